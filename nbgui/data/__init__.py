@@ -1,0 +1,1 @@
+"""A file in, a typed table out."""

@@ -1,0 +1,147 @@
+"""An immutable column, readable as numbers or as levels."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from nbgui.data import cells
+
+T = TypeVar("T")
+Rows = slice | np.ndarray
+Declared = Literal["category", "number", "text", "date"]
+
+
+@dataclass(frozen=True)
+class Levels:
+    """The values of a column once equivalent spellings are merged, in natural order."""
+
+    labels: tuple[str, ...]
+    of_spelling: np.ndarray  # level of each spelling, then of a blank; -1 for none
+
+
+@dataclass(frozen=True, eq=False)
+class Spellings:
+    """The distinct cleaned texts of a column. Slices share it, so work on the texts is done once.
+
+    Each array has a last extra entry for a blank cell, so that the code -1 can index it.
+    """
+
+    labels: Sequence[str]
+    missing_marks: frozenset[str] = cells.ALWAYS_MISSING
+    parse: Callable[[str], float] = cells.plain_number
+    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def missing(self) -> np.ndarray:
+        return self.among(self.missing_marks)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        numbers = np.array([*map(self.parse, self.labels), np.nan])
+        numbers[self.missing] = np.nan
+        return numbers
+
+    def among(self, marks: frozenset[str]) -> np.ndarray:
+        longest = max(map(len, marks), default=0)
+        return np.array([*(len(label) <= longest and label.casefold() in marks for label in self.labels), True])
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Something derived from the texts alone, computed on first use."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        return self._memo[key]
+
+    def levels(self, counts: np.ndarray, keep_case: bool = False) -> Levels:
+        """Merge the spellings that occur ``counts`` times; each level shows its most frequent spelling."""
+        present = np.flatnonzero((counts[: len(self.labels)] > 0) & ~self.missing[:-1])
+        keys = self.labels if keep_case else self.remembered("keys", lambda: [*map(cells.equivalent, self.labels)])
+        shown: dict[str | float, str] = {}
+        for index in present[np.argsort(-counts[present], kind="stable")].tolist():
+            shown.setdefault(keys[index], self.labels[index])
+        ordered = sorted(shown, key=lambda key: cells.natural_order(shown[key]))
+        position = {key: level for level, key in enumerate(ordered)}
+        of_spelling = np.full(len(self.labels) + 1, -1, dtype=np.int32)
+        of_spelling[present] = [position[keys[index]] for index in present.tolist()]
+        return Levels(tuple(shown[key] for key in ordered), of_spelling)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Either floats (NaN where missing), or integer codes into ``spellings`` (-1 where blank)."""
+
+    name: str
+    values: np.ndarray
+    spellings: Spellings | None = None
+    declared: Declared | None = None  # the type that the source states, as ARFF and pandas do
+
+    @classmethod
+    def of_texts(cls, name: str, texts: Iterable[str], marks: frozenset[str] = cells.ALWAYS_MISSING) -> "Column":
+        index: dict[str, int] = {}
+        codes = [index.setdefault(text, len(index)) if text else -1 for text in map(cells.clean, texts)]
+        return cls(name, np.array(codes, dtype=np.int32), Spellings(tuple(index), marks))
+
+    @classmethod
+    def typed(cls, name: str, text: str) -> "Column":
+        """One cell as someone typed it into a query."""
+        marks = cells.ALWAYS_MISSING | cells.MISSING_AMONG_NUMBERS
+        return cls(name, np.zeros(1, dtype=np.int32), Spellings((cells.clean(text),), marks, cells.typed_number))
+
+    @classmethod
+    def blank(cls, name: str, rows: int) -> "Column":
+        return cls(name, np.full(rows, -1, dtype=np.int8), Spellings(()))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: Rows) -> "Column":
+        return Column(self.name, self.values[rows], self.spellings, self.declared)
+
+    def renamed(self, name: str) -> "Column":
+        return self if name == self.name else replace(self, name=name)
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        if self.spellings is None:
+            return "" if np.isnan(value) else cells.number_text(float(value))
+        return self.spellings.labels[value] if value >= 0 else ""
+
+    @cached_property
+    def missing(self) -> np.ndarray:
+        return np.isnan(self.values) if self.spellings is None else self.spellings.missing[self.values]
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Each cell as a float; NaN where it is missing or no number."""
+        return self.values if self.spellings is None else self.spellings.numbers[self.values]
+
+    @cached_property
+    def strays(self) -> np.ndarray:
+        """Whether each cell holds something, but no finite number."""
+        if self.spellings is None:
+            return np.isinf(self.values)
+        gaps = self.spellings.missing | self.spellings.among(cells.MISSING_AMONG_NUMBERS)
+        return (~np.isfinite(self.spellings.numbers) & ~gaps)[self.values]
+
+    @cached_property
+    def coded(self) -> tuple[np.ndarray, Spellings]:
+        """The column as codes into spellings, whichever way it is stored."""
+        if self.spellings is not None:
+            return self.values, self.spellings
+        distinct, codes = np.unique(self.values, return_inverse=True)
+        labels = tuple(map(cells.number_text, distinct[~np.isnan(distinct)].tolist()))
+        return np.where(self.missing, -1, codes).astype(np.int32), Spellings(labels)
+
+    @cached_property
+    def spelling_counts(self) -> np.ndarray:
+        """How many cells use each spelling."""
+        codes, spellings = self.coded
+        return np.bincount(np.add(codes, 1, dtype=np.intp), minlength=len(spellings.labels) + 1)[1:]
+
+    def categories(self, keep_case: bool = False) -> tuple[np.ndarray, tuple[str, ...]]:
+        """Each row's level (-1 where missing), and the levels' labels."""
+        codes, spellings = self.coded
+        levels = spellings.levels(self.spelling_counts, keep_case)
+        return levels.of_spelling[codes], levels.labels

@@ -1,0 +1,65 @@
+"""An immutable table of named columns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from nbgui.data.cells import clean
+from nbgui.data.column import Column, Rows
+from nbgui.errors import NbguiError
+from nbgui.wording import names, quoted
+
+
+class NameIndex:
+    """Finds a name exactly, else by its only spelling in another letter case."""
+
+    def __init__(self, known: Iterable[str], noun: str = "column", plural: str = "columns") -> None:
+        self._known = dict.fromkeys(known)
+        self._noun, self._plural = noun, plural
+        self._folded: dict[str, str | None] = {}
+        for name in self._known:
+            self._folded[name.casefold()] = None if name.casefold() in self._folded else name
+
+    def get(self, name: str) -> str | None:
+        name = clean(name)
+        return name if name in self._known else self._folded.get(name.casefold())
+
+    def require(self, name: str) -> str:
+        found = self.get(name)
+        if found is None:
+            raise NbguiError(
+                f"There is no {self._noun} {quoted(name)}. "
+                f"Use one of the {self._plural} {names(list(self._known), 20)}."
+            )
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length, with distinct names."""
+
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def __getitem__(self, name: str) -> Column:
+        return self._by_name[self.index.require(name)]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def index(self) -> NameIndex:
+        return NameIndex(self.names)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return dict(zip(self.names, self.columns, strict=True))
+
+    def take(self, rows: Rows) -> "Table":
+        return Table(tuple(column.take(rows) for column in self.columns))
+
+    def row(self, row: int) -> dict[str, str]:
+        return {column.name: column.text(row) for column in self.columns}

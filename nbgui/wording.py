@@ -1,0 +1,65 @@
+"""How counts, lists and numbers are written in messages and tables."""
+
+import math
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """``1 row``, ``2,000 rows``."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, length: int = 40) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text, 60)}”"
+
+
+def listed(items: Sequence[object], most: int = 6) -> str:
+    """``a, b and c``, or ``a, b and 12 more`` past ``most`` items."""
+    shown = [str(item) for item in items[:most]]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
+
+
+def names(items: Sequence[str], most: int = 6) -> str:
+    """Like ``listed``, with each item in quotes."""
+    return listed([quoted(item) for item in items[:most]] + list(items[most:]), most)
+
+
+def rounded(value: float, digits: int = 4) -> str:
+    """``digits`` significant digits, but never fewer than the whole part, with a true minus sign."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    whole = 10 ** (digits - 1) <= abs(value) < 1e15
+    return (f"{value:.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def rounded_log(value: float) -> str:
+    """A logarithm with fixed decimals, so that a column of them adds up by eye."""
+    return f"{value + 0.0:.4f}".replace("-", "−") if abs(value) < 1e9 else rounded(value)
+
+
+def rounded_exp(log: float) -> str:
+    """e to the power of ``log``, also where a float would underflow or overflow."""
+    if abs(log) < 700 or math.isinf(log):
+        return rounded(math.exp(log))
+    if abs(log) > 1e12:
+        return f"exp({rounded(log)})"
+    exponent, fraction = divmod(log / math.log(10), 1)
+    return f"{10**fraction:.3f}e{exponent:+.0f}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """One decimal, and never 0% or 100% for what is only close."""
+    if math.isnan(share):
+        return "–"
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
