@@ -1,0 +1,32 @@
+"""Building columns of codes from texts that may repeat or be blank."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column, Spellings
+
+
+def coded(name: str, codes: np.ndarray, texts: Iterable[str], marks: frozenset[str] = cells.ALWAYS_MISSING) -> Column:
+    """A column of ``texts[codes]``, blank at -1. The codes are shared where cleaning merges no texts."""
+    index: dict[str, int] = {}
+    recode = _recode(map(cells.clean, texts), index)
+    if len(index) != len(recode) - 1:
+        codes = recode[codes]
+    return Column(name, codes, Spellings(tuple(index), marks))
+
+
+def joined(parts: Sequence[Column]) -> Column:
+    """Columns that are stored the same way, end to end."""
+    if len(parts) == 1:
+        return parts[0]
+    if parts[0].spellings is None:
+        return Column(parts[0].name, np.concatenate([part.values for part in parts]))
+    index: dict[str, int] = {}
+    codes = [_recode(part.coded[1].labels, index)[part.values] for part in parts]
+    return Column(parts[0].name, np.concatenate(codes), Spellings(tuple(index)))
+
+
+def _recode(labels: Iterable[str], index: dict[str, int]) -> np.ndarray:
+    return np.array([*(index.setdefault(label, len(index)) if label else -1 for label in labels), -1], dtype=np.int32)

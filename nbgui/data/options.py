@@ -1,0 +1,74 @@
+"""What the user may set about how a file is read."""
+
+import codecs
+import io
+from dataclasses import dataclass
+
+from nbgui.errors import NbguiError
+from nbgui.wording import quoted
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """Each ``None`` is guessed. Words such as ``tab`` are stored as the character that they name."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # a line of the file, counted from 1; 0 for no header
+    sheet: str | None = None
+    missing: tuple[str, ...] | None = None  # replaces the usual marks; a blank cell is always missing
+
+    def __post_init__(self) -> None:
+        checks = {
+            "encoding": _encoding,
+            "separator": _separator,
+            "decimal": _decimal,
+            "header_row": _header_row,
+            "missing": _missing,
+        }
+        for name, check in checks.items():
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, check(value))
+
+
+def _encoding(value: object) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding=str(value))  # refuses codecs that are not for text, such as hex
+        return codecs.lookup(str(value)).name
+    except (LookupError, ValueError):
+        raise NbguiError(
+            f"There is no encoding {quoted(str(value))}. Use a name such as utf-8, utf-16 or windows-1252."
+        ) from None
+
+
+def _separator(value: object) -> str:
+    mark = {**SEPARATORS, "\\t": "\t"}.get(str(value).lower(), str(value))
+    if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0':
+        raise NbguiError(
+            f"{quoted(str(value))} cannot separate cells. Use comma, semicolon, tab, bar, space or one other sign."
+        )
+    return mark
+
+
+def _decimal(value: object) -> str:
+    mark = {**DECIMAL_MARKS, "dot": "."}.get(str(value).lower(), str(value))
+    if mark not in DECIMAL_MARKS.values():
+        raise NbguiError(f"{quoted(str(value))} is no decimal mark. Use point or comma.")
+    return mark
+
+
+def _header_row(value: object) -> int:
+    if not isinstance(value, int) or isinstance(value, bool) or value < 0:
+        raise NbguiError(f"The header row cannot be {quoted(str(value))}. Give its line, from 1, or 0 for no header.")
+    return value
+
+
+def _missing(value: object) -> tuple[str, ...]:
+    marks = [value] if isinstance(value, str) else value
+    if not isinstance(marks, list | tuple | set | frozenset):
+        raise NbguiError("The missing marks must be a list of texts, such as NA and -999.")
+    return tuple(map(str, marks))
