@@ -1,0 +1,73 @@
+"""Finding the separator from the first rows of a text."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
+from nbgui.data.layout import looks_numeric
+from nbgui.data.records import OpenQuote, Record, records
+from nbgui.errors import NbguiError
+
+# In order of preference: a comma also turns up inside numbers and names, and a tab hardly ever does.
+_CANDIDATES = "\t;|,"
+_SAMPLE_ROWS = 200
+_SEP_LINE = re.compile(r'"?sep=([^\n\w"])"?[,;\t ]*(?:\n|\Z)', re.IGNORECASE)
+_COMMA_NUMBER = re.compile(r"[+-]?[\d.]+(,\d+)?")
+_MARKUP = re.compile(r"\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"}]|\[\s*[\[{])", re.IGNORECASE)
+_ARFF = re.compile(r"^@relation\s.*?^@attribute\s", re.IGNORECASE | re.MULTILINE | re.DOTALL)
+
+
+def refuse_other_formats(text: str) -> None:
+    kind = "JSON, XML or HTML" if _MARKUP.match(text) else "ARFF" if _ARFF.search(text, 0, 20_000) else None
+    if kind:
+        raise NbguiError(f"The file holds {kind}, not rows of separated cells. Save the table as CSV and open that.")
+
+
+def stated_separator(text: str) -> tuple[str | None, str]:
+    """The separator in Excel's ``sep=`` line, and the text with that line blank, so that line numbers hold."""
+    match = _SEP_LINE.match(text)
+    return (match[1], "\n" + text[match.end() :]) if match else (None, text)
+
+
+def first_records(text: str, separator: str, count: int = _SAMPLE_ROWS) -> list[Record]:
+    """The first rows that hold something, as far as they can be read."""
+    found: list[Record] = []
+    with suppress(OpenQuote):
+        found.extend(islice((record for record in records(text, separator) if any(record.cells)), count))
+    return found
+
+
+def guess_separator(text: str, header_row: int | None) -> str:
+    """The sign that cuts most rows into the same number of cells."""
+    samples = {
+        mark: [row.cells for row in first_records(text, mark) if row.line >= (header_row or 0)]
+        for mark in _CANDIDATES + " "
+    }
+    most = max(len(samples[mark]) for mark in _CANDIDATES)
+    best = max(_CANDIDATES, key=lambda mark: _fit(samples[mark], most))
+    if best == "," and _one_column_of_decimal_commas(samples[","]):
+        return ";"
+    if _fit(samples[best], most) > 0:
+        return best
+    return " " if _aligned_by_spaces(samples[" "]) else ","
+
+
+def _fit(rows: list[list[str]], most: int) -> float:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or (len(rows[0]) == 1 and widths.total() * 2 < len(rows) and len(rows[-1]) == 1):
+        return 0
+    # Rows of another width count half: they may only lack their last cells.
+    return (widths.total() + max(widths.values())) / (2 * most)
+
+
+def _one_column_of_decimal_commas(rows: list[list[str]]) -> bool:
+    if len(rows) < 2 or len(rows[0]) > 1 or all(len(row) == 1 for row in rows):
+        return False
+    return all(_COMMA_NUMBER.fullmatch(",".join(row)) for row in rows[1:])
+
+
+def _aligned_by_spaces(rows: list[list[str]]) -> bool:
+    if len(rows) < 3 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+        return False
+    return len(rows[0]) > 2 or any(map(looks_numeric, rows[-1]))

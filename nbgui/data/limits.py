@@ -1,0 +1,19 @@
+"""The largest table that is read."""
+
+from nbgui.errors import NbguiError
+
+MOST_BYTES = 2 * 1024**3
+MOST_COLUMNS = 10_000
+
+
+def check_bytes(count: int) -> None:
+    if count > MOST_BYTES:
+        raise NbguiError("The table is larger than 2 GB, which is the limit. Save a sample of its rows and open that.")
+
+
+def check_columns(count: int) -> None:
+    if count > MOST_COLUMNS:
+        raise NbguiError(
+            f"The table has {count:,} columns, and the limit is {MOST_COLUMNS:,}. "
+            "Remove some, and check that each row is on a line of its own."
+        )

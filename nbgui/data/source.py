@@ -1,0 +1,119 @@
+"""A file's bytes, and the text that they spell."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from pathlib import Path
+
+from nbgui.data import limits
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.wording import quoted
+
+BLOCK = 2 * 1024**2  # no single call works on much more, so the window stays responsive
+
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251"),
+)
+_SAVE_AS_CSV = "Save the table as CSV and open that."
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a workbook or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"%PDF-": "a PDF document",
+    b"{\\rtf": "a formatted document",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+def load(path: Path, progress: Progress) -> bytes:
+    """The file's contents, unpacked if it is gzipped."""
+    try:
+        if path.is_dir():
+            raise NbguiError(f"{quoted(path.name or str(path))} is a folder. Choose a file in it.")
+        limits.check_bytes(size := path.stat().st_size)
+        with path.open("rb") as file:
+            packed = file.peek(2).startswith(b"\x1f\x8b")
+            if size and not packed:
+                return file.read(size + BLOCK)
+            stream = gzip.GzipFile(fileobj=file) if packed else file
+            contents = io.BytesIO()
+            while chunk := stream.read(BLOCK):
+                contents.write(chunk)
+                limits.check_bytes(contents.tell())
+                progress.report(min(1, file.tell() / size) if size else 0, "Unpacking")
+            return contents.getvalue()
+    except FileNotFoundError:
+        raise NbguiError(f"There is no file “{path}”. Check its name and folder.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise NbguiError(f"{quoted(path.name)} is a damaged or incomplete gzip file. Get a new copy.") from None
+    except OSError as error:
+        raise NbguiError(
+            f"{quoted(path.name)} cannot be read ({error.strerror or error}). "
+            "Check that you may open it, and that no other program has locked it."
+        ) from None
+
+
+def detect_encoding(data: bytes) -> str:
+    import chardet
+
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise NbguiError(f"The file is {kind}, not a text table. {_SAVE_AS_CSV}")
+    sample = _telling_part(data)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)["encoding"]
+    if found is None:
+        raise NbguiError(f"The file is not text, so it holds no table that can be read. {_SAVE_AS_CSV}")
+    return "utf-8" if found == "ascii" else codecs.lookup(found).name
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The start, and the first later stretches that are not plain ASCII. All of a large file would stall the window."""
+    stretches: list[bytes] = []
+    start = 0
+    while start < len(data) and len(stretches) < 4:
+        end = data.find(b"\n", start + BLOCK // 2, start + BLOCK) + 1 or start + BLOCK
+        stretch = data[start:end]
+        if not stretches or not stretch.isascii():
+            stretches.append(stretch)
+        start = end
+    return b"".join(stretches)
+
+
+def decoded_blocks(data: bytes, encoding: str, progress: Progress) -> list[str]:
+    raw = io.BytesIO(data)
+    stream = io.TextIOWrapper(raw, encoding=encoding)
+    try:
+        return blocks_of(stream, progress, len(data))
+    except UnicodeError as error:
+        unread = len(error.object) - error.start if isinstance(error, UnicodeDecodeError) else raw.tell()
+        line = data[: max(0, raw.tell() - unread)].decode(encoding, errors="replace").count("\n") + 1
+        raise NbguiError(
+            f"The text on line {line} is not valid {encoding_name(encoding)}. "
+            "Choose the file's encoding in the import settings, or save it as UTF-8."
+        ) from None
+
+
+def blocks_of(stream: io.TextIOBase, progress: Progress, size: int) -> list[str]:
+    """The text in runs of whole lines, which end outside quotes wherever the quotes are regular."""
+    blocks: list[str] = []
+    while block := stream.read(BLOCK):
+        progress.report(min(1, len(blocks) * BLOCK / size), "Reading")
+        lines = [block + stream.readline()]
+        quotes = lines[0].count('"') if '"' in lines[0] else 0
+        while quotes % 2 and len(lines) < 1000 and (line := stream.readline()):
+            lines.append(line)
+            quotes += line.count('"')
+        blocks.append("".join(lines))
+    if blocks:
+        blocks[0] = blocks[0].lstrip("\ufeff")
+        blocks[-1] = blocks[-1].rstrip("\x1a")  # the end-of-file mark of old programs
+        if len(_CONTROL.findall(head := blocks[0][:4096])) * 20 > len(head):
+            raise NbguiError(f"The file is not text, or not in this encoding. Check the encoding. {_SAVE_AS_CSV}")
+    return blocks
+
+
+def encoding_name(encoding: str) -> str:
+    return re.sub(r"^CP(?=125)", "Windows-", encoding.upper().removesuffix("-SIG"))
