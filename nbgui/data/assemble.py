@@ -10,6 +10,7 @@ from nbgui.data.column import Column
 from nbgui.data.gaps import given_marks, marks_among_numbers, with_marks
 from nbgui.data.grid import Grid
 from nbgui.data.layout import Layout
+from nbgui.data.margins import without_margins
 from nbgui.data.naming import distinct_names
 from nbgui.data.options import ImportOptions
 from nbgui.data.regional import plain_numbers
@@ -38,14 +39,15 @@ def assemble(
     columns, decimal, number_notes = plain_numbers(
         columns, grid.lines, marks, options.decimal, float_decimal, options.separator or ""
     )
-    notes = [*layout.notes, *grid.notes(), *name_notes, *capped(number_notes)]
+    columns, lines, margin_notes = without_margins(columns, grid.lines, layout.header is not None)
+    notes = [*layout.notes, *grid.notes(), *margin_notes, *name_notes, *capped(number_notes)]
     if options.missing is None:
         found = marks_among_numbers(columns) | (grid.gaps & cells.MISSING_AMONG_NUMBERS)
         marks |= found
         notes += _gap_notes(columns, found)
     table = Table(tuple(with_marks(column, marks) for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
-    return table, replace(options, decimal=decimal, missing=missing), notes + capped(remarks(table, grid.lines))
+    return table, replace(options, decimal=decimal, missing=missing), notes + capped(remarks(table, lines))
 
 
 def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], list[str]]:

@@ -30,12 +30,11 @@ def make_plan(
     # Unless something shows which mark is the decimal one, 1.234 has to wait for the whole file's evidence.
     settled = decimal is not None or proved == {mark} or (not proved and separator == ",")
     floats, whole = set(), set()
-    for index in varied:
+    for index in varied if settled else ():
         if np.isfinite([_number(text, mark) for text in labels[index]]).all():
             if not any(mark in text for text in labels[index]):
                 whole.add(index)
-            if settled or index in whole:
-                floats.add(index)
+            floats.add(index)
     return Plan(layout, separator, mark, frozenset(floats), frozenset(whole), marks)
 
 

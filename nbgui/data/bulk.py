@@ -36,16 +36,16 @@ def read_block(text: str, plan: Plan) -> Grid | None:
     raw = text.encode(errors="replace")
     if not raw.endswith(b"\n"):
         raw += b"\n"
-    if b"\0" in raw or raw.startswith(b"\xef\xbb\xbf"):
+    if raw.startswith(b"\xef\xbb\xbf"):
         return None
     data = np.frombuffer(raw, dtype=np.uint8)
     shape = _cell_ends(data, plan, quoted=b'"' in raw)
     if shape is None:
         return None
     ends, lines = shape
-    starts = np.concatenate(([0], ends.ravel()[:-1] + 1)).reshape(ends.shape)
+    starts = [np.concatenate(([0], ends[-1, :-1] + 1)), *(ends[:-1] + 1)]
     width = len(plan.layout.names)
-    if ends.shape[1] < width or (ends[:, width:] > starts[:, width:]).any():
+    if len(ends) < width or any((ends[extra] > starts[extra]).any() for extra in range(width, len(ends))):
         return None
     try:
         floats = _parse_floats(raw, plan) if plan.floats else pd.DataFrame()
@@ -54,7 +54,7 @@ def read_block(text: str, plan: Plan) -> Grid | None:
     # The eight bytes from each position on, as one number.
     words = np.ndarray(len(raw), dtype="<u8", buffer=raw + bytes(7), strides=(1,))
     grid = Grid([], lines)
-    for index, (first, last) in enumerate(zip(starts.T[:width].copy(), ends.T[:width].copy(), strict=True)):
+    for index, (first, last) in enumerate(zip(starts[:width], ends[:width], strict=True)):
         if index in plan.floats:
             values = floats[index].to_numpy()
             if len(values) != len(first) or not _faithful(values, raw, first, last, index in plan.whole):
@@ -67,7 +67,7 @@ def read_block(text: str, plan: Plan) -> Grid | None:
 
 
 def _cell_ends(data: np.ndarray, plan: Plan, quoted: bool) -> tuple[np.ndarray, np.ndarray] | None:
-    """Where each cell ends, as rows × cells, and each row's line. None unless all rows have the usual length."""
+    """Where each cell ends, as cells × rows, and each row's line. None unless all rows have the usual length."""
     is_end = data == _NEWLINE
     is_end |= data == ord(plan.separator)
     ends = np.flatnonzero(is_end)
@@ -86,13 +86,13 @@ def _cell_ends(data: np.ndarray, plan: Plan, quoted: bool) -> tuple[np.ndarray, 
     closes_row = data[ends] == _NEWLINE
     if np.count_nonzero(closes_row) * cells != len(ends) or not closes_row[cells - 1 :: cells].all():
         return None
-    ends = ends.reshape(-1, cells)
-    lines = np.arange(len(ends))
+    by_row = ends.reshape(-1, cells)
+    lines = np.arange(len(by_row))
     if len(inner_breaks):
-        lines[1:] += np.searchsorted(inner_breaks, ends[:-1, -1])
+        lines[1:] += np.searchsorted(inner_breaks, by_row[:-1, -1])
         if _may_swallow_rows(data, inner_breaks, plan):
             return None
-    return ends, lines
+    return np.ascontiguousarray(by_row.T), lines
 
 
 def _may_swallow_rows(data: np.ndarray, inner_breaks: np.ndarray, plan: Plan) -> bool:

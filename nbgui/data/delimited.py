@@ -24,11 +24,11 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
     if not any(block and not block.isspace() for block in blocks):
         raise NbguiError("The file is empty. Choose one with a row of names and rows of values.")
     dialect.refuse_other_formats(blocks[0])
-    stated, head = dialect.stated_separator(blocks[0])
+    stated, head = dialect.stated_separator(dialect.without_fence(blocks[0]))
     separator = options.separator or stated or dialect.guess_separator(head, options.header_row)
-    rows = dialect.first_records(head, separator, _HEAD_ROWS + (options.header_row or 0))
-    if len(rows) < 2 or rows[-1].line < (options.header_row or 0):
-        all(records(head, separator))  # raises if an open quote is why there are so few
+    rows, broken = dialect.first_records(head, separator, _HEAD_ROWS + (options.header_row or 0))
+    if broken and (len(blocks) == 1 or not broken.may_close_later or not rows):
+        raise broken
     if not rows:
         raise NbguiError("The file has only empty cells. Choose one with a row of names and rows of values.")
     layout = find_layout(rows, options.header_row)

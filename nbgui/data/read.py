@@ -20,7 +20,9 @@ def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = 
     encoding = options.encoding or source.detect_encoding(data)
     blocks = source.decoded_blocks(data, encoding, progress.part(0.05, 0.1))
     del data  # the bytes of a large file would double the memory in use
-    return read_delimited(blocks, replace(options, encoding=encoding), progress.part(0.1, 1))
+    reading = read_delimited(blocks, replace(options, encoding=encoding), progress.part(0.1, 1))
+    doubts = [] if options.encoding else source.code_page_notes(blocks, encoding)
+    return replace(reading, notes=(*doubts, *reading.notes))
 
 
 def read_text(text: str, options: ImportOptions = _GUESS) -> Reading:

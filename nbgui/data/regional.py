@@ -18,11 +18,13 @@ _UNIT = r"(?:[A-Z]{1,2})?\$|[€£¥₹₽₩₺₪%]|EUR|USD|GBP|CHF|zł|Kč|kr
 _DRESSED = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−])?\s*(?:(?P<before>{_UNIT})\s*)?(?P<late>[-+−(])?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \u00a0\u202f\u2009]*[0-9])?(?:[eE][-+]?[0-9]+)?)"
-    rf"\s*(?P<after>{_UNIT})?(?P<close>\))?"
+    rf"(?P<trailing>-)?\s*(?P<after>{_UNIT})?(?P<close>\))?"
 )
 _BARE = re.compile(r"-?[0-9]+(?:([.,])[0-9]+)?")
 _NOT_THOUSANDS = re.compile(r"[-+]?(?:[0-9]*[.,](?:[0-9]{1,2}|[0-9]{4,})|(?:0|[0-9]{4,})[.,][0-9]+)")
+_NAME_OR_MARK = re.compile(r"\(\d+\)|\d-?")
 _GROUP_MARKS = "'’ \u00a0\u202f\u2009"
+_NARROW = str.maketrans("０１２３４５６７８９．，＋－％＄￥", "0123456789.,+-%$¥")
 _OTHER = {".": ",", ",": "."}
 
 
@@ -42,6 +44,10 @@ def proves_decimal(texts: Sequence[str], mark: str) -> bool:
     return all(map(_BARE.fullmatch, texts)) and any(mark in text and _NOT_THOUSANDS.fullmatch(text) for text in texts)
 
 
+def _dressed(text: str) -> re.Match[str] | None:
+    return _DRESSED.fullmatch(text if text.isascii() else text.translate(_NARROW))
+
+
 def spelled(text: str) -> tuple[str | None, str | None, str]:
     """The plain spelling of ``text`` with a decimal point and with a decimal comma (None if no number); its unit."""
     if bare := _BARE.fullmatch(text):
@@ -49,10 +55,10 @@ def spelled(text: str) -> tuple[str | None, str | None, str]:
             return text, text, ""
         if _NOT_THOUSANDS.fullmatch(text):
             return (text, None, "") if bare[1] == "." else (None, text.replace(",", "."), "")
-    match = _DRESSED.fullmatch(text)
+    match = _dressed(text)
     if match is None:
         return None, None, ""
-    signs = [sign for sign in match.group("open", "sign", "late") if sign]
+    signs = [sign for sign in match.group("open", "sign", "late", "trailing") if sign]
     if len(signs) > 1 or (signs == ["("]) != bool(match["close"]) or (match["before"] and match["after"]):
         return None, None, ""
     sign, digits = "".join(signs).translate({ord("("): "-", ord("−"): "-"}), match["digits"]
@@ -86,7 +92,7 @@ def number_column(column: Column, marks: frozenset[str]) -> NumberColumn | None:
         return None
     labels = column.spellings.labels
     peek = labels[:: max(1, len(labels) // 200)]
-    if sum(_DRESSED.fullmatch(label) is not None for label in peek) * 2 < (len(peek) if len(labels) > 1000 else 1):
+    if sum(_dressed(label) is not None for label in peek) * 2 < (len(peek) if len(labels) > 1000 else 1):
         return None
     gaps = column.spellings.among(marks | cells.MISSING_AMONG_NUMBERS)[:-1]
     meanings = [(None, None, "") if gap else spelled(label) for label, gap in zip(labels, gaps.tolist(), strict=True)]
@@ -94,8 +100,8 @@ def number_column(column: Column, marks: frozenset[str]) -> NumberColumn | None:
     counts = column.spelling_counts
     if not mostly_numbers(int(counts[numbers].sum()), int(counts[~numbers & ~gaps].sum())):
         return None
-    # Brackets mean a loss only beside numbers without them; (1), (2), (3) are names.
-    if all(labels[at].startswith("(") and labels[at][1:-1].isdigit() for at in np.flatnonzero(numbers)):
+    # Brackets mean a loss only beside numbers without them: (1), (2), (3) are names, and 1-, 2, 2+ are marks.
+    if all(_NAME_OR_MARK.fullmatch(labels[at]) for at in np.flatnonzero(numbers).tolist()):
         return None
     return NumberColumn(column, meanings)
 
@@ -109,7 +115,8 @@ def plain_numbers(
     """
     found = {at: number for at, column in enumerate(columns) if (number := number_column(column, marks))}
     in_file = set(proved).union(*(number.proved for number in found.values()))
-    result, notes = list(columns), []
+    result = list(columns)
+    notes: list[str] = []
     for at, number in found.items():
         mark = given or _choose_mark(number, in_file, separator, lines)
         result[at] = _rewritten(number, mark, either=given is None)

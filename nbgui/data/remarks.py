@@ -1,6 +1,5 @@
 """Notes on cells that may not say what their author meant."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 
@@ -15,11 +14,10 @@ from nbgui.wording import counted, listed, names, quoted
 
 _MOST_NOTES = 12
 _MOST_SPELLINGS = 20_000
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum|summe|gesamt|average|mean", re.IGNORECASE)
 
 
 def remarks(table: Table, lines: np.ndarray) -> list[str]:
-    return [note for column in table.columns for note in _column_remarks(column, lines)] + _total_row(table, lines)
+    return [note for column in table.columns for note in _column_remarks(column, lines)]
 
 
 def capped(notes: list[str]) -> list[str]:
@@ -59,13 +57,3 @@ def _outline(label: str) -> str:
     """The label without case, width, punctuation, spaces and invisible characters."""
     wide = unicodedata.normalize("NFKC", label).casefold()
     return "".join(letter for letter in wide if unicodedata.category(letter)[0] not in "PZC")
-
-
-def _total_row(table: Table, lines: np.ndarray) -> list[str]:
-    if len(table) < 3:
-        return []
-    for column in table.columns:
-        text = column.text(len(table) - 1)
-        if _TOTAL.fullmatch(text) and np.count_nonzero(column.values == column.values[-1]) == 1:
-            return [f"The last row (line {lines[-1]}) says {quoted(text)}. It is read as data; remove it if it is not."]
-    return []

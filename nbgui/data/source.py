@@ -5,12 +5,13 @@ import gzip
 import io
 import re
 import zlib
+from itertools import islice
 from pathlib import Path
 
 from nbgui.data import limits
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
-from nbgui.wording import quoted
+from nbgui.wording import names, quoted
 
 BLOCK = 2 * 1024**2  # no single call works on much more, so the window stays responsive
 
@@ -18,6 +19,9 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251"),
 )
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SAMPLE = 256 * 1024
+_WORD = re.compile(r'[^\s,;|"]+')
 _SAVE_AS_CSV = "Save the table as CSV and open that."
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive",
@@ -70,16 +74,29 @@ def detect_encoding(data: bytes) -> str:
 
 
 def _telling_part(data: bytes) -> bytes:
-    """The start, and the first later stretches that are not plain ASCII. All of a large file would stall the window."""
-    stretches: list[bytes] = []
-    start = 0
-    while start < len(data) and len(stretches) < 4:
-        end = data.find(b"\n", start + BLOCK // 2, start + BLOCK) + 1 or start + BLOCK
-        stretch = data[start:end]
-        if not stretches or not stretch.isascii():
-            stretches.append(stretch)
+    """The lines that are not plain ASCII, from all over the file: chardet weighs only the start of what it gets."""
+    head = data[:_SAMPLE]
+    if head.startswith(_MARKS) or b"\0" in head:  # wide characters have no lines of bytes
+        return head
+    sample, start = bytearray(), 0
+    while start < len(data) and len(sample) < _SAMPLE:
+        end = data.find(b"\n", start + _SAMPLE) + 1 or len(data)
+        if not (stretch := data[start:end]).isascii():
+            sample += b"".join(line for line in stretch.splitlines(keepends=True) if not line.isascii())
         start = end
-    return b"".join(stretches)
+    return bytes(sample) or head
+
+
+def code_page_notes(blocks: list[str], encoding: str) -> list[str]:
+    """Code pages cannot be told apart for sure, so show the user some words to judge by."""
+    text = next((block for block in blocks if not block.isascii()), "") if encoding.startswith("cp") else ""
+    words = dict.fromkeys(islice((word[0] for word in _WORD.finditer(text) if not word[0].isascii()), 50))
+    if not words:
+        return []
+    return [
+        f"The encoding is guessed to be {encoding_name(encoding)}, which gives {names(list(words)[:3])}. "
+        "If that looks wrong, choose another in the import settings."
+    ]
 
 
 def decoded_blocks(data: bytes, encoding: str, progress: Progress) -> list[str]:
@@ -112,7 +129,7 @@ def blocks_of(stream: io.TextIOBase, progress: Progress, size: int) -> list[str]
         blocks[-1] = blocks[-1].rstrip("\x1a")  # the end-of-file mark of old programs
         if len(_CONTROL.findall(head := blocks[0][:4096])) * 20 > len(head):
             raise NbguiError(f"The file is not text, or not in this encoding. Check the encoding. {_SAVE_AS_CSV}")
-    return blocks
+    return [block.replace("\0", "") for block in blocks]  # fixed-width exports pad cells with NUL
 
 
 def encoding_name(encoding: str) -> str:
