@@ -44,6 +44,10 @@ class Spellings:
         numbers[self.missing] = np.nan
         return numbers
 
+    @cached_property
+    def equivalents(self) -> list[str | float]:
+        return [*map(cells.equivalent, self.labels)]
+
     def among(self, marks: frozenset[str]) -> np.ndarray:
         longest = max(map(len, marks), default=0)
         return np.array([*(len(label) <= longest and label.casefold() in marks for label in self.labels), True])
@@ -57,7 +61,7 @@ class Spellings:
     def levels(self, counts: np.ndarray, keep_case: bool = False) -> Levels:
         """Merge the spellings that occur ``counts`` times; each level shows its most frequent spelling."""
         present = np.flatnonzero((counts[: len(self.labels)] > 0) & ~self.missing[:-1])
-        keys = self.labels if keep_case else self.remembered("keys", lambda: [*map(cells.equivalent, self.labels)])
+        keys = self.labels if keep_case else self.equivalents
         shown: dict[str | float, str] = {}
         for index in present[np.argsort(-counts[present], kind="stable")].tolist():
             shown.setdefault(keys[index], self.labels[index])

@@ -44,7 +44,7 @@ class Table:
         return len(self.columns[0]) if self.columns else 0
 
     def __getitem__(self, name: str) -> Column:
-        return self._by_name[self.index.require(name)]
+        return self._by_name[name if name in self._by_name else self.index.require(name)]
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Naive Bayes itself: settings, training, scoring and explanations."""

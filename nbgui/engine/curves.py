@@ -1,0 +1,117 @@
+"""A numeric likelihood sampled for drawing: its curves, the data's histograms and the decision boundaries."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.likelihoods.base import Likelihood, Status
+from nbgui.engine.likelihoods.descriptions import Curves
+from nbgui.engine.model import Model
+from nbgui.engine.ranking import sample_rows
+from nbgui.engine.training import Problem
+from nbgui.engine.verdicts import Verdicts
+
+_POINTS = 500
+_MOST_ROWS = 200_000
+_MOST_BOUNDARIES = 40
+_MOST_WHOLE_BARS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: np.ndarray
+    densities: np.ndarray  # (classes, bars); each class's bars and its values out of view sum to an area of 1
+    hidden: int  # values outside the edges
+
+
+@dataclass(frozen=True, eq=False)
+class CurveView:
+    column: str
+    x: np.ndarray
+    densities: np.ndarray  # (classes, points)
+    discrete: bool
+    histogram: Histogram | None
+    boundaries: tuple[float, ...]  # where this column alone, with the priors, changes the verdict
+    leaders: tuple[int, ...]  # the class that wins before, between and after them
+
+
+def log_densities(likelihood: Likelihood, x: np.ndarray) -> np.ndarray:
+    """(points, classes); −∞ outside the support."""
+    scores = likelihood.score([Column(likelihood.columns[0], x)])
+    return np.where((scores.status == Status.USED)[:, None], scores.log, -np.inf)
+
+
+def class_values(problem: Problem, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """A column's finite numbers and their classes, sampled if there are very many."""
+    rows = sample_rows(len(problem), _MOST_ROWS)
+    values, labels = problem.table[name].take(rows).numbers, problem.training.labels[rows]
+    return values[np.isfinite(values)], labels[np.isfinite(values)]
+
+
+def visible_span(values: np.ndarray) -> tuple[float, float]:
+    """The values' range, less far outliers that would squeeze the rest into one bar."""
+    low, inner_low, inner_high, high = np.quantile(values, [0, 0.01, 0.99, 1])
+    reach = (inner_high - inner_low) / 2 or np.inf
+    return float(max(low, inner_low - reach)), float(min(high, inner_high + reach))
+
+
+def histogram(values: np.ndarray, labels: np.ndarray, classes: int, span: tuple[float, float]) -> Histogram:
+    low, high = span
+    bars = int(np.clip(2 * np.sqrt(len(values) / classes), 6, 50))
+    if np.array_equal(values, np.round(values)) and max(abs(low), abs(high)) < 1e12:
+        # Bars of whole widths, or some would hold more whole numbers than others.
+        width = 1 if high - low <= min(_MOST_WHOLE_BARS, len(values)) else np.ceil((high - low) / bars)
+        edges = np.arange(np.ceil(low) - 0.5, high + width, width)
+    else:
+        edges = np.unique(np.linspace(low, high, bars + 1))
+    counts, _, _ = np.histogram2d(labels, values, [np.arange(classes + 1), edges])
+    totals = np.maximum(np.bincount(labels, minlength=classes), 1)
+    return Histogram(edges, counts / totals[:, None] / np.diff(edges), len(values) - int(counts.sum()))
+
+
+def curve_view(model: Model, likelihood: Likelihood, problem: Problem | None, mark: float | None = None) -> CurveView:
+    """The view reaches out to ``mark``. Without the training rows it has no histograms."""
+    curves = likelihood.describe().curves
+    assert curves is not None
+    name = likelihood.columns[0]
+    span, bars = curves.span, None
+    if problem is not None:
+        values, labels = class_values(problem, name)
+        if len(values) and values.min() < values.max():
+            span = visible_span(values)
+            bars = histogram(values, labels, len(model.classes), span)
+    if mark is not None and abs(mark) < 1e150:
+        span = min(span[0], mark), max(span[1], mark)
+    x = grid_over(span, curves)
+    log = log_densities(likelihood, x)
+    boundaries, leaders = _boundaries(model, likelihood, x, log, curves.discrete)
+    return CurveView(name, x, np.exp(log.T), curves.discrete, bars, boundaries, leaders)
+
+
+def grid_over(span: tuple[float, float], curves: Curves) -> np.ndarray:
+    margin = 0.12 * (span[1] - span[0])
+    x = np.linspace(span[0] - margin, span[1] + margin, _POINTS)
+    if curves.discrete:
+        return np.unique(np.round(x))
+    landmarks = np.array(curves.landmarks)
+    return np.union1d(x, landmarks[(landmarks > x[0]) & (landmarks < x[-1])])
+
+
+def _boundaries(
+    model: Model, likelihood: Likelihood, x: np.ndarray, log: np.ndarray, discrete: bool
+) -> tuple[tuple[float, ...], tuple[int, ...]]:
+    def winners(log: np.ndarray) -> np.ndarray:
+        return Verdicts(log + model.log_priors, model.priors).winners
+
+    leaders = winners(log)
+    x, leaders = x[leaders >= 0], leaders[leaders >= 0]
+    changes = np.flatnonzero(np.diff(leaders))
+    if not len(leaders) or len(changes) > _MOST_BOUNDARIES:
+        return (), ()
+    low, high = x[changes], x[changes + 1]
+    for _ in range(0 if discrete or not len(changes) else 24):
+        middle = (low + high) / 2
+        before = winners(log_densities(likelihood, middle)) == leaders[changes]
+        low, high = np.where(before, middle, low), np.where(before, high, middle)
+    return tuple(((low + high) / 2).tolist()), (*leaders[changes].tolist(), int(leaders[-1]))

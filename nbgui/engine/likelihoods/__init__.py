@@ -1,0 +1,33 @@
+"""The registry of kinds. A new kind is one file and one line here."""
+
+import re
+
+from nbgui.engine.likelihoods import categorical, gaussian, ignore
+from nbgui.engine.likelihoods.base import Spec
+from nbgui.errors import NbguiError
+from nbgui.wording import listed, quoted
+
+KINDS: dict[str, Spec] = {
+    spec.kind: spec
+    for spec in (
+        categorical.Categorical(),
+        gaussian.Gaussian(),
+        ignore.Ignore(),
+    )
+}
+
+
+def parse_spec(text: str) -> Spec:
+    """Read ``kind`` or ``kind:option=value,...``."""
+    kind, _, rest = text.partition(":")
+    spec = KINDS.get(kind.strip().lower())
+    if spec is None:
+        raise NbguiError(f"There is no kind {quoted(kind)}. The kinds are {listed(list(KINDS), 50)}.")
+    given = {}
+    # Only a comma before the next name ends a value, which may hold a decimal comma.
+    for item in filter(str.strip, re.split(r",(?=\s*[^\W\d]\w*\s*=)", rest.strip(", "))):
+        name, equals, value = item.partition("=")
+        if not equals:
+            raise NbguiError(f"{quoted(item)} is not an option of {spec.kind}. Write each option as name=value.")
+        given[name.strip().lower()] = value
+    return spec.with_options(**given)

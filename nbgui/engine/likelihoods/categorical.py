@@ -1,0 +1,105 @@
+"""Categories: count each value in each class."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column, Spellings
+from nbgui.engine.likelihoods.base import Columns, Likelihood, Scores, Spec, Status, Training, count_by_class, look_up
+from nbgui.engine.likelihoods.descriptions import CountTable, Description, Field, Working, borrowed_caveats
+from nbgui.engine.likelihoods.options import choice
+
+
+@dataclass(frozen=True)
+class Categorical(Spec):
+    kind = "categorical"
+    title = "Categories"
+    summary = "Count how often each value occurs in each class."
+    reads = "levels"
+
+    case: str = choice(
+        "Letter case", "Whether Red and red are one value.", merge="Red and red are one", keep="Keep Aa apart from AA"
+    )
+
+    def fit(self, columns: Columns, training: Training) -> "FittedCategorical":
+        (column,) = columns
+        codes, spellings = column.coded
+        return self.from_counts(column, count_by_class(codes, len(spellings.labels), training), training)
+
+    def from_counts(self, column: Column, by_spelling: np.ndarray, training: Training) -> "FittedCategorical":
+        levels = column.coded[1].levels(by_spelling.sum(axis=1), keep_case=self.case == "keep")
+        counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=np.int64)
+        np.add.at(counts, levels.of_spelling[:-1], by_spelling)
+        return FittedCategorical((column.name,), levels.labels, counts[:-1], training.alpha)
+
+
+class LevelIndex:
+    """Finds a spelling's level: exactly, else by its only equivalent."""
+
+    def __init__(self, levels: tuple[str, ...]) -> None:
+        self._exact = {label: level for level, label in enumerate(levels)}
+        self._equivalent: dict[str | float, int] = {}
+        for level, key in enumerate(map(cells.equivalent, levels)):
+            self._equivalent[key] = -1 if key in self._equivalent else level
+        self._matched: WeakKeyDictionary[Spellings, np.ndarray] = WeakKeyDictionary()
+
+    def find(self, text: str) -> int:
+        """-1 where there is no such level."""
+        level = self._exact.get(text)
+        return self._equivalent.get(cells.equivalent(text), -1) if level is None else level
+
+    def match(self, spellings: Spellings) -> np.ndarray:
+        """The level of each spelling, then of a blank."""
+        if spellings not in self._matched:
+            levels = np.array([*map(self.find, spellings.labels), -1])
+            if spellings.parse is not cells.plain_number:
+                for index in np.flatnonzero((levels < 0) & np.isfinite(spellings.numbers)):
+                    if not cells.is_code(spellings.labels[index]):
+                        levels[index] = self._equivalent.get(float(spellings.numbers[index]), -1)
+            self._matched[spellings] = levels
+        return self._matched[spellings]
+
+
+@dataclass(frozen=True, eq=False)
+class FittedCategorical(Likelihood):
+    tag = "categorical"
+
+    levels: tuple[str, ...]
+    counts: np.ndarray  # (levels, classes)
+    alpha: float
+
+    @cached_property
+    def table(self) -> CountTable:
+        return CountTable.of(self.levels, self.counts, self.alpha)
+
+    @cached_property
+    def _index(self) -> LevelIndex:
+        return LevelIndex(self.levels)
+
+    def _levels_of(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's level and status. A known level wins over a missing mark: NA may be North America."""
+        codes, spellings = column.coded
+        levels = self._index.match(spellings)
+        status = np.where(levels >= 0, Status.USED, np.where(spellings.missing, Status.MISSING, Status.UNSEEN))
+        codes = codes.astype(np.intp)
+        return levels[codes], status.astype(np.int8)[codes]
+
+    def score(self, columns: Columns) -> Scores:
+        return look_up(self.table.log_probabilities, *self._levels_of(columns[0]))
+
+    def describe(self) -> Description:
+        return Description(Categorical.title, counts=self.table, caveats=borrowed_caveats(self.table.borrowed))
+
+    def form(self) -> tuple[Field, ...]:
+        return (Field(self.columns[0], "choice", self.levels),)
+
+    def working(self, columns: Columns) -> Working:
+        level = int(self._levels_of(columns[0])[0][0])
+        return Working(self.table.fractions(level), level)
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        levels, _ = self._levels_of(columns[0])
+        return levels >= 0 if level is None else levels == level

@@ -1,0 +1,147 @@
+"""What a fitted likelihood says about itself. Forms, tables and plots are built from these alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from nbgui.wording import rounded
+
+
+@dataclass(frozen=True, eq=False)
+class CountTable:
+    """P(level | class) = (count + α) / (total + α·outcomes)."""
+
+    levels: Sequence[str]
+    counts: np.ndarray  # (levels, classes)
+    totals: np.ndarray  # (classes,)
+    alpha: float
+    outcomes: int
+    borrowed: np.ndarray  # (classes,): the class had no value, so it holds the whole column's counts
+    heading: str = "Value"
+
+    @classmethod
+    def of(
+        cls,
+        levels: Sequence[str],
+        counts: np.ndarray,
+        alpha: float,
+        *,
+        heading: str = "Value",
+        trials: np.ndarray | None = None,
+    ) -> "CountTable":
+        """The levels exclude each other, unless ``trials`` makes each a yes/no event over that many rows a class."""
+        totals = counts.sum(axis=0) if trials is None else trials
+        borrowed = totals == 0
+        if borrowed.any():
+            counts = np.where(borrowed, counts.sum(axis=1, keepdims=True), counts)
+            totals = np.where(borrowed, totals.sum(), totals)
+        return cls(levels, counts, totals, alpha, len(levels) if trials is None else 2, borrowed, heading)
+
+    @cached_property
+    def log_probabilities(self) -> np.ndarray:
+        """(levels, classes)"""
+        return self.log_share(self.counts)
+
+    def log_share(self, counts: np.ndarray) -> np.ndarray:
+        denominators = self.totals + self.alpha * self.outcomes
+        with np.errstate(divide="ignore"):
+            return np.log((counts + self.alpha) / np.where(denominators > 0, denominators, 1))
+
+    def fraction(self, level: int, label: int) -> str:
+        """``2/9``, or with smoothing ``(2+1)/(9+3)``."""
+        count, total = rounded(float(self.counts[level, label]), 6), rounded(float(self.totals[label]), 6)
+        if not self.alpha:
+            return f"{count}/{total}"
+        return f"({count}+{rounded(self.alpha, 6)})/({total}+{rounded(self.alpha * self.outcomes, 6)})"
+
+    def fractions(self, level: int) -> tuple[str, ...]:
+        return tuple(self.fraction(level, label) for label in range(len(self.totals)))
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    symbol: str
+    meaning: str
+    values: np.ndarray  # (classes,)
+
+
+@dataclass(frozen=True)
+class Curves:
+    """The likelihood can be drawn over a number line, by scoring points along it."""
+
+    span: tuple[float, float]  # of the training values
+    discrete: bool = False  # masses at whole numbers, not a density
+    landmarks: tuple[float, ...] = ()  # where narrow peaks lie, so that a plot does not step over them
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A place where a class's numbers depart from the textbook formula."""
+
+    text: str
+    labels: tuple[int, ...] = ()  # the classes that it concerns; none means the whole column
+
+
+@dataclass(frozen=True)
+class Description:
+    title: str
+    counts: CountTable | None = None
+    parameters: tuple[Parameter, ...] = ()
+    curves: Curves | None = None
+    caveats: tuple[Caveat, ...] = ()
+
+
+@dataclass(frozen=True)
+class Field:
+    """What a query form asks for one column."""
+
+    column: str
+    takes: Literal["choice", "number", "text"]
+    choices: Sequence[str] = ()
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """TeX that matplotlib can set. It holds numbers only, never a user's text."""
+
+    general: str
+    filled: tuple[str, ...]  # one for each class, without the result
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A piece of one value's score, such as a word of a text."""
+
+    label: str
+    log_likelihood: np.ndarray  # (classes,)
+    fractions: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Working:
+    """How one value's score comes about, for checking by hand."""
+
+    fractions: tuple[str, ...] | None = None  # one for each class
+    level: int | None = None  # the line of the count table that was looked up
+    formula: Formula | None = None
+    position: float | None = None  # on the curves
+    parts: tuple[Part, ...] = ()  # they sum to the score
+
+
+def borrowed_caveats(borrowed: np.ndarray) -> tuple[Caveat, ...]:
+    return caveats_for(borrowed, "no value in this column, so the distribution over all classes is used")
+
+
+def caveats_for(applies: np.ndarray, text: str) -> tuple[Caveat, ...]:
+    return (Caveat(text, tuple(np.flatnonzero(applies).tolist())),) if applies.any() else ()
+
+
+def tex(value: float, digits: int = 4) -> str:
+    """A number for a formula; a negative one is bracketed."""
+    mantissa, _, exponent = rounded(float(value), digits).replace("−", "-").partition("e")
+    text = rf"{mantissa}{{\times}}10^{{{int(exponent)}}}" if exponent else mantissa.replace("∞", r"\infty")
+    return f"({text})" if value < 0 or exponent else text

@@ -1,0 +1,105 @@
+"""The normal distribution: a mean and a standard deviation for each class."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.engine.likelihoods.descriptions import (
+    Curves,
+    Description,
+    Formula,
+    Parameter,
+    borrowed_caveats,
+    caveats_for,
+    tex,
+)
+from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample
+from nbgui.wording import rounded
+
+_RELATIVE_FLOOR = 1e-9
+_SMALLEST_VARIANCE = 1e-300
+
+
+@dataclass(frozen=True)
+class Gaussian(NumericSpec):
+    kind = "gaussian"
+    title = "Gaussian"
+    summary = "A bell curve for each class, from its mean and standard deviation."
+
+    def fit_sample(self, sample: Sample) -> "FittedGaussian":
+        return fit_gaussian(sample)
+
+
+def fit_gaussian(sample: Sample) -> "FittedGaussian":
+    counts = sample.counts
+    means = sample.sums(sample.values) / np.maximum(counts, 1)
+    deviations = sample.values - means[sample.training.labels]
+    squares = sample.sums(np.square(deviations, out=deviations))
+
+    lost = int(sample.training.variance == "sample")
+    overall_mean = counts @ means / counts.sum()
+    overall = (squares.sum() + counts @ (means - overall_mean) ** 2) / (counts.sum() - lost)
+    freedom = np.maximum(counts - 1, 0).sum()
+    pooled = squares.sum() / freedom if freedom else overall
+    variances = np.select([counts == 0, counts == 1], [overall, pooled], squares / np.maximum(counts - lost, 1))
+
+    gap = sample.gap(matters_above=math.sqrt(12 * variances.min()))
+    floor = max(gap**2 / 12, _RELATIVE_FLOOR * overall, _SMALLEST_VARIANCE)
+    return FittedGaussian(
+        (sample.name,),
+        sample.span,
+        counts,
+        means=np.where(counts == 0, overall_mean, means),
+        deviations=np.sqrt(np.maximum(variances, floor)),
+        floored=variances < floor,
+        variance=sample.training.variance,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class FittedGaussian(NumericLikelihood):
+    tag = "gaussian"
+
+    means: np.ndarray
+    deviations: np.ndarray
+    floored: np.ndarray
+    variance: str
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        log = values - self.means[:, None]
+        log *= (math.sqrt(0.5) / self.deviations)[:, None]
+        np.square(log, out=log)
+        return np.subtract(-np.log(self.deviations * math.sqrt(2 * math.pi))[:, None], log, out=log)
+
+    def formula(self, value: float, variable: str = "x") -> Formula:
+        def density(x: str, mean: str, deviation: str) -> str:
+            exponent = rf"-\dfrac{{({x}-{mean})^2}}{{2\cdot {deviation}^2}}"
+            return rf"\dfrac{{1}}{{{deviation}\sqrt{{2\pi}}}}\,\exp\left({exponent}\right)"
+
+        # A mean needs more digits where it is large beside its deviation.
+        digits = 4 + np.log10(np.maximum(np.abs(self.means) / self.deviations, 1)).astype(int)
+        filled = (
+            density(tex(value, 10), tex(mean, int(shown)), tex(deviation))
+            for mean, deviation, shown in zip(self.means, self.deviations, digits, strict=True)
+        )
+        return Formula(density(variable, r"\mu", r"\sigma"), tuple(filled))
+
+    def describe(self) -> Description:
+        divisor = "n − 1" if self.variance == "sample" else "n"
+        floor = rounded(float(self.deviations.min()))
+        landmarks = self.means + np.outer(np.arange(-4, 4.1, 0.5), self.deviations)
+        return Description(
+            Gaussian.title,
+            parameters=(
+                self.count_parameter(),
+                Parameter("μ", "Mean", self.means),
+                Parameter("σ", f"Standard deviation, over {divisor}", self.deviations),
+            ),
+            curves=Curves(self.span, landmarks=tuple(landmarks.flat)),
+            caveats=(
+                *borrowed_caveats(self.counts == 0),
+                *caveats_for(self.counts == 1, "only one value, so σ is borrowed from the other classes"),
+                *caveats_for(self.floored, f"the values hardly vary, so σ is raised to the column's floor of {floor}"),
+            ),
+        )

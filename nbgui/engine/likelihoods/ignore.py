@@ -1,0 +1,16 @@
+"""A column that is left out of the model."""
+
+from dataclasses import dataclass
+
+from nbgui.engine.likelihoods.base import Columns, Spec, Training
+
+
+@dataclass(frozen=True)
+class Ignore(Spec):
+    kind = "ignore"
+    title = "Ignore"
+    summary = "Leave the column out of the model."
+    reads = "nothing"
+
+    def fit(self, columns: Columns, training: Training) -> None:
+        return None

@@ -1,0 +1,57 @@
+"""The options of a kind of column. Forms, the command line and saving all follow from these declarations."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from nbgui.data.cells import number_text, typed_number
+from nbgui.errors import NbguiError
+from nbgui.wording import listed, quoted
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    help: str
+    takes: Literal["choice", "number", "whole"]
+    default: Any
+    choices: tuple[tuple[str, str], ...] = ()  # each value with its plain words
+    least: float = -math.inf
+    most: float = math.inf
+
+    def parse(self, name: str, given: object) -> Any:
+        """The value that ``given`` stands for, checked."""
+        text = str(given).strip()
+        if self.takes == "choice":
+            values = [value for value, _ in self.choices]
+            if text.lower() not in values:
+                raise NbguiError(f"{quoted(text)} is not a value of the option {name}. It takes {listed(values, 50)}.")
+            return text.lower()
+        if self.default is None and text.lower() in ("", "none", "auto"):
+            return None
+        number = typed_number(text)
+        whole = self.takes == "whole"
+        if not (math.isfinite(number) and self.least <= number <= self.most) or (whole and not number.is_integer()):
+            raise NbguiError(f"The option {name} takes {self._wanted()}, not {quoted(text)}.")
+        return int(number) if whole else number
+
+    def _wanted(self) -> str:
+        noun = "a whole number" if self.takes == "whole" else "a number"
+        if math.isfinite(self.most):
+            return f"{noun} from {self.least:g} to {self.most:g}"
+        return f"{noun} of at least {self.least:g}" if math.isfinite(self.least) else noun
+
+
+def option_text(value: object) -> str:
+    return number_text(value) if isinstance(value, float) else str(value)
+
+
+def declare(option: Option) -> Any:
+    """A dataclass field of a spec."""
+    return field(default=option.default, metadata={"option": option})
+
+
+def choice(label: str, help: str, **choices: str) -> Any:
+    """An option with named values; the first is the default. ``_`` in a name stands for ``-``."""
+    pairs = tuple((value.replace("_", "-"), words) for value, words in choices.items())
+    return declare(Option(label, help, "choice", pairs[0][0], pairs))

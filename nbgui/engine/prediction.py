@@ -1,0 +1,114 @@
+"""Scoring a whole table, a chunk of rows at a time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.model import Model, add_term
+from nbgui.engine.verdicts import Verdicts
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import counted, listed, names
+
+_CELLS_A_CHUNK = 100_000  # rows × classes; small enough to stay in the processor's cache
+_FEWEST_ROWS_A_CHUNK = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    model: Model
+    aligned: Table
+    verdicts: Verdicts
+    skipped: dict[int, np.ndarray]  # each row's status, for the likelihoods that skipped any
+    absent: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.verdicts.log_joint)
+
+    def label(self, row: int) -> str:
+        """Blank for an undecided row."""
+        winner = self.verdicts.winners[row]
+        return self.model.classes[winner] if winner >= 0 else ""
+
+    def rows_with(self, status: Status) -> np.ndarray:
+        found = np.zeros(len(self), dtype=bool)
+        for statuses in self.skipped.values():
+            found |= statuses == status
+        return found
+
+    @cached_property
+    def flagged(self) -> np.ndarray:
+        """Whether each row has a note."""
+        found = self.verdicts.undecided | self.verdicts.tied
+        for statuses in self.skipped.values():
+            found |= statuses != Status.USED
+        return found
+
+    @cached_property
+    def _vetoes(self) -> dict[int, list[str]]:
+        rows = np.flatnonzero(self.verdicts.undecided)
+        vetoes: dict[int, list[str]] = {row: [] for row in rows.tolist()}
+        terms = self.model.terms(self.aligned.take(rows))
+        for likelihood, weight, scores in zip(self.model.likelihoods, self.model.weights, terms, strict=True):
+            for row in rows[np.isneginf(scores.log).any(axis=1) & (weight > 0)].tolist():
+                vetoes[row].append(likelihood.name)
+        return vetoes
+
+    def row_note(self, row: int) -> str:
+        """What was skipped in this row, and whether it is tied or undecided."""
+        if not self.flagged[row]:
+            return ""
+        skipped: dict[int, list[str]] = {}
+        for index, statuses in self.skipped.items():
+            if statuses[row]:
+                skipped.setdefault(statuses[row], []).append(self.model.likelihoods[index].name)
+        notes = [f"{Status(status).name.lower()}: {listed(columns, 10)}" for status, columns in sorted(skipped.items())]
+        if self.verdicts.undecided[row]:
+            notes.insert(0, f"undecided: every class is ruled out by {listed(self._vetoes[row], 10)}")
+        if self.verdicts.tied[row]:
+            leaders = np.flatnonzero(self.verdicts.leaders[row])
+            notes.insert(0, f"tie: {listed([self.model.classes[label] for label in leaders])}")
+        return "; ".join(notes)
+
+    def notes(self) -> list[str]:
+        """A summary for the whole table."""
+        notes = [f"The table lacks {names(self.absent, 20)}, so every row is scored without."] if self.absent else []
+        for rows, what in (
+            (self.rows_with(Status.UNSEEN), "a value that training never saw; it was skipped"),
+            (self.rows_with(Status.INVALID), "a value that its column cannot take; it was skipped"),
+            (self.verdicts.tied, "a tie; the higher prior, then the first class, was taken"),
+            (
+                self.verdicts.undecided,
+                "no prediction, as every class is ruled out; smoothing above 0 mends zero counts",
+            ),
+        ):
+            if count := int(rows.sum()):
+                notes.append(f"{counted(count, 'row has', 'rows have')} {what}.")
+        return notes
+
+
+def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predictions:
+    """Score every row. Columns match by name, and a table that shares none with the model is refused."""
+    aligned, absent = model.align(table)
+    if absent and len(absent) == len(model.columns):
+        raise NbguiError(
+            f"The table has none of the model's columns. It needs some of {names(model.columns, 10)}, "
+            f"but has {names(table.names, 10)}. Check its header row."
+        )
+    rows = len(table)
+    log_joint = model.start_sum(rows)
+    skipped: dict[int, np.ndarray] = {}
+    step = max(_CELLS_A_CHUNK // len(model.classes), _FEWEST_ROWS_A_CHUNK)
+    for start in range(0, rows, step):
+        progress.report(start / rows, "Predicting")
+        chunk = slice(start, start + step)
+        for index, scores in enumerate(model.terms(aligned.take(chunk))):
+            add_term(log_joint[chunk], scores.log, model.weights[index])
+            if scores.status.any():
+                if index not in skipped:
+                    skipped[index] = np.zeros(rows, dtype=np.int8)
+                skipped[index][chunk] = scores.status
+    return Predictions(model, aligned, Verdicts(log_joint, model.priors), skipped, tuple(absent))

@@ -1,0 +1,48 @@
+"""How likely each class is before any column is read."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from nbgui.data.cells import clean
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.settings import Priors
+from nbgui.errors import NbguiError
+from nbgui.wording import names, quoted, rounded
+
+
+def class_priors(classes: tuple[str, ...], counts: np.ndarray, wanted: Priors) -> tuple[np.ndarray, list[str]]:
+    """The priors, and notes on them. A class with no rows, as in a fold, cannot be predicted."""
+    notes: list[str] = []
+    if wanted is None:
+        weights = counts.astype(float)
+    else:
+        weights = np.ones(len(classes)) if isinstance(wanted, str) else _own_priors(classes, counts, wanted, notes)
+    weights[counts == 0] = 0
+    if not weights.any():
+        raise NbguiError("Every class has a prior of 0. Give at least one class a prior above 0.")
+    return weights / weights.sum(), notes
+
+
+def _own_priors(
+    classes: tuple[str, ...], counts: np.ndarray, wanted: Mapping[str, float], notes: list[str]
+) -> np.ndarray:
+    index = LevelIndex(classes)
+    weights = np.full(len(classes), np.nan)
+    for label, prior in wanted.items():
+        if (found := index.find(clean(label))) < 0:
+            raise NbguiError(f"A prior is given for {quoted(label)}, but the classes are {names(classes, 20)}.")
+        weights[found] = prior
+    rest, total = np.isnan(weights), float(np.nansum(weights))
+    if rest.any():
+        unnamed = names([label for label, lacks in zip(classes, rest, strict=True) if lacks])
+        if total >= 1:
+            raise NbguiError(
+                f"The priors add up to {rounded(total)}, which leaves nothing for {unnamed}. Name them all."
+            )
+        weights[rest] = (1 - total) * counts[rest] / max(counts[rest].sum(), 1)
+        notes.append(f"No prior was given for {unnamed}; the remaining {rounded(1 - total)} is shared by row counts.")
+    elif total and not math.isclose(total, 1):
+        notes.append(f"The priors add up to {rounded(total)}, so each was divided by that.")
+    return weights

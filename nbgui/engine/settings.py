@@ -1,0 +1,47 @@
+"""What the user chooses about a model."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from numbers import Real
+from typing import Literal
+
+from nbgui.data.column import Column
+from nbgui.data.guess import guess_kind
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.likelihoods.base import Spec, Variance
+from nbgui.errors import NbguiError
+from nbgui.wording import quoted
+
+Priors = Mapping[str, float] | Literal["equal"] | None  # None: the classes' shares of the rows
+_LARGEST = 1e12
+
+
+@dataclass(frozen=True)
+class Settings:
+    columns: Mapping[str, Spec] = field(default_factory=dict)  # the user's choices; other columns are guessed
+    alpha: float = 1.0
+    variance: Variance = "sample"
+    priors: Priors = None
+
+    def __post_init__(self) -> None:
+        _require_amount("Smoothing (alpha)", self.alpha)
+        if self.variance not in ("sample", "population"):
+            raise NbguiError(f"The variance is either sample or population, not {quoted(str(self.variance))}.")
+        if isinstance(self.priors, Mapping):
+            for label, prior in self.priors.items():
+                _require_amount(f"The prior of {quoted(label)}", prior)
+        elif not (self.priors is None or (isinstance(self.priors, str) and self.priors == "equal")):
+            raise NbguiError("Priors are either “equal” or a probability for each class, by name.")
+
+    def spec_for(self, column: Column) -> Spec:
+        return self.columns.get(column.name) or KINDS[guess_kind(column)]
+
+    def with_columns(self, specs: Mapping[str, Spec | None]) -> "Settings":
+        """None hands a column back to the guess."""
+        return replace(self, columns={name: spec for name, spec in {**self.columns, **specs}.items() if spec})
+
+
+def _require_amount(what: str, value: object) -> None:
+    if not (isinstance(value, Real) and math.isfinite(value) and 0 <= float(value) <= _LARGEST):
+        raise NbguiError(f"{what} must be a number from 0 to {_LARGEST:g}, not {value}.")

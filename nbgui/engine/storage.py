@@ -1,0 +1,42 @@
+"""Fitted objects as JSON and plain arrays. Field names and tags are part of the project file format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """A dataclass that can be saved. Only subclasses that declare a ``tag`` can be made from a file."""
+
+    tag: ClassVar[str]
+    _by_tag: ClassVar[dict[str, type["Stored"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        if "tag" in vars(cls):
+            Stored._by_tag[cls.tag] = cls
+
+
+def to_plain(value: Any, put_array: Callable[[np.ndarray], str]) -> Any:
+    """JSON-ready data. ``put_array`` keeps an array and returns its name."""
+    if isinstance(value, Stored):
+        return {"type": value.tag} | {f.name: to_plain(getattr(value, f.name), put_array) for f in fields(value)}
+    if isinstance(value, np.ndarray):
+        return {"array": put_array(value)}
+    if isinstance(value, tuple | list):
+        return [to_plain(item, put_array) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def from_plain(data: Any, get_array: Callable[[str], np.ndarray]) -> Any:
+    """The inverse of ``to_plain``. Data of another shape raises KeyError or TypeError."""
+    if isinstance(data, list):
+        return tuple(from_plain(item, get_array) for item in data)
+    if not isinstance(data, dict):
+        return data
+    if "type" not in data:
+        return get_array(data["array"])
+    values = {name: from_plain(item, get_array) for name, item in data.items() if name != "type"}
+    return Stored._by_tag[data["type"]](**values)

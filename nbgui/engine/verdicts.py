@@ -1,0 +1,63 @@
+"""From summed scores to posteriors and labels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """In an undecided row every class scores −∞: its winner is -1 and its posteriors are all 0."""
+
+    log_joint: np.ndarray  # (rows, classes)
+    priors: np.ndarray
+
+    @cached_property
+    def _best(self) -> np.ndarray:
+        return self.log_joint.max(axis=1)
+
+    @cached_property
+    def undecided(self) -> np.ndarray:
+        return np.isneginf(self._best)
+
+    def _shifted(self) -> np.ndarray:
+        return self.log_joint - np.where(self.undecided, 0, self._best)[:, None]
+
+    @cached_property
+    def posterior(self) -> np.ndarray:
+        shares = self._shifted()
+        np.exp(shares, out=shares)
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
+        return shares
+
+    @cached_property
+    def _log_spread(self) -> np.ndarray:
+        return np.log(np.maximum(np.exp(self._shifted()).sum(axis=1), 1))
+
+    @cached_property
+    def log_posterior(self) -> np.ndarray:
+        return self._shifted() - self._log_spread[:, None]
+
+    @cached_property
+    def log_evidence(self) -> np.ndarray:
+        return self._best + self._log_spread
+
+    @cached_property
+    def leaders(self) -> np.ndarray:
+        """(rows, classes): whether the class has the best score, or ties with it."""
+        return (self.log_joint >= (self._best - TIE)[:, None]) & ~self.undecided[:, None]
+
+    @cached_property
+    def tied(self) -> np.ndarray:
+        return self.leaders.sum(axis=1) > 1
+
+    @cached_property
+    def winners(self) -> np.ndarray:
+        winners = np.full(len(self.log_joint), -1)
+        # The last to write wins a tie: the highest prior, then the first class.
+        for label in np.argsort(-self.priors, kind="stable")[::-1]:
+            np.putmask(winners, self.leaders[:, label], label)
+        return winners

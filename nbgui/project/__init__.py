@@ -1,0 +1,1 @@
+"""The state of a piece of work, its undo history and its file."""

@@ -1,0 +1,1 @@
+"""Results as tables of text and numbers, and those tables as files."""

@@ -1,0 +1,152 @@
+"""A query's calculation as a grid: the prior, a line for each column, the total and its normalisation."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.engine.explanation import Explanation, Term, log_odds
+from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
+from nbgui.reports.model_tables import Notation, probability_cell
+from nbgui.wording import percent, rounded, rounded_exp, rounded_log, shortened
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A factor of the product: the prior, a column, or a part of a column."""
+
+    title: str
+    log: np.ndarray  # (classes,), unweighted
+    added: np.ndarray  # (classes,), weighted
+    fractions: tuple[str, ...] | None
+    term: Term | None = None
+    is_part: bool = False
+
+
+class Breakdown:
+    """``labels`` are the classes to show; the last column compares the winner with ``rival``."""
+
+    def __init__(
+        self,
+        explanation: Explanation,
+        notation: Notation = "fractions",
+        labels: Sequence[int] | None = None,
+        rival: int | None = None,
+    ) -> None:
+        self.explanation, self.notation = explanation, notation
+        self.labels = list(range(len(explanation.model.classes)) if labels is None else labels)
+        self.leader = explanation.ranking[0]
+        self.rival = explanation.ranking[1] if rival is None or rival == self.leader else rival
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        model = self.explanation.model
+        lines = [Line("Prior", model.log_priors, model.log_priors, model.prior_fractions())]
+        for term in self.explanation.terms:
+            title = f"{term.column} = {shortened(term.value)}" if term.value.strip(", ") else term.column
+            lines.append(Line(title, term.log_likelihood, term.weighted(), term.working.fractions, term))
+            lines += [
+                Line(f"    {p.label}", p.log_likelihood, term.weighted(p.log_likelihood), p.fractions, term, True)
+                for p in term.working.parts
+            ]
+        return lines
+
+    def grid(self) -> Grid:
+        classes = self.explanation.model.classes
+        totals = self._totals()
+
+        def cell(row: int, column: int) -> Cell:
+            if row >= len(self.lines):
+                return totals[row - len(self.lines)][column]
+            line = self.lines[row]
+            if not column:
+                return self._title(line)
+            return self._factor(line, self.labels[column - 1]) if column <= len(self.labels) else self._favours(line)
+
+        headers = ["Step", *(classes[label] for label in self.labels), "Favours"]
+        return Grid(headers, len(self.lines) + len(totals), cell, class_headers(1, self.labels))
+
+    def _title(self, line: Line) -> Cell:
+        term = line.term
+        if term is None:
+            return Cell(line.title, tip="How common each class is, before any column is read")
+        if not term.used:
+            return Cell(line.title, tone="muted")
+        curves = None if term.working.position is None or term.working.fractions else term.likelihood.describe().curves
+        if curves is not None and not curves.discrete:
+            return Cell(f"{line.title}  (density)", tip="The height of the class's curve. A density may exceed 1.")
+        return Cell(line.title)
+
+    def _factor(self, line: Line, label: int) -> Cell:
+        if line.term is not None and not line.term.used:
+            return Cell("–", 0.0 if self.notation == "logs" else 1.0, "muted", "Skipped: it adds nothing to any class")
+        cell = probability_cell(line.log[label], self.notation, line.fractions[label] if line.fractions else None)
+        return cell._replace(link=True)
+
+    @cached_property
+    def _longest_pull(self) -> float:
+        pulls = (abs(log_odds(line.added, self.leader, self.rival)) for line in self.lines)
+        return max((pull for pull in pulls if math.isfinite(pull)), default=0) or 1
+
+    def _favours(self, line: Line) -> Cell:
+        if line.term is not None and not line.term.used:
+            return Cell(f"skipped: {line.term.why_skipped()}", tone="muted")
+        pull = log_odds(line.added, self.leader, self.rival)
+        if math.isnan(pull) or abs(pull) < 1e-9:
+            return Cell("neither", tone="muted")
+        label, other = (self.leader, self.rival) if pull > 0 else (self.rival, self.leader)
+        classes = self.explanation.model.classes
+        amount = f"+{rounded(abs(pull), 3)}" if self.notation == "logs" else f"×{_ratio(abs(pull))}"
+        return Cell(
+            f"{classes[label]} {amount}",
+            tip=f"{_ratio(abs(pull))} times as likely under {classes[label]} as under {classes[other]}",
+            bar=Bar(0, min(abs(pull) / self._longest_pull, 1), label),
+        )
+
+    def _totals(self) -> list[list[Cell]]:
+        explanation, verdicts = self.explanation, self.explanation.verdicts
+        logs = self.notation == "logs"
+        joint = [probability_cell(explanation.log_joint[c], self.notation)._replace(tone="strong") for c in self.labels]
+        rows = [[Cell("Sum of logs" if logs else "Product", tone="strong"), *joint, Cell()]]
+        if explanation.winner is None:
+            return [*rows, [Cell("Posterior", tone="strong"), *(Cell("–") for _ in self.labels), Cell("undecided")]]
+        evidence = float(verdicts.log_evidence[0])
+        if logs:
+            title = f"− ln of all products' sum ({rounded_log(evidence)})"
+        else:
+            title = f"÷ sum of all products ({rounded_exp(evidence)})"
+        normalised = [probability_cell(verdicts.log_posterior[0, label], self.notation) for label in self.labels]
+        shares = [Cell(percent(p), p, "strong") for p in explanation.posterior[self.labels].tolist()]
+        return [
+            *rows,
+            [
+                Cell(title, tip="The evidence: the same for every class, it makes the posteriors sum to 1"),
+                *normalised,
+                Cell(),
+            ],
+            [
+                Cell("Posterior", tone="strong"),
+                *shares,
+                Cell(explanation.prediction or "", None, "strong", label=self.leader),
+            ],
+        ]
+
+
+def _ratio(log: float) -> str:
+    return rounded(math.exp(log), 3) if log < 700 else rounded_exp(log)
+
+
+def verdict_line(explanation: Explanation) -> str:
+    if explanation.winner is None:
+        return f"{explanation.model.target} is undecided"
+    return (
+        f"{explanation.model.target} = {explanation.prediction} ({percent(explanation.posterior[explanation.winner])})"
+    )
+
+
+def breakdown_text(explanation: Explanation, notation: Notation = "fractions") -> str:
+    """The verdict, the calculation and its notes."""
+    table = as_text(Breakdown(explanation, notation).grid())
+    return "\n\n".join([verdict_line(explanation), table, *explanation.notes()])

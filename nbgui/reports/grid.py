@@ -1,0 +1,83 @@
+"""A table whose cells are made on demand. The window, the command line and exports all show these."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from nbgui.data.cells import natural_order
+
+Tone = Literal["", "muted", "strong", "warning"]
+
+
+class Bar(NamedTuple):
+    """A bar behind or instead of a cell's text, between two shares of the cell's width."""
+
+    start: float
+    end: float
+    label: int | None = None  # the class whose colour it has
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    value: float | None = None  # what sorting and spreadsheets use, where the cell is a number
+    tone: Tone = ""
+    tip: str = ""
+    label: int | None = None  # the class that the text names
+    bar: Bar | None = None
+    stacks: np.ndarray | None = None  # (bars, classes) counts, drawn as a small chart
+    link: bool = False  # a click shows what is behind it
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    headers: Sequence[str]
+    length: int
+    cell: Callable[[int, int], Cell]
+    header_labels: Mapping[int, int] = field(default_factory=dict)  # the columns that stand for a class
+    sort_keys: Callable[[int], np.ndarray] | None = None  # a faster way than asking every cell
+    row_numbers: Callable[[int], int] | None = None
+
+    @classmethod
+    def of(
+        cls, headers: Sequence[str], rows: Sequence[Sequence[Cell]], header_labels: Mapping[int, int] | None = None
+    ) -> "Grid":
+        """Short rows end in blank cells."""
+        return cls(headers, len(rows), lambda r, c: rows[r][c] if c < len(rows[r]) else Cell(), header_labels or {})
+
+    def row(self, row: int) -> list[Cell]:
+        return [self.cell(row, column) for column in range(len(self.headers))]
+
+    def order(self, column: int, descending: bool = False) -> np.ndarray:
+        """The rows sorted by a column: numbers as numbers, blanks last."""
+        keys = self.sort_keys(column) if self.sort_keys else self._keys_from_cells(column)
+        return np.argsort(-keys if descending else keys, kind="stable")
+
+    def _keys_from_cells(self, column: int) -> np.ndarray:
+        cells = [self.cell(row, column) for row in range(self.length)]
+        if any(cell.value is not None for cell in cells):
+            return np.array([np.nan if cell.value is None else cell.value for cell in cells], dtype=float)
+        return text_ranks([cell.text for cell in cells])
+
+
+def text_ranks(texts: Sequence[str]) -> np.ndarray:
+    """Each text's place in natural order; NaN for a blank."""
+    ranks = {text: rank for rank, text in enumerate(sorted(set(texts), key=natural_order)) if text}
+    return np.array([ranks.get(text, np.nan) for text in texts], dtype=float)
+
+
+def class_headers(first: int, labels: Sequence[int]) -> dict[int, int]:
+    return dict(enumerate(labels, first))
+
+
+def as_text(grid: Grid) -> str:
+    """Aligned plain text; columns of numbers are flush right."""
+    rows = [grid.row(row) for row in range(grid.length)]
+    lines = [list(grid.headers), *([" ".join(cell.text.splitlines()) for cell in row] for row in rows)]
+    for column in range(len(grid.headers)):
+        width = max(len(line[column]) for line in lines)
+        pad = str.rjust if any(row[column].value is not None for row in rows) else str.ljust
+        for line in lines:
+            line[column] = pad(line[column], width)
+    return "\n".join("  ".join(line).rstrip() for line in lines)

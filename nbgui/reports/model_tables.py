@@ -1,0 +1,103 @@
+"""A model's priors, probability tables and parameters as grids."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from nbgui.engine.likelihoods.descriptions import CountTable, Description, Parameter
+from nbgui.engine.model import Model
+from nbgui.reports.grid import Cell, Grid, class_headers
+from nbgui.wording import percent, rounded, rounded_exp, rounded_log
+
+Notation = Literal["counts", "fractions", "decimals", "logs"]
+
+
+def probability_cell(log: float, notation: Notation, fraction: str | None = None) -> Cell:
+    """A probability or density, known by its logarithm. It falls back on decimals where it is no fraction."""
+    log = float(log)
+    if notation == "logs":
+        return Cell(rounded_log(log), log, "warning" if log == -math.inf else "")
+    text = fraction if notation == "fractions" and fraction else rounded_exp(log)
+    tip = f"{fraction} = {rounded_exp(log)}" if fraction else ""
+    return Cell(text, math.exp(min(log, 709)), "warning" if log == -math.inf else "", tip)
+
+
+def priors_grid(model: Model) -> Grid:
+    fractions = model.prior_fractions()
+    rows = [
+        [
+            Cell(name, label=label),
+            Cell(f"{model.class_counts[label]:,}", float(model.class_counts[label]), link=True),
+            Cell(fractions[label] if fractions else rounded(prior), prior),
+            Cell(percent(prior), prior),
+            probability_cell(model.log_priors[label], "logs"),
+        ]
+        for label, (name, prior) in enumerate(zip(model.classes, model.priors.tolist(), strict=True))
+    ]
+    return Grid.of([model.target, "Rows", "Prior", "Share", "ln prior"], rows)
+
+
+def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
+    """One line for each level, then the totals."""
+    levels = len(table.levels)
+
+    def cell(row: int, column: int) -> Cell:
+        label = column - 1
+        if row == levels:
+            total = float(table.totals[label])
+            return Cell(rounded(total, 6), total, "muted", link=True) if column else Cell("Out of", tone="muted")
+        if not column:
+            return Cell(table.levels[row])
+        count = float(table.counts[row, label])
+        if notation == "counts":
+            made = Cell(rounded(count, 6), count)
+        else:
+            made = probability_cell(table.log_probabilities[row, label], notation, table.fraction(row, label))
+        if count:
+            return made._replace(link=True)
+        tip = "Never seen in this class. " + (
+            "Smoothing keeps it possible." if table.alpha else "It rules the class out."
+        )
+        return made._replace(tone="muted" if table.alpha else "warning", tip=tip, text=f"{made.text} *", link=True)
+
+    def sort_keys(column: int) -> np.ndarray:
+        return np.append(table.counts[:, column - 1] if column else np.arange(levels), np.nan)
+
+    headers = [table.heading, *model.classes]
+    return Grid(headers, levels + 1, cell, class_headers(1, range(len(model.classes))), sort_keys)
+
+
+def zero_count_note(table: CountTable) -> str:
+    """What the star in a count table means; blank where there is none."""
+    if table.counts.all():
+        return ""
+    if table.alpha:
+        return f"* Never seen in that class. Smoothing adds {rounded(table.alpha)} to each count, so it stays possible."
+    return "* Never seen in that class. One zero makes the whole product 0, whatever the other columns say."
+
+
+def parameter_grid(model: Model, parameters: tuple[Parameter, ...]) -> Grid:
+    """One line for each class."""
+
+    def cell(row: int, column: int) -> Cell:
+        if not column:
+            return Cell(model.classes[row], label=row)
+        parameter = parameters[column - 1]
+        value = float(parameter.values[row])
+        return Cell(rounded(value, 6), value, tip=parameter.meaning, link=True)
+
+    return Grid([model.target, *(parameter.symbol for parameter in parameters)], len(model.classes), cell)
+
+
+def description_grid(model: Model, description: Description, notation: Notation) -> Grid:
+    if description.counts is not None:
+        return count_grid(model, description.counts, notation)
+    return parameter_grid(model, description.parameters)
+
+
+def description_notes(model: Model, description: Description) -> list[str]:
+    notes = [model.caveat_text(caveat) for caveat in description.caveats]
+    if description.counts is not None and (zeros := zero_count_note(description.counts)):
+        notes.append(zeros)
+    return notes
