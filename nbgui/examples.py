@@ -1,0 +1,28 @@
+"""The shipped examples. The start page lists them before numpy is loaded."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+
+from nbgui.assets import resource
+
+
+@dataclass(frozen=True)
+class Example:
+    key: str
+    title: str
+    summary: str
+    credit: str  # its source and licence
+    file: str  # in resources/examples
+    target: str
+    facts: str
+    icon: str  # a Phosphor icon's name
+    alpha: float = 1.0
+    columns: dict[str, str] = field(default_factory=dict, hash=False)  # kinds, as the command line takes them
+    query: dict[str, str] = field(default_factory=dict, hash=False)
+
+
+@cache
+def examples() -> tuple[Example, ...]:
+    index = tomllib.loads(resource("examples", "index.toml").read_text(encoding="utf-8"))
+    return tuple(Example(**entry) for entry in index["example"])

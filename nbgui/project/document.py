@@ -1,0 +1,112 @@
+"""A project's state as JSON data, and back. The keys are part of the project file format."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any, TypeVar, get_args
+
+import numpy as np
+
+from nbgui.data import limits
+from nbgui.data.column import Column, Declared, Spellings
+from nbgui.data.options import ImportOptions
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.settings import Settings
+from nbgui.project.state import ProjectState, Query, SavedQuery, Source
+
+T = TypeVar("T")
+PutArray = Callable[[np.ndarray], str]
+GetArray = Callable[[str], np.ndarray]
+
+
+def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
+    settings, priors = state.settings, state.settings.priors
+    return {
+        "source": asdict(state.source),
+        "target": state.target,
+        "settings": {
+            "columns": {name: str(spec) for name, spec in settings.columns.items()},
+            "alpha": float(settings.alpha),
+            "variance": settings.variance,
+            "priors": {label: float(p) for label, p in priors.items()} if isinstance(priors, Mapping) else priors,
+        },
+        "queries": [{"name": query.name, "values": dict(query.values)} for query in state.queries],
+        "table": None if state.table is None else [_column_to_plain(c, put_array) for c in state.table.columns],
+    }
+
+
+def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
+    """Data of another shape raises ValueError, KeyError, TypeError or AttributeError."""
+    settings = data["settings"]
+    specs = {name: parse_spec(text) for name, text in settings["columns"].items()}
+    return ProjectState(
+        _source(data["source"]),
+        None if data["table"] is None else _table(data["table"], get_array),
+        _optional_text(data["target"]),
+        Settings(specs, settings["alpha"], settings["variance"], settings["priors"]),
+        tuple(SavedQuery(expect(str, q["name"]), query_from_plain(q["values"])) for q in data["queries"]),
+    )
+
+
+def query_from_plain(data: dict[str, Any]) -> Query:
+    return {name: expect(str, text) for name, text in data.items()}
+
+
+def expect(kind: type[T], value: object) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{type(value).__name__} stands in place of {kind.__name__}")
+    return value
+
+
+def texts(values: object) -> tuple[str, ...]:
+    if not isinstance(values, list | tuple) or not set(map(type, values)) <= {str}:
+        raise TypeError("a list of texts holds something else")
+    return tuple(values)
+
+
+def _optional_text(value: object) -> str | None:
+    return None if value is None else expect(str, value)
+
+
+def _source(data: dict[str, Any]) -> Source:
+    return Source(
+        expect(str, data["name"]),
+        _optional_text(data["path"]),
+        ImportOptions(**data["options"]),
+        expect(str, data["summary"]),
+        texts(data["notes"]),
+        expect(str, data["credit"]),
+    )
+
+
+def _column_to_plain(column: Column, put_array: PutArray) -> dict[str, Any]:
+    data: dict[str, Any] = {"name": column.name, "declared": column.declared}
+    if (spellings := column.spellings) is None:
+        return data | {"values": put_array(column.values)}
+    codes = column.values.astype(np.min_scalar_type(-len(spellings.labels) - 1), copy=False)
+    return data | {
+        "values": put_array(codes),
+        "labels": list(spellings.labels),
+        "missing": sorted(spellings.missing_marks),
+    }
+
+
+def _table(data: list[dict[str, Any]], get_array: GetArray) -> Table:
+    limits.check_columns(len(data))
+    table = Table(tuple(_column(column, get_array) for column in data))
+    if len(set(table.names)) != len(data) or len({len(column) for column in table.columns}) != 1:
+        raise ValueError("the table's columns do not belong together")
+    return table
+
+
+def _column(data: dict[str, Any], get_array: GetArray) -> Column:
+    name, values, declared = expect(str, data["name"]), get_array(data["values"]), data["declared"]
+    spellings = Spellings(texts(data["labels"]), frozenset(texts(data["missing"]))) if "labels" in data else None
+    if spellings is None:
+        sound = values.dtype == np.float64
+    else:
+        in_range = values.min(initial=-1) >= -1 and values.max(initial=-1) < len(spellings.labels)
+        sound = values.dtype.kind == "i" and in_range
+    if not sound or values.ndim != 1 or declared not in (None, *get_args(Declared)):
+        raise ValueError("a column holds impossible values")
+    return Column(name, values if spellings is None else values.astype(np.int32), spellings, declared)

@@ -1,0 +1,111 @@
+"""Saving and opening ``.nbgui`` projects."""
+
+import zipfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from nbgui.engine.model import Model
+from nbgui.engine.storage import from_plain, to_plain
+from nbgui.errors import Cancelled, NbguiError
+from nbgui.files import replacing
+from nbgui.progress import SILENT, Progress
+from nbgui.project.archive import DOCUMENT, Packer, Unpacker
+from nbgui.project.document import expect, query_from_plain, state_from_plain, state_to_plain
+from nbgui.project.soundness import check_model
+from nbgui.project.state import ProjectState, Query
+from nbgui.wording import quoted
+
+SUFFIX = ".nbgui"
+FORMAT_VERSION = 1
+_FORMAT = "nbgui"
+
+
+@dataclass(frozen=True)
+class Project:
+    state: ProjectState
+    model: Model | None
+    query: Query = field(default_factory=dict)  # what is on the Predict form
+
+
+class _Foreign(Exception):
+    pass
+
+
+class _Newer(Exception):
+    pass
+
+
+def is_project_file(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def save_project(project: Project, path: Path, *, include_table: bool = True, progress: Progress = SILENT) -> None:
+    state = project.state
+    if not include_table:
+        # The path names the user's folders, and the notes quote cells.
+        state = replace(state, table=None, source=replace(state.source, path=None, notes=()))
+    if state.table is None and project.model is None:
+        raise NbguiError("There is no model yet, so without its table the project would be empty. Train one first.")
+    packer = Packer()
+    document = {
+        "format": _FORMAT,
+        "version": FORMAT_VERSION,
+        **state_to_plain(state, packer.put),
+        "query": dict(project.query),
+        "model": to_plain(project.model, packer.put),
+    }
+    with replacing(path) as file:
+        packer.write(document, file, progress)
+
+
+def load_project(path: Path, progress: Progress = SILENT) -> Project:
+    name = quoted(path.name or str(path))
+    try:
+        size, file = path.stat().st_size, path.open("rb")
+    except FileNotFoundError:
+        raise NbguiError(f"There is no file {name}. Check its name and folder.") from None
+    except OSError as error:
+        cause = "it is a folder" if path.is_dir() else error.strerror
+        raise NbguiError(f"{name} cannot be opened: {cause}. Choose a project file that you may read.") from None
+    try:
+        with file:
+            return _read(file, size, progress)
+    except Cancelled:
+        raise
+    except _Foreign:
+        raise NbguiError(
+            f"{name} is not a Naive Bayes Workbench project. "
+            f"Choose a {SUFFIX} file; to make one from a table, train on it and save."
+        ) from None
+    except _Newer:
+        raise NbguiError(f"{name} was saved by a newer release. Update Naive Bayes Workbench to open it.") from None
+    except MemoryError:
+        raise NbguiError(f"There is not enough memory to open {name}. Close other programs and try again.") from None
+    except Exception as error:  # damage can surface as nearly any exception of zipfile, json or numpy
+        raise NbguiError(f"{name} is damaged. Open another copy, or train again from the table.") from error
+
+
+def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
+    if file.read(2) != b"PK":
+        raise _Foreign
+    with zipfile.ZipFile(file) as zip_:
+        if DOCUMENT not in zip_.namelist():
+            raise _Foreign
+        unpacker = Unpacker(zip_, size, progress)
+        document = unpacker.document()
+        _check_format(document)
+        state = state_from_plain(document, unpacker.get)
+        model = from_plain(document["model"], unpacker.get)
+    if model is not None or state.table is None:
+        check_model(expect(Model, model), state)
+    if state.table is not None and state.target is not None:
+        state.table.index.require(state.target)
+    return Project(state, model, query_from_plain(document["query"]))
+
+
+def _check_format(document: Any) -> None:
+    if not isinstance(document, dict) or document.get("format") != _FORMAT:
+        raise _Foreign
+    if document["version"] > FORMAT_VERSION:
+        raise _Newer
