@@ -19,7 +19,7 @@ _LARGEST_EXACT = 2**53
 
 def table_from_frame(frame: pd.DataFrame) -> Table:
     """The index is left out. Float and categorical columns share the frame's memory."""
-    names = distinct_names([_name(label) for label in frame.columns])
+    names = distinct_names([column_name(label) for label in frame.columns])
     columns = [_column(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)]
     marks = cells.ALWAYS_MISSING | marks_among_numbers(columns)
     return Table(tuple(with_marks(column, marks) for column in columns))
@@ -38,7 +38,7 @@ def frame_from_table(table: Table) -> pd.DataFrame:
 def _column(name: str, series: pd.Series) -> Column:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return replace(coded(name, series.array.codes, map(_text, dtype.categories)), declared="category")
+        return replace(coded(name, series.array.codes, map(cell_text, dtype.categories)), declared="category")
     if types.is_datetime64_any_dtype(dtype) or isinstance(dtype, pd.PeriodDtype):
         codes, distinct = pd.factorize(series)
         return replace(coded(name, codes, distinct.astype(str)), declared="date")
@@ -50,12 +50,12 @@ def _column(name: str, series: pd.Series) -> Column:
             return Column(name, values)
     if types.is_object_dtype(dtype) and types.infer_dtype(series) != "string":
         # Factorising would take True for 1, and fail on lists.
-        return Column.of_texts(name, map(_text, series))
+        return Column.of_texts(name, map(cell_text, series))
     codes, distinct = pd.factorize(series)
-    return coded(name, codes, map(_text, distinct))
+    return coded(name, codes, map(cell_text, distinct))
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, str):
         return value
     if types.is_scalar(value) and pd.isna(value):
@@ -65,8 +65,8 @@ def _text(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def _name(label: object) -> str:
-    return " ".join(map(_text, label)) if isinstance(label, tuple) else _text(label)
+def column_name(label: object) -> str:
+    return " ".join(map(cell_text, label)) if isinstance(label, tuple) else cell_text(label)
 
 
 def _series(column: Column) -> pd.Series:

@@ -18,6 +18,10 @@ class Stored:
         if "tag" in vars(cls):
             Stored._by_tag[cls.tag] = cls
 
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and deepcopy: the fields without the caches, which hold weak references."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
 
 def to_plain(value: Any, put_array: Callable[[np.ndarray], str]) -> Any:
     """JSON-ready data. ``put_array`` keeps an array and returns its name."""

@@ -1,17 +1,18 @@
 """Saving and opening ``.nbgui`` projects."""
 
 import zipfile
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from nbgui.engine.model import Model
 from nbgui.engine.storage import from_plain, to_plain
+from nbgui.engine.training import train
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.files import replacing
 from nbgui.progress import SILENT, Progress
 from nbgui.project.archive import DOCUMENT, Packer, Unpacker
-from nbgui.project.document import expect, query_from_plain, state_from_plain, state_to_plain
+from nbgui.project.document import expect, query_from_plain, state_from_plain, state_to_plain, texts
 from nbgui.project.soundness import check_model
 from nbgui.project.state import ProjectState, Query
 from nbgui.wording import quoted
@@ -22,10 +23,28 @@ _FORMAT = "nbgui"
 
 
 @dataclass(frozen=True)
+class Signature:
+    """What Python's X and y looked like, so that a loaded model takes and gives the same."""
+
+    features: tuple[str, ...]
+    class_type: str | None  # "bool", "int", "float" or "text"
+
+
+@dataclass(frozen=True)
 class Project:
     state: ProjectState
     model: Model | None
     query: Query = field(default_factory=dict)  # what is on the Predict form
+    signature: Signature | None = None
+
+    def trained(self, progress: Progress = SILENT) -> "Project":
+        """With a model, also if it was saved before it had one."""
+        state = self.state
+        if self.model is not None:
+            return self
+        if state.table is None or state.target is None:
+            raise NbguiError("The project has no model yet. Open it in the window, choose a target and save it.")
+        return replace(self, model=train(state.table, state.target, state.settings, progress))
 
 
 class _Foreign(Exception):
@@ -53,6 +72,7 @@ def save_project(project: Project, path: Path, *, include_table: bool = True, pr
         "version": FORMAT_VERSION,
         **state_to_plain(state, packer.put),
         "query": dict(project.query),
+        "signature": project.signature and asdict(project.signature),
         "model": to_plain(project.model, packer.put),
     }
     with replacing(path) as file:
@@ -101,7 +121,10 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         check_model(expect(Model, model), state)
     if state.table is not None and state.target is not None:
         state.table.index.require(state.target)
-    return Project(state, model, query_from_plain(document["query"]))
+    signature = None
+    if saved := document.get("signature"):
+        signature = Signature(texts(saved["features"]), saved["class_type"])
+    return Project(state, model, query_from_plain(document["query"]), signature)
 
 
 def _check_format(document: Any) -> None:

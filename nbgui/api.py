@@ -1,0 +1,222 @@
+"""The Python API: a thin front on the engine and the project file."""
+
+import inspect
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from nbgui.data import arrays
+from nbgui.data.frames import cell_text, column_from_series, column_name, frame_from_table
+from nbgui.data.naming import distinct_names
+from nbgui.data.options import ImportOptions
+from nbgui.data.read import read_file
+from nbgui.data.table import Table
+from nbgui.engine import explanation, prediction
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.base import Variance
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.model import Model
+from nbgui.engine.settings import Settings
+from nbgui.engine.training import train
+from nbgui.engine.verdicts import Verdicts
+from nbgui.errors import NbguiError
+from nbgui.project.file import Project, Signature, load_project, save_project
+from nbgui.project.state import ProjectState, Source
+from nbgui.reports.breakdown import breakdown_text
+from nbgui.reports.json_output import explanation_json
+from nbgui.wording import listed, names, quoted
+
+_log = logging.getLogger("nbgui")
+
+
+class Explanation:
+    """One query's calculation. It prints as the breakdown table."""
+
+    def __init__(self, explained: explanation.Explanation) -> None:
+        self._explained = explained
+
+    def to_dict(self) -> dict[str, Any]:
+        """What ``nbgui explain --json`` prints."""
+        return explanation_json(self._explained)
+
+    def __repr__(self) -> str:
+        return breakdown_text(self._explained)
+
+
+class NaiveBayes:
+    """A Naive Bayes classifier for mixed tables, in the manner of scikit-learn.
+
+    ``columns`` gives kinds by column name, as ``--column`` takes them; the other columns are guessed. ``alpha`` is
+    added to every count. ``variance`` is "sample" (over n − 1) or "population" (over n). ``priors`` is None for the
+    classes' shares of the rows, "equal", or a probability by class.
+    """
+
+    def __init__(
+        self,
+        columns: Mapping[Any, str] | None = None,
+        *,
+        alpha: float = 1.0,
+        variance: Variance = "sample",
+        priors: Mapping[Any, float] | str | None = None,
+    ) -> None:
+        self.columns = columns
+        self.alpha = alpha
+        self.variance = variance
+        self.priors = priors
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """``X`` is a DataFrame or a (rows, columns) array; ``y`` holds each row's class, matched by position."""
+        features, answers = arrays.as_table(X), arrays.as_series(y)
+        arrays.check_lengths(len(features), len(answers))
+        name = cell_text(answers.name).strip() or "class"
+        # Where X holds the target too, it must not be learned from.
+        repeated = name in features.names and isinstance(X, pd.DataFrame) and answers.equals(X.get(answers.name))
+        kept = [column for column in features.columns if not (repeated and column.name == name)]
+        target = column_from_series(distinct_names([*(column.name for column in kept), name])[-1], answers)
+        # Copied, since the caller may change X before the model is saved.
+        table = Table(tuple(replace(column, values=column.values.copy()) for column in (*kept, target)))
+        settings = self._settings(table)
+        model = train(table, target.name, settings)
+        for note in model.notes:
+            _log.warning(note)
+        values = arrays.class_values(y if isinstance(y, np.ndarray) else answers, target, model.classes)
+        state = ProjectState(Source("Table from Python"), table, target.name, settings)
+        return self._adopt(Project(state, model, signature=Signature(features.names, arrays.type_of(values))), values)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """(rows,) classes. An undecided row gets None, which makes the array's dtype object."""
+        winners = self._verdicts(X).winners
+        return (np.append(self._values.astype(object), [None]) if (winners < 0).any() else self._values)[winners]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """(rows, classes) posteriors in the order of ``classes_``; all 0 in an undecided row."""
+        return self._verdicts(X).posterior[:, self._order]
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """The posteriors' natural logs, which stay finite where the posteriors underflow."""
+        return self._verdicts(X).log_posterior[:, self._order]
+
+    def score(self, X: Any, y: Any) -> float:
+        """The share of the rows with a class that are predicted right. An undecided row is wrong."""
+        winners, truth = self._verdicts(X).winners, column_from_series("y", arrays.as_series(y))
+        arrays.check_lengths(len(winners), len(truth))
+        codes, spellings = truth.coded
+        labels = LevelIndex(self._model.classes).match(spellings)[codes]
+        known = np.count_nonzero((labels >= 0) | ~truth.missing)
+        if not known:
+            raise NbguiError("No row of y has a class, so there is nothing to score. Pass rows with known classes.")
+        return float(np.count_nonzero((winners == labels) & (winners >= 0)) / known)
+
+    def explain(self, query: Mapping[Any, Any] | pd.Series) -> Explanation:
+        """The calculation for one query, given as values by column name. Columns left out are missing."""
+        if isinstance(query, pd.DataFrame) or not hasattr(query, "items"):
+            raise NbguiError("A query is a dict of values by column name, or one row such as X.iloc[0].")
+        values = {column_name(name): cell_text(value) for name, value in query.items()}
+        return Explanation(explanation.explain(self._model, values))
+
+    def save(self, path: str | os.PathLike[str], *, data: bool = True) -> None:
+        """Write a project, which the window opens too. ``data=False`` leaves the training rows out."""
+        self._require_fitted()
+        save_project(self._project, Path(path), include_table=data)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        known = list(self.get_params())
+        if unknown := [name for name in params if name not in known]:
+            raise NbguiError(f"NaiveBayes has no parameter {quoted(unknown[0])}. It takes {listed(known, 20)}.")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        changed = (f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k].default))
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        inputs = InputTags(allow_nan=True, categorical=True, string=True, sparse=True)
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags(), input_tags=inputs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Nobody expects a pickled model to carry its training rows."""
+        state = dict(vars(self))
+        if "_project" in state:
+            state["_project"] = replace(self._project, state=replace(self._project.state, table=None))
+        return state
+
+    def _settings(self, table: Table) -> Settings:
+        if not isinstance(self.columns, Mapping | None):
+            raise NbguiError("columns takes a kind by column name, such as {'age': 'gaussian'}.")
+        kinds = (self.columns or {}).items()
+        specs = {table.index.require(column_name(name)): parse_spec(str(kind)) for name, kind in kinds}
+        priors: Any = self.priors
+        if isinstance(priors, Mapping | pd.Series):
+            priors = {cell_text(label): prior for label, prior in priors.items()}
+        return Settings(specs, self.alpha, self.variance, priors)
+
+    def _adopt(self, project: Project, values: np.ndarray) -> Self:
+        """``values`` are the model's classes as the caller knows them."""
+        self._project, self._values = project, values
+        self._order = arrays.sorting(values)
+        self.classes_ = values[self._order]
+        return self
+
+    def _require_fitted(self) -> None:
+        if not hasattr(self, "_project"):
+            raise NbguiError("This NaiveBayes has not learned anything yet. Call fit(X, y) first.")
+
+    @property
+    def _model(self) -> Model:
+        self._require_fitted()
+        assert self._project.model is not None
+        return self._project.model
+
+    def _verdicts(self, X: Any) -> Verdicts:
+        model, signature = self._model, self._project.signature
+        if signature is None and not isinstance(X, pd.DataFrame):
+            raise NbguiError("This project does not record the order of its columns. Pass a DataFrame with names.")
+        predictions = prediction.predict(model, arrays.as_table(X, signature.features if signature else None))
+        if predictions.absent:
+            _log.warning(f"X lacks {names(predictions.absent, 20)}, so every row is scored without.")
+        return predictions.verdicts
+
+
+def load(path: str | os.PathLike[str]) -> NaiveBayes:
+    """The fitted model in a project, whether Python, the command line or the window saved it."""
+    project = load_project(Path(path)).trained()
+    state, model = project.state, project.model
+    assert model is not None
+    if project.signature is None and state.table is not None:
+        features = tuple(name for name in state.table.names if name != model.target)
+        project = replace(project, signature=Signature(features, None))
+    settings = state.settings
+    columns = {name: str(spec) for name, spec in settings.columns.items()} or None
+    estimator = NaiveBayes(columns, alpha=settings.alpha, variance=settings.variance, priors=settings.priors)
+    class_type = project.signature.class_type if project.signature else None
+    return estimator._adopt(project, arrays.typed_classes(model.classes, class_type))
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+    sheet: str | None = None,
+    missing: Sequence[str] | None = None,
+) -> pd.DataFrame:
+    """Read a table as the window does. Each None is guessed; notes go to the logger "nbgui"."""
+    reading = read_file(Path(path), ImportOptions(encoding, separator, decimal, header_row, sheet, missing))  # type: ignore[arg-type]
+    for note in reading.notes:
+        _log.warning(note)
+    return frame_from_table(reading.table)

@@ -1,0 +1,28 @@
+"""The command line: argument parsing and printing."""
+
+import os.path
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    from nbgui.cli.exits import exit_status
+
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    sys.exit(exit_status(lambda: _dispatch(words)))
+
+
+def _dispatch(words: list[str]) -> int:
+    # The window must not wait for Click and numpy. No command's name has a dot.
+    if not words or (len(words) == 1 and "." in words[0] and os.path.isfile(words[0])):  # noqa: PTH113
+        from nbgui.cli.window import open_window
+
+        return open_window(*words)
+    from nbgui.cli.commands import run
+
+    return run(words)

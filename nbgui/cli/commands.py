@@ -1,0 +1,71 @@
+"""The list of commands. A new command is one file and one line here."""
+
+import os.path
+from difflib import get_close_matches
+
+import click
+
+import nbgui
+from nbgui.cli.explain import explain
+from nbgui.cli.inspect import inspect
+from nbgui.cli.predict import predict
+from nbgui.cli.tables import tables
+from nbgui.cli.train import train
+from nbgui.cli.window import open_window
+from nbgui.errors import NbguiError
+from nbgui.wording import listed, quoted
+
+COMMANDS = (
+    inspect,
+    train,
+    tables,
+    explain,
+    predict,
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of use
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        word = args[0]
+        if word in self.commands:
+            return super().resolve_command(ctx, args)
+        if os.path.isfile(word):  # noqa: PTH113
+            if len(args) == 1:
+                ctx.exit(open_window(word))
+            raise NbguiError(
+                f"The window opens one file, with no options. To work on {quoted(word)} here, "
+                f"put a command before it: {listed(list(self.commands), 20)}."
+            )
+        close = get_close_matches(word.lower(), self.commands, n=1, cutoff=0.7)
+        mend = f"Did you mean {close[0]}?" if close else "Check its spelling and folder."
+        raise NbguiError(
+            f"There is no command or file {quoted(word)}. {mend} The commands are {listed(list(self.commands), 20)}."
+        )
+
+
+@click.group(
+    cls=_Commands,
+    commands=COMMANDS,
+    subcommand_metavar="[FILE | COMMAND ...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(nbgui.__version__, message="Naive Bayes Workbench %(version)s")
+def _group() -> None:
+    """Naive Bayes Workbench. Without a command it opens the window, on FILE if a table or a project is given."""
+
+
+def run(words: list[str]) -> int:
+    try:
+        with _group.make_context("nbgui", words) as context:
+            _group.invoke(context)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "nbgui"
+        raise NbguiError(f"{error.format_message()} See “{command} --help”.") from error
+    return 0

@@ -1,0 +1,86 @@
+"""The arguments that commands share: tables with their import overrides, projects, and NAME=VALUE pairs."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nbgui.cli.output import note, progress_line
+from nbgui.data.options import ImportOptions
+from nbgui.data.reading import Reading
+from nbgui.data.table import NameIndex
+from nbgui.engine.model import Model
+from nbgui.errors import NbguiError
+from nbgui.project.file import load_project
+from nbgui.project.state import ProjectState
+from nbgui.wording import quoted
+
+Command = Callable[..., None]
+PATH = click.Path(path_type=Path, readable=False)  # the readers word their own refusals
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+
+_IMPORT_OPTIONS = (
+    click.option("--encoding", metavar="NAME", help="Such as utf-8 or windows-1250.  [default: guessed]"),
+    click.option(
+        "--separator", metavar="SIGN", help="comma, semicolon, tab, bar, space or a sign.  [default: guessed]"
+    ),
+    click.option("--decimal", metavar="MARK", help="point or comma.  [default: guessed]"),
+    click.option("--header-row", type=int, metavar="LINE", help="From 1; 0 for no header.  [default: guessed]"),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet; text files have none."),
+    click.option(
+        "--missing", multiple=True, metavar="MARK", help="Marks a gap, in place of the usual marks. Repeatable."
+    ),
+)
+
+
+def with_options(command: Command, options: Iterable[Callable[[Command], Command]]) -> Command:
+    for option in reversed(list(options)):
+        command = option(command)
+    return command
+
+
+def import_options(command: Command) -> Command:
+    """Adds the import overrides, and passes them on as ``overrides``."""
+
+    @functools.wraps(command)
+    def gathered(**given: Any) -> None:
+        given["missing"] = given["missing"] or None
+        overrides = ImportOptions(**{field.name: given.pop(field.name) for field in fields(ImportOptions)})
+        command(overrides=overrides, **given)
+
+    return with_options(gathered, _IMPORT_OPTIONS)
+
+
+def read_data(path: Path, overrides: ImportOptions) -> Reading:
+    from nbgui.data.read import read_file  # late: it loads pandas
+
+    with progress_line() as progress:
+        reading = read_file(path, overrides, progress)
+    note(reading.notes)
+    return reading
+
+
+def read_model(path: Path) -> tuple[Model, ProjectState]:
+    with progress_line() as progress:
+        project = load_project(path, progress.part(0, 0.5)).trained(progress.part(0.5, 1))
+    assert project.model is not None
+    return project.model, project.state
+
+
+def named_values(items: Iterable[str], known: NameIndex, form: str) -> dict[str, str]:
+    """``NAME=VALUE`` items by their exact names. Either side may hold an equals sign."""
+    values: dict[str, str] = {}
+    for item in items:
+        cuts = [at for at, sign in enumerate(item) if sign == "="]
+        if not cuts:
+            raise NbguiError(f"{quoted(item)} is not of the form {form}. Put quotes around it if it has spaces.")
+        cut = next((at for at in reversed(cuts) if known.get(item[:at])), cuts[0])
+        name = known.require(item[:cut])
+        if name in values:
+            raise NbguiError(f"{quoted(name)} is given twice. Give it once.")
+        values[name] = item[cut + 1 :]
+    return values

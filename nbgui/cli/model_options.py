@@ -1,0 +1,89 @@
+"""The options of every command that trains."""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import click
+
+from nbgui.cli.inputs import Command, named_values, with_options
+from nbgui.data.cells import typed_number
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods import KINDS, parse_spec
+from nbgui.engine.likelihoods.base import Variance
+from nbgui.engine.settings import Priors, Settings
+from nbgui.errors import NbguiError
+from nbgui.wording import listed, quoted
+
+_OPTIONS = (
+    click.option("--target", required=True, metavar="NAME", help="The column to predict."),
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="NAME=KIND[:OPTION=VALUE,...]",
+        help=f"A column's kind; the others are guessed. Repeatable. The kinds are {listed(list(KINDS), 50)}.",
+    ),
+    click.option("--alpha", type=float, default=1.0, show_default=True, help="Smoothing: added to every count."),
+    click.option(
+        "--variance",
+        type=click.Choice(["sample", "population"], case_sensitive=False),
+        default="sample",
+        show_default=True,
+        help="Divide by n − 1 as textbooks do, or by n as scikit-learn does.",
+    ),
+    click.option(
+        "--prior",
+        "priors",
+        multiple=True,
+        metavar="equal|CLASS=P",
+        help="Repeat it for each class.  [default: the classes' shares of the rows]",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class ModelChoices:
+    """As typed. The names in them mean something only once the table is read."""
+
+    target: str
+    columns: Sequence[str]
+    alpha: float
+    variance: Variance
+    priors: Sequence[str]
+
+    def settings(self, table: Table) -> Settings:
+        kinds = named_values(self.columns, table.index, "NAME=KIND")
+        specs = {name: parse_spec(kind) for name, kind in kinds.items()}
+        return Settings(specs, self.alpha, self.variance, _priors(self.priors))
+
+
+def model_options(command: Command) -> Command:
+    """Adds the model options, and passes them on as ``choices``."""
+
+    @functools.wraps(command)
+    def gathered(**given: Any) -> None:
+        choices = ModelChoices(**{field.name: given.pop(field.name) for field in fields(ModelChoices)})
+        command(choices=choices, **given)
+
+    return with_options(gathered, _OPTIONS)
+
+
+def _priors(items: Sequence[str]) -> Priors:
+    if [item.lower() for item in items] == ["equal"]:
+        return "equal"
+    priors: dict[str, float] = {}
+    for item in items:
+        label, _, text = item.rpartition("=")
+        prior = typed_number(text) / (100 if "%" in text else 1)
+        if not label or math.isnan(prior):
+            raise NbguiError(
+                f"The prior {quoted(item)} cannot be used. "
+                "Write either --prior equal alone, or --prior CLASS=0.25 for each class."
+            )
+        if label in priors:
+            raise NbguiError(f"The prior of {quoted(label)} is given twice. Give it once.")
+        priors[label] = prior
+    return priors or None

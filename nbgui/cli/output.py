@@ -1,0 +1,79 @@
+"""Results go to standard output; notes and progress go to standard error."""
+
+import errno
+import json
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nbgui.cli.exits import drop_output
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import quoted, shortened
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PATIENCE = 1.0  # seconds before progress is worth showing
+
+
+def write(text: str) -> None:
+    """Verbatim."""
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # the latter is a closed pipe on Windows
+            raise BrokenPipeError from error
+        drop_output()
+        raise NbguiError(f"The output cannot be written: {error.strerror}. Send it somewhere else.") from error
+
+
+def say(*paragraphs: str) -> None:
+    write(_harmless("\n\n".join(filter(None, paragraphs))) + "\n")
+
+
+def say_json(data: object) -> None:
+    write(json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def note(notes: Iterable[str]) -> None:
+    for text in notes if sys.stderr else ():
+        print(f"Note: {_harmless(text)}", file=sys.stderr)
+
+
+def _harmless(text: str) -> str:
+    """A cell must not be able to steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """One line that rewrites itself, on a terminal and for slow work only."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield SILENT
+        return
+    due, doing, shown = time.monotonic() + _PATIENCE, "", False
+
+    def show(fraction: float, message: str) -> None:
+        nonlocal due, doing, shown
+        doing = message or doing
+        if time.monotonic() >= due:
+            due, shown = time.monotonic() + 0.1, True
+            print(f"\r{fraction:4.0%} {_harmless(shortened(doing)):40}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield Progress(show)
+    finally:
+        if shown:
+            print(f"\r{'':45}\r", end="", file=sys.stderr, flush=True)
+
+
+def spare_inputs(output: Path, *inputs: Path) -> None:
+    for path in inputs:
+        try:
+            same = output.samefile(path)
+        except OSError:
+            continue
+        if same:
+            raise NbguiError(f"The output would replace the input {quoted(path.name)}. Give -o another name.")

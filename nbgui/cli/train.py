@@ -1,0 +1,42 @@
+"""nbgui train"""
+
+from pathlib import Path
+
+import click
+
+from nbgui.cli.inputs import PATH, import_options, read_data
+from nbgui.cli.model_options import ModelChoices, model_options
+from nbgui.cli.output import note, progress_line, say, spare_inputs
+from nbgui.data.guess import profile
+from nbgui.data.options import ImportOptions
+from nbgui.engine import training
+from nbgui.project.file import SUFFIX, Project, is_project_file, save_project
+from nbgui.project.state import ProjectState, Source
+from nbgui.wording import counted, listed, quoted
+
+
+@click.command()
+@click.argument("data", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="PROJECT", help=f"The {SUFFIX} file to write.")
+@click.option("--no-data", is_flag=True, help="Leave the table's rows out of the project.")
+@model_options
+@import_options
+def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overrides: ImportOptions) -> None:
+    """Learn a model from a table, and save it as a project."""
+    spare_inputs(output, data)
+    reading = read_data(data, overrides)
+    table = reading.table
+    target, settings = table.index.require(choices.target), choices.settings(table)
+    state = ProjectState(Source.of(data.name, str(data.absolute()), overrides, reading), table, target, settings)
+    with progress_line() as progress:
+        model = training.train(table, target, settings, progress.part(0, 0.7))
+        save_project(Project(state, model), output, include_table=not no_data, progress=progress.part(0.7, 1))
+    note(model.notes)
+    if guessed := [f"{quoted(n)} ({profile(table[n]).reason})" for n in model.ignored if n not in settings.columns]:
+        note([f"Left out {listed(guessed, 10)}. To use a column, give it a kind with --column."])
+    if not is_project_file(output):
+        note([f"The window opens a project only if its name ends in {SUFFIX}."])
+    say(
+        f"Learned {model.target} ({counted(len(model.classes), 'class', 'classes')}) from "
+        f"{counted(int(model.class_counts.sum()), 'row')} and {counted(len(model.columns), 'column')}. Saved {output}"
+    )

@@ -1,0 +1,28 @@
+"""Starting the window, which is the only way from the command line to Qt."""
+
+import os
+import sys
+from pathlib import Path
+
+from nbgui.errors import NbguiError
+
+_SCREENS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def open_window(file: str | None = None) -> int:
+    # Qt would abort the process.
+    if sys.platform == "linux" and not any(map(os.environ.get, _SCREENS)):
+        raise NbguiError(
+            "There is no display to show the window on. Start nbgui from a desktop, "
+            "or see “nbgui --help” for the commands that need none."
+        )
+    try:
+        from nbgui.ui.app import run
+    except ImportError as error:
+        if "shared object" not in str(error):
+            raise
+        raise NbguiError(
+            f"The window needs a system library that is not installed ({error}). "
+            "Install the package that holds it; in a checkout, scripts/run does that."
+        ) from error
+    return run(None if file is None else Path(file))

@@ -1,0 +1,82 @@
+"""Results as strict JSON data, where −∞ is null. Scripts rely on these keys: add to them, never rename."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from nbgui.data.guess import guess_target, profile
+from nbgui.data.reading import Reading
+from nbgui.engine.explanation import Explanation
+from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.model import Model
+
+Json = dict[str, Any]
+
+
+def reading_json(reading: Reading) -> Json:
+    profiles = {column.name: profile(column) for column in reading.table.columns}
+    return {
+        "rows": len(reading.table),
+        "read_as": reading.summary,
+        "target": guess_target(reading.table),
+        "columns": [
+            {"name": name, "kind": p.kind, "missing": p.missing, "distinct": p.distinct, "reason": p.reason}
+            for name, p in profiles.items()
+        ],
+        "notes": list(reading.notes),
+    }
+
+
+def explanation_json(explanation: Explanation) -> Json:
+    model = explanation.model
+    return {
+        "prediction": explanation.prediction,
+        "posterior": None if explanation.winner is None else _by_class(model, explanation.posterior),
+        "log_prior": _by_class(model, model.log_priors),
+        "log_joint": _by_class(model, explanation.log_joint),
+        "terms": [
+            {
+                "column": term.column,
+                "value": term.value,
+                "status": term.status.name.lower(),
+                "weight": term.weight,
+                "log_likelihood": _by_class(model, term.log_likelihood),
+            }
+            for term in explanation.terms
+        ],
+        "notes": explanation.notes(),
+    }
+
+
+def model_json(model: Model) -> Json:
+    return {
+        "target": model.target,
+        "classes": list(model.classes),
+        "rows": _by_class(model, model.class_counts),
+        "prior": _by_class(model, model.priors),
+        "columns": [
+            {"column": likelihood.name, "kind": kind, "weight": weight, **_likelihood_json(model, likelihood)}
+            for likelihood, kind, weight in zip(model.likelihoods, model.kinds, model.weights.tolist(), strict=True)
+        ],
+        "ignored": list(model.ignored),
+        "notes": list(model.notes),
+    }
+
+
+def _likelihood_json(model: Model, likelihood: Likelihood) -> Json:
+    description = likelihood.describe()
+    data: Json = {}
+    if (table := description.counts) is not None:
+        data["alpha"] = table.alpha
+        data["totals"] = _by_class(model, table.totals)
+        for key, numbers in (("counts", table.counts), ("probabilities", np.exp(table.log_probabilities))):
+            data[key] = {level: _by_class(model, row) for level, row in zip(table.levels, numbers, strict=True)}
+    if description.parameters:
+        data["parameters"] = {p.symbol: _by_class(model, p.values) for p in description.parameters}
+    return data | {"notes": [model.caveat_text(caveat) for caveat in description.caveats]}
+
+
+def _by_class(model: Model, values: np.ndarray) -> dict[str, float | None]:
+    pairs = zip(model.classes, values.tolist(), strict=True)
+    return {name: value if math.isfinite(value) else None for name, value in pairs}
