@@ -1,0 +1,52 @@
+import pytest
+
+from nbgui.engine.explanation import explain
+from nbgui.examples import examples
+from nbgui.project.file import save_project
+from nbgui.project.history import History
+from nbgui.project.opening import open_example, open_file
+from tests.tables import TENNIS_NO, TENNIS_YES, example
+
+
+@pytest.mark.parametrize("entry", examples(), ids=lambda entry: entry.key)
+def test_every_example_opens_on_a_full_query(entry):
+    project = open_example(entry).trained()
+    answer = explain(project.model, project.query)
+    assert all(term.used for term in answer.terms) and not answer.notes()
+    assert entry.facts.startswith(f"{len(project.state.table)} rows")
+    assert project.state.source.credit
+
+
+@pytest.mark.parametrize(
+    ("key", "no", "yes"),
+    [
+        ("tennis", TENNIS_NO, TENNIS_YES),
+        ("tennis-classic", 5 / 14 * 3 / 5 * 1 / 5 * 4 / 5 * 3 / 5, 9 / 14 * 2 / 9 * 3 / 9 * 3 / 9 * 3 / 9),
+    ],
+)
+def test_the_textbook_answers(key, no, yes):
+    project = example(key)
+    assert explain(project.model, project.query).posterior[1] == pytest.approx(yes / (no + yes))
+
+
+def test_nobody_is_55():
+    assert 55 not in example("age").state.table["Age"].numbers
+
+
+def test_a_file_opens_as_a_table_or_a_project(tmp_path):
+    (tmp_path / "t.csv").write_text("size,class\n1.5,a\n2.5,b\n")
+    opened = open_file(tmp_path / "t.csv")
+    assert (opened.state.target, opened.state.source.name, opened.model) == ("class", "t.csv", None)
+    save_project(opened.trained(), tmp_path / "P.NBGUI")
+    assert open_file(tmp_path / "P.NBGUI").model.classes == ("a", "b")
+
+
+def test_undo_and_redo():
+    first = example("tennis").state
+    history = History(first)
+    history.push("Target", first.with_target("Windy"))
+    history.push("Target", first.with_target("Outlook"), merge=True)
+    history.undo()
+    assert (history.state, history.undo_title) == (first, None)
+    history.redo()
+    assert (history.state.target, history.redo_title) == ("Outlook", None)
