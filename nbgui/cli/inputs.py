@@ -14,7 +14,7 @@ from nbgui.data.reading import Reading
 from nbgui.data.table import NameIndex
 from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
-from nbgui.project.file import load_project
+from nbgui.project.file import is_project_file, load_project
 from nbgui.project.state import ProjectState
 from nbgui.wording import quoted
 
@@ -58,6 +58,8 @@ def import_options(command: Command) -> Command:
 def read_data(path: Path, overrides: ImportOptions) -> Reading:
     from nbgui.data.read import read_file  # late: it loads pandas
 
+    if is_project_file(path):
+        raise NbguiError(f"{quoted(path.name)} is a project, but DATA must be a table, such as a CSV file.")
     with progress_line() as progress:
         reading = read_file(path, overrides, progress)
     note(reading.notes)

@@ -27,7 +27,7 @@ def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> n
     labels = problem.training.labels[rows]
     shares = model.class_counts / model.class_counts.sum()
     chance = shares[labels].mean()
-    lifts = []
+    lifts: list[float] = []
     for scores in model.terms(problem.table.take(rows)):
         progress.report(len(lifts) / len(model.likelihoods), "Ranking the columns")
         posterior = Verdicts(scores.log + np.log(shares), shares).posterior

@@ -75,6 +75,7 @@ def test_a_file_is_safe_in_a_spreadsheet_and_standard_output_is_verbatim(nbgui):
         ("absent.csv", "no command or file"),
         ("tennis.csv --target Play", "put a command before it"),
         ("--colour", "--help"),
+        ("inspect tennis.nbgui", "is a project"),
         ("inspect absent.csv", "absent.csv"),
         ("inspect tennis.csv --encoding klingon", "utf-8"),
         ("train tennis.csv -o p.nbgui", "--target"),

@@ -56,7 +56,7 @@ class LevelIndex:
         if spellings not in self._matched:
             levels = np.array([*map(self.find, spellings.labels), -1])
             if spellings.parse is not cells.plain_number:
-                for index in np.flatnonzero((levels < 0) & np.isfinite(spellings.numbers)):
+                for index in np.flatnonzero((levels < 0) & np.isfinite(spellings.numbers)).tolist():
                     if not cells.is_code(spellings.labels[index]):
                         levels[index] = self._equivalent.get(float(spellings.numbers[index]), -1)
             self._matched[spellings] = levels
