@@ -15,7 +15,7 @@ from nbgui.engine.verdicts import Verdicts
 _POINTS = 500
 _MOST_ROWS = 200_000
 _MOST_BOUNDARIES = 40
-_MOST_WHOLE_BARS = 60
+_MOST_WHOLE_BARS = 30
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """One query's score, term by term."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from nbgui.engine.likelihoods.base import Likelihood, Status
 from nbgui.engine.likelihoods.descriptions import Working
 from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.verdicts import Verdicts
-from nbgui.wording import names, quoted
+from nbgui.wording import listed, names, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,14 +113,16 @@ class Explanation:
             notes.append(f"The model does not read {names(self.unused)}.")
         return notes
 
-    def caveats(self) -> list[str]:
-        """Where a number that was used departs from the textbook formula."""
-        return [
-            f"{term.column}: {self.model.caveat_text(caveat)}"
-            for term in self.terms
-            if term.used
-            for caveat in term.likelihood.describe().caveats
-        ]
+    def caveats(self, labels: Collection[int] | None = None) -> list[str]:
+        """Where a number that was used departs from the textbook formula, for some classes or all."""
+        columns: dict[str, list[str]] = {}
+        for term in self.terms:
+            for caveat in term.likelihood.describe().caveats if term.used else ():
+                concerned = tuple(label for label in caveat.labels if labels is None or label in labels)
+                if concerned or not caveat.labels:
+                    text = self.model.caveat_text(replace(caveat, labels=concerned))
+                    columns.setdefault(text, []).append(term.column)
+        return [f"{listed(found, 3)}: {text}" for text, found in columns.items()]
 
     def notes(self) -> list[str]:
         return self.verdict_notes() + self.caveats()

@@ -1,8 +1,12 @@
 """Undo and redo over frozen states."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from nbgui.project.state import ProjectState
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nbgui.project.state import ProjectState
 
 _DEPTH = 200
 

@@ -8,9 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.engine.explanation import Explanation, Term, log_odds
+from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.training import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
 from nbgui.reports.model_tables import Notation, probability_cell
-from nbgui.wording import percent, rounded, rounded_exp, rounded_log, shortened
+from nbgui.wording import counted, listed, percent, quoted, rounded, rounded_exp, rounded_log, shortened
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Line:
     added: np.ndarray  # (classes,), weighted
     fractions: tuple[str, ...] | None
     term: Term | None = None
+    level: int | None = None  # the line of the count table behind it
     is_part: bool = False
 
 
@@ -46,9 +49,19 @@ class Breakdown:
         lines = [Line("Prior", model.log_priors, model.log_priors, model.prior_fractions())]
         for term in self.explanation.terms:
             title = f"{term.column} = {shortened(term.value)}" if term.value.strip(", ") else term.column
-            lines.append(Line(title, term.log_likelihood, term.weighted(), term.working.fractions, term))
+            lines.append(
+                Line(title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level)
+            )
             lines += [
-                Line(f"    {p.label}", p.log_likelihood, term.weighted(p.log_likelihood), p.fractions, term, True)
+                Line(
+                    f"    {p.label}",
+                    p.log_likelihood,
+                    term.weighted(p.log_likelihood),
+                    p.fractions,
+                    term,
+                    p.level,
+                    True,
+                )
                 for p in term.working.parts
             ]
         return lines
@@ -100,7 +113,7 @@ class Breakdown:
         classes = self.explanation.model.classes
         amount = f"+{rounded(abs(pull), 3)}" if self.notation == "logs" else f"×{_ratio(abs(pull))}"
         return Cell(
-            f"{classes[label]} {amount}",
+            f"{amount} for {classes[label]}",
             tip=f"{_ratio(abs(pull))} times as likely under {classes[label]} as under {classes[other]}",
             bar=Bar(0, min(abs(pull) / self._longest_pull, 1), label),
         )
@@ -144,6 +157,18 @@ def verdict_line(explanation: Explanation) -> str:
     return (
         f"{explanation.model.target} = {explanation.prediction} ({percent(explanation.posterior[explanation.winner])})"
     )
+
+
+def matches_line(explanation: Explanation, problem: Problem, rows: np.ndarray) -> str:
+    """How many training rows of each class hold the whole query."""
+    if all(term.status == Status.MISSING for term in explanation.terms):
+        return "No value is given yet, so the answer is just the priors."
+    if not len(rows):
+        return "No training row matches the whole query, which is why one factor for each column is multiplied instead."
+    counts = np.bincount(problem.training.labels[rows], minlength=len(problem.classes))
+    shown = range(len(counts)) if len(counts) <= 4 else np.flatnonzero(counts)
+    by_class = listed([f"{counts[label]:,} of class {quoted(problem.classes[label])}" for label in shown])
+    return f"{counted(len(rows), 'training row matches', 'training rows match')} the whole query: {by_class}."
 
 
 def breakdown_text(explanation: Explanation, notation: Notation = "fractions") -> str:

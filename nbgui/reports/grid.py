@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.data.cells import natural_order
 
-Tone = Literal["", "muted", "strong", "warning"]
+Tone = Literal["", "muted", "strong", "accent", "warning"]
 
 
 class Bar(NamedTuple):
@@ -28,6 +28,7 @@ class Cell(NamedTuple):
     bar: Bar | None = None
     stacks: np.ndarray | None = None  # (bars, classes) counts, drawn as a small chart
     link: bool = False  # a click shows what is behind it
+    menu: bool = False  # a click offers other values
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,19 @@ class Grid:
 
     def row(self, row: int) -> list[Cell]:
         return [self.cell(row, column) for column in range(len(self.headers))]
+
+    def part(self, rows: np.ndarray | Sequence[int], columns: Sequence[int] | None = None) -> "Grid":
+        """Some rows, in the order given, and some or all columns."""
+        kept = range(len(self.headers)) if columns is None else columns
+        numbers, keys = self.row_numbers, self.sort_keys
+        return Grid(
+            [self.headers[column] for column in kept],
+            len(rows),
+            lambda row, column: self.cell(int(rows[row]), kept[column]),
+            {place: self.header_labels[column] for place, column in enumerate(kept) if column in self.header_labels},
+            (lambda column: keys(kept[column])[rows]) if keys else None,
+            (lambda row: numbers(int(rows[row]))) if numbers else None,
+        )
 
     def order(self, column: int, descending: bool = False) -> np.ndarray:
         """The rows sorted by a column: numbers as numbers, blanks last."""

@@ -46,7 +46,7 @@ def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
         label = column - 1
         if row == levels:
             total = float(table.totals[label])
-            return Cell(rounded(total, 6), total, "muted", link=True) if column else Cell("Out of", tone="muted")
+            return Cell(rounded(total, 6), total, "muted", link=True) if column else Cell("Total", tone="muted")
         if not column:
             return Cell(table.levels[row])
         count = float(table.counts[row, label])
@@ -66,6 +66,15 @@ def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
 
     headers = [table.heading, *model.classes]
     return Grid(headers, levels + 1, cell, class_headers(1, range(len(model.classes))), sort_keys)
+
+
+def by_class(model: Model, grid: Grid) -> Grid:
+    """A count grid turned round, with one line for each class: easier to read where classes are many."""
+
+    def cell(label: int, column: int) -> Cell:
+        return grid.cell(column - 1, label + 1) if column else Cell(model.classes[label], label=label)
+
+    return Grid([model.target, *(grid.cell(row, 0).text for row in range(grid.length))], len(model.classes), cell)
 
 
 def zero_count_note(table: CountTable) -> str:

@@ -21,6 +21,7 @@ class CountTable:
     outcomes: int
     borrowed: np.ndarray  # (classes,): the class had no value, so it holds the whole column's counts
     heading: str = "Value"
+    relation: str = "="  # between the column and a level, in a sentence
 
     @classmethod
     def of(
@@ -119,6 +120,7 @@ class Part:
     label: str
     log_likelihood: np.ndarray  # (classes,)
     fractions: tuple[str, ...] | None = None
+    level: int | None = None  # its line of the count table
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,18 @@
+"""Results in, matplotlib figures out. Nothing here computes a probability.
+
+matplotlib takes half a second to import, so the window reaches these modules through ``later``, inside a job.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nbgui.figures.sheet import Drawing
+
+
+def later(name: str, *arguments: Any) -> Drawing:
+    """The drawing ``module.function``, which takes a sheet and then ``arguments``; imported when it is drawn."""
+    module, _, function = name.partition(".")
+    return lambda sheet: getattr(import_module(f"{__name__}.{module}"), function)(sheet, *arguments)

@@ -1,0 +1,84 @@
+"""Bar charts of priors and probability tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from nbgui.engine.likelihoods.descriptions import CountTable
+from nbgui.engine.model import Model
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import percent, rounded, shortened
+
+_MOST_SIDE_BY_SIDE = 5
+_HATCHES = ("", "", "///", "...", "xxx")
+
+
+def _largest(sizes: np.ndarray, most: int) -> np.ndarray:
+    """The places of the largest sizes, in their own order."""
+    return np.sort(np.argsort(-sizes, kind="stable")[: max(most, 2)])
+
+
+def priors_figure(sheet: Sheet, model: Model) -> Figure:
+    figure, axes = sheet.axes()
+    shown = _largest(model.priors, int((sheet.height - 50) / 14))
+    bars = axes.barh(range(len(shown)), model.priors[shown], 0.62, color=[sheet.palette.of_class(c) for c in shown])
+    axes.bar_label(bars, [percent(prior) for prior in model.priors[shown]], padding=4)
+    axes.set_yticks(range(len(shown)), [shortened(model.classes[c], 26) for c in shown], color=sheet.palette.text)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    cut = f", for the {len(shown)} likeliest classes" if len(shown) < len(model.classes) else ""
+    axes.set(xlabel=f"Prior{cut}", xlim=(0, model.priors.max() * 1.15))
+    axes.invert_yaxis()
+    return figure
+
+
+def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
+    if len(classes) > _MOST_SIDE_BY_SIDE:
+        return _lattice(sheet, table, classes)
+    figure, axes = sheet.axes()
+    shown = _largest(table.counts.sum(axis=1), int((sheet.height - 70) / max(8 * len(classes), 18)))
+    shares = np.exp(table.log_probabilities[shown])
+    thickness = 0.78 / len(classes)
+    roomy = (sheet.height - 70) * thickness / max(len(shown), 1) >= 11
+    handles = []
+    for label in range(len(classes)):
+        places = np.arange(len(shown)) + (label + 0.5) * thickness - 0.39
+        colours = {"color": sheet.palette.of_class(label), "edgecolor": sheet.palette.surface}
+        handles.append(axes.barh(places, shares[:, label], thickness, hatch=_HATCHES[label], **colours))  # type: ignore[arg-type]
+        if roomy:
+            axes.bar_label(
+                handles[-1],
+                [rounded(share, 3 if share > 0.01 else 1) for share in shares[:, label]],
+                padding=3,
+                fontsize=8,
+            )
+    axes.set_yticks(range(len(shown)), [shortened(table.levels[i], 24) for i in shown], color=sheet.palette.text)
+    axes.set(xlabel=_caption(len(shown), len(table.levels)), xlim=(0, (shares.max(initial=0) or 1) * 1.15))
+    axes.grid(axis="x")
+    axes.invert_yaxis()
+    sheet.legend(figure, handles, classes)  # type: ignore[arg-type]
+    return figure
+
+
+def _lattice(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
+    """A line of bars for each class, where too many would stand side by side."""
+    figure, axes = sheet.axes()
+    levels = _largest(table.counts.sum(axis=1), int((sheet.width - 170) / 55))
+    labels = _largest(table.totals, int((sheet.height - 70) / 12))
+    shares = np.exp(table.log_probabilities[np.ix_(levels, labels)])
+    across, down = np.indices(shares.shape).reshape(2, -1)
+    axes.barh(down, 0.92, 0.72, across, color=sheet.palette.raised)
+    axes.barh(down, 0.92 * shares.ravel(), 0.72, across, color=[sheet.palette.of_class(labels[i]) for i in down])
+    room = int((sheet.width - 170) / max(len(levels), 1) / 6.5)
+    axes.set_xticks(np.arange(len(levels)) + 0.46, [shortened(table.levels[i], room) for i in levels], fontsize=8)
+    axes.set_yticks(range(len(labels)), [shortened(classes[c], 26) for c in labels], fontsize=8)
+    cut = f", {len(labels)} largest classes" if len(labels) < len(classes) else ""
+    axes.set(xlabel=_caption(len(levels), len(table.levels)) + cut, ylim=(len(labels) - 0.5, -0.5))
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return figure
+
+
+def _caption(shown: int, levels: int) -> str:
+    return "P(value | class)" + (f", {shown} commonest of {levels:,} values" if shown < levels else "")

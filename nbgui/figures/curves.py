@@ -1,0 +1,74 @@
+"""A numeric column's curves over its histograms."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from nbgui.engine.curves import CurveView
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import counted, rounded, shortened
+
+
+def curves_figure(sheet: Sheet, view: CurveView, classes: Sequence[str]) -> Figure:
+    figure, axes = sheet.axes()
+    handles = draw_curves(sheet, axes, view, range(len(classes)))
+    labels = list(classes)
+    if view.boundaries:
+        handles.append(_draw_boundaries(sheet, axes, view))
+        labels.append("Decision boundary")
+    sheet.legend(figure, handles, labels)
+    return figure
+
+
+def draw_curves(sheet: Sheet, axes: Axes, view: CurveView, labels: Sequence[int]) -> list[Artist]:
+    handles: list[Artist] = []
+    for label in labels:
+        style = sheet.line_style(label)
+        if view.histogram is not None:
+            fill = {"color": style["color"], "alpha": 0.22 if len(labels) < 6 else 0.1, "linewidth": 0}
+            axes.stairs(view.histogram.densities[label], view.histogram.edges, fill=True, **fill)
+        if view.discrete:
+            style |= sheet.marker_style(label) | {"linewidth": 0.8, "markersize": 5 if len(view.x) < 80 else 2}
+        handles += axes.plot(view.x, view.densities[label], **style)
+    hidden = view.histogram.hidden if view.histogram else 0
+    caption = shortened(view.column, 60) + (f"  ({counted(hidden, 'far value')} not shown)" if hidden else "")
+    axes.set(xlabel=caption, ylabel="Probability" if view.discrete else "Density", xlim=(view.x[0], view.x[-1]))
+    axes.set_ylim(0, 1.12 * _ceiling(view, labels))
+    axes.grid(axis="y")
+    return handles
+
+
+def _ceiling(view: CurveView, labels: Sequence[int]) -> float:
+    """The tallest thing worth showing: a spike or a pole must not flatten everything else."""
+    peak = float(view.densities[list(labels)].max())
+    if view.histogram is None:
+        return peak or 1
+    bars = float(view.histogram.densities[list(labels)].max())
+    return max(bars, min(peak, 3 * bars)) or peak or 1
+
+
+def _draw_boundaries(sheet: Sheet, axes: Axes, view: CurveView) -> Artist:
+    """Dotted lines, and a strip along the top in the colour of the class that wins there."""
+    style = {"color": sheet.palette.muted, "linestyle": ":", "linewidth": 1.2}
+    for (start, end), label in zip(pairwise((view.x[0], *view.boundaries, view.x[-1])), view.leaders, strict=True):
+        axes.axvspan(start, end, 0.985, 1, color=sheet.palette.of_class(label), linewidth=0)
+    labelled = -np.inf
+    for boundary in view.boundaries:
+        axes.axvline(boundary, **style)  # type: ignore[arg-type]
+        if (boundary - labelled) / (view.x[-1] - view.x[0]) * sheet.width > 60:
+            labelled = boundary
+            place = {"xycoords": axes.get_xaxis_transform(), "textcoords": "offset points", "ha": "center"}
+            axes.annotate(rounded(boundary), (boundary, 1), (0, 2), fontsize=8, color=sheet.palette.muted, **place)  # type: ignore[arg-type]
+    return Line2D([], [], **style)  # type: ignore[arg-type]
+
+
+def mark_query(sheet: Sheet, axes: Axes, position: float, heights: dict[int, float]) -> None:
+    """A line at the query, with a point on each class's curve."""
+    axes.axvline(position, color=sheet.palette.text, linewidth=1)
+    for label, height in heights.items():
+        axes.plot(position, height, markersize=8, markeredgecolor=sheet.palette.surface, **sheet.marker_style(label))

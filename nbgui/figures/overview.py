@@ -1,0 +1,25 @@
+"""The figure that best shows one part of a model."""
+
+from matplotlib.figure import Figure
+
+from nbgui.engine.curves import curve_view
+from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.model import Model
+from nbgui.engine.training import Problem
+from nbgui.figures.bars import count_figure, priors_figure
+from nbgui.figures.curves import curves_figure
+from nbgui.figures.sheet import Sheet
+
+
+def overview_figure(sheet: Sheet, model: Model, likelihood: Likelihood | None, problem: Problem | None) -> Figure:
+    """Without a likelihood, the priors."""
+    if likelihood is None:
+        return priors_figure(sheet, model)
+    description = likelihood.describe()
+    if description.curves is not None:
+        return curves_figure(sheet, curve_view(model, likelihood, problem), model.classes)
+    if description.counts is not None and len(description.counts.levels):
+        return count_figure(sheet, description.counts, model.classes)
+    figure = sheet.figure()
+    figure.text(0.5, 0.5, "Nothing to draw", ha="center", color=sheet.palette.muted)
+    return figure

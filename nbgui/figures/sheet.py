@@ -1,0 +1,162 @@
+"""The look that all figures share, and turning a figure into pixels or a file."""
+
+import logging
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import IO, Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from nbgui.assets import resource
+from nbgui.palette import LIGHT, Palette
+from nbgui.wording import shortened
+
+_DPI = 96
+_FALLBACK_FONTS = ("WenQuanYi Micro Hei", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Arial Unicode MS")
+_DASHES = ("-", "--", "-.", ":")
+_MARKERS = "os^Dv<>PX"
+# matplotlib's settings and font cache are global, so one figure is drawn at a time.
+_DRAWING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The paper for one figure. Sizes are in pixels at 100% zoom."""
+
+    width: float = 640
+    height: float = 360
+    palette: Palette = LIGHT
+    scale: float = 1.0
+
+    def figure(self, layout: bool = True) -> Figure:
+        size = (self.width / _DPI, self.height / _DPI)
+        return Figure(size, _DPI * self.scale, layout="constrained" if layout else None)
+
+    def axes(self) -> tuple[Figure, Axes]:
+        figure = self.figure()
+        return figure, figure.add_subplot()
+
+    def line_style(self, label: int) -> dict[str, Any]:
+        """Colour is never the only cue."""
+        return {"color": self.palette.of_class(label), "linestyle": _DASHES[label % len(_DASHES)]}
+
+    def marker_style(self, label: int) -> dict[str, Any]:
+        return {"color": self.palette.of_class(label), "marker": _MARKERS[label % len(_MARKERS)]}
+
+    def legend(self, figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
+        """Above the plot; beside it when there are many entries, and cut to those that fit."""
+        texts = [shortened(label, 28) for label in labels]
+        if sum(len(text) * 7 + 50 for text in texts) <= self.width:
+            figure.legend(handles, texts, loc="outside upper center", ncols=len(texts), borderaxespad=0.1)
+            return
+        fitting = max(int((self.height - 30) / 14.5), 1)
+        title = f"First {fitting} of {len(texts)}" if len(texts) > fitting else None
+        figure.legend(
+            handles[:fitting],
+            texts[:fitting],
+            loc="outside right upper",
+            title=title,
+            fontsize=7.5,
+            title_fontsize=7.5,
+            labelspacing=0.3,
+        )
+
+
+Drawing = Callable[[Sheet], Figure]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where a figure's first axes lie, as shares of the picture from its top left, and the values that they span."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    x: tuple[float, float]
+    y: tuple[float, float]
+
+    def values_at(self, across: float, down: float) -> tuple[float, float] | None:
+        across, up = (across - self.left) / (self.right - self.left), (self.bottom - down) / (self.bottom - self.top)
+        if not (0 <= across <= 1 and 0 <= up <= 1):
+            return None
+        return self.x[0] + across * (self.x[1] - self.x[0]), self.y[0] + up * (self.y[1] - self.y[0])
+
+
+@dataclass(frozen=True)
+class Picture:
+    rgba: bytes
+    width: int
+    height: int
+    frame: Frame | None
+
+
+def render(drawing: Drawing, sheet: Sheet) -> Picture:
+    with _styled(sheet.palette):
+        figure = drawing(sheet)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+        pixels = canvas.buffer_rgba()
+        frame = None
+        if figure.axes:
+            axes, box = figure.axes[0], figure.axes[0].get_position()
+            frame = Frame(box.x0, 1 - box.y1, box.x1, 1 - box.y0, axes.get_xlim(), axes.get_ylim())
+        return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], frame)
+
+
+def save(drawing: Drawing, sheet: Sheet, file: IO[bytes], image_format: str) -> None:
+    """``image_format`` is png, svg or pdf."""
+    with _styled(sheet.palette):
+        drawing(sheet).savefig(file, format=image_format)
+
+
+@contextmanager
+def _styled(palette: Palette) -> Iterator[None]:
+    with _DRAWING, matplotlib.rc_context(_settings(palette)):
+        yield
+
+
+@cache
+def _font_families() -> list[str]:
+    # Neither a script that no font covers nor a crowded plot is a fault.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied|Matplotlib currently does not")
+    for path in resource("fonts").glob("*.[ot]t[fc]"):
+        font_manager.fontManager.addfont(path)
+    installed = set(font_manager.fontManager.get_font_names())
+    return ["Inter", "DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
+
+
+def _settings(palette: Palette) -> dict[Any, Any]:
+    return {
+        "font.family": _font_families(),
+        "font.size": 9,
+        "text.color": palette.text,
+        "text.parse_math": False,  # a $ in a user's value is a dollar
+        "mathtext.fontset": "stix",
+        "figure.facecolor": palette.surface,
+        "axes.facecolor": palette.surface,
+        "axes.edgecolor": palette.line,
+        "axes.labelcolor": palette.muted,
+        "axes.titlesize": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "axes.formatter.useoffset": False,
+        "grid.color": palette.raised,
+        "xtick.color": palette.line,
+        "ytick.color": palette.line,
+        "xtick.labelcolor": palette.muted,
+        "ytick.labelcolor": palette.muted,
+        "legend.frameon": False,
+        "lines.linewidth": 2,
+    }

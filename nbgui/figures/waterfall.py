@@ -1,0 +1,40 @@
+"""The log-odds between two classes, step by step from the prior to the verdict."""
+
+import math
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from nbgui.engine.explanation import Explanation, waterfall
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import rounded, shortened
+
+
+def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: int) -> Figure:
+    classes = explanation.model.classes
+    steps = waterfall(explanation, label, rival, most=max(int((sheet.height - 48) / 15) - 2, 3))
+    figure, axes = sheet.axes()
+    moves = [step.log_odds for step in steps]
+    # An impossible class moves the odds without end; its bar is drawn longer than all the others together.
+    endless = 1.3 * sum(abs(move) for move in moves if math.isfinite(move)) or 1
+    lengths = np.nan_to_num(moves, posinf=endless, neginf=-endless)
+    ends = np.cumsum(lengths)
+    starts, lengths, moves = np.append(ends - lengths, 0), np.append(lengths, ends[-1]), [*moves, sum(moves)]
+    places = np.arange(len(moves))
+    colours = [sheet.palette.of_class(label if length >= 0 else rival) for length in lengths]
+    axes.barh(places, lengths, 0.68, starts, color=colours)
+    axes.vlines(ends, places[:-1] - 0.34, places[1:] + 0.34, color=sheet.palette.muted, linewidth=0.7)
+    for place, start, length, move in zip(places, starts, lengths, moves, strict=True):
+        text = "both impossible" if math.isnan(move) else ("+" if move > 0 else "") + rounded(move, 3)
+        axes.annotate(text, (max(start, start + length), place), (4, 0), textcoords="offset points", va="center")
+    axes.axvline(0, color=sheet.palette.muted, linewidth=1)
+    axes.set_yticks(places, [*(shortened(step.label, 34) for step in steps), "Verdict"], color=sheet.palette.text)
+    axes.get_yticklabels()[-1].set_fontweight("semibold")
+    low, high = min(0, ends.min()), max(0, ends.max())
+    margin = (high - low) or 1
+    axes.set(xlim=(low - 0.04 * margin, high + 0.12 * margin), ylim=(len(moves) - 0.45, -0.55))
+    axes.set_xlabel(f"← {shortened(classes[rival], 24)}      ln of the odds      {shortened(classes[label], 24)} →")
+    axes.spines["left"].set_visible(False)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+    return figure

@@ -1,0 +1,56 @@
+"""A numeric term worked out: its formula with the numbers filled in, beside the query on the curves."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure, FigureBase
+
+from nbgui.engine.curves import curve_view
+from nbgui.engine.explanation import Term
+from nbgui.engine.model import Model
+from nbgui.engine.training import Problem
+from nbgui.figures.curves import draw_curves, mark_query
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import rounded_exp, shortened
+
+
+def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | None, labels: Sequence[int]) -> Figure:
+    """``labels`` are the classes to show, most wanted first; those that do not fit are left out."""
+    labels = sorted(labels[: max(int(sheet.height / 58) - 1, 2)])
+    classes, view = model.classes, curve_view(model, term.likelihood, problem, term.working.position)
+    figure = sheet.figure()
+    plot: FigureBase = figure
+    if term.working.formula is not None:
+        halves = figure.add_gridspec(1, 2, width_ratios=(6, 5))
+        left, plot = (figure.add_subfigure(half) for half in (halves[0], halves[1]))
+        _write_formulas(sheet, left, term, classes, labels)
+    axes = plot.add_subplot()
+    handles = draw_curves(sheet, axes, view, labels)
+    if term.working.position is not None:
+        heights = np.exp(term.log_likelihood)
+        mark_query(sheet, axes, term.working.position, {label: heights[label] for label in labels})
+    axes.legend(handles, [shortened(classes[label], 18) for label in labels], fontsize=8, loc="upper right")
+    return figure
+
+
+def _write_formulas(sheet: Sheet, area: FigureBase, term: Term, classes: Sequence[str], labels: Sequence[int]) -> None:
+    formula = term.working.formula
+    assert formula is not None
+    lines = [("Formula", sheet.palette.muted, formula.general)]
+    for label in labels:
+        result = _result(float(term.log_likelihood[label]))
+        lines.append((classes[label], sheet.palette.of_class(label), f"{formula.filled[label]} = {result}"))
+    size = min(11.5, sheet.width / 78)
+    for place, (name, colour, expression) in enumerate(lines):
+        height = 1 - (place + 0.5) / len(lines)
+        area.text(0.01, height, "■" if place else "", color=colour, va="center")
+        area.text(0.04, height, shortened(name, 11), color=sheet.palette.text if place else colour, va="center")
+        area.text(0.21, height, f"${expression}$", parse_math=True, fontsize=size, va="center", in_layout=False)
+
+
+def _result(log: float) -> str:
+    if math.isfinite(log) and abs(log) > 1e12:
+        return r"\approx 0"
+    mantissa, _, exponent = rounded_exp(log).replace("−", "-").partition("e")
+    return rf"\mathbf{{{mantissa}}}" + (rf"\times 10^{{{int(exponent)}}}" if exponent else "")

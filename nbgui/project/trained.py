@@ -1,0 +1,43 @@
+"""What is derived from a state by training."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.engine.model import Model
+from nbgui.engine.ranking import separation
+from nbgui.engine.training import Problem, fit, pose
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.project.state import ProjectState
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A model with the state that it came from. Only the model is there for a project saved without its rows."""
+
+    state: ProjectState
+    model: Model
+    problem: Problem | None = None
+    separation: np.ndarray | None = None
+    seconds: float | None = None  # None where the model was read from a file
+
+
+def problem_of(state: ProjectState) -> Problem:
+    if state.table is None:
+        raise NbguiError("This project was saved without its rows, so it cannot learn again. Open the table itself.")
+    if state.target is None:
+        raise NbguiError("There is no target yet. Mark the column that you want to predict.")
+    return pose(state.table, state.target, state.settings)
+
+
+def train_state(state: ProjectState, stored: Model | None = None, progress: Progress = SILENT) -> Trained:
+    """A ``stored`` model is used as it is, so that a project gives the probabilities that it was saved with."""
+    if stored is not None and state.table is None:
+        return Trained(state, stored)
+    started = time.perf_counter()
+    problem = problem_of(state)
+    model = stored or fit(problem, progress.part(0, 0.85))
+    seconds = None if stored else time.perf_counter() - started
+    return Trained(state, model, problem, separation(model, problem, progress.part(0.85, 1)), seconds)

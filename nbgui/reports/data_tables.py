@@ -1,0 +1,101 @@
+"""The user's own rows and columns as grids."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.data.cells import equivalent
+from nbgui.data.column import Column
+from nbgui.data.guess import Profile, profile
+from nbgui.data.table import Table
+from nbgui.engine.curves import visible_span
+from nbgui.engine.likelihoods.base import Training, count_by_class
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.ranking import sample_rows
+from nbgui.progress import SILENT, Progress
+from nbgui.reports.grid import Cell, Grid, text_ranks
+
+_BARS = 14
+_MOST_ROWS = 20_000
+_MOST_COLOURS = 20
+
+
+def data_cell(column: Column, row: int) -> Cell:
+    value = column.values[row]
+    if column.spellings is None:
+        return Cell() if math.isnan(value) else Cell(column.text(row), float(value))
+    if column.spellings.missing[value]:
+        return Cell(column.text(row), tone="muted", tip="Missing")
+    text = column.text(row)
+    number = equivalent(text)
+    return Cell(text, number if isinstance(number, float) else None)
+
+
+def column_sort_keys(column: Column) -> np.ndarray:
+    if column.spellings is None:
+        return column.values
+    ranks = np.append(text_ranks(column.spellings.labels), np.nan)
+    return np.where(column.spellings.missing, np.nan, ranks)[column.values]
+
+
+def rows_grid(
+    table: Table, rows: np.ndarray | None = None, target: str | None = None, labels: Mapping[str, int] | None = None
+) -> Grid:
+    """All of a table's rows, or some. ``labels`` gives the class of each spelling in the target column."""
+
+    def place(row: int) -> int:
+        return row if rows is None else int(rows[row])
+
+    def cell(row: int, index: int) -> Cell:
+        column = table.columns[index]
+        made = data_cell(column, place(row))
+        return made._replace(label=labels.get(made.text)) if labels and column.name == target else made
+
+    def sort_keys(index: int) -> np.ndarray:
+        keys = column_sort_keys(table.columns[index])
+        return keys if rows is None else keys[rows]
+
+    length = len(table) if rows is None else len(rows)
+    return Grid(table.names, length, cell, sort_keys=sort_keys, row_numbers=lambda row: place(row) + 1)
+
+
+def class_of_spelling(column: Column, classes: tuple[str, ...]) -> dict[str, int]:
+    spellings = column.coded[1]
+    matched = LevelIndex(classes).match(spellings).tolist()
+    return {text: label for text, label in zip(spellings.labels, matched, strict=False) if label >= 0}
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    profile: Profile
+    stacks: np.ndarray | None  # (bars, classes)
+
+
+def summarise(table: Table, labels: np.ndarray | None, progress: Progress = SILENT) -> list[ColumnSummary]:
+    """Each column's profile, and its distribution by class on a sample of the rows."""
+    rows = sample_rows(len(table), _MOST_ROWS)
+    if labels is None or labels.max(initial=-1) < 0:
+        labels = np.zeros(len(table), dtype=int)
+    rows = rows[labels[rows] >= 0]
+    shown = labels[rows].astype(np.intp) % _MOST_COLOURS
+    by_class = Training(shown, int(shown.max(initial=0)) + 1)
+    summaries = []
+    for column, _ in progress.each(table.columns):
+        found = profile(column)
+        summaries.append(ColumnSummary(found, _stacks(column.take(rows), found, by_class)))
+    return summaries
+
+
+def _stacks(column: Column, found: Profile, by_class: Training) -> np.ndarray | None:
+    usable = np.isfinite(column.numbers)
+    if found.numeric and found.kind != "categorical" and usable.any():
+        low, high = visible_span(column.numbers[usable])
+        bars = np.digitize(column.numbers, np.linspace(low, high, _BARS + 1)[1:-1])
+        return count_by_class(np.where(usable, bars, -1), _BARS, by_class)
+    if found.kind != "categorical":
+        return None
+    codes, levels = column.categories()
+    counts = count_by_class(codes, len(levels), by_class)
+    return counts[np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[:_BARS])]

@@ -1,0 +1,68 @@
+"""Tables and figures on their way out, to the clipboard or a file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nbgui.files import replacing
+from nbgui.progress import Progress
+from nbgui.reports.grid import Grid
+from nbgui.reports.spreadsheet import grid_to_csv, grid_to_tabs
+from nbgui.ui import file_dialogs
+from nbgui.ui.session import Session
+
+if TYPE_CHECKING:
+    from nbgui.figures.sheet import Drawing
+
+
+def write_file(session: Session, path: Path, work: Callable[[Progress], object]) -> None:
+    def done(_: object) -> None:
+        session.announced.emit(f"Saved {path.name}")
+
+    session.jobs.start(session, f"write {path}", work, done, title=f"Saving {path.name}")
+
+
+def copy_text(session: Session, work: Callable[[Progress], str]) -> None:
+    def done(text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        session.announced.emit("Copied")
+
+    session.jobs.start(session, "copy", work, done, title="Copying")
+
+
+def copy_grid(session: Session, grid: Grid) -> None:
+    copy_text(session, lambda progress: grid_to_tabs(grid, progress))
+
+
+def copy_image(image: QImage) -> None:
+    QGuiApplication.clipboard().setImage(image.copy())
+
+
+def export_grid(parent: QWidget | None, session: Session, grid: Grid, name: str) -> None:
+    if path := file_dialogs.ask_save(parent, session.preferences, name, {".csv": "CSV"}):
+        write_file(session, path, lambda progress: grid_to_csv(grid, path))
+
+
+def add_grid_actions(menu: QMenu, session: Session, grid: Grid, name: str) -> None:
+    parent = menu.parentWidget()
+    menu.addAction("Copy &whole table", lambda: copy_grid(session, grid))
+    menu.addAction("&Export table…", lambda: export_grid(parent, session, grid, name))
+
+
+def save_figure(parent: QWidget, session: Session, drawing: Drawing, size: tuple[float, float], name: str) -> None:
+    kinds = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
+    if (path := file_dialogs.ask_save(parent, session.preferences, name, kinds)) is None:
+        return
+
+    def work(progress: Progress) -> None:
+        from nbgui.figures.sheet import Sheet, save
+
+        with replacing(path) as file:
+            save(drawing, Sheet(*size, scale=2), file, path.suffix[1:].lower())
+
+    write_file(session, path, work)

@@ -1,0 +1,45 @@
+"""Asking for files. The last folder is remembered."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from nbgui.ui.preferences import Preferences
+
+TABLES = "*.csv *.tsv *.txt *.tab *.data *.gz"
+
+
+def _folder(preferences: Preferences) -> Path:
+    return Path(preferences.text("folder") or Path.home())
+
+
+def _remembered(preferences: Preferences, chosen: str) -> Path | None:
+    if not chosen:
+        return None
+    preferences.put("folder", str(Path(chosen).parent))
+    return Path(chosen)
+
+
+def ask_open(parent: QWidget | None, preferences: Preferences, title: str, kinds: str) -> Path | None:
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_folder(preferences)), f"{kinds};;All files (*)")
+    return _remembered(preferences, chosen)
+
+
+def ask_save(parent: QWidget | None, preferences: Preferences, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """``kinds`` maps each suffix, such as ``.csv``, to its words. The path returned ends in one of them."""
+    suffixes = {f"{words} (*{suffix})": suffix for suffix, words in kinds.items()}
+    dialog = QFileDialog(parent, "Save as", str(_folder(preferences)), ";;".join(suffixes))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|.]', " ", name).strip())
+    path = _remembered(preferences, dialog.selectedFiles()[0] if dialog.exec() else "")
+    suffix = suffixes.get(dialog.selectedNameFilter(), next(iter(kinds)))
+    dialog.deleteLater()
+    if path is None or path.suffix.lower() in kinds:
+        return path
+    # The dialog asked about replacing another name than this one, so an existing file is left alone.
+    named = (path.with_name(f"{path.name}{f' ({n})' if n > 1 else ''}{suffix}") for n in range(1, 10_000))
+    return next(each for each in named if not each.exists())

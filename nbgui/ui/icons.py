@@ -1,0 +1,53 @@
+"""Phosphor icons, from the font that QtAwesome ships.
+
+Importing QtAwesome loads a dozen fonts and would double the time to the first paint, so only this one is read.
+"""
+
+import json
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+
+from nbgui.assets import resource
+from nbgui.ui import theme
+
+_SIZE = 96
+
+
+@cache
+def _font() -> tuple[QFont, dict[str, str]]:
+    folder = resource("icon-font")  # a bundle keeps the one font here
+    if not folder.is_dir():
+        spec = find_spec("qtawesome")
+        assert spec is not None and spec.origin is not None
+        folder = Path(spec.origin).parent / "fonts"
+    identifier = QFontDatabase.addApplicationFont(str(next(folder.glob("phosphor*.ttf"))))
+    font = QFont(QFontDatabase.applicationFontFamilies(identifier)[0])
+    font.setPixelSize(_SIZE)
+    return font, json.loads(next(folder.glob("phosphor-charmap*.json")).read_bytes())
+
+
+@cache
+def _icon(name: str, colour: str, checked_colour: str) -> QIcon:
+    font, characters = _font()
+    made = QIcon()
+    for state, ink in {QIcon.State.Off: colour, QIcon.State.On: checked_colour}.items():
+        pixmap = QPixmap(_SIZE, _SIZE)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(ink))
+            painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(characters[name], 16)))
+        made.addPixmap(pixmap, QIcon.Mode.Normal, state)
+    return made
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    return _icon(name, colour or theme.palette.muted, theme.palette.accent)
+
+
+def application_icon() -> QIcon:
+    return QIcon(str(resource("icons", "nbgui.svg")))

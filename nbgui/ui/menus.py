@@ -1,0 +1,131 @@
+"""The window's commands, as data, and the menus that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
+
+from nbgui.examples import examples
+from nbgui.ui.pages import PAGES
+from nbgui.ui.widgets.basics import without_mnemonic
+
+if TYPE_CHECKING:
+    from nbgui.ui.window import Window
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    title: str
+    run: Callable[[], object]
+    keys: str = ""  # alternatives are parted by "; "
+    enabled: Callable[[], object] = lambda: True
+
+
+class Menus(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self.actions: dict[str, QAction] = {}
+        self._commands: list[Command] = []
+        self._recent = QMenu("Open &recent", window)
+        self._recent.aboutToShow.connect(self._list_recent)
+        self._add("&File", *self._file())
+        self._add("&Edit", *self._edit())
+        self._add("&View", *self._view())
+        self._add(
+            "E&xamples",
+            *(Command(f"example {e.key}", e.title, partial(window.documents.open_example, e)) for e in examples()),
+        )
+        self._session.saved_changed.connect(self._update)
+        self._update()
+
+    def _file(self) -> list[Command | QMenu | None]:
+        documents, session = self._window.documents, self._session
+
+        def has_rows() -> bool:
+            return session.state is not None and session.state.table is not None
+
+        return [
+            Command("open", "&Open…", documents.ask_open, "Ctrl+O"),
+            self._recent,
+            None,
+            Command("save", "&Save project", documents.save, "Ctrl+S", lambda: session.state),
+            Command("save as", "Save project &as…", documents.save_as, "Ctrl+Shift+S", lambda: session.state),
+            Command("save model", "Save &model without rows…", partial(documents.save_as, None, False), "", has_rows),
+            None,
+            Command("quit", "&Quit", self._window.close, "Ctrl+Q"),
+        ]
+
+    def _edit(self) -> list[Command | None]:
+        session = self._session
+        return [
+            Command("undo", "&Undo", session.undo, "Ctrl+Z", lambda: session.history and session.history.undo_title),
+            Command(
+                "redo",
+                "&Redo",
+                session.redo,
+                "Ctrl+Shift+Z; Ctrl+Y",
+                lambda: session.history and session.history.redo_title,
+            ),
+            None,
+            Command("copy", "&Copy", lambda: getattr(QApplication.focusWidget(), "copy", lambda: None)(), "Ctrl+C"),
+        ]
+
+    def _view(self) -> list[Command | QMenu | None]:
+        window = self._window
+        themes, group = QMenu("&Theme", window), QActionGroup(window)
+        for name, title in {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}.items():
+            action = self._action(Command(f"theme {name}", title, partial(window.restyle, "theme", name)))
+            action.setCheckable(True)
+            action.setChecked(name == self._session.preferences.theme)
+            themes.addAction(group.addAction(action))
+        return [
+            *(
+                Command(f"page {name}", page.title, partial(window.show_page, name), f"Ctrl+{number}")
+                for number, (name, page) in enumerate(PAGES.items(), 1)
+            ),
+            None,
+            Command("zoom in", "Zoom &in", partial(window.zoom, 1), "Ctrl++; Ctrl+="),
+            Command("zoom out", "Zoom &out", partial(window.zoom, -1), "Ctrl+-"),
+            Command("zoom reset", "&Actual size", partial(window.restyle, "zoom", "1.0"), "Ctrl+0"),
+            Command("full screen", "&Full screen", window.toggle_full_screen, "F11"),
+            themes,
+        ]
+
+    def _action(self, command: Command) -> QAction:
+        action = self.actions[command.name] = QAction(command.title, self._window)
+        action.setShortcuts(QKeySequence.listFromString(command.keys))
+        action.triggered.connect(lambda: command.run())
+        self._commands.append(command)
+        return action
+
+    def _add(self, title: str, *entries: Command | QMenu | None) -> None:
+        menu = self._window.menuBar().addMenu(title)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, QMenu):
+                menu.addMenu(entry)
+            else:
+                menu.addAction(self._action(entry))
+
+    def _update(self) -> None:
+        for command in self._commands:
+            self.actions[command.name].setEnabled(bool(command.enabled()))
+        history = self._session.history
+        self.actions["undo"].setText(f"&Undo {without_mnemonic((history and history.undo_title) or '')}".strip())
+        self.actions["redo"].setText(f"&Redo {without_mnemonic((history and history.redo_title) or '')}".strip())
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in self._session.preferences.recent:
+            self._recent.addAction(without_mnemonic(str(path)), partial(self._window.documents.open_path, path))
+        if self._recent.isEmpty():
+            self._recent.addAction("Nothing yet").setEnabled(False)

@@ -1,0 +1,113 @@
+"""What all pages share: they follow the session, and do no work while they are hidden."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
+
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.notices import EmptyState, Mend
+
+if TYPE_CHECKING:
+    from nbgui.project.trained import Trained
+
+_PATIENCE_MS = 200  # quicker training replaces the old model without a flash of "Training"
+
+
+class Page(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("pageBody")
+        self.session = session
+        self.body, self.empty = QWidget(), EmptyState()
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.body)
+        self._stack.addWidget(self.empty)
+        self._outdated = True
+
+    def set_body(self, layout: QLayout) -> None:
+        layout.setContentsMargins(px(14), px(12), px(14), px(12))
+        self.body.setLayout(layout)
+
+    def refresh(self) -> None:
+        """Bring the page up to date with the session."""
+        raise NotImplementedError
+
+    def invalidate(self) -> None:
+        self._outdated = not self.isVisible()
+        if not self._outdated:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self.invalidate()
+
+    def show_body(self) -> None:
+        self._stack.setCurrentWidget(self.body)
+
+    def show_empty(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
+        self.empty.say(symbol, title, text, *mends)
+        self._stack.setCurrentWidget(self.empty)
+
+    def show_no_table(self, purpose: str) -> None:
+        self.show_empty(
+            "table",
+            "No table is open",
+            f"Open a table or pick an example, {purpose}.",
+            Mend("Open a file…", lambda: self.session.command_wanted.emit("open")),
+            Mend("See the examples", lambda: self.session.page_wanted.emit("start")),
+        )
+
+
+class TrainedPage(Page):
+    """A page that shows the model, or says why there is none."""
+
+    purpose = ""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.trained: Trained | None = None
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._show_training)
+        session.training_changed.connect(self.invalidate)
+
+    def show_trained(self, trained: Trained) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        session = self.session
+        self._patience.stop()
+        if session.state is None:
+            self.show_no_table(self.purpose)
+        elif session.training:
+            if self.trained is None or self.trained is not session.trained:
+                self._show_training()
+            else:
+                self._patience.start()
+        elif session.trained is not None:
+            self.show_body()
+            if session.trained is not self.trained:
+                self.trained = session.trained
+                self.show_trained(session.trained)
+        else:
+            self._show_no_model()
+
+    def _show_training(self) -> None:
+        if self.session.training:
+            cancel = Mend("Cancel", self.session.jobs.cancel_shown)
+            self.show_empty("hourglass-medium", "Training…", "The model appears here when it is ready.", cancel)
+
+    def _show_no_model(self) -> None:
+        session = self.session
+        if session.refusal is None:
+            text = "There is no model for the present settings."
+            self.show_empty("pause-circle", "Training was stopped", text, Mend("Train", session.train))
+            return
+        mends = [Mend("Go to Data", lambda: session.page_wanted.emit("data"))]
+        if session.history and session.history.undo_title:
+            mends.append(Mend(f"Undo {session.history.undo_title}", session.undo))
+        self.show_empty("warning", "There is no model yet", str(session.refusal), *mends)

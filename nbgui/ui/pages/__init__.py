@@ -1,0 +1,24 @@
+"""The pages, one package each. They do not import each other, and each is loaded when it is first shown."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from nbgui.ui.page import Page
+from nbgui.ui.session import Session
+
+
+class PageEntry(NamedTuple):
+    title: str
+    icon: str
+
+
+PAGES = {
+    "start": PageEntry("Start", "house"),
+    "data": PageEntry("Data", "table"),
+    "model": PageEntry("Model", "chart-bar"),
+    "predict": PageEntry("Predict", "scales"),
+}
+
+
+def make_page(name: str, session: Session) -> Page:
+    return getattr(import_module(f"{__name__}.{name}.page"), f"{PAGES[name].title}Page")(session)

@@ -1,0 +1,111 @@
+"""One line for each column: the target mark, the kind with its reason, and a summary."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nbgui.engine.likelihoods import KINDS
+from nbgui.project.state import ProjectState
+from nbgui.reports.data_tables import ColumnSummary
+from nbgui.reports.grid import Cell, Grid
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import STRETCH, column, label, row, search_box, tooltip
+from nbgui.ui.widgets.grid_view import GridView
+
+TARGET, NAME, KIND, REASON = range(4)
+_HEADERS = ("Target", "Column", "Kind", "Why", "Missing", "Distinct", "By class")
+
+
+class ColumnsPanel(QWidget):
+    selection_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._state: ProjectState | None = None
+        self._summaries: list[ColumnSummary] = []
+        self._shown: list[int] = []
+        self.search = search_box("Find a column", self._fill)
+        self.view = GridView(session, "Columns", whole_rows=True, stretch=REASON)
+        self.view.holds_selection_in = KIND
+        self.view.picked.connect(self._pick)
+        self.view.menu_opening.connect(self.add_kind_actions)
+        self.view.selectionModel().selectionChanged.connect(self.selection_changed)
+        hint = label("Click a kind to change it. Ctrl or Shift selects several.", "small")
+        self.setLayout(
+            column(row(8, label("Columns", "heading"), hint, STRETCH, self.search), (self.view, 1), spacing=4)
+        )
+
+    def show_columns(self, state: ProjectState, summaries: list[ColumnSummary]) -> None:
+        self._state, self._summaries = state, summaries
+        self._fill()
+
+    def selected(self) -> list[str]:
+        """The names of the selected columns."""
+        names = self._state.table.names if self._state and self._state.table else ()
+        return [names[self._shown[line]] for line in self.view.selected_rows()]
+
+    def _fill(self) -> None:
+        state, summaries = self._state, self._summaries
+        if state is None or state.table is None:
+            return
+        wanted = self.search.text().strip().casefold()
+        self._shown = [index for index, name in enumerate(state.table.names) if wanted in name.casefold()]
+        grid = Grid(_HEADERS, len(summaries), partial(_cell, state, summaries))
+        self.view.show_grid(grid.part(np.array(self._shown, dtype=int)))
+
+    def _pick(self, line: int, place: int) -> None:
+        state = self._session.state
+        assert state is not None and self._state is not None and self._state.table is not None
+        name = self._state.table.names[self._shown[line]]
+        if place == TARGET:
+            self._session.change("change of target", state.with_target(name))
+        elif place == KIND and name != state.target:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self.add_kind_actions(menu)
+            menu.popup(self.view.below_current())
+
+    def add_kind_actions(self, menu: QMenu) -> None:
+        state = self._session.state
+        names = [name for name in self.selected() if state and name != state.target]
+        if not names:
+            return
+        menu.setToolTipsVisible(True)
+        for spec in KINDS.values():
+            action = menu.addAction(spec.title, partial(self._session.change_kinds, dict.fromkeys(names, spec)))
+            action.setToolTip(tooltip(spec.summary))
+        menu.addSeparator()
+        menu.addAction("Guess again", partial(self._session.change_kinds, dict.fromkeys(names)))
+
+
+def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, place: int) -> Cell:
+    assert state.table is not None
+    source, found = state.table.columns[index], summaries[index].profile
+    is_target = source.name == state.target
+    spec = state.settings.spec_for(source)
+    left_out = spec.reads == "nothing" and not is_target
+    if place == TARGET:
+        tip = "The column to predict" if is_target else "Click to predict this column"
+        return Cell("  ●" if is_target else "  ○", tone="accent" if is_target else "muted", tip=tip, link=True)
+    if place == NAME:
+        return Cell(source.name, tone="strong" if is_target else "muted" if left_out else "")
+    if place == KIND:
+        options = ", ".join(str(spec).partition(":")[2:])
+        return (
+            Cell("Target", tone="accent")
+            if is_target
+            else Cell(spec.title, tip=options or spec.summary, menu=True, link=True)
+        )
+    if place == REASON:
+        chosen = f"Your choice; the guess was {KINDS[found.kind].title}"
+        reason = (
+            "The classes to predict" if is_target else chosen if source.name in state.settings.columns else found.reason
+        )
+        return Cell(reason[:1].upper() + reason[1:], tone="muted")
+    if place == len(_HEADERS) - 1:
+        return Cell(stacks=summaries[index].stacks, tip="How the values are spread, coloured by class")
+    count = found.missing if _HEADERS[place] == "Missing" else found.distinct
+    return Cell(f"{count:,}", count, "" if count else "muted")

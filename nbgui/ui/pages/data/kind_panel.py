@@ -1,0 +1,42 @@
+"""The kind and options of the selected columns."""
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.likelihoods.base import Spec
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import Choice, ElidedLabel, column, label
+from nbgui.ui.widgets.option_form import OptionForm
+from nbgui.wording import counted
+
+
+class KindPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._names: list[str] = []
+        self._title, self._summary = ElidedLabel(role="heading"), label(role="small", wrap=True)
+        self.kind = Choice("Kind", {kind: spec.title for kind, spec in KINDS.items()})
+        self.kind.setPlaceholderText("Several kinds")
+        self.kind.chosen.connect(lambda kind: self._set(KINDS[kind], "kind"))
+        self.options = OptionForm()
+        self.options.changed.connect(self._set)
+        self.setLayout(column(self._title, self.kind, self._summary, self.options, spacing=5))
+
+    def show_columns(self, names: list[str]) -> None:
+        state = self._session.state
+        assert state is not None and state.table is not None
+        self._names = [name for name in names if name != state.target and name in state.table.names]
+        specs = {state.settings.spec_for(state.table[name]) for name in self._names}
+        spec = next(iter(specs)) if len({each.kind for each in specs}) == 1 else None
+        many = counted(len(self._names), "column") if self._names else "Kind of column"
+        self._title.setText(self._names[0] if len(self._names) == 1 else many)
+        self._summary.setText(
+            spec.summary if spec else "" if self._names else "Select columns to set how they are read."
+        )
+        self.kind.setVisible(bool(self._names))
+        self.kind.select(spec.kind if spec else None)
+        self.options.show_spec(spec)
+
+    def _set(self, spec: Spec, what: str) -> None:
+        self._session.change_kinds(dict.fromkeys(self._names, spec), f"change of {what}")

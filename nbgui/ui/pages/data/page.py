@@ -1,0 +1,123 @@
+"""The table, its target and kinds, and the model's settings."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.base import Unsupported
+from nbgui.engine.training import MOST_CLASSES, class_labels
+from nbgui.progress import Progress
+from nbgui.project.state import ProjectState
+from nbgui.reports.data_tables import ColumnSummary, class_of_spelling, rows_grid, summarise
+from nbgui.ui.page import Page
+from nbgui.ui.pages.data.columns_panel import ColumnsPanel
+from nbgui.ui.pages.data.kind_panel import KindPanel
+from nbgui.ui.pages.data.settings_panel import SettingsPanel
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, card, column, label, row, scrolling, split
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import Mend, Message, Notices
+from nbgui.wording import counted, shortened
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What the page shows of a table and its target."""
+
+    state: ProjectState
+    summaries: list[ColumnSummary]
+    labels: dict[str, int]
+
+    def covers(self, state: ProjectState) -> bool:
+        return self.state.table is state.table and self.state.target == state.target
+
+
+def survey(state: ProjectState, progress: Progress) -> Survey:
+    table = state.table
+    assert table is not None
+    labels, classes = class_labels(table[state.target], state.settings) if state.target else (None, ())
+    if state.target is None or len(classes) > MOST_CLASSES:
+        return Survey(state, summarise(table, None, progress), {})
+    return Survey(state, summarise(table, labels, progress), class_of_spelling(table[state.target], classes))
+
+
+class DataPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._survey: Survey | None = None
+        self.title, self.reading = ElidedLabel(role="title"), ElidedLabel(role="small")
+        self.target = Choice("Target", width=16)
+        self.target.setPlaceholderText("Choose a column")
+        self.target.chosen.connect(self._choose_target)
+        self.notices = Notices()
+        self.columns, self.rows = ColumnsPanel(session), GridView(session, "Rows")
+        self.settings, self.kinds = SettingsPanel(session), KindPanel(session)
+        self.columns.selection_changed.connect(lambda: self.kinds.show_columns(self.columns.selected()))
+        side = scrolling(column(card(self.settings), card(self.kinds), STRETCH, spacing=10))
+        side.setFixedWidth(px(282))
+        onward = button("See the model", partial(session.page_wanted.emit, "model"), "arrow-right", "primary")
+        header = row((column(self.title, self.reading, spacing=0), 1), label("Predict", "strong"), self.target, onward)
+        tables = split((card(self.columns, margin=6), 11), (card(self.rows, margin=6), 9))
+        self.set_body(column(header, self.notices, (row((tables, 1), side, spacing=10), 1)))
+        session.state_changed.connect(self.invalidate)
+        session.training_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        state = self.session.state
+        if state is None:
+            self.show_no_table("to choose its target and the kind of each column")
+            return
+        if state.table is None:
+            text = "This project holds only the model. You can inspect it and make predictions, but not train it again."
+            self.show_empty(
+                "table",
+                "Saved without its rows",
+                text,
+                Mend("See the model", partial(self.session.page_wanted.emit, "model")),
+            )
+            return
+        self.show_body()
+        size = f"{counted(len(state.table), 'row')} × {counted(len(state.table.columns), 'column')}"
+        self.title.setText(state.source.name)
+        self.reading.setText(f"{size} · {state.source.credit or state.source.summary}")
+        self.settings.refresh()
+        if self._survey is not None and self._survey.covers(state):
+            self.session.jobs.drop(self, "survey")
+            self._show_columns(state, self._survey)
+        else:
+            self.target.offer({name: shortened(name) for name in state.table.names}, state.target)
+            self.session.jobs.start(self, "survey", partial(survey, state), self._take_survey)
+        if not self.session.training:
+            self.notices.say(self._messages(state))
+
+    def _take_survey(self, found: Survey) -> None:
+        state = self.session.state
+        if state is not None and state.table is not None and found.covers(state):
+            self._survey = found
+            self.rows.show_grid(rows_grid(state.table, None, state.target, found.labels))
+            self._show_columns(state, found)
+
+    def _show_columns(self, state: ProjectState, found: Survey) -> None:
+        self.target.select(state.target)
+        self.columns.show_columns(state, found.summaries)
+        self.kinds.show_columns(self.columns.selected())
+
+    def _choose_target(self, name: str) -> None:
+        assert self.session.state is not None
+        self.session.change("change of target", self.session.state.with_target(name))
+
+    def _messages(self, state: ProjectState) -> list[Message]:
+        session, messages = self.session, []
+        if isinstance(refusal := session.refusal, Unsupported):
+            spec = parse_spec(refusal.instead)
+            mend = Mend(f"Use {spec.title}", partial(session.change_kinds, {refusal.column: spec}))
+            messages.append(Message(str(refusal), True, (mend,)))
+        elif refusal is not None:
+            messages.append(Message(str(refusal), True))
+        elif session.trained is None:
+            messages.append(
+                Message("Training was stopped, so there is no model.", True, (Mend("Train", session.train),))
+            )
+        notes = (*(session.trained.model.notes if session.trained else ()), *state.source.notes)
+        return [*messages, *map(Message, notes)]

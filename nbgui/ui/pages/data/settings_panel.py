@@ -1,0 +1,109 @@
+"""Plain-word controls for smoothing, the variance convention and the priors."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.data.cells import number_text, typed_number
+from nbgui.errors import NbguiError
+from nbgui.reports.grid import Cell, Grid
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, column, label, line_edit, row
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.wording import percent, quoted, rounded
+
+
+class SettingsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._priors: dict[str, float] = {}
+        self.alpha = line_edit("Smoothing")
+        self.alpha.setFixedWidth(px(64))
+        self.alpha.editingFinished.connect(self._type_alpha)
+        self.usual_alpha = Segments("Usual smoothing", {"0": "None", "0.5": "½", "1": "Add one"})
+        self.usual_alpha.chosen.connect(lambda text: session.change_settings("change of smoothing", alpha=float(text)))
+        self.variance = Choice(
+            "Variance",
+            {"sample": "Divide by n − 1, as textbooks do", "population": "Divide by n, as scikit-learn does"},
+        )
+        self.variance.chosen.connect(lambda key: session.change_settings("change of variance", variance=key))
+        self.prior_rule = Choice(
+            "Priors", {"rows": "As common as in the rows", "equal": "All classes equal", "own": "My own numbers"}
+        )
+        self.prior_rule.chosen.connect(self._choose_priors)
+        self.priors = GridView(session, "Priors", sortable=False, stretch=0)
+        self.priors.cells.edited.connect(self._type_prior)
+        self.priors.cells.editable = lambda _, place: place == 1 and self.prior_rule.key == "own"
+        self.priors.picked.connect(lambda line, _: self.priors.edit_cell(line, 1))
+        self.error = label(role="warning", wrap=True)
+        self.setLayout(
+            column(
+                label("Added to every count (smoothing)", "strong"),
+                row(self.usual_alpha, STRETCH, self.alpha, spacing=4),
+                self.error,
+                6,
+                label("Spread of a bell curve (variance)", "strong"),
+                self.variance,
+                6,
+                label("How common each class is (prior)", "strong"),
+                self.prior_rule,
+                self.priors,
+                spacing=4,
+            )
+        )
+
+    def refresh(self) -> None:
+        session = self._session
+        assert session.state is not None
+        settings = session.state.settings
+        if not self.alpha.isModified() or not self.alpha.hasFocus():
+            self.alpha.setText(number_text(float(settings.alpha)))
+            self.error.hide()
+        self.usual_alpha.select(number_text(float(settings.alpha)))
+        self.variance.select(settings.variance)
+        own = settings.priors if isinstance(settings.priors, Mapping) else None
+        self.prior_rule.select("own" if own is not None else settings.priors or "rows")
+        model = session.trained.model if session.trained else None
+        shares = dict(zip(model.classes, model.priors.tolist(), strict=True)) if model else {}
+        self._priors = {name: (own or {}).get(name, round(share, 4)) for name, share in shares.items()} or dict(
+            own or {}
+        )
+        lines = [
+            [
+                Cell(name, label=index),
+                Cell(rounded(prior), prior, "accent" if own else "", link=own is not None),
+                Cell(percent(shares[name]) if name in shares else "", shares.get(name), "muted"),
+            ]
+            for index, (name, prior) in enumerate(self._priors.items())
+        ]
+        self.priors.show_grid(
+            Grid.of(["Class", "Prior", "Share"], lines).part(range(len(lines)), [0, 1] if not own else None)
+        )
+        self.priors.setFixedHeight(min(self.priors.natural_height(), px(196)))
+
+    def _change(self, title: str, text: str, **changes: object) -> None:
+        try:
+            self._session.change_settings(title, False, **changes)
+        except NbguiError:
+            self.error.setText(f"{quoted(text)} was not used. Type a number of 0 or more, such as 0.5.")
+            self.error.show()
+
+    def _type_alpha(self) -> None:
+        if self.alpha.isModified():
+            self.alpha.setModified(False)
+            self._change("change of smoothing", self.alpha.text(), alpha=typed_number(self.alpha.text()))
+
+    def _choose_priors(self, rule: str) -> None:
+        priors = {"rows": None, "equal": "equal", "own": dict(self._priors)}[rule]
+        self._session.change_settings("change of priors", priors=priors)
+
+    def _type_prior(self, line: int, _: int, text: str) -> None:
+        above, slash, below = text.partition("/")
+        divisor = (typed_number(below) or float("nan")) if slash else 100 if "%" in text else 1
+        name, prior = list(self._priors)[line], typed_number(above) / divisor
+        priors = self._priors | {name: prior}
+        if len(priors) == 2 and 0 <= prior <= 1:  # the other class's prior then follows
+            priors = {each: prior if each == name else round(1 - prior, 12) for each in priors}
+        self._change("change of priors", text, priors=priors)

@@ -1,0 +1,72 @@
+"""The priors, then the columns ranked by how well they separate the classes."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractItemView, QWidget
+
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import column, label, search_box
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.wording import listed, shortened
+
+PRIORS = -1
+_MEANING = "How far this column alone lifts the probability of a row's own class: 0% is chance, 100% is certainty."
+
+
+class ColumnList(QWidget):
+    chosen = Signal(int)  # a likelihood's place in the model, or PRIORS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._trained: Trained | None = None
+        self._places: list[int] = []
+        self._filling = False
+        self.search = search_box("Find a column", self._fill)
+        self.view = GridView(session, "Ranked columns", sortable=False, whole_rows=True, stretch=0)
+        self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.view.moved.connect(self._choose)
+        self._left_out = label(role="small", wrap=True)
+        self.setLayout(column(self.search, (self.view, 1), self._left_out, spacing=4))
+
+    def show_trained(self, trained: Trained) -> int:
+        """Returns the place that is selected: the one from before, else the best column."""
+        self._trained = trained
+        ignored = trained.model.ignored
+        self._left_out.setText(f"Ignored: {listed([shortened(name, 20) for name in ignored], 4)}" if ignored else "")
+        self._left_out.setVisible(bool(ignored))
+        return self._fill()
+
+    def _fill(self) -> int:
+        assert self._trained is not None
+        likelihoods, lifts = self._trained.model.likelihoods, self._trained.separation
+        ranked = list(range(len(likelihoods))) if lifts is None else np.argsort(-lifts, kind="stable").tolist()
+        remembered = self._session.view.get("column")
+        current = next((place for place in ranked if remembered in likelihoods[place].columns), None)
+        if current is None:
+            current = ranked[0] if ranked and remembered != PRIORS else PRIORS
+        wanted = self.search.text().strip().casefold()
+        self._places = places = [PRIORS, *(place for place in ranked if wanted in likelihoods[place].name.casefold())]
+
+        def cell(line: int, part: int) -> Cell:
+            if not line:
+                return Cell() if part else Cell("Classes (prior)", tone="strong")
+            if not part:
+                return Cell(likelihoods[places[line]].name)
+            if lifts is None:
+                return Cell()
+            lift = float(lifts[places[line]])
+            return Cell(f"{lift:.0%}", lift, tip=_MEANING, bar=Bar(0, lift))
+
+        self._filling = True
+        self.view.show_grid(Grid(["Column", "Separates"], len(places), cell))
+        if current in places:
+            self.view.go_to(places.index(current))
+        self._filling = False
+        return current
+
+    def _choose(self, line: int, _: int) -> None:
+        if not self._filling:
+            self.chosen.emit(self._places[line])

@@ -1,0 +1,37 @@
+"""What the model has learned, column by column, and the rows that each number came from."""
+
+from nbgui.project.trained import Trained
+from nbgui.ui.page import TrainedPage
+from nbgui.ui.pages.model.column_list import PRIORS, ColumnList
+from nbgui.ui.pages.model.detail import Detail
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import card, row, split
+from nbgui.ui.widgets.rows_panel import RowsPanel
+
+
+class ModelPage(TrainedPage):
+    purpose = "to see its probability tables and curves"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.columns, self.detail, self.rows = ColumnList(session), Detail(session), RowsPanel(session)
+        self.columns.chosen.connect(self._show_part)
+        self.detail.traced.connect(self._trace)
+        side = card(self.columns, margin=8)
+        side.setFixedWidth(px(256))
+        self.set_body(row(side, (split((card(self.detail), 7), (card(self.rows, margin=6), 3)), 1), spacing=10))
+
+    def show_trained(self, trained: Trained) -> None:
+        self._show_part(self.columns.show_trained(trained))
+
+    def _show_part(self, place: int) -> None:
+        assert self.trained is not None
+        likelihood = None if place == PRIORS else self.trained.model.likelihoods[place]
+        self.session.view["column"] = likelihood.columns[0] if likelihood else PRIORS
+        self.detail.show_part(self.trained, likelihood)
+        self._trace(None, None)
+
+    def _trace(self, label: int | None, level: int | None) -> None:
+        assert self.trained is not None
+        self.rows.trace(self.trained, self.detail.likelihood, label, level)

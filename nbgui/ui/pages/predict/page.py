@@ -1,0 +1,104 @@
+"""Ask the model, and follow its answer to the last digit."""
+
+import random
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSpinBox
+
+from nbgui.engine.explanation import Explanation, explain
+from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.tracing import exact_matches
+from nbgui.progress import Progress
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained
+from nbgui.reports.breakdown import matches_line
+from nbgui.ui.page import TrainedPage
+from nbgui.ui.pages.predict.query_form import QueryForm
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, holding, label, row
+from nbgui.ui.widgets.explanation_panel import ExplanationPanel, explanation_messages
+from nbgui.ui.widgets.notices import Message
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    trained: Trained
+    explanation: Explanation
+    messages: list[Message]
+    matches: np.ndarray | None  # the problem's rows that hold the whole query
+
+
+def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> Answer:
+    explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns})
+    for term in explanation.terms:
+        term.working  # noqa: B018 - worked out here, not on the window's thread
+    matches = exact_matches(trained.problem, explanation) if trained.problem else None
+    return Answer(trained, explanation, explanation_messages(session, trained, explanation), matches)
+
+
+class PredictPage(TrainedPage):
+    purpose = "to ask its model and see how the answer comes about"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.answer: Answer | None = None
+        self.form, self.panel = QueryForm(), ExplanationPanel(session)
+        self.form.typed.connect(lambda name, text: session.ask({**session.query, name: text}))
+        self.row = QSpinBox()
+        self.row.setSpecialValueText("–")
+        self.row.setAccessibleName("Row of the table")
+        self.row.valueChanged.connect(self._ask_row)
+        dice = button(
+            "", lambda: self.row.setValue(random.randint(1, self.row.maximum())), "shuffle", tip="A random row"
+        )
+        self._row_picker = holding(row(label("From row"), (self.row, 1), dice))
+        self.truth = ElidedLabel(role="small")
+        self.matches, self.show_matches = ElidedLabel(role="small"), button("Show", self._show_matches, role="link")
+        self.panel.footer.addLayout(row(8, (self.matches, 1), self.show_matches))
+        heading = row(label("Query", "heading"), STRETCH, button("Clear", partial(session.ask, {}), role="link"))
+        side = card(heading, self._row_picker, self.truth, (self.form, 1), spacing=6)
+        side.setFixedWidth(px(300))
+        self.set_body(row(side, (self.panel, 1), spacing=10))
+        session.query_changed.connect(self._follow_query)
+
+    def show_trained(self, trained: Trained) -> None:
+        table = trained.state.table
+        self._row_picker.setVisible(table is not None)
+        with QSignalBlocker(self.row):
+            self.row.setMaximum(len(table) if table else 0)
+        self.form.show_fields(trained.model.form)
+        self._follow_query()
+
+    def _ask_row(self, number: int) -> None:
+        if number and self.trained and self.trained.state.table:
+            self.session.ask(self.trained.state.table.row(number - 1), number - 1)
+
+    def _follow_query(self) -> None:
+        session, trained = self.session, self.trained
+        if trained is None:
+            return
+        self.form.show_values(session.query)
+        from_row = session.query_row
+        with QSignalBlocker(self.row):
+            self.row.setValue(0 if from_row is None else from_row + 1)
+        known = session.query.get(trained.model.target) or "missing"
+        told = "Any field may stay empty." if from_row is None else f"In that row, {trained.model.target} is {known}."
+        self.truth.setText(told)
+        session.jobs.start(self, "answer", partial(answer, session, trained, session.query), self._show_answer)
+
+    def _show_answer(self, found: Answer) -> None:
+        self.answer, problem = found, found.trained.problem
+        self.panel.show_explanation(found.trained, found.explanation, found.messages)
+        skipped = (term for term in found.explanation.terms if term.status in (Status.UNSEEN, Status.INVALID))
+        self.form.flag({name for term in skipped for name in term.likelihood.columns})
+        told = problem is not None and found.matches is not None
+        self.matches.setText(matches_line(found.explanation, problem, found.matches) if told else "")  # type: ignore[arg-type]
+        self.show_matches.setVisible(found.matches is not None and len(found.matches) > 0)
+
+    def _show_matches(self) -> None:
+        if self.answer is not None and (matches := self.answer.matches) is not None:
+            self.panel.show_rows().show_rows(self.answer.trained, lambda: matches, "with every value of the query")

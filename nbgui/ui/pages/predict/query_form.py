@@ -1,0 +1,97 @@
+"""A form made from the model. Any field may stay empty."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QCompleter, QGridLayout, QLineEdit, QWidget
+
+from nbgui.engine.likelihoods.descriptions import Field
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    clear,
+    column,
+    label,
+    line_edit,
+    scrolling,
+    search_box,
+    set_style,
+)
+
+_SEARCHED_FROM = 15
+_MOST_FIELDS = 40  # a widget for each of 1,000 columns would be slow; the search reaches the rest
+_MOST_CHOICES = 20_000
+
+
+class QueryForm(QWidget):
+    typed = Signal(str, str)  # a column and its new text
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._fields: Sequence[Field] = ()
+        self._values: Mapping[str, str] = {}
+        self.editors: dict[str, QLineEdit | QComboBox] = {}
+        self.search = search_box("Find a column", self._build)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(px(6))
+        self._grid.setColumnStretch(1, 1)
+        self._more = label(role="small", wrap=True)
+        self.setLayout(column(self.search, (scrolling(column(self._grid, self._more, STRETCH)), 1)))
+
+    def show_fields(self, fields: Sequence[Field]) -> None:
+        if fields != self._fields:
+            self._fields = fields
+            self.search.setVisible(len(fields) > _SEARCHED_FROM)
+            self._build()
+
+    def show_values(self, values: Mapping[str, str]) -> None:
+        self._values = values
+        for name, editor in self.editors.items():
+            text = values.get(name, "")
+            with QSignalBlocker(editor):
+                if isinstance(editor, QComboBox) and editor.currentText() != text:
+                    editor.setCurrentIndex(editor.findText(text))
+                    editor.setEditText(text)
+                elif isinstance(editor, QLineEdit) and editor.text() != text:
+                    editor.setText(text)
+
+    def flag(self, names: set[str]) -> None:
+        """Mark the fields whose values were skipped."""
+        for name, editor in self.editors.items():
+            set_style(editor, "tone", "warning" if name in names else "")
+
+    def _build(self) -> None:
+        clear(self._grid)
+        wanted = self.search.text().strip().casefold()
+        fields = [field for field in self._fields if wanted in field.column.casefold()]
+        self.editors = {}
+        for line, field in enumerate(fields[:_MOST_FIELDS]):
+            name = ElidedLabel(field.column)
+            name.setMaximumWidth(px(122))
+            self.editors[field.column] = self._editor(field)
+            self._grid.addWidget(name, line, 0)
+            self._grid.addWidget(self.editors[field.column], line, 1)
+        hidden = len(fields) - len(self.editors)
+        self._more.setText(f"{hidden:,} more columns count too. Find one by its name." if hidden else "")
+        self.show_values(self._values)
+
+    def _editor(self, field: Field) -> QLineEdit | QComboBox:
+        if field.takes != "choice":
+            edit = line_edit(field.column, field.hint)
+            edit.textChanged.connect(partial(self.typed.emit, field.column))
+            return edit
+        box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=6)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setAccessibleName(field.column)
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        box.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]  # scroll the form instead
+        box.addItems(["", *field.choices[:_MOST_CHOICES]])
+        completer, typing = box.completer(), box.lineEdit()
+        assert completer is not None and typing is not None
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        typing.setPlaceholderText("any")
+        box.editTextChanged.connect(partial(self.typed.emit, field.column))
+        return box

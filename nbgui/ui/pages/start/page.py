@@ -1,0 +1,74 @@
+"""Open a file, or pick an example."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy
+
+from nbgui.examples import Example, examples
+from nbgui.ui import theme
+from nbgui.ui.page import Page
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, clear, column, holding, icon_label, label, row
+from nbgui.wording import shortened
+
+_TILES_A_ROW = 3
+
+
+class StartPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._recent = column(spacing=0)
+        self.tiles = {example.key: self._tile(example) for example in examples()}
+        gallery = QGridLayout()
+        gallery.setSpacing(px(10))
+        for place, tile in enumerate(self.tiles.values()):
+            gallery.addWidget(tile, *divmod(place, _TILES_A_ROW))
+        own = card(
+            label("Your own table", "heading"),
+            label(
+                "One row for each case, one column for the class to predict. You can also drop a file here.",
+                "muted",
+                True,
+            ),
+            button("Open a file…", partial(session.command_wanted.emit, "open"), "folder-open", "primary"),
+            10,
+            label("Recent", "strong"),
+            self._recent,
+            STRETCH,
+            margin=16,
+        )
+        own.setFixedWidth(px(270))
+        content = holding(
+            column(
+                label("Naive Bayes Workbench", "hero"),
+                label("Train a classifier, and trace every number back to the rows that it came from.", "muted"),
+                12,
+                row(own, (column(label("Or start from an example", "heading"), gallery, STRETCH), 1), spacing=22),
+                spacing=4,
+            )
+        )
+        content.setMaximumWidth(px(1120))
+        self.set_body(column(STRETCH, row(STRETCH, (content, 100), STRETCH), STRETCH, STRETCH))
+        session.saved_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        clear(self._recent)
+        for path in self.session.preferences.recent:
+            opener = partial(self.session.path_wanted.emit, path)
+            self._recent.addWidget(button(shortened(path.name, 28), opener, "file", "link", str(path)))
+        if not self._recent.count():
+            self._recent.addWidget(label("Files that you open appear here.", "small"))
+
+    def _tile(self, example: Example) -> QPushButton:
+        opener = partial(self.session.command_wanted.emit, f"example {example.key}")
+        tile = button("", opener, role="tile", tip=example.credit)
+        tile.setAccessibleName(example.title)
+        tile.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        summary = label(example.summary, "muted", wrap=True)
+        summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        heading = row(icon_label(example.icon, 22, theme.palette.accent), (ElidedLabel(example.title, "heading"), 1))
+        tile.setLayout(column(heading, (summary, 1), ElidedLabel(example.facts, "small"), spacing=6, margin=13))
+        tile.setStyleSheet(f"QPushButton {{ min-height: {px(140)}px; min-width: {px(180)}px; }}")
+        return tile

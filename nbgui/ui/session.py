@@ -1,0 +1,140 @@
+"""The one object through which the window changes the project. It loads no numpy until a table is open."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.project.history import History
+from nbgui.ui.jobs import Jobs
+from nbgui.ui.preferences import Preferences
+
+if TYPE_CHECKING:
+    from nbgui.engine.likelihoods.base import Spec
+    from nbgui.engine.model import Model
+    from nbgui.project.file import Project
+    from nbgui.project.state import ProjectState, Query
+    from nbgui.project.trained import Trained
+
+
+class Session(QObject):
+    opened = Signal()
+    state_changed = Signal()
+    training_changed = Signal()
+    query_changed = Signal()
+    saved_changed = Signal()
+    page_wanted = Signal(str)
+    command_wanted = Signal(str)
+    path_wanted = Signal(Path)
+    complained = Signal(str)  # a mistake that has no place of its own on a page
+    announced = Signal(str)
+
+    def __init__(self, preferences: Preferences, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.preferences = preferences
+        self.jobs = Jobs(self)
+        self.jobs.refused.connect(self.complained)
+        self.history: History | None = None
+        self.path: Path | None = None  # of the project file
+        self.trained: Trained | None = None  # while training, still the last model
+        self.training = False
+        self.refusal: NbguiError | None = None  # why there is no model; None if training was cancelled
+        self.query: Query = {}
+        self.query_row: int | None = None  # the table's row that the query was taken from
+        self.view: dict[str, Any] = {}  # what the pages show, kept for when they are built anew
+        self._saved: ProjectState | None = None
+        self._stored: tuple[ProjectState, Model] | None = None
+
+    @property
+    def state(self) -> ProjectState | None:
+        return self.history.state if self.history else None
+
+    @property
+    def modified(self) -> bool:
+        return self.state is not self._saved
+
+    def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
+        self.history, self.path = History(project.state), path
+        self._saved = None if unsaved else project.state
+        self._stored = (project.state, project.model) if project.model else None
+        self.trained, self.query, self.query_row, self.view = None, dict(project.query), None, {}
+        self.opened.emit()
+        self._state_moved()
+
+    def mark_saved(self, state: ProjectState, path: Path) -> None:
+        self._saved, self.path = state, path
+        self.saved_changed.emit()
+
+    def change(self, title: str, state: ProjectState, merge: bool = False) -> None:
+        """Make ``state`` the current one, as a step that can be undone."""
+        assert self.history is not None
+        if state != self.state:
+            self.history.push(title, state, merge)
+            self._state_moved()
+
+    def change_settings(self, title: str, merge: bool = False, **changes: Any) -> None:
+        assert self.state is not None
+        self.change(title, replace(self.state, settings=replace(self.state.settings, **changes)), merge)
+
+    def change_kinds(
+        self, specs: Mapping[str, Spec | None], title: str = "change of kind", merge: bool = False
+    ) -> None:
+        assert self.state is not None
+        self.change(title, replace(self.state, settings=self.state.settings.with_columns(specs)), merge)
+
+    def undo(self) -> None:
+        if self.history and self.history.undo_title is not None:
+            self.history.undo()
+            self._state_moved()
+
+    def redo(self) -> None:
+        if self.history and self.history.redo_title is not None:
+            self.history.redo()
+            self._state_moved()
+
+    def ask(self, query: Query, row: int | None = None) -> None:
+        self.query, self.query_row = dict(query), row
+        self.query_changed.emit()
+
+    def train(self) -> None:
+        state = self.state
+        assert state is not None
+        stored = self._stored[1] if self._stored and self._stored[0].trains_like(state) else None
+
+        def work(progress: Progress) -> Trained:
+            from nbgui.project.trained import train_state
+
+            return train_state(state, stored, progress)
+
+        self.training = True
+        self.jobs.start(
+            self,
+            "train",
+            work,
+            self._settle,
+            title="Training",
+            refused=lambda error: self._settle(None, error),
+            stopped=lambda: self._settle(None),
+        )
+        self.training_changed.emit()
+
+    def _state_moved(self) -> None:
+        state = self.state
+        assert state is not None
+        if self.trained is None or not self.trained.state.trains_like(state):
+            self.train()
+        elif self.training:
+            self.jobs.drop(self, "train")
+            self._settle(self.trained)
+        self.state_changed.emit()
+        self.saved_changed.emit()
+
+    def _settle(self, trained: Trained | None, refusal: NbguiError | None = None) -> None:
+        self.trained, self.refusal, self.training = trained, refusal, False
+        self.training_changed.emit()

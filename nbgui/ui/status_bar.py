@@ -1,0 +1,76 @@
+"""The status line: what is open and how it was trained, and running jobs with Cancel."""
+
+import time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import ElidedLabel, button, holding, row
+from nbgui.wording import counted, duration, rounded, shortened
+
+_SHOWN_AFTER = 0.15  # seconds; quicker jobs would only flicker
+_ANNOUNCEMENT_MS = 5000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._session = session
+        self.summary, self.announcement, self._task = (
+            ElidedLabel(role="small"),
+            ElidedLabel(role="good"),
+            ElidedLabel(role="small"),
+        )
+        self._bar = QProgressBar(textVisible=False, maximum=1000)
+        self._bar.setFixedWidth(px(140))
+        self._bar.setAccessibleName("Progress")
+        self.cancel = button("Cancel", session.jobs.cancel_shown)
+        self._progress = holding(row(self._task, self._bar, self.cancel))
+        self.addWidget(holding(row(6, (self.summary, 1), self.announcement, self._progress, 6)), 1)
+        self._progress.hide()
+        self._ticker = QTimer(self, interval=80)
+        self._ticker.timeout.connect(self._show_jobs)
+        self._fader = QTimer(self, singleShot=True, interval=_ANNOUNCEMENT_MS)
+        self._fader.timeout.connect(self.announcement.clear)
+        session.jobs.changed.connect(self._show_jobs)
+        session.training_changed.connect(self._show_summary)
+        session.announced.connect(self._announce)
+        self._show_summary()
+        self._show_jobs()
+
+    def _announce(self, text: str) -> None:
+        self.announcement.setText(text)
+        self._fader.start()
+
+    def _show_summary(self) -> None:
+        state, trained = self._session.state, self._session.trained
+        if state is None:
+            self.summary.setText("No table is open")
+            return
+        parts = [
+            state.source.name,
+            "saved without its rows" if state.table is None else counted(len(state.table), "row"),
+        ]
+        if self._session.training:
+            parts.append("training…")
+        elif trained is None:
+            parts.append("no model")
+        else:
+            parts.append("model as saved" if trained.seconds is None else f"trained in {duration(trained.seconds)}")
+        self.summary.setText("  ·  ".join([*parts, f"smoothing {rounded(state.settings.alpha)}"]))
+
+    def _show_jobs(self) -> None:
+        jobs = self._session.jobs.shown()
+        if not jobs:
+            self._ticker.stop()
+        elif not self._ticker.isActive():
+            self._ticker.start()
+        slow = [job for job in jobs if time.monotonic() - job.started > _SHOWN_AFTER]
+        self._progress.setVisible(bool(slow))
+        if slow:
+            job = slow[0]
+            detail = f": {shortened(job.message)}" if job.message and not job.title.startswith(job.message) else "…"
+            self._task.setText(job.title + detail)
+            self._bar.setValue(int(job.fraction * 1000))

@@ -1,0 +1,62 @@
+"""The application's colours, font and zoom."""
+
+import re
+from dataclasses import asdict
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+from nbgui.assets import resource
+from nbgui.palette import DARK, LIGHT, Palette
+
+ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
+palette: Palette = LIGHT
+zoom = 1.0
+
+
+def px(length: float) -> int:
+    """A length at the current zoom."""
+    return round(length * zoom)
+
+
+def load_fonts() -> None:
+    for path in resource("fonts").glob("*.[ot]t[fc]"):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+def apply(name: str, new_zoom: float) -> None:
+    """``name`` is light, dark or system. Widgets built before keep their old lengths, so pages are built anew."""
+    global palette, zoom
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    palette = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
+    zoom = new_zoom
+    font = QFont("Inter")
+    font.setPixelSize(px(13))
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    application.setFont(font)
+    application.setPalette(_qt_palette())
+    template = resource("style.qss").read_text(encoding="utf-8")
+    template = re.sub(r"(?<![\d.])([2-9]|\d\d+)px", lambda match: f"{px(int(match[1]))}px", template)
+    application.setStyleSheet(Template(template).safe_substitute(asdict(palette), icons=resource("icons").as_posix()))
+
+
+def _qt_palette() -> QPalette:
+    role = QPalette.ColorRole
+    made = QPalette(QColor(palette.raised), QColor(palette.window))
+    for colour, roles in (
+        (palette.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (palette.surface, (role.Base, role.ToolTipBase)),
+        (palette.raised, (role.AlternateBase,)),
+        (palette.muted, (role.PlaceholderText,)),
+        (palette.accent, (role.Highlight, role.Link, role.Accent)),
+        (palette.on_accent, (role.HighlightedText,)),
+    ):
+        for each in roles:
+            made.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        made.setColor(QPalette.ColorGroup.Disabled, each, QColor(palette.muted))
+    return made

@@ -1,0 +1,256 @@
+"""Small builders for labels, buttons and layouts. All text that they take is plain text."""
+
+import html
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nbgui.ui import theme
+from nbgui.ui.icons import icon
+from nbgui.ui.theme import px
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Widget = TypeVar("Widget", bound=QWidget)
+STRETCH = None
+# In a box: a widget or a layout, alone or with its share of the spare room; a gap; or STRETCH.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so plain text is made into markup that shows it."""
+    return f"<qt>{html.escape(text[:1500])}</qt>".replace("\n", "<br>") if text else ""
+
+
+def without_mnemonic(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """Give a widget the name that the style sheet knows it by."""
+    widget.setObjectName(name)
+    return widget
+
+
+def set_style(widget: QWidget, name: str, value: str) -> None:
+    """Set a property that the style sheet selects on."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(px(40))  # or one very long word would widen the window
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in … where it does not fit."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.splitlines()))
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(30), super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def icon_label(name: str, size: int, colour: str | None = None) -> QLabel:
+    made = QLabel()
+    made.setPixmap(icon(name, colour).pixmap(QSize(px(size), px(size)), made.devicePixelRatioF()))
+    return made
+
+
+def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str = "", tip: str = "") -> QPushButton:
+    """A button without text is named by its ``tip``."""
+    made = QPushButton(without_mnemonic(f" {text}" if symbol and text else text))
+    made.setProperty("role", role)
+    made.setAccessibleName(text or tip)
+    made.setToolTip(tooltip(tip))
+    made.setAutoDefault(False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    if symbol:
+        colour = {"primary": theme.palette.on_accent, "link": theme.palette.accent}.get(role)
+        made.setIcon(icon(symbol, colour))
+        made.setIconSize(QSize(px(16), px(16)))
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def line_edit(name: str, placeholder: str = "") -> QLineEdit:
+    made = QLineEdit(placeholderText=placeholder)
+    made.setAccessibleName(name)
+    return made
+
+
+def search_box(name: str, changed: Callable[[], object]) -> QLineEdit:
+    made = line_edit(name, name)
+    made.addAction(icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition)
+    made.setClearButtonEnabled(True)
+    made.textChanged.connect(lambda: changed())
+    return made
+
+
+class Choice(QComboBox):
+    """A drop-down of keys with their words. ``chosen`` fires only for the user's own choice."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, choices: Mapping[Any, str] | None = None, width: int = 12) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(width)
+        self.setMaxVisibleItems(20)
+        self._keys: list[object] = []
+        self.offer(choices or {})
+        self.activated.connect(lambda index: self.chosen.emit(self._keys[index]))
+
+    def offer(self, choices: Mapping[Any, str], current: object = None) -> None:
+        self._keys = list(choices)
+        self.clear()
+        self.addItems(list(choices.values()))
+        if current in self._keys:
+            self.select(current)
+
+    def select(self, key: object) -> None:
+        self.setCurrentIndex(self._keys.index(key) if key in self._keys else -1)
+
+    @property
+    def key(self) -> Any:
+        return self._keys[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+
+class Segments(QFrame):
+    """A few choices side by side."""
+
+    chosen = Signal(str)
+
+    def __init__(self, name: str, choices: Mapping[str, str], current: str = "") -> None:
+        super().__init__()
+        self.setObjectName("segments")
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.buttons = {key: button(words, lambda: None) for key, words in choices.items()}
+        self._group = group = QButtonGroup(self)
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            group.addButton(each)
+        group.buttonClicked.connect(lambda: self.chosen.emit(self.key))
+        self.setLayout(row(*self.buttons.values(), spacing=0, margin=2))
+        self.select(current if current in choices else next(iter(choices)))
+
+    def select(self, key: str) -> None:
+        """A key that is not on offer leaves none selected."""
+        self._group.setExclusive(False)
+        for each, choice in self.buttons.items():
+            choice.setChecked(each == key)
+        self._group.setExclusive(True)
+
+    @property
+    def key(self) -> str:
+        return next((key for key, each in self.buttons.items() if each.isChecked()), "")
+
+
+def _filled(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:
+    box.setSpacing(px(spacing))
+    box.setContentsMargins(*[px(margin)] * 4)
+    for item in items:
+        part, share = item if isinstance(item, tuple) else (item, 0)
+        if part is STRETCH:
+            box.addStretch(1)
+        elif isinstance(part, int):
+            box.addSpacing(px(part))
+        elif isinstance(part, QLayout):
+            box.addLayout(part, share)
+        else:
+            box.addWidget(part, share)
+    return box
+
+
+def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def holding(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def card(*items: Item, spacing: int = 8, margin: int = 12) -> QFrame:
+    made = named(QFrame(), "card")
+    made.setLayout(column(*items, spacing=spacing, margin=margin))
+    return made
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    body = holding(layout)
+    body.setObjectName("plainBody")
+    area = named(QScrollArea(widgetResizable=True), "plain")
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(body)
+    return area
+
+
+def split(*parts: tuple[QWidget, int], across: bool = False) -> QSplitter:
+    """Panes that the user can resize, each with its share of the room."""
+    made = QSplitter(Qt.Orientation.Horizontal if across else Qt.Orientation.Vertical)
+    made.setHandleWidth(px(10))
+    made.setChildrenCollapsible(False)
+    for index, (widget, share) in enumerate(parts):
+        made.addWidget(widget)
+        made.setStretchFactor(index, share)
+    made.setSizes([1000 * share for _, share in parts])
+    return made
+
+
+def clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+        elif (inner := item.layout()) is not None:
+            clear(inner)
+            inner.deleteLater()

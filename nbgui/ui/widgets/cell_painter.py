@@ -1,0 +1,102 @@
+"""Paints a grid's cells: plain text, class colours, bars and small charts."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from nbgui.reports.grid import Cell
+from nbgui.ui import theme
+from nbgui.ui.icons import icon
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.grid_model import GridModel
+
+_LONGEST_TEXT = 300
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def one_line(text: str) -> str:
+    return " ".join(text[:_LONGEST_TEXT].splitlines())
+
+
+def paint_chip(painter: QPainter, box: QRectF, label: int) -> None:
+    """A class's colour, at the left of the box."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.palette.of_class(label)))
+    painter.drawRoundedRect(QRectF(box.left(), box.center().y() - px(5), px(10), px(10)), px(2), px(2))
+
+
+class CellPainter(QStyledItemDelegate):
+    """Asks the grid once for each cell, where Qt's own painter would call into Python seven times."""
+
+    def __init__(self, model: GridModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        cell, colours = self._model.cell(index.row(), index.column()), theme.palette
+        box, state = QRectF(option.rect), option.state
+        painter.save()
+        if state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(colours.accent_soft))
+        elif cell.tone == "warning":
+            painter.fillRect(box, QColor(colours.warning_soft))
+        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), QColor(colours.raised))
+        if state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QColor(colours.accent))
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+        inner = box.adjusted(px(8), 0, -px(8), -1)
+        if cell.bar is not None or cell.label is not None:
+            self._paint_marks(painter, inner, cell)
+        if cell.stacks is not None:
+            _paint_stacks(painter, inner.adjusted(0, px(3), 0, -px(2)), cell.stacks)
+        if cell.menu:
+            arrow = QRectF(inner.right() - px(12), inner.center().y() - px(6), px(12), px(12))
+            icon("caret-down-bold").paint(painter, arrow.toRect())
+            inner.setRight(arrow.left())
+        if cell.text:
+            self._paint_text(painter, inner, cell, option)
+        painter.restore()
+
+    def _paint_marks(self, painter: QPainter, inner: QRectF, cell: Cell) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if cell.bar is not None:
+            colour = QColor(theme.palette.of_class(cell.bar.label))
+            colour.setAlphaF(0.38)
+            painter.setBrush(colour)
+            lane = inner.adjusted(-px(4), px(3), px(4), -px(3))
+            start, width = lane.left() + cell.bar.start * lane.width(), (cell.bar.end - cell.bar.start) * lane.width()
+            painter.drawRoundedRect(QRectF(start, lane.top(), width, lane.height()), px(3), px(3))
+        if cell.label is not None:
+            paint_chip(painter, inner, cell.label)
+            inner.setLeft(inner.left() + px(16))
+
+    def _paint_text(self, painter: QPainter, inner: QRectF, cell: Cell, option: QStyleOptionViewItem) -> None:
+        colours, font = theme.palette, QFont(option.font)
+        ink = {"muted": colours.muted, "accent": colours.accent, "warning": colours.warning}.get(
+            cell.tone, colours.text
+        )
+        if cell.tone in ("strong", "accent"):
+            font.setWeight(QFont.Weight.DemiBold)
+        if cell.link and option.state & QStyle.StateFlag.State_MouseOver:
+            ink = colours.accent
+        painter.setFont(font)
+        painter.setPen(QColor(ink))
+        text = painter.fontMetrics().elidedText(
+            one_line(cell.text), Qt.TextElideMode.ElideRight, int(inner.width()) + 1
+        )
+        painter.drawText(inner, _LEFT if cell.value is None or cell.label is not None else _RIGHT, text)
+
+
+def _paint_stacks(painter: QPainter, box: QRectF, stacks: np.ndarray) -> None:
+    heights = stacks * (box.height() / max(stacks.sum(axis=1).max(initial=0), 1))
+    step = min(box.width() / max(len(stacks), 1), px(26))
+    tops = box.bottom() - heights.cumsum(axis=1)
+    for bar, label in zip(*np.nonzero(heights), strict=True):
+        piece = QRectF(box.left() + bar * step, tops[bar, label], step - 1, heights[bar, label])
+        painter.fillRect(piece, QColor(theme.palette.of_class(label)))

@@ -1,0 +1,132 @@
+"""An explained prediction: the verdict, the calculation, and a closer look at the whole or at one line."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from nbgui.engine.explanation import Explanation
+from nbgui.figures import later
+from nbgui.project.trained import Trained
+from nbgui.reports.breakdown import Breakdown, Line
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, label, row, split
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notation import NotationSwitch
+from nbgui.ui.widgets.notices import Mend, Message, Notices
+from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.rows_panel import RowsPanel
+from nbgui.ui.widgets.verdict import Verdict
+from nbgui.wording import shortened
+
+_SIDE_BY_SIDE = 3  # classes; any other can be chosen as the rival
+
+
+class ExplanationPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._trained: Trained | None = None
+        self.breakdown: Breakdown | None = None
+        self._opened: tuple[int, int | None] = (1, None)  # the line that is looked at, and the class
+        self.verdict, self.notices = Verdict(), Notices(at_first=1)
+        self.notation = NotationSwitch(session, "breakdown notation")
+        self.notation.chosen.connect(self._lay_out)
+        self.rival = Choice("Compare with", width=13)
+        self.rival.chosen.connect(self._lay_out)
+        self.table = GridView(session, "Calculation", sortable=False, stretch=-1)
+        self.table.picked.connect(self._open_line)
+        self.look = Segments("Closer look", {"waterfall": "From prior to verdict", "line": "One line in detail"})
+        self.look.chosen.connect(self._show_closer)
+        self.plot, self.rows, self._closer = PlotView(session, "Waterfall"), RowsPanel(session), QStackedWidget()
+        self._closer.addWidget(self.plot)
+        self._closer.addWidget(self.rows)
+        self.footer = column()
+        save = button("", self.plot.save, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
+        controls = row(self.look, STRETCH, label("Against", "muted"), self.rival, save)
+        top = card(
+            row((self.verdict, 1), self.notation, spacing=20),
+            self.notices,
+            (self.table, 1),
+            self.footer,
+            spacing=4,
+            margin=10,
+        )
+        self.setLayout(column(split((top, 3), (card(controls, (self._closer, 1), spacing=2, margin=8), 2))))
+
+    def show_explanation(self, trained: Trained, explanation: Explanation, messages: list[Message]) -> None:
+        """``messages`` come from ``explanation_messages``, which is best called in a job."""
+        if self._trained is None or self._trained.model.classes != trained.model.classes:
+            names = {label: shortened(name, 30) for label, name in enumerate(trained.model.classes)}
+            self.rival.offer({None: "the runner-up"} | names)
+        self._trained, self._explanation = trained, explanation
+        self.verdict.show_explanation(explanation)
+        self.notices.say(messages)
+        self._lay_out()
+
+    def show_rows(self) -> RowsPanel:
+        """Bring the rows forward, for the caller to fill."""
+        self.look.select("")
+        self._closer.setCurrentWidget(self.rows)
+        return self.rows
+
+    def _lay_out(self) -> None:
+        if self._trained is None:
+            return
+        explanation, rival = self._explanation, self.rival.key
+        labels = None
+        if len(explanation.ranking) > _SIDE_BY_SIDE + 1:
+            labels = list(
+                dict.fromkeys([explanation.ranking[0], *([] if rival is None else [rival]), *explanation.ranking])
+            )
+        labels = labels and labels[:_SIDE_BY_SIDE]
+        self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival)
+        self.table.show_grid(self.breakdown.grid())
+        if not self.look.key:
+            self.look.select("waterfall")
+        self._show_closer()
+
+    def _open_line(self, line: int, place: int) -> None:
+        breakdown = self.breakdown
+        assert breakdown is not None
+        is_factor = line < len(breakdown.lines)
+        if is_factor:
+            self._opened = line, breakdown.labels[place - 1] if 0 < place <= len(breakdown.labels) else None
+        self.look.select("line" if is_factor else "waterfall")
+        self._show_closer()
+
+    def _show_closer(self) -> None:
+        breakdown, trained = self.breakdown, self._trained
+        if breakdown is None or trained is None:
+            return
+        if self.look.key == "waterfall":
+            self._draw(
+                "Waterfall", "waterfall.waterfall_figure", breakdown.explanation, breakdown.leader, breakdown.rival
+            )
+            return
+        place, chosen = self._opened
+        line = breakdown.lines[min(place, len(breakdown.lines) - 1)]
+        self._show_line(trained, breakdown, line, chosen if chosen in breakdown.labels else None)
+
+    def _show_line(self, trained: Trained, breakdown: Breakdown, line: Line, chosen: int | None) -> None:
+        term = line.term
+        if term is not None and term.working.formula is not None and not line.is_part:
+            wanted = (chosen, breakdown.leader, breakdown.rival, *breakdown.explanation.ranking)
+            labels = [label for label in dict.fromkeys(wanted) if label is not None]
+            self._draw(line.title, "working.working_figure", trained.model, term, trained.problem, labels)
+        else:
+            self._closer.setCurrentWidget(self.rows)
+            self.rows.trace(trained, term.likelihood if term else None, chosen, line.level)
+
+    def _draw(self, name: str, figure: str, *arguments: object) -> None:
+        self._closer.setCurrentWidget(self.plot)
+        self.plot.setAccessibleName(name)
+        self.plot.show_figure(later(figure, *arguments))
+
+
+def explanation_messages(session: Session, trained: Trained, explanation: Explanation) -> list[Message]:
+    messages = [Message(note, explanation.winner is None) for note in explanation.verdict_notes()]
+    if explanation.vetoes:
+        mendable = trained.problem is not None and not trained.state.settings.alpha
+        smooth = Mend("Add 1 to every count", partial(session.change_settings, "change of smoothing", alpha=1.0))
+        messages[0] = Message(messages[0].text, True, (smooth,) if mendable else ())
+    return [*messages, *map(Message, explanation.caveats(explanation.ranking[: _SIDE_BY_SIDE + 1]))]

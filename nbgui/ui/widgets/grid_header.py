@@ -1,0 +1,49 @@
+"""A grid's column headers, aligned like their cells and marked with their class's colour."""
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QHeaderView
+
+from nbgui.reports.grid import Cell
+from nbgui.ui import theme
+from nbgui.ui.icons import icon
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.cell_painter import one_line, paint_chip
+from nbgui.ui.widgets.grid_model import GridModel
+
+
+class GridHeader(QHeaderView):
+    def __init__(self, cells: GridModel) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._cells = cells
+        self.setSectionsClickable(True)
+        self.setDefaultSectionSize(px(110))
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, px(27))
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        grid, colours = self._cells.grid, theme.palette
+        painter.fillRect(rect, QColor(colours.surface))
+        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, QColor(colours.line))
+        font = QFont(self.font())
+        font.setPixelSize(px(12))
+        font.setWeight(QFont.Weight.DemiBold)
+        painter.setFont(font)
+        label = grid.header_labels.get(section)
+        chip = 0 if label is None else px(15)
+        arrow = px(12) if self.isSortIndicatorShown() and self.sortIndicatorSection() == section else 0
+        room = rect.width() - px(16) - chip - arrow
+        text = painter.fontMetrics().elidedText(one_line(grid.headers[section]), Qt.TextElideMode.ElideRight, room)
+        width = painter.fontMetrics().horizontalAdvance(text)
+        first = (grid.cell(min(row, grid.length - 1), section) if grid.length else Cell() for row in (0, 1))
+        flush_right = any(cell.value is not None and cell.label is None for cell in first)
+        box = QRectF(rect.left() + px(8) + (room - width if flush_right else 0), rect.top(), chip, rect.height())
+        if label is not None:
+            paint_chip(painter, box, label)
+        painter.setPen(QColor(colours.muted if label is None else colours.text))
+        painter.drawText(box.adjusted(chip, 0, width + 2, 0), Qt.AlignmentFlag.AlignVCenter, text)
+        if arrow:
+            up = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
+            place = QRect(int(box.right()) + width + 2, rect.center().y() - arrow // 2, arrow, arrow)
+            icon("caret-up-bold" if up else "caret-down-bold").paint(painter, place)

@@ -1,0 +1,219 @@
+"""Shows a grid: sorts numbers as numbers, copies to a spreadsheet and exports."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelectionModel,
+    QPoint,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+
+from nbgui.reports.grid import Grid
+from nbgui.ui import exports
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.cell_painter import CellPainter, one_line
+from nbgui.ui.widgets.grid_header import GridHeader
+from nbgui.ui.widgets.grid_model import GridModel, Index
+
+_MEASURED_COLUMNS = 40
+_MEASURED_CELLS = 600
+
+
+class GridView(QTableView):
+    """Rows in its signals and methods are the grid's own, however the view is sorted."""
+
+    picked = Signal(int, int)  # a click, or Enter or Space, on a cell
+    moved = Signal(int, int)  # the current cell changed
+    menu_opening = Signal(QMenu)
+
+    def __init__(
+        self,
+        session: Session,
+        name: str,
+        *,
+        sortable: bool = True,
+        whole_rows: bool = False,
+        stretch: int | None = None,
+    ) -> None:
+        """``stretch`` is the column that takes up spare width, or gives way where there is too little."""
+        super().__init__()
+        self._session, self._stretch = session, stretch
+        self._sorted: tuple[int, bool] | None = None
+        self._widths: list[int] = []
+        self.holds_selection_in: int | None = None  # a click in this column acts on all the selected rows
+        self.cells = GridModel(self)
+        self.setHorizontalHeader(GridHeader(self.cells))
+        self.setModel(self.cells)
+        self.setItemDelegate(CellPainter(self.cells))
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setMouseTracking(True)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        if whole_rows:
+            self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows.setMinimumSectionSize(px(16))
+        rows.setDefaultSectionSize(px(26))
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        rows.hide()
+        for header in (rows, columns):
+            header.setHighlightSections(False)
+        # Selecting a whole column asks Python about each of a million rows.
+        columns.sectionPressed.disconnect()
+        columns.sectionEntered.disconnect()
+        if sortable:
+            columns.sectionClicked.connect(self._cycle_sort)
+        self.clicked.connect(lambda index: self.picked.emit(self.cells.source(index.row()), index.column()))
+
+    @property
+    def grid(self) -> Grid:
+        return self.cells.grid
+
+    def show_grid(self, grid: Grid) -> None:
+        if list(grid.headers) != list(self.grid.headers):
+            self._sorted = None
+        kept = self.cells.order if self._sorted and grid.length == self.grid.length else None
+        self.cells.show(grid, kept)
+        self.verticalHeader().setVisible(grid.row_numbers is not None)
+        self._widths = self._measure()
+        self._fit_columns()
+        self.sort_by(self._sorted)
+
+    def sort_by(self, wanted: tuple[int, bool] | None) -> None:
+        """A column and whether it descends; None for the grid's own order."""
+        self._sorted, grid, header = wanted, self.grid, self.horizontalHeader()
+        header.setSortIndicatorShown(wanted is not None)
+        if wanted is None:
+            self._session.jobs.drop(self, "sort")
+            self._reorder(None)
+            return
+        header.setSortIndicator(wanted[0], Qt.SortOrder.DescendingOrder if wanted[1] else Qt.SortOrder.AscendingOrder)
+        self._session.jobs.start(self, "sort", lambda _: grid.order(*wanted), self._reorder)
+
+    def _reorder(self, order: np.ndarray | None) -> None:
+        self.cells.order = order
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def _cycle_sort(self, column: int) -> None:
+        self.clearSelection()
+        following = {(column, False): (column, True), (column, True): None}
+        self.sort_by(following.get(self._sorted, (column, False)))  # type: ignore[arg-type]
+
+    def _measure(self) -> list[int]:
+        grid, metrics = self.grid, self.fontMetrics()
+        columns = min(len(grid.headers), _MEASURED_COLUMNS)
+        depth = _MEASURED_CELLS // max(columns, 1)
+        rows = sorted({*range(min(grid.length, depth)), *range(max(grid.length - 3, 0), grid.length)})
+        widths = []
+        for column in range(columns):
+            widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(
+                18 if column in grid.header_labels else 4
+            )
+            for cell in (grid.cell(row, column) for row in rows):
+                extra = (
+                    100
+                    if cell.stacks is not None
+                    else 30
+                    if cell.bar or cell.menu
+                    else 20
+                    if cell.label is not None
+                    else 4
+                )
+                widest = max(widest, metrics.horizontalAdvance(one_line(cell.text)[:70]) + px(extra))
+            widths.append(min(widest + px(18), px(340)))
+        return widths
+
+    def natural_width(self) -> int:
+        return sum(self._widths) + px(110) * (len(self.grid.headers) - len(self._widths)) + px(14)
+
+    def natural_height(self) -> int:
+        return self.grid.length * self.verticalHeader().defaultSectionSize() + px(32)
+
+    def _fit_columns(self) -> None:
+        widths = list(self._widths)
+        if self._stretch is not None and widths and len(widths) == len(self.grid.headers):
+            least = min(widths[self._stretch], px(130))
+            widths[self._stretch] = max(widths[self._stretch] + self.viewport().width() - sum(widths), least)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
+
+    def _selected(self, rows: bool) -> Sequence[int]:
+        spans = [(r.top(), r.bottom()) if rows else (r.left(), r.right()) for r in self.selectionModel().selection()]  # type: ignore[attr-defined]
+        return np.unique(np.concatenate([np.arange(a, b + 1) for a, b in spans])).tolist() if spans else []
+
+    def selected_rows(self) -> list[int]:
+        rows = list(self._selected(rows=True))
+        return rows if self.cells.order is None else self.cells.order[rows].tolist()
+
+    def selected_columns(self) -> list[int]:
+        return list(self._selected(rows=False))
+
+    def go_to(self, row: int, column: int = 0) -> None:
+        shown = row if self.cells.order is None else int(np.flatnonzero(self.cells.order == row)[0])
+        self.setCurrentIndex(self.cells.index(shown, column))
+
+    def edit_cell(self, row: int, column: int) -> None:
+        if self.cells.editable(row, column) and self.state() != QAbstractItemView.State.EditingState:
+            self.go_to(row, column)
+            self.edit(self.currentIndex())
+
+    def below_current(self) -> QPoint:
+        return self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
+
+    def as_shown(self) -> Grid:
+        return self.grid if self.cells.order is None else self.grid.part(self.cells.order)
+
+    def copy(self) -> None:
+        """The selected cells; with their headers if there are several. With no selection, the whole table."""
+        rows, columns = self.selected_rows(), self.selected_columns()
+        exports.copy_grid(self._session, self.grid.part(np.array(rows), columns) if rows else self.as_shown())
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid():
+            self.moved.emit(self.cells.source(current.row()), current.column())
+
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+        clicked = isinstance(event, QMouseEvent) and not event.modifiers()
+        if clicked and index.column() == self.holds_selection_in and self.selectionModel().isSelected(index):
+            return QItemSelectionModel.SelectionFlag.NoUpdate
+        return super().selectionCommand(index, event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current = self.currentIndex()
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and current.isValid():
+            self.picked.emit(self.cells.source(current.row()), current.column())
+        else:
+            super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        link = index.isValid() and self.cells.cell(index.row(), index.column()).link
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if link else Qt.CursorShape.ArrowCursor)
+        super().mouseMoveEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._stretch is not None:
+            self._fit_columns()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.menu_opening.emit(menu)
+        menu.addSeparator()
+        menu.addAction("&Copy", self.copy)
+        exports.add_grid_actions(menu, self._session, self.as_shown(), self.accessibleName())
+        menu.popup(event.globalPos())

@@ -1,0 +1,138 @@
+"""Shows a figure. It is drawn on another thread, so that typing and scrolling never wait for matplotlib."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from nbgui.progress import Progress
+from nbgui.ui import exports, theme
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+
+if TYPE_CHECKING:
+    from nbgui.figures.sheet import Drawing, Picture
+
+
+class PlotView(QWidget):
+    """Its signals carry the (x, y) values on the figure's first axes."""
+
+    hovered = Signal(object)  # None once the pointer leaves the axes
+    pressed = Signal(float, float)
+    dragged = Signal(float, float)  # at the press too
+
+    def __init__(self, session: Session, name: str, crosshair: bool = False) -> None:
+        super().__init__()
+        self._session, self.crosshair = session, crosshair
+        self.drawing: Drawing | None = None
+        self.picture: Picture | None = None
+        self._image = QImage()
+        self._pointer: QPointF | None = None
+        self._busy = self._outdated = False
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumSize(px(200), px(130))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_figure(self, drawing: Drawing | None) -> None:
+        """``drawing`` runs on another thread, and must not touch Qt."""
+        self.drawing = drawing
+        if drawing is None:
+            self.picture, self._image = None, QImage()
+            self.update()
+        self._redraw()
+
+    def _redraw(self) -> None:
+        # A picture under way is finished and shown first, so that a drag still sees frames.
+        self._outdated = self._busy or not self.isVisible()
+        if self._outdated or (drawing := self.drawing) is None:
+            return
+        size = self.width() / theme.zoom, self.height() / theme.zoom
+        palette, scale = theme.palette, theme.zoom * self.devicePixelRatioF()
+
+        def work(progress: Progress) -> Picture:
+            from nbgui.figures.sheet import Sheet, render
+
+            return render(drawing, Sheet(*size, palette, scale))
+
+        self._busy = True
+        self._session.jobs.start(self, "draw", work, self._deliver, stopped=lambda: self._deliver(None))
+
+    def _deliver(self, picture: Picture | None) -> None:
+        self._busy = False
+        self.picture = picture = picture if self.drawing else None
+        self._image = QImage()
+        if picture is not None:
+            self._image = QImage(picture.rgba, picture.width, picture.height, QImage.Format.Format_RGBA8888)
+        self.update()
+        if self._outdated:
+            self._redraw()
+
+    def _values_at(self, point: QPointF) -> tuple[float, float] | None:
+        frame = self.picture.frame if self.picture else None
+        return frame.values_at(point.x() / self.width(), point.y() / self.height()) if frame else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            # Pixel for pixel: stretching by a rounding error would blur the text.
+            ratio = self.devicePixelRatioF()
+            painter.drawImage(QRectF(0, 0, self._image.width() / ratio, self._image.height() / ratio), self._image)
+            if self.crosshair and self._pointer is not None and self.picture and (frame := self.picture.frame):
+                painter.setPen(QColor(theme.palette.muted))
+                x = self._pointer.x()
+                painter.drawLine(QPointF(x, frame.top * self.height()), QPointF(x, frame.bottom * self.height()))
+            if self.hasFocus():
+                painter.setPen(QColor(theme.palette.accent))
+                painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (values := self._values_at(event.position())):
+            self.pressed.emit(*values)
+            self.dragged.emit(*values)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        values = self._values_at(event.position())
+        self._pointer = event.position() if values else None
+        self.hovered.emit(values)
+        if values and event.buttons() & Qt.MouseButton.LeftButton:
+            self.dragged.emit(*values)
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.hovered.emit(None)
+        self.update()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.drawing is None:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Copy picture", lambda: exports.copy_image(self._image))
+        menu.addAction("&Save as PNG, SVG or PDF…", self.save)
+        menu.popup(event.globalPos())
+
+    def save(self) -> None:
+        if self.drawing is not None:
+            size = max(self.width() / theme.zoom, 560), max(self.height() / theme.zoom, 320)
+            exports.save_figure(self, self._session, self.drawing, size, self.accessibleName())

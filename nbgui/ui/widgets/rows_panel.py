@@ -1,0 +1,70 @@
+"""The training rows behind a number."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.tracing import rows_behind
+from nbgui.progress import Progress
+from nbgui.project.trained import Trained
+from nbgui.reports.data_tables import class_of_spelling, rows_grid
+from nbgui.reports.grid import Grid
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import ElidedLabel, column, label, row
+from nbgui.ui.widgets.grid_model import EMPTY
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.wording import counted
+
+
+class RowsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.count, self.caption = label(role="strong"), ElidedLabel(role="muted")
+        self.view = GridView(session, "Training rows")
+        self.setLayout(column(row(8, self.count, (self.caption, 1), spacing=5), (self.view, 1), spacing=2))
+
+    def show_rows(self, trained: Trained, find: Callable[[], np.ndarray], caption: str, first: str = "") -> None:
+        """``find`` gives rows of the problem, and runs in a job. The column ``first`` leads, with the target."""
+        problem, table = trained.problem, trained.state.table
+        if problem is None or table is None:
+            self._session.jobs.drop(self, "rows")
+            self._show((EMPTY, "No rows", "are kept in this project, only the model."))
+            return
+
+        def work(progress: Progress) -> tuple[Grid, str, str]:
+            rows = problem.places(find())
+            leading = dict.fromkeys(name for name in (problem.target, first, *table.names) if name)
+            ordered = Table(tuple(table[name] for name in leading))
+            labels = class_of_spelling(table[problem.target], problem.classes)
+            return rows_grid(ordered, rows, problem.target, labels), counted(len(rows), "row"), caption
+
+        self._session.jobs.start(self, "rows", work, self._show)
+
+    def _show(self, found: tuple[Grid, str, str]) -> None:
+        self.view.show_grid(found[0])
+        self.count.setText(found[1])
+        self.caption.setText(found[2])
+
+    def trace(self, trained: Trained, likelihood: Likelihood | None, label: int | None, level: int | None) -> None:
+        """Show the rows behind a prior (no likelihood), a parameter or total (no level), or a count."""
+        model, problem = trained.model, trained.problem
+        conditions = [] if label is None else [f"{model.target} = {model.classes[label]}"]
+        if likelihood is not None:
+            counts = likelihood.describe().counts
+            if level is None or counts is None:
+                conditions.append(f"a value for {likelihood.name}")
+            else:
+                conditions.append(f"{likelihood.name} {counts.relation} {counts.levels[level]}")
+
+        def find() -> np.ndarray:
+            assert problem is not None
+            return rows_behind(problem, likelihood, label, level)
+
+        caption = f"with {' and '.join(conditions)}" if conditions else "in all"
+        if label is None and level is None:
+            caption += ". Click any number above to see only the rows that it came from."
+        self.show_rows(trained, find, caption, likelihood.columns[0] if likelihood else "")

@@ -1,0 +1,71 @@
+"""The verdict, with a bar for each of the likeliest classes."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.explanation import Explanation
+from nbgui.ui import theme
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import ElidedLabel, column, row, tooltip
+from nbgui.wording import percent
+
+_MOST_BARS = 3
+
+
+class PosteriorBars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._bars: list[tuple[str, int, float]] = []
+
+    def show_shares(self, bars: list[tuple[str, int, float]]) -> None:
+        """Each bar is a name, its class and its share."""
+        self._bars = bars
+        self.setAccessibleName(", ".join(f"{name} {percent(share)}" for name, _, share in bars))
+        self.setToolTip(tooltip(self.accessibleName()))
+        self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(220), px(54))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        step = min(self.height() / max(len(self._bars), 1), px(22))
+        metrics, centred = self.fontMetrics(), Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+        names = min(
+            max((metrics.horizontalAdvance(name) for name, _, _ in self._bars), default=0) + 2, self.width() // 3
+        )
+        lane = self.width() - names - px(66)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, (name, label, share) in enumerate(self._bars):
+                top = (self.height() - step * len(self._bars)) / 2 + place * step
+                painter.setPen(QColor(theme.palette.text))
+                painter.drawText(
+                    QRectF(0, top, names, step), centred, metrics.elidedText(name, Qt.TextElideMode.ElideRight, names)
+                )
+                painter.drawText(QRectF(0, top, self.width(), step), centred, percent(share))
+                painter.setPen(Qt.PenStyle.NoPen)
+                for colour, length in ((theme.palette.raised, lane), (theme.palette.of_class(label), lane * share)):
+                    painter.setBrush(QColor(colour))
+                    painter.drawRoundedRect(QRectF(names + px(8), top + step / 2 - px(5), length, px(10)), px(4), px(4))
+
+
+class Verdict(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self._detail, self._bars = ElidedLabel(role="title"), ElidedLabel(role="small"), PosteriorBars()
+        self.setLayout(row((column(self.title, self._detail, spacing=0), 1), (self._bars, 1), spacing=16))
+
+    def show_explanation(self, explanation: Explanation) -> None:
+        model, winner = explanation.model, explanation.winner
+        if winner is None:
+            self.title.setText(f"{model.target} is undecided")
+            self._detail.setText("Every class has a probability of 0")
+        else:
+            self.title.setText(f"{model.target} = {explanation.prediction}")
+            of = f", likeliest of {len(model.classes):,} classes" if len(model.classes) > _MOST_BARS else ""
+            lead = "A tie at " if explanation.verdicts.tied[0] else ""
+            self._detail.setText(f"{lead}{percent(explanation.posterior[winner])} probability (posterior){of}")
+        shown = explanation.ranking[:_MOST_BARS]
+        order = sorted(shown) if len(model.classes) <= _MOST_BARS else shown
+        self._bars.show_shares([(model.classes[c], c, float(explanation.posterior[c])) for c in order])

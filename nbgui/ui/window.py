@@ -1,0 +1,155 @@
+"""The main window: the sidebar, the page on show, and what reaches the window as a whole."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QScrollArea, QStackedWidget, QToolButton
+
+from nbgui.ui import theme
+from nbgui.ui.documents import Documents
+from nbgui.ui.fault_dialog import FaultDialog
+from nbgui.ui.icons import icon
+from nbgui.ui.menus import Menus
+from nbgui.ui.page import Page
+from nbgui.ui.pages import PAGES, make_page
+from nbgui.ui.preferences import Preferences
+from nbgui.ui.session import Session
+from nbgui.ui.status_bar import StatusBar
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, column, holding, named, row
+from nbgui.ui.widgets.notices import Mend, Message, Notices
+
+TITLE = "Naive Bayes Workbench"
+
+
+class Window(QMainWindow):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.session = session = Session(preferences, self)
+        self.documents = Documents(self, session)
+        self.menus = Menus(self)
+        self.fault_dialog: FaultDialog | None = None
+        self.page_name = "start"
+        self._pages: dict[str, Page] = {}
+        self._leaving = False
+        self.setAcceptDrops(True)
+        self._build()
+        if not self.restoreGeometry(preferences.geometry):
+            self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize()))
+        session.page_wanted.connect(self.show_page)
+        session.command_wanted.connect(lambda name: self.menus.actions[name].trigger())
+        session.path_wanted.connect(self.documents.open_path)
+        session.complained.connect(self._complain)
+        session.opened.connect(self._start_afresh)
+        session.saved_changed.connect(self._show_title)
+        session.jobs.faulted.connect(self.show_fault)
+        self._show_title()
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.page_name]
+
+    def show_page(self, name: str) -> None:
+        if name not in self._pages:
+            self._pages[name] = make_page(name, self.session)
+            # A page scrolls only where the zoom makes it larger than the window.
+            area = named(QScrollArea(widgetResizable=True), "page")
+            area.setFrameShape(QFrame.Shape.NoFrame)
+            area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            area.setWidget(self._pages[name])
+            self._areas[name] = area
+            self._stack.addWidget(area)
+        self.page_name = name
+        self._stack.setCurrentWidget(self._areas[name])
+        self.navigation[name].setChecked(True)
+
+    def restyle(self, key: str, value: str) -> None:
+        preferences = self.session.preferences
+        preferences.put(key, value)
+        self._discard_pages()
+        theme.apply(preferences.theme, preferences.zoom)
+        self._build()
+
+    def zoom(self, steps: int) -> None:
+        place = min(max(theme.ZOOMS.index(theme.zoom) + steps, 0), len(theme.ZOOMS) - 1)
+        self.restyle("zoom", str(theme.ZOOMS[place]))
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def show_fault(self, error: BaseException) -> None:
+        self.fault_dialog = self.fault_dialog or FaultDialog(self)
+        self.fault_dialog.show_fault(error)
+
+    def _build(self) -> None:
+        self._stack, self.complaints = QStackedWidget(), Notices()
+        self.complaints.setContentsMargins(px(14), px(10), px(14), 0)
+        self._areas: dict[str, QScrollArea] = {}
+        pages = column(self.complaints, (self._stack, 1), spacing=0)
+        self.setCentralWidget(holding(row(self._sidebar(), (pages, 1), spacing=0)))
+        self.status = StatusBar(self.session)
+        self.setStatusBar(self.status)
+        self.show_page(self.page_name)
+
+    def _sidebar(self) -> QFrame:
+        sidebar = named(QFrame(), "sidebar")
+        group = QButtonGroup(sidebar)
+        self.navigation: dict[str, QToolButton] = {}
+        for number, (name, entry) in enumerate(PAGES.items(), 1):
+            made = named(QToolButton(), "nav")
+            made.setText(entry.title)
+            made.setIcon(icon(entry.icon))
+            made.setCheckable(True)
+            made.setIconSize(QSize(px(23), px(23)))
+            made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            made.setToolTip(f"Ctrl+{number}")
+            made.clicked.connect(partial(lambda name, *_: self.show_page(name), name))
+            group.addButton(made)
+            self.navigation[name] = made
+        sidebar.setLayout(column(*self.navigation.values(), STRETCH, spacing=4, margin=6))
+        return sidebar
+
+    def _discard_pages(self, keep: tuple[str, ...] = ()) -> None:
+        for name in self._pages.keys() - keep:
+            self._pages.pop(name).hide()
+            area = self._areas.pop(name)
+            self._stack.removeWidget(area)
+            area.deleteLater()
+
+    def _start_afresh(self) -> None:
+        """Another table: no page keeps a selection, a search or a result from the last."""
+        self.complaints.say([])
+        self._discard_pages(keep=("start",))
+        self.show_page("start")
+
+    def _complain(self, text: str) -> None:
+        self.complaints.say([Message(text, True, (Mend("Dismiss", lambda: self.complaints.say([])),))])
+
+    def _show_title(self) -> None:
+        session = self.session
+        name = session.path.name if session.path else session.state.source.name if session.state else ""
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {TITLE}" if name else f"{TITLE}[*]")
+        self.setWindowModified(session.modified)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
+            self.documents.open_path(Path(url.toLocalFile()))
+
+    def leave(self) -> None:
+        """Close without asking."""
+        self._leaving = True
+        QTimer.singleShot(0, self, self.close)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.modified and not self._leaving:
+            event.ignore()
+            self.documents.after_settling(self.leave)
+            return
+        self.session.preferences.put("geometry", self.saveGeometry())
+        self.session.jobs.shut_down()

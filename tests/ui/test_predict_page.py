@@ -1,0 +1,88 @@
+from PySide6.QtGui import QGuiApplication
+
+
+def test_one_click_from_launch_explains_the_lecture_query(user):
+    page = user.click(user.window.page.tiles["tennis"])
+    assert page.panel.verdict.title.text() == "Play = Yes"
+    lines = [line[:3] for line in user.read(page.panel.table)]
+    assert lines[:6] == [
+        ["Prior", "5/14", "9/14"],
+        ["Outlook = Sunny", "3/5", "2/9"],
+        ["Temperature = Cool", "1/5", "3/9"],
+        ["Humidity = Normal", "1/5", "6/9"],
+        ["Windy = True", "2/5", "3/9"],
+        ["Product", "0.003429", "0.01058"],
+    ]
+    assert lines[-1] == ["Posterior", "24.5%", "75.5%"]
+    assert page.matches.text().startswith("No training row matches")
+    assert page.panel.plot.picture is not None
+
+
+def test_logs_and_decimals(user):
+    page = user.example("tennis")
+    user.press("Logs")
+    assert user.read(page.panel.table)[5][:3] == ["Sum of logs", "−5.6756", "−4.5486"]
+    user.press("Decimals")
+    assert user.read(page.panel.table)[1][1:3] == ["0.6", "0.2222"]
+
+
+def test_the_answer_follows_typing_and_explains_skips(user):
+    page = user.example("tennis")
+    user.press("Clear")
+    assert user.read(page.panel.table)[-1][1:3] == ["35.7%", "64.3%"]
+    user.type(page.form.editors["Outlook"], "sunny")
+    assert user.read(page.panel.table)[-1][1:3] == ["60.0%", "40.0%"]
+    assert "5 training rows match the whole query: 3 of class “No” and 2 of class “Yes”" in page.matches.text()
+    user.press("Show")
+    assert len(user.read(page.panel.rows.view)) == 5
+    user.type(page.form.editors["Outlook"], "Foggy")
+    assert "“Foggy” is skipped for every class" in user.sees()
+
+
+def test_a_zero_count_offers_smoothing_and_that_can_be_undone(user):
+    page = user.example("tennis")
+    user.type(page.form.editors["Outlook"], "Overcast")
+    assert user.read(page.panel.table)[1][1] == "0/5"
+    user.press("Add 1 to every count")
+    assert user.read(page.panel.table)[1][1] == "(0+1)/(5+3)"
+    user.command("undo")
+    assert user.read(page.panel.table)[1][1] == "0/5"
+
+
+def test_undecided_and_tied_queries_are_explained(user):
+    user.open("colour,base,y\nred,steel,a\nred,steel,a\ngreen,wood,b\ngreen,wood,b\n")
+    user.press("None")
+    page = user.go("predict")
+    assert "A tie between “a” and “b”" in user.sees()
+    user.type(page.form.editors["colour"], "red")
+    user.type(page.form.editors["base"], "wood")
+    assert page.panel.verdict.title.text() == "y is undecided"
+    assert "“colour” and “base”" in user.sees()
+
+
+def test_a_row_fills_the_form_and_a_number_opens_its_formula(user):
+    page = user.example("iris")
+    page.row.setValue(1)
+    user.wait()
+    assert next(iter(page.form.editors.values())).text() == "5.1"
+    assert "setosa" in page.truth.text()
+    user.click_cell(page.panel.table, 1, 0)
+    assert page.panel.plot.accessibleName().endswith("= 5.1")
+    left, right = page.panel.plot.picture.frame.x
+    assert left < 5.1 < right
+
+
+def test_any_class_can_be_the_rival(user):
+    page = user.example("iris")
+    page.row.setValue(1)
+    user.wait()
+    assert page.panel.breakdown.rival == 1
+    user.choose(page.panel.rival, 2)
+    assert page.panel.breakdown.rival == 2
+
+
+def test_a_table_copies_as_numbers(user):
+    page = user.example("tennis")
+    page.panel.table.copy()
+    user.wait()
+    assert QGuiApplication.clipboard().text().splitlines()[2].startswith("Outlook = Sunny\t0.6")

@@ -1,0 +1,143 @@
+import subprocess
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QMessageBox
+
+from nbgui.examples import examples
+from nbgui.project import trained
+from nbgui.ui import theme
+from nbgui.ui.pages import PAGES
+
+
+def test_the_start_page_needs_no_heavy_library():
+    code = (
+        "import sys, tempfile, pathlib; from nbgui.ui.app import make_application, make_window;"
+        "app = make_application(); window = make_window(pathlib.Path(tempfile.mkdtemp()));"
+        "print(sorted({'numpy', 'pandas', 'matplotlib', 'click'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize("page", ["data", "model", "predict"])
+def test_a_page_without_a_table_says_what_to_do(user, page):
+    assert "No table is open" in user.sees(user.go(page))
+
+
+@pytest.mark.parametrize("example", examples(), ids=lambda example: example.key)
+def test_every_page_of_every_example_fits_a_small_screen(user, example):
+    assert user.example(example.key).answer.explanation.prediction
+    for name in PAGES:
+        page = user.go(name)
+        assert page.minimumSizeHint().boundedTo(page.parentWidget().size()) == page.minimumSizeHint(), name
+
+
+def test_a_dropped_file_opens_and_becomes_recent(user):
+    path = user.folder / "dropped & co.csv"
+    path.write_text("v,y\np,a\nq,b\n")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    user.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier)
+    )
+    assert user.wait().title.text() == path.name
+    user.example("iris")
+    user.go("start")
+    assert user.press(path.name).title.text() == path.name
+
+
+def test_a_bad_file_gets_a_message_and_costs_nothing(user):
+    user.example("tennis")
+    user.open("", "nothing.csv")
+    assert "empty" in user.sees(user.window.complaints)
+    assert user.session.state.source.name == "Play Tennis"
+
+
+def test_a_project_reopens_with_its_settings_and_query(user, monkeypatch):
+    user.example("tennis")
+    user.session.change_settings("change of smoothing", alpha=2.0)
+    path = user.folder / "work.nbgui"
+    monkeypatch.setattr("nbgui.ui.file_dialogs.ask_save", lambda *_: path)
+    assert user.window.isWindowModified()
+    user.command("save")
+    assert not user.window.isWindowModified()
+    user.example("iris")
+    user.window.documents.open_path(path)
+    assert user.read(user.wait().panel.table)[1][:2] == ["Outlook = Sunny", "(3+2)/(5+6)"]
+
+
+def test_a_model_without_rows_still_predicts(user, monkeypatch):
+    user.example("tennis")
+    path = user.folder / "model.nbgui"
+    monkeypatch.setattr("nbgui.ui.file_dialogs.ask_save", lambda *_: path)
+    user.command("save model")
+    user.window.documents.open_path(path)
+    assert user.read(user.wait().panel.table)[-1][2] == "75.5%"
+    assert user.read(user.go("model").detail.table)[2] == ["Sunny", "3/5", "2/9"]
+    assert "Saved without its rows" in user.sees(user.go("data"))
+
+
+def test_closing_asks_about_unsaved_work(user, answers):
+    user.example("tennis")
+    user.session.change_settings("change of smoothing", alpha=2.0)
+    answers.append(QMessageBox.StandardButton.Cancel)
+    user.window.close()
+    user.wait()
+    assert user.window.isVisible()
+    assert not answers
+
+
+@pytest.fixture
+def slow_training(monkeypatch):
+    """Training waits at a gate."""
+    gate, train = threading.Event(), trained.train_state
+
+    def slowly(state, stored, progress):
+        while not gate.wait(0.005):
+            progress.report(0.5)
+        return train(state, stored, progress)
+
+    monkeypatch.setattr(trained, "train_state", slowly)
+    return gate
+
+
+def test_long_training_can_be_cancelled_and_started_again(user, slow_training):
+    user.window.menus.actions["example tennis"].trigger()
+    user.qtbot.waitUntil(user.window.status.cancel.isVisible, timeout=60_000)
+    user.click(user.window.status.cancel)
+    assert "Training was stopped" in user.sees()
+    slow_training.set()
+    assert user.press("Train").panel.verdict.title.text() == "Play = Yes"
+
+
+def test_a_result_for_an_old_state_is_dropped(user, slow_training):
+    slow_training.set()
+    user.example("tennis")
+    slow_training.clear()
+    user.session.change_settings("change of smoothing", alpha=5.0)
+    user.session.undo()
+    slow_training.set()
+    assert user.read(user.wait().panel.table)[1][1] == "3/5"
+
+
+def test_a_fault_is_reported_and_logged_and_the_work_stays(user, monkeypatch):
+    user.example("tennis")
+    monkeypatch.setattr(trained, "train_state", lambda *_: 1 / 0)
+    user.session.change_settings("change of smoothing", alpha=5.0)
+    user.wait()
+    assert "ZeroDivisionError" in user.window.fault_dialog.report.toPlainText()
+    assert "ZeroDivisionError" in (user.folder / "faults.log").read_text()
+    user.press("Carry on", user.window.fault_dialog)
+    assert user.session.state.settings.alpha == 5
+
+
+def test_theme_and_zoom_keep_the_work(user):
+    user.example("tennis")
+    user.press("Logs")
+    user.command("theme dark")
+    page = user.command("zoom in")
+    assert (theme.palette.window, theme.zoom) == ("#14161D", 1.1)
+    assert user.read(page.panel.table)[5][0] == "Sum of logs"
