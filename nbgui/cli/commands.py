@@ -9,6 +9,7 @@ import nbgui
 from nbgui.cli.explain import explain
 from nbgui.cli.inspect import inspect
 from nbgui.cli.predict import predict
+from nbgui.cli.self_test import self_test
 from nbgui.cli.tables import tables
 from nbgui.cli.train import train
 from nbgui.cli.window import open_window
@@ -21,6 +22,7 @@ COMMANDS = (
     tables,
     explain,
     predict,
+    self_test,
 )
 
 

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from nbgui.errors import NbguiError
@@ -10,6 +12,14 @@ _SCREENS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
 def open_window(file: str | None = None) -> int:
+    with needing_qt():
+        from nbgui.ui.app import run
+    return run(None if file is None else Path(file))
+
+
+@contextmanager
+def needing_qt() -> Iterator[None]:
+    """Around an import of the window: a missing display or system library is told in words."""
     # Qt would abort the process.
     if sys.platform == "linux" and not any(map(os.environ.get, _SCREENS)):
         raise NbguiError(
@@ -17,7 +27,7 @@ def open_window(file: str | None = None) -> int:
             "or see “nbgui --help” for the commands that need none."
         )
     try:
-        from nbgui.ui.app import run
+        yield
     except ImportError as error:
         if "shared object" not in str(error):
             raise
@@ -25,4 +35,3 @@ def open_window(file: str | None = None) -> int:
             f"The window needs a system library that is not installed ({error}). "
             "Install the package that holds it; in a checkout, scripts/run does that."
         ) from error
-    return run(None if file is None else Path(file))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbgui.files import replacing
 from nbgui.progress import Progress
@@ -46,12 +46,6 @@ def copy_image(image: QImage) -> None:
 def export_grid(parent: QWidget | None, session: Session, grid: Grid, name: str) -> None:
     if path := file_dialogs.ask_save(parent, session.preferences, name, {".csv": "CSV"}):
         write_file(session, path, lambda progress: grid_to_csv(grid, path))
-
-
-def add_grid_actions(menu: QMenu, session: Session, grid: Grid, name: str) -> None:
-    parent = menu.parentWidget()
-    menu.addAction("Copy &whole table", lambda: copy_grid(session, grid))
-    menu.addAction("&Export table…", lambda: export_grid(parent, session, grid, name))
 
 
 def save_figure(parent: QWidget, session: Session, drawing: Drawing, size: tuple[float, float], name: str) -> None:

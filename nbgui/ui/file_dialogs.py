@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from nbgui.ui.preferences import Preferences
 
 TABLES = "*.csv *.tsv *.txt *.tab *.data *.gz"
+ANSWERS: list[Path] = []  # given in advance by the self-test, which cannot work a system dialog
 
 
 def _folder(preferences: Preferences) -> Path:
@@ -23,12 +24,16 @@ def _remembered(preferences: Preferences, chosen: str) -> Path | None:
 
 
 def ask_open(parent: QWidget | None, preferences: Preferences, title: str, kinds: str) -> Path | None:
+    if ANSWERS:
+        return ANSWERS.pop(0)
     chosen, _ = QFileDialog.getOpenFileName(parent, title, str(_folder(preferences)), f"{kinds};;All files (*)")
     return _remembered(preferences, chosen)
 
 
 def ask_save(parent: QWidget | None, preferences: Preferences, name: str, kinds: Mapping[str, str]) -> Path | None:
     """``kinds`` maps each suffix, such as ``.csv``, to its words. The path returned ends in one of them."""
+    if ANSWERS:
+        return ANSWERS.pop(0)
     suffixes = {f"{words} (*{suffix})": suffix for suffix, words in kinds.items()}
     dialog = QFileDialog(parent, "Save as", str(_folder(preferences)), ";;".join(suffixes))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -43,6 +43,11 @@ class Menus(QObject):
             "E&xamples",
             *(Command(f"example {e.key}", e.title, partial(window.documents.open_example, e)) for e in examples()),
         )
+        self._add(
+            "&Help",
+            Command("help", "&User guide", partial(window.show_reader, "Manual"), "F1"),
+            Command("about", "&About and licences", partial(window.show_reader, "About")),
+        )
         self._session.saved_changed.connect(self._update)
         self._update()
 

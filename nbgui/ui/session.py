@@ -67,7 +67,7 @@ class Session(QObject):
         self.opened.emit()
         self._state_moved()
 
-    def mark_saved(self, state: ProjectState, path: Path) -> None:
+    def mark_saved(self, state: ProjectState, path: Path | None) -> None:
         self._saved, self.path = state, path
         self.saved_changed.emit()
 

@@ -79,6 +79,15 @@ class Window(QMainWindow):
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
+    def show_reader(self, name: str) -> None:
+        from nbgui.ui import help
+
+        kind = getattr(help, name)
+        reader = self.findChild(kind) or kind(self)
+        reader.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        reader.show()
+        reader.raise_()
+
     def show_fault(self, error: BaseException) -> None:
         self.fault_dialog = self.fault_dialog or FaultDialog(self)
         self.fault_dialog.show_fault(error)

@@ -104,9 +104,9 @@ def slow_training(monkeypatch):
     return gate
 
 
-def test_long_training_can_be_cancelled_and_started_again(user, slow_training):
+def test_long_training_can_be_cancelled_and_started_again(user, qtbot, slow_training):
     user.window.menus.actions["example tennis"].trigger()
-    user.qtbot.waitUntil(user.window.status.cancel.isVisible, timeout=60_000)
+    qtbot.waitUntil(user.window.status.cancel.isVisible, timeout=60_000)
     user.click(user.window.status.cancel)
     assert "Training was stopped" in user.sees()
     slow_training.set()

@@ -178,6 +178,9 @@ class GridView(QTableView):
         rows, columns = self.selected_rows(), self.selected_columns()
         exports.copy_grid(self._session, self.grid.part(np.array(rows), columns) if rows else self.as_shown())
 
+    def export(self) -> None:
+        exports.export_grid(self, self._session, self.as_shown(), self.accessibleName())
+
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid():
@@ -215,5 +218,6 @@ class GridView(QTableView):
         self.menu_opening.emit(menu)
         menu.addSeparator()
         menu.addAction("&Copy", self.copy)
-        exports.add_grid_actions(menu, self._session, self.as_shown(), self.accessibleName())
+        menu.addAction("Copy &whole table", lambda: exports.copy_grid(self._session, self.as_shown()))
+        menu.addAction("&Export table…", self.export)
         menu.popup(event.globalPos())

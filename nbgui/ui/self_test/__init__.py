@@ -1,0 +1,60 @@
+"""Drives the real window through every feature. Each feature adds a module of checks to ``CHECKS``."""
+
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from nbgui.ui import file_dialogs
+from nbgui.ui.app import make_application, make_window
+from nbgui.ui.self_test import core
+from nbgui.ui.self_test.pilot import Failure, Pilot
+
+Check = Callable[[Pilot], None]
+CHECKS: tuple[Check, ...] = (*core.CHECKS,)
+
+
+def run(screenshots: Path | None, say: Callable[[str], None]) -> int:
+    """Returns how many checks failed. The user's own preferences are not touched."""
+    make_application()
+    with tempfile.TemporaryDirectory(prefix="nbgui-", ignore_cleanup_errors=True) as scratch:
+        window = make_window(Path(scratch, "preferences"))
+        window.resize(1280, 720)
+        window.show()
+        pilot, failed = Pilot(window, Path(scratch), screenshots), 0
+        for check in CHECKS:
+            title, cause = check.__name__.replace("_", " "), cause_of_failure(check, pilot)
+            say(f"FAILED  {title}: {cause}" if cause else f"ok      {title}")
+            failed += bool(cause)
+        window.leave()
+        pilot.wait()
+    say(f"{len(CHECKS) - failed} of {len(CHECKS)} checks hold.")
+    return failed
+
+
+def cause_of_failure(check: Check, pilot: Pilot) -> str:
+    """Blank if the check holds and nothing went wrong behind it."""
+    faults: list[BaseException] = []
+
+    def note(error: BaseException) -> None:
+        faults.append(error)
+
+    def complain(text: str) -> None:
+        faults.append(Failure(text))
+
+    hook, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: note(error)
+    pilot.session.jobs.faulted.connect(note)
+    pilot.session.complained.connect(complain)
+    try:
+        check(pilot)
+    except Exception as error:
+        faults.append(error)
+    finally:
+        sys.excepthook = hook
+        pilot.session.jobs.faulted.disconnect(note)
+        pilot.session.complained.disconnect(complain)
+        file_dialogs.ANSWERS.clear()
+    if not faults:
+        return ""
+    return str(faults[0]) if isinstance(faults[0], Failure) else "".join(traceback.format_exception(faults[0]))
