@@ -1,0 +1,1 @@
+"""The code that runs inside the bundle, around nbgui itself."""

@@ -1,0 +1,83 @@
+"""``nbgui --check-libraries``: uses each library once, to show that trimming and stripping left it whole."""
+
+import io
+import multiprocessing
+import os
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+
+def check_libraries() -> None:
+    assert "_internal" not in os.environ.get("LD_LIBRARY_PATH", "")
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # or joblib counts cores with an outside program
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        learning = pool.submit(_learning)
+        _files()
+        _text()
+        if sys.version_info < (3, 14):
+            _word_vectors()
+        learning.result()
+    print("The bundled libraries work.")
+
+
+def _learning() -> None:
+    import numpy as np
+    from scipy import optimize, sparse, special, stats
+    from sklearn import ensemble, impute, linear_model, model_selection, pipeline, preprocessing, svm, tree
+
+    assert special.expit(0) == stats.norm.cdf(0) == 0.5
+    assert abs(optimize.minimize(lambda x: (x[0] - 2) ** 2, [0], method="L-BFGS-B").x[0] - 2) < 1e-3
+    assert sparse.csr_array(np.eye(2)).sum() == 2
+    classes = np.arange(20) % 2
+    for model in (
+        tree.DecisionTreeClassifier(),
+        ensemble.RandomForestClassifier(5),
+        ensemble.HistGradientBoostingClassifier(max_iter=5, min_samples_leaf=1),
+        svm.SVC(),
+        linear_model.LogisticRegression(),
+    ):
+        steps = pipeline.make_pipeline(impute.SimpleImputer(), preprocessing.StandardScaler(), model)
+        assert model_selection.cross_val_score(steps, classes[:, None], classes, cv=2, scoring="roc_auc").min() == 1
+
+
+def _files() -> None:
+    import arff
+    import chardet
+    import jinja2
+    import python_calamine
+    import xlsxwriter
+
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        book.add_worksheet().write(0, 0, "é")
+    file.seek(0)
+    assert python_calamine.load_workbook(file).get_sheet_by_index(0).to_python() == [["é"]]
+    assert arff.loads("@relation r\n@attribute a numeric\n@data\n1\n")["data"] == [[1]]
+    assert jinja2.Template("{{ a|e }}").render(a="<") == "&lt;"
+    assert chardet.detect("Сегодня хорошая погода, и мы идём играть в теннис.".encode("cp1251"))["language"] == "ru"
+
+
+def _text() -> None:
+    import regex
+    import simplemma
+    import Stemmer
+    import stopwords
+    from selectolax.lexbor import LexborHTMLParser
+
+    assert regex.findall(r"\p{Han}", "a天") == ["天"]
+    assert simplemma.lemmatize("mice", lang="en") == "mouse"
+    assert Stemmer.Stemmer("english").stemWord("playing") == "play"
+    assert "the" in stopwords.get_stopwords("en")
+    assert LexborHTMLParser("<b>bold</b>").text() == "bold"
+
+
+def _word_vectors() -> None:
+    from gensim.models import KeyedVectors, Word2Vec
+
+    vectors = Word2Vec([["sun", "rain"]] * 20, vector_size=4, min_count=1, workers=1).wv
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder, "vectors.txt"))
+        vectors.save_word2vec_format(path)
+        assert len(KeyedVectors.load_word2vec_format(path)) == 2

@@ -1,0 +1,97 @@
+"""``python -m build_spec.verify [archive] [installs]``: runs the self-test as users would get the program."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from build_spec.places import ARCHIVE, LINUX, NAME, PROGRAM, ROOT, WINDOWS, installed
+
+_PATIENCE = 900  # seconds for one command
+_NOBODY = 65534
+
+
+def check_archive(scratch: Path, screen: dict[str, str]) -> None:
+    """From a read-only folder with an awkward name, with no home to write to, no variables and no network."""
+    if not ARCHIVE.is_file():
+        sys.exit(f"There is no {ARCHIVE.name}. Run scripts/build first.")
+    place = scratch / "Travaux dirigés à l'école"
+    home = place / "home"
+    home.mkdir(parents=True)
+    if WINDOWS:
+        shutil.unpack_archive(ARCHIVE, place)
+        variables = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP")} | {"USERPROFILE": str(home)}
+    else:
+        _run(["tar", "-xf", ARCHIVE], place)
+        _run(["chmod", "-R", "a=rX", place], scratch)
+        variables = {"HOME": str(home), "PATH": str(home)}
+    confined = _confinement() if LINUX else []
+    for word in ("--check-libraries", "self-test"):
+        _run([*confined, place / NAME / PROGRAM, word], place, variables | screen)
+
+
+def check_installs(scratch: Path, screen: dict[str, str]) -> None:
+    """The wheel holds the files as they are; the git URL gives the last commit."""
+    environment = scratch / "venv"
+    venv.create(environment, with_pip=True, symlinks=not WINDOWS)
+    pip: list[str | Path] = [installed(environment, "python"), "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    _run([*pip, "wheel", "--no-deps", ROOT], scratch)
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | screen
+    for source in (next(scratch.glob("*.whl")), f"git+{ROOT.as_uri()}"):
+        print(f"Installing {source}", flush=True)
+        _run([*pip, "install", "--no-compile", source], scratch)
+        _run([installed(environment, "nbgui"), "self-test"], scratch, variables)
+        _run([*pip, "uninstall", "--yes", "nbgui"], scratch)
+
+
+def _confinement() -> list[str]:
+    """The words to put before a command to take away the network and root's rights."""
+    unshare, setpriv = (shutil.which(name) or name for name in ("unshare", "setpriv"))
+    root = os.getuid() == 0
+    offline = [unshare, "--net"] if root else [unshare, "--net", "--map-current-user"]
+    if subprocess.call([*offline, "true"]) != 0:
+        print("Warning: this system allows no network namespace, so the network stays on.", flush=True)
+        offline = []
+    return [*offline, setpriv, f"--reuid={_NOBODY}", f"--regid={_NOBODY}", "--clear-groups"] if root else offline
+
+
+@contextmanager
+def _screen() -> Iterator[dict[str, str]]:
+    """Not xvfb-run, whose key another user could not read."""
+    if not LINUX:
+        yield {}
+        return
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1920x1080x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout is not None
+            number = server.stdout.readline().strip() or sys.exit("Xvfb did not start.")
+            yield {"DISPLAY": f":{number}", "QT_QPA_PLATFORM": "xcb"}
+        finally:
+            server.terminate()
+
+
+def _run(command: Sequence[str | Path], folder: Path, variables: dict[str, str] | None = None) -> None:
+    if status := subprocess.call(command, cwd=folder, env=variables, timeout=_PATIENCE):
+        sys.exit(f"Failed with status {status}: {' '.join(map(str, command))}")
+
+
+def main() -> None:
+    checks = {"archive": check_archive, "installs": check_installs}
+    names = sys.argv[1:] or list(checks)
+    if not set(names) <= set(checks):
+        sys.exit("Usage: scripts/verify [archive] [installs]")
+    for name in names:
+        print(f"Checking the {name}", flush=True)
+        with _screen() as screen, tempfile.TemporaryDirectory(prefix="nbgui-") as scratch:
+            Path(scratch).chmod(0o755)
+            checks[name](Path(scratch), screen)
+
+
+if __name__ == "__main__":
+    main()
