@@ -212,7 +212,7 @@ def read_table(
     separator: str | None = None,
     decimal: str | None = None,
     header_row: int | None = None,
-    sheet: str | None = None,
+    sheet: str | int | None = None,
     missing: Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Read a table as the window does. Each None is guessed; notes go to the logger "nbgui"."""

@@ -1,6 +1,5 @@
 """nbgui predict"""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -9,26 +8,27 @@ from nbgui.cli.inputs import PATH, import_options, read_data, read_model
 from nbgui.cli.output import note, progress_line, spare_inputs, write
 from nbgui.data.options import ImportOptions
 from nbgui.engine import prediction
-from nbgui.reports.predictions import csv_blocks, predictions_to_csv
+from nbgui.project.opening import query_options
+from nbgui.reports.predictions import csv_blocks, export_predictions
+from nbgui.reports.xlsx import wants_xlsx
 
 
 @click.command()
 @click.argument("project", type=PATH)
 @click.argument("data", type=PATH)
-@click.option("-o", "--output", type=PATH, metavar="FILE", help="Write a CSV file that is safe in a spreadsheet.")
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="Write a .csv or .xlsx file, safe in a spreadsheet.")
 @import_options
 def predict(project: Path, data: Path, output: Path | None, overrides: ImportOptions) -> None:
-    """Predict every row of a table, as CSV."""
+    """Predict every row of a table, as CSV or xlsx."""
     if output is not None:
         spare_inputs(output, project, data)
+        wants_xlsx(output)  # refuses other workbook formats before the work is done
     model, state = read_model(project)
-    if overrides.missing is None:  # if -999 was a gap in training, it is no measurement now
-        overrides = replace(overrides, missing=state.source.options.missing)
-    table = read_data(data, overrides).table
+    table = read_data(data, query_options(state, overrides)).table
     with progress_line() as progress:
         predictions = prediction.predict(model, table, progress.part(0, 0.2))
         if output is not None:
-            predictions_to_csv(table, predictions, output, progress.part(0.2, 1))
+            export_predictions(table, predictions, output, progress.part(0.2, 1))
     note(predictions.notes())
     if output is None:
         for block in csv_blocks(table, predictions):

@@ -15,13 +15,13 @@ _SEP_LINE = re.compile(r'"?sep=([^\n\w"])"?[,;\t ]*(?:\n|\Z)', re.IGNORECASE)
 _COMMA_NUMBER = re.compile(r"[+-]?[\d.]+(,\d+)?")
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
 _MARKUP = re.compile(r"\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"}]|\[\s*[\[{])", re.IGNORECASE)
-_ARFF = re.compile(r"^@relation\s.*?^@attribute\s", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 
 
 def refuse_other_formats(text: str) -> None:
-    kind = "JSON, XML or HTML" if _MARKUP.match(text) else "ARFF" if _ARFF.search(text, 0, 20_000) else None
-    if kind:
-        raise NbguiError(f"The file holds {kind}, not rows of separated cells. Save the table as CSV and open that.")
+    if _MARKUP.match(text):
+        raise NbguiError(
+            "The file holds JSON, XML or HTML, not rows of separated cells. Save the table as CSV or xlsx."
+        )
 
 
 def without_fence(text: str) -> str:

@@ -18,9 +18,12 @@ _FEW_LEVELS = 20
 _ROWS_TO_TRUST_A_COUNT = 20  # in fewer rows, 1, 2, 3… may well be hours studied
 _ROWS_TO_TRUST_NAMES = 8
 _PEEK = 512
+_SERIAL_OF_1930, _SERIAL_OF_2100 = 10_959, 73_051
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+|#")
 _IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "rowid", "userid", "rid", "tid"})
+_DATE_WORDS = frozenset({"date", "datetime", "timestamp", "dob", "birthdate", "birthday", "datum", "fecha", "дата"})
+_SPAN_WORDS = frozenset({"to", "at", "on", "by", "per", "since", "until", "from", "before", "after", "days"})
 _COUNTER_NAME = re.compile(
     r"((row|case|sample|serial|record|roll|s|sl|sr) ?)?(#|no|nr|num|number|name|names)"
     r"|row|index|idx|day|case|sample|example|instance|record|obs|observation|unnamed \d+"
@@ -120,6 +123,8 @@ def _guess_floats(column: Column) -> _Guess:
 
 
 def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
+    if _holds_date_serials(column.name, values):
+        return _Guess("ignore", "dates, as a spreadsheet's day numbers", numeric=True)
     if _has_fractions(_peek(values)):
         return _Guess("gaussian", "numbers with decimals", numeric=True)
     values = values[np.isfinite(values)]
@@ -127,7 +132,7 @@ def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
         return _Guess("ignore", "no values")
     if _has_fractions(values):
         return _Guess("gaussian", "numbers with decimals", numeric=True)
-    if len(np.unique(_peek(values))) <= _MOST_WHOLE_LEVELS:
+    if column.declared != "number" and len(np.unique(_peek(values))) <= _MOST_WHOLE_LEVELS:
         distinct = len(np.unique(values))
         if distinct <= _MOST_WHOLE_LEVELS and len(values) >= _ROWS_A_WHOLE_LEVEL * distinct:
             return _Guess("categorical", f"only {counted(distinct, 'whole number')}", numeric=True)
@@ -138,7 +143,17 @@ def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
         return _Guess("ignore", "an identifier", numeric=True)
     if _named_counter(column.name) and _all_differ(values) and _counts_up(column.name, values):
         return _Guess("ignore", "row numbers", numeric=True)
-    return _Guess("gaussian", "whole numbers with many values", numeric=True)
+    reason = "declared as numbers" if column.declared == "number" else "whole numbers with many values"
+    return _Guess("gaussian", reason, numeric=True)
+
+
+def _holds_date_serials(name: str, values: np.ndarray) -> bool:
+    """Both the name and every value must fit: "sales to date" may well be 45,000."""
+    words = _words(name)
+    if not words or _DATE_WORDS.isdisjoint((words[0], words[-1])) or not _SPAN_WORDS.isdisjoint(words):
+        return False
+    values = values[np.isfinite(values)]
+    return bool(len(values) and values.min() >= _SERIAL_OF_1930 and values.max() < _SERIAL_OF_2100)
 
 
 def _counts_up(name: str, values: np.ndarray) -> bool:

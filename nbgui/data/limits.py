@@ -11,6 +11,11 @@ def check_bytes(count: int) -> None:
         raise NbguiError("The table is larger than 2 GB, which is the limit. Save a sample of its rows and open that.")
 
 
+def check_cells(rows: int, columns: int) -> None:
+    """For formats that leave cells out: as text, each would take at least two bytes."""
+    check_bytes(2 * rows * columns)
+
+
 def check_columns(count: int) -> None:
     if count > MOST_COLUMNS:
         raise NbguiError(

@@ -9,6 +9,7 @@ from nbgui.wording import quoted
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".gz", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".arff")
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class ImportOptions:
     separator: str | None = None
     decimal: str | None = None
     header_row: int | None = None  # a line of the file, counted from 1; 0 for no header
-    sheet: str | None = None
+    sheet: str | None = None  # its name, or its number from 1
     missing: tuple[str, ...] | None = None  # replaces the usual marks; a blank cell is always missing
 
     def __post_init__(self) -> None:
@@ -28,6 +29,7 @@ class ImportOptions:
             "separator": _separator,
             "decimal": _decimal,
             "header_row": _header_row,
+            "sheet": str,
             "missing": _missing,
         }
         for name, check in checks.items():

@@ -1,14 +1,18 @@
 """Reading a table from a file or from text."""
 
 import io
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from nbgui.data import limits, source
+from nbgui.data import limits, source, workbook
+from nbgui.data.arff_file import is_arff, read_arff
 from nbgui.data.delimited import read_delimited
 from nbgui.data.options import ImportOptions
 from nbgui.data.reading import Reading
+from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
+from nbgui.wording import quoted
 
 _GUESS = ImportOptions()
 
@@ -17,10 +21,12 @@ def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = 
     """Raises ``NbguiError`` for a file that is unreadable, broken, ambiguous or no table."""
     progress.report(0, "Reading")
     data = source.load(Path(path), progress.part(0, 0.05))
+    if workbook.is_workbook(data):
+        return workbook.read_workbook(data, options, progress.part(0.05, 1))
     encoding = options.encoding or source.detect_encoding(data)
     blocks = source.decoded_blocks(data, encoding, progress.part(0.05, 0.1))
     del data  # the bytes of a large file would double the memory in use
-    reading = read_delimited(blocks, replace(options, encoding=encoding), progress.part(0.1, 1))
+    reading = _read_blocks(blocks, replace(options, encoding=encoding), progress.part(0.1, 1))
     doubts = [] if options.encoding else source.code_page_notes(blocks, encoding)
     return replace(reading, notes=(*doubts, *reading.notes))
 
@@ -29,4 +35,24 @@ def read_text(text: str, options: ImportOptions = _GUESS) -> Reading:
     """Like ``read_file``, for text that was pasted or typed."""
     limits.check_bytes(len(text))
     blocks = source.blocks_of(io.StringIO(text, newline=None), SILENT, len(text))
-    return read_delimited(blocks, replace(options, encoding=None), SILENT)
+    return _read_blocks(blocks, replace(options, encoding=None), SILENT)
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    """Empty for anything but a workbook that can be opened."""
+    with suppress(OSError, ValueError, MemoryError, NbguiError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                start = file.read(4)
+            if workbook.is_workbook(start):
+                return workbook.sheets_in(source.load(Path(path), SILENT))
+    return ()
+
+
+def _read_blocks(blocks: list[str], options: ImportOptions, progress: Progress) -> Reading:
+    read = read_arff if blocks and is_arff(blocks[0]) else read_delimited
+    reading = read(blocks, replace(options, sheet=None), progress)
+    if options.sheet is None:
+        return reading
+    unused = f"This is text, not a workbook, so the sheet {quoted(options.sheet)} is not used."
+    return replace(reading, notes=(unused, *reading.notes))

@@ -24,8 +24,6 @@ _SAMPLE = 256 * 1024
 _WORD = re.compile(r'[^\s,;|"]+')
 _SAVE_AS_CSV = "Save the table as CSV and open that."
 _OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Office document",
     b"%PDF-": "a PDF document",
     b"{\\rtf": "a formatted document",
 }

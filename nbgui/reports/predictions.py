@@ -1,18 +1,21 @@
 """A table with its predictions: the input's columns, the prediction, each class's probability and the notes."""
 
+import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from nbgui.data.cells import number_text
+from nbgui.data.cells import is_code, number_text
 from nbgui.data.column import Column
+from nbgui.data.guess import holds_numbers
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.engine.prediction import Predictions
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.grid import Cell, Grid, class_headers, text_ranks
 from nbgui.reports.spreadsheet import csv_field, safe_field, write_csv
+from nbgui.reports.xlsx import Value, number_if_exact, wants_xlsx, write_xlsx
 from nbgui.wording import percent
 
 _CELLS_A_BLOCK = 200_000
@@ -56,6 +59,42 @@ def predictions_grid(table: Table, predictions: Predictions) -> Grid:
         return np.where(verdicts.undecided, np.nan, keys)
 
     return Grid(headers, len(table), cell, class_headers(inputs + 1, range(len(predictions.model.classes))), sort_keys)
+
+
+def export_predictions(table: Table, predictions: Predictions, path: Path, progress: Progress = SILENT) -> None:
+    """An Excel workbook if the name ends in ``.xlsx``, else CSV."""
+    if wants_xlsx(path):
+        write_xlsx(prediction_headers(table, predictions), _sheet_rows(table, predictions), len(table), path, progress)
+    else:
+        predictions_to_csv(table, predictions, path, progress)
+
+
+def _sheet_rows(table: Table, predictions: Predictions) -> Iterator[tuple[Value, ...]]:
+    verdicts = predictions.verdicts
+    classes = [*map(number_if_exact, predictions.model.classes), ""]
+    numeric = [holds_numbers(column) for column in table.columns]
+    step = max(_CELLS_A_BLOCK // (len(numeric) + len(classes)), 100)
+    for start in range(0, len(table), step):
+        rows = slice(start, start + step)
+        shares = verdicts.posterior[rows].astype(object)
+        shares[verdicts.undecided[rows]] = ""
+        yield from zip(
+            *map(_sheet_values, table.take(rows).columns, numeric),
+            [classes[winner] for winner in verdicts.winners[rows].tolist()],
+            *shares.T.tolist(),
+            _notes(predictions, rows, str),
+            strict=True,
+        )
+
+
+def _sheet_values(column: Column, numeric: bool) -> list[Value]:
+    texts = map(column.text, range(len(column)))
+    if not numeric:
+        return [*texts]
+    return [
+        number if math.isfinite(number) and not is_code(text) else text
+        for number, text in zip(column.numbers.tolist(), texts, strict=True)
+    ]
 
 
 def predictions_to_csv(table: Table, predictions: Predictions, path: Path, progress: Progress = SILENT) -> None:

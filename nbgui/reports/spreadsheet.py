@@ -1,4 +1,4 @@
-"""CSV files that are safe to open in a spreadsheet."""
+"""Exports that are safe to open in a spreadsheet."""
 
 import codecs
 import math
@@ -10,6 +10,7 @@ from nbgui.data.cells import number_text
 from nbgui.files import replacing
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.xlsx import Value, number_if_exact, wants_xlsx, write_xlsx
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
@@ -37,6 +38,15 @@ def write_csv(blocks: Iterable[str], path: Path) -> None:
             file.write(block.encode(errors="replace"))
 
 
+def export_grid(grid: Grid, path: Path, progress: Progress = SILENT) -> None:
+    """An Excel workbook if the name ends in ``.xlsx``, else CSV."""
+    if wants_xlsx(path):
+        rows = ([*map(_cell_value, grid.row(row))] for row in range(grid.length))
+        write_xlsx(grid.headers, rows, grid.length, path, progress)
+    else:
+        grid_to_csv(grid, path, progress)
+
+
 def grid_to_csv(grid: Grid, path: Path, progress: Progress = SILENT) -> None:
     write_csv(_lines(grid, ",", progress), path)
 
@@ -54,6 +64,10 @@ def _lines(grid: Grid, separator: str, progress: Progress) -> Iterable[str]:
         if not row % _ROWS_A_REPORT:
             progress.report(row / grid.length)
         yield separator.join(map(_cell_field, grid.row(row))) + "\n"
+
+
+def _cell_value(cell: Cell) -> Value:
+    return float(cell.value) if cell.value is not None and math.isfinite(cell.value) else number_if_exact(cell.text)
 
 
 def _cell_field(cell: Cell) -> str:

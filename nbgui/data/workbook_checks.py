@@ -1,0 +1,117 @@
+"""What calamine does not tell: whether a workbook fits in memory, and which of its cells hold errors.
+
+calamine fills the whole rectangle around a sheet's cells, and ends the process if that cannot be allocated.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from nbgui.data import limits
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import counted, listed, quoted
+
+_BLOCK = 2 * 1024**2
+_MOST_CELLS = 100_000_000  # 3 GB in calamine
+_XLSX, _XLSB, _ODS = "xl/workbook.xml", "xl/workbook.bin", "content.xml"
+_FILLED = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*+(?<!/)>""")
+_ERROR = re.compile(rb"""<c r="(\w+)"[^>]*? t="e"[^>]*+>(?!(?:<f[^>]*+>(?:[^<]*+</f>)?)?<v>#N/A<)""")
+_UNCALCULATED = re.compile(rb"""<c r="(\w+)"(?![^>]*? t="str")[^>]*+><f[^>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>""")
+
+
+def is_encrypted(data: bytes) -> bool:
+    return "EncryptedPackage".encode("utf-16-le") in data
+
+
+def check_container(data: bytes) -> None:
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = {name.replace("\\", "/").lower() for name in archive.namelist()}
+        if "project.json" in parts:
+            raise NbguiError("The file is a project, not a table. Give it the ending .nbgui and open it again.")
+        if not parts & {_XLSX, _XLSB, _ODS}:
+            raise NbguiError(
+                "The file is a zip archive or a document, not a workbook. Unpack it, or save the table as xlsx or CSV."
+            )
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            _check_stated_size(archive, member)
+
+
+def _check_stated_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+    """zipfile stops at the stated size, and then finds the checksum wrong; calamine would unpack on."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("packed in an unknown way")
+    stated = member.file_size
+    member.file_size += 1
+    with archive.open(member) as file:
+        if sum(map(len, iter(lambda: file.read(_BLOCK), b""))) != stated:
+            raise zipfile.BadZipFile("not of its stated size")
+
+
+def check_sheet(data: bytes, name: str, progress: Progress = SILENT) -> list[str]:
+    """Refuse an xlsx sheet that spans too many cells, and return notes on cells that will be read as blank."""
+    letters: set[bytes] = set()
+    last_row = 0
+    errors: list[bytes] = []
+    formulas: list[bytes] = []
+    for block in _sheet_blocks(data, name, progress):
+        if places := _FILLED.findall(block):
+            letters.update(place[0] for place in places)
+            last_row = max(last_row, max(int(place[1]) for place in places))
+        errors += _ERROR.findall(block) if b't="e"' in block else []
+        formulas += _UNCALCULATED.findall(block) if b"<f" in block else []
+    last = max(letters, key=_column_number, default=b"A")
+    if _column_number(last) * last_row > _MOST_CELLS:
+        raise NbguiError(
+            f"Sheet {quoted(name)} reaches to column {last.decode()} and row {last_row:,}, and the limit is "
+            f"{_MOST_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
+        )
+    return [
+        *_note(errors, "an error such as #DIV/0!", ""),
+        *_note(formulas, "a formula but no saved result", " Save the file in a spreadsheet program to calculate them."),
+    ]
+
+
+def _note(places: list[bytes], fault: str, mend: str) -> list[str]:
+    where = listed([place.decode() for place in places], 5)
+    return [f"Read as missing: {counted(len(places), 'cell')} with {fault} ({where}).{mend}"] if places else []
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _sheet_blocks(data: bytes, name: str, progress: Progress) -> Iterator[bytes]:
+    """The sheet's XML in runs of whole rows; nothing for other formats."""
+    if not data.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if (member := _sheet_member(archive, name)) is None:
+            return
+        with archive.open(member) as file:
+            rest = b""
+            while block := file.read(_BLOCK):
+                progress.report(file.tell() / member.file_size, "Checking the sheet")
+                whole, _, rest = (rest + block).rpartition(b"row>")
+                yield whole
+            yield rest
+
+
+def _sheet_member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo | None:
+    members = {member.filename.replace("\\", "/").lower(): member for member in archive.infolist()}
+    if _XLSX not in members:
+        return None
+    book, links = (
+        ElementTree.fromstring(archive.read(members[part])) for part in (_XLSX, "xl/_rels/workbook.xml.rels")
+    )
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    for sheet in book.iterfind(".//{*}sheet"):
+        for key, value in sheet.attrib.items():
+            if sheet.get("name") == name and key.endswith("}id"):
+                return members.get("xl/" + targets[value].lower().removeprefix("/").removeprefix("xl/"))
+    return None

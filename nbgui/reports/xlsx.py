@@ -1,0 +1,82 @@
+"""Excel workbooks in which text stays text and numbers stay numbers."""
+
+import math
+import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from nbgui.data import cells
+from nbgui.errors import NbguiError
+from nbgui.files import replacing
+from nbgui.progress import Progress
+from nbgui.wording import quoted
+
+MOST_ROWS = 1_048_576
+MOST_COLUMNS = 16_384
+MOST_CHARACTERS = 32_767
+_MOST_DIGITS = 15
+_CELLS_A_REPORT = 5_000
+_UNWRITABLE = (".xls", ".xlsm", ".xlsb", ".ods")
+
+Value = str | float
+
+
+def wants_xlsx(path: Path) -> bool:
+    """Otherwise CSV. A spreadsheet would call a CSV file under another workbook's suffix damaged."""
+    if path.suffix.lower() in _UNWRITABLE:
+        raise NbguiError(f"{quoted(path.name)} cannot be written in that format. End its name in .xlsx or .csv.")
+    return path.suffix.lower() == ".xlsx"
+
+
+def number_if_exact(text: str) -> Value:
+    """``5`` and ``-2.5`` as numbers, but not ``007``, ``1.10`` or ``+49``, which Excel would show differently."""
+    number = cells.plain_number(text)
+    exact = math.isfinite(number) and cells.number_text(number) == text
+    return number if exact and (len(text) <= _MOST_DIGITS or not number.is_integer()) else text
+
+
+def write_xlsx(
+    headers: Sequence[str], rows: Iterable[Sequence[Value]], length: int, path: Path, progress: Progress
+) -> None:
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
+
+    for count, most, noun in ((length, MOST_ROWS - 1, "rows"), (len(headers), MOST_COLUMNS, "columns")):
+        if count > most:
+            raise NbguiError(f"The table has {count:,} {noun}, and Excel holds at most {most:,}. Export it as CSV.")
+    step = max(_CELLS_A_REPORT // max(len(headers), 1), 1)
+    with replacing(path) as file, tempfile.TemporaryDirectory(prefix="nbgui-", ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
+        book.use_zip64()
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_row(0, None, book.add_format({"bold": True}))
+        for column, header in enumerate(headers):
+            sheet.set_column(column, column, min(max(len(header) + 2, 11), 40))
+        try:
+            for row, values in enumerate(chain([headers], rows)):
+                if not row % step:
+                    progress.report(row / (length + 1), "Writing")
+                _write_row(sheet, row, values, headers)
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            sheet.row_data_fh.close()
+
+
+def _write_row(sheet: Any, row: int, values: Sequence[Value], headers: Sequence[str]) -> None:
+    for column, value in enumerate(values):
+        if not isinstance(value, str):
+            sheet.write_number(row, column, value)
+        elif len(value) > MOST_CHARACTERS:
+            raise NbguiError(
+                f"A cell in row {row:,} of column {quoted(headers[column])} has {len(value):,} characters, "
+                f"and Excel holds at most {MOST_CHARACTERS:,}. Export the table as CSV."
+            )
+        elif value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own markup
+            sheet.write_rich_string(row, column, value[0], value[1], value[2:])
+        elif value:
+            sheet.write_string(row, column, value)
