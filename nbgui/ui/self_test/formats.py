@@ -1,0 +1,64 @@
+"""Checks that each kind of file opens. They need libraries that are loaded late, which a bundle could lack."""
+
+import gzip
+import io
+import zipfile
+
+from nbgui.ui.self_test.pilot import Pilot, expect
+
+_ROWS = [("солнце", "да")] * 3 + [("солнце", "нет"), ("дождь", "да")] + [("дождь", "нет")] * 3
+_TABLE = [("погода", "играть"), *_ROWS]
+_TEXT = "".join(f"{weather};{play}\r\n" for weather, play in _TABLE)
+_ODF = "urn:oasis:names:tc:opendocument:xmlns"
+
+
+def _expect_the_table(pilot: Pilot, content: bytes, name: str) -> None:
+    pilot.open(content, name)
+    state = pilot.session.state
+    assert state is not None and state.table is not None
+    expect(state.source.name, name, "the name of the open file")
+    found = [tuple(state.table.row(row).values()) for row in range(len(state.table))]
+    expect([state.table.names, *found], _TABLE, f"the table in {name}")
+
+
+def an_excel_workbook(pilot: Pilot) -> None:
+    import xlsxwriter
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        book.add_worksheet("Empty")
+        sheet = book.add_worksheet("Days")
+        for row, cells in enumerate(_TABLE):
+            sheet.write_row(row, 0, cells)
+    _expect_the_table(pilot, content.getvalue(), "days.xlsx")
+
+
+def an_opendocument_workbook(pilot: Pilot) -> None:
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in _TABLE)
+    spaces = " ".join(f'xmlns:{name}="{_ODF}:{name}:1.0"' for name in ("office", "table", "text"))
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", f'<manifest:manifest xmlns:manifest="{_ODF}:manifest:1.0"/>')
+        book.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Days">{rows}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    _expect_the_table(pilot, content.getvalue(), "days.ods")
+
+
+def a_weka_file(pilot: Pilot) -> None:
+    header = "@relation days\n@attribute погода {солнце, дождь}\n@attribute играть {да, нет}\n@data\n"
+    _expect_the_table(pilot, (header + "\n".join(map(",".join, _ROWS))).encode(), "days.arff")
+
+
+def gzip_and_other_encodings(pilot: Pilot) -> None:
+    _expect_the_table(pilot, gzip.compress(_TEXT.encode()), "days.csv.gz")
+    _expect_the_table(pilot, _TEXT.replace(";", "\t").encode("utf-16"), "days.txt")
+    _expect_the_table(pilot, _TEXT.encode("cp1251"), "days.csv")
+
+
+CHECKS = (an_excel_workbook, an_opendocument_workbook, a_weka_file, gzip_and_other_encodings)

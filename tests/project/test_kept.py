@@ -1,0 +1,50 @@
+"""Projects saved by earlier releases must open for ever. Never save the files in kept/ again: add new ones."""
+
+from pathlib import Path
+from statistics import NormalDist, mean, pstdev
+
+import numpy as np
+import pytest
+
+from nbgui.data.options import ImportOptions
+from nbgui.engine.explanation import explain
+from nbgui.engine.training import train
+from nbgui.project.file import load_project
+from nbgui.project.state import SavedQuery
+
+KEPT = Path(__file__).parent / "kept"
+QUERY = {"größe": "4", "gene": "Aa"}
+
+
+def posterior_of_a():
+    """From the seven rows in the files: priors ¼ and ¾, α = ½ over three genotypes, population variance."""
+    a, b = (NormalDist(mean(sizes), pstdev(sizes)).pdf(4) for sizes in ([1.5, 2.5, 3.5], [5, 7, 9]))
+    a *= 0.25 * (1 + 0.5) / (4 + 1.5)
+    b *= 0.75 * (2 + 0.5) / (3 + 1.5)
+    return a / (a + b)
+
+
+def assert_probabilities(model):
+    joint = np.exp(explain(model, QUERY).log_joint)
+    assert list(model.classes) == ["a", "b"]
+    assert joint[0] / joint.sum() == pytest.approx(posterior_of_a(), rel=1e-12)
+
+
+@pytest.mark.parametrize("name", ["format-1.nbgui", "format-1-no-table.nbgui"])
+def test_settings_queries_and_probabilities(name):
+    project = load_project(KEPT / name)
+    state, settings = project.state, project.state.settings
+    assert (state.target, settings.alpha, settings.variance) == ("y", 0.5, "population")
+    assert settings.priors == {"a": 0.25, "b": 0.75}
+    kinds = {column: str(spec) for column, spec in settings.columns.items()}
+    assert kinds == {"größe": "gaussian", "gene": "categorical:case=keep", "code": "ignore"}
+    assert state.source.options == ImportOptions(separator=";", decimal=",", missing=("-999",))
+    assert state.queries == (SavedQuery("Middling", QUERY),)
+    assert project.query == {"größe": "2,5"}
+    assert_probabilities(project.model)
+
+
+def test_the_kept_table_trains_the_same_model():
+    state = load_project(KEPT / "format-1.nbgui").state
+    assert state.table.row(0) == {"größe": "1.5", "gene": "AA", "code": "007", "y": "a"}
+    assert_probabilities(train(state.table, state.target, state.settings))
