@@ -103,7 +103,7 @@ def _header(lines: Lines) -> list[_Attribute]:
 def _attribute(name: str, kind: str, line: int) -> _Attribute:
     name = cells.clean((_values(name, line)[0] or "") if name[0] in "'\"" else name)
     if kind.startswith("{") and kind.endswith("}"):
-        return _Attribute(name, "category", [level or "" for level in _values(kind[1:-1].strip() or "?", line)])
+        return _Attribute(name, "category", [str(level or "") for level in _values(kind[1:-1].strip() or "?", line)])
     if declared := _TYPES.get(re.split(r"[^a-z]", kind.lower())[0]):
         return _Attribute(name, declared)
     raise NbguiError(

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from nbgui.errors import NbguiError
@@ -24,7 +25,7 @@ class ImportOptions:
     missing: tuple[str, ...] | None = None  # replaces the usual marks; a blank cell is always missing
 
     def __post_init__(self) -> None:
-        checks = {
+        checks: dict[str, Callable[[object], object]] = {
             "encoding": _encoding,
             "separator": _separator,
             "decimal": _decimal,

@@ -35,13 +35,9 @@ def sheets_in(data: bytes) -> tuple[str, ...]:
 def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Reading:
     with _opened(data) as book:
         sheets = _sheets(book)
-        for name in _visible_first(book) if options.sheet is None else [_chosen(options.sheet, sheets)]:
-            doubts = workbook_checks.check_sheet(data, name, progress.part(0, 0.1))
-            sheet = book.get_sheet_by_name(name)
-            if options.sheet is not None or any(str(cell).strip() for _, row in _rows(sheet) for cell in row):
-                break
-        else:
-            raise NbguiError("The workbook is empty. Choose one with a row of names and rows of values.")
+        sheet = _likeliest(book) if options.sheet is None else book.get_sheet_by_name(_chosen(options.sheet, sheets))
+        name = sheet.name
+        doubts = workbook_checks.blank_notes(data, name, progress.part(0.2, 0.3))
     others = [other for other in sheets if other != name]
     try:
         table, used, notes = read_sheet(_rows(sheet, progress.part(0.3, 0.9)), replace(options, sheet=name))
@@ -73,6 +69,11 @@ def _opened(data: bytes) -> Iterator["CalamineWorkbook"]:
     except BaseException as error:  # a panic of the Rust reader is no Exception
         if isinstance(error, PasswordError) or workbook_checks.is_encrypted(data):
             raise NbguiError("The workbook has a password. Save a copy without one and open that.") from None
+        if "Cell limit exceeded" in str(error):
+            raise NbguiError(
+                "A sheet spans over 100 million cells, which is the limit. "
+                "Delete stray cells far from the table, or save it as CSV."
+            ) from None
         raise NbguiError(
             "The file is a damaged workbook, or a zip or Office file of another kind. "
             "Open it in a spreadsheet program and save it again as xlsx or CSV."
@@ -85,11 +86,23 @@ def _sheets(book: "CalamineWorkbook") -> tuple[str, ...]:
     return tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
 
 
-def _visible_first(book: "CalamineWorkbook") -> list[str]:
+def _likeliest(book: "CalamineWorkbook") -> "CalamineSheet":
+    """The first visible sheet with a table. One with a single row or column is likely a cover, so it comes second."""
     from python_calamine import SheetVisibleEnum
 
     hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
-    return sorted(_sheets(book), key=hidden.__contains__)
+    fallback = None
+    for name in sorted(_sheets(book), key=hidden.__contains__):
+        if fallback is not None and name in hidden:
+            break
+        sheet = book.get_sheet_by_name(name)
+        if any(str(cell).strip() for _, row in _rows(sheet) for cell in row):
+            if min(sheet.width, sheet.height) > 1:
+                return sheet
+            fallback = sheet if fallback is None else fallback
+    if fallback is None:
+        raise NbguiError("The workbook is empty. Choose one with a row of names and rows of values.")
+    return fallback
 
 
 def _chosen(wanted: str, sheets: tuple[str, ...]) -> str:

@@ -1,7 +1,4 @@
-"""What calamine does not tell: whether a workbook fits in memory, and which of its cells hold errors.
-
-calamine fills the whole rectangle around a sheet's cells, and ends the process if that cannot be allocated.
-"""
+"""What calamine does not tell: how large a workbook unpacks, and which of its cells hold errors."""
 
 import io
 import re
@@ -11,13 +8,11 @@ from xml.etree import ElementTree
 
 from nbgui.data import limits
 from nbgui.errors import NbguiError
-from nbgui.progress import SILENT, Progress
-from nbgui.wording import counted, listed, quoted
+from nbgui.progress import Progress
+from nbgui.wording import counted, listed
 
 _BLOCK = 2 * 1024**2
-_MOST_CELLS = 100_000_000  # 3 GB in calamine
 _XLSX, _XLSB, _ODS = "xl/workbook.xml", "xl/workbook.bin", "content.xml"
-_FILLED = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*+(?<!/)>""")
 _ERROR = re.compile(rb"""<c r="(\w+)"[^>]*? t="e"[^>]*+>(?!(?:<f[^>]*+>(?:[^<]*+</f>)?)?<v>#N/A<)""")
 _UNCALCULATED = re.compile(rb"""<c r="(\w+)"(?![^>]*? t="str")[^>]*+><f[^>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>""")
 
@@ -53,24 +48,13 @@ def _check_stated_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Non
             raise zipfile.BadZipFile("not of its stated size")
 
 
-def check_sheet(data: bytes, name: str, progress: Progress = SILENT) -> list[str]:
-    """Refuse an xlsx sheet that spans too many cells, and return notes on cells that will be read as blank."""
-    letters: set[bytes] = set()
-    last_row = 0
+def blank_notes(data: bytes, name: str, progress: Progress) -> list[str]:
+    """Notes on the cells of an xlsx sheet that hold something, but are read as blank."""
     errors: list[bytes] = []
     formulas: list[bytes] = []
     for block in _sheet_blocks(data, name, progress):
-        if places := _FILLED.findall(block):
-            letters.update(place[0] for place in places)
-            last_row = max(last_row, max(int(place[1]) for place in places))
         errors += _ERROR.findall(block) if b't="e"' in block else []
         formulas += _UNCALCULATED.findall(block) if b"<f" in block else []
-    last = max(letters, key=_column_number, default=b"A")
-    if _column_number(last) * last_row > _MOST_CELLS:
-        raise NbguiError(
-            f"Sheet {quoted(name)} reaches to column {last.decode()} and row {last_row:,}, and the limit is "
-            f"{_MOST_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
-        )
     return [
         *_note(errors, "an error such as #DIV/0!", ""),
         *_note(formulas, "a formula but no saved result", " Save the file in a spreadsheet program to calculate them."),
@@ -80,10 +64,6 @@ def check_sheet(data: bytes, name: str, progress: Progress = SILENT) -> list[str
 def _note(places: list[bytes], fault: str, mend: str) -> list[str]:
     where = listed([place.decode() for place in places], 5)
     return [f"Read as missing: {counted(len(places), 'cell')} with {fault} ({where}).{mend}"] if places else []
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _sheet_blocks(data: bytes, name: str, progress: Progress) -> Iterator[bytes]:

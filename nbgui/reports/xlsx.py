@@ -1,5 +1,6 @@
 """Excel workbooks in which text stays text and numbers stay numbers."""
 
+import io
 import math
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -48,7 +49,8 @@ def write_xlsx(
             raise NbguiError(f"The table has {count:,} {noun}, and Excel holds at most {most:,}. Export it as CSV.")
     step = max(_CELLS_A_REPORT // max(len(headers), 1), 1)
     with replacing(path) as file, tempfile.TemporaryDirectory(prefix="nbgui-", ignore_cleanup_errors=True) as scratch:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
+        packed = io.BytesIO()  # XlsxWriter leaves its zip open when a write fails
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         book.use_zip64()
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
@@ -61,6 +63,7 @@ def write_xlsx(
                     progress.report(row / (length + 1), "Writing")
                 _write_row(sheet, row, values, headers)
             book.close()
+            file.write(packed.getbuffer())
         except FileCreateError as error:
             raise error.args[0] from None
         finally:

@@ -57,10 +57,12 @@ def test_form(read, path, write, rows, noted):
 
 
 def test_the_first_visible_sheet_with_cells_is_read(read, path):
-    reading = read(xlsx(blank=[[" "]], secret=[["a"], [1]], data=TABLE, hidden=["secret"]))
+    reading = read(
+        xlsx(blank=[[" "]], secret=[["a", "b"], [1, 2]], cover=[["Report"], ["May"]], data=TABLE, hidden=["secret"])
+    )
     assert_clean(reading.table)
-    assert reading.sheets == sheet_names(path) == ("blank", "secret", "data")
-    assert "“blank” and “secret”" in reading.notes[0]
+    assert reading.sheets == sheet_names(path) == ("blank", "secret", "cover", "data")
+    assert "“blank”, “secret” and “cover”" in reading.notes[0]
 
 
 @pytest.mark.parametrize(("sheet", "name"), [("Second", "b"), ("second", "b"), ("2", "b"), (2, "b"), ("1", "c")])
@@ -117,7 +119,7 @@ REFUSED = {
     "no such sheet": (xlsx(data=TABLE), "9", "no sheet “9”.*“data”"),
     "empty sheet": (xlsx(data=TABLE, blank=[]), "blank", "“blank”.*empty"),
     "empty": (xlsx(data=[]), None, "empty"),
-    "header alone": (xlsx(cover=[["Report"]], data=TABLE), None, "“cover”.*no rows.*also has “data”"),
+    "header alone": (xlsx(cover=[["Report"]], data=TABLE), "cover", "“cover”.*no rows.*also has “data”"),
     "cut short": (xlsx(data=TABLE)[:-300], None, "damaged"),
     "understated size": (understated(), None, "damaged"),
     "other zip": (zipped({"table.csv": CLEAN}), None, "zip archive"),
@@ -126,7 +128,7 @@ REFUSED = {
     "word": (compound_file("WordDocument", b""), None, "another kind"),
     "web page": (b"<html><table><tr><td>1</td></tr></table></html>", None, "HTML"),
     "wide": (xlsx(data=[[1] * 10_001]), None, "10,001 columns"),
-    "stray cell": (changed(lambda sheet: sheet.cell(1_048_576, 16_384, "x")), None, "XFD and row 1,048,576"),
+    "stray cell": (changed(lambda sheet: sheet.cell(1_048_576, 16_384, "x")), None, "100 million cells"),
 }
 
 
