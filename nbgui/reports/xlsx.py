@@ -3,6 +3,7 @@
 import io
 import math
 import tempfile
+import traceback
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -65,6 +66,7 @@ def write_xlsx(
             book.close()
             file.write(packed.getbuffer())
         except FileCreateError as error:
+            traceback.clear_frames(error.args[0].__traceback__)  # closes that zip while its buffer is open
             raise error.args[0] from None
         finally:
             sheet.row_data_fh.close()
