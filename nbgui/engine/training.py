@@ -100,7 +100,7 @@ def fit(problem: Problem, progress: Progress = SILENT) -> Model:
         fitted.append(group.spec.fit(group.columns, replace(problem.training, progress=share)))
     counts = np.bincount(problem.training.labels, minlength=len(problem.classes))
     model = assemble(problem, fitted, counts)
-    return replace(model, notes=(*model.notes, *_stray_notes(problem)))
+    return replace(model, notes=(*model.notes, *stray_notes(problem)))
 
 
 def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts: np.ndarray) -> Model:
@@ -125,7 +125,7 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
     )
 
 
-def _stray_notes(problem: Problem) -> list[str]:
+def stray_notes(problem: Problem) -> list[str]:
     notes = []
     for column in (column for group in problem.groups if group.spec.reads == "numbers" for column in group.columns):
         if len(rows := np.flatnonzero(column.strays)):

@@ -61,3 +61,11 @@ class Verdicts:
         for label in np.argsort(-self.priors, kind="stable")[::-1]:
             np.putmask(winners, self.leaders[:, label], label)
         return winners
+
+    def log_odds(self, labels: np.ndarray | int) -> np.ndarray:
+        """Of one class in each row against all the others. It ranks rows whose probabilities round to 0 or 1."""
+        others, rows = self._shifted(), np.arange(len(self.log_joint))
+        own = others[rows, labels]
+        others[rows, labels] = -np.inf
+        with np.errstate(invalid="ignore"):
+            return np.where(self.undecided, -np.inf, own - np.logaddexp.reduce(others, axis=1))

@@ -20,6 +20,4 @@ def overview_figure(sheet: Sheet, model: Model, likelihood: Likelihood | None, p
         return curves_figure(sheet, curve_view(model, likelihood, problem), model.classes)
     if description.counts is not None and len(description.counts.levels):
         return count_figure(sheet, description.counts, model.classes)
-    figure = sheet.figure()
-    figure.text(0.5, 0.5, "Nothing to draw", ha="center", color=sheet.palette.muted)
-    return figure
+    return sheet.remark("There is nothing to draw.")

@@ -45,6 +45,12 @@ class Sheet:
         figure = self.figure()
         return figure, figure.add_subplot()
 
+    def remark(self, text: str) -> Figure:
+        """In place of a plot."""
+        figure = self.figure()
+        figure.text(0.5, 0.5, text, ha="center", va="center", color=self.palette.muted, wrap=True)
+        return figure
+
     def line_style(self, label: int) -> dict[str, Any]:
         """Colour is never the only cue."""
         return {"color": self.palette.of_class(label), "linestyle": _DASHES[label % len(_DASHES)]}

@@ -13,6 +13,8 @@ from nbgui.wording import rounded, shortened
 def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: int) -> Figure:
     classes = explanation.model.classes
     steps = waterfall(explanation, label, rival, most=max(int((sheet.height - 48) / 15) - 2, 3))
+    if explanation.winner is None:
+        return sheet.remark("Every class is ruled out, so there are no odds to show.")
     figure, axes = sheet.axes()
     moves = [step.log_odds for step in steps]
     # An impossible class moves the odds without end; its bar is drawn longer than all the others together.
@@ -22,7 +24,7 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     starts, lengths, moves = np.append(ends - lengths, 0), np.append(lengths, ends[-1]), [*moves, sum(moves)]
     places = np.arange(len(moves))
     colours = [sheet.palette.of_class(label if length >= 0 else rival) for length in lengths]
-    axes.barh(places, lengths, 0.68, starts, color=colours)
+    bars = axes.barh(places, lengths, 0.68, starts, color=colours)
     axes.vlines(ends, places[:-1] - 0.34, places[1:] + 0.34, color=sheet.palette.muted, linewidth=0.7)
     for place, start, length, move in zip(places, starts, lengths, moves, strict=True):
         text = "both impossible" if math.isnan(move) else ("+" if move > 0 else "") + rounded(move, 3)
@@ -33,7 +35,13 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     low, high = min(0, ends.min()), max(0, ends.max())
     margin = (high - low) or 1
     axes.set(xlim=(low - 0.04 * margin, high + 0.12 * margin), ylim=(len(moves) - 0.45, -0.55))
-    axes.set_xlabel(f"← {shortened(classes[rival], 24)}      ln of the odds      {shortened(classes[label], 24)} →")
+    less, more = shortened(classes[rival], 20), shortened(classes[label], 20)
+    axes.set_xlabel(f"← {less}      log odds: each step is the natural log of its factor      {more} →")
+    if not math.isfinite(moves[-1]):
+        axes.set_xticks([0])  # an endless step has no scale
+        for bar, move in zip(bars, moves, strict=True):
+            if math.isinf(move):
+                bar.set(hatch="//", edgecolor=sheet.palette.surface)
     axes.spines["left"].set_visible(False)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")

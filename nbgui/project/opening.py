@@ -4,13 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbgui.assets import resource
+from nbgui.data.column import Column
 from nbgui.data.guess import guess_target
 from nbgui.data.options import ImportOptions
-from nbgui.data.read import read_file
+from nbgui.data.read import read_file, read_text
+from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.examples import Example
 from nbgui.progress import SILENT, Progress
+from nbgui.project.edits import with_table
 from nbgui.project.file import Project, is_project_file, load_project
 from nbgui.project.state import ProjectState, Source
 
@@ -31,3 +34,28 @@ def open_example(example: Example) -> Project:
     source = replace(Source.of(example.title, None, _GUESS, reading), credit=example.credit)
     settings = Settings({name: parse_spec(kind) for name, kind in example.columns.items()}, example.alpha)
     return Project(ProjectState(source, reading.table, example.target, settings), None, dict(example.query))
+
+
+def open_text(text: str) -> Project:
+    """Cells pasted from a spreadsheet."""
+    reading = read_text(text)
+    source = Source.of("Pasted table", None, _GUESS, reading)
+    return Project(ProjectState(source, reading.table, guess_target(reading.table)), None)
+
+
+def empty_project() -> Project:
+    """A table to type a problem into."""
+    table = Table(tuple(Column.blank(name, 0) for name in ("Column 1", "Column 2", "Class")))
+    return Project(ProjectState(Source("New table", summary="typed in"), table, "Class"), None)
+
+
+def read_again(state: ProjectState, options: ImportOptions, progress: Progress = SILENT) -> ProjectState:
+    """The source file as it is now, with the settings kept."""
+    assert state.source.path is not None
+    reading = read_file(Path(state.source.path), options, progress)
+    return with_table(state, reading.table, Source.of(state.source.name, state.source.path, options, reading))
+
+
+def query_options(state: ProjectState, options: ImportOptions) -> ImportOptions:
+    """How to read a file of queries: if -999 was a gap in training, it is no measurement now."""
+    return replace(options, missing=state.source.options.missing) if options.missing is None else options

@@ -41,7 +41,7 @@ class ProjectState:
     settings: Settings = field(default_factory=Settings)
     queries: tuple[SavedQuery, ...] = ()
 
-    def with_target(self, target: str) -> "ProjectState":
+    def with_target(self, target: str | None) -> "ProjectState":
         """Own priors name the old target's classes, so they go."""
         settings = self.settings
         if target != self.target and isinstance(settings.priors, Mapping):

@@ -7,8 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
+from nbgui.data.cells import plain_number
 from nbgui.engine.explanation import Explanation, Term, log_odds
 from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.model import Model
 from nbgui.engine.training import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
 from nbgui.reports.model_tables import Notation, probability_cell
@@ -113,7 +115,7 @@ class Breakdown:
         classes = self.explanation.model.classes
         amount = f"+{rounded(abs(pull), 3)}" if self.notation == "logs" else f"×{_ratio(abs(pull))}"
         return Cell(
-            f"{amount} for {classes[label]}",
+            f"{amount} for {class_name(self.explanation.model, label)}",
             tip=f"{_ratio(abs(pull))} times as likely under {classes[label]} as under {classes[other]}",
             bar=Bar(0, min(abs(pull) / self._longest_pull, 1), label),
         )
@@ -127,7 +129,7 @@ class Breakdown:
             return [*rows, [Cell("Posterior", tone="strong"), *(Cell("–") for _ in self.labels), Cell("undecided")]]
         evidence = float(verdicts.log_evidence[0])
         if logs:
-            title = f"− ln of all products' sum ({rounded_log(evidence)})"
+            title = f"− log of all products' sum ({rounded_log(evidence)})"
         else:
             title = f"÷ sum of all products ({rounded_exp(evidence)})"
         normalised = [probability_cell(verdicts.log_posterior[0, label], self.notation) for label in self.labels]
@@ -145,6 +147,12 @@ class Breakdown:
                 Cell(explanation.prediction or "", None, "strong", label=self.leader),
             ],
         ]
+
+
+def class_name(model: Model, label: int) -> str:
+    """A class called 0 or 1 needs its target beside it, among other numbers."""
+    name = model.classes[label]
+    return name if math.isnan(plain_number(name)) else f"{model.target} = {name}"
 
 
 def _ratio(log: float) -> str:

@@ -35,7 +35,7 @@ def priors_grid(model: Model) -> Grid:
         ]
         for label, (name, prior) in enumerate(zip(model.classes, model.priors.tolist(), strict=True))
     ]
-    return Grid.of([model.target, "Rows", "Prior", "Share", "ln prior"], rows)
+    return Grid.of([model.target, "Rows", "Prior", "Share", "Log prior"], rows)
 
 
 def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:

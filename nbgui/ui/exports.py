@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,16 +12,25 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.files import replacing
 from nbgui.progress import Progress
+from nbgui.reports import spreadsheet
 from nbgui.reports.grid import Grid
-from nbgui.reports.spreadsheet import grid_to_csv, grid_to_tabs
 from nbgui.ui import file_dialogs
 from nbgui.ui.session import Session
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing
 
+TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
+
 
 def write_file(session: Session, path: Path, work: Callable[[Progress], object]) -> None:
+    source = session.state.source.path if session.state else None
+    if source is not None and path.absolute() == Path(source):
+        session.complained.emit(
+            f"{path.name} is the open table's own file, which is never changed. Choose another name."
+        )
+        return
+
     def done(_: object) -> None:
         session.announced.emit(f"Saved {path.name}")
 
@@ -36,7 +46,7 @@ def copy_text(session: Session, work: Callable[[Progress], str]) -> None:
 
 
 def copy_grid(session: Session, grid: Grid) -> None:
-    copy_text(session, lambda progress: grid_to_tabs(grid, progress))
+    copy_text(session, partial(spreadsheet.grid_to_tabs, grid))
 
 
 def copy_image(image: QImage) -> None:
@@ -44,8 +54,8 @@ def copy_image(image: QImage) -> None:
 
 
 def export_grid(parent: QWidget | None, session: Session, grid: Grid, name: str) -> None:
-    if path := file_dialogs.ask_save(parent, session.preferences, name, {".csv": "CSV"}):
-        write_file(session, path, lambda progress: grid_to_csv(grid, path))
+    if path := file_dialogs.ask_save(parent, session.preferences, name, TABLE_KINDS):
+        write_file(session, path, partial(spreadsheet.export_grid, grid, path))
 
 
 def save_figure(parent: QWidget, session: Session, drawing: Drawing, size: tuple[float, float], name: str) -> None:

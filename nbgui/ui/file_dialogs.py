@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from nbgui.data.options import TABLE_SUFFIXES
 from nbgui.ui.preferences import Preferences
 
-TABLES = "*.csv *.tsv *.txt *.tab *.data *.gz"
+TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 ANSWERS: list[Path] = []  # given in advance by the self-test, which cannot work a system dialog
 
 

@@ -49,6 +49,7 @@ class Menus(QObject):
             Command("about", "&About and licences", partial(window.show_reader, "About")),
         )
         self._session.saved_changed.connect(self._update)
+        self._session.training_changed.connect(self._update)
         self._update()
 
     def _file(self) -> list[Command | QMenu | None]:
@@ -57,9 +58,17 @@ class Menus(QObject):
         def has_rows() -> bool:
             return session.state is not None and session.state.table is not None
 
+        def has_file() -> bool:
+            return has_rows() and session.state is not None and session.state.source.path is not None
+
         return [
+            Command("new", "&New table", documents.new_table, "Ctrl+N"),
             Command("open", "&Open…", documents.ask_open, "Ctrl+O"),
             self._recent,
+            Command("reload", "Re&load the file", documents.reload, "F5", has_file),
+            Command("import settings", "&Import settings…", documents.ask_import_settings, "Ctrl+I", has_file),
+            None,
+            Command("predict file", "&Predict a file…", self._window.predict_file, "Ctrl+P", lambda: session.trained),
             None,
             Command("save", "&Save project", documents.save, "Ctrl+S", lambda: session.state),
             Command("save as", "Save project &as…", documents.save_as, "Ctrl+Shift+S", lambda: session.state),
@@ -81,7 +90,16 @@ class Menus(QObject):
             ),
             None,
             Command("copy", "&Copy", lambda: getattr(QApplication.focusWidget(), "copy", lambda: None)(), "Ctrl+C"),
+            Command("paste", "&Paste", self._paste, "Ctrl+V"),
+            Command("paste table", "Paste as a new &table", self._window.documents.paste_table, "Ctrl+Shift+V"),
         ]
+
+    def _paste(self) -> None:
+        paste = getattr(QApplication.focusWidget(), "paste", None)
+        if paste is not None:
+            paste()
+        elif self._window.page_name == "start" or self._session.state is None:
+            self._window.documents.paste_table()
 
     def _view(self) -> list[Command | QMenu | None]:
         window = self._window

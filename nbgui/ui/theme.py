@@ -21,6 +21,11 @@ def px(length: float) -> int:
     return round(length * zoom)
 
 
+def side(length: float) -> int:
+    """The width of a side panel. It grows more slowly than the zoom, to leave room for the main one."""
+    return round(length * zoom**0.45)
+
+
 def load_fonts() -> None:
     for path in resource("fonts").glob("*.[ot]t[fc]"):
         QFontDatabase.addApplicationFont(str(path))

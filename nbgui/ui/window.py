@@ -1,5 +1,6 @@
 """The main window: the sidebar, the page on show, and what reaches the window as a whole."""
 
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -37,15 +38,20 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._build()
         if not self.restoreGeometry(preferences.geometry):
-            self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize()))
+            usual, room = QSize(1280, 800), self.screen().availableSize() - QSize(20, 50)  # less the window's frame
+            self.resize(usual.boundedTo(room))
+            if usual.boundedTo(room) != usual:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         session.page_wanted.connect(self.show_page)
         session.command_wanted.connect(lambda name: self.menus.actions[name].trigger())
         session.path_wanted.connect(self.documents.open_path)
-        session.complained.connect(self._complain)
+        session.complained.connect(lambda text: self._complain(Message(text, True)))
+        self.documents.failed.connect(self._complain)
         session.opened.connect(self._start_afresh)
         session.saved_changed.connect(self._show_title)
         session.jobs.faulted.connect(self.show_fault)
         self._show_title()
+        self._offer_recovery()
 
     @property
     def page(self) -> Page:
@@ -64,6 +70,8 @@ class Window(QMainWindow):
         self.page_name = name
         self._stack.setCurrentWidget(self._areas[name])
         self.navigation[name].setChecked(True)
+        if not self.navigation[name].hasFocus():
+            self._pages[name].setFocus()  # Tab then goes on inside the page
 
     def restyle(self, key: str, value: str) -> None:
         preferences = self.session.preferences
@@ -111,6 +119,7 @@ class Window(QMainWindow):
             made.setText(entry.title)
             made.setIcon(icon(entry.icon))
             made.setCheckable(True)
+            made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             made.setIconSize(QSize(px(23), px(23)))
             made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             made.setToolTip(f"Ctrl+{number}")
@@ -129,12 +138,38 @@ class Window(QMainWindow):
 
     def _start_afresh(self) -> None:
         """Another table: no page keeps a selection, a search or a result from the last."""
-        self.complaints.say([])
+        self.complaints.say(
+            [each for each in self.complaints.messages if not each.warning and not self.session.modified]
+        )
         self._discard_pages(keep=("start",))
         self.show_page("start")
 
-    def _complain(self, text: str) -> None:
-        self.complaints.say([Message(text, True, (Mend("Dismiss", lambda: self.complaints.say([])),))])
+    def _complain(self, message: Message) -> None:
+        dismiss = Mend("Dismiss", lambda: self.complaints.say([]))
+        self.complaints.say([message._replace(mends=(*message.mends, dismiss))])
+
+    def _offer_recovery(self) -> None:
+        recovery = self.documents.recovery
+
+        def discard(path: Path) -> None:
+            recovery.discard(path)
+            self._offer_recovery()
+
+        offers = []
+        for path in recovery.abandoned():
+            when = datetime.fromtimestamp(path.stat().st_mtime)
+            mends = (
+                Mend("Restore it", partial(self.documents.restore, path)),
+                Mend("Discard it", partial(discard, path)),
+            )
+            offers.append(
+                Message(f"Unsaved work from {when:%d %B, %H:%M} was kept when the program last stopped.", False, mends)
+            )
+        self.complaints.say(offers)
+
+    def predict_file(self) -> None:
+        self.show_page("predict")
+        self.page.predict_file()  # type: ignore[attr-defined]
 
     def _show_title(self) -> None:
         session = self.session
@@ -162,3 +197,4 @@ class Window(QMainWindow):
             return
         self.session.preferences.put("geometry", self.saveGeometry())
         self.session.jobs.shut_down()
+        self.documents.recovery.close()

@@ -29,8 +29,8 @@ def user(application, qtbot, tmp_path, answers, monkeypatch):
     monkeypatch.setattr("nbgui.faults.log_path", lambda: tmp_path / "faults.log")
     threads = set(threading.enumerate())
     window = make_window(tmp_path / "preferences")
+    window.showNormal()
     window.resize(1280, 720)
-    window.show()
     qtbot.waitExposed(window)
     yield Pilot(window, tmp_path)
     fault = window.fault_dialog.report.toPlainText() if window.fault_dialog and window.fault_dialog.isVisible() else ""

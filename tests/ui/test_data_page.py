@@ -68,6 +68,6 @@ def test_priors_and_variance(user):
 
 def test_rows_sort_as_numbers(user):
     page = user.open(TABLE)
-    page.rows.horizontalHeader().sectionClicked.emit(1)
+    page.rows.view.horizontalHeader().sectionClicked.emit(1)
     user.wait()
-    assert [line[1] for line in user.read(page.rows)] == ["2", "3", "9.5", "10.5", "100"]
+    assert [line[1] for line in user.read(page.rows.view)[:-1]] == ["2", "3", "9.5", "10.5", "100"]

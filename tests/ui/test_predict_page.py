@@ -86,3 +86,47 @@ def test_a_table_copies_as_numbers(user):
     page.panel.table.copy()
     user.wait()
     assert QGuiApplication.clipboard().text().splitlines()[2].startswith("Outlook = Sunny\t0.6")
+
+
+DAYS = "id,outlook,humidity\nd1,Sunny,Normal\nd2,Overcast,High\nd3,Foggy,High\nd4,Sunny,High\n"
+
+
+def test_a_file_is_predicted_sorted_filtered_and_explained(user):
+    user.example("tennis")
+    user.will_pick("days.csv", DAYS)
+    results = user.press("Predict a file…").results
+    assert "lacks “Temperature” and “Windy”" in user.sees()
+    results.table.sort_by((1, True))
+    user.wait()
+    # By hand: 1, then 12/5 against 2/3, 4/3 against 3/5, and 4 against 3.
+    assert [line[:2] for line in user.read(results.table)] == [
+        ["Yes", "100.0%"],
+        ["No", "78.3%"],
+        ["Yes", "69.0%"],
+        ["No", "57.1%"],
+    ]
+    user.click_cell(results.table, 1, 0)
+    assert results.panel.verdict.title.text() == "Play = No"
+    user.choose(results.label, 1)
+    assert sorted(line[2] for line in user.read(results.table)) == ["d1", "d2"]
+    user.choose(results.label, None)
+    user.choose(results.flag, "unseen")
+    assert [line[2] for line in user.read(results.table)] == ["d3"]
+
+
+def test_a_file_that_shares_no_column_is_refused(user):
+    user.example("tennis")
+    user.will_pick("other.csv", "a,b\nx,y\n")
+    user.press("Predict a file…")
+    assert "none of the model's columns" in user.sees()
+
+
+def test_a_saved_query_comes_back_with_the_project(user):
+    user.example("tennis")
+    user.press("Save this query with the project")
+    user.press("Clear")
+    user.will_pick("work.nbgui")
+    user.command("save")
+    page = user.open(None, "work.nbgui")
+    user.choose(page.saved.choice, 0)
+    assert user.read(page.panel.table)[-1][2] == "75.5%"

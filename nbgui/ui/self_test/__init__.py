@@ -8,11 +8,16 @@ from pathlib import Path
 
 from nbgui.ui import file_dialogs
 from nbgui.ui.app import make_application, make_window
-from nbgui.ui.self_test import core
+from nbgui.ui.self_test import core, formats, tables
 from nbgui.ui.self_test.pilot import Failure, Pilot
+from nbgui.ui.widgets.notices import Message
 
 Check = Callable[[Pilot], None]
-CHECKS: tuple[Check, ...] = (*core.CHECKS,)
+CHECKS: tuple[Check, ...] = (
+    *core.CHECKS,
+    *formats.CHECKS,
+    *tables.CHECKS,
+)
 
 
 def run(screenshots: Path | None, say: Callable[[str], None]) -> int:
@@ -20,8 +25,8 @@ def run(screenshots: Path | None, say: Callable[[str], None]) -> int:
     make_application()
     with tempfile.TemporaryDirectory(prefix="nbgui-", ignore_cleanup_errors=True) as scratch:
         window = make_window(Path(scratch, "preferences"))
+        window.showNormal()
         window.resize(1280, 720)
-        window.show()
         pilot, failed = Pilot(window, Path(scratch), screenshots), 0
         for check in CHECKS:
             title, cause = check.__name__.replace("_", " "), cause_of_failure(check, pilot)
@@ -43,9 +48,13 @@ def cause_of_failure(check: Check, pilot: Pilot) -> str:
     def complain(text: str) -> None:
         faults.append(Failure(text))
 
+    def refuse(message: Message) -> None:
+        complain(message.text)
+
     hook, sys.excepthook = sys.excepthook, lambda _kind, error, _trace: note(error)
     pilot.session.jobs.faulted.connect(note)
     pilot.session.complained.connect(complain)
+    pilot.window.documents.failed.connect(refuse)
     try:
         check(pilot)
     except Exception as error:
@@ -54,6 +63,7 @@ def cause_of_failure(check: Check, pilot: Pilot) -> str:
         sys.excepthook = hook
         pilot.session.jobs.faulted.disconnect(note)
         pilot.session.complained.disconnect(complain)
+        pilot.window.documents.failed.disconnect(refuse)
         file_dialogs.ANSWERS.clear()
     if not faults:
         return ""

@@ -56,7 +56,7 @@ def exports_of_tables_and_plots(pilot: Pilot) -> None:
         path = pilot.will_pick(f"plot.{suffix}")
         pilot.press("Save the plot as PNG, SVG or PDF")
         expect(path.read_bytes()[:4], start, f"the start of the {suffix} file")
-    path = pilot.will_pick("table.csv")
+    path = pilot.will_pick("export.csv")
     detail.table.export()
     pilot.wait()
     expect(path.read_text(encoding="utf-8-sig").splitlines()[-1], "Total,5,9", "the exported table's last line")

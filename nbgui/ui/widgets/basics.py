@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSpinBox,
     QSplitter,
     QVBoxLayout,
     QWidget,
@@ -113,8 +114,33 @@ def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str
     return made
 
 
+class _LineEdit(QLineEdit):
+    """Leaves Undo and Redo to the window when it has no typing of its own to take back."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            asked = event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+            if asked and not (self.isUndoAvailable() or self.isRedoAvailable()):
+                return False
+        return super().event(event)
+
+
+class NumberBox(QSpinBox):
+    """Its least value stands for none, and is shown as ``blank``; typing replaces that."""
+
+    def __init__(self, name: str, blank: str, least: int = 0, most: int = 0) -> None:
+        super().__init__(minimum=least, maximum=most)
+        self.setAccessibleName(name)
+        self.setSpecialValueText(blank)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdigit() and self.text() == self.specialValueText():
+            self.selectAll()
+        super().keyPressEvent(event)
+
+
 def line_edit(name: str, placeholder: str = "") -> QLineEdit:
-    made = QLineEdit(placeholderText=placeholder)
+    made = _LineEdit(placeholderText=placeholder)
     made.setAccessibleName(name)
     return made
 

@@ -4,15 +4,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from nbgui.engine.explanation import Explanation
+from nbgui.data.table import Table
+from nbgui.engine.explanation import Explanation, explain_row
 from nbgui.figures import later
+from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, Line
 from nbgui.ui.session import Session
-from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, label, row, split
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, row, split
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
 from nbgui.ui.widgets.notices import Mend, Message, Notices
+from nbgui.ui.widgets.pinned_lines import PinnedLines
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.ui.widgets.rows_panel import RowsPanel
 from nbgui.ui.widgets.verdict import Verdict
@@ -31,37 +35,46 @@ class ExplanationPanel(QWidget):
         self.verdict, self.notices = Verdict(), Notices(at_first=1)
         self.notation = NotationSwitch(session, "breakdown notation")
         self.notation.chosen.connect(self._lay_out)
-        self.rival = Choice("Compare with", width=13)
+        self.rival = Choice("Compare with", width=15)
         self.rival.chosen.connect(self._lay_out)
         self.table = GridView(session, "Calculation", sortable=False, stretch=-1)
+        self.table.verticalHeader().setDefaultSectionSize(px(24))
+        self._totals = PinnedLines(session, self.table)
         self.table.picked.connect(self._open_line)
-        self.look = Segments("Closer look", {"waterfall": "From prior to verdict", "line": "One line in detail"})
+        self.look = Segments("Closer look", {"waterfall": "Prior to verdict", "line": "One line"})
         self.look.chosen.connect(self._show_closer)
         self.plot, self.rows, self._closer = PlotView(session, "Waterfall"), RowsPanel(session), QStackedWidget()
         self._closer.addWidget(self.plot)
         self._closer.addWidget(self.rows)
         self.footer = column()
         save = button("", self.plot.save, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
-        controls = row(self.look, STRETCH, label("Against", "muted"), self.rival, save)
+        controls = row(self.look, STRETCH, self.rival, save)
         top = card(
             row((self.verdict, 1), self.notation, spacing=20),
             self.notices,
-            (self.table, 1),
+            (column((self.table, 100), self._totals, STRETCH, spacing=0), 1),
             self.footer,
             spacing=4,
             margin=10,
         )
-        self.setLayout(column(split((top, 3), (card(controls, (self._closer, 1), spacing=2, margin=8), 2))))
+        self.setLayout(column(split((top, 13), (card(controls, (self._closer, 1), spacing=2, margin=8), 8))))
 
     def show_explanation(self, trained: Trained, explanation: Explanation, messages: list[Message]) -> None:
         """``messages`` come from ``explanation_messages``, which is best called in a job."""
         if self._trained is None or self._trained.model.classes != trained.model.classes:
-            names = {label: shortened(name, 30) for label, name in enumerate(trained.model.classes)}
-            self.rival.offer({None: "the runner-up"} | names)
+            names = {label: f"Against {shortened(name, 30)}" for label, name in enumerate(trained.model.classes)}
+            self.rival.offer({None: "Against the runner-up"} | names)
         self._trained, self._explanation = trained, explanation
         self.verdict.show_explanation(explanation)
         self.notices.say(messages)
         self._lay_out()
+
+    def show_row(self, trained: Trained, table: Table, place: int) -> None:
+        def work(progress: Progress) -> tuple[Trained, Explanation, list[Message]]:
+            explanation = explain_row(trained.model, table, place)
+            return trained, explanation, explanation_messages(self._session, trained, explanation)
+
+        self._session.jobs.start(self, "row", work, lambda found: self.show_explanation(*found))
 
     def show_rows(self) -> RowsPanel:
         """Bring the rows forward, for the caller to fill."""
@@ -81,6 +94,7 @@ class ExplanationPanel(QWidget):
         labels = labels and labels[:_SIDE_BY_SIDE]
         self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival)
         self.table.show_grid(self.breakdown.grid())
+        self._totals.pin(len(self.breakdown.lines))
         if not self.look.key:
             self.look.select("waterfall")
         self._show_closer()

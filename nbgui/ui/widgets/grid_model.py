@@ -29,14 +29,19 @@ class GridModel(QAbstractTableModel):
         self.editable: Callable[[int, int], bool] = lambda row, column: False
 
     def show(self, grid: Grid, order: np.ndarray | None) -> None:
-        """A grid of the same shape keeps the selection and the scroll position."""
-        if (grid.length, len(grid.headers)) != (self.grid.length, len(self.grid.headers)):
+        """A grid with as many columns keeps the selection, the scroll position and an open editor."""
+        before, after = self.grid.length, grid.length
+        if len(grid.headers) != len(self.grid.headers) or after < before:
             self.beginResetModel()
             self.grid, self.order = grid, order
             self.endResetModel()
-        else:
-            self.grid, self.order = grid, order
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, max(len(grid.headers) - 1, 0))
+            return
+        if after > before:
+            self.beginInsertRows(_ROOT, before, after - 1)
+        self.grid, self.order = grid, order
+        if after > before:
+            self.endInsertRows()
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, max(len(grid.headers) - 1, 0))
 
     def source(self, row: int) -> int:
         return row if self.order is None else int(self.order[row])

@@ -1,6 +1,6 @@
 """Shows a grid: sorts numbers as numbers, copies to a spreadsheet and exports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import (
@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 from nbgui.reports.grid import Grid
 from nbgui.ui import exports
@@ -29,6 +29,7 @@ class GridView(QTableView):
     """Rows in its signals and methods are the grid's own, however the view is sorted."""
 
     picked = Signal(int, int)  # a click, or Enter or Space, on a cell
+    picked_by_key = Signal(int, int)
     moved = Signal(int, int)  # the current cell changed
     menu_opening = Signal(QMenu)
 
@@ -46,6 +47,8 @@ class GridView(QTableView):
         self._session, self._stretch = session, stretch
         self._sorted: tuple[int, bool] | None = None
         self._widths: list[int] = []
+        self._spare = 0
+        self.paste: Callable[[], object] | None = None
         self.holds_selection_in: int | None = None  # a click in this column acts on all the selected rows
         self.cells = GridModel(self)
         self.setHorizontalHeader(GridHeader(self.cells))
@@ -78,7 +81,10 @@ class GridView(QTableView):
     def grid(self) -> Grid:
         return self.cells.grid
 
-    def show_grid(self, grid: Grid) -> None:
+    def show_grid(self, grid: Grid, spare: int = 0) -> None:
+        """The last ``spare`` lines are for typing into, and are not exported."""
+        self._spare, scrolled = spare, self.verticalScrollBar().value()
+        keeps_place = list(grid.headers) == list(self.grid.headers) and abs(grid.length - self.grid.length) < 100
         if list(grid.headers) != list(self.grid.headers):
             self._sorted = None
         kept = self.cells.order if self._sorted and grid.length == self.grid.length else None
@@ -87,6 +93,7 @@ class GridView(QTableView):
         self._widths = self._measure()
         self._fit_columns()
         self.sort_by(self._sorted)
+        self.verticalScrollBar().setValue(scrolled if keeps_place else 0)
 
     def sort_by(self, wanted: tuple[int, bool] | None) -> None:
         """A column and whether it descends; None for the grid's own order."""
@@ -117,7 +124,7 @@ class GridView(QTableView):
         widths = []
         for column in range(columns):
             widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(
-                18 if column in grid.header_labels else 4
+                20 if column in grid.header_labels else 8
             )
             for cell in (grid.cell(row, column) for row in rows):
                 extra = (
@@ -144,6 +151,8 @@ class GridView(QTableView):
         if self._stretch is not None and widths and len(widths) == len(self.grid.headers):
             least = min(widths[self._stretch], px(130))
             widths[self._stretch] = max(widths[self._stretch] + self.viewport().width() - sum(widths), least)
+            if self._stretch and (excess := sum(widths) - self.viewport().width()) > 0:
+                widths[0] = max(widths[0] - excess, min(widths[0], px(130)))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 
@@ -158,6 +167,22 @@ class GridView(QTableView):
     def selected_columns(self) -> list[int]:
         return list(self._selected(rows=False))
 
+    def selected_cells(self) -> dict[int, np.ndarray]:
+        """The selected rows of each column that has any."""
+        spans: dict[int, list[np.ndarray]] = {}
+        for block in self.selectionModel().selection():  # type: ignore[attr-defined]
+            lines = np.arange(block.top(), block.bottom() + 1)
+            for column in range(block.left(), block.right() + 1):
+                spans.setdefault(column, []).append(lines if self.cells.order is None else self.cells.order[lines])
+        return {column: np.concatenate(parts) for column, parts in spans.items()}
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """As in a spreadsheet, Enter goes down."""
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.setCurrentIndex(below)
+
     def go_to(self, row: int, column: int = 0) -> None:
         shown = row if self.cells.order is None else int(np.flatnonzero(self.cells.order == row)[0])
         self.setCurrentIndex(self.cells.index(shown, column))
@@ -171,7 +196,8 @@ class GridView(QTableView):
         return self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
 
     def as_shown(self) -> Grid:
-        return self.grid if self.cells.order is None else self.grid.part(self.cells.order)
+        order = np.arange(self.grid.length) if self.cells.order is None else self.cells.order
+        return self.grid.part(order[: len(order) - self._spare])
 
     def copy(self) -> None:
         """The selected cells; with their headers if there are several. With no selection, the whole table."""
@@ -197,7 +223,9 @@ class GridView(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and current.isValid():
-            self.picked.emit(self.cells.source(current.row()), current.column())
+            if self.state() != QAbstractItemView.State.EditingState:
+                for signal in (self.picked, self.picked_by_key):
+                    signal.emit(self.cells.source(current.row()), current.column())
         else:
             super().keyPressEvent(event)
 

@@ -20,7 +20,6 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from nbgui.progress import Progress
 from nbgui.ui import exports, theme
 from nbgui.ui.session import Session
-from nbgui.ui.theme import px
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing, Picture
@@ -44,7 +43,7 @@ class PlotView(QWidget):
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(px(200), px(130))
+        self.setMinimumSize(200, 130)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_figure(self, drawing: Drawing | None) -> None:
@@ -60,8 +59,10 @@ class PlotView(QWidget):
         self._outdated = self._busy or not self.isVisible()
         if self._outdated or (drawing := self.drawing) is None:
             return
-        size = self.width() / theme.zoom, self.height() / theme.zoom
-        palette, scale = theme.palette, theme.zoom * self.devicePixelRatioF()
+        # In a cramped pane, smaller text reads better than text that overlaps.
+        zoom = min(theme.zoom, max(min(self.width() / 380, self.height() / 165), 0.8))
+        size = self.width() / zoom, self.height() / zoom
+        palette, scale = theme.palette, zoom * self.devicePixelRatioF()
 
         def work(progress: Progress) -> Picture:
             from nbgui.figures.sheet import Sheet, render

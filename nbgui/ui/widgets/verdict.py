@@ -26,7 +26,7 @@ class PosteriorBars(QWidget):
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(px(220), px(54))
+        return QSize(px(60), px(50))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         step = min(self.height() / max(len(self._bars), 1), px(22))
@@ -56,6 +56,12 @@ class Verdict(QWidget):
         self.title, self._detail, self._bars = ElidedLabel(role="title"), ElidedLabel(role="small"), PosteriorBars()
         self.setLayout(row((column(self.title, self._detail, spacing=0), 1), (self._bars, 1), spacing=16))
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(120), px(50))
+
+    def resizeEvent(self, event: object) -> None:
+        self._bars.setVisible(self.width() > px(440))
+
     def show_explanation(self, explanation: Explanation) -> None:
         model, winner = explanation.model, explanation.winner
         if winner is None:
@@ -66,6 +72,6 @@ class Verdict(QWidget):
             of = f", likeliest of {len(model.classes):,} classes" if len(model.classes) > _MOST_BARS else ""
             lead = "A tie at " if explanation.verdicts.tied[0] else ""
             self._detail.setText(f"{lead}{percent(explanation.posterior[winner])} probability (posterior){of}")
-        shown = explanation.ranking[:_MOST_BARS]
+        shown = [] if winner is None else explanation.ranking[:_MOST_BARS]
         order = sorted(shown) if len(model.classes) <= _MOST_BARS else shown
         self._bars.show_shares([(model.classes[c], c, float(explanation.posterior[c])) for c in order])

@@ -28,6 +28,7 @@ class ColumnsPanel(QWidget):
         self._summaries: list[ColumnSummary] = []
         self._shown: list[int] = []
         self.search = search_box("Find a column", self._fill)
+        self.search.setMaximumWidth(self.search.sizeHint().width())
         self.view = GridView(session, "Columns", whole_rows=True, stretch=REASON)
         self.view.holds_selection_in = KIND
         self.view.picked.connect(self._pick)
@@ -44,7 +45,7 @@ class ColumnsPanel(QWidget):
 
     def selected(self) -> list[str]:
         """The names of the selected columns."""
-        names = self._state.table.names if self._state and self._state.table else ()
+        names = self._state.table.names if self._state and self._state.table is not None else ()
         return [names[self._shown[line]] for line in self.view.selected_rows()]
 
     def _fill(self) -> None:
@@ -60,6 +61,8 @@ class ColumnsPanel(QWidget):
         state = self._session.state
         assert state is not None and self._state is not None and self._state.table is not None
         name = self._state.table.names[self._shown[line]]
+        if state.table is None or name not in state.table.names:
+            return  # the list is about to follow an edit
         if place == TARGET:
             self._session.change("change of target", state.with_target(name))
         elif place == KIND and name != state.target:
@@ -70,12 +73,19 @@ class ColumnsPanel(QWidget):
 
     def add_kind_actions(self, menu: QMenu) -> None:
         state = self._session.state
-        names = [name for name in self.selected() if state and name != state.target]
-        if not names:
+        names = [
+            name
+            for name in self.selected()
+            if state and state.table and name != state.target and name in state.table.names
+        ]
+        if not names or state is None or state.table is None:
             return
+        current = state.settings.spec_for(state.table[names[0]]).kind
         menu.setToolTipsVisible(True)
         for spec in KINDS.values():
             action = menu.addAction(spec.title, partial(self._session.change_kinds, dict.fromkeys(names, spec)))
+            action.setCheckable(True)
+            action.setChecked(spec.kind == current)
             action.setToolTip(tooltip(spec.summary))
         menu.addSeparator()
         menu.addAction("Guess again", partial(self._session.change_kinds, dict.fromkeys(names)))

@@ -3,21 +3,32 @@
 from dataclasses import dataclass
 from functools import partial
 
-from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.likelihoods.base import Unsupported
 from nbgui.engine.training import MOST_CLASSES, class_labels
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
-from nbgui.reports.data_tables import ColumnSummary, class_of_spelling, rows_grid, summarise
+from nbgui.reports.data_tables import ColumnSummary, class_of_spelling, summarise
 from nbgui.ui.page import Page
+from nbgui.ui.pages.data.advice import advise
 from nbgui.ui.pages.data.columns_panel import ColumnsPanel
 from nbgui.ui.pages.data.kind_panel import KindPanel
+from nbgui.ui.pages.data.rows_editor import RowsEditor
 from nbgui.ui.pages.data.settings_panel import SettingsPanel
 from nbgui.ui.session import Session
 from nbgui.ui.theme import px
-from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, card, column, label, row, scrolling, split
-from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.notices import Mend, Message, Notices
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    Choice,
+    ElidedLabel,
+    button,
+    card,
+    column,
+    holding,
+    label,
+    row,
+    scrolling,
+    split,
+)
+from nbgui.ui.widgets.notices import Mend, Notices
 from nbgui.wording import counted, shortened
 
 
@@ -51,13 +62,22 @@ class DataPage(Page):
         self.target.setPlaceholderText("Choose a column")
         self.target.chosen.connect(self._choose_target)
         self.notices = Notices()
-        self.columns, self.rows = ColumnsPanel(session), GridView(session, "Rows")
+        self.columns, self.rows = ColumnsPanel(session), RowsEditor(session)
         self.settings, self.kinds = SettingsPanel(session), KindPanel(session)
         self.columns.selection_changed.connect(lambda: self.kinds.show_columns(self.columns.selected()))
         side = scrolling(column(card(self.settings), card(self.kinds), STRETCH, spacing=10))
         side.setFixedWidth(px(282))
         onward = button("See the model", partial(session.page_wanted.emit, "model"), "arrow-right", "primary")
-        header = row((column(self.title, self.reading, spacing=0), 1), label("Predict", "strong"), self.target, onward)
+        reload = button("", partial(session.command_wanted.emit, "reload"), "arrow-clockwise", tip="Reload the file")
+        reread = button("Import settings…", partial(session.command_wanted.emit, "import settings"))
+        self._from_file = holding(row(reload, reread, 8))
+        header = row(
+            (column(self.title, self.reading, spacing=0), 1),
+            self._from_file,
+            label("Predict", "strong"),
+            self.target,
+            onward,
+        )
         tables = split((card(self.columns, margin=6), 11), (card(self.rows, margin=6), 9))
         self.set_body(column(header, self.notices, (row((tables, 1), side, spacing=10), 1)))
         session.state_changed.connect(self.invalidate)
@@ -80,22 +100,28 @@ class DataPage(Page):
         self.show_body()
         size = f"{counted(len(state.table), 'row')} × {counted(len(state.table.columns), 'column')}"
         self.title.setText(state.source.name)
+        self._from_file.setVisible(state.source.path is not None)
         self.reading.setText(f"{size} · {state.source.credit or state.source.summary}")
         self.settings.refresh()
         if self._survey is not None and self._survey.covers(state):
             self.session.jobs.drop(self, "survey")
             self._show_columns(state, self._survey)
         else:
+            self._survey = None
+            self.rows.show_table(state.table, state.target)
             self.target.offer({name: shortened(name) for name in state.table.names}, state.target)
             self.session.jobs.start(self, "survey", partial(survey, state), self._take_survey)
         if not self.session.training:
-            self.notices.say(self._messages(state))
+            session = self.session
+            session.jobs.start(
+                self, "advice", partial(advise, session, state, session.trained, session.refusal), self.notices.say
+            )
 
     def _take_survey(self, found: Survey) -> None:
         state = self.session.state
         if state is not None and state.table is not None and found.covers(state):
             self._survey = found
-            self.rows.show_grid(rows_grid(state.table, None, state.target, found.labels))
+            self.rows.show_table(state.table, state.target, found.labels)
             self._show_columns(state, found)
 
     def _show_columns(self, state: ProjectState, found: Survey) -> None:
@@ -106,18 +132,3 @@ class DataPage(Page):
     def _choose_target(self, name: str) -> None:
         assert self.session.state is not None
         self.session.change("change of target", self.session.state.with_target(name))
-
-    def _messages(self, state: ProjectState) -> list[Message]:
-        session, messages = self.session, []
-        if isinstance(refusal := session.refusal, Unsupported):
-            spec = parse_spec(refusal.instead)
-            mend = Mend(f"Use {spec.title}", partial(session.change_kinds, {refusal.column: spec}))
-            messages.append(Message(str(refusal), True, (mend,)))
-        elif refusal is not None:
-            messages.append(Message(str(refusal), True))
-        elif session.trained is None:
-            messages.append(
-                Message("Training was stopped, so there is no model.", True, (Mend("Train", session.train),))
-            )
-        notes = (*(session.trained.model.notes if session.trained else ()), *state.source.notes)
-        return [*messages, *map(Message, notes)]

@@ -37,12 +37,12 @@ class SettingsPanel(QWidget):
         self.priors.cells.edited.connect(self._type_prior)
         self.priors.cells.editable = lambda _, place: place == 1 and self.prior_rule.key == "own"
         self.priors.picked.connect(lambda line, _: self.priors.edit_cell(line, 1))
-        self.error = label(role="warning", wrap=True)
+        self._errors = {key: label(role="warning", wrap=True) for key in ("alpha", "priors")}
         self.setLayout(
             column(
                 label("Added to every count (smoothing)", "strong"),
                 row(self.usual_alpha, STRETCH, self.alpha, spacing=4),
-                self.error,
+                self._errors["alpha"],
                 6,
                 label("Spread of a bell curve (variance)", "strong"),
                 self.variance,
@@ -50,6 +50,7 @@ class SettingsPanel(QWidget):
                 label("How common each class is (prior)", "strong"),
                 self.prior_rule,
                 self.priors,
+                self._errors["priors"],
                 spacing=4,
             )
         )
@@ -60,7 +61,8 @@ class SettingsPanel(QWidget):
         settings = session.state.settings
         if not self.alpha.isModified() or not self.alpha.hasFocus():
             self.alpha.setText(number_text(float(settings.alpha)))
-            self.error.hide()
+        for error in self._errors.values():
+            error.hide()
         self.usual_alpha.select(number_text(float(settings.alpha)))
         self.variance.select(settings.variance)
         own = settings.priors if isinstance(settings.priors, Mapping) else None
@@ -84,11 +86,13 @@ class SettingsPanel(QWidget):
         self.priors.setFixedHeight(min(self.priors.natural_height(), px(196)))
 
     def _change(self, title: str, text: str, **changes: object) -> None:
+        error = self._errors[next(iter(changes))]
+        error.hide()
         try:
             self._session.change_settings(title, False, **changes)
         except NbguiError:
-            self.error.setText(f"{quoted(text)} was not used. Type a number of 0 or more, such as 0.5.")
-            self.error.show()
+            error.setText(f"{quoted(text)} was not used. Type a number of 0 or more, such as 0.5.")
+            error.show()
 
     def _type_alpha(self) -> None:
         if self.alpha.isModified():

@@ -13,7 +13,7 @@ from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.model_tables import by_class, description_grid, description_notes, priors_grid
 from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.theme import px, side
 from nbgui.ui.widgets.basics import ElidedLabel, button, column, holding, label, row, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
@@ -46,7 +46,7 @@ class Detail(QWidget):
         self.plot = PlotView(session, "Plot")
         self.plot.hovered.connect(self._read_out)
         self.readout = ElidedLabel(role="small")
-        self.notices = Notices()
+        self.notices = Notices(at_first=1)
         self._side = holding(column(self.search, (self.table, 1), self._legend, spacing=4))
         save = button("", self.plot.save, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
         self.setLayout(
@@ -85,7 +85,7 @@ class Detail(QWidget):
         if self._description is None:
             return f"P({target}): what the model believes before it reads any column"
         what = "how often each value occurs" if self._description.counts else "how the values are spread"
-        return f"{self._description.title} · {what} within each class of {target} (likelihood)"
+        return f"{self._description.title} · {what} within each class (likelihood)"
 
     def _messages(self, trained: Trained) -> list[Message]:
         if self._description is None:
@@ -96,7 +96,7 @@ class Detail(QWidget):
             smooth = Mend(
                 "Add 1 to every count", partial(self._session.change_settings, "change of smoothing", alpha=1.0)
             )
-            messages[-1] = Message(messages[-1].text, True, (smooth,) if trained.problem else ())
+            messages.insert(0, Message(messages.pop().text, True, (smooth,) if trained.problem else ()))
         return messages
 
     def _show_table(self) -> None:
@@ -113,13 +113,13 @@ class Detail(QWidget):
         self._fit_table()
 
     def _fit_table(self) -> None:
-        self._side.setFixedWidth(max(min(self.table.natural_width(), self.width() // 2), px(290)))
+        self._side.setFixedWidth(max(min(self.table.natural_width(), self.width() * 11 // 20), side(290)))
 
     def resizeEvent(self, event: object) -> None:
         self._fit_table()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(px(480), super().minimumSizeHint().height())
+        return QSize(px(360), super().minimumSizeHint().height())
 
     def _trace(self, line: int, place: int) -> None:
         counts = self._description.counts if self._description else None

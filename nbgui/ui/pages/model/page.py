@@ -1,11 +1,11 @@
 """What the model has learned, column by column, and the rows that each number came from."""
 
 from nbgui.project.trained import Trained
+from nbgui.ui import theme
 from nbgui.ui.page import TrainedPage
 from nbgui.ui.pages.model.column_list import PRIORS, ColumnList
 from nbgui.ui.pages.model.detail import Detail
 from nbgui.ui.session import Session
-from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import card, row, split
 from nbgui.ui.widgets.rows_panel import RowsPanel
 
@@ -19,7 +19,7 @@ class ModelPage(TrainedPage):
         self.columns.chosen.connect(self._show_part)
         self.detail.traced.connect(self._trace)
         side = card(self.columns, margin=8)
-        side.setFixedWidth(px(256))
+        side.setFixedWidth(theme.side(250))
         self.set_body(row(side, (split((card(self.detail), 7), (card(self.rows, margin=6), 3)), 1), spacing=10))
 
     def show_trained(self, trained: Trained) -> None:

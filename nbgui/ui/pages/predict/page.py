@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSpinBox
 
+from nbgui.data.options import ImportOptions
 from nbgui.engine.explanation import Explanation, explain
 from nbgui.engine.likelihoods.base import Status
 from nbgui.engine.tracing import exact_matches
@@ -15,11 +15,13 @@ from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import matches_line
+from nbgui.ui import file_dialogs, theme
 from nbgui.ui.page import TrainedPage
+from nbgui.ui.pages.predict.file_results import FileResults
 from nbgui.ui.pages.predict.query_form import QueryForm
+from nbgui.ui.pages.predict.saved_queries import SavedQueries
 from nbgui.ui.session import Session
-from nbgui.ui.theme import px
-from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, holding, label, row
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, NumberBox, button, card, holding, label, row
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel, explanation_messages
 from nbgui.ui.widgets.notices import Message
 
@@ -48,9 +50,7 @@ class PredictPage(TrainedPage):
         self.answer: Answer | None = None
         self.form, self.panel = QueryForm(), ExplanationPanel(session)
         self.form.typed.connect(lambda name, text: session.ask({**session.query, name: text}))
-        self.row = QSpinBox()
-        self.row.setSpecialValueText("–")
-        self.row.setAccessibleName("Row of the table")
+        self.row = NumberBox("Row of the table", "–")
         self.row.valueChanged.connect(self._ask_row)
         dice = button(
             "", lambda: self.row.setValue(random.randint(1, self.row.maximum())), "shuffle", tip="A random row"
@@ -60,9 +60,14 @@ class PredictPage(TrainedPage):
         self.matches, self.show_matches = ElidedLabel(role="small"), button("Show", self._show_matches, role="link")
         self.panel.footer.addLayout(row(8, (self.matches, 1), self.show_matches))
         heading = row(label("Query", "heading"), STRETCH, button("Clear", partial(session.ask, {}), role="link"))
-        side = card(heading, self._row_picker, self.truth, (self.form, 1), spacing=6)
-        side.setFixedWidth(px(300))
-        self.set_body(row(side, (self.panel, 1), spacing=10))
+        self.saved = SavedQueries(session)
+        whole_file = button("Predict a file…", self.predict_file, "files")
+        side = card(heading, self._row_picker, self.truth, (self.form, 1), self.saved, whole_file, spacing=6)
+        side.setFixedWidth(theme.side(290))
+        self._single, self.results = holding(row(side, (self.panel, 1), spacing=10)), FileResults(session)
+        self.results.closed.connect(self._show_part)
+        self.set_body(row(self._single, self.results))
+        self._show_part()
         session.query_changed.connect(self._follow_query)
 
     def show_trained(self, trained: Trained) -> None:
@@ -72,6 +77,23 @@ class PredictPage(TrainedPage):
             self.row.setMaximum(len(table) if table else 0)
         self.form.show_fields(trained.model.form)
         self._follow_query()
+        if "queries" in self.session.view:
+            self.results.show_file(trained, keep_reading=True)
+
+    def predict_file(self) -> None:
+        path = file_dialogs.ask_open(
+            self, self.session.preferences, "Predict a file", f"Tables ({file_dialogs.TABLES})"
+        )
+        if path is not None:
+            self.session.view["queries"] = path, ImportOptions()
+            self._show_part()
+            if self.trained is not None:
+                self.results.show_file(self.trained)
+
+    def _show_part(self) -> None:
+        whole_file = "queries" in self.session.view
+        self._single.setHidden(whole_file)
+        self.results.setHidden(not whole_file)
 
     def _ask_row(self, number: int) -> None:
         if number and self.trained and self.trained.state.table:

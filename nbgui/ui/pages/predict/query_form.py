@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QCompleter, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from nbgui.engine.likelihoods.descriptions import Field
-from nbgui.ui.theme import px
+from nbgui.ui.theme import px, side
 from nbgui.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -69,7 +69,7 @@ class QueryForm(QWidget):
         self.editors = {}
         for line, field in enumerate(fields[:_MOST_FIELDS]):
             name = ElidedLabel(field.column)
-            name.setMaximumWidth(px(122))
+            name.setMaximumWidth(side(118))
             self.editors[field.column] = self._editor(field)
             self._grid.addWidget(name, line, 0)
             self._grid.addWidget(self.editors[field.column], line, 1)
@@ -88,10 +88,8 @@ class QueryForm(QWidget):
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]  # scroll the form instead
         box.addItems(["", *field.choices[:_MOST_CHOICES]])
-        completer, typing = box.completer(), box.lineEdit()
-        assert completer is not None and typing is not None
-        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        typing = box.lineEdit()
+        assert typing is not None
         typing.setPlaceholderText("any")
         box.editTextChanged.connect(partial(self.typed.emit, field.column))
         return box

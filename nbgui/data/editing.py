@@ -1,0 +1,114 @@
+"""Changed copies of a table. Columns that a change does not touch are shared with the original."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from nbgui.data import cells, limits
+from nbgui.data.column import Column, Spellings
+from nbgui.data.guess import holds_numbers
+from nbgui.data.naming import distinct_names
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.wording import quoted
+
+
+def with_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]]) -> Table:
+    """Write a block of typed cells from this corner, adding the rows and columns that it needs."""
+    table = with_blank_rows(table, len(table), row + len(block) - len(table))
+    while len(table.columns) < column + max(map(len, block)):
+        table = with_column(table, len(table.columns))
+    columns = list(table.columns)
+    for across in range(max(map(len, block))):
+        texts = {row + down: line[across] for down, line in enumerate(block) if across < len(line)}
+        columns[column + across] = with_texts(columns[column + across], texts)
+    return Table(tuple(columns))
+
+
+def with_texts(column: Column, texts: Mapping[int, str]) -> Column:
+    reads_numbers = holds_numbers(column) or bool(column.missing.all())
+    typed = {row: _as_stored(cells.clean(text), reads_numbers) for row, text in texts.items()}
+    if column.spellings is None and all(not text or math.isfinite(cells.plain_number(text)) for text in typed.values()):
+        numbers = column.values.copy()
+        numbers[list(typed)] = [*map(cells.plain_number, typed.values())]
+        return replace(column, values=numbers)
+    codes, spellings = column.coded
+    index = {label: code for code, label in enumerate(spellings.labels)}
+    codes = codes.astype(np.int32)
+    codes[list(typed)] = [index.setdefault(text, len(index)) if text else -1 for text in typed.values()]
+    if len(index) > len(spellings.labels):
+        spellings = Spellings(tuple(index), spellings.missing_marks)
+    return replace(column, values=codes, spellings=spellings)
+
+
+def _as_stored(text: str, reads_numbers: bool) -> str:
+    """Among numbers, ``2,5`` is kept as ``2.5``, as if it had been read from a file."""
+    number = cells.typed_number(text)
+    regional = reads_numbers and math.isfinite(number) and math.isnan(cells.plain_number(text))
+    return cells.number_text(number) if regional else text
+
+
+def blanked(column: Column, rows: np.ndarray) -> Column:
+    values = column.values.copy()
+    values[rows] = _blank(column)
+    return replace(column, values=values)
+
+
+def _blank(column: Column) -> float:
+    return np.nan if column.spellings is None else -1
+
+
+def with_blank_rows(table: Table, before: int, count: int) -> Table:
+    if count <= 0:
+        return table
+    return Table(tuple(replace(c, values=np.insert(c.values, [before] * count, _blank(c))) for c in table.columns))
+
+
+def without_rows(table: Table, rows: Sequence[int] | np.ndarray) -> Table:
+    return table.take(np.delete(np.arange(len(table)), rows))
+
+
+def with_column(table: Table, before: int, column: Column | None = None) -> Table:
+    """A blank column by default. Its name gives way to those that are there."""
+    limits.check_columns(len(table.columns) + 1)
+    column = Column.blank("", len(table)) if column is None else column
+    column = column.renamed(distinct_names([*table.names, column.name])[-1])
+    return Table((*table.columns[:before], column, *table.columns[before:]))
+
+
+def replacing_columns(table: Table, changed: Mapping[str, Column]) -> Table:
+    return Table(tuple(changed.get(column.name, column) for column in table.columns))
+
+
+def without_columns(table: Table, names: Sequence[str]) -> Table:
+    kept = tuple(column for column in table.columns if column.name not in names)
+    if not kept:
+        raise NbguiError("A table needs at least one column. Add another before you remove this one.")
+    return Table(kept)
+
+
+def renamed(table: Table, old: str, new: str) -> Table:
+    if not new:
+        raise NbguiError("A column needs a name.")
+    if new != old and new in table.names:
+        raise NbguiError(f"There is a column {quoted(new)} already. Choose another name.")
+    return replacing_columns(table, {old: table[old].renamed(new)})
+
+
+def ranges_of(column: Column, count: int) -> Column:
+    """A column of numbers as up to ``count`` ranges with about equally many rows."""
+    usable = np.isfinite(column.numbers)
+    values = column.numbers[usable]
+    edges = np.unique(np.quantile(values, np.arange(1, count) / count, method="higher"))
+    edges = (
+        edges[edges > values.min()] if edges.max() > values.min() else np.array([values[values > values.min()].min()])
+    )
+    texts = [*map(cells.number_text, edges.tolist())]
+    words = [f"below {texts[0]}", *(f"{low} to below {high}" for low, high in pairwise(texts)), f"{texts[-1]} or more"]
+    # Numbered, so that the classes sort from low to high.
+    labels = tuple(f"{place}: {text}" for place, text in enumerate(words, 1))
+    codes = np.where(usable, np.digitize(column.numbers, edges), -1).astype(np.int32)
+    return Column(f"{column.name} range", codes, Spellings(labels), "category")

@@ -1,0 +1,69 @@
+"""Changes to a state's table that keep its settings in step."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from nbgui.data import editing
+from nbgui.data.cells import clean
+from nbgui.data.guess import guess_target
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.spoilers import Spoiler
+from nbgui.project.state import ProjectState, SavedQuery, Source
+
+T = TypeVar("T")
+_EDITED = " · edited here"
+_TARGET_RANGES = 3
+MEND_TITLES = {
+    "ignore": "Ignore it",
+    "blank": "Make them blank",
+    "remove rows": "Remove the rows",
+    "bin": "Predict ranges",
+}
+
+
+def with_table(state: ProjectState, table: Table, source: Source | None = None) -> ProjectState:
+    """Settings stay for the columns that are still there. Without a new ``source``, the table counts as edited."""
+    if source is None:
+        # The reader's notes name lines and cells that an edit outdates.
+        source = replace(state.source, summary=state.source.summary.removesuffix(_EDITED) + _EDITED, notes=())
+    kept = {found: spec for name, spec in state.settings.columns.items() if (found := table.index.get(name))}
+    changed = replace(state, source=source, table=table, settings=replace(state.settings, columns=kept))
+    if target := state.target and table.index.get(state.target):
+        return replace(changed, target=target)
+    return changed.with_target(guess_target(table))
+
+
+def with_renamed_column(state: ProjectState, old: str, new: str) -> ProjectState:
+    assert state.table is not None
+    new = " ".join(clean(new).splitlines())
+    moved = replace(
+        state,
+        target=new if state.target == old else state.target,
+        settings=replace(state.settings, columns=rekeyed(state.settings.columns, old, new)),
+        queries=tuple(SavedQuery(query.name, rekeyed(query.values, old, new)) for query in state.queries),
+    )
+    return with_table(moved, editing.renamed(state.table, old, new))
+
+
+def rekeyed(items: Mapping[str, T], old: str, new: str) -> dict[str, T]:
+    return {new if key == old else key: value for key, value in items.items()}
+
+
+def mended(state: ProjectState, spoiler: Spoiler) -> ProjectState:
+    table = state.table
+    assert table is not None
+    if spoiler.rows is None:
+        ignoring = state.settings.with_columns(dict.fromkeys(spoiler.columns, KINDS["ignore"]))
+        state = replace(state, settings=ignoring)
+        if spoiler.mend == "ignore":
+            return state
+        table = editing.with_column(
+            table, len(table.columns), editing.ranges_of(table[spoiler.columns[0]], _TARGET_RANGES)
+        )
+        return with_table(state, table).with_target(table.names[-1])
+    if spoiler.mend == "remove rows":
+        return with_table(state, editing.without_rows(table, spoiler.rows))
+    blanked = {name: editing.blanked(table[name], spoiler.rows) for name in spoiler.columns}
+    return with_table(state, editing.replacing_columns(table, blanked))

@@ -1,0 +1,138 @@
+"""Overrides each guess about a file, beside a live preview."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nbgui.data.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
+from nbgui.data.reading import Reading
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.reports.data_tables import rows_grid
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, NumberBox, button, card, column, label, line_edit, row
+from nbgui.ui.widgets.grid_model import EMPTY
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import Message, Notices
+from nbgui.wording import counted
+
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Windows, Western",
+    "cp1250": "Windows, Central European",
+    "cp1251": "Windows, Cyrillic",
+    "cp1253": "Windows, Greek",
+    "cp1254": "Windows, Turkish",
+    "cp1255": "Windows, Hebrew",
+    "cp1256": "Windows, Arabic",
+    "cp1257": "Windows, Baltic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp949": "Korean",
+    "cp850": "DOS, Western",
+    "mac-roman": "Mac, Western",
+}
+
+
+def _choice(name: str, choices: dict[str, str], current: str | None) -> Choice:
+    made = Choice(name)
+    made.offer({None: "Guess"} | ({current: current} if current else {}) | choices, current)
+    return made
+
+
+class ImportDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        path: Path,
+        options: ImportOptions,
+        use: Callable[[ImportOptions], object],
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import settings for {path.name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._session, self._path, self._use = session, path, use
+        self.sheet = _choice("Sheet", {}, options.sheet)
+        self.encoding = _choice("Encoding", _ENCODINGS, options.encoding)
+        self.separator = _choice(
+            "Separator", {mark: word.title() for word, mark in SEPARATORS.items()}, options.separator
+        )
+        self.decimal = _choice(
+            "Decimal mark", {m: f"{word.title()}: 2{m}5" for word, m in DECIMAL_MARKS.items()}, options.decimal
+        )
+        self.header = NumberBox("Header on line (0 for none)", "Guess", -1, 100_000)
+        self.header.setValue(-1 if options.header_row is None else options.header_row)
+        self.missing = line_edit("Marks for missing, parted by commas", "Guess")
+        self.missing.setText("" if options.missing is None else ", ".join(options.missing) or ",")
+        self.summary, self.notices, self.preview = ElidedLabel(role="strong"), Notices(), GridView(session, "Preview")
+        self.accept_button = button("Use these settings", self._accept, role="primary")
+        controls = (self.sheet, self.encoding, self.separator, self.decimal, self.header, self.missing)
+        side = card(*(column(label(each.accessibleName(), "small"), each, spacing=2) for each in controls), STRETCH)
+        side.setFixedWidth(px(250))
+        shown = card(self.summary, self.notices, (self.preview, 1))
+        buttons = row(STRETCH, button("Cancel", self.close), self.accept_button)
+        self.setLayout(column((row(side, (shown, 1)), 1), buttons, margin=12))
+        self.resize(min(px(980), parent.window().width()), min(px(560), parent.window().height()))
+        for changed in (*(each.chosen for each in controls[:4]), self.header.valueChanged, self.missing.textChanged):
+            changed.connect(self._read)
+        self.sheet.setEnabled(False)
+        session.jobs.start(self, "sheets", self._sheets, self._offer_sheets)
+        self._read()
+
+    def options(self) -> ImportOptions:
+        marks = tuple(filter(None, map(str.strip, self.missing.text().split(","))))
+        return ImportOptions(
+            encoding=self.encoding.key,
+            separator=self.separator.key,
+            decimal=self.decimal.key,
+            header_row=None if self.header.value() < 0 else self.header.value(),
+            sheet=self.sheet.key,
+            missing=marks if self.missing.text().strip() else None,
+        )
+
+    def _sheets(self, progress: Progress) -> tuple[str, ...]:
+        from nbgui.data.read import sheet_names
+
+        return sheet_names(self._path)
+
+    def _offer_sheets(self, sheets: tuple[str, ...]) -> None:
+        self.sheet.offer({None: "Guess"} | {name: name for name in sheets}, self.sheet.key)
+        self.sheet.setEnabled(bool(sheets))
+        self.encoding.setEnabled(not sheets)
+        self.separator.setEnabled(not sheets)
+
+    def _read(self) -> None:
+        options = self.options()
+
+        def work(progress: Progress) -> Reading:
+            from nbgui.data.read import read_file
+
+            return read_file(self._path, options, progress)
+
+        self.accept_button.setEnabled(False)
+        self._session.jobs.start(self, "preview", work, self._show, title="Reading", refused=self._refuse)
+
+    def _show(self, reading: Reading) -> None:
+        table = reading.table
+        self.summary.setText(
+            f"{counted(len(table), 'row')} × {counted(len(table.columns), 'column')} · {reading.summary}"
+        )
+        self.notices.say([*map(Message, reading.notes)])
+        self.preview.show_grid(rows_grid(table))
+        self.missing.setPlaceholderText(", ".join(reading.used.missing or ()))
+        self.accept_button.setEnabled(True)
+
+    def _refuse(self, error: NbguiError) -> None:
+        self.summary.setText("The file cannot be read with these settings")
+        self.notices.say([Message(str(error), True)])
+        self.preview.show_grid(EMPTY)
+
+    def _accept(self) -> None:
+        self._use(self.options())
+        self.close()

@@ -1,0 +1,60 @@
+"""What the Data page has to say about the table and the training, each with its mend."""
+
+from functools import partial
+
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.base import Unsupported
+from nbgui.engine.spoilers import Spoiler, continuous_target, spoilers
+from nbgui.engine.training import stray_notes
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.project.edits import MEND_TITLES, mended
+from nbgui.project.state import ProjectState
+from nbgui.project.trained import Trained
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.notices import Mend, Message
+
+
+def advise(
+    session: Session, state: ProjectState, trained: Trained | None, refusal: NbguiError | None, progress: Progress
+) -> list[Message]:
+    """Runs in a job; ``session`` is only for the mends."""
+    assert state.table is not None
+    if not len(state.table):
+        return [Message("Type your rows into the table below. The model is trained once there are two classes.")]
+    continuous = continuous_target(state.table[state.target]) if state.target else None
+    found, notes = [continuous] if continuous else [], list(state.source.notes)
+    if trained is not None and trained.problem is not None:
+        found = found or spoilers(trained.problem, progress)
+        told = stray_notes(trained.problem)
+        notes += [note for note in trained.model.notes if note not in told]
+    warnings = [
+        Message(
+            each.text, True, (Mend(MEND_TITLES[each.mend], partial(_mend, session, state, each)),) if each.mend else ()
+        )
+        for each in found
+    ]
+    return [*(() if continuous else _obstacles(session, trained, refusal)), *warnings, *map(Message, notes)]
+
+
+def _mend(session: Session, advised: ProjectState, spoiler: Spoiler) -> None:
+    state = session.state
+    if state is not None and state.table is advised.table:  # else its rows and columns may be others by now
+        session.change("mend", mended(state, spoiler))
+
+
+def _obstacles(session: Session, trained: Trained | None, refusal: NbguiError | None) -> list[Message]:
+    if isinstance(refusal, Unsupported):
+        spec = parse_spec(refusal.instead)
+        return [
+            Message(
+                str(refusal), True, (Mend(f"Use {spec.title}", partial(session.change_kinds, {refusal.column: spec})),)
+            )
+        ]
+    if refusal is not None:
+        return [Message(str(refusal), True)]
+    return (
+        []
+        if trained
+        else [Message("Training was stopped, so there is no model.", True, (Mend("Train", session.train),))]
+    )

@@ -1,0 +1,173 @@
+"""Predictions for a whole file, to sort and filter, beside the breakdown of any row."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QAbstractItemView, QWidget
+
+from nbgui.data.options import ImportOptions
+from nbgui.data.reading import Reading
+from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.prediction import Predictions, predict
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Grid
+from nbgui.reports.predictions import export_predictions
+from nbgui.reports.review import review_grid
+from nbgui.ui import exports, file_dialogs
+from nbgui.ui.import_dialog import ImportDialog
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, split
+from nbgui.ui.widgets.explanation_panel import ExplanationPanel
+from nbgui.ui.widgets.grid_model import EMPTY
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import Message, Notices
+from nbgui.wording import counted, shortened
+
+_FLAGS = {
+    "any": ("With any note", lambda found: found.flagged),
+    "missing": ("With a missing value", lambda found: found.rows_with(Status.MISSING)),
+    "unseen": ("With an unseen value", lambda found: found.rows_with(Status.UNSEEN)),
+    "invalid": ("With an invalid value", lambda found: found.rows_with(Status.INVALID)),
+    "tie": ("Tied", lambda found: found.verdicts.tied),
+    "undecided": ("Undecided", lambda found: found.verdicts.undecided),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    trained: Trained
+    reading: Reading
+    predictions: Predictions
+    notes: list[str]
+
+
+def score(trained: Trained, path: Path, options: ImportOptions, reading: Reading | None, progress: Progress) -> Scored:
+    from nbgui.data.read import read_file
+    from nbgui.project.opening import query_options
+
+    reading = reading or read_file(path, query_options(trained.state, options), progress.part(0, 0.7))
+    predictions = predict(trained.model, reading.table, progress.part(0.7, 1))
+    return Scored(trained, reading, predictions, [*predictions.notes(), *reading.notes])
+
+
+def filtered(scored: Scored, label: int | None, flag: str | None, progress: Progress) -> tuple[np.ndarray, Grid]:
+    predictions = scored.predictions
+    wanted = np.ones(len(predictions), dtype=bool) if flag is None else _FLAGS[flag][1](predictions)
+    rows = np.flatnonzero(wanted if label is None else wanted & (predictions.verdicts.winners == label))
+    return rows, review_grid(scored.reading.table, predictions).part(rows)
+
+
+class FileResults(QWidget):
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._trained: Trained | None = None
+        self.scored: Scored | None = None
+        self._rows = np.arange(0)
+        self.title, self.count, self.notices = ElidedLabel(role="title"), ElidedLabel(role="small"), Notices()
+        self.label, self.flag = (
+            Choice("Predicted class"),
+            Choice("Flag", {None: "All rows"} | {k: v[0] for k, v in _FLAGS.items()}),
+        )
+        self.label.chosen.connect(self._filter)
+        self.flag.chosen.connect(self._filter)
+        self.table = GridView(session, "Predictions", whole_rows=True)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.moved.connect(self._explain)
+        self.panel = ExplanationPanel(session)
+        self._export = button("Export…", self.export, "download-simple", "primary")
+        back = button("Back", self._close, "arrow-left", tip="Back to a single query")
+        settings = button("Import settings…", self._ask_options, "sliders-horizontal")
+        header = row(back, (column(self.title, self.count, spacing=0), 1), settings, self._export)
+        listing = card(row((self.label, 1), (self.flag, 1)), (self.table, 1), margin=8)
+        self.setLayout(column(header, self.notices, (split((listing, 2), (self.panel, 3), across=True), 1)))
+
+    def show_file(self, trained: Trained, keep_reading: bool = False) -> None:
+        """Score the file named in the session's view."""
+        path, options = self._session.view["queries"]
+        reading = self.scored.reading if keep_reading and self.scored else None
+        self._trained = trained
+        self.title.setText(f"Predictions for {path.name}")
+        self._clear([], "Predicting…")
+        work = partial(score, trained, path, options, reading)
+        self._session.jobs.start(
+            self,
+            "score",
+            work,
+            self._show,
+            title="Predicting",
+            refused=self._refuse,
+            stopped=lambda: self._clear([], "Stopped"),
+        )
+
+    def _clear(self, messages: list[Message], state: str) -> None:
+        self.scored = None
+        self._session.jobs.drop(self, "filter")
+        self.notices.say(messages)
+        self.count.setText(state)
+        self.table.show_grid(EMPTY)
+        self.panel.hide()
+        self._export.setEnabled(False)
+
+    def _refuse(self, error: NbguiError) -> None:
+        self._clear([Message(str(error), True)], "Nothing was predicted")
+
+    def _show(self, scored: Scored) -> None:
+        self.scored = scored
+        classes = {label: f"Predicted {shortened(name, 30)}" for label, name in enumerate(scored.trained.model.classes)}
+        self.label.offer({None: "All classes"} | classes, self.label.key)
+        self.notices.say([*map(Message, scored.notes)])
+        self._export.setEnabled(True)
+        self._filter()
+
+    def _filter(self) -> None:
+        if self.scored is not None:
+            self._session.jobs.start(
+                self, "filter", partial(filtered, self.scored, self.label.key, self.flag.key), self._list
+            )
+
+    def _list(self, found: tuple[np.ndarray, Grid]) -> None:
+        assert self.scored is not None
+        self._rows, grid = found
+        self.table.show_grid(grid)
+        every = counted(len(self.scored.predictions), "row")
+        shown = every if grid.length == len(self.scored.predictions) else f"{grid.length:,} of {every}"
+        self.count.setText(f"{shown} · click a header to sort, and a row for its breakdown")
+        self.panel.setVisible(grid.length > 0)
+        if grid.length:
+            self.table.go_to(0)
+            self._explain(0, 0)
+
+    def _explain(self, line: int, _: int) -> None:
+        if self.scored is not None and line < len(self._rows):
+            self.panel.show_row(self.scored.trained, self.scored.reading.table, int(self._rows[line]))
+
+    def export(self) -> None:
+        scored, name = self.scored, f"{self._session.view['queries'][0].stem} predictions"
+        if scored and (path := file_dialogs.ask_save(self, self._session.preferences, name, exports.TABLE_KINDS)):
+            exports.write_file(
+                self._session, path, partial(export_predictions, scored.reading.table, scored.predictions, path)
+            )
+
+    def _ask_options(self) -> None:
+        path, options = self._session.view["queries"]
+
+        def use(chosen: ImportOptions) -> None:
+            self._session.view["queries"] = path, chosen
+            if self._trained is not None:
+                self.show_file(self._trained)
+
+        ImportDialog(self, self._session, path, options, use).show()
+
+    def _close(self) -> None:
+        self._session.jobs.drop(self, "score")
+        self._session.view.pop("queries", None)
+        self._clear([], "")
+        self.closed.emit()

@@ -1,0 +1,53 @@
+"""Checks of editing, import settings and whole files of queries."""
+
+import zipfile
+
+from PySide6.QtGui import QGuiApplication
+
+from nbgui.ui.import_dialog import ImportDialog
+from nbgui.ui.self_test.pilot import Pilot, expect
+
+
+def a_typed_table(pilot: Pilot) -> None:
+    pilot.forget_changes()
+    cells = pilot.command("new").rows.view.model()
+    for row, line in enumerate(("red big a", "red small a", "blue small b")):
+        for column, text in enumerate(line.split()):
+            cells.setData(cells.index(row, column), text)
+    pilot.look("typed-table")
+    expect(pilot.read(pilot.go("model").detail.table)[1], ["red", "(2+1)/(2+2)", "(0+1)/(1+2) *"], "the line for red")
+
+
+def pasted_cells(pilot: Pilot) -> None:
+    held = QGuiApplication.clipboard().text()
+    QGuiApplication.clipboard().setText("w\ty\r\n1,5\ta\r\n2,5\tb\r\n")
+    pilot.forget_changes()
+    page = pilot.command("paste table")
+    QGuiApplication.clipboard().setText(held)
+    expect(pilot.read(page.rows.view)[:2], [["1.5", "a"], ["2.5", "b"]], "the pasted table")
+
+
+def import_settings(pilot: Pilot) -> None:
+    page = pilot.open("w,y\n1.5,a\n-999,a\n2.5,b\n4.5,b\n")
+    pilot.command("import settings")
+    dialog = pilot.window.findChild(ImportDialog)
+    assert dialog is not None
+    pilot.type(dialog.missing, "-999")
+    pilot.look("import-settings", dialog)
+    pilot.press("Use these settings", dialog)
+    expect(pilot.read(page.columns.view)[0][4], "1", "the count of missing cells")
+
+
+def predictions_for_a_file(pilot: Pilot) -> None:
+    pilot.example("tennis")
+    pilot.will_pick("days.csv", "windy;humidity;temperature;outlook\nTRUE;Normal;Cool;Sunny\nFALSE;High;Hot;Foggy\n")
+    results = pilot.command("predict file").results
+    expect(pilot.read(results.table)[0][:2], ["Yes", "75.5%"], "the first row's prediction")
+    pilot.look("predictions")
+    path = pilot.will_pick("predictions.xlsx")
+    pilot.press("Export…")
+    with zipfile.ZipFile(path) as workbook:
+        expect(b"0.755287" in workbook.read("xl/worksheets/sheet1.xml"), True, "whether the workbook holds 0.755287")
+
+
+CHECKS = (a_typed_table, pasted_cells, import_settings, predictions_for_a_file)

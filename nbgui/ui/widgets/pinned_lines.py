@@ -1,0 +1,36 @@
+"""The last lines of a table, kept in sight below it while the rest scrolls."""
+
+from PySide6.QtCore import Qt
+
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.grid_view import GridView
+
+
+class PinnedLines(GridView):
+    def __init__(self, session: Session, above: GridView) -> None:
+        super().__init__(session, f"End of the {above.accessibleName().lower()}", sortable=False)
+        self._above, self._first = above, 0
+        self.horizontalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(above.verticalHeader().defaultSectionSize())
+        for view in (self, above):
+            view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        above.horizontalHeader().sectionResized.connect(lambda column, _, width: self.setColumnWidth(column, width))
+        above.horizontalScrollBar().valueChanged.connect(self.horizontalScrollBar().setValue)
+        self.picked.connect(lambda row, column: above.picked.emit(self._first + row, column))
+
+    def pin(self, first: int) -> None:
+        """Take over the lines from ``first`` on. They stay in the table above, hidden, so that copies are whole."""
+        above, grid = self._above, self._above.grid
+        for row in range(self._first, min(self._first + self.grid.length, grid.length)):
+            above.setRowHidden(row, False)
+        for row in range(first, grid.length):
+            above.setRowHidden(row, True)
+        self._first = first
+        self.show_grid(grid.part(range(first, grid.length)))
+        for column in range(len(grid.headers)):
+            self.setColumnWidth(column, above.columnWidth(column))
+        line = self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(line * self.grid.length)
+        above.setMaximumHeight(line * first + above.horizontalHeader().sizeHint().height())
+        above.setMinimumHeight(min(above.maximumHeight(), 3 * line))
