@@ -143,7 +143,7 @@ def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
         return _Guess("ignore", "an identifier", numeric=True)
     if _named_counter(column.name) and _all_differ(values) and _counts_up(column.name, values):
         return _Guess("ignore", "row numbers", numeric=True)
-    reason = "declared as numbers" if column.declared == "number" else "whole numbers with many values"
+    reason = "declared as numbers" if column.declared == "number" else "whole numbers, read as amounts"
     return _Guess("gaussian", reason, numeric=True)
 
 
