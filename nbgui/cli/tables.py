@@ -28,5 +28,5 @@ def tables(project: Path, show: Notation, as_json: bool) -> None:
     for likelihood, kind in zip(model.likelihoods, model.kinds, strict=True):
         description = likelihood.describe()
         grid = as_text(description_grid(model, description, show))
-        blocks.append("\n".join([f"{likelihood.name} ({kind})", grid, *description_notes(model, description)]))
+        blocks.append("\n".join([f"{likelihood.name} ({kind})", grid, *description_notes(model, likelihood)]))
     say(*blocks, f"Ignored: {names(model.ignored, 50)}" if model.ignored else "")

@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.engine.likelihoods.base import Likelihood, Status
-from nbgui.engine.likelihoods.descriptions import Curves
+from nbgui.engine.likelihoods.descriptions import CountTable, Curves
 from nbgui.engine.model import Model
 from nbgui.engine.ranking import sample_rows
 from nbgui.engine.training import Problem
@@ -34,6 +34,7 @@ class CurveView:
     histogram: Histogram | None
     boundaries: tuple[float, ...]  # where this column alone, with the priors, changes the verdict
     leaders: tuple[int, ...]  # the class that wins before, between and after them
+    edges: tuple[float, ...] | None = None  # of bins, whose probabilities are spread over their widths
 
 
 def log_densities(likelihood: Likelihood, x: np.ndarray) -> np.ndarray:
@@ -70,31 +71,51 @@ def histogram(values: np.ndarray, labels: np.ndarray, classes: int, span: tuple[
     return Histogram(edges, counts / totals[:, None] / np.diff(edges), len(values) - int(counts.sum()))
 
 
-def curve_view(model: Model, likelihood: Likelihood, problem: Problem | None, mark: float | None = None) -> CurveView:
-    """The view reaches out to ``mark``. Without the training rows it has no histograms."""
-    curves = likelihood.describe().curves
+def curve_view(
+    model: Model, likelihood: Likelihood, problem: Problem | None, mark: float | None = None, rescaled: bool = False
+) -> CurveView:
+    """The view reaches out to ``mark``. Without the training rows it has no histograms.
+
+    ``rescaled`` shows a transformed column on the scale where it was fitted.
+    """
+    description, name = likelihood.describe(), likelihood.columns[0]
+    values, labels = class_values(problem, name) if problem else (np.zeros(0), np.zeros(0))
+    if rescaled and description.curves and (scale := description.curves.scale):
+        values, likelihood, name = scale.forward(values), scale.likelihood, scale.title
+        description = likelihood.describe()
+    curves = description.curves
     assert curves is not None
-    name = likelihood.columns[0]
     span, bars = curves.span, None
-    if problem is not None:
-        values, labels = class_values(problem, name)
-        if len(values) and values.min() < values.max():
-            span = visible_span(values)
-            bars = histogram(values, labels, len(model.classes), span)
+    if len(values) and values.min() < values.max():
+        span = visible_span(values)
+        bars = histogram(values, labels, len(model.classes), span)
     if mark is not None and abs(mark) < 1e150:
         span = min(span[0], mark), max(span[1], mark)
     x = grid_over(span, curves)
     log = log_densities(likelihood, x)
     boundaries, leaders = _boundaries(model, likelihood, x, log, curves.discrete)
-    return CurveView(name, x, np.exp(log.T), curves.discrete, bars, boundaries, leaders)
+    densities = np.exp(np.minimum(log.T, 700))
+    if curves.edges is not None and description.counts is not None:
+        densities = _spread_over_bins(description.counts, curves, x, bars)
+    return CurveView(name, x, densities, curves.discrete, bars, boundaries, leaders, curves.edges)
+
+
+def _spread_over_bins(table: CountTable, curves: Curves, x: np.ndarray, bars: Histogram | None) -> np.ndarray:
+    """Heights whose areas are the bins' probabilities. The outer bins are drawn only as far as the data goes."""
+    edges, (low, high) = np.array(curves.edges), curves.span
+    least = bars.edges[1] - bars.edges[0] if bars else (high - low) / 50
+    bounds = np.array([min(low, edges.min(initial=high) - least), *edges, max(high, edges.max(initial=low) + least)])
+    heights = np.exp(table.log_probabilities).T / np.diff(bounds)
+    return np.where((x >= bounds[0]) & (x <= bounds[-1]), heights[:, np.searchsorted(edges, x, "right")], 0)
 
 
 def grid_over(span: tuple[float, float], curves: Curves) -> np.ndarray:
     margin = 0.12 * (span[1] - span[0])
     x = np.linspace(span[0] - margin, span[1] + margin, _POINTS)
     if curves.discrete:
-        return np.unique(np.round(x))
-    landmarks = np.array(curves.landmarks)
+        return np.unique(np.round(x[x > -0.5]))
+    edges = np.array(curves.edges or ())
+    landmarks = np.array([*curves.landmarks, *edges, *np.nextafter(edges, -np.inf)])
     return np.union1d(x, landmarks[(landmarks > x[0]) & (landmarks < x[-1])])
 
 

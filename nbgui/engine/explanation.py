@@ -14,6 +14,12 @@ from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.verdicts import Verdicts
 from nbgui.wording import listed, names, quoted
 
+WHY_SKIPPED = {
+    Status.MISSING: "no value",
+    Status.UNSEEN: "never seen in training",
+    Status.INVALID: "not a value that this column can take",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Term:
@@ -22,6 +28,7 @@ class Term:
     status: Status
     weight: float
     log_likelihood: np.ndarray  # (classes,), unweighted
+    rejected: tuple[tuple[Column, Status], ...] = ()  # the cells that were given, but skipped
 
     @property
     def column(self) -> str:
@@ -44,14 +51,6 @@ class Term:
         total = np.zeros(len(self.log_likelihood))
         add_term(total, self.log_likelihood if log is None else log, self.weight)
         return total
-
-    def why_skipped(self) -> str:
-        return {
-            Status.USED: "",
-            Status.MISSING: "no value",
-            Status.UNSEEN: "never seen in training",
-            Status.INVALID: "not a value that this column can take",
-        }[self.status]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +92,9 @@ class Explanation:
         """Ties, impossible classes and skipped values."""
         notes = []
         blamed = names([term.column for term in self.vetoes])
-        mend = " Smoothing above 0 mends that." if any(term.working.fractions for term in self.vetoes) else ""
+        mend = (
+            " Smoothing above 0 mends that." if any(term.likelihood.describe().counts for term in self.vetoes) else ""
+        )
         if self.winner is None:
             notes.append(f"Undecided: every class gets a probability of 0 from {blamed}.{mend}")
         elif self.vetoes:
@@ -105,9 +106,9 @@ class Explanation:
             rule = "the priors are equal too, so the first class is taken" if shared else "the higher prior decides"
             notes.append(f"A tie between {names(self._classes(leaders))}: {rule}.")
         notes += [
-            f"{term.column} = {quoted(term.value)} is skipped for every class: {term.why_skipped()}."
+            f"{cell.name} = {quoted(cell.text(0))} is skipped for every class: {WHY_SKIPPED[status]}."
             for term in self.terms
-            if term.status in (Status.UNSEEN, Status.INVALID)
+            for cell, status in term.rejected
         ]
         if self.unused:
             notes.append(f"The model does not read {names(self.unused)}.")
@@ -148,7 +149,10 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
     terms = []
     for likelihood, weight, scores in zip(model.likelihoods, model.weights.tolist(), model.terms(aligned), strict=True):
         add_term(log_joint, scores.log, weight)
-        terms.append(Term(likelihood, columns_of(likelihood, aligned), Status(scores.status[0]), weight, scores.log[0]))
+        cells = columns_of(likelihood, aligned)
+        statuses = zip(cells, likelihood.statuses(cells, scores).values(), strict=False)
+        rejected = tuple((cell, Status(status[0])) for cell, status in statuses if status[0] > Status.MISSING)
+        terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], rejected))
     return Explanation(model, tuple(terms), Verdicts(log_joint, model.priors), unused)
 
 

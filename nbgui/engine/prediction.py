@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.base import Status
-from nbgui.engine.model import Model, add_term
+from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.verdicts import Verdicts
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
@@ -22,7 +22,7 @@ class Predictions:
     model: Model
     aligned: Table
     verdicts: Verdicts
-    skipped: dict[int, np.ndarray]  # each row's status, for the likelihoods that skipped any
+    skipped: dict[str, np.ndarray]  # each row's status, for the columns that skipped any
     absent: tuple[str, ...]
 
     def __len__(self) -> int:
@@ -62,9 +62,9 @@ class Predictions:
         if not self.flagged[row]:
             return ""
         skipped: dict[int, list[str]] = {}
-        for index, statuses in self.skipped.items():
+        for name, statuses in self.skipped.items():
             if statuses[row]:
-                skipped.setdefault(statuses[row], []).append(self.model.likelihoods[index].name)
+                skipped.setdefault(statuses[row], []).append(name)
         notes = [f"{Status(status).name.lower()}: {listed(columns, 10)}" for status, columns in sorted(skipped.items())]
         if self.verdicts.undecided[row]:
             notes.insert(0, f"undecided: every class is ruled out by {listed(self._vetoes[row], 10)}")
@@ -100,15 +100,17 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
         )
     rows = len(table)
     log_joint = model.start_sum(rows)
-    skipped: dict[int, np.ndarray] = {}
+    skipped: dict[str, np.ndarray] = {}
     step = max(_CELLS_A_CHUNK // len(model.classes), _FEWEST_ROWS_A_CHUNK)
     for start in range(0, rows, step):
         progress.report(start / rows, "Predicting")
         chunk = slice(start, start + step)
-        for index, scores in enumerate(model.terms(aligned.take(chunk))):
-            add_term(log_joint[chunk], scores.log, model.weights[index])
-            if scores.status.any():
-                if index not in skipped:
-                    skipped[index] = np.zeros(rows, dtype=np.int8)
-                skipped[index][chunk] = scores.status
+        part = aligned.take(chunk)
+        for likelihood, weight, scores in zip(model.likelihoods, model.weights, model.terms(part), strict=True):
+            add_term(log_joint[chunk], scores.log, weight)
+            for name, status in likelihood.statuses(columns_of(likelihood, part), scores).items():
+                if status.any():
+                    if name not in skipped:
+                        skipped[name] = np.zeros(rows, dtype=np.int8)
+                    skipped[name][chunk] = status
     return Predictions(model, aligned, Verdicts(log_joint, model.priors), skipped, tuple(absent))

@@ -11,7 +11,7 @@ from nbgui.data.column import Column
 from nbgui.data.guess import profile
 from nbgui.engine.likelihoods.base import count_by_class
 from nbgui.engine.ranking import sample_rows
-from nbgui.engine.training import Problem
+from nbgui.engine.training import Problem, stray_rows
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names, quoted
 
@@ -113,7 +113,7 @@ def _shape(column: Column, numbers: bool) -> bytes | None:
 
 def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[Spoiler]:
     for column in (problem.table[name] for name, reads in reading.items() if reads == "numbers"):
-        if len(rows := np.flatnonzero(column.strays)):
+        if len(rows := stray_rows(column)):
             places = problem.places(rows)
             shown = listed(
                 [

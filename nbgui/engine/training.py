@@ -125,10 +125,16 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
     )
 
 
+def stray_rows(column: Column) -> np.ndarray:
+    """The cells that a kind for numbers passes over; none where it took the column as words after all."""
+    rows = np.flatnonzero(column.strays)
+    return rows if len(rows) and len(rows) <= np.isfinite(column.numbers).sum() else rows[:0]
+
+
 def stray_notes(problem: Problem) -> list[str]:
     notes = []
     for column in (column for group in problem.groups if group.spec.reads == "numbers" for column in group.columns):
-        if len(rows := np.flatnonzero(column.strays)):
+        if len(rows := stray_rows(column)):
             notes.append(
                 f"{quoted(column.name)} was learned without {counted(len(rows), 'cell')} with no finite number, "
                 f"in {'row' if len(rows) == 1 else 'rows'} {listed((problem.places(rows) + 1).tolist())}."

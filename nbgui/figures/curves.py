@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -25,19 +26,28 @@ def curves_figure(sheet: Sheet, view: CurveView, classes: Sequence[str]) -> Figu
     return figure
 
 
-def draw_curves(sheet: Sheet, axes: Axes, view: CurveView, labels: Sequence[int]) -> list[Artist]:
+def draw_curves(
+    sheet: Sheet, axes: Axes, view: CurveView, labels: Sequence[int], line_width: float = 2
+) -> list[Artist]:
     handles: list[Artist] = []
+    for edge in view.edges or ():
+        axes.axvline(edge, color=sheet.palette.muted, linewidth=0.6, alpha=0.6)
     for label in labels:
-        style = sheet.line_style(label)
+        style: dict[str, Any] = sheet.line_style(label) | {"linewidth": line_width}
         if view.histogram is not None:
             fill = {"color": style["color"], "alpha": 0.22 if len(labels) < 6 else 0.1, "linewidth": 0}
             axes.stairs(view.histogram.densities[label], view.histogram.edges, fill=True, **fill)
         if view.discrete:
-            style |= sheet.marker_style(label) | {"linewidth": 0.8, "markersize": 5 if len(view.x) < 80 else 2}
+            style |= sheet.marker_style(label) | {
+                "linewidth": 0.8,
+                "markersize": line_width * (2.5 if len(view.x) < 50 else 1),
+            }
         handles += axes.plot(view.x, view.densities[label], **style)
     hidden = view.histogram.hidden if view.histogram else 0
     caption = shortened(view.column, 60) + (f"  ({counted(hidden, 'far value')} not shown)" if hidden else "")
-    axes.set(xlabel=caption, ylabel="Probability" if view.discrete else "Density", xlim=(view.x[0], view.x[-1]))
+    height = "Probability" if view.discrete else "Density" if view.edges is None else "Probability ÷ bin width"
+    margin = 0.6 if view.discrete else 0
+    axes.set(xlabel=caption, ylabel=height, xlim=(view.x[0] - margin, view.x[-1] + margin))
     axes.set_ylim(0, 1.12 * _ceiling(view, labels))
     axes.grid(axis="y")
     return handles

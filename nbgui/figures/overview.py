@@ -11,13 +11,15 @@ from nbgui.figures.curves import curves_figure
 from nbgui.figures.sheet import Sheet
 
 
-def overview_figure(sheet: Sheet, model: Model, likelihood: Likelihood | None, problem: Problem | None) -> Figure:
+def overview_figure(
+    sheet: Sheet, model: Model, likelihood: Likelihood | None, problem: Problem | None, rescaled: bool = False
+) -> Figure:
     """Without a likelihood, the priors."""
     if likelihood is None:
         return priors_figure(sheet, model)
     description = likelihood.describe()
     if description.curves is not None:
-        return curves_figure(sheet, curve_view(model, likelihood, problem), model.classes)
+        return curves_figure(sheet, curve_view(model, likelihood, problem, rescaled=rescaled), model.classes)
     if description.counts is not None and len(description.counts.levels):
         return count_figure(sheet, description.counts, model.classes)
     return sheet.remark("There is nothing to draw.")

@@ -22,7 +22,7 @@ def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | No
     figure = sheet.figure()
     plot: FigureBase = figure
     if term.working.formula is not None:
-        halves = figure.add_gridspec(1, 2, width_ratios=(6, 5))
+        halves = figure.add_gridspec(1, 2, width_ratios=(5, 3))
         left, plot = (figure.add_subfigure(half) for half in (halves[0], halves[1]))
         _write_formulas(sheet, left, term, classes, labels)
     axes = plot.add_subplot()
@@ -40,13 +40,13 @@ def _write_formulas(sheet: Sheet, area: FigureBase, term: Term, classes: Sequenc
     lines = [("Formula", sheet.palette.muted, formula.general)]
     for label in labels:
         result = _result(float(term.log_likelihood[label]))
-        lines.append((classes[label], sheet.palette.of_class(label), f"{formula.filled[label]} = {result}"))
+        lines.append((classes[label], sheet.palette.of_class(label), f"{formula.filled(label)} = {result}"))
     size = min(11.5, sheet.width / 78)
     for place, (name, colour, expression) in enumerate(lines):
         height = 1 - (place + 0.5) / len(lines)
         area.text(0.01, height, "■" if place else "", color=colour, va="center")
         area.text(0.04, height, shortened(name, 11), color=sheet.palette.text if place else colour, va="center")
-        area.text(0.21, height, f"${expression}$", parse_math=True, fontsize=size, va="center", in_layout=False)
+        area.text(0.19, height, f"${expression}$", parse_math=True, fontsize=size, va="center", in_layout=False)
 
 
 def _result(log: float) -> str:

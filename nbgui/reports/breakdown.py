@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.cells import plain_number
-from nbgui.engine.explanation import Explanation, Term, log_odds
+from nbgui.engine.explanation import WHY_SKIPPED, Explanation, Term, log_odds
 from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.likelihoods.descriptions import Fractions
 from nbgui.engine.model import Model
 from nbgui.engine.training import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
@@ -24,7 +25,7 @@ class Line:
     title: str
     log: np.ndarray  # (classes,), unweighted
     added: np.ndarray  # (classes,), weighted
-    fractions: tuple[str, ...] | None
+    fractions: Fractions | None
     term: Term | None = None
     level: int | None = None  # the line of the count table behind it
     is_part: bool = False
@@ -48,9 +49,11 @@ class Breakdown:
     @cached_property
     def lines(self) -> list[Line]:
         model = self.explanation.model
-        lines = [Line("Prior", model.log_priors, model.log_priors, model.prior_fractions())]
+        priors = model.prior_fractions()
+        lines = [Line("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)]
         for term in self.explanation.terms:
             title = f"{term.column} = {shortened(term.value)}" if term.value.strip(", ") else term.column
+            title += f"  ({term.working.reading})" if term.working.reading else ""
             lines.append(
                 Line(title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level)
             )
@@ -89,7 +92,7 @@ class Breakdown:
             return Cell(line.title, tip="How common each class is, before any column is read")
         if not term.used:
             return Cell(line.title, tone="muted")
-        curves = None if term.working.position is None or term.working.fractions else term.likelihood.describe().curves
+        curves = None if term.working.formula is None or line.is_part else term.likelihood.describe().curves
         if curves is not None and not curves.discrete:
             return Cell(f"{line.title}  (density)", tip="The height of the class's curve. A density may exceed 1.")
         return Cell(line.title)
@@ -97,7 +100,7 @@ class Breakdown:
     def _factor(self, line: Line, label: int) -> Cell:
         if line.term is not None and not line.term.used:
             return Cell("–", 0.0 if self.notation == "logs" else 1.0, "muted", "Skipped: it adds nothing to any class")
-        cell = probability_cell(line.log[label], self.notation, line.fractions[label] if line.fractions else None)
+        cell = probability_cell(line.log[label], self.notation, line.fractions(label) if line.fractions else None)
         return cell._replace(link=True)
 
     @cached_property
@@ -107,7 +110,7 @@ class Breakdown:
 
     def _favours(self, line: Line) -> Cell:
         if line.term is not None and not line.term.used:
-            return Cell(f"skipped: {line.term.why_skipped()}", tone="muted")
+            return Cell(f"skipped: {WHY_SKIPPED[line.term.status]}", tone="muted")
         pull = log_odds(line.added, self.leader, self.rival)
         if math.isnan(pull) or abs(pull) < 1e-9:
             return Cell("neither", tone="muted")

@@ -66,7 +66,7 @@ def model_json(model: Model) -> Json:
 
 def _likelihood_json(model: Model, likelihood: Likelihood) -> Json:
     description = likelihood.describe()
-    data: Json = {}
+    data: Json = {"chosen": likelihood.chosen} if likelihood.chosen else {}
     if (table := description.counts) is not None:
         data["alpha"] = table.alpha
         data["totals"] = _by_class(model, table.totals)
@@ -74,7 +74,7 @@ def _likelihood_json(model: Model, likelihood: Likelihood) -> Json:
             data[key] = {level: _by_class(model, row) for level, row in zip(table.levels, numbers, strict=True)}
     if description.parameters:
         data["parameters"] = {p.symbol: _by_class(model, p.values) for p in description.parameters}
-    return data | {"notes": [model.caveat_text(caveat) for caveat in description.caveats]}
+    return data | {"notes": [*filter(None, [likelihood.remark]), *map(model.caveat_text, description.caveats)]}
 
 
 def _by_class(model: Model, values: np.ndarray) -> dict[str, float | None]:

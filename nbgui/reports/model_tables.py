@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.likelihoods.descriptions import CountTable, Description, Parameter
 from nbgui.engine.model import Model
 from nbgui.reports.grid import Cell, Grid, class_headers
@@ -105,8 +106,9 @@ def description_grid(model: Model, description: Description, notation: Notation)
     return parameter_grid(model, description.parameters)
 
 
-def description_notes(model: Model, description: Description) -> list[str]:
-    notes = [model.caveat_text(caveat) for caveat in description.caveats]
+def description_notes(model: Model, likelihood: Likelihood) -> list[str]:
+    description = likelihood.describe()
+    notes = [*filter(None, [likelihood.remark]), *map(model.caveat_text, description.caveats)]
     if description.counts is not None and (zeros := zero_count_note(description.counts)):
         notes.append(zeros)
     return notes

@@ -18,7 +18,7 @@ from nbgui.ui import theme
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import STRETCH, button, card, column, label, row, search_box
 
-_FOR_DEVELOPERS = ("architecture.md",)
+_FOR_DEVELOPERS = ("architecture.md", "install.md", "benchmarks.md")
 
 
 class Reader(QDialog):

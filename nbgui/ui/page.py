@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from nbgui.ui.session import Session
@@ -97,7 +97,9 @@ class TrainedPage(Page):
             self._show_no_model()
 
     def _show_training(self) -> None:
-        if self.session.training:
+        if self.trained is not None and QGuiApplication.mouseButtons():
+            self._patience.start()  # a slider must not vanish under the pointer
+        elif self.session.training:
             cancel = Mend("Cancel", self.session.jobs.cancel_shown)
             self.show_empty("hourglass-medium", "Training…", "The model appears here when it is ready.", cancel)
 

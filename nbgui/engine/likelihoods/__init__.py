@@ -2,7 +2,20 @@
 
 import re
 
-from nbgui.engine.likelihoods import categorical, gaussian, ignore
+from nbgui.engine.likelihoods import (
+    auto,
+    bernoulli,
+    binned,
+    categorical,
+    counts,
+    exponential,
+    gamma,
+    gaussian,
+    ignore,
+    kde,
+    negative_binomial,
+    poisson,
+)
 from nbgui.engine.likelihoods.base import Spec
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
@@ -12,6 +25,15 @@ KINDS: dict[str, Spec] = {
     for spec in (
         categorical.Categorical(),
         gaussian.Gaussian(),
+        auto.Auto(),
+        kde.Kde(),
+        binned.Binned(),
+        exponential.Exponential(),
+        gamma.Gamma(),
+        poisson.Poisson(),
+        negative_binomial.NegativeBinomial(),
+        bernoulli.Bernoulli(),
+        counts.Counts(),
         ignore.Ignore(),
     )
 }

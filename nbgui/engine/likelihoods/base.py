@@ -1,8 +1,8 @@
 """The likelihood interface: a spec fits, and the fitted likelihood scores and describes itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
@@ -51,13 +51,20 @@ class Training:
 class Unsupported(NbguiError):
     """Training values that a kind cannot take."""
 
-    def __init__(self, column: Column, bad: np.ndarray, training: Training, needs: str, instead: str) -> None:
+    def __init__(
+        self, column: Column, bad: np.ndarray, training: Training, needs: str, instead: str, spec: "Spec"
+    ) -> None:
         found = np.flatnonzero(bad)
         places = found if training.rows is None else training.rows[found]
         samples = [f"{quoted(column.text(row))} in row {places[i] + 1}" for i, row in enumerate(found[:3])]
         self.column, self.instead = column.name, instead
         self.reason = f"{needs}, but {counted(len(found), 'value does', 'values do')} not fit: {listed(samples)}"
-        super().__init__(f"Column {quoted(column.name)}: {self.reason}. The kind {instead} would fit.")
+        super().__init__(
+            f"Column {quoted(column.name)}: {spec.label} needs {self.reason}. The kind {instead} would fit."
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return NbguiError, (str(self),)  # to cross from a worker process
 
 
 @dataclass(frozen=True)
@@ -74,9 +81,18 @@ class Spec(ABC):
     def fit(self, columns: Columns, training: Training) -> "Likelihood | None":
         """Learn from the columns, or raise ``Unsupported``. None leaves them out of the model."""
 
+    @property
+    def label(self) -> str:
+        """The title, with the option that makes it a variant."""
+        return self.title
+
+    def variants(self) -> Iterator["Spec"]:
+        """The settings of this kind that are worth comparing."""
+        yield self
+
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return {field.name: field.metadata["option"] for field in fields(cls)}
+        return {each.name: each.metadata["option"] for each in fields(cls)}
 
     def with_options(self, /, **given: object) -> Self:
         options = self.options()
@@ -100,6 +116,8 @@ class Likelihood(Stored, ABC):
     """P(value | class) for one column, or for several that are read together."""
 
     columns: tuple[str, ...]
+    chosen: str = field(default="", kw_only=True)  # the spec that was picked, where the user left that open
+    remark: str = field(default="", kw_only=True)  # on how the fit came about
 
     @property
     def name(self) -> str:
@@ -119,6 +137,10 @@ class Likelihood(Stored, ABC):
     @abstractmethod
     def working(self, columns: Columns) -> Working:
         """The steps to the score of a single row whose status is USED."""
+
+    def statuses(self, columns: Columns, scores: Scores) -> dict[str, np.ndarray]:
+        """Each row's status by column, where a cell can be skipped and the rest of the row still count."""
+        return {self.name: scores.status}
 
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         """Whether each row counts towards a line of the count table or, without one, towards the fit at all."""

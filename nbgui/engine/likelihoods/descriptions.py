@@ -1,13 +1,18 @@
 """What a fitted likelihood says about itself. Forms, tables and plots are built from these alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from nbgui.wording import rounded
+
+if TYPE_CHECKING:
+    from nbgui.engine.likelihoods.base import Likelihood
+
+Fractions = Callable[[int], str]  # a class's fraction, written only when it is shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,22 +49,32 @@ class CountTable:
     @cached_property
     def log_probabilities(self) -> np.ndarray:
         """(levels, classes)"""
-        return self.log_share(self.counts)
+        return self._log_share(self.counts)
 
-    def log_share(self, counts: np.ndarray) -> np.ndarray:
+    @cached_property
+    def log_complements(self) -> np.ndarray:
+        """(levels, classes) of ln(1 − P), where each level is a yes/no event."""
+        return self._log_share(self.totals - self.counts)
+
+    def _log_share(self, counts: np.ndarray) -> np.ndarray:
         denominators = self.totals + self.alpha * self.outcomes
         with np.errstate(divide="ignore"):
             return np.log((counts + self.alpha) / np.where(denominators > 0, denominators, 1))
 
-    def fraction(self, level: int, label: int) -> str:
-        """``2/9``, or with smoothing ``(2+1)/(9+3)``."""
-        count, total = rounded(float(self.counts[level, label]), 6), rounded(float(self.totals[label]), 6)
+    def fraction(self, level: int, label: int, absent: bool = False) -> str:
+        """``2/9``, or with smoothing ``(2+1)/(9+3)``. ``absent`` gives the level's no."""
+        found, out_of = float(self.counts[level, label]), float(self.totals[label])
+        count, total = rounded(out_of - found if absent else found, 6), rounded(out_of, 6)
         if not self.alpha:
             return f"{count}/{total}"
         return f"({count}+{rounded(self.alpha, 6)})/({total}+{rounded(self.alpha * self.outcomes, 6)})"
 
-    def fractions(self, level: int) -> tuple[str, ...]:
-        return tuple(self.fraction(level, label) for label in range(len(self.totals)))
+    def fractions(self, level: int, absent: bool = False, power: float = 1) -> Fractions:
+        def written(label: int) -> str:
+            fraction = self.fraction(level, label, absent)
+            return fraction if power == 1 else f"({fraction})^{rounded(power)}"
+
+        return written
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +85,35 @@ class Parameter:
 
 
 @dataclass(frozen=True)
+class Scale:
+    """Another number line, on which the fit was made."""
+
+    title: str
+    forward: Callable[[np.ndarray], np.ndarray]
+    likelihood: "Likelihood"  # of the numbers on that line
+
+
+@dataclass(frozen=True)
+class Slider:
+    """An option of the spec that is worth dragging, with a range that suits the column."""
+
+    option: str
+    low: float
+    high: float
+    value: float
+    whole: bool = False
+
+
+@dataclass(frozen=True)
 class Curves:
     """The likelihood can be drawn over a number line, by scoring points along it."""
 
     span: tuple[float, float]  # of the training values
     discrete: bool = False  # masses at whole numbers, not a density
     landmarks: tuple[float, ...] = ()  # where narrow peaks lie, so that a plot does not step over them
+    edges: tuple[float, ...] | None = None  # between the levels of the count table, where those are ranges
+    bell: bool = False  # the fit takes the values for normal
+    scale: Scale | None = None
 
 
 @dataclass(frozen=True)
@@ -93,6 +131,7 @@ class Description:
     parameters: tuple[Parameter, ...] = ()
     curves: Curves | None = None
     caveats: tuple[Caveat, ...] = ()
+    sliders: tuple[Slider, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,7 +149,7 @@ class Formula:
     """TeX that matplotlib can set. It holds numbers only, never a user's text."""
 
     general: str
-    filled: tuple[str, ...]  # one for each class, without the result
+    filled: Callable[[int], str]  # for a class, without the result
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +158,7 @@ class Part:
 
     label: str
     log_likelihood: np.ndarray  # (classes,)
-    fractions: tuple[str, ...] | None = None
+    fractions: Fractions | None = None
     level: int | None = None  # its line of the count table
 
 
@@ -127,11 +166,12 @@ class Part:
 class Working:
     """How one value's score comes about, for checking by hand."""
 
-    fractions: tuple[str, ...] | None = None  # one for each class
+    fractions: Fractions | None = None
     level: int | None = None  # the line of the count table that was looked up
     formula: Formula | None = None
     position: float | None = None  # on the curves
     parts: tuple[Part, ...] = ()  # they sum to the score
+    reading: str = ""  # how the value was taken, such as its bin
 
 
 def borrowed_caveats(borrowed: np.ndarray) -> tuple[Caveat, ...]:

@@ -1,10 +1,12 @@
 """The normal distribution: a mean and a standard deviation for each class."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.likelihoods.descriptions import (
     Curves,
     Description,
@@ -14,7 +16,9 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample
+from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample, Support
+from nbgui.engine.likelihoods.options import choice
+from nbgui.engine.likelihoods.transforms import TRANSFORMS, fit_transformed
 from nbgui.wording import rounded
 
 _RELATIVE_FLOOR = 1e-9
@@ -27,8 +31,30 @@ class Gaussian(NumericSpec):
     title = "Gaussian"
     summary = "A bell curve for each class, from its mean and standard deviation."
 
-    def fit_sample(self, sample: Sample) -> "FittedGaussian":
-        return fit_gaussian(sample)
+    transform: str = choice(
+        "Transform first",
+        "A change of scale can make skewed numbers bell-shaped.",
+        none="None",
+        log="Log",
+        sqrt="Square root",
+        reciprocal="Reciprocal",
+        yeo_johnson="Yeo-Johnson",
+    )
+
+    @property
+    def label(self) -> str:
+        return self.title if self.transform == "none" else f"Gaussian, {TRANSFORMS[self.transform].title}"
+
+    def variants(self) -> Iterator["Gaussian"]:
+        return (Gaussian(transform) for transform in ("none", *TRANSFORMS))
+
+    def support(self) -> Support | None:
+        return None if self.transform == "none" else TRANSFORMS[self.transform].support
+
+    def fit_sample(self, sample: Sample) -> Likelihood:
+        return (
+            fit_gaussian(sample) if self.transform == "none" else fit_transformed(sample, self.transform, fit_gaussian)
+        )
 
 
 def fit_gaussian(sample: Sample) -> "FittedGaussian":
@@ -72,18 +98,17 @@ class FittedGaussian(NumericLikelihood):
         np.square(log, out=log)
         return np.subtract(-np.log(self.deviations * math.sqrt(2 * math.pi))[:, None], log, out=log)
 
-    def formula(self, value: float, variable: str = "x") -> Formula:
+    def formula(self, value: float) -> Formula:
         def density(x: str, mean: str, deviation: str) -> str:
             exponent = rf"-\dfrac{{({x}-{mean})^2}}{{2\cdot {deviation}^2}}"
             return rf"\dfrac{{1}}{{{deviation}\sqrt{{2\pi}}}}\,\exp\left({exponent}\right)"
 
-        # A mean needs more digits where it is large beside its deviation.
-        digits = 4 + np.log10(np.maximum(np.abs(self.means) / self.deviations, 1)).astype(int)
-        filled = (
-            density(tex(value, 10), tex(mean, int(shown)), tex(deviation))
-            for mean, deviation, shown in zip(self.means, self.deviations, digits, strict=True)
-        )
-        return Formula(density(variable, r"\mu", r"\sigma"), tuple(filled))
+        def filled(label: int) -> str:
+            mean, deviation = self.means[label], self.deviations[label]
+            digits = 4 + int(math.log10(max(abs(mean) / deviation, 1)))  # more where the mean dwarfs the deviation
+            return density(tex(value, 10), tex(mean, digits), tex(deviation))
+
+        return Formula(density("x", r"\mu", r"\sigma"), filled)
 
     def describe(self) -> Description:
         divisor = "n − 1" if self.variance == "sample" else "n"
@@ -96,7 +121,7 @@ class FittedGaussian(NumericLikelihood):
                 Parameter("μ", "Mean", self.means),
                 Parameter("σ", f"Standard deviation, over {divisor}", self.deviations),
             ),
-            curves=Curves(self.span, landmarks=tuple(landmarks.flat)),
+            curves=Curves(self.span, landmarks=tuple(landmarks.flat), bell=True),
             caveats=(
                 *borrowed_caveats(self.counts == 0),
                 *caveats_for(self.counts == 1, "only one value, so σ is borrowed from the other classes"),

@@ -25,6 +25,10 @@ class Support:
     instead: str = "gaussian"
 
 
+POSITIVE = Support("numbers above 0", lambda x: x > 0, "gaussian:transform=yeo-johnson")
+NOT_NEGATIVE = Support("numbers from 0", lambda x: x >= 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """A column's usable training numbers, with at least two distinct values."""
@@ -41,6 +45,15 @@ class Sample:
     def sums(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.training.labels, values, minlength=self.training.classes)
 
+    def means(self, least_sum: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each class's mean, and whether its sum had to be raised. A class with no value takes the column's."""
+        sums, empty = self.sums(self.values), self.counts == 0
+        sums, rows = np.where(empty, sums.sum(), sums), np.where(empty, len(self.values), self.counts)
+        return np.maximum(sums, least_sum) / rows, sums < least_sum
+
+    def as_constant(self) -> "FittedConstant":
+        return FittedConstant((self.name,), self.span, self.counts)
+
     def gap(self, matters_above: float = 0.0) -> float:
         """δ, the smallest gap between distinct values; or 0 where it is surely no more than ``matters_above``."""
         if _smallest_gap(self.values[:_GAP_SAMPLE]) <= matters_above:
@@ -53,14 +66,14 @@ def _smallest_gap(values: np.ndarray) -> float:
     return float(gaps[gaps > 0].min(initial=np.inf))
 
 
-def usable_numbers(column: Column, training: Training, title: str, support: Support | None) -> np.ndarray:
+def usable_numbers(column: Column, training: Training, spec: Spec, support: Support | None) -> np.ndarray:
     """Whether each training row holds a number. A few stray cells count as gaps; worse is ``Unsupported``."""
     numbers = column.numbers
     usable = np.isfinite(numbers)
     if not usable.all() and column.strays.sum() > usable.sum():
-        raise Unsupported(column, column.strays, training, f"{title} needs numbers", "categorical")
+        raise Unsupported(column, column.strays, training, "numbers", "categorical", spec)
     if support is not None and (outside := usable & ~support.holds(numbers)).any():
-        raise Unsupported(column, outside, training, f"{title} needs {support.needs}", support.instead)
+        raise Unsupported(column, outside, training, support.needs, support.instead, spec)
     return usable
 
 
@@ -88,16 +101,16 @@ class NumericSpec(Spec):
 
     def fit(self, columns: Columns, training: Training) -> Likelihood:
         (column,) = columns
-        usable = usable_numbers(column, training, self.title, self.support())
+        usable = usable_numbers(column, training, self, self.support())
         values, present = (
             (column.numbers, training) if usable.all() else (column.numbers[usable], training.take(usable))
         )
         span = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
         if max(map(abs, span)) > LARGEST:
             huge = usable & (np.abs(column.numbers) > LARGEST)
-            raise Unsupported(column, huge, training, f"{self.title} needs numbers below {LARGEST:g}", "categorical")
+            raise Unsupported(column, huge, training, f"numbers below {LARGEST:g}", "categorical", self)
         sample = Sample(column.name, values, present, span)
-        return self.fit_sample(sample) if span[0] < span[1] else FittedConstant((column.name,), span, sample.counts)
+        return self.fit_sample(sample) if span[0] < span[1] else sample.as_constant()
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ class Option:
     choices: tuple[tuple[str, str], ...] = ()  # each value with its plain words
     least: float = -math.inf
     most: float = math.inf
+    blank: str = "automatic"  # what no value stands for
 
     def parse(self, name: str, given: object) -> Any:
         """The value that ``given`` stands for, checked."""

@@ -15,9 +15,10 @@ from nbgui.ui.widgets.basics import Choice, clear, column, label, line_edit, too
 class OptionForm(QWidget):
     changed = Signal(object, str)  # the new spec, and the option's label
 
-    def __init__(self, across: int = 1) -> None:
+    def __init__(self, across: int = 1, most: int | None = None) -> None:
+        """Only the first ``most`` options are shown."""
         super().__init__()
-        self._across = across
+        self._across, self._most = across, most
         self.spec: Spec | None = None
         self.controls: dict[str, QWidget] = {}
         self._grid = QGridLayout()
@@ -27,7 +28,7 @@ class OptionForm(QWidget):
         self.setLayout(column(self._grid, self.error, spacing=4))
 
     def show_spec(self, spec: Spec | None) -> None:
-        options = spec.options() if spec else {}
+        options = dict(list(spec.options().items())[: self._most]) if spec else {}
         if type(spec) is not type(self.spec):
             clear(self._grid)
             self.controls = {name: self._control(name, option) for name, option in options.items()}
@@ -50,7 +51,9 @@ class OptionForm(QWidget):
             choice = Choice(option.label, dict(option.choices))
             choice.chosen.connect(partial(self.set_option, name))
             return choice
-        edit = line_edit(option.label, "automatic" if option.default is None else "")
+        edit = line_edit(option.label, option.blank if option.default is None else "")
+        if self._across > 1:
+            edit.setMaximumWidth(px(90))
         edit.editingFinished.connect(lambda: self.set_option(name, edit.text()) if edit.isModified() else None)
         return edit
 

@@ -10,6 +10,7 @@ class PinnedLines(GridView):
     def __init__(self, session: Session, above: GridView) -> None:
         super().__init__(session, f"End of the {above.accessibleName().lower()}", sortable=False)
         self._above, self._first = above, 0
+        self.setObjectName("pinned")
         self.horizontalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(above.verticalHeader().defaultSectionSize())
         for view in (self, above):
@@ -31,6 +32,6 @@ class PinnedLines(GridView):
         for column in range(len(grid.headers)):
             self.setColumnWidth(column, above.columnWidth(column))
         line = self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(line * self.grid.length)
+        self.setFixedHeight(line * self.grid.length + 1)
         above.setMaximumHeight(line * first + above.horizontalHeader().sizeHint().height())
         above.setMinimumHeight(min(above.maximumHeight(), 3 * line))

@@ -48,7 +48,7 @@ def _obstacles(session: Session, trained: Trained | None, refusal: NbguiError | 
         spec = parse_spec(refusal.instead)
         return [
             Message(
-                str(refusal), True, (Mend(f"Use {spec.title}", partial(session.change_kinds, {refusal.column: spec})),)
+                str(refusal), True, (Mend(f"Use {spec.label}", partial(session.change_kinds, {refusal.column: spec})),)
             )
         ]
     if refusal is not None:

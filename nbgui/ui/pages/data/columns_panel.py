@@ -107,7 +107,7 @@ def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, place
         return (
             Cell("Target", tone="accent")
             if is_target
-            else Cell(spec.title, tip=options or spec.summary, menu=True, link=True)
+            else Cell(spec.label, tip=options or spec.summary, menu=True, link=True)
         )
     if place == REASON:
         chosen = f"Your choice; the guess was {KINDS[found.kind].title}"

@@ -1,32 +1,34 @@
-"""One column's table and plot, or the priors'."""
+"""One column's table and plots, or the priors'."""
 
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.curves import log_densities
+from nbgui.engine.fit_checks import misfits
 from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.likelihoods.descriptions import Description
 from nbgui.figures import later
 from nbgui.project.trained import Trained
-from nbgui.reports.model_tables import by_class, description_grid, description_notes, priors_grid
+from nbgui.reports.model_tables import description_notes
+from nbgui.ui.pages.model.compare import CompareFits
+from nbgui.ui.pages.model.kind_bar import KindBar
+from nbgui.ui.pages.model.part_table import PartTable
 from nbgui.ui.session import Session
-from nbgui.ui.theme import px, side
-from nbgui.ui.widgets.basics import ElidedLabel, button, column, holding, label, row, search_box
-from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.notation import NotationSwitch
+from nbgui.ui.widgets.basics import ElidedLabel, Segments, button, column, holding, row
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.wording import rounded, rounded_exp, shortened
 
-_SEARCHED_FROM = 15  # levels
 _READ_OUT = 4  # classes
+_VIEWS = {"fit": "Fit", "rescaled": "Transformed", "quantiles": "Q-Q", "compare": "Compare fits"}
 
 
 class Detail(QWidget):
-    traced = Signal(object, object)  # a class and a level, either of which may be None
+    view_changed = Signal(bool)  # whether the view has numbers that lead to rows
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -34,52 +36,68 @@ class Detail(QWidget):
         self._trained: Trained | None = None
         self.likelihood: Likelihood | None = None
         self._description: Description | None = None
-        self._lines: np.ndarray | None = None  # the levels that the search leaves
-        self._turned = False
         self.title, self._subtitle = ElidedLabel(role="title"), ElidedLabel(role="small")
-        self.notation = NotationSwitch(session, "model notation", counts=True)
-        self.notation.chosen.connect(self._show_table)
-        self.search = search_box("Find a value", self._show_table)
-        self.table = GridView(session, "Probability table", stretch=0)
-        self.table.picked.connect(self._trace)
-        self._legend = label(role="small", wrap=True)
-        self.plot = PlotView(session, "Plot")
-        self.plot.hovered.connect(self._read_out)
-        self.readout = ElidedLabel(role="small")
-        self.notices = Notices(at_first=1)
-        self._side = holding(column(self.search, (self.table, 1), self._legend, spacing=4))
-        save = button("", self.plot.save, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
-        self.setLayout(
-            column(
-                row((column(self.title, self._subtitle, spacing=0), 1), self.notation, save),
-                (row(self._side, (column((self.plot, 1), self.readout, spacing=0), 1), spacing=12), 1),
-                self.notices,
-            )
+        self.views = Segments("View", _VIEWS)
+        self.views.chosen.connect(self._choose_view)
+        self.kinds, self.part, self.compare = KindBar(session), PartTable(session), CompareFits(session)
+        self.table = self.part.view
+        self.plot, self.readout, self.notices = (
+            PlotView(session, "Plot"),
+            ElidedLabel(role="small"),
+            Notices(at_first=1),
         )
+        self.plot.hovered.connect(self._read_out)
+        self._fit = holding(row(self.part, (column((self.plot, 1), self.readout, spacing=0), 1), spacing=12))
+        save = button("", self._save_plot, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
+        header = row((column(self.title, self._subtitle, spacing=0), 1), self.views, save)
+        self.setLayout(column(header, self.kinds, (self._fit, 1), (self.compare, 1), self.notices, spacing=6))
 
     def show_part(self, trained: Trained, likelihood: Likelihood | None) -> None:
         """Without a likelihood, the priors."""
         same_column = bool(likelihood and self.likelihood and likelihood.columns == self.likelihood.columns)
         self._trained, self.likelihood = trained, likelihood
         self._description = description = likelihood.describe() if likelihood else None
-        counts = description.counts if description else None
         self.title.setText(likelihood.name if likelihood else "How common each class is (prior)")
         self._subtitle.setText(self._meaning(trained.model.target))
-        self.notation.setVisible(counts is not None)
-        self.search.setVisible(counts is not None and len(counts.levels) > _SEARCHED_FROM)
-        if not same_column:
-            self.search.clear()
-            self.table.sort_by(None)
-            self.table.clearSelection()
-        parameters = description.parameters if description and counts is None else ()
-        self._legend.setText("\n".join(f"{each.symbol}   {each.meaning}" for each in parameters))
-        self._legend.setVisible(bool(parameters))
-        self._show_table()
-        self.plot.crosshair = bool(description and description.curves)
+        self.kinds.show_part(trained, likelihood)
+        self.part.show_part(trained.model, description, same_column)
+        curves, rows = description.curves if description else None, trained.problem is not None
+        offered = {"fit": curves, "rescaled": curves and curves.scale, "quantiles": curves and curves.bell and rows}
+        offered["compare"] = curves and rows
+        for key, choice in self.views.buttons.items():
+            choice.setVisible(bool(offered[key]))
+        self.views.setVisible(curves is not None)
+        wanted = self._session.view.get("model view", "fit")
+        self.views.select(wanted if offered[wanted] else "fit")
+        self._show_view()
+
+    def _choose_view(self, key: str) -> None:
+        self._session.view["model view"] = key
+        self.views.select(key)
+        self._show_view()
+
+    def _show_view(self) -> None:
+        trained, likelihood, view = self._trained, self.likelihood, self.views.key
+        assert trained is not None
+        comparing = view == "compare"
+        self._fit.setHidden(comparing)
+        self.compare.setVisible(comparing)
+        self.view_changed.emit(not comparing)
+        self._session.jobs.drop(self, "misfits")
+        if comparing and likelihood is not None:
+            self.notices.say([])
+            self.compare.show_column(trained, likelihood.columns[0])
+            return
         self.plot.setAccessibleName(f"Plot of {self.title.text()}")
-        self.plot.show_figure(later("overview.overview_figure", trained.model, likelihood, trained.problem))
+        self.plot.crosshair = view != "quantiles" and bool(self._description and self._description.curves)
+        if view == "quantiles":
+            self.plot.show_figure(later("fits.quantile_figure", likelihood, trained.problem))
+        else:
+            self.plot.show_figure(
+                later("overview.overview_figure", trained.model, likelihood, trained.problem, view == "rescaled")
+            )
         self._read_out(None)
-        self.notices.say(self._messages(trained))
+        self._give_notes(trained)
 
     def _meaning(self, target: str) -> str:
         if self._description is None:
@@ -87,60 +105,50 @@ class Detail(QWidget):
         what = "how often each value occurs" if self._description.counts else "how the values are spread"
         return f"{self._description.title} · {what} within each class (likelihood)"
 
-    def _messages(self, trained: Trained) -> list[Message]:
-        if self._description is None:
-            return []
-        messages = [*map(Message, description_notes(trained.model, self._description))]
-        counts = self._description.counts
+    def _give_notes(self, trained: Trained) -> None:
+        likelihood, description, problem = self.likelihood, self._description, trained.problem
+        if likelihood is None or description is None:
+            self.notices.say([])
+            return
+        messages, counts = [*map(Message, description_notes(trained.model, likelihood))], description.counts
         if counts is not None and not counts.alpha and not counts.counts.all():
             smooth = Mend(
                 "Add 1 to every count", partial(self._session.change_settings, "change of smoothing", alpha=1.0)
             )
-            messages.insert(0, Message(messages.pop().text, True, (smooth,) if trained.problem else ()))
-        return messages
+            messages.insert(0, Message(messages.pop().text, True, (smooth,) if problem else ()))
+        self.notices.say(messages)
 
-    def _show_table(self) -> None:
-        if self._trained is None:
-            return
-        model, description, self._lines = self._trained.model, self._description, None
-        grid = description_grid(model, description, self.notation.notation) if description else priors_grid(model)
-        if description and description.counts and (wanted := self.search.text().strip().casefold()):
-            levels = description.counts.levels
-            self._lines = np.array([*(i for i, level in enumerate(levels) if wanted in level.casefold()), len(levels)])
-            grid = grid.part(self._lines)
-        self._turned = bool(description and description.counts) and len(model.classes) > max(grid.length, 4)
-        self.table.show_grid(by_class(model, grid) if self._turned else grid)
-        self._fit_table()
+        def warn(text: str) -> None:
+            if text:
+                self.notices.say(
+                    [Message(text, True, (Mend("Compare fits", partial(self._choose_view, "compare")),)), *messages]
+                )
 
-    def _fit_table(self) -> None:
-        self._side.setFixedWidth(max(min(self.table.natural_width(), self.width() * 11 // 20), side(290)))
+        if problem is not None and description.curves and description.curves.bell and not likelihood.chosen:
+            self._session.jobs.start(self, "misfits", lambda _: misfits(likelihood, problem), warn)
 
-    def resizeEvent(self, event: object) -> None:
-        self._fit_table()
+    def _save_plot(self) -> None:
+        (self.compare if self.views.key == "compare" else self).plot.save()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(px(360), super().minimumSizeHint().height())
-
-    def _trace(self, line: int, place: int) -> None:
-        counts = self._description.counts if self._description else None
-        if counts is None:
-            self.traced.emit(line, None)
-        else:
-            line, label = (place - 1, line) if self._turned else (line, place - 1)
-            level = line if self._lines is None else int(self._lines[line])
-            self.traced.emit(label if label >= 0 else None, level if 0 <= level < len(counts.levels) else None)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.part.setMaximumWidth(self.width() * 11 // 20)
 
     def _read_out(self, point: tuple[float, float] | None) -> None:
-        curves = self._description.curves if self._description else None
+        curves, likelihood = self._description.curves if self._description else None, self.likelihood
         self.readout.setVisible(curves is not None)
-        if curves is None or self.likelihood is None or self._trained is None:
+        if curves is None or likelihood is None or self._trained is None:
             return
-        word = "probability" if curves.discrete else "density"
+        if self.views.key == "quantiles":
+            self.readout.setText("Where a bell curve fits, the dots follow the straight line.")
+            return
+        word = "probability" if curves.discrete or curves.edges is not None else "density"
         if point is None:
             self.readout.setText(f"Point at the plot to read each class's {word}. Shaded bars are the training rows.")
             return
+        if self.views.key == "rescaled" and curves.scale is not None:
+            likelihood = curves.scale.likelihood
         x = float(round(point[0]) if curves.discrete else f"{point[0]:.4g}")
-        log, classes = log_densities(self.likelihood, np.array([x]))[0], self._trained.model.classes
+        log, classes = log_densities(likelihood, np.array([x]))[0], self._trained.model.classes
         highest = sorted(np.argsort(-log, kind="stable")[:_READ_OUT])
         heights = "   ".join(f"{shortened(classes[c], 16)}: {rounded_exp(float(log[c]))}" for c in highest)
         self.readout.setText(f"{word.title()} at {rounded(x)}   {heights}")

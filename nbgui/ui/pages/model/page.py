@@ -17,10 +17,12 @@ class ModelPage(TrainedPage):
         super().__init__(session)
         self.columns, self.detail, self.rows = ColumnList(session), Detail(session), RowsPanel(session)
         self.columns.chosen.connect(self._show_part)
-        self.detail.traced.connect(self._trace)
+        self.detail.part.traced.connect(self._trace)
+        rows = card(self.rows, margin=6)
+        self.detail.view_changed.connect(rows.setVisible)
         side = card(self.columns, margin=8)
         side.setFixedWidth(theme.side(250))
-        self.set_body(row(side, (split((card(self.detail), 7), (card(self.rows, margin=6), 3)), 1), spacing=10))
+        self.set_body(row(side, (split((card(self.detail, margin=10), 3), (rows, 1)), 1), spacing=10))
 
     def show_trained(self, trained: Trained) -> None:
         self._show_part(self.columns.show_trained(trained))

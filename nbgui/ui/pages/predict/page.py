@@ -9,7 +9,6 @@ from PySide6.QtCore import QSignalBlocker
 
 from nbgui.data.options import ImportOptions
 from nbgui.engine.explanation import Explanation, explain
-from nbgui.engine.likelihoods.base import Status
 from nbgui.engine.tracing import exact_matches
 from nbgui.progress import Progress
 from nbgui.project.state import Query
@@ -115,8 +114,7 @@ class PredictPage(TrainedPage):
     def _show_answer(self, found: Answer) -> None:
         self.answer, problem = found, found.trained.problem
         self.panel.show_explanation(found.trained, found.explanation, found.messages)
-        skipped = (term for term in found.explanation.terms if term.status in (Status.UNSEEN, Status.INVALID))
-        self.form.flag({name for term in skipped for name in term.likelihood.columns})
+        self.form.flag({cell.name for term in found.explanation.terms for cell, _ in term.rejected})
         told = problem is not None and found.matches is not None
         self.matches.setText(matches_line(found.explanation, problem, found.matches) if told else "")  # type: ignore[arg-type]
         self.show_matches.setVisible(found.matches is not None and len(found.matches) > 0)

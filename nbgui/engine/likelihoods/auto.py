@@ -1,0 +1,49 @@
+"""Tries the kinds for numbers on held-out rows, and takes the simplest that is about as good as the best."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from nbgui.data.column import Column
+from nbgui.engine.likelihoods.base import Likelihood, Spec
+from nbgui.engine.likelihoods.binned import Binned
+from nbgui.engine.likelihoods.exponential import Exponential
+from nbgui.engine.likelihoods.gamma import Gamma
+from nbgui.engine.likelihoods.gaussian import Gaussian
+from nbgui.engine.likelihoods.held_out import Trial
+from nbgui.engine.likelihoods.kde import Kde
+from nbgui.engine.likelihoods.negative_binomial import NegativeBinomial
+from nbgui.engine.likelihoods.numeric import NumericSpec, Sample
+from nbgui.engine.likelihoods.poisson import Poisson
+
+CANDIDATES = (*Gaussian().variants(), Exponential(), Poisson(), Gamma(), NegativeBinomial(), Binned("mdl"), Kde())
+_SHARE, _SLACK = 1.01, 1e-4  # of the best loss; the slack lets the simplest win where all are nearly perfect
+
+
+@dataclass(frozen=True)
+class Auto(NumericSpec):
+    kind = "auto"
+    title = "Best fit (auto)"
+    summary = "Try the kinds for numbers on held-out rows, and take the simplest that predicts about as well as any."
+
+    def variants(self) -> Iterator[Spec]:
+        return iter(())
+
+    def fit_sample(self, sample: Sample) -> Likelihood:
+        trial, losses = Trial(Column(sample.name, sample.values), sample.training), {}
+        for spec, _ in sample.training.progress.each(CANDIDATES):
+            if (support := spec.support()) is None or support.holds(sample.values).all():
+                losses[spec] = trial.log_loss(spec)
+        chosen = next(spec for spec, loss in losses.items() if loss <= min(losses.values()) * _SHARE + _SLACK)
+        return replace(chosen.fit_sample(sample), chosen=str(chosen), remark=_account(chosen, losses))
+
+
+def _account(chosen: NumericSpec, losses: dict[NumericSpec, float]) -> str:
+    rival = min(losses.keys() - {chosen}, key=lambda spec: (losses[spec], CANDIDATES.index(spec)))
+    margin = (losses[rival] - losses[chosen]) / (max(losses[rival], losses[chosen]) or 1)
+    text = f"Auto chose “{chosen.label}”, with a held-out log loss of {losses[chosen]:.4f}: "
+    if margin > 0:
+        text += f"{margin:.1%} better than the next, “{rival.label}” ({losses[rival]:.4f})."
+    else:
+        text += f"simpler than the best, “{rival.label}” ({losses[rival]:.4f}), and about as good."
+    plain = CANDIDATES[0]
+    return text if plain in (chosen, rival) else f"{text} The plain Gaussian has {losses[plain]:.4f}."

@@ -1,0 +1,62 @@
+"""Yes or no: a column of two values, or whether a number lies above a threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.data.guess import holds_numbers
+from nbgui.engine.likelihoods.base import Columns, Likelihood, Training, Unsupported, count_by_class
+from nbgui.engine.likelihoods.binned import FittedBinned
+from nbgui.engine.likelihoods.categorical import Categorical
+from nbgui.engine.likelihoods.numeric import NumericSpec, Sample
+from nbgui.engine.likelihoods.options import Option, declare
+from nbgui.wording import rounded
+
+
+@dataclass(frozen=True)
+class Bernoulli(NumericSpec):
+    kind = "bernoulli"
+    title = "Yes or no (Bernoulli)"
+    summary = "For a column of two values, or for whether a number lies above a threshold."
+
+    threshold: float | None = declare(
+        Option(
+            "Yes above", "Left empty, it is 0; a column of just two values is then counted as it is.", "number", None
+        )
+    )
+
+    def fit(self, columns: Columns, training: Training) -> Likelihood:
+        (column,) = columns
+        if self.threshold is None and holds_numbers(column):
+            distinct = np.unique(column.numbers[np.isfinite(column.numbers)])
+            if len(distinct) == 2 and not distinct[0] <= 0 < distinct[1] and not column.strays.any():
+                return Categorical().fit(columns, training)
+        elif self.threshold is None:
+            codes, levels = column.categories()
+            if len(levels) <= 2:
+                return Categorical().fit(columns, training)
+            usual = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:2]
+            raise Unsupported(
+                column, (codes >= 0) & ~np.isin(codes, usual), training, "two values, or numbers", "categorical", self
+            )
+        return super().fit(columns, training)
+
+    def fit_sample(self, sample: Sample) -> "FittedThreshold":
+        threshold = self.threshold or 0.0
+        counts = count_by_class(sample.values > threshold, 2, sample.training)
+        edges = np.array([threshold])
+        return FittedThreshold(
+            (sample.name,), sample.span, sample.counts, edges, counts, sample.training.alpha, self.title
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class FittedThreshold(FittedBinned):
+    tag = "threshold"
+
+    def levels(self) -> list[str]:
+        threshold = rounded(float(self.edges[0]), 10)
+        return [f"{threshold} or less", f"above {threshold}"]
+
+    def bin_of(self, values: np.ndarray) -> np.ndarray:
+        return (values > self.edges[0]).astype(np.intp)

@@ -1,0 +1,142 @@
+"""Numbers cut into bins, which are then counted like categories."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from nbgui.engine.likelihoods.base import Columns, count_by_class
+from nbgui.engine.likelihoods.descriptions import (
+    Caveat,
+    CountTable,
+    Curves,
+    Description,
+    Part,
+    Slider,
+    Working,
+    borrowed_caveats,
+)
+from nbgui.engine.likelihoods.edges import bin_edges
+from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample
+from nbgui.engine.likelihoods.options import Option, choice, declare
+from nbgui.wording import rounded
+
+_METHODS = {"width": "equal width", "frequency": "equal frequency", "kmeans": "k-means", "mdl": "MDL"}
+
+
+@dataclass(frozen=True)
+class Binned(NumericSpec):
+    kind = "binned"
+    title = "Bins"
+    summary = "Cut the numbers into ranges, and count those like categories. It assumes no shape."
+
+    method: str = choice(
+        "Where to cut",
+        "MDL cuts where the classes change, and chooses the number of bins itself.",
+        width="Equal width",
+        frequency="Equal frequency",
+        kmeans="Between clusters (k-means)",
+        mdl="Where classes change (MDL)",
+    )
+    bins: int = declare(Option("Bins", "How many ranges. MDL does not use this.", "whole", 5, least=2, most=200))
+    model: str = choice(
+        "Count the bins as",
+        "Multinomial: a row is in one bin. Bernoulli: every bin is a yes/no question of its own.",
+        multinomial="Multinomial",
+        bernoulli="Bernoulli",
+    )
+
+    @property
+    def label(self) -> str:
+        return f"Bins, {_METHODS[self.method]}"
+
+    def variants(self) -> Iterator["Binned"]:
+        return (replace(self, method=method) for method in _METHODS)
+
+    def fit_sample(self, sample: Sample) -> "FittedBinned":
+        edges = bin_edges(sample, self.method, self.bins)
+        counts = count_by_class(np.searchsorted(edges, sample.values, "right"), len(edges) + 1, sample.training)
+        asked = None if self.method == "mdl" else self.bins
+        alpha, yes_no = sample.training.alpha, self.model == "bernoulli"
+        return FittedBinned((sample.name,), sample.span, sample.counts, edges, counts, alpha, self.label, yes_no, asked)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBinned(NumericLikelihood):
+    tag = "binned"
+
+    edges: np.ndarray
+    bin_counts: np.ndarray  # (bins, classes)
+    alpha: float
+    title: str
+    yes_no: bool = False
+    asked: int | None = None  # the number of bins, where the user sets it
+
+    def levels(self) -> list[str]:
+        digits = next((d for d in range(6, 17) if len({rounded(e, d) for e in self.edges}) == len(self.edges)), 17)
+        texts = [rounded(edge, digits) for edge in self.edges.tolist()]
+        if not texts:
+            return ["any value"]
+        return [
+            f"below {texts[0]}",
+            *(f"{low} to below {high}" for low, high in pairwise(texts)),
+            f"{texts[-1]} or more",
+        ]
+
+    def bin_of(self, values: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.edges, values, "right")
+
+    @cached_property
+    def table(self) -> CountTable:
+        trials = self.counts if self.yes_no else None
+        return replace(
+            CountTable.of(self.levels(), self.bin_counts, self.alpha, heading="Bin", trials=trials), relation="is"
+        )
+
+    @cached_property
+    def _log_of_bin(self) -> np.ndarray:
+        """(classes, bins). As yes/no features, every other bin's no counts too."""
+        log = self.table.log_probabilities
+        if self.yes_no:
+            others = ~np.eye(len(log), dtype=bool)
+            log = log + np.array([self.table.log_complements[mask].sum(axis=0) for mask in others])
+        return np.ascontiguousarray(log.T)
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        return self._log_of_bin.take(self.bin_of(values), axis=1)
+
+    def formula(self, value: float) -> None:
+        return None
+
+    def working(self, columns: Columns) -> Working:
+        table, value = self.table, float(columns[0].numbers[0])
+        found = int(self.bin_of(columns[0].numbers)[0])
+        if not self.yes_no:
+            return Working(table.fractions(found), found, position=value, reading=table.levels[found])
+        parts = (
+            Part(f"{level}: yes", table.log_probabilities[place], table.fractions(place), place)
+            if place == found
+            else Part(f"{level}: no", table.log_complements[place], table.fractions(place, absent=True))
+            for place, level in enumerate(table.levels)
+        )
+        return Working(level=found, position=value, parts=tuple(parts))
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        usable = super().rows_behind(columns)
+        return usable if level is None else usable & (self.bin_of(columns[0].numbers) == level)
+
+    def describe(self) -> Description:
+        bins, caveats = len(self.edges) + 1, borrowed_caveats(self.table.borrowed)
+        if bins == 1:
+            caveats += (Caveat("no cut tells the classes apart, so the column adds nothing"),)
+        elif self.asked not in (None, bins):
+            caveats += (Caveat(f"repeated values give {bins} bins, not {self.asked}"),)
+        return Description(
+            self.title,
+            self.table,
+            curves=Curves(self.span, edges=tuple(self.edges.tolist())),
+            caveats=caveats,
+            sliders=() if self.asked is None else (Slider("bins", 2, max(30, self.asked), self.asked, whole=True),),
+        )

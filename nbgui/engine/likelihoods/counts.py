@@ -1,0 +1,87 @@
+"""Ready-made counts, such as of words: all such columns share one multinomial."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.engine.likelihoods.base import Columns, Likelihood, Scores, Spec, Status, Training
+from nbgui.engine.likelihoods.descriptions import (
+    Caveat,
+    CountTable,
+    Description,
+    Field,
+    Part,
+    Working,
+    borrowed_caveats,
+)
+from nbgui.engine.likelihoods.numeric import NOT_NEGATIVE, number_status, usable_numbers
+
+
+@dataclass(frozen=True)
+class Counts(Spec):
+    kind = "counts"
+    title = "Shared counts"
+    summary = "For columns that count parts of one whole, such as words. They share one multinomial."
+    reads = "numbers"
+    shared = True
+
+    def fit(self, columns: Columns, training: Training) -> "FittedCounts":
+        sums = []
+        for column in columns:
+            usable = usable_numbers(column, training, self, NOT_NEGATIVE)
+            sums.append(np.bincount(training.labels, np.where(usable, column.numbers, 0), training.classes))
+        return FittedCounts(tuple(column.name for column in columns), np.array(sums), training.alpha)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedCounts(Likelihood):
+    tag = "counts"
+
+    sums: np.ndarray  # (columns, classes)
+    alpha: float
+
+    @cached_property
+    def table(self) -> CountTable:
+        return replace(CountTable.of(self.columns, self.sums, self.alpha, heading="Column"), relation="count some")
+
+    def _term(self, level: int, amounts: np.ndarray) -> np.ndarray:
+        """(classes, rows) of x · ln θ, with 0 · ln 0 = 0."""
+        log = np.zeros((self.sums.shape[1], len(amounts)))
+        if self.table.totals.any():
+            with np.errstate(over="ignore"):
+                np.multiply(self.table.log_probabilities[level, :, None], amounts, out=log, where=amounts > 0)
+        return log
+
+    def score(self, columns: Columns) -> Scores:
+        statuses = [number_status(column, NOT_NEGATIVE) for column in columns]
+        log = np.zeros((self.sums.shape[1], len(columns[0])))
+        for level, (column, status) in enumerate(zip(columns, statuses, strict=True)):
+            with np.errstate(over="ignore"):
+                log += self._term(level, np.where(status == Status.USED, column.numbers, 0))
+        # The row counts if any of its cells does.
+        whole = np.where(np.min(statuses, axis=0) == Status.USED, Status.USED, np.max(statuses, axis=0))
+        return Scores(log.T, whole.astype(np.int8))
+
+    def statuses(self, columns: Columns, scores: Scores) -> dict[str, np.ndarray]:
+        return {column.name: number_status(column, NOT_NEGATIVE) for column in columns}
+
+    def describe(self) -> Description:
+        alone = (Caveat("one column has nothing to share with, so it adds nothing"),) if len(self.columns) == 1 else ()
+        return Description(Counts.title, self.table, caveats=(*borrowed_caveats(self.table.borrowed), *alone))
+
+    def form(self) -> tuple[Field, ...]:
+        return tuple(Field(name, "number", hint="a count") for name in self.columns)
+
+    def working(self, columns: Columns) -> Working:
+        parts = []
+        for level, column in enumerate(columns):
+            if number_status(column, NOT_NEGATIVE)[0] == Status.USED and (amount := float(column.numbers[0])):
+                log = self._term(level, column.numbers)[:, 0]
+                parts.append(
+                    Part(f"{column.name} = {column.text(0)}", log, self.table.fractions(level, power=amount), level)
+                )
+        return Working(parts=tuple(parts))
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        return super().rows_behind(columns) if level is None else columns[level].numbers > 0

@@ -1,0 +1,64 @@
+"""Waiting times: a density that falls steadily from 0."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.engine.likelihoods.descriptions import (
+    Curves,
+    Description,
+    Formula,
+    Parameter,
+    borrowed_caveats,
+    caveats_for,
+    tex,
+)
+from nbgui.engine.likelihoods.numeric import NOT_NEGATIVE, NumericLikelihood, NumericSpec, Sample, Support
+
+
+@dataclass(frozen=True)
+class Exponential(NumericSpec):
+    kind = "exponential"
+    title = "Exponential"
+    summary = "For waiting times: small values are the commonest, and each class has its own mean."
+
+    def support(self) -> Support:
+        return NOT_NEGATIVE
+
+    def fit_sample(self, sample: Sample) -> "FittedExponential":
+        smallest = sample.sums(sample.values)[sample.counts > 0].min()
+        means, floored = sample.means(least_sum=max(sample.gap(matters_above=2 * smallest) / 2, 1e-280))
+        return FittedExponential((sample.name,), sample.span, sample.counts, means, floored)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedExponential(NumericLikelihood):
+    tag = "exponential"
+
+    means: np.ndarray
+    floored: np.ndarray
+
+    def support(self) -> Support:
+        return NOT_NEGATIVE
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        return -np.log(self.means)[:, None] - values / self.means[:, None]
+
+    def formula(self, value: float) -> Formula:
+        def density(x: str, mean: str) -> str:
+            return rf"\dfrac{{1}}{{{mean}}}\,\exp\left(-\dfrac{{{x}}}{{{mean}}}\right)"
+
+        return Formula(density("x", r"\mu"), lambda label: density(tex(value, 10), tex(self.means[label])))
+
+    def describe(self) -> Description:
+        floor = "every value is 0, so their sum is taken as half the column's smallest gap"
+        return Description(
+            Exponential.title,
+            parameters=(
+                self.count_parameter(),
+                Parameter("μ", "Mean", self.means),
+                Parameter("λ", "Rate, 1/μ", 1 / self.means),
+            ),
+            curves=Curves(self.span, landmarks=(-1e-300, 0.0)),
+            caveats=(*borrowed_caveats(self.counts == 0), *caveats_for(self.floored, floor)),
+        )

@@ -1,0 +1,77 @@
+"""Positive amounts with a long right tail, fitted by their mean and variance."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.engine.likelihoods.descriptions import Curves, Description, Formula, Parameter, tex
+from nbgui.engine.likelihoods.gaussian import FittedGaussian, fit_gaussian
+from nbgui.engine.likelihoods.numeric import POSITIVE, NumericLikelihood, NumericSpec, Sample, Support
+
+
+@dataclass(frozen=True)
+class Gamma(NumericSpec):
+    kind = "gamma"
+    title = "Gamma"
+    summary = "For positive amounts with a long tail, such as incomes."
+
+    def support(self) -> Support:
+        return POSITIVE
+
+    def fit_sample(self, sample: Sample) -> "FittedGamma":
+        return FittedGamma((sample.name,), sample.span, sample.counts, fit_gaussian(sample))
+
+
+def _log_norm(shape: float) -> float:
+    """k·ln k − k − ln Γ(k); by Stirling's series where those terms would cancel."""
+    if shape > 1e4:
+        return math.log(shape / (2 * math.pi)) / 2 - 1 / (12 * shape)
+    return shape * math.log(shape) - shape - math.lgamma(shape)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedGamma(NumericLikelihood):
+    tag = "gamma"
+
+    moments: FittedGaussian  # with its floors and borrowed values
+
+    @property
+    def shapes(self) -> np.ndarray:
+        return np.maximum((self.moments.means / self.moments.deviations) ** 2, 1e-300)
+
+    @property
+    def scales(self) -> np.ndarray:
+        return self.moments.means / self.shapes
+
+    def support(self) -> Support:
+        return POSITIVE
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        means, shapes, logs = self.moments.means[:, None], self.shapes, np.log(values)
+        excess = (values - means) / means
+        log_ratio = np.where(np.abs(excess) < 0.5, np.log1p(np.clip(excess, -0.5, 0.5)), logs - np.log(means))
+        return shapes[:, None] * (log_ratio - excess) - logs + np.array([*map(_log_norm, shapes)])[:, None]
+
+    def formula(self, value: float) -> Formula:
+        def density(x: str, shape: str, scale: str) -> str:
+            return rf"\dfrac{{{x}^{{{shape}-1}}\,e^{{-{x}/{scale}}}}}{{\Gamma({shape})\cdot {scale}^{{{shape}}}}}"
+
+        return Formula(
+            density("x", "k", r"\theta"),
+            lambda c: density(tex(value, 10), tex(self.shapes[c], 5), tex(self.scales[c], 5)),
+        )
+
+    def describe(self) -> Description:
+        bell = self.moments.describe()
+        assert bell.curves is not None
+        return Description(
+            Gamma.title,
+            parameters=(
+                self.count_parameter(),
+                Parameter("k", "Shape: mean² / variance", self.shapes),
+                Parameter("θ", "Scale: variance / mean", self.scales),
+            ),
+            curves=Curves(self.span, landmarks=bell.curves.landmarks),
+            caveats=bell.caveats,
+        )

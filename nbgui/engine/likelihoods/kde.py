@@ -1,0 +1,148 @@
+"""Kernel density estimation: a small bell curve on every training value."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from nbgui.engine.likelihoods.descriptions import (
+    Curves,
+    Description,
+    Formula,
+    Parameter,
+    Slider,
+    borrowed_caveats,
+    caveats_for,
+    tex,
+)
+from nbgui.engine.likelihoods.kernels import Kernels
+from nbgui.engine.likelihoods.numeric import LARGEST, NumericLikelihood, NumericSpec, Sample, Support
+from nbgui.engine.likelihoods.options import Option, declare
+from nbgui.wording import rounded
+
+_NARROWEST = 1 / LARGEST
+
+
+def _from(lower: float | None) -> Support | None:
+    return None if lower is None else Support(f"numbers from {rounded(lower)}", lambda x: x >= lower, "kde")
+
+
+def silverman(values: np.ndarray) -> float:
+    low, high = np.quantile(values, [0.25, 0.75])
+    deviation = float(values.std(ddof=1))
+    return 0.9 * min(deviation, float(high - low) / 1.34 or deviation) * len(values) ** -0.2
+
+
+@dataclass(frozen=True)
+class Kde(NumericSpec):
+    kind = "kde"
+    title = "Kernel density"
+    summary = "A smooth curve that follows the values themselves, whatever their shape."
+
+    bandwidth: float | None = declare(
+        Option(
+            "Bandwidth",
+            "The width of each small bell: wider is smoother.",
+            "number",
+            None,
+            least=_NARROWEST,
+            most=LARGEST,
+        )
+    )
+    lower: float | None = declare(
+        Option("Lower bound", "No value can lie below this, such as 0 for a price.", "number", None, blank="none")
+    )
+
+    def support(self) -> Support | None:
+        return _from(self.lower)
+
+    def fit_sample(self, sample: Sample) -> "FittedKde":
+        counts = sample.counts
+        grouped = np.split(sample.values[np.argsort(sample.training.labels, kind="stable")], np.cumsum(counts)[:-1])
+        own = [np.sort(values if len(values) else sample.values) for values in grouped]
+        if self.bandwidth is None:
+            widths = np.array([silverman(values if len(values) > 1 else sample.values) for values in own])
+            floor = max(sample.gap(matters_above=widths.min() * math.sqrt(12)) / math.sqrt(12), _NARROWEST)
+        else:
+            widths, floor = np.full(len(own), self.bandwidth), 0.0
+        centres, weights = zip(*(np.unique(values, return_counts=True) for values in own), strict=True)
+        return FittedKde(
+            (sample.name,),
+            sample.span,
+            counts,
+            centres=np.concatenate(centres),
+            weights=np.concatenate(weights),
+            bounds=np.cumsum([0, *map(len, centres)]),
+            bandwidths=np.maximum(widths, floor),
+            floored=widths < floor,
+            automatic=self.bandwidth is None,
+            lower=self.lower,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class FittedKde(NumericLikelihood):
+    tag = "kde"
+
+    centres: np.ndarray  # every class's distinct values, one class after another
+    weights: np.ndarray
+    bounds: np.ndarray  # where each class starts in those, and where the last ends
+    bandwidths: np.ndarray
+    floored: np.ndarray
+    automatic: bool
+    lower: float | None
+
+    @cached_property
+    def _kernels(self) -> list[Kernels]:
+        spans = zip(pairwise(self.bounds), self.bandwidths.tolist(), strict=True)
+        return [Kernels(self.centres[start:end], self.weights[start:end], width) for (start, end), width in spans]
+
+    def support(self) -> Support | None:
+        return _from(self.lower)
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        log = np.array([kernels.log_density(values) for kernels in self._kernels])
+        if self.lower is None:
+            return log
+        mirrored = 2 * self.lower - values
+        for own, kernels in zip(log, self._kernels, strict=True):
+            # Even if all values lay at the lowest, most mirror images would be too small to change the sum.
+            ceiling = -(((kernels.centres[0] - mirrored) / kernels.bandwidth) ** 2) / 2 - math.log(kernels.bandwidth)
+            matters = ceiling > own - 40
+            own[matters] = np.logaddexp(own[matters], kernels.log_density(mirrored[matters]))
+        return log
+
+    def formula(self, value: float) -> Formula:
+        def density(x: str, rows: str, width: str, bound: str) -> str:
+            bells = rf"\varphi\left(\dfrac{{{x}-x_i}}{{{width}}}\right)"
+            if self.lower is not None:
+                bells = rf"\left[{bells}+\varphi\left(\dfrac{{{x}+x_i-2\cdot {bound}}}{{{width}}}\right)\right]"
+            return rf"\dfrac{{1}}{{{rows}\cdot {width}}}\,\Sigma_i\,{bells}"
+
+        def filled(label: int) -> str:
+            kernels = self._kernels[label]
+            return density(tex(value, 10), tex(kernels.weights.sum()), tex(kernels.bandwidth), tex(self.lower or 0))
+
+        return Formula(density("x", "n", "h", "L"), filled)
+
+    def describe(self) -> Description:
+        width, typical = self.span[1] - self.span[0], float(np.median(self.bandwidths))
+        bound = () if self.lower is None else (self.lower, float(np.nextafter(self.lower, -np.inf)))
+        return Description(
+            Kde.title,
+            parameters=(
+                self.count_parameter(),
+                Parameter("h", "Bandwidth: the σ of the bell φ on each value", self.bandwidths),
+            ),
+            curves=Curves(self.span, landmarks=(*bound, *self.centres[:: len(self.centres) // 300 + 1].tolist())),
+            caveats=(
+                *borrowed_caveats(self.counts == 0),
+                *caveats_for(
+                    (self.counts == 1) & self.automatic, "only one value, so the whole column's bandwidth is used"
+                ),
+                *caveats_for(self.floored, "the values hardly vary, so the bandwidth is raised to the column's floor"),
+            ),
+            sliders=(Slider("bandwidth", min(width / 1000, typical), max(width / 2, typical), typical),),
+        )

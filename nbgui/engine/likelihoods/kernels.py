@@ -1,0 +1,86 @@
+"""Sums of Gaussian kernels, in logs."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+EXACT_UP_TO = 2_000  # distinct values
+_TERMS_AT_ONCE = 200_000
+_NEGLIGIBLE = 40.0  # a kernel this many nats below the nearest cannot change a float
+
+# The grid, in bandwidths. These hold its error in the log density near 1e-4.
+_NODES = 24
+_KERNEL_REACH = 9
+_TRUSTED_REACH = 4
+_MOST_NODES = 3_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Kernels:
+    centres: np.ndarray  # distinct and ascending
+    weights: np.ndarray
+    bandwidth: float
+
+    def log_density(self, x: np.ndarray) -> np.ndarray:
+        x, back = np.unique(x, return_inverse=True)
+        after = np.searchsorted(self.centres, x).clip(0, len(self.centres) - 1)
+        before = np.maximum(after - 1, 0)
+        nearest = np.where(x - self.centres[before] < self.centres[after] - x, before, after)
+        offsets = (x - self.centres[nearest]) / self.bandwidth
+        log, exact = np.full(len(x), -np.inf), np.isfinite(offsets**2)
+        if self._grid is not None:
+            near = np.abs(offsets) <= _TRUSTED_REACH
+            places, sums = self._grid
+            first, shares = _cubic(places[nearest[near]] + offsets[near] * _NODES)
+            log[near] = np.log(sum(share * sums[first + step] for step, share in enumerate(shares)))
+            exact &= ~near
+        log[exact] = self._exact(x[exact], nearest[exact], offsets[exact])
+        return log[back] - math.log(self.weights.sum() * self.bandwidth * math.sqrt(2 * math.pi))
+
+    def _exact(self, x: np.ndarray, nearest: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """Sums just the kernels that can matter, relative to the nearest, so that far tails do not underflow."""
+        reach = self.bandwidth * np.sqrt(offsets**2 + 2 * (_NEGLIGIBLE + math.log(self.weights.sum())))
+        starts = np.minimum(np.searchsorted(self.centres, x - reach), nearest)
+        sizes = np.maximum(np.searchsorted(self.centres, x + reach, "right"), nearest + 1) - starts
+        sums = np.empty(len(x))
+        batches = np.flatnonzero(np.diff(np.cumsum(sizes) // _TERMS_AT_ONCE)) + 1
+        for rows in np.split(np.arange(len(x)), batches) if len(x) else ():
+            counts = sizes[rows]
+            firsts = np.cumsum(counts) - counts
+            kernels = np.arange(counts.sum()) + np.repeat(starts[rows] - firsts, counts)
+            apart = (np.repeat(self.centres[nearest[rows]], counts) - self.centres[kernels]) / self.bandwidth
+            falls = np.minimum(-apart * (apart / 2 + np.repeat(offsets[rows], counts)), 0)
+            sums[rows] = np.add.reduceat(self.weights[kernels] * np.exp(falls), firsts)
+        return np.log(sums) - offsets**2 / 2
+
+    @cached_property
+    def _grid(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """Each centre's place on a fine grid, and the kernels' sum at its nodes.
+
+        Empty stretches are cut short, so that outliers and heavy tails cost no precision.
+        """
+        if len(self.centres) <= EXACT_UP_TO:
+            return None
+        longest = _KERNEL_REACH + _TRUSTED_REACH + 1
+        steps = np.minimum(np.diff(self.centres) / self.bandwidth, longest)
+        places = (longest + np.append(0, np.cumsum(steps))) * _NODES
+        size = int(places[-1]) + longest * _NODES
+        if size > _MOST_NODES:
+            return None  # the kernels hardly overlap, so exact sums are short
+        first, shares = _cubic(places)
+        masses = np.sum(
+            [np.bincount(first + step, share * self.weights, size) for step, share in enumerate(shares)], axis=0
+        )
+        kernel = np.exp(-0.5 * (np.arange(-_KERNEL_REACH * _NODES, _KERNEL_REACH * _NODES + 1) / _NODES) ** 2)
+        # Not by FFT, whose rounding would swamp the small sums.
+        return places, np.convolve(masses, kernel, "same")
+
+
+def _cubic(places: np.ndarray) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
+    """The first of the four nodes around each place, and their Lagrange weights."""
+    node = places.astype(np.intp)
+    t = places - node
+    outer, inner = t * (t - 1) / 6, (t + 1) * (t - 2) / 2
+    return node - 1, (-outer * (t - 2), inner * (t - 1), -inner * t, outer * (t + 1))

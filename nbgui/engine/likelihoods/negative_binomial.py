@@ -1,0 +1,91 @@
+"""Counts that vary more than a Poisson allows, fitted by their mean and variance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.engine.likelihoods import poisson
+from nbgui.engine.likelihoods.descriptions import (
+    Curves,
+    Description,
+    Formula,
+    Parameter,
+    borrowed_caveats,
+    caveats_for,
+    tex,
+)
+from nbgui.engine.likelihoods.gaussian import fit_gaussian
+from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample, Support
+
+_LEAST_EXCESS = 1e-6  # of the variance over the mean; with less, the two distributions cannot be told apart
+
+
+@dataclass(frozen=True)
+class NegativeBinomial(NumericSpec):
+    kind = "negative-binomial"
+    title = "Negative binomial"
+    summary = "For counts that come in bursts, and so vary more than a Poisson allows."
+
+    def support(self) -> Support:
+        return poisson.WHOLE
+
+    def fit_sample(self, sample: Sample) -> "FittedNegativeBinomial":
+        (means, floored), moments = sample.means(poisson.LEAST_SUM), fit_gaussian(sample)
+        excess = moments.deviations**2 - means
+        spread = (excess > _LEAST_EXCESS * means) & ~moments.floored & ~floored
+        sizes = np.divide(means**2, excess, out=np.full(len(means), np.inf), where=spread)
+        return FittedNegativeBinomial((sample.name,), sample.span, sample.counts, means, floored, sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedNegativeBinomial(NumericLikelihood):
+    tag = "negative-binomial"
+
+    means: np.ndarray
+    floored: np.ndarray
+    sizes: np.ndarray  # infinite where the class is a Poisson
+
+    @property
+    def chances(self) -> np.ndarray:
+        return 1 / (1 + self.means / self.sizes)
+
+    def support(self) -> Support:
+        return poisson.WHOLE
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        from scipy.special import betaln
+
+        log, spread = poisson.log_mass(values, self.means), np.isfinite(self.sizes)
+        sizes, means = self.sizes[spread, None], self.means[spread, None]
+        ways = -betaln(sizes, values + 1) - np.log(values + sizes)
+        log[spread] = ways - sizes * np.log1p(means / sizes) - values * np.log1p(sizes / means)
+        return log
+
+    def formula(self, value: float) -> Formula:
+        def mass(x: str, size: str, chance: str) -> str:
+            return rf"\dfrac{{\Gamma({x}+{size})}}{{{x}!\,\Gamma({size})}}\,{chance}^{{{size}}}(1-{chance})^{{{x}}}"
+
+        def filled(label: int) -> str:
+            if np.isinf(self.sizes[label]):
+                return poisson.mass_tex(tex(value), tex(self.means[label]))
+            return mass(tex(value), tex(self.sizes[label]), tex(self.chances[label]))
+
+        return Formula(mass("x", "r", "p"), filled)
+
+    def describe(self) -> Description:
+        return Description(
+            NegativeBinomial.title,
+            parameters=(
+                self.count_parameter(),
+                Parameter("μ", "Mean", self.means),
+                Parameter("r", "Size: mean² / (variance − mean)", self.sizes),
+                Parameter("p", "mean / variance", self.chances),
+            ),
+            curves=Curves(self.span, discrete=True),
+            caveats=(
+                *borrowed_caveats(self.counts == 0),
+                *caveats_for(self.counts == 1, "only one value, so the variance is borrowed from the other classes"),
+                *caveats_for(self.floored, poisson.ALL_ZERO),
+                *caveats_for(np.isinf(self.sizes), "the variance is no more than the mean, so a Poisson is used"),
+            ),
+        )

@@ -1,0 +1,68 @@
+"""Counts of events that happen independently at a steady rate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.engine.likelihoods.descriptions import (
+    Curves,
+    Description,
+    Formula,
+    Parameter,
+    borrowed_caveats,
+    caveats_for,
+    tex,
+)
+from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample, Support
+
+WHOLE = Support("whole numbers from 0", lambda x: (x >= 0) & (x <= 2**53) & (x == np.floor(x)))
+LEAST_SUM = 0.5
+ALL_ZERO = "every value is 0, so their sum is taken as 0.5 and other counts stay possible"
+
+
+@dataclass(frozen=True)
+class Poisson(NumericSpec):
+    kind = "poisson"
+    title = "Poisson"
+    summary = "For counts of events, such as calls in a day. Each class has its own rate."
+
+    def support(self) -> Support:
+        return WHOLE
+
+    def fit_sample(self, sample: Sample) -> "FittedPoisson":
+        return FittedPoisson((sample.name,), sample.span, sample.counts, *sample.means(LEAST_SUM))
+
+
+def log_mass(values: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    from scipy.special import gammaln
+
+    return values * np.log(rates)[:, None] - rates[:, None] - gammaln(values + 1)
+
+
+def mass_tex(x: str, rate: str) -> str:
+    return rf"\dfrac{{{rate}^{{{x}}}\,e^{{-{rate}}}}}{{{x}!}}"
+
+
+@dataclass(frozen=True, eq=False)
+class FittedPoisson(NumericLikelihood):
+    tag = "poisson"
+
+    rates: np.ndarray
+    floored: np.ndarray
+
+    def support(self) -> Support:
+        return WHOLE
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        return log_mass(values, self.rates)
+
+    def formula(self, value: float) -> Formula:
+        return Formula(mass_tex("x", r"\lambda"), lambda label: mass_tex(tex(value), tex(self.rates[label])))
+
+    def describe(self) -> Description:
+        return Description(
+            Poisson.title,
+            parameters=(self.count_parameter(), Parameter("λ", "Rate: the mean count", self.rates)),
+            curves=Curves(self.span, discrete=True),
+            caveats=(*borrowed_caveats(self.counts == 0), *caveats_for(self.floored, ALL_ZERO)),
+        )

@@ -1,0 +1,60 @@
+"""Small panels that show how well a column is fitted: Q-Q plots, and every kind side by side."""
+
+import math
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from nbgui.engine.fit_checks import Fit, bell_values, normal_quantiles
+from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.training import Problem
+from nbgui.figures.curves import draw_curves
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import shortened
+
+_MOST_PANELS = 20
+
+
+def _panels(sheet: Sheet, figure: Figure, count: int) -> list[Axes]:
+    """In the arrangement that gives each the most room."""
+    across = max(range(1, count + 1), key=lambda n: min(sheet.width / n / 1.3, sheet.height / math.ceil(count / n)))
+    return [figure.add_subplot(math.ceil(count / across), across, place + 1) for place in range(count)]
+
+
+def quantile_figure(sheet: Sheet, likelihood: Likelihood, problem: Problem) -> Figure:
+    by_class = bell_values(likelihood, problem)
+    labels = sorted(sorted(range(len(by_class)), key=lambda label: -len(by_class[label]))[:_MOST_PANELS])
+    figure = sheet.figure()
+    for axes, label in zip(_panels(sheet, figure, len(labels)), labels, strict=True):
+        axes.set_title(shortened(problem.classes[label], 24))
+        if len(values := by_class[label]) > 1:
+            expected, found = normal_quantiles(values)
+            axes.plot(expected, values.mean() + values.std(ddof=1) * expected, color=sheet.palette.muted, linewidth=1)
+            axes.plot(expected, found, linestyle="", markersize=3, **sheet.marker_style(label))
+        if len(labels) > 6:
+            axes.set(xticks=[], yticks=[])
+    cut = f" ({len(labels)} largest classes)" if len(labels) < len(by_class) else ""
+    figure.supxlabel(f"Where a bell curve would put them, in σ{cut}", fontsize=9, color=sheet.palette.muted)
+    figure.supylabel("The sorted values", fontsize=9, color=sheet.palette.muted)
+    return figure
+
+
+def fits_figure(sheet: Sheet, fits: Sequence[Fit], classes: Sequence[str]) -> Figure:
+    drawn = [(rank, fit, fit.view) for rank, fit in enumerate(fits, 1) if fit.view is not None]
+    if not drawn:
+        return sheet.remark("There is nothing to draw.")
+    figure, labels = sheet.figure(), range(min(len(classes), _MOST_PANELS))
+    for axes, (rank, fit, view) in zip(_panels(sheet, figure, len(drawn)), drawn, strict=True):
+        handles = draw_curves(sheet, axes, view, labels, line_width=1.3)
+        axes.set(
+            xlabel="",
+            ylabel="",
+            yticks=[],
+        )
+        axes.locator_params(axis="x", nbins=3)
+        axes.tick_params(labelsize=7, length=2, pad=1)
+        axes.set_title(f"{rank}. {fit.spec.label}", loc="left", fontsize=8, pad=3)
+    if len(classes) <= 6:
+        sheet.legend(figure, handles, classes)
+    return figure

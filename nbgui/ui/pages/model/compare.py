@@ -1,0 +1,69 @@
+"""Every kind that applies to a column of numbers, ranked by how well it predicts rows that it has not seen."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.fit_checks import Comparison, compare_fits
+from nbgui.figures import later
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.ui.session import Session
+from nbgui.ui.theme import side
+from nbgui.ui.widgets.basics import column, holding, label, row
+from nbgui.ui.widgets.grid_model import EMPTY
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import Message, Notices
+from nbgui.ui.widgets.plot_view import PlotView
+
+
+class CompareFits(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._name = ""
+        self.comparison: Comparison | None = None
+        self.table = GridView(session, "Fits", sortable=False, whole_rows=True, stretch=0)
+        self.table.picked.connect(self._adopt)
+        self.plot, self.notices, self._meaning = PlotView(session, "Fits"), Notices(), label(role="small", wrap=True)
+        listing = holding(column((self.table, 1), self._meaning))
+        listing.setFixedWidth(side(345))
+        self.setLayout(column((row(listing, (self.plot, 1)), 1), self.notices))
+
+    def show_column(self, trained: Trained, name: str) -> None:
+        assert trained.problem is not None
+        if name != self._name:
+            self.comparison, self._name = None, name
+            self.table.show_grid(EMPTY)
+            self.plot.show_figure(None)
+            self.notices.say([])
+            self._meaning.setText("Trying each kind…")
+        work = partial(compare_fits, trained.model, trained.problem, name)
+        stopped = partial(self._meaning.setText, "The comparison was stopped.")
+        self._session.jobs.start(
+            self, "compare", work, partial(self._show, trained), title="Comparing fits", stopped=stopped
+        )
+
+    def _show(self, trained: Trained, comparison: Comparison) -> None:
+        assert trained.problem is not None
+        self.comparison, current = comparison, trained.state.settings.spec_for(trained.problem.table[self._name])
+        worst = 1.25 * comparison.baseline or 1
+        lines = [
+            [
+                Cell(f"{rank}. {fit.spec.label}", tone="strong" if fit.spec == current else "", tip=fit.spec.summary),
+                Cell(f"{fit.log_loss:.4f}", fit.log_loss, bar=Bar(0, min(fit.log_loss / worst, 1))),
+                Cell("In use", tone="muted") if fit.spec == current else Cell("Use", tone="accent", link=True),
+            ]
+            for rank, fit in enumerate(comparison.fits, 1)
+        ]
+        self.table.show_grid(Grid.of(["Kind", "Log loss", ""], lines))
+        self._meaning.setText(
+            "Log loss: how surprised this column alone is by the classes of held-out rows. "
+            f"Lower is better; the priors alone score {comparison.baseline:.4f}."
+        )
+        self.notices.say([*map(Message, comparison.refusals)])
+        self.plot.show_figure(later("fits.fits_figure", comparison.fits, trained.model.classes))
+
+    def _adopt(self, line: int, place: int) -> None:
+        if self.comparison is not None and place == 2:
+            self._session.change_kinds({self._name: self.comparison.fits[line].spec})

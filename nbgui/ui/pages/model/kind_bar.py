@@ -1,0 +1,58 @@
+"""The shown column's kind, its options and their sliders."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.likelihoods.base import Likelihood, Spec
+from nbgui.project.trained import Trained
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import Choice, clear, column, label, row
+from nbgui.ui.widgets.option_form import OptionForm
+from nbgui.ui.widgets.slider import NumberSlider
+
+
+class KindBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._names: tuple[str, ...] = ()
+        self.kind = Choice("Kind", {kind: spec.title for kind, spec in KINDS.items()}, width=14)
+        self.kind.chosen.connect(lambda kind: self._set(KINDS[kind], "kind"))
+        self.options = OptionForm(across=4, most=3)
+        self.options.changed.connect(self._set)
+        self.sliders: dict[str, NumberSlider] = {}
+        self._slider_box = row()
+        self.setLayout(
+            row(column(label("Kind", "small"), self.kind, spacing=2), self.options, (self._slider_box, 1), spacing=10)
+        )
+
+    def show_part(self, trained: Trained, likelihood: Likelihood | None) -> None:
+        self.setVisible(likelihood is not None and trained.problem is not None)
+        if likelihood is None or trained.problem is None:
+            return
+        self._names = likelihood.columns
+        spec = trained.state.settings.spec_for(trained.problem.table[self._names[0]])
+        self.kind.select(spec.kind)
+        self.options.show_spec(spec)
+        wanted = [each for each in likelihood.describe().sliders if each.option in spec.options()]
+        if [each.option for each in wanted] != list(self.sliders) or not self._slider_box.count():
+            clear(self._slider_box)
+            self.sliders = {each.option: NumberSlider(spec.options()[each.option].label) for each in wanted}
+            for option, slider in self.sliders.items():
+                slider.slid.connect(partial(self._slide, option))
+                self._slider_box.addLayout(
+                    column(label(f"Drag to change the {option}", "small"), slider, 4, spacing=4), 1
+                )
+            if not wanted:
+                self._slider_box.addStretch(1)
+        for each in wanted:
+            self.sliders[each.option].show_number(each.low, each.high, each.value, each.whole)
+
+    def _set(self, spec: Spec, what: str, merge: bool = False) -> None:
+        self._session.change_kinds(dict.fromkeys(self._names, spec), f"change of {what}", merge)
+
+    def _slide(self, option: str, number: float) -> None:
+        assert self.options.spec is not None
+        self._set(self.options.spec.with_options(**{option: number}), f"{option} of {self._names[0]}", merge=True)

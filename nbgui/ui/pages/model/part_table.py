@@ -1,0 +1,73 @@
+"""One column's probability table or parameters, or the priors."""
+
+import numpy as np
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.likelihoods.descriptions import Description
+from nbgui.engine.model import Model
+from nbgui.reports.model_tables import by_class, description_grid, priors_grid
+from nbgui.ui.session import Session
+from nbgui.ui.theme import side
+from nbgui.ui.widgets.basics import column, label, search_box
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notation import NotationSwitch
+
+_SEARCHED_FROM = 15  # levels
+
+
+class PartTable(QWidget):
+    traced = Signal(object, object)  # a class and a level, either of which may be None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._model: Model | None = None
+        self._description: Description | None = None
+        self._lines: np.ndarray | None = None  # the levels that the search leaves
+        self._turned = False
+        self.notation = NotationSwitch(session, "model notation", counts=True)
+        self.notation.chosen.connect(self._fill)
+        self.search = search_box("Find a value", self._fill)
+        self.view = GridView(session, "Probability table", stretch=0)
+        self.view.picked.connect(self._trace)
+        self._legend = label(role="small", wrap=True)
+        self.setLayout(column(self.notation, self.search, (self.view, 1), self._legend, spacing=4))
+
+    def show_part(self, model: Model, description: Description | None, same_column: bool) -> None:
+        self._model, self._description = model, description
+        counts = description.counts if description else None
+        self.notation.setVisible(counts is not None)
+        self.search.setVisible(counts is not None and len(counts.levels) > _SEARCHED_FROM)
+        if not same_column:
+            self.search.clear()
+            self.view.sort_by(None)
+            self.view.clearSelection()
+        parameters = description.parameters if description and counts is None else ()
+        self._legend.setText("\n".join(f"{each.symbol}   {each.meaning}" for each in parameters[:6]))
+        self._legend.setVisible(bool(parameters))
+        self._fill()
+
+    def _fill(self) -> None:
+        model, description, self._lines = self._model, self._description, None
+        if model is None:
+            return
+        grid = description_grid(model, description, self.notation.notation) if description else priors_grid(model)
+        if description and description.counts and (wanted := self.search.text().strip().casefold()):
+            levels = description.counts.levels
+            self._lines = np.array([*(i for i, level in enumerate(levels) if wanted in level.casefold()), len(levels)])
+            grid = grid.part(self._lines)
+        self._turned = bool(description and description.counts) and len(model.classes) > max(grid.length, 4)
+        self.view.show_grid(by_class(model, grid) if self._turned else grid)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(max(self.view.natural_width(), side(290)), 0)
+
+    def _trace(self, line: int, place: int) -> None:
+        counts = self._description.counts if self._description else None
+        if counts is None:
+            self.traced.emit(line, None)
+        else:
+            line, label = (place - 1, line) if self._turned else (line, place - 1)
+            level = line if self._lines is None or line < 0 else int(self._lines[line])
+            self.traced.emit(label if label >= 0 else None, level if 0 <= level < len(counts.levels) else None)
