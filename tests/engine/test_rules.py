@@ -30,14 +30,14 @@ def bell(values, y, **settings):
 def test_the_lecture_by_hand():
     answer = explain(tennis()[0], TENNIS_QUERY)
     assert np.exp(answer.log_joint) == approx([TENNIS_NO, TENNIS_YES])
-    assert [term.working.fractions[1] for term in answer.terms] == ["2/9", "3/9", "6/9", "3/9"]
+    assert [term.working.fractions(1) for term in answer.terms] == ["2/9", "3/9", "6/9", "3/9"]
     assert answer.prediction == "Yes"
 
 
 def test_smoothing_shows_in_the_fraction():
     model, _ = learn(table_of(c="r r g b", y="a a a b"), alpha=0.5)
     (term,) = explain(model, {"c": "r"}).terms
-    assert term.working.fractions == ("(2+0.5)/(3+1.5)", "(0+0.5)/(1+1.5)")
+    assert [term.working.fractions(label) for label in (0, 1)] == ["(2+0.5)/(3+1.5)", "(0+0.5)/(1+1.5)"]
     assert np.exp(term.log_likelihood) == approx([2.5 / 4.5, 0.5 / 2.5])
 
 
@@ -117,7 +117,7 @@ def test_a_class_with_no_value_takes_the_whole_column():
     assert (found["μ"][2], found["σ"][2] ** 2) == approx((4, 20 / 3))
     assert "“c”" in caveats
     model, _ = learn(table_of(c="r r g ?", y="a a b c"))
-    assert explain(model, {"c": "r"}).terms[0].working.fractions[2] == "(2+1)/(3+2)"
+    assert explain(model, {"c": "r"}).terms[0].working.fractions(2) == "(2+1)/(3+2)"
 
 
 def test_the_floor_of_the_smallest_gap():
