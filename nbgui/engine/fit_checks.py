@@ -33,16 +33,18 @@ def bell_values(likelihood: Likelihood, problem: Problem) -> list[np.ndarray]:
 def misfits(likelihood: Likelihood, problem: Problem) -> str:
     """In plain words, how a bell curve fits badly; blank if it does not."""
     found: dict[str, list[str]] = {}
-    for name, values in zip(problem.classes, bell_values(likelihood, problem), strict=True):
-        if len(values) >= _ENOUGH_ROWS and (fault := _misfit(values)):
-            found.setdefault(fault, []).append(name)
+    given, labels = class_values(problem, likelihood.columns[0])
+    for label, values in enumerate(bell_values(likelihood, problem)):
+        if len(values) >= _ENOUGH_ROWS and (fault := _misfit(given[labels == label], values)):
+            found.setdefault(fault, []).append(problem.classes[label])
     faults = [f"in {names(classes, 3)} {fault}" for fault, classes in found.items()]
     return f"A bell curve fits badly: {'; '.join(faults)}." if faults else ""
 
 
-def _misfit(values: np.ndarray) -> str:
+def _misfit(given: np.ndarray, values: np.ndarray) -> str:
+    """Of one class's numbers, before and after any transform."""
     distinct = len(np.unique(values))
-    if np.mean(values == 0) >= 0.25 and values.min() == 0:
+    if np.mean(given == 0) >= 0.25 and given.min() == 0:
         return "many values are exactly 0"
     if distinct <= 6:
         return "there are only a few distinct values"

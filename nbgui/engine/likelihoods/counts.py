@@ -1,6 +1,6 @@
 """Ready-made counts, such as of words: all such columns share one multinomial."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from nbgui.engine.likelihoods.descriptions import (
     Working,
     borrowed_caveats,
 )
-from nbgui.engine.likelihoods.numeric import NOT_NEGATIVE, number_status, usable_numbers
+from nbgui.engine.likelihoods.numeric import LARGEST, NOT_NEGATIVE, number_status, too_large, usable_numbers
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,15 @@ class Counts(Spec):
     shared = True
 
     def fit(self, columns: Columns, training: Training) -> "FittedCounts":
-        sums = []
+        sums, empty = [], np.ones(training.classes, dtype=bool)
         for column in columns:
             usable = usable_numbers(column, training, self, NOT_NEGATIVE)
-            sums.append(np.bincount(training.labels, np.where(usable, column.numbers, 0), training.classes))
-        return FittedCounts(tuple(column.name for column in columns), np.array(sums), training.alpha)
+            amounts = np.where(usable, column.numbers, 0)
+            if amounts.max(initial=0) > LARGEST:
+                raise too_large(column, training, self)
+            sums.append(np.bincount(training.labels, amounts, training.classes))
+            empty[training.labels[usable]] = False
+        return FittedCounts(tuple(column.name for column in columns), np.array(sums), training.alpha, empty)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +44,14 @@ class FittedCounts(Likelihood):
 
     sums: np.ndarray  # (columns, classes)
     alpha: float
+    empty: np.ndarray  # (classes,): the class had no value in any of the columns
 
     @cached_property
     def table(self) -> CountTable:
-        return replace(CountTable.of(self.columns, self.sums, self.alpha, heading="Column"), relation="count some")
+        # Zeros are values, and smoothed as such. Only without smoothing would they give 0/0.
+        borrowed = self.empty if self.alpha else ~self.sums.any(axis=0)
+        sums = np.where(borrowed, self.sums.sum(axis=1, keepdims=True), self.sums)
+        return CountTable(self.columns, sums, sums.sum(axis=0), self.alpha, len(sums), borrowed, "Column", "count some")
 
     def _term(self, level: int, amounts: np.ndarray) -> np.ndarray:
         """(classes, rows) of x · ln θ, with 0 · ln 0 = 0."""

@@ -55,25 +55,40 @@ def _frequency_cuts(counts: np.ndarray, bins: int) -> np.ndarray:
 
 def _kmeans_cuts(distinct: np.ndarray, counts: np.ndarray, bins: int) -> np.ndarray:
     """The least sum of squares within bins, by dynamic programming: no random start."""
-    x = (distinct - np.average(distinct, weights=counts)) / (distinct[-1] - distinct[0])
-    rows, sums = (np.append(0, np.cumsum(each)) for each in (counts, counts * x))
+    x = np.ldexp(distinct, -math.frexp(distinct[-1] - distinct[0])[1])  # scaled exactly, so no square overflows
     places = np.arange(len(x) + 1)
     if len(x) > 2 * _KMEANS_CANDIDATES:
+        rows = np.append(0, np.cumsum(counts))
         evenly = np.searchsorted(rows, np.linspace(0, rows[-1], _KMEANS_CANDIDATES))
         across = np.searchsorted(x, np.linspace(x[0], x[-1], _KMEANS_CANDIDATES))
         places = np.unique([0, len(x), *evenly, *across, *(np.argsort(np.diff(x))[-bins:] + 1)])
-    spans = rows[places] - rows[places][:, None]
-    # Less squares within bins is more of sum² / rows; [i, j] is the bin from place i to place j.
-    gains = np.where(spans > 0, (sums[places] - sums[places][:, None]) ** 2 / np.maximum(spans, 1), -np.inf)
-    best, starts = gains[0], []
+    costs = _squares_between(places, x, counts)
+    best, starts = costs[0], []
     for _ in range(min(bins, len(places) - 1) - 1):
-        totals = best[:, None] + gains
-        starts.append(totals.argmax(axis=0))
-        best = totals.max(axis=0)
+        totals = best[:, None] + costs
+        starts.append(totals.argmin(axis=0))
+        best = totals.min(axis=0)
     cuts = [len(places) - 1]
     for start in reversed(starts):
         cuts.append(start[cuts[-1]])
     return places[cuts[:0:-1]]
+
+
+def _squares_between(places: np.ndarray, x: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """[i, j] is the sum of squares within the bin from place i to place j.
+
+    Each bin is measured from its own start: running sums over the whole column would lose all but a far outlier.
+    """
+    starts = places[:-1]
+    offsets = x - np.repeat(x[starts], np.diff(places))
+    rows, sums, squares = (np.add.reduceat(counts * offsets**power, starts) for power in range(3))
+    costs = np.full((len(places), len(places)), np.inf)
+    for at, start in enumerate(starts):
+        shifts = x[starts[at:]] - x[start]
+        totals = np.cumsum(sums[at:] + rows[at:] * shifts)
+        seconds = np.cumsum(squares[at:] + shifts * (2 * sums[at:] + rows[at:] * shifts))
+        costs[at, at + 1 :] = seconds - totals**2 / np.cumsum(rows[at:])
+    return costs
 
 
 def _information(counts: np.ndarray) -> np.ndarray:

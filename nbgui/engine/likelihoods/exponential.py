@@ -51,7 +51,7 @@ class FittedExponential(NumericLikelihood):
         return Formula(density("x", r"\mu"), lambda label: density(tex(value, 10), tex(self.means[label])))
 
     def describe(self) -> Description:
-        floor = "every value is 0, so their sum is taken as half the column's smallest gap"
+        floor = "the values sum to almost nothing, so their sum is taken as half the column's smallest gap"
         return Description(
             Exponential.title,
             parameters=(

@@ -57,7 +57,8 @@ class Gaussian(NumericSpec):
         )
 
 
-def fit_gaussian(sample: Sample) -> "FittedGaussian":
+def moments(sample: Sample) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each class's mean and variance, borrowed where it has too few values but not floored; the column's variance."""
     counts = sample.counts
     means = sample.sums(sample.values) / np.maximum(counts, 1)
     deviations = sample.values - means[sample.training.labels]
@@ -69,14 +70,18 @@ def fit_gaussian(sample: Sample) -> "FittedGaussian":
     freedom = np.maximum(counts - 1, 0).sum()
     pooled = squares.sum() / freedom if freedom else overall
     variances = np.select([counts == 0, counts == 1], [overall, pooled], squares / np.maximum(counts - lost, 1))
+    return np.where(counts == 0, overall_mean, means), variances, overall
 
+
+def fit_gaussian(sample: Sample) -> "FittedGaussian":
+    means, variances, overall = moments(sample)
     gap = sample.gap(matters_above=math.sqrt(12 * variances.min()))
     floor = max(gap**2 / 12, _RELATIVE_FLOOR * overall, _SMALLEST_VARIANCE)
     return FittedGaussian(
         (sample.name,),
         sample.span,
-        counts,
-        means=np.where(counts == 0, overall_mean, means),
+        sample.counts,
+        means=means,
         deviations=np.sqrt(np.maximum(variances, floor)),
         floored=variances < floor,
         variance=sample.training.variance,

@@ -1,5 +1,6 @@
 """Counts that vary more than a Poisson allows, fitted by their mean and variance."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +15,7 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.gaussian import fit_gaussian
+from nbgui.engine.likelihoods.gaussian import moments
 from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample, Support
 
 _LEAST_EXCESS = 1e-6  # of the variance over the mean; with less, the two distributions cannot be told apart
@@ -30,9 +31,9 @@ class NegativeBinomial(NumericSpec):
         return poisson.WHOLE
 
     def fit_sample(self, sample: Sample) -> "FittedNegativeBinomial":
-        (means, floored), moments = sample.means(poisson.LEAST_SUM), fit_gaussian(sample)
-        excess = moments.deviations**2 - means
-        spread = (excess > _LEAST_EXCESS * means) & ~moments.floored & ~floored
+        (means, floored), (_, variances, _) = sample.means(poisson.LEAST_SUM), moments(sample)
+        excess = variances - means
+        spread = (excess > _LEAST_EXCESS * means) & ~floored
         sizes = np.divide(means**2, excess, out=np.full(len(means), np.inf), where=spread)
         return FittedNegativeBinomial((sample.name,), sample.span, sample.counts, means, floored, sizes)
 
@@ -68,7 +69,9 @@ class FittedNegativeBinomial(NumericLikelihood):
         def filled(label: int) -> str:
             if np.isinf(self.sizes[label]):
                 return poisson.mass_tex(tex(value), tex(self.means[label]))
-            return mass(tex(value), tex(self.sizes[label]), tex(self.chances[label]))
+            chance = self.chances[label]
+            digits = 4 - int(math.log10(1 - chance))  # so that 1 − p keeps four
+            return mass(tex(value), tex(self.sizes[label]), tex(chance, digits))
 
         return Formula(mass("x", "r", "p"), filled)
 

@@ -77,6 +77,11 @@ def usable_numbers(column: Column, training: Training, spec: Spec, support: Supp
     return usable
 
 
+def too_large(column: Column, training: Training, spec: Spec) -> Unsupported:
+    huge = np.isfinite(column.numbers) & (np.abs(column.numbers) > LARGEST)
+    return Unsupported(column, huge, training, f"numbers below {LARGEST:g}", "categorical", spec)
+
+
 def number_status(column: Column, support: Support | None) -> np.ndarray:
     numbers = column.numbers
     usable = np.isfinite(numbers)
@@ -107,8 +112,7 @@ class NumericSpec(Spec):
         )
         span = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
         if max(map(abs, span)) > LARGEST:
-            huge = usable & (np.abs(column.numbers) > LARGEST)
-            raise Unsupported(column, huge, training, f"numbers below {LARGEST:g}", "categorical", self)
+            raise too_large(column, training, self)
         sample = Sample(column.name, values, present, span)
         return self.fit_sample(sample) if span[0] < span[1] else sample.as_constant()
 

@@ -102,7 +102,9 @@ class FittedTransformed(NumericLikelihood):
 
     def formula(self, value: float) -> Formula | None:
         transform, point = TRANSFORMS[self.transform], np.array([value])
-        inner = self.inner.formula(float(f"{self._forward(point)[0]:.6g}"))
+        moved, (low, high) = float(self._forward(point)[0]), self.inner.span
+        digits = 6 + int(math.log10(min(max(abs(moved) / (high - low), 1), 1e10)))  # more where the values lie close
+        inner = self.inner.formula(float(f"{moved:.{digits}g}"))
         assert inner is not None
         slope = tex(math.exp(min(float(transform.log_slope(point, self.power)[0]), 700)))
         general = rf"{inner.general.replace('(x', '(t')}\cdot\left|\dfrac{{dt}}{{dx}}\right|,\quad t={transform.tex}"
