@@ -1,0 +1,33 @@
+"""``python -m benchmarks [NAME...]`` runs some or all benchmarks, and exits with 1 if a figure misses its target."""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+
+import benchmarks
+from benchmarks.harness import machine
+
+
+def main() -> int:
+    known = [
+        each.name for each in pkgutil.iter_modules(benchmarks.__path__) if each.name not in ("__main__", "harness")
+    ]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(known)}; all by default")
+    names = parser.parse_args().names or known
+    if unknown := [name for name in names if name not in known]:
+        parser.error(f"there is no benchmark {unknown[0]}; choose from {', '.join(known)}")
+    print(machine())
+    missed = False
+    for name in names:
+        module = importlib.import_module(f"benchmarks.{name}")
+        print(f"\n{name}: {module.__doc__}")
+        for figure in module.run():
+            print(f"  {figure}", flush=True)
+            missed |= not figure.holds
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
