@@ -49,7 +49,7 @@ class FittedCounts(Likelihood):
     @cached_property
     def table(self) -> CountTable:
         # Zeros are values, and smoothed as such. Only without smoothing would they give 0/0.
-        borrowed = self.empty if self.alpha else ~self.sums.any(axis=0)
+        borrowed = self.empty if self.alpha else self.sums.sum(axis=0) == 0
         sums = np.where(borrowed, self.sums.sum(axis=1, keepdims=True), self.sums)
         return CountTable(self.columns, sums, sums.sum(axis=0), self.alpha, len(sums), borrowed, "Column", "count some")
 
