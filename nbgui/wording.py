@@ -56,6 +56,11 @@ def rounded_exp(log: float) -> str:
     return f"{10**fraction:.3f}e{exponent:+.0f}".replace("-", "−")
 
 
+def rounded_ratio(log: float) -> str:
+    """How many times as likely a log ratio makes something."""
+    return rounded(math.exp(log), 3) if log < 700 else rounded_exp(log)
+
+
 def percent(share: float) -> str:
     """One decimal, and never 0% or 100% for what is only close."""
     if math.isnan(share):

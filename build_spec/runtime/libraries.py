@@ -64,13 +64,11 @@ def _text() -> None:
     import simplemma
     import Stemmer
     import stopwords
-    from selectolax.lexbor import LexborHTMLParser
 
     assert regex.findall(r"\p{Han}", "a天") == ["天"]
     assert simplemma.lemmatize("mice", lang="en") == "mouse"
     assert Stemmer.Stemmer("english").stemWord("playing") == "play"
     assert "the" in stopwords.get_stopwords("en")
-    assert LexborHTMLParser("<b>bold</b>").text() == "bold"
 
 
 def _word_vectors() -> None:

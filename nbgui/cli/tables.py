@@ -10,7 +10,9 @@ from nbgui.cli.output import note, say, say_json
 from nbgui.reports.grid import as_text
 from nbgui.reports.json_output import model_json
 from nbgui.reports.model_tables import Notation, description_grid, description_notes, priors_grid
-from nbgui.wording import names
+from nbgui.wording import counted, names
+
+_MOST_WORDS = 40
 
 
 @click.command()
@@ -27,6 +29,9 @@ def tables(project: Path, show: Notation, as_json: bool) -> None:
     blocks = [f"Priors\n{as_text(priors_grid(model))}"]
     for likelihood, kind in zip(model.likelihoods, model.kinds, strict=True):
         description = likelihood.describe()
-        grid = as_text(description_grid(model, description, show))
-        blocks.append("\n".join([f"{likelihood.name} ({kind})", grid, *description_notes(model, likelihood)]))
+        grid, notes = description_grid(model, description, show), description_notes(model, likelihood)
+        if description.counts is not None and (words := description.words) is not None:
+            grid = grid.part([*words.ranking[:_MOST_WORDS], len(words.vocabulary)])
+            notes.append(f"The most telling of {counted(len(words.vocabulary), 'word')}. --json gives all.")
+        blocks.append("\n".join([f"{likelihood.name} ({kind})", as_text(grid), *notes]))
     say(*blocks, f"Ignored: {names(model.ignored, 50)}" if model.ignored else "")

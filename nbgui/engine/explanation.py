@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -87,6 +88,12 @@ class Explanation:
     def vetoes(self) -> list[Term]:
         """The terms that make some class impossible."""
         return [term for term in self.terms if term.weight and np.isneginf(term.log_likelihood).any()]
+
+    def worked_out(self) -> Self:
+        """Do now what showing it would do later, which for a long text is slow."""
+        for term in self.terms:
+            term.working  # noqa: B018
+        return self
 
     def verdict_notes(self) -> list[str]:
         """Ties, impossible classes and skipped values."""

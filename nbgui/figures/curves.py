@@ -14,6 +14,8 @@ from nbgui.engine.curves import CurveView
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import counted, rounded, shortened
 
+_FEW_VALUES = 3
+
 
 def curves_figure(sheet: Sheet, view: CurveView, classes: Sequence[str]) -> Figure:
     figure, axes = sheet.axes()
@@ -58,7 +60,9 @@ def _ceiling(view: CurveView, labels: Sequence[int]) -> float:
     peak = float(view.densities[list(labels)].max())
     if view.histogram is None:
         return peak or 1
-    bars = float(view.histogram.densities[list(labels)].max())
+    # A stray class of one row is a single bar of area 1.
+    sizeable = [label for label in labels if view.histogram.totals[label] >= _FEW_VALUES] or list(labels)
+    bars = float(view.histogram.densities[sizeable].max())
     return max(bars, min(peak, 3 * bars)) or peak or 1
 
 

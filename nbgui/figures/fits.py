@@ -32,7 +32,9 @@ def quantile_figure(sheet: Sheet, likelihood: Likelihood, problem: Problem) -> F
             expected, found = normal_quantiles(values)
             axes.plot(expected, values.mean() + values.std(ddof=1) * expected, color=sheet.palette.muted, linewidth=1)
             axes.plot(expected, found, linestyle="", markersize=3, **sheet.marker_style(label))
-        if len(labels) > 6:
+        else:
+            axes.text(0.5, 0.5, "Too few\nvalues", ha="center", va="center", color=sheet.palette.muted)
+        if len(labels) > 6 or len(values) < 2:
             axes.set(xticks=[], yticks=[])
     cut = f" ({len(labels)} largest classes)" if len(labels) < len(by_class) else ""
     figure.supxlabel(f"Where a bell curve would put them, in σ{cut}", fontsize=9, color=sheet.palette.muted)

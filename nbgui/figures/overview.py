@@ -9,6 +9,7 @@ from nbgui.engine.training import Problem
 from nbgui.figures.bars import count_figure, priors_figure
 from nbgui.figures.curves import curves_figure
 from nbgui.figures.sheet import Sheet
+from nbgui.figures.words import words_figure
 
 
 def overview_figure(
@@ -18,6 +19,8 @@ def overview_figure(
     if likelihood is None:
         return priors_figure(sheet, model)
     description = likelihood.describe()
+    if description.words is not None:
+        return words_figure(sheet, description.words, model.classes)
     if description.curves is not None:
         return curves_figure(sheet, curve_view(model, likelihood, problem, rescaled=rescaled), model.classes)
     if description.counts is not None and len(description.counts.levels):

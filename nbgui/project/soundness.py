@@ -32,7 +32,13 @@ def _check_likelihood(likelihood: Likelihood, classes: int) -> None:
     _require(bool(texts(likelihood.columns)))
     description = likelihood.describe()
     if (table := description.counts) is not None:
-        _require(_amounts(table.counts, len(texts(table.levels)), classes) and table.alpha >= 0)
+        _require(_amounts(table.counts, len(table.levels), classes) and table.alpha >= 0)
+    if (words := description.words) is not None:
+        keys, base = words.vocabulary.keys, len(texts(words.vocabulary.words)) + 1
+        _require(keys.dtype.kind == "i" and np.array_equal(keys[: base - 1], np.arange(1, base)))
+        _require((np.diff(keys) > 0).all() and np.isnan(words.logs()).sum() == 0)
+    elif table is not None:
+        texts(table.levels)
     for parameter in description.parameters:
         _require(parameter.values.shape == (classes,))
     for caveat in description.caveats:
@@ -47,6 +53,8 @@ def _check_likelihood(likelihood: Likelihood, classes: int) -> None:
 def _probe(field: Field, description: Description) -> str:
     if field.choices:
         return field.choices[-1]
+    if description.words is not None:
+        return " ".join(description.words.vocabulary.words[-3:])
     return repr(description.curves.span[1]) if description.curves else "1"
 
 

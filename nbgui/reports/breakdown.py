@@ -15,7 +15,7 @@ from nbgui.engine.model import Model
 from nbgui.engine.training import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
 from nbgui.reports.model_tables import Notation, probability_cell
-from nbgui.wording import counted, listed, percent, quoted, rounded, rounded_exp, rounded_log, shortened
+from nbgui.wording import counted, listed, percent, quoted, rounded, rounded_exp, rounded_log, rounded_ratio, shortened
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,10 +116,10 @@ class Breakdown:
             return Cell("neither", tone="muted")
         label, other = (self.leader, self.rival) if pull > 0 else (self.rival, self.leader)
         classes = self.explanation.model.classes
-        amount = f"+{rounded(abs(pull), 3)}" if self.notation == "logs" else f"×{_ratio(abs(pull))}"
+        amount = f"+{rounded(abs(pull), 3)}" if self.notation == "logs" else f"×{rounded_ratio(abs(pull))}"
         return Cell(
             f"{amount} for {class_name(self.explanation.model, label)}",
-            tip=f"{_ratio(abs(pull))} times as likely under {classes[label]} as under {classes[other]}",
+            tip=f"{rounded_ratio(abs(pull))} times as likely under {classes[label]} as under {classes[other]}",
             bar=Bar(0, min(abs(pull) / self._longest_pull, 1), label),
         )
 
@@ -156,10 +156,6 @@ def class_name(model: Model, label: int) -> str:
     """A class called 0 or 1 needs its target beside it, among other numbers."""
     name = model.classes[label]
     return name if math.isnan(plain_number(name)) else f"{model.target} = {name}"
-
-
-def _ratio(log: float) -> str:
-    return rounded(math.exp(log), 3) if log < 700 else rounded_exp(log)
 
 
 def verdict_line(explanation: Explanation) -> str:

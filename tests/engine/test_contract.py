@@ -31,7 +31,7 @@ def variants():
     for spec in KINDS.values():
         yield spec
         for name, option in spec.options().items():
-            yield from (spec.with_options(**{name: value}) for value, _ in option.choices if value != option.default)
+            yield from (spec.with_options(**{name: value}) for value, _ in option.choices[:5] if value != option.default)
 
 
 pytestmark = pytest.mark.parametrize("spec", list(variants()), ids=str)

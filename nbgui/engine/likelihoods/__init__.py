@@ -15,6 +15,7 @@ from nbgui.engine.likelihoods import (
     kde,
     negative_binomial,
     poisson,
+    text,
 )
 from nbgui.engine.likelihoods.base import Spec
 from nbgui.errors import NbguiError
@@ -25,6 +26,7 @@ KINDS: dict[str, Spec] = {
     for spec in (
         categorical.Categorical(),
         gaussian.Gaussian(),
+        text.Text(),
         auto.Auto(),
         kde.Kde(),
         binned.Binned(),
@@ -39,9 +41,9 @@ KINDS: dict[str, Spec] = {
 }
 
 
-def parse_spec(text: str) -> Spec:
+def parse_spec(written: str) -> Spec:
     """Read ``kind`` or ``kind:option=value,...``."""
-    kind, _, rest = text.partition(":")
+    kind, _, rest = written.partition(":")
     spec = KINDS.get(kind.strip().lower())
     if spec is None:
         raise NbguiError(f"There is no kind {quoted(kind)}. The kinds are {listed(list(KINDS), 50)}.")

@@ -101,6 +101,10 @@ class Spec(ABC):
             raise NbguiError(f"The kind {self.kind} has no option {quoted(name)}. {known}")
         return replace(self, **{name: options[name].parse(name, value) for name, value in given.items()})
 
+    def idle_options(self) -> set[str]:
+        """Those that have no effect, as the others are set."""
+        return set()
+
     def changed_options(self) -> dict[str, Any]:
         options = self.options().items()
         return {name: getattr(self, name) for name, option in options if getattr(self, name) != option.default}

@@ -11,6 +11,7 @@ from nbgui.wording import rounded
 
 if TYPE_CHECKING:
     from nbgui.engine.likelihoods.base import Likelihood
+    from nbgui.engine.likelihoods.words import Words
 
 Fractions = Callable[[int], str]  # a class's fraction, written only when it is shown
 
@@ -132,6 +133,7 @@ class Description:
     curves: Curves | None = None
     caveats: tuple[Caveat, ...] = ()
     sliders: tuple[Slider, ...] = ()
+    words: "Words | None" = None
 
 
 @dataclass(frozen=True)
@@ -162,6 +164,16 @@ class Part:
     level: int | None = None  # its line of the count table
 
 
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A stretch of a text, and what became of it."""
+
+    text: str
+    state: Literal["counted", "unknown", "removed", "gap"]
+    log_likelihood: np.ndarray | None = None  # (classes,): its share of the parts that it is in
+    part: Part | None = None
+
+
 @dataclass(frozen=True)
 class Working:
     """How one value's score comes about, for checking by hand."""
@@ -172,6 +184,7 @@ class Working:
     position: float | None = None  # on the curves
     parts: tuple[Part, ...] = ()  # they sum to the score
     reading: str = ""  # how the value was taken, such as its bin
+    marks: tuple[Mark, ...] = ()  # the whole of a text
 
 
 def borrowed_caveats(borrowed: np.ndarray) -> tuple[Caveat, ...]:

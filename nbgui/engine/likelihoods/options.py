@@ -1,6 +1,7 @@
 """The options of a kind of column. Forms, the command line and saving all follow from these declarations."""
 
 import math
+import os.path
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from nbgui.wording import listed, quoted
 class Option:
     label: str
     help: str
-    takes: Literal["choice", "number", "whole"]
+    takes: Literal["choice", "number", "whole", "path"]
     default: Any
     choices: tuple[tuple[str, str], ...] = ()  # each value with its plain words
     least: float = -math.inf
@@ -28,6 +29,8 @@ class Option:
             if text.lower() not in values:
                 raise NbguiError(f"{quoted(text)} is not a value of the option {name}. It takes {listed(values, 50)}.")
             return text.lower()
+        if self.takes == "path":
+            return os.path.abspath(os.path.expanduser(text)) if text else None  # noqa: PTH100, PTH111
         if self.default is None and text.lower() in ("", "none", "auto"):
             return None
         number = typed_number(text)

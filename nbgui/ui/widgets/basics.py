@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -141,6 +142,12 @@ class NumberBox(QSpinBox):
 
 def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     made = _LineEdit(placeholderText=placeholder)
+    made.setAccessibleName(name)
+    return made
+
+
+def text_area(name: str, placeholder: str = "") -> QPlainTextEdit:
+    made = QPlainTextEdit(placeholderText=placeholder, tabChangesFocus=True)
     made.setAccessibleName(name)
     return made
 

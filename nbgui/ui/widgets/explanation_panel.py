@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nbgui.data.table import Table
 from nbgui.engine.explanation import Explanation, explain_row
+from nbgui.engine.likelihoods.descriptions import Mark, Part
 from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
@@ -19,6 +20,7 @@ from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.pinned_lines import PinnedLines
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.ui.widgets.rows_panel import RowsPanel
+from nbgui.ui.widgets.shaded_text import ShadedText
 from nbgui.ui.widgets.verdict import Verdict
 from nbgui.wording import shortened
 
@@ -41,11 +43,14 @@ class ExplanationPanel(QWidget):
         self.table.verticalHeader().setDefaultSectionSize(px(24))
         self._totals = PinnedLines(session, self.table)
         self.table.picked.connect(self._open_line)
-        self.look = Segments("Closer look", {"waterfall": "Prior to verdict", "line": "One line"})
+        self.look = Segments("Closer look", {"words": "Words", "waterfall": "Prior to verdict", "line": "One line"})
+        self.look.select("")
         self.look.chosen.connect(self._show_closer)
         self.plot, self.rows, self._closer = PlotView(session, "Waterfall"), RowsPanel(session), QStackedWidget()
-        self._closer.addWidget(self.plot)
-        self._closer.addWidget(self.rows)
+        self.words = ShadedText()
+        self.words.picked.connect(self._open_part)
+        for view in (self.plot, self.rows, self.words):
+            self._closer.addWidget(view)
         self.footer = column()
         save = button("", self.plot.save, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
         controls = row(self.look, STRETCH, self.rival, save)
@@ -71,7 +76,7 @@ class ExplanationPanel(QWidget):
 
     def show_row(self, trained: Trained, table: Table, place: int) -> None:
         def work(progress: Progress) -> tuple[Trained, Explanation, list[Message]]:
-            explanation = explain_row(trained.model, table, place)
+            explanation = explain_row(trained.model, table, place).worked_out()
             return trained, explanation, explanation_messages(self._session, trained, explanation)
 
         self._session.jobs.start(self, "row", work, lambda found: self.show_explanation(*found))
@@ -95,8 +100,10 @@ class ExplanationPanel(QWidget):
         self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival)
         self.table.show_grid(self.breakdown.grid())
         self._totals.pin(len(self.breakdown.lines))
-        if not self.look.key:
-            self.look.select("waterfall")
+        has_text = any(field.takes == "text" for field in explanation.model.form)
+        self.look.buttons["words"].setVisible(has_text)
+        if not self.look.key or (self.look.key == "words" and not has_text):
+            self.look.select("words" if has_text else "waterfall")
         self._show_closer()
 
     def _open_line(self, line: int, place: int) -> None:
@@ -108,9 +115,20 @@ class ExplanationPanel(QWidget):
         self.look.select("line" if is_factor else "waterfall")
         self._show_closer()
 
+    def _open_part(self, part: Part) -> None:
+        assert self.breakdown is not None
+        line = next(at for at, each in enumerate(self.breakdown.lines) if each.log is part.log_likelihood)
+        self.table.go_to(line)
+
     def _show_closer(self) -> None:
         breakdown, trained = self.breakdown, self._trained
         if breakdown is None or trained is None:
+            return
+        if self.look.key == "words":
+            texts = (term.working.marks for term in breakdown.explanation.terms if term.working.marks)
+            marks = [mark for text in texts for mark in (*text, Mark("\n", "gap"))]
+            self.words.show_marks(marks[:-1], trained.model.classes)
+            self._closer.setCurrentWidget(self.words)
             return
         if self.look.key == "waterfall":
             self._draw(

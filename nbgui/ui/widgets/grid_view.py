@@ -136,8 +136,8 @@ class GridView(QTableView):
                     if cell.label is not None
                     else 4
                 )
-                widest = max(widest, metrics.horizontalAdvance(one_line(cell.text)[:70]) + px(extra))
-            widths.append(min(widest + px(18), px(340)))
+                widest = max(widest, metrics.horizontalAdvance(one_line(cell.text)[:140]) + px(extra))
+            widths.append(min(widest + px(18), px(780 if columns <= 3 else 340)))
         return widths
 
     def natural_width(self) -> int:

@@ -1,58 +1,84 @@
 """Controls for a kind's options, made from the spec's own declarations."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
 from nbgui.engine.likelihoods.base import Spec
 from nbgui.engine.likelihoods.options import Option, option_text
 from nbgui.errors import NbguiError
+from nbgui.ui import file_dialogs
+from nbgui.ui.session import Session
 from nbgui.ui.theme import px
-from nbgui.ui.widgets.basics import Choice, clear, column, label, line_edit, tooltip
+from nbgui.ui.widgets.basics import Choice, button, clear, column, holding, label, line_edit, row, tooltip
+from nbgui.wording import shortened
+
+
+class FileChoice(QWidget):
+    def __init__(self, session: Session, option: Option, form: "OptionForm", name: str) -> None:
+        super().__init__()
+
+        def pick() -> None:
+            kinds = "Word vectors (*.txt *.vec *.bin *.gz)"
+            if path := file_dialogs.ask_open(self, session.preferences, option.label, kinds):
+                form.set_option(name, path)
+
+        self.pick = button(option.label, pick, "folder-open")
+        self._drop = button("", partial(form.set_option, name, ""), "x", tip=option.blank)
+        self.setLayout(row((self.pick, 1), self._drop, spacing=4))
+
+    def show_path(self, path: str | None) -> None:
+        self.pick.setText(f" {shortened(Path(path).name, 20)}".replace("&", "&&") if path else " None: pick one…")
+        self._drop.setVisible(bool(path))
 
 
 class OptionForm(QWidget):
     changed = Signal(object, str)  # the new spec, and the option's label
 
-    def __init__(self, across: int = 1, most: int | None = None) -> None:
+    def __init__(self, session: Session, across: bool = False, most: int | None = None) -> None:
         """Only the first ``most`` options are shown."""
         super().__init__()
-        self._across, self._most = across, most
+        self._session, self._across, self._most = session, across, most
         self.spec: Spec | None = None
         self.controls: dict[str, QWidget] = {}
-        self._grid = QGridLayout()
-        self._grid.setHorizontalSpacing(px(10))
-        self._grid.setVerticalSpacing(px(6))
+        self._cells: dict[str, QWidget] = {}
+        self._box: QBoxLayout = row(spacing=10) if across else column(spacing=6)
         self.error = label(role="warning", wrap=True)
-        self.setLayout(column(self._grid, self.error, spacing=4))
+        self.setLayout(column(self._box, self.error, spacing=4))
 
     def show_spec(self, spec: Spec | None) -> None:
         options = dict(list(spec.options().items())[: self._most]) if spec else {}
         if type(spec) is not type(self.spec):
-            clear(self._grid)
+            clear(self._box)
             self.controls = {name: self._control(name, option) for name, option in options.items()}
-            for place, (name, control) in enumerate(self.controls.items()):
+            for name, control in self.controls.items():
                 control.setToolTip(tooltip(options[name].help))
-                cell = column(label(options[name].label, "small"), control, spacing=2)
-                self._grid.addLayout(cell, *divmod(place, self._across))
-        self.spec = spec
+                self._cells[name] = holding(column(label(options[name].label, "small"), control, spacing=2))
+                self._box.addWidget(self._cells[name])
+        self.spec, idle = spec, spec.idle_options() if spec else set()
         for name, control in self.controls.items():
             value = getattr(spec, name)
+            self._cells[name].setHidden(name in idle)
             if isinstance(control, Choice):
                 control.select(value)
+            elif isinstance(control, FileChoice):
+                control.show_path(value)
             elif isinstance(control, QLineEdit):
                 control.setText("" if value is None else option_text(value))
         self.error.hide()
         self.setVisible(bool(options))
 
     def _control(self, name: str, option: Option) -> QWidget:
+        if option.takes == "path":
+            return FileChoice(self._session, option, self, name)
         if option.takes == "choice":
             choice = Choice(option.label, dict(option.choices))
             choice.chosen.connect(partial(self.set_option, name))
             return choice
         edit = line_edit(option.label, option.blank if option.default is None else "")
-        if self._across > 1:
+        if self._across:
             edit.setMaximumWidth(px(90))
         edit.editingFinished.connect(lambda: self.set_option(name, edit.text()) if edit.isModified() else None)
         return edit
@@ -66,4 +92,4 @@ class OptionForm(QWidget):
             self.error.show()
         else:
             self.error.hide()
-            self.changed.emit(spec, spec.options()[name].label.lower())
+            self.changed.emit(spec, f"“{spec.options()[name].label}”")

@@ -19,7 +19,7 @@ class KindPanel(QWidget):
         self.kind = Choice("Kind", {kind: spec.title for kind, spec in KINDS.items()})
         self.kind.setPlaceholderText("Several kinds")
         self.kind.chosen.connect(lambda kind: self._set(KINDS[kind], "kind"))
-        self.options = OptionForm()
+        self.options = OptionForm(session)
         self.options.changed.connect(self._set)
         self.setLayout(column(self._title, self.kind, self._summary, self.options, spacing=5))
 

@@ -14,6 +14,7 @@ from nbgui.engine.likelihoods.descriptions import Description
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.model_tables import description_notes
+from nbgui.ui.pages.model.cleaning import CleaningPreview
 from nbgui.ui.pages.model.compare import CompareFits
 from nbgui.ui.pages.model.kind_bar import KindBar
 from nbgui.ui.pages.model.part_table import PartTable
@@ -25,6 +26,7 @@ from nbgui.wording import rounded, rounded_exp, shortened
 
 _READ_OUT = 4  # classes
 _VIEWS = {"fit": "Fit", "rescaled": "Transformed", "quantiles": "Q-Q", "compare": "Compare fits"}
+_VIEWS |= {"words": "Words", "cleaning": "Cleaning"}
 
 
 class Detail(QWidget):
@@ -40,7 +42,7 @@ class Detail(QWidget):
         self.views = Segments("View", _VIEWS)
         self.views.chosen.connect(self._choose_view)
         self.kinds, self.part, self.compare = KindBar(session), PartTable(session), CompareFits(session)
-        self.table = self.part.view
+        self.table, self.cleaning = self.part.view, CleaningPreview(session)
         self.plot, self.readout, self.notices = (
             PlotView(session, "Plot"),
             ElidedLabel(role="small"),
@@ -50,7 +52,8 @@ class Detail(QWidget):
         self._fit = holding(row(self.part, (column((self.plot, 1), self.readout, spacing=0), 1), spacing=12))
         save = button("", self._save_plot, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
         header = row((column(self.title, self._subtitle, spacing=0), 1), self.views, save)
-        self.setLayout(column(header, self.kinds, (self._fit, 1), (self.compare, 1), self.notices, spacing=6))
+        views = ((view, 1) for view in (self._fit, self.compare, self.cleaning))
+        self.setLayout(column(header, self.kinds, *views, self.notices, spacing=6))
 
     def show_part(self, trained: Trained, likelihood: Likelihood | None) -> None:
         """Without a likelihood, the priors."""
@@ -62,13 +65,18 @@ class Detail(QWidget):
         self.kinds.show_part(trained, likelihood)
         self.part.show_part(trained.model, description, same_column)
         curves, rows = description.curves if description else None, trained.problem is not None
-        offered = {"fit": curves, "rescaled": curves and curves.scale, "quantiles": curves and curves.bell and rows}
-        offered["compare"] = curves and rows
+        offered: dict[str, object] = {
+            "fit": curves,
+            "rescaled": curves and curves.scale,
+            "quantiles": curves and curves.bell and rows,
+        }
+        words = description.words if description else None
+        offered |= {"compare": curves and rows, "words": words and rows, "cleaning": words and rows}
         for key, choice in self.views.buttons.items():
             choice.setVisible(bool(offered[key]))
-        self.views.setVisible(curves is not None)
+        self.views.setVisible(any(offered.values()))
         wanted = self._session.view.get("model view", "fit")
-        self.views.select(wanted if offered[wanted] else "fit")
+        self.views.select(wanted if offered[wanted] else "words" if words else "fit")
         self._show_view()
 
     def _choose_view(self, key: str) -> None:
@@ -79,14 +87,19 @@ class Detail(QWidget):
     def _show_view(self) -> None:
         trained, likelihood, view = self._trained, self.likelihood, self.views.key
         assert trained is not None
-        comparing = view == "compare"
-        self._fit.setHidden(comparing)
+        comparing, cleaning = view == "compare", view == "cleaning"
+        self._fit.setHidden(comparing or cleaning)
+        self.cleaning.setVisible(cleaning)
+        self.kinds.setHidden(cleaning or likelihood is None or trained.problem is None)
         self.compare.setVisible(comparing)
-        self.view_changed.emit(not comparing)
+        self.view_changed.emit(not (comparing or cleaning))
         self._session.jobs.drop(self, "misfits")
-        if comparing and likelihood is not None:
+        if (comparing or cleaning) and likelihood is not None:
             self.notices.say([])
-            self.compare.show_column(trained, likelihood.columns[0])
+            if comparing:
+                self.compare.show_column(trained, likelihood.columns[0])
+            else:
+                self.cleaning.show_column(trained, likelihood)
             return
         self.plot.setAccessibleName(f"Plot of {self.title.text()}")
         self.plot.crosshair = view != "quantiles" and bool(self._description and self._description.curves)
@@ -102,7 +115,8 @@ class Detail(QWidget):
     def _meaning(self, target: str) -> str:
         if self._description is None:
             return f"P({target}): what the model believes before it reads any column"
-        what = "how often each value occurs" if self._description.counts else "how the values are spread"
+        counts = self._description.counts
+        what = f"how often each {counts.heading.lower()} occurs" if counts else "how the values are spread"
         return f"{self._description.title} · {what} within each class (likelihood)"
 
     def _give_notes(self, trained: Trained) -> None:

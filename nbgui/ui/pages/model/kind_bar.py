@@ -20,7 +20,7 @@ class KindBar(QWidget):
         self._names: tuple[str, ...] = ()
         self.kind = Choice("Kind", {kind: spec.title for kind, spec in KINDS.items()}, width=14)
         self.kind.chosen.connect(lambda kind: self._set(KINDS[kind], "kind"))
-        self.options = OptionForm(across=4, most=3)
+        self.options = OptionForm(session, across=True, most=4)
         self.options.changed.connect(self._set)
         self.sliders: dict[str, NumberSlider] = {}
         self._slider_box = row()
@@ -29,7 +29,6 @@ class KindBar(QWidget):
         )
 
     def show_part(self, trained: Trained, likelihood: Likelihood | None) -> None:
-        self.setVisible(likelihood is not None and trained.problem is not None)
         if likelihood is None or trained.problem is None:
             return
         self._names = likelihood.columns

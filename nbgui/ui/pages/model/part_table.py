@@ -12,6 +12,7 @@ from nbgui.ui.theme import side
 from nbgui.ui.widgets.basics import column, label, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
+from nbgui.wording import counted
 
 _SEARCHED_FROM = 15  # levels
 
@@ -21,6 +22,7 @@ class PartTable(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self._model: Model | None = None
         self._description: Description | None = None
         self._lines: np.ndarray | None = None  # the levels that the search leaves
@@ -38,23 +40,35 @@ class PartTable(QWidget):
         counts = description.counts if description else None
         self.notation.setVisible(counts is not None)
         self.search.setVisible(counts is not None and len(counts.levels) > _SEARCHED_FROM)
+        if counts is not None:
+            self.search.setPlaceholderText(f"Find among {counted(len(counts.levels), counts.heading.lower())}")
         if not same_column:
             self.search.clear()
             self.view.sort_by(None)
             self.view.clearSelection()
         parameters = description.parameters if description and counts is None else ()
-        self._legend.setText("\n".join(f"{each.symbol}   {each.meaning}" for each in parameters[:6]))
+        self._legend.setText("\n".join(f"{each.symbol}   {each.meaning}" for each in parameters[:5]))
         self._legend.setVisible(bool(parameters))
         self._fill()
 
     def _fill(self) -> None:
-        model, description, self._lines = self._model, self._description, None
+        description, wanted = self._description, self.search.text().strip()
+        self._session.jobs.drop(self, "search")
+        if description is None or (counts := description.counts) is None:
+            self._list(None)
+        elif (words := description.words) is not None:  # there may be millions
+            self._session.jobs.start(self, "search", lambda _: words.search(wanted), self._list)
+        else:
+            found = (place for place, level in enumerate(counts.levels) if wanted.casefold() in level.casefold())
+            self._list(np.fromiter(found, np.intp) if wanted else None)
+
+    def _list(self, levels: np.ndarray | None) -> None:
+        model, description = self._model, self._description
         if model is None:
             return
         grid = description_grid(model, description, self.notation.notation) if description else priors_grid(model)
-        if description and description.counts and (wanted := self.search.text().strip().casefold()):
-            levels = description.counts.levels
-            self._lines = np.array([*(i for i, level in enumerate(levels) if wanted in level.casefold()), len(levels)])
+        self._lines = None if levels is None else np.append(levels, grid.length - 1)  # with the totals
+        if self._lines is not None:
             grid = grid.part(self._lines)
         self._turned = bool(description and description.counts) and len(model.classes) > max(grid.length, 4)
         self.view.show_grid(by_class(model, grid) if self._turned else grid)

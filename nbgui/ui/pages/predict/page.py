@@ -34,9 +34,7 @@ class Answer:
 
 
 def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> Answer:
-    explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns})
-    for term in explanation.terms:
-        term.working  # noqa: B018 - worked out here, not on the window's thread
+    explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns}).worked_out()
     matches = exact_matches(trained.problem, explanation) if trained.problem else None
     return Answer(trained, explanation, explanation_messages(session, trained, explanation), matches)
 

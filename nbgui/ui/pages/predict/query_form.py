@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from nbgui.engine.likelihoods.descriptions import Field
 from nbgui.ui.theme import px, side
@@ -18,11 +18,13 @@ from nbgui.ui.widgets.basics import (
     scrolling,
     search_box,
     set_style,
+    text_area,
 )
 
 _SEARCHED_FROM = 15
 _MOST_FIELDS = 40  # a widget for each of 1,000 columns would be slow; the search reaches the rest
 _MOST_CHOICES = 20_000
+Editor = QLineEdit | QComboBox | QPlainTextEdit
 
 
 class QueryForm(QWidget):
@@ -32,7 +34,7 @@ class QueryForm(QWidget):
         super().__init__()
         self._fields: Sequence[Field] = ()
         self._values: Mapping[str, str] = {}
-        self.editors: dict[str, QLineEdit | QComboBox] = {}
+        self.editors: dict[str, Editor] = {}
         self.search = search_box("Find a column", self._build)
         self._grid = QGridLayout()
         self._grid.setSpacing(px(6))
@@ -56,6 +58,8 @@ class QueryForm(QWidget):
                     editor.setEditText(text)
                 elif isinstance(editor, QLineEdit) and editor.text() != text:
                     editor.setText(text)
+                elif isinstance(editor, QPlainTextEdit) and editor.toPlainText() != text:
+                    editor.setPlainText(text)
 
     def flag(self, names: set[str]) -> None:
         """Mark the fields whose values were skipped."""
@@ -69,15 +73,23 @@ class QueryForm(QWidget):
         self.editors = {}
         for line, field in enumerate(fields[:_MOST_FIELDS]):
             name = ElidedLabel(field.column)
-            name.setMaximumWidth(side(118))
-            self.editors[field.column] = self._editor(field)
-            self._grid.addWidget(name, line, 0)
-            self._grid.addWidget(self.editors[field.column], line, 1)
+            editor = self.editors[field.column] = self._editor(field)
+            if field.takes == "text":
+                editor.setFixedHeight(px(220 if len(fields) == 1 else 100))
+                self._grid.addLayout(column(name, editor, spacing=3), line, 0, 1, 2)
+            else:
+                name.setMaximumWidth(side(118))
+                self._grid.addWidget(name, line, 0)
+                self._grid.addWidget(editor, line, 1)
         hidden = len(fields) - len(self.editors)
         self._more.setText(f"{hidden:,} more columns count too. Find one by its name." if hidden else "")
         self.show_values(self._values)
 
-    def _editor(self, field: Field) -> QLineEdit | QComboBox:
+    def _editor(self, field: Field) -> Editor:
+        if field.takes == "text":
+            area = text_area(field.column, field.hint)
+            area.textChanged.connect(lambda: self.typed.emit(field.column, area.toPlainText()))
+            return area
         if field.takes != "choice":
             edit = line_edit(field.column, field.hint)
             edit.textChanged.connect(partial(self.typed.emit, field.column))

@@ -1,0 +1,1 @@
+"""From raw texts to words, counts and word vectors."""

@@ -1,0 +1,87 @@
+"""The steps from a text to the terms that are counted."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nbgui.engine.storage import Stored
+from nbgui.engine.text.languages import root_finder, stop_words
+from nbgui.engine.text.splitting import TAG, decoded, tokens, without_markup
+
+_CHUNK = re.compile(r"\S+")
+SPACE = " · "  # between terms in a preview, where a term may be two words
+
+
+class Piece(NamedTuple):
+    """A stretch of a text. ``term`` is what is counted for it: None if it is no word, blank if it was removed."""
+
+    text: str
+    term: str | None = None
+
+
+class Stage(NamedTuple):
+    title: str
+    result: str
+    applied: bool = True
+
+
+@dataclass(frozen=True)
+class Cleaning(Stored):
+    tag = "cleaning"
+
+    strip_html: bool
+    lower: bool
+    keep_signs: bool
+    stopwords: str
+    roots: str
+    language: str
+
+    def words(self, chunk: str) -> list[str]:
+        return [word.lower() if self.lower else word for _, _, word in tokens(chunk, self.keep_signs)]
+
+    def terms(self, words: Sequence[str]) -> list[str]:
+        """Each word's root; blank for a stop word."""
+        stops, roots = stop_words(self.stopwords), root_finder(self.roots, self.language)(words)
+        return [
+            "" if word.lower() in stops else (root.lower() if self.lower else root) or word
+            for word, root in zip(words, roots, strict=True)
+        ]
+
+    def pieces(self, text: str) -> list[Piece]:
+        """The whole text in order, with entities decoded."""
+        found, done = [], 0
+        for tag in TAG.finditer(text) if self.strip_html else ():
+            found += [*self._words_in(decoded(text[done : tag.start()])), Piece(tag[0], "")]
+            done = tag.end()
+        found += self._words_in(decoded(text[done:]) if self.strip_html else text)
+        terms = iter(self.terms([piece.term for piece in found if piece.term]))
+        return [piece._replace(term=next(terms)) if piece.term else piece for piece in found if piece.text]
+
+    def _words_in(self, text: str) -> list[Piece]:
+        found, done = [], 0
+        for chunk in _CHUNK.finditer(text):
+            for start, end, word in tokens(chunk[0], self.keep_signs):
+                found += [
+                    Piece(text[done : chunk.start() + start]),
+                    Piece(chunk[0][start:end], word.lower() if self.lower else word),
+                ]
+                done = chunk.start() + end
+        return [*found, Piece(text[done:])]
+
+    def stages(self, text: str) -> list[Stage]:
+        plain = without_markup(text) if self.strip_html else text
+        words = [word for chunk in plain.split() for word in self.words(chunk)]
+        kept = [(word, term) for word, term in zip(words, self.terms(words), strict=True) if term]
+        return [
+            Stage("The text", text),
+            Stage("Without HTML", " ".join(plain.split()), self.strip_html),
+            Stage("In lower case", " ".join(plain.lower().split()), self.lower),
+            Stage("Words and signs" if self.keep_signs else "Words, without signs", SPACE.join(words)),
+            Stage("Without stop words", SPACE.join(word for word, _ in kept), self.stopwords != "none"),
+            Stage(
+                {"stem": "Stems", "lemma": "Lemmas"}.get(self.roots, "Stems or lemmas"),
+                SPACE.join(term for _, term in kept),
+                self.roots != "none",
+            ),
+        ]

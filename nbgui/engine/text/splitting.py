@@ -1,0 +1,68 @@
+"""Finding the markup and the words in a text."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import cache
+from html.entities import html5
+from itertools import pairwise
+from typing import Any
+
+# Stricter than an HTML parser, which takes "a<b then c" for the start of a tag and drops the rest of the text.
+TAG = re.compile(
+    r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<]*?-->|<[!?][a-z][^<>]*>|</?[a-z][a-z0-9:-]*(?:\s[^<>=]*=[^<>]*|\s*/?)>",
+    re.IGNORECASE,
+)
+_ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
+_NOT = re.compile(r"n['’]t\b", re.IGNORECASE)
+_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
+_UNSPACED = "".join(rf"\p{{scx={name}}}" for name in ("Han", "Hira", "Kana", "Thai", "Laoo", "Khmr", "Mymr"))
+
+Token = tuple[int, int, str]  # where it starts and ends, and the word
+
+
+def decoded(text: str) -> str:
+    """Only whole entities: in "love&nothing", "&not" is none."""
+    return _ENTITY.sub(lambda m: html.unescape(m[0]) if m[1][0] == "#" else html5.get(m[1], m[0]), text)
+
+
+def without_markup(text: str) -> str:
+    text = TAG.sub(" ", text) if "<" in text else text
+    return decoded(text) if "&" in text else text
+
+
+@cache
+def _patterns() -> tuple[Any, Any]:
+    import regex
+
+    unspaced = rf"[[\p{{L}}\p{{N}}]&&[{_UNSPACED}]--\p{{Latin}}--ʼ]"
+    spaced = rf"[[\p{{L}}\p{{N}}]--{unspaced}]"
+    runs = rf"(?P<word>{spaced}[{spaced}\p{{M}}]*)|(?P<unspaced>{unspaced}[{unspaced}\p{{M}}]*)|\X"
+    return regex.compile(runs, regex.VERSION1), regex.compile(r"\P{M}\p{M}*")
+
+
+def tokens(chunk: str, keep_signs: bool) -> Iterator[Token]:
+    """The words in a stretch of text that has no space."""
+    if chunk.isascii() and chunk.isalnum():
+        yield 0, len(chunk), chunk
+        return
+    start = 0
+    for ending in _NOT.finditer(chunk):
+        for first, last, word in _runs(chunk, start, ending.start(), keep_signs):
+            whole = _BEFORE_NOT.get(word.lower()) if last == ending.start() else None
+            yield first, last, word if whole is None else whole.upper() if word.isupper() else word[0] + whole[1:]
+        yield ending.start(), ending.end(), "NOT" if ending[0].isupper() else "not"
+        start = ending.end()
+    yield from _runs(chunk, start, len(chunk), keep_signs)
+
+
+def _runs(chunk: str, start: int, end: int, keep_signs: bool) -> Iterator[Token]:
+    runs, character = _patterns()
+    for run in runs.finditer(chunk, start, end):
+        letters = [*character.finditer(chunk, *run.span())] if run.lastgroup == "unspaced" else []
+        if len(letters) > 2:
+            # Pairs overlap, so each stands on its first character, and the last on both.
+            for first, second in pairwise(letters):
+                yield first.start(), (second if second is letters[-1] else first).end(), first[0] + second[0]
+        elif run.lastgroup or keep_signs:
+            yield run.start(), run.end(), run[0]

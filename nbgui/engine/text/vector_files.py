@@ -1,0 +1,91 @@
+"""Reading GloVe and Word2Vec files.
+
+gensim's reader holds every vector and cannot be stopped; these files run to gigabytes, of which a model needs little.
+"""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Callable, Collection, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from nbgui.data.cells import clean, plain_number
+from nbgui.engine.text.vectors import WordVectors
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.wording import quoted
+
+COMMONEST = 50_000  # these files list their words from the commonest down
+_LONGEST_LINE = 1_000_000
+Entry = tuple[bytes, Callable[[], np.ndarray]]  # a word, and its numbers on demand
+
+
+def read_vectors(path: Path, wanted: Collection[str], term: Callable[[str], str], progress: Progress) -> WordVectors:
+    """The commonest words and the ``wanted`` ones, each under its ``term``."""
+    found: dict[str, np.ndarray] = {}
+    exact: set[str] = set()
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as raw, gzip.open(raw) if path.suffix.lower() == ".gz" else raw as file:
+            for place, (spelled, numbers) in enumerate(_entries(file)):  # type: ignore[arg-type]
+                if not place % 2_000:
+                    progress.report(raw.tell() / size, "Reading word vectors")
+                word = clean(spelled.decode(errors="replace"))
+                key = term(word)
+                # "apple" itself wins over an earlier "Apple".
+                if (place < COMMONEST or key in wanted) and (key not in found or (key == word and key not in exact)):
+                    found[key] = numbers()
+                    exact.update([key] if key == word else [])
+        values = np.stack([*found.values()])
+        if not (values.shape[1] and np.isfinite(values).all()):
+            raise ValueError
+    except (ValueError, EOFError, zlib.error, gzip.BadGzipFile):
+        raise NbguiError(
+            f"{quoted(path.name)} is no whole GloVe or Word2Vec file, in which every word has the same count of "
+            "numbers. Unpack it if it is a zip, or pick another file."
+        ) from None
+    except OSError as error:
+        raise NbguiError(f"{quoted(path.name)} cannot be read: {error.strerror}. Pick another file.") from None
+    return WordVectors(tuple(found), values, str(path))
+
+
+def _entries(file: IO[bytes]) -> Iterator[Entry]:
+    first = file.readline(_LONGEST_LINE).removeprefix(codecs.BOM_UTF8)
+    heading = first.split()
+    if not (len(heading) == 2 and all(map(bytes.isdigit, heading))):  # GloVe has no line of sizes
+        return _lines(chain([first], file), len(heading) - 1)
+    dimensions, start = int(heading[1]), file.tell()
+    fields = file.readline(_LONGEST_LINE).decode(errors="replace").split()
+    file.seek(start)
+    if not 0 < dimensions < _LONGEST_LINE:
+        raise ValueError
+    is_text = len(fields) > 1 and np.isfinite([*map(plain_number, fields[1:])]).all()
+    return _lines(iter(file), dimensions) if is_text else _records(file, int(heading[0]), dimensions)
+
+
+def _lines(lines: Iterator[bytes], dimensions: int) -> Iterator[Entry]:
+    for line in lines:
+        if fields := line.split(None, 1):
+
+            def numbers(rest: bytes = fields[-1]) -> np.ndarray:
+                with np.errstate(over="ignore"):
+                    return np.array(rest.split(), dtype=np.float32).reshape(dimensions)
+
+            # The largest GloVe file has a few "words" with spaces in them, which no text can match.
+            if fields[-1][:2].lstrip(b"-+.")[:1].isdigit() or len(line.split()) <= dimensions + 1:
+                yield fields[0], numbers
+
+
+def _records(file: Any, count: int, dimensions: int) -> Iterator[Entry]:
+    for _ in range(count):
+        word = bytearray()
+        while (letter := file.read(1)) != b" ":
+            if not letter:
+                raise EOFError
+            word += letter
+        values = np.frombuffer(file.read(4 * dimensions), "<f4").reshape(dimensions)
+        yield bytes(word), values.copy

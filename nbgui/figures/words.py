@@ -1,0 +1,38 @@
+"""The words that tell the classes apart best."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from nbgui.engine.likelihoods.words import Words
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import rounded_ratio, shortened
+
+_LINE = 15  # pixels
+
+
+def words_figure(sheet: Sheet, words: Words, classes: Sequence[str]) -> Figure:
+    """Each class gets an equal share of the lines."""
+    lines = max(int((sheet.height - 75) / _LINE), 2)
+    groups = [found for label in range(len(classes)) if len(found := words.telling(label, lines))][:lines]
+    if not groups:
+        return sheet.remark("No word favours a class.")
+    shown = np.concatenate([found[: lines // len(groups)] for found in groups])
+    ratios, labels = words.log_ratios[shown], words.favoured[shown]
+    # Without smoothing, a word that only one class uses is endlessly telling.
+    endless = 1.2 * ratios[np.isfinite(ratios)].max(initial=1)
+    lengths = np.minimum(ratios, endless)
+    figure, axes = sheet.axes()
+    bars = axes.barh(range(len(shown)), lengths, 0.72, color=[sheet.palette.of_class(label) for label in labels])
+    named = np.append(True, np.diff(labels) != 0)
+    texts = [
+        f"×{rounded_ratio(ratio)}" + (f" for {shortened(classes[label], 14)}" if first else "")
+        for ratio, label, first in zip(ratios.tolist(), labels, named, strict=True)
+    ]
+    axes.bar_label(bars, texts, padding=3, fontsize=8)
+    axes.set_yticks(range(len(shown)), [shortened(words.vocabulary[at], 22) for at in shown], color=sheet.palette.text)
+    axes.set(xlabel="Log ratio to the next class", xlim=(0, lengths.max() * 1.55), ylim=(len(shown) - 0.4, -0.6))
+    axes.set_title("The most telling words", loc="left")
+    axes.tick_params(axis="y", length=0)
+    return figure

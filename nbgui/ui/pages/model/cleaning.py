@@ -1,0 +1,52 @@
+"""The switches of a text column, beside one of its texts after each step."""
+
+import random
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.likelihoods.base import Likelihood, Spec
+from nbgui.project.trained import Trained
+from nbgui.ui.session import Session
+from nbgui.ui.theme import side
+from nbgui.ui.widgets.basics import STRETCH, NumberBox, button, column, label, row, scrolling
+from nbgui.ui.widgets.option_form import OptionForm
+from nbgui.ui.widgets.stages_view import StagesView
+
+
+class CleaningPreview(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: tuple[Trained, Likelihood] | None = None
+        self.options, self.stages = OptionForm(session), StagesView()
+        self.options.changed.connect(self._set)
+        self.row = NumberBox("Row of the text", "", least=1, most=1)
+        self.row.valueChanged.connect(self._preview)
+        dice = button(
+            "", lambda: self.row.setValue(random.randint(1, self.row.maximum())), "shuffle", tip="A random row"
+        )
+        switches = scrolling(column(self.options, STRETCH))
+        switches.setFixedWidth(side(230))
+        preview = column(row(label("The text in row"), self.row, dice, STRETCH), (self.stages, 1))
+        self.setLayout(row(switches, (preview, 1), spacing=16))
+
+    def show_column(self, trained: Trained, likelihood: Likelihood) -> None:
+        assert trained.state.table is not None
+        self._shown = trained, likelihood
+        self.options.show_spec(trained.state.settings.spec_for(trained.state.table[likelihood.columns[0]]))
+        with QSignalBlocker(self.row):
+            self.row.setMaximum(len(trained.state.table))
+        self._preview()
+
+    def _preview(self) -> None:
+        assert self._shown is not None
+        trained, likelihood = self._shown
+        table, words = trained.state.table, likelihood.describe().words
+        assert table is not None and words is not None
+        text = table[likelihood.columns[0]].text(self.row.value() - 1)
+        self._session.jobs.start(self, "stages", lambda _: words.stages(text), self.stages.show_stages)
+
+    def _set(self, spec: Spec, what: str) -> None:
+        assert self._shown is not None
+        self._session.change_kinds(dict.fromkeys(self._shown[1].columns, spec), f"change of {what}")

@@ -1,0 +1,98 @@
+"""A text with each word shaded by the class that it favours."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextBrowser
+
+from nbgui.engine.likelihoods.descriptions import Mark
+from nbgui.ui import theme
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import tooltip
+from nbgui.wording import rounded_ratio, shortened
+
+_MOST_MARKS = 4_000
+_FULL_SHADE = 1.0  # the least log ratio that gets it, so that weak evidence looks weak
+_UNDERLINES = (QTextCharFormat.UnderlineStyle.NoUnderline, QTextCharFormat.UnderlineStyle.SingleUnderline)
+
+
+def _pull(mark: Mark) -> tuple[int, float]:
+    """The favoured class, and its lead over the next."""
+    if mark.log_likelihood is None:
+        return 0, 0.0
+    second, first = np.argsort(mark.log_likelihood, kind="stable")[-2:].tolist()
+    ahead, behind = mark.log_likelihood[[first, second]].tolist()
+    return first, ahead - behind if ahead > behind else 0.0
+
+
+class ShadedText(QTextBrowser):
+    picked = Signal(object)  # the part behind a word
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("The text, word by word")
+        self.marks: Sequence[Mark] = ()
+        self._ends: list[int] = []
+
+    def show_marks(self, marks: Sequence[Mark], classes: Sequence[str]) -> None:
+        self.marks = shown = marks[:_MOST_MARKS]
+        pulls = [*map(_pull, shown)]
+        longest = max([_FULL_SHADE, *(size for _, size in pulls if math.isfinite(size))])
+        self.clear()
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        for label in sorted({label for label, size in pulls if size})[:6]:
+            self._write_key(cursor, shortened(classes[label], 20), self._shade(label, 0.7))
+        for state in ("removed", "unknown"):
+            self._write_key(cursor, state, self._skipped(state))
+        cursor.insertText("\n")
+        spacing = cursor.blockFormat()
+        spacing.setTopMargin(px(6))
+        spacing.setLineHeight(120, 1)
+        cursor.setBlockFormat(spacing)
+        lengths = [cursor.position()]
+        for mark, (label, size) in zip(shown, pulls, strict=True):
+            style = self._skipped(mark.state)
+            if size > 1e-9:
+                style = self._shade(label, min(size / longest, 1))
+                style.setToolTip(tooltip(f"×{rounded_ratio(size)} for {classes[label]}"))
+            style.setFontPointSize(px(11.5))
+            start = cursor.position()
+            cursor.insertText(mark.text, style)
+            lengths.append(cursor.position() - start)
+        if len(marks) > len(shown):
+            cursor.insertText(" … The rest counts too, and is in the table.", self._skipped("gap"))
+        cursor.endEditBlock()
+        self._ends = [*accumulate(lengths)]
+
+    def _write_key(self, cursor: QTextCursor, text: str, style: QTextCharFormat) -> None:
+        style.setFontPointSize(px(9))
+        cursor.insertText(text, style)
+        cursor.insertText("    ", QTextCharFormat())
+
+    def _shade(self, label: int, strength: float) -> QTextCharFormat:
+        style, colour = QTextCharFormat(), QColor(theme.palette.of_class(label))
+        colour.setAlphaF(0.1 + 0.55 * strength)
+        style.setBackground(colour)
+        style.setUnderlineStyle(_UNDERLINES[label % 2])  # colour is never the only cue
+        return style
+
+    def _skipped(self, state: str) -> QTextCharFormat:
+        style = QTextCharFormat()
+        style.setForeground(QColor(theme.palette.text if state == "counted" else theme.palette.muted))
+        style.setFontStrikeOut(state == "removed")
+        style.setFontItalic(state == "unknown")
+        tips = {"removed": "Removed by the cleaning", "unknown": "Not in the vocabulary, so it is skipped"}
+        style.setToolTip(tips.get(state, "Favours no class" if state == "counted" else ""))
+        return style
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        place = bisect_right(self._ends, self.cursorForPosition(event.position().toPoint()).position()) - 1
+        if not self.textCursor().hasSelection() and 0 <= place < len(self.marks) and self.marks[place].part:
+            self.picked.emit(self.marks[place].part)

@@ -1,0 +1,34 @@
+"""A text after each step of its cleaning."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextBrowser
+
+from nbgui.engine.text.cleaning import Stage
+from nbgui.ui import theme
+from nbgui.ui.theme import px
+from nbgui.wording import shortened
+
+_LONGEST = 420  # characters of a step, so that several steps stay in sight
+
+
+class StagesView(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName("The text after each step")
+
+    def show_stages(self, stages: Sequence[Stage]) -> None:
+        self.clear()
+        cursor, spaced = QTextCursor(self.document()), QTextBlockFormat()
+        spaced.setBottomMargin(px(7))
+        cursor.setBlockFormat(spaced)
+        heading, off = QTextCharFormat(), QTextCharFormat()
+        heading.setFontWeight(QFont.Weight.DemiBold)
+        heading.setForeground(QColor(theme.palette.accent))
+        off.setForeground(QColor(theme.palette.muted))
+        for number, stage in enumerate(each for each in stages if each.applied):
+            cursor.insertText(f"{number + 1}. {stage.title}\u2028", heading)
+            cursor.insertText(f"{shortened(stage.result, _LONGEST) or '(nothing is left)'}\n", QTextCharFormat())
+        if idle := [each.title.lower().replace("html", "HTML") for each in stages if not each.applied]:
+            cursor.insertText(f"Steps that are off or change nothing here: {'; '.join(idle)}.", off)
