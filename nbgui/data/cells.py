@@ -12,6 +12,7 @@ _SIGNS_AND_SPACES = re.compile(r"[\s%$€£¥₹]")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+([eE][+-]?\d+)?")
 _THOUSANDS_COMMAS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _CODE = re.compile(r"0\d+|\d{16,}")
+_LONGEST_NUMBER = 400  # float() is slow to refuse a long text
 
 
 def clean(text: str) -> str:
@@ -20,6 +21,8 @@ def clean(text: str) -> str:
 
 def plain_number(text: str) -> float:
     """The number that ``text`` spells with a decimal point, else NaN."""
+    if len(text) > _LONGEST_NUMBER:
+        return math.nan
     try:
         return math.nan if "_" in text else float(text.replace("−", "-"))
     except ValueError:

@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
+from nbgui.data.prose import is_prose, words_a_cell
 from nbgui.data.table import Table
 from nbgui.wording import counted
 
@@ -18,12 +19,17 @@ _FEW_LEVELS = 20
 _ROWS_TO_TRUST_A_COUNT = 20  # in fewer rows, 1, 2, 3… may well be hours studied
 _ROWS_TO_TRUST_NAMES = 8
 _PEEK = 512
+_MOST_LONG_LABELS = 100
 _SERIAL_OF_1930, _SERIAL_OF_2100 = 10_959, 73_051
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+|#")
 _IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "rowid", "userid", "rid", "tid"})
 _DATE_WORDS = frozenset({"date", "datetime", "timestamp", "dob", "birthdate", "birthday", "datum", "fecha", "дата"})
 _SPAN_WORDS = frozenset({"to", "at", "on", "by", "per", "since", "until", "from", "before", "after", "days"})
+_TEXT_WORDS = frozenset(
+    {"text", "review", "message", "comment", "tweet", "sentence", "feedback", "sms", "document", "headline", "body"}
+)
+_NAME_WORDS = frozenset({"name", "surname", "address", "street", "file", "filename", "path", "url"})
 _COUNTER_NAME = re.compile(
     r"((row|case|sample|serial|record|roll|s|sl|sr) ?)?(#|no|nr|num|number|name|names)"
     r"|row|index|idx|day|case|sample|example|instance|record|obs|observation|unnamed \d+"
@@ -43,7 +49,7 @@ _DATE = re.compile(
 
 @dataclass(frozen=True)
 class Profile:
-    kind: str  # "categorical", "gaussian" or "ignore"
+    kind: str  # "categorical", "gaussian", "text" or "ignore"
     reason: str
     missing: int
     distinct: int
@@ -206,11 +212,13 @@ def _spells_codes(spellings: Spellings, present: np.ndarray) -> bool:
 def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, codes: bool) -> _Guess:
     if sum(_DATE.fullmatch(label) is not None for label in sample) >= 0.8 * len(sample):
         return _Guess("ignore", "dates")
+    if _holds_text(name, sample, distinct, filled):
+        return _Guess("text", "sentences, read word by word")
+    if distinct == filled > 1 and _words(name) in (["file"], ["filename"], ["file", "name"]):
+        return _Guess("ignore", "names of files")
     named = _named_identifier(name) or _named_counter(name)
     all_differ = distinct == filled and filled >= (3 if named else _ROWS_TO_TRUST_NAMES)
     most_differ = distinct > _FEW_LEVELS and distinct * 2 > filled
-    if (all_differ or most_differ) and sum(len(label.split()) for label in sample) >= 6 * len(sample):
-        return _Guess("ignore", "free text")
     if all_differ:
         return _Guess("ignore", "an identifier: every row differs")
     if most_differ:
@@ -220,11 +228,29 @@ def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, c
     return _Guess("categorical", "a few values" if distinct <= _FEW_LEVELS else "values that repeat")
 
 
+def _holds_text(name: str, sample: Sequence[str], distinct: int, filled: int) -> bool:
+    last = "".join(_words(name)[-1:])
+    hints = {last, last.removesuffix("s")}
+    named = not hints.isdisjoint(_TEXT_WORDS)
+    varied = distinct * 2 > filled if named or distinct > _FEW_LEVELS else distinct >= max(3, 0.75 * filled)
+    if not varied and distinct <= (_FEW_LEVELS if named else _MOST_LONG_LABELS):
+        return False
+    length = words_a_cell(sample)
+    if named:
+        return distinct > 1 and length >= 1.5
+    # Labels that repeat can be long, and so can names; but not as long as this.
+    if length < 10 and not (varied and hints.isdisjoint(_NAME_WORDS)):
+        return False
+    return last != "file" and is_prose(sample)
+
+
 def _distinct(column: Column) -> int:
     spellings = column.spellings
     if spellings is None:
         return len(np.unique(column.values[~column.missing]))
     present = np.flatnonzero((column.spelling_counts > 0) & ~spellings.missing[:-1])
+    if guess_kind(column) == "text":  # folding the case of every text would copy them all
+        return len(present)
     return len({cells.equivalent(spellings.labels[index]) for index in present.tolist()})
 
 

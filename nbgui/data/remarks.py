@@ -35,7 +35,9 @@ def _column_remarks(column: Column, lines: np.ndarray) -> Iterator[str]:
             where = on_lines(lines[rows].tolist())
             yield f"Column {name} holds numbers, except in {counted(len(rows), 'cell')}: {texts} ({where})."
         return
-    if column.spellings is None or len(column.spellings.labels) > _MOST_SPELLINGS or guess_kind(column) == "ignore":
+    if column.spellings is None or len(column.spellings.labels) > _MOST_SPELLINGS:
+        return
+    if guess_kind(column) in ("ignore", "text"):
         return
     labels = [label for label, gap in zip(column.spellings.labels, column.spellings.missing, strict=False) if not gap]
     if merged := _groups(labels, str.casefold):

@@ -26,7 +26,7 @@ KINDS = [
     ("w", [1.5, 2, 3, 4, "oops"], "gaussian"),
     ("doors", ["2", "3", "4", "5more"] * 2, "categorical"),
     ("w", ["", "?"], "ignore"),
-    ("review", [f"this film was seen {count} times and liked" for count in range(9)], "ignore"),
+    ("review", [f"this film was seen {count} times and liked" for count in range(9)], "text"),
 ]
 
 
