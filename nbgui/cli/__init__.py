@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _dispatch(words: list[str]) -> int:
     # The window must not wait for Click and numpy. No command's name has a dot.
-    if not words or (len(words) == 1 and "." in words[0] and os.path.isfile(words[0])):  # noqa: PTH113
+    if not words or (len(words) == 1 and "." in words[0] and os.path.exists(words[0])):  # noqa: PTH110
         from nbgui.cli.window import open_window
 
         return open_window(*words)

@@ -36,7 +36,7 @@ class _Commands(click.Group):
         word = args[0]
         if word in self.commands:
             return super().resolve_command(ctx, args)
-        if os.path.isfile(word):  # noqa: PTH113
+        if os.path.exists(word):  # noqa: PTH110
             if len(args) == 1:
                 ctx.exit(open_window(word))
             raise NbguiError(
@@ -58,7 +58,7 @@ class _Commands(click.Group):
 )
 @click.version_option(nbgui.__version__, message="Naive Bayes Workbench %(version)s")
 def _group() -> None:
-    """Naive Bayes Workbench. Without a command it opens the window, on FILE if a table or a project is given."""
+    """Naive Bayes Workbench. Without a command it opens the window, on FILE: a table, folder of texts or project."""
 
 
 def run(words: list[str]) -> int:

@@ -7,6 +7,7 @@ from nbgui.data.assemble import assemble
 from nbgui.data.gaps import given_marks
 from nbgui.data.grid import Grid, gather
 from nbgui.data.layout import Layout, find_layout
+from nbgui.data.messages import with_quoted_messages
 from nbgui.data.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
 from nbgui.data.reading import Reading
 from nbgui.data.records import Record, records
@@ -25,7 +26,10 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
         raise NbguiError("The file is empty. Choose one with a row of names and rows of values.")
     dialect.refuse_other_formats(blocks[0])
     stated, head = dialect.stated_separator(dialect.without_fence(blocks[0]))
-    separator = options.separator or stated or dialect.guess_separator(head, options.header_row)
+    separator = options.separator or stated
+    if separator in (None, "\t") and (regular := with_quoted_messages([head, *blocks[1:]])):
+        blocks, head, separator = regular, regular[0], "\t"
+    separator = separator or dialect.guess_separator(head, options.header_row)
     rows, broken = dialect.first_records(head, separator, _HEAD_ROWS + (options.header_row or 0))
     if broken and (len(blocks) == 1 or not broken.may_close_later or not rows):
         raise broken

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from nbgui.data import limits
+from nbgui.data.messages import is_message, message_position
 from nbgui.data.records import Record
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, listed, quoted
@@ -33,7 +34,8 @@ def find_layout(rows: Sequence[Record], header_row: int | None) -> Layout:
     """``rows`` are the first rows that hold something."""
     limits.check_columns(max(_extent(row.cells) for row in rows[:_MOST_TITLE_ROWS]))
     top = _row_on_line(rows, header_row) if header_row else _count_titles(rows)
-    has_header = not _is_data(rows[top], rows[top + 1 :]) if header_row is None else header_row > 0
+    message = _message_position(rows[top:]) if _extent(rows[top].cells) == 2 else None
+    has_header = not _is_data(rows[top], rows[top + 1 :], message) if header_row is None else header_row > 0
     body = rows[top + has_header :]
     usual = Counter(len(row.cells) for row in body or rows[top:]).most_common(1)[0][0]
     notes = []
@@ -47,10 +49,11 @@ def find_layout(rows: Sequence[Record], header_row: int | None) -> Layout:
             names.insert(0, "")
             notes.append("The header is one name short, so the first cell of each row is read as the row's name.")
     else:
-        names = [""] * usual
+        names = [""] * usual if message is None else ["label", "text"] if message else ["text", "label"]
+        called = "numbered" if message is None else f"called {quoted(names[0])} and {quoted(names[1])}"
         if header_row is None:
             notes.append(
-                f"Line {rows[top].line} looks like data, so the columns are numbered. "
+                f"Line {rows[top].line} looks like data, so the columns are {called}. "
                 f"If it holds their names, set the header row to {rows[top].line}."
             )
     del names[max(_extent(names), limits.MOST_COLUMNS) :]
@@ -72,6 +75,12 @@ def _filled(row: Record) -> int:
     return len(row.cells) - row.cells.count("")
 
 
+def _message_position(rows: Sequence[Record]) -> int | None:
+    if any(any(row.cells[2:]) for row in rows):
+        return None
+    return message_position([row.cells[:2] for row in rows])
+
+
 def _count_titles(rows: Sequence[Record]) -> int:
     counts = sorted(map(_filled, rows[-50:]))
     full = counts[len(counts) * 3 // 4]
@@ -87,6 +96,9 @@ def _is_title(row: Record, below: Sequence[Record], full: int) -> bool:
     if filled >= full or first is None:
         return False
     if filled == 1 and not looks_numeric("".join(row.cells)) and (full > 2 or len(row.cells) == 1):
+        return True
+    lone = filled == 1 and row.cells[0] and all(other.cells[0] != row.cells[0] for other in below)
+    if lone and _message_position(below) == 1:
         return True
     # A short row may also be a header with blank names, or data with gaps; a title has a header beneath it.
     following, rest = below[first], below[first + 1 :]
@@ -118,7 +130,9 @@ def _votes(row: Record, below: Sequence[Record]) -> Counter[str]:
     return votes
 
 
-def _is_data(row: Record, below: Sequence[Record]) -> bool:
+def _is_data(row: Record, below: Sequence[Record], message: int | None) -> bool:
+    if message is not None and is_message(row.cells[:2], [other.cells[:2] for other in below], message):
+        return True
     votes = _votes(row, below)
     if votes["name over numbers"] or _numbered_names(row, below):
         return False

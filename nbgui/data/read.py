@@ -1,6 +1,7 @@
-"""Reading a table from a file or from text."""
+"""Reading a table from a file, a folder of texts or pasted text."""
 
 import io
+import os.path
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from nbgui.data import limits, source, workbook
 from nbgui.data.arff_file import is_arff, read_arff
 from nbgui.data.delimited import read_delimited
+from nbgui.data.folder import read_folder
 from nbgui.data.options import ImportOptions
 from nbgui.data.reading import Reading
 from nbgui.errors import NbguiError
@@ -18,8 +20,10 @@ _GUESS = ImportOptions()
 
 
 def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = SILENT) -> Reading:
-    """Raises ``NbguiError`` for a file that is unreadable, broken, ambiguous or no table."""
+    """Raises ``NbguiError`` for a file or folder that is unreadable, broken, ambiguous or no table."""
     progress.report(0, "Reading")
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
+        return read_folder(Path(path), options, progress)
     data = source.load(Path(path), progress.part(0, 0.05))
     if workbook.is_workbook(data):
         return workbook.read_workbook(data, options, progress.part(0.05, 1))

@@ -33,8 +33,6 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 def load(path: Path, progress: Progress) -> bytes:
     """The file's contents, unpacked if it is gzipped."""
     try:
-        if path.is_dir():
-            raise NbguiError(f"{quoted(path.name or str(path))} is a folder. Choose a file in it.")
         limits.check_bytes(size := path.stat().st_size)
         with path.open("rb") as file:
             packed = file.peek(2).startswith(b"\x1f\x8b")

@@ -25,7 +25,7 @@ def open_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = 
     if is_project_file(path):
         return load_project(path, progress)
     reading = read_file(path, options, progress)
-    source = Source.of(path.name, str(path.absolute()), options, reading)
+    source = Source.of(path.name or path.resolve().name, str(path.absolute()), options, reading)
     return Project(ProjectState(source, reading.table, guess_target(reading.table)), None)
 
 

@@ -41,7 +41,15 @@ class Documents(QObject):
         if path := file_dialogs.ask_open(self._window, self._session.preferences, "Open a table or a project", kinds):
             self.open_path(path)
 
+    def ask_open_folder(self) -> None:
+        title = "Open a folder with one subfolder of texts for each class"
+        if path := file_dialogs.ask_folder(self._window, self._session.preferences, title):
+            self.open_path(path)
+
     def open_path(self, path: Path, options: ImportOptions | None = None) -> None:
+        if path.name in ("", ".."):  # “nbgui .” names no folder
+            path = path.resolve()
+
         def work(progress: Progress) -> Project:
             from nbgui.project.opening import open_file
 

@@ -31,6 +31,12 @@ def ask_open(parent: QWidget | None, preferences: Preferences, title: str, kinds
     return _remembered(preferences, chosen)
 
 
+def ask_folder(parent: QWidget | None, preferences: Preferences, title: str) -> Path | None:
+    if ANSWERS:
+        return ANSWERS.pop(0)
+    return _remembered(preferences, QFileDialog.getExistingDirectory(parent, title, str(_folder(preferences))))
+
+
 def ask_save(parent: QWidget | None, preferences: Preferences, name: str, kinds: Mapping[str, str]) -> Path | None:
     """``kinds`` maps each suffix, such as ``.csv``, to its words. The path returned ends in one of them."""
     if ANSWERS:

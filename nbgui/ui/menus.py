@@ -64,6 +64,7 @@ class Menus(QObject):
         return [
             Command("new", "&New table", documents.new_table, "Ctrl+N"),
             Command("open", "&Open…", documents.ask_open, "Ctrl+O"),
+            Command("open folder", "Open a &folder of texts…", documents.ask_open_folder, "Ctrl+Shift+O"),
             self._recent,
             Command("reload", "Re&load the file", documents.reload, "F5", has_file),
             Command("import settings", "&Import settings…", documents.ask_import_settings, "Ctrl+I", has_file),

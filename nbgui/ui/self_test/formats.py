@@ -61,4 +61,19 @@ def gzip_and_other_encodings(pilot: Pilot) -> None:
     _expect_the_table(pilot, _TEXT.encode("cp1251"), "days.csv")
 
 
-CHECKS = (an_excel_workbook, an_opendocument_workbook, a_weka_file, gzip_and_other_encodings)
+def a_folder_of_texts(pilot: Pilot) -> None:
+    rows = [("bad/1.txt", "Dull, and far\ntoo long.", "bad"), ("good/1.txt", "A naïve and lovely café tale.", "good")]
+    folder = pilot.will_pick("texts")
+    for name, text, _ in rows:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    pilot.forget_changes()
+    pilot.command("open folder")
+    state = pilot.session.state
+    assert state is not None and state.table is not None
+    found = [tuple(state.table.row(row).values()) for row in range(len(state.table))]
+    expect(found, rows, "the table of the folder")
+    expect(state.target, "class", "the target")
+
+
+CHECKS = (an_excel_workbook, an_opendocument_workbook, a_weka_file, gzip_and_other_encodings, a_folder_of_texts)

@@ -33,6 +33,7 @@ class StartPage(Page):
                 True,
             ),
             button("Open a file…", partial(session.command_wanted.emit, "open"), "folder-open", "primary"),
+            button("Open a folder of texts…", partial(session.command_wanted.emit, "open folder"), "folders"),
             button("Paste cells", partial(session.command_wanted.emit, "paste table"), "clipboard-text"),
             button("Type in a table", partial(session.command_wanted.emit, "new"), "pencil-simple"),
             10,
