@@ -57,6 +57,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Import settings for {path.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowModality(Qt.WindowModality.WindowModal)  # what the settings are for must stay open
         self._session, self._path, self._use = session, path, use
         self.sheet = _choice("Sheet", {}, options.sheet)
         self.encoding = _choice("Encoding", _ENCODINGS, options.encoding)
@@ -72,6 +73,7 @@ class ImportDialog(QDialog):
         self.missing.setText("" if options.missing is None else ", ".join(options.missing) or ",")
         self.summary, self.notices, self.preview = ElidedLabel(role="strong"), Notices(), GridView(session, "Preview")
         self.accept_button = button("Use these settings", self._accept, role="primary")
+        self.accept_button.setDefault(True)
         controls = (self.sheet, self.encoding, self.separator, self.decimal, self.header, self.missing)
         side = card(*(column(label(each.accessibleName(), "small"), each, spacing=2) for each in controls), STRETCH)
         side.setFixedWidth(px(250))

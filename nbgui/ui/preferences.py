@@ -47,3 +47,4 @@ class Preferences:
     def add_recent(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
         self.put("recent", [str(each) for each in paths][:_MOST_RECENT])
+        self.put("folder", str(path.absolute().parent))  # dialogs start beside a dropped file too

@@ -97,6 +97,22 @@ def test_an_ambiguous_file_is_settled_in_the_import_settings(user):
     assert user.session.state.source.options.decimal == ","
 
 
+def test_import_settings_hold_the_window_until_enter_accepts_them(user):
+    user.open(TABLE)
+    user.command("import settings")
+    dialog = user.window.findChild(ImportDialog)
+    assert QGuiApplication.modalWindow() is dialog.windowHandle()
+    user.type(dialog.missing, "red")
+    QTest.keyClick(dialog.missing, Qt.Key.Key_Return)
+    user.wait()
+    assert user.session.state.source.options.missing == ("red",)
+
+
+def test_file_dialogs_start_beside_the_open_file(user, tmp_path):
+    user.open(TABLE)
+    assert user.session.preferences.text("folder") == str(tmp_path)
+
+
 def test_a_german_excel_export_opens_untouched(user):
     user.open("Übersicht;;\r\n;;\r\nStadt;Preis;Kauf\r\nKöln;1.250,75 €;ja\r\nMünchen;2,50 €;nein\r\n".encode("cp1252"))
     assert rows(user) == [["Köln", "1250.75", "ja"], ["München", "2.50", "nein"]]
