@@ -23,6 +23,7 @@ class Histogram:
     edges: np.ndarray
     densities: np.ndarray  # (classes, bars); each class's bars and its values out of view sum to an area of 1
     hidden: int  # values outside the edges
+    totals: np.ndarray  # (classes,): how many values each has
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +68,9 @@ def histogram(values: np.ndarray, labels: np.ndarray, classes: int, span: tuple[
     else:
         edges = np.unique(np.linspace(low, high, bars + 1))
     counts, _, _ = np.histogram2d(labels, values, [np.arange(classes + 1), edges])
-    totals = np.maximum(np.bincount(labels, minlength=classes), 1)
-    return Histogram(edges, counts / totals[:, None] / np.diff(edges), len(values) - int(counts.sum()))
+    totals = np.bincount(labels, minlength=classes)
+    densities = counts / np.maximum(totals, 1)[:, None] / np.diff(edges)
+    return Histogram(edges, densities, len(values) - int(counts.sum()), totals)
 
 
 def curve_view(
