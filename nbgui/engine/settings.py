@@ -11,7 +11,7 @@ from nbgui.data.guess import guess_kind
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.base import Spec, Variance
 from nbgui.errors import NbguiError
-from nbgui.wording import quoted
+from nbgui.wording import listed, quoted
 
 Priors = Mapping[str, float] | Literal["equal"] | None  # None: the classes' shares of the rows
 _LARGEST = 1e12
@@ -23,9 +23,12 @@ class Settings:
     alpha: float = 1.0
     variance: Variance = "sample"
     priors: Priors = None
+    tune: bool = False
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
+        if self.tune not in (True, False):
+            raise NbguiError(f"tune is either True or False, not {quoted(str(self.tune))}.")
         if self.variance not in ("sample", "population"):
             raise NbguiError(f"The variance is either sample or population, not {quoted(str(self.variance))}.")
         if isinstance(self.priors, Mapping):
@@ -35,7 +38,19 @@ class Settings:
             raise NbguiError("Priors are either “equal” or a probability for each class, by name.")
 
     def spec_for(self, column: Column) -> Spec:
-        return self.columns.get(column.name) or KINDS[guess_kind(column)]
+        if column.name in self.columns:
+            return self.columns[column.name]
+        guess = KINDS[guess_kind(column)]
+        return KINDS["auto"] if self.tune and guess.reads == "numbers" else guess
+
+    def idle_notes(self) -> list[str]:
+        """On options that were typed in vain. The window hides them instead."""
+        return [
+            f"Column {quoted(name)}: {listed(idle)} {'has' if len(idle) == 1 else 'have'} no effect with the other "
+            f"options of {spec.kind} as they are."
+            for name, spec in self.columns.items()
+            if (idle := sorted(spec.idle_options() & spec.changed_options().keys()))
+        ]
 
     def with_columns(self, specs: Mapping[str, Spec | None]) -> "Settings":
         """None hands a column back to the guess."""

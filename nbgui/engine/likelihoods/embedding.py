@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -25,14 +26,16 @@ from nbgui.engine.likelihoods.words import Words, marks_for
 from nbgui.engine.text.cleaning import SPACE, Cleaning, Stage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.languages import root_finder
+from nbgui.engine.text.splitting import lowered
 from nbgui.engine.text.vector_files import read_vectors
-from nbgui.engine.text.vectors import IN_MEMORY, WordVectors, learn_vectors
+from nbgui.engine.text.vectors import WordVectors, kept_vectors, learn_vectors
 from nbgui.engine.text.vocabulary import Vocabulary
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.wording import counted, quoted, rounded
 
 _MOST_RANKED = 5_000  # of the commonest words
+_LAST_LEARNED: WeakKeyDictionary[Corpus, tuple[object, WordVectors]] = WeakKeyDictionary()
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -42,7 +45,7 @@ def fit_embedding(
     corpus, texts = corpus_of(column, cleaning, 1, training.progress.part(0, 0.1))
     progress = training.progress.part(0.1, 0.95)
     if file is None:
-        vectors = learn_vectors(corpus.terms.lists(texts), dimensions, min_count, progress)
+        vectors = _learned(corpus, texts, dimensions, min_count, progress)
     else:
         vectors = _from_file(Path(file), column, corpus, cleaning, progress)
     points, known = _mean_vectors(vectors, corpus, texts)
@@ -63,19 +66,31 @@ def fit_embedding(
     commonest = [place for place in np.argsort(-uses, kind="stable")[:_MOST_RANKED].tolist() if uses[place]]
     common = tuple(sorted(word for place in commonest if (word := corpus.vocabulary[place]) in vectors.place_of))
     counts = np.bincount(present.labels, minlength=training.classes)
-    return FittedEmbedding((column.name,), cleaning, vectors, common, counts, means, deviations, floored)
+    remark = ""
+    if file is not None and not Path(file).is_file():
+        remark = f"{quoted(Path(file).name)} was not found, so the vectors kept from it are used."
+    return FittedEmbedding((column.name,), cleaning, vectors, common, counts, means, deviations, floored, remark=remark)
+
+
+def _learned(corpus: Corpus, texts: np.ndarray, dimensions: int, min_count: int, progress: Progress) -> WordVectors:
+    """The last result is kept: a change of the priors or of another column must not learn it all again."""
+    key = np.sort(texts).tobytes(), dimensions, min_count
+    last = _LAST_LEARNED.get(corpus)
+    if last is None or last[0] != key:
+        last = _LAST_LEARNED[corpus] = key, learn_vectors(corpus.terms.lists(texts), dimensions, min_count, progress)
+    return last[1]
 
 
 def _from_file(path: Path, column: Column, corpus: Corpus, cleaning: Cleaning, progress: Progress) -> WordVectors:
-    if not path.is_file():
-        if (kept := IN_MEMORY.get(str(path))) is None:
-            raise NbguiError(f"There is no vector file {quoted(path.name)}. Check its name and folder.")
-        return kept
     stems = root_finder("stem" if cleaning.roots == "stem" else "none", cleaning.language)
 
     def term(word: str) -> str:
-        return stems([word.lower() if cleaning.lower else word])[0]
+        return stems([lowered(word) if cleaning.lower else word])[0]
 
+    if not path.is_file():
+        if (kept := kept_vectors(str(path), set(corpus.vocabulary.words), term)) is None:
+            raise NbguiError(f"There is no vector file {quoted(path.name)}. Check its name and folder.")
+        return kept
     # Once for all folds: the file knows nothing of the classes.
     return column.coded[1].remembered(
         (path, path.stat().st_mtime_ns, cleaning),

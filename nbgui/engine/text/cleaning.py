@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from nbgui.engine.storage import Stored
 from nbgui.engine.text.languages import root_finder, stop_words
-from nbgui.engine.text.splitting import TAG, decoded, tokens, without_markup
+from nbgui.engine.text.splitting import TAG, decoded, lowered, tokens, without_markup
 
 _CHUNK = re.compile(r"\S+")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 SPACE = " · "  # between terms in a preview, where a term may be two words
 
 
@@ -37,14 +38,17 @@ class Cleaning(Stored):
     roots: str
     language: str
 
-    def words(self, chunk: str) -> list[str]:
-        return [word.lower() if self.lower else word for _, _, word in tokens(chunk, self.keep_signs)]
+    def words(self, text: str) -> list[str]:
+        if text.isascii() and not (self.keep_signs or "'t" in (low := text.lower()) or "`" in text):  # the same, faster
+            return _ASCII_WORD.findall(low if self.lower else text)
+        found = (word for chunk in text.split() for _, _, word in tokens(chunk, self.keep_signs))
+        return [*map(lowered, found)] if self.lower else [*found]
 
     def terms(self, words: Sequence[str]) -> list[str]:
         """Each word's root; blank for a stop word."""
         stops, roots = stop_words(self.stopwords), root_finder(self.roots, self.language)(words)
         return [
-            "" if word.lower() in stops else (root.lower() if self.lower else root) or word
+            "" if lowered(word) in stops else (root.lower() if self.lower else root) or word
             for word, root in zip(words, roots, strict=True)
         ]
 
@@ -64,19 +68,19 @@ class Cleaning(Stored):
             for start, end, word in tokens(chunk[0], self.keep_signs):
                 found += [
                     Piece(text[done : chunk.start() + start]),
-                    Piece(chunk[0][start:end], word.lower() if self.lower else word),
+                    Piece(chunk[0][start:end], lowered(word) if self.lower else word),
                 ]
                 done = chunk.start() + end
         return [*found, Piece(text[done:])]
 
     def stages(self, text: str) -> list[Stage]:
         plain = without_markup(text) if self.strip_html else text
-        words = [word for chunk in plain.split() for word in self.words(chunk)]
+        words = self.words(plain)
         kept = [(word, term) for word, term in zip(words, self.terms(words), strict=True) if term]
         return [
             Stage("The text", text),
             Stage("Without HTML", " ".join(plain.split()), self.strip_html),
-            Stage("In lower case", " ".join(plain.lower().split()), self.lower),
+            Stage("In lower case", " ".join(lowered(plain).split()), self.lower),
             Stage("Words and signs" if self.keep_signs else "Words, without signs", SPACE.join(words)),
             Stage("Without stop words", SPACE.join(word for word, _ in kept), self.stopwords != "none"),
             Stage(

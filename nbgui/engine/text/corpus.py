@@ -1,16 +1,15 @@
 """A column's texts as numbers. Each is split once; folds and other settings work on the result."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count, pairwise
+from itertools import count, pairwise
 from typing import Any
 
 import numpy as np
 
-from nbgui.data.column import Column, Spellings
+from nbgui.data.column import Column
+from nbgui.engine.text.chunks import Sequences, chunks_of
 from nbgui.engine.text.cleaning import Cleaning
-from nbgui.engine.text.splitting import without_markup
 from nbgui.engine.text.vocabulary import Vocabulary
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
@@ -18,19 +17,6 @@ from nbgui.progress import SILENT, Progress
 _BATCH = 500
 _FEW_ROWS = 4
 _CORPORA_KEPT = 2  # for each column; enough for Undo
-
-
-@dataclass(frozen=True, eq=False)
-class Sequences:
-    """Lists of strings, end to end."""
-
-    strings: Sequence[str]
-    places: np.ndarray  # in ``strings``
-    bounds: np.ndarray  # where each list starts, and where the last ends
-
-    def lists(self, which: np.ndarray) -> list[list[str]]:
-        strings = np.array(self.strings, dtype=object)
-        return [strings[self.places[self.bounds[at] : self.bounds[at + 1]]].tolist() for at in which.tolist()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +38,8 @@ def corpus_of(
     corpus = kept.get((cleaning, longest))
     if corpus is None:
         chunks = spellings.remembered(
-            ("chunks", cleaning.strip_html), lambda: _chunks(spellings, cleaning.strip_html, progress.part(0, 0.5))
+            ("chunks", cleaning.strip_html),
+            lambda: chunks_of(spellings.labels, cleaning.strip_html, progress.part(0, 0.5)),
         )
         corpus = _count(_terms(chunks, cleaning, progress.part(0.5, 0.7)), longest, progress.part(0.7, 1))
         for old in list(kept)[: 1 - _CORPORA_KEPT]:
@@ -61,37 +48,36 @@ def corpus_of(
     return corpus, np.where(column.missing, len(spellings.labels), codes.astype(np.intp))
 
 
-def _chunks(spellings: Spellings, strip_html: bool, progress: Progress) -> Sequences:
-    """Cut at spaces only. Chunks repeat so much that the slower rules then cost little."""
-    index: dict[str, int] = defaultdict(count().__next__)
-    texts, places, lengths = spellings.labels, [np.zeros(0, dtype=np.int32)], [0]
-    for start in range(0, len(texts), _BATCH):
-        progress.report(start / len(texts), "Splitting the texts")
-        batch = [(without_markup(text) if strip_html else text).split() for text in texts[start : start + _BATCH]]
-        places.append(np.fromiter(map(index.__getitem__, chain.from_iterable(batch)), np.int32))
-        lengths += map(len, batch)
-    return Sequences(list(index), np.concatenate(places), np.cumsum([*lengths, 0]))
-
-
 def _terms(chunks: Sequences, cleaning: Cleaning, progress: Progress) -> Sequences:
-    words: list[list[str]] = []
-    for start, _ in progress.part(0, 0.5).each(range(0, len(chunks.strings), 10 * _BATCH)):
-        words += map(cleaning.words, chunks.strings[start : start + 10 * _BATCH])
-    distinct = list(set(chain.from_iterable(words)))
-    term_of: dict[str, str] = {}
+    """The rules are applied once to each distinct chunk, and once to each distinct word."""
+    index: dict[str, int] = defaultdict(count().__next__)
+    found: list[int] = []
+    ends = [0]
+    for start, _ in progress.part(0, 0.5).each(range(0, len(chunks.strings), _BATCH)):
+        for words in map(cleaning.words, chunks.strings[start : start + _BATCH]):
+            found += map(index.__getitem__, words)
+            ends.append(len(found))
+    distinct = list(index)
+    roots: list[str] = []
     for start, _ in progress.part(0.5, 0.9).each(range(0, len(distinct), _BATCH)):
-        batch = distinct[start : start + _BATCH]
-        term_of.update(zip(batch, cleaning.terms(batch), strict=True))
-    terms = sorted(set(term_of.values()) - {""})
+        roots += cleaning.terms(distinct[start : start + _BATCH])
+    terms = sorted(set(roots) - {""})
     place_of = {term: place for place, term in enumerate(terms)}
-    in_chunk = [[place_of[term] for word in each if (term := term_of[word])] for each in words]
-    flat, sizes = np.fromiter(chain.from_iterable(in_chunk), np.int32), np.array([*map(len, in_chunk)], dtype=np.int32)
-    # Put each chunk's terms in its place.
-    lengths = sizes[chunks.places]
-    ends = np.append(0, lengths.cumsum())
-    sources = np.repeat((sizes.cumsum() - sizes)[chunks.places] - ends[:-1], lengths)
-    sources += np.arange(len(sources))
-    return Sequences(terms, flat[sources], ends[chunks.bounds])
+    places = np.array([place_of.get(root, -1) for root in roots], dtype=np.int32)[np.array(found, dtype=np.intp)]
+    return _spread(chunks, Sequences(terms, places[places >= 0], np.append(0, (places >= 0).cumsum())[ends]))
+
+
+def _spread(chunks: Sequences, terms: Sequences) -> Sequences:
+    """Put each chunk's list of terms in its place, for a few texts at a time."""
+    firsts, sizes = terms.bounds[:-1], np.diff(terms.bounds)
+    places, lengths = [], [np.zeros(1, dtype=np.intp)]
+    for start in range(0, len(chunks.bounds) - 1, _BATCH):
+        bounds = chunks.bounds[start : start + _BATCH + 1]
+        own = chunks.places[bounds[0] : bounds[-1]]
+        ends = np.append(0, sizes[own].cumsum())
+        places.append(terms.places[np.repeat(firsts[own] - ends[:-1], np.diff(ends)) + np.arange(ends[-1])])
+        lengths.append(np.diff(ends[bounds - bounds[0]]))
+    return Sequences(terms.strings, np.concatenate(places), np.concatenate(lengths).cumsum())
 
 
 def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:

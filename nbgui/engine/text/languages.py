@@ -10,25 +10,45 @@ from nbgui.wording import listed
 KEPT = {
     "english": "no nor not cannot never neither none nobody nothing without",
     "arabic": "لا لم لن ليس ليست ما غير بدون دون ولا ولم",
-    "czech": "ne ani není nejsou nikdy nic nikdo žádný bez dobře dobrý",
+    "czech": "ne ani není neni nejsou nikdy nic nikdo žádný bez dobře dobrý",
     "danish": "ikke ingen intet aldrig nej ej uden god",
     "dutch": "niet geen nooit niets niks niemand nee noch zonder goed",
-    "finnish": "ei en et emme ette eivät eikä älä ilman koskaan hyvä hyvin",
-    "french": "ne n pas non ni jamais rien aucun aucune personne sans bon bien",
+    "finnish": "ei en et emme ette eivät eikä älä älköön ilman koskaan kukaan mikään mitään yhtään ettei ellei ellen "
+    "ellet ellemme ellette elleivät hyvä hyvin hyvät hyvää hyvien hyviin hyviksi hyville hyviltä hyvinä hyvissä "
+    "hyvistä hyviä parempi paremmin parhaiten",
+    "french": "ne n pas non ni jamais rien aucun aucune aucuns personne sans bon bien",
     "german": "nicht nein kein keine keinem keinen keiner keines nie niemals nichts niemand weder ohne gut",
-    "greek": "δεν δε μη μην όχι οχι ούτε ουτε χωρίς χωρισ ποτέ",
+    "greek": "δεν δε μη μην όχι ούτε χωρίς ποτέ",
     "hindi": "न ना नहीं नहिं मत बिना",
     "hungarian": "nem ne sem se nincs soha semmi nélkül jó jól",
-    "italian": "non no né mai niente nulla nessuno senza bene buono meglio",
+    "italian": "non no né mai niente nulla nessuno senza ben bene buono meglio peggio",
     "norwegian": "ikke ikkje ingen ingi inkje intet aldri nei uten god bra",
     "polish": "nie ani nigdy nic nikt żaden żadna żadne żadnych bez dobrze",
     "portuguese": "não nem nunca jamais nada nenhum nenhuma ninguém sem bem bom",
-    "romanian": "nu nici niciodată nimic nimeni fără bine",
-    "russian": "не ни нет нельзя никогда никуда ничего никто без хорошо лучше",
-    "spanish": "no ni nunca jamás nada nadie ningún ninguna ninguno tampoco sin bien bueno",
-    "swedish": "inte icke ej ingen inget inga aldrig nej utan bra bäst god",
+    "romanian": "nu nici niciodată nimic nimeni nimeri nicăieri fără bine bună frumos",
+    "russian": "не ни нет нельзя никогда никуда ничего никто без хорошо лучше прекрасно",
+    "spanish": "no ni nunca jamás nada nadie ningún ninguna ninguno tampoco sin bien bueno gueno",
+    "swedish": "inte icke ej ingen inget inga ingenting varken aldrig nej utan bra bäst bättre god gott goda godare "
+    "godast fin sämre sämst värre",
     "turkish": "değil yok hiç hiçbir hayır ne",
 }
+# The commonest words that the published lists lack.
+_ADDED = {
+    "czech": "a i k o s u v z se já že až či což když který která které kteří už také však již ještě před přes při",
+    "danish": "er havde sig så vi om blev",
+    "french": "à a ai as aux c d de j l lui m me moi on ont qu s se suis t te toi un une y cet cette était",
+    "german": "diese diesem diesen habe haben hat ihm ihn man mich mir so um uns war waren wurde",
+    "greek": "ο η το οι τα του της των τον την τη τους τις ένας μια μία ένα και κι ή αλλά αν να θα που πως ότι σε στο "
+    "στη στην στον στα στους στις με για από προς ως είναι ήταν έχει είχε αυτός αυτή αυτό αυτά μου σου μας σας",
+    "hungarian": "is ez azt ezt már még",
+    "italian": "è i l d gli in per si mi ci se dei delle degli dal dalla nel alle era più però",
+    "norwegian": "at de dette har jeg seg",
+    "polish": "a i o u w z za ale była było był przez tego tym",
+    "portuguese": "a à ao aos as da de do essa esse esta isso lhe me na nas no nos pela que se sua",
+    "spanish": "a al de del e él ella esa ese eso está están este esto le les me mi o que qué se te tu y ya",
+}
+# Some lists were read in the wrong encoding, or use look-alike letters.
+_MISSPELT = {"hungarian": ("õ", "ő"), "norwegian": ("ûö", "øæ"), "romanian": ("şţ", "șț"), "turkish": ("ýþ", "ış")}
 # The archive carries no more dictionaries than these, and a project must open there too.
 _LEMMA_CODES = {
     "dutch": "nl",
@@ -48,8 +68,11 @@ def stop_words(language: str) -> frozenset[str]:
         return frozenset()
     import stopwords
 
+    published = [] if language == "greek" else stopwords.get_stopwords(language)  # that list is of Ancient Greek
     # Splitting leaves the s of "it's" as a word, so that goes too.
-    found = {word.lower().rpartition("'")[2] for word in stopwords.get_stopwords(language) if not word.endswith("n't")}
+    found = {word.lower().rpartition("'")[2] for word in published if not word.endswith("n't")}
+    found |= {word.translate(str.maketrans(*_MISSPELT.get(language, ("", "")))) for word in found}
+    found.update(_ADDED.get(language, "").split())
     return frozenset(found - set(KEPT[language].split()))
 
 

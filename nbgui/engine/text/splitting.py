@@ -10,15 +10,25 @@ from typing import Any
 
 # Stricter than an HTML parser, which takes "a<b then c" for the start of a tag and drops the rest of the text.
 TAG = re.compile(
-    r"<(script|style)\b[^<>]*>[^<]*</\1>|<!--[^<]*?-->|<[!?][a-z][^<>]*>|</?[a-z][a-z0-9:-]*(?:\s[^<>=]*=[^<>]*|\s*/?)>",
-    re.IGNORECASE,
+    r"""<(script|style)\b[^<>]*>(?:[^<]++|<(?!/?\1))*+</\1>
+    | <!--(?:(?!<!--).)*?-->
+    | <[!?][a-z][^<>]*>
+    | </?[a-z][a-z0-9:-]*(?:\s+[a-z:-]+\s*=[^<>]*|\s*/?)>
+    | <(?:button|div|hr|iframe|img|input|option|span|table|td|th|tr|video)\s[^<>]*>  # an attribute may lack a value
+    """,
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
-_NOT = re.compile(r"n['’]t\b", re.IGNORECASE)
-_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
+_NOT = re.compile(r"n['’´`]t\b", re.IGNORECASE)
+_BEFORE_NOT = {"ai": "am", "ca": "can", "wo": "will", "sha": "shall"}
 _UNSPACED = "".join(rf"\p{{scx={name}}}" for name in ("Han", "Hira", "Kana", "Thai", "Laoo", "Khmr", "Mymr"))
 
 Token = tuple[int, int, str]  # where it starts and ends, and the word
+
+
+def lowered(text: str) -> str:
+    """Python lowers the Turkish İ to an i with a second dot, which would part "İyi" from "iyi"."""
+    return text.replace("İ", "i").lower()
 
 
 def decoded(text: str) -> str:

@@ -46,7 +46,8 @@ def read_vectors(path: Path, wanted: Collection[str], term: Callable[[str], str]
     except (ValueError, EOFError, zlib.error, gzip.BadGzipFile):
         raise NbguiError(
             f"{quoted(path.name)} is no whole GloVe or Word2Vec file, in which every word has the same count of "
-            "numbers. Unpack it if it is a zip, or pick another file."
+            "numbers. Unpack it if it is a zip, write it with save_word2vec_format if it is gensim's own, or pick "
+            "another file."
         ) from None
     except OSError as error:
         raise NbguiError(f"{quoted(path.name)} cannot be read: {error.strerror}. Pick another file.") from None
@@ -69,7 +70,7 @@ def _entries(file: IO[bytes]) -> Iterator[Entry]:
 
 def _lines(lines: Iterator[bytes], dimensions: int) -> Iterator[Entry]:
     for line in lines:
-        if fields := line.split(None, 1):
+        if not line.startswith(b" ") and (fields := line.split(None, 1)):  # a space can be a "word" too
 
             def numbers(rest: bytes = fields[-1]) -> np.ndarray:
                 with np.errstate(over="ignore"):

@@ -1,9 +1,10 @@
 """Word vectors, and learning them from texts."""
 
 import logging
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakValueDictionary
+from weakref import ref
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from nbgui.progress import Progress
 _WORDS_TO_SEE = 4_000_000  # over all passes: few texts need more passes
 _PASSES = (3, 40)
 _WORDS_A_STEP = 50_000
+_LONGEST_TEXT = 10_000  # words; gensim drops the rest of a longer one
 _RATES = (0.05, 0.001)
 
 
@@ -27,15 +29,31 @@ class WordVectors(Stored):
 
     def __post_init__(self) -> None:
         if self.file:
-            IN_MEMORY.setdefault(self.file, self)
+            _IN_MEMORY.append(ref(self))
 
     @cached_property
     def place_of(self) -> dict[str, int]:
         return {word: place for place, word in enumerate(self.words)}
 
 
-# By file, so that an opened project can train again where its vector file does not exist.
-IN_MEMORY: WeakValueDictionary[str, WordVectors] = WeakValueDictionary()
+# So that an opened project can train again where its vector file does not exist.
+_IN_MEMORY: list[ref[WordVectors]] = []
+
+
+def kept_vectors(file: str, wanted: Collection[str], term: Callable[[str], str]) -> WordVectors | None:
+    """What some model still holds of a file: the one that knows most of the ``wanted`` terms, or the newest."""
+    held = [vectors for each in _IN_MEMORY[::-1] if (vectors := each()) and vectors.file == file]
+    if not held:
+        return None
+    best = max(held, key=lambda vectors: sum(word in vectors.place_of for word in wanted))
+    # The cleaning may have changed since: a stem takes the vector of its commonest word.
+    added: dict[str, int] = {}
+    for place, key in enumerate(map(term, best.words)):
+        if key in wanted and key not in best.place_of:
+            added.setdefault(key, place)
+    if not added:
+        return best
+    return WordVectors((*best.words, *added), np.vstack([best.values, best.values[[*added.values()]]]), file)
 
 
 def learn_vectors(texts: list[list[str]], dimensions: int, min_count: int, progress: Progress) -> WordVectors:
@@ -47,7 +65,8 @@ def learn_vectors(texts: list[list[str]], dimensions: int, min_count: int, progr
             "Learning word vectors needs gensim, which is not installed for this Python. Pick a vector file instead."
         ) from None
     logging.getLogger("gensim").setLevel(logging.ERROR)
-    random, texts = np.random.default_rng(0), sorted(text for text in texts if text)
+    random = np.random.default_rng(0)
+    texts = sorted(text[at : at + _LONGEST_TEXT] for text in texts for at in range(0, len(text), _LONGEST_TEXT))
     model = Word2Vec(vector_size=dimensions, min_count=min_count, sg=1, window=5, seed=0, workers=1)
     model.scan_vocab(texts)
     if max(model.raw_vocab.values(), default=0) < min_count:

@@ -1,0 +1,78 @@
+"""Cutting many texts at their spaces. Chunks repeat so much that the slower rules then cost little."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from nbgui.engine.text.splitting import without_markup
+from nbgui.progress import Progress
+
+_BATCH = 200  # texts
+_HASHED_FROM = 100_000  # chunks; fewer are not worth loading pandas for
+_IS_SPACE = np.array([bytes([byte]).isspace() for byte in range(256)])
+_KEY = np.dtype("<u8")
+_BLANK = np.frombuffer(b" " * 8, _KEY)
+_MASKS = np.array([256**size - 1 for size in range(9)], _KEY)
+
+
+@dataclass(frozen=True, eq=False)
+class Sequences:
+    """Lists of strings, end to end."""
+
+    strings: Sequence[str]
+    places: np.ndarray  # in ``strings``
+    bounds: np.ndarray  # where each list starts, and where the last ends
+
+    def lists(self, which: np.ndarray) -> list[list[str]]:
+        strings = np.array(self.strings, dtype=object)
+        return [strings[self.places[self.bounds[at] : self.bounds[at + 1]]].tolist() for at in which.tolist()]
+
+
+def chunks_of(texts: Sequence[str], strip_html: bool, progress: Progress) -> Sequences:
+    """With an empty last list. Only ASCII spaces cut, so a chunk may still hold others."""
+    long: dict[bytes, int] = defaultdict(count().__next__)
+    keys, sizes = [np.zeros(0, _KEY)], [np.zeros(1, np.intp)]
+    for start in range(0, len(texts), _BATCH):
+        progress.report(start / len(texts), "Splitting the texts")
+        batch = texts[start : start + _BATCH]
+        found, each = _keys([(without_markup(t) if strip_html else t).encode(errors="replace") for t in batch], long)
+        keys.append(found)
+        sizes.append(each)
+    places, distinct = _numbered(np.concatenate(keys))
+    spelled = list(long)
+    strings = [
+        (spelled[key >> 8] if key & 255 == ord(" ") else key.to_bytes(8, "little").rstrip()).decode()
+        for key in distinct.tolist()
+    ]
+    return Sequences(strings, places.astype(np.int32), np.append(np.concatenate(sizes), 0).cumsum())
+
+
+def _keys(texts: list[bytes], long: dict[bytes, int]) -> tuple[np.ndarray, np.ndarray]:
+    """Each chunk as one number, and how many each text has. Making a string of each would take most of a fit's time.
+
+    A chunk of up to 8 bytes is those bytes, padded with spaces. A longer one is a space, then its place in ``long``.
+    """
+    data = b" ".join([b"", *texts, b" " * 8])
+    spaces = _IS_SPACE[np.frombuffer(data, np.uint8)]
+    starts, ends = (np.flatnonzero(spaces[1:] != spaces[:-1]) + 1).reshape(-1, 2).T
+    eights: np.ndarray = np.ndarray(len(data) - 7, _KEY, data, strides=1)  # from each byte on
+    masks, is_long = _MASKS[np.minimum(ends - starts, 8)], ends - starts > 8
+    keys = eights[starts] & masks | _BLANK & ~masks
+    places = [
+        long[data[start:end]] for start, end in zip(starts[is_long].tolist(), ends[is_long].tolist(), strict=True)
+    ]
+    keys[is_long] = np.array(places, _KEY) << 8 | ord(" ")
+    return keys, np.diff(starts.searchsorted(np.cumsum([len(text) + 1 for text in texts])), prepend=0)
+
+
+def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each key's place among the distinct ones, and those."""
+    if len(keys) < _HASHED_FROM:
+        distinct, places = np.unique(keys, return_inverse=True)
+        return places, distinct
+    import pandas as pd
+
+    return pd.factorize(keys, size_hint=_HASHED_FROM)
