@@ -54,7 +54,8 @@ class NaiveBayes:
 
     ``columns`` gives kinds by column name, as ``--column`` takes them; the other columns are guessed. ``alpha`` is
     added to every count. ``variance`` is "sample" (over n − 1) or "population" (over n). ``priors`` is None for the
-    classes' shares of the rows, "equal", or a probability by class.
+    classes' shares of the rows, "equal", or a probability by class. ``tune`` picks the kinds of numeric columns
+    and learns a weight for each column.
     """
 
     def __init__(
@@ -64,11 +65,13 @@ class NaiveBayes:
         alpha: float = 1.0,
         variance: Variance = "sample",
         priors: Mapping[Any, float] | str | None = None,
+        tune: bool = False,
     ) -> None:
         self.columns = columns
         self.alpha = alpha
         self.variance = variance
         self.priors = priors
+        self.tune = tune
 
     def fit(self, X: Any, y: Any) -> Self:
         """``X`` is a DataFrame or a (rows, columns) array; ``y`` holds each row's class, matched by position."""
@@ -83,7 +86,7 @@ class NaiveBayes:
         table = Table(tuple(replace(column, values=column.values.copy()) for column in (*kept, target)))
         settings = self._settings(table)
         model = train(table, target.name, settings)
-        for note in model.notes:
+        for note in (*settings.idle_notes(), *model.notes):
             _log.warning(note)
         values = arrays.class_values(y if isinstance(y, np.ndarray) else answers, target, model.classes)
         state = ProjectState(Source("Table from Python"), table, target.name, settings)
@@ -161,7 +164,7 @@ class NaiveBayes:
         priors: Any = self.priors
         if isinstance(priors, Mapping | pd.Series):
             priors = {cell_text(label): prior for label, prior in priors.items()}
-        return Settings(specs, self.alpha, self.variance, priors)
+        return Settings(specs, self.alpha, self.variance, priors, self.tune)
 
     def _adopt(self, project: Project, values: np.ndarray) -> Self:
         """``values`` are the model's classes as the caller knows them."""
@@ -200,7 +203,9 @@ def load(path: str | os.PathLike[str]) -> NaiveBayes:
         project = replace(project, signature=Signature(features, None))
     settings = state.settings
     columns = {name: str(spec) for name, spec in settings.columns.items()} or None
-    estimator = NaiveBayes(columns, alpha=settings.alpha, variance=settings.variance, priors=settings.priors)
+    estimator = NaiveBayes(
+        columns, alpha=settings.alpha, variance=settings.variance, priors=settings.priors, tune=settings.tune
+    )
     class_type = project.signature.class_type if project.signature else None
     return estimator._adopt(project, arrays.typed_classes(model.classes, class_type))
 

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from nbgui.cli.inputs import Command, named_values, with_options
+from nbgui.cli.output import note
 from nbgui.data.cells import typed_number
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import KINDS, parse_spec
@@ -41,6 +42,7 @@ _OPTIONS = (
         metavar="equal|CLASS=P",
         help="Repeat it for each class.  [default: the classes' shares of the rows]",
     ),
+    click.option("--tune", is_flag=True, help="Pick each numeric column's kind, and learn a weight for each column."),
 )
 
 
@@ -53,11 +55,14 @@ class ModelChoices:
     alpha: float
     variance: Variance
     priors: Sequence[str]
+    tune: bool
 
     def settings(self, table: Table) -> Settings:
         kinds = named_values(self.columns, table.index, "NAME=KIND")
         specs = {name: parse_spec(kind) for name, kind in kinds.items()}
-        return Settings(specs, self.alpha, self.variance, _priors(self.priors))
+        settings = Settings(specs, self.alpha, self.variance, _priors(self.priors), self.tune)
+        note(settings.idle_notes())
+        return settings
 
 
 def model_options(command: Command) -> Command:
