@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbgui.ui import file_dialogs
 from nbgui.ui.app import make_application, make_window
-from nbgui.ui.self_test import core, formats, numbers, tables
+from nbgui.ui.self_test import core, formats, numbers, tables, texts
 from nbgui.ui.self_test.pilot import Failure, Pilot
 from nbgui.ui.widgets.notices import Message
 
@@ -18,6 +18,7 @@ CHECKS: tuple[Check, ...] = (
     *formats.CHECKS,
     *tables.CHECKS,
     *numbers.CHECKS,
+    *texts.CHECKS,
 )
 
 
