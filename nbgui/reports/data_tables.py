@@ -1,8 +1,9 @@
 """The user's own rows and columns as grids."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -59,6 +60,17 @@ def rows_grid(
 
     length = len(table) if rows is None else len(rows)
     return Grid(table.names, length, cell, sort_keys=sort_keys, row_numbers=lambda row: place(row) + 1)
+
+
+def with_excerpts(grid: Grid, place: int, excerpt: Callable[[str], str]) -> Grid:
+    """Before the column of texts at ``place``, the part of each that matters. It sorts as the whole texts do."""
+    wider = grid.part(range(grid.length), [*range(place + 1), *range(place, len(grid.headers))])
+    cut = lru_cache(1_000)(excerpt)
+
+    def cell(row: int, index: int) -> Cell:
+        return Cell(cut(grid.cell(row, place).text)) if index == place else wider.cell(row, index)
+
+    return replace(wider, headers=[*grid.headers[:place], "Where it stands", *grid.headers[place:]], cell=cell)
 
 
 def class_of_spelling(column: Column, classes: tuple[str, ...]) -> dict[str, int]:

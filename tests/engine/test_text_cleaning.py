@@ -112,3 +112,9 @@ def test_the_preview_follows_a_text_down_to_its_vector():
         "film · film",
         "film: 2 · 0 for the other 0",
     ]
+
+
+def test_an_excerpt_shows_where_a_pair_of_stems_stands():
+    cleaning = Cleaning(True, True, False, "english", "stem", "english")
+    found = cleaning.excerpt(f"not {'x' * 50} isn't very Charming {'y' * 50}", "not charm")
+    assert found == f"…{'x' * 32} is[n't very Charming] {'y' * 34}…"

@@ -25,7 +25,7 @@ def test_a_word_is_found_and_leads_to_its_texts(user, detail):
     page = user.click_cell(detail.table, 0, 0)
     assert page.rows.count.text() == "3 rows"
     assert user.click_cell(detail.table, 0, 2).rows.count.text() == "1 row"
-    assert "charming" in user.read(page.rows.view)[0][1]
+    assert user.read(page.rows.view)[0][1] == "A charming story<br>that is not [dull] at all"
 
 
 def test_a_switch_changes_the_preview_and_can_be_undone(user, detail):

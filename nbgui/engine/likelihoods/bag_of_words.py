@@ -187,7 +187,7 @@ class FittedBag(Likelihood):
 
     @cached_property
     def _words(self) -> Words:
-        return Words(self.vocabulary, lambda: self._log_present, self.counts, self._stages)
+        return Words(self.vocabulary, lambda: self._log_present, self.counts, self._stages, self.cleaning)
 
     def describe(self) -> Description:
         caveats = borrowed_caveats(self.table.borrowed)

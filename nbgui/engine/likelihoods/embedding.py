@@ -196,7 +196,9 @@ class FittedEmbedding(Likelihood):
             caveats = (Caveat("the texts' vectors do not differ, so the column adds nothing"),)
         vocabulary = Vocabulary(self.common, np.arange(1, len(self.common) + 1))
         counts = np.ones((len(self.common), len(self.counts)))
-        words = Words(vocabulary, lambda: self._pulls(list(self.common), self._centre), counts, self._stages)
+        words = Words(
+            vocabulary, lambda: self._pulls(list(self.common), self._centre), counts, self._stages, self.cleaning
+        )
         source = f"from {Path(self.vectors.file).name}" if self.vectors.file else "learned from the texts"
         title = f"{counted(len(self.vectors.words), 'word vector')} {source}"
         return Description(title, parameters=tuple(parameters), caveats=caveats, words=words)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.engine.likelihoods.descriptions import Mark, Part
-from nbgui.engine.text.cleaning import Piece, Stage
+from nbgui.engine.text.cleaning import Cleaning, Piece, Stage
 from nbgui.engine.text.vocabulary import Vocabulary
 
 
@@ -18,6 +18,7 @@ class Words:
     logs: Callable[[], np.ndarray]  # (entries, classes): what each adds to a score
     counts: np.ndarray  # (entries, classes) in training
     stages: Callable[[str], list[Stage]]  # a text after each step
+    cleaning: Cleaning
 
     @cached_property
     def favoured(self) -> np.ndarray:

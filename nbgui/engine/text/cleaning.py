@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from nbgui.engine.storage import Stored
@@ -11,6 +12,7 @@ from nbgui.engine.text.splitting import TAG, decoded, lowered, tokens, without_m
 
 _CHUNK = re.compile(r"\S+")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+_SEARCHED, _AROUND = 20_000, 35  # characters, for an excerpt
 SPACE = " · "  # between terms in a preview, where a term may be two words
 
 
@@ -72,6 +74,18 @@ class Cleaning(Stored):
                 ]
                 done = chunk.start() + end
         return [*found, Piece(text[done:])]
+
+    def excerpt(self, text: str, run: str) -> str:
+        """The text around the first place that gives a run of terms; blank if its start has none."""
+        pieces, wanted = self.pieces(text[:_SEARCHED]), run.split(" ")
+        places = [at for at, piece in enumerate(pieces) if piece.term]
+        for start in range(len(places)):
+            if [pieces[at].term for at in places[start : start + len(wanted)]] == wanted:
+                cuts = 0, places[start], places[start + len(wanted) - 1] + 1, len(pieces)
+                before, found, after = ("".join(p.text for p in pieces[a:b]) for a, b in pairwise(cuts))
+                before = before if len(before) <= _AROUND else f"…{before[-_AROUND:]}"
+                return " ".join(f"{before}[{found}]{after[:_AROUND]}{'…' * (len(after) > _AROUND)}".split())
+        return ""
 
     def stages(self, text: str) -> list[Stage]:
         plain = without_markup(text) if self.strip_html else text

@@ -1,6 +1,7 @@
 """The training rows behind a number."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -10,7 +11,7 @@ from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.tracing import rows_behind
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
-from nbgui.reports.data_tables import class_of_spelling, rows_grid
+from nbgui.reports.data_tables import class_of_spelling, rows_grid, with_excerpts
 from nbgui.reports.grid import Grid
 from nbgui.ui.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row
@@ -27,7 +28,14 @@ class RowsPanel(QWidget):
         self.view = GridView(session, "Training rows")
         self.setLayout(column(row(8, self.count, (self.caption, 1), spacing=5), (self.view, 1), spacing=2))
 
-    def show_rows(self, trained: Trained, find: Callable[[], np.ndarray], caption: str, first: str = "") -> None:
+    def show_rows(
+        self,
+        trained: Trained,
+        find: Callable[[], np.ndarray],
+        caption: str,
+        first: str = "",
+        excerpt: Callable[[str], str] | None = None,
+    ) -> None:
         """``find`` gives rows of the problem, and runs in a job. The column ``first`` leads, with the target."""
         problem, table = trained.problem, trained.state.table
         if problem is None or table is None:
@@ -40,7 +48,8 @@ class RowsPanel(QWidget):
             leading = dict.fromkeys(name for name in (problem.target, first, *table.names) if name)
             ordered = Table(tuple(table[name] for name in leading))
             labels = class_of_spelling(table[problem.target], problem.classes)
-            return rows_grid(ordered, rows, problem.target, labels), counted(len(rows), "row"), caption
+            grid = rows_grid(ordered, rows, problem.target, labels)
+            return with_excerpts(grid, 1, excerpt) if excerpt else grid, counted(len(rows), "row"), caption
 
         self._session.jobs.start(self, "rows", work, self._show)
 
@@ -53,12 +62,15 @@ class RowsPanel(QWidget):
         """Show the rows behind a prior (no likelihood), a parameter or total (no level), or a count."""
         model, problem = trained.model, trained.problem
         conditions = [] if label is None else [f"{model.target} = {model.classes[label]}"]
+        excerpt = None
         if likelihood is not None:
-            counts = likelihood.describe().counts
+            description = likelihood.describe()
+            counts, words = description.counts, description.words
             if level is None or counts is None:
                 conditions.append(f"a value for {likelihood.name}")
             else:
                 conditions.append(f"{likelihood.name} {counts.relation} {counts.levels[level]}")
+                excerpt = partial(words.cleaning.excerpt, run=counts.levels[level]) if words else None
 
         def find() -> np.ndarray:
             assert problem is not None
@@ -67,4 +79,4 @@ class RowsPanel(QWidget):
         caption = f"with {' and '.join(conditions)}" if conditions else "in all"
         if label is None and level is None:
             caption += ". Click any number above to see only the rows that it came from."
-        self.show_rows(trained, find, caption, likelihood.columns[0] if likelihood else "")
+        self.show_rows(trained, find, caption, likelihood.columns[0] if likelihood else "", excerpt)

@@ -50,7 +50,7 @@ class Detail(QWidget):
         )
         self.plot.hovered.connect(self._read_out)
         self._fit = holding(row(self.part, (column((self.plot, 1), self.readout, spacing=0), 1), spacing=12))
-        save = button("", self._save_plot, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
+        self._save = save = button("", self._save_plot, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
         header = row((column(self.title, self._subtitle, spacing=0), 1), self.views, save)
         views = ((view, 1) for view in (self._fit, self.compare, self.cleaning))
         self.setLayout(column(header, self.kinds, *views, self.notices, spacing=6))
@@ -90,6 +90,7 @@ class Detail(QWidget):
         comparing, cleaning = view == "compare", view == "cleaning"
         self._fit.setHidden(comparing or cleaning)
         self.cleaning.setVisible(cleaning)
+        self._save.setDisabled(cleaning)
         self.kinds.setHidden(cleaning or likelihood is None or trained.problem is None)
         self.compare.setVisible(comparing)
         self.view_changed.emit(not (comparing or cleaning))
