@@ -33,6 +33,8 @@ def words_figure(sheet: Sheet, words: Words, classes: Sequence[str]) -> Figure:
     axes.bar_label(bars, texts, padding=3, fontsize=8)
     axes.set_yticks(range(len(shown)), [shortened(words.vocabulary[at], 22) for at in shown], color=sheet.palette.text)
     axes.set(xlabel="Log ratio to the next class", xlim=(0, lengths.max() * 1.55), ylim=(len(shown) - 0.4, -0.6))
+    if np.isinf(ratios).all():  # their length stands for no number
+        axes.set_xticks([])
     axes.set_title("The most telling words", loc="left")
     axes.tick_params(axis="y", length=0)
     return figure

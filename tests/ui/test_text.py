@@ -62,6 +62,17 @@ def test_a_file_of_texts_is_predicted_and_explained(user, detail):
     assert "it is bad and dull" in page.results.panel.words.toPlainText()
 
 
+def test_the_vector_file_is_offered_only_for_embeddings(user, detail):
+    controls = detail.kinds.options.controls
+    assert not controls["file"].isVisible()
+    pytest.importorskip("gensim")
+    user.will_pick("glove.txt", GLOVE)
+    user.choose(controls["vectors"], "embedding")
+    user.click(controls["file"].pick)
+    assert user.session.trained.model.likelihoods[0].describe().title == "5 word vectors from glove.txt"
+    assert not controls["dimensions"].isVisible()
+
+
 def test_a_project_trains_again_after_its_vector_file_is_gone(user, detail):
     vectors = user.folder / "glove.txt"
     vectors.write_text(GLOVE)

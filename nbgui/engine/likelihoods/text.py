@@ -28,6 +28,12 @@ class Text(Spec):
         tfidf="TF-IDF weights",
         embedding="Word vectors (embedding)",
     )
+    file: str | None = declare(
+        Option("Vector file", "GloVe or Word2Vec, as text or binary.", "path", None, blank="Learn from the texts")
+    )
+    dimensions: int = declare(
+        Option("Dimensions", "The numbers in each learned word vector.", "whole", 50, least=1, most=500)
+    )
     stopwords: str = choice(
         "Stop words to remove", "Very common words, such as “the”. Negations always stay.", **_LANGUAGES, none="None"
     )
@@ -51,12 +57,6 @@ class Text(Spec):
     )
     language: str = choice(
         "Language of the forms", "For stems and lemmas.", auto="As the stop words, or English", **_LANGUAGES
-    )
-    dimensions: int = declare(
-        Option("Dimensions", "The numbers in each learned word vector.", "whole", 50, least=1, most=500)
-    )
-    file: str | None = declare(
-        Option("Vector file", "GloVe or Word2Vec, as text or binary.", "path", None, blank="Learn from the texts")
     )
 
     def idle_options(self) -> set[str]:

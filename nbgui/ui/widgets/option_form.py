@@ -38,7 +38,7 @@ class OptionForm(QWidget):
     changed = Signal(object, str)  # the new spec, and the option's label
 
     def __init__(self, session: Session, across: bool = False, most: int | None = None) -> None:
-        """Only the first ``most`` options are shown."""
+        """Of the options that have an effect, only the first ``most`` are shown."""
         super().__init__()
         self._session, self._across, self._most = session, across, most
         self.spec: Spec | None = None
@@ -49,7 +49,7 @@ class OptionForm(QWidget):
         self.setLayout(column(self._box, self.error, spacing=4))
 
     def show_spec(self, spec: Spec | None) -> None:
-        options = dict(list(spec.options().items())[: self._most]) if spec else {}
+        options = spec.options() if spec else {}
         if type(spec) is not type(self.spec):
             clear(self._box)
             self.controls = {name: self._control(name, option) for name, option in options.items()}
@@ -58,9 +58,10 @@ class OptionForm(QWidget):
                 self._cells[name] = holding(column(label(options[name].label, "small"), control, spacing=2))
                 self._box.addWidget(self._cells[name])
         self.spec, idle = spec, spec.idle_options() if spec else set()
+        shown = [name for name in options if name not in idle][: self._most]
         for name, control in self.controls.items():
             value = getattr(spec, name)
-            self._cells[name].setHidden(name in idle)
+            self._cells[name].setHidden(name not in shown)
             if isinstance(control, Choice):
                 control.select(value)
             elif isinstance(control, FileChoice):

@@ -68,6 +68,7 @@ class ShadedText(QTextBrowser):
         if len(marks) > len(shown):
             cursor.insertText(" … The rest counts too, and is in the table.", self._skipped("gap"))
         cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)  # or the view may open at the end
         self._ends = [*accumulate(lengths)]
 
     def _write_key(self, cursor: QTextCursor, text: str, style: QTextCharFormat) -> None:

@@ -32,3 +32,4 @@ class StagesView(QTextBrowser):
             cursor.insertText(f"{shortened(stage.result, _LONGEST) or '(nothing is left)'}\n", QTextCharFormat())
         if idle := [each.title.lower().replace("html", "HTML") for each in stages if not each.applied]:
             cursor.insertText(f"Steps that are off or change nothing here: {'; '.join(idle)}.", off)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
