@@ -20,7 +20,7 @@ _LIBRARIES = """
     matplotlib.backends.backend_agg matplotlib.backends.backend_pdf matplotlib.backends.backend_svg xlsxwriter
     scipy.optimize scipy.sparse scipy.special scipy.stats
     sklearn.ensemble sklearn.impute sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.pipeline
-    sklearn.preprocessing sklearn.svm sklearn.tree
+    sklearn.dummy sklearn.feature_extraction.text sklearn.preprocessing sklearn.svm sklearn.tree
 """
 _UNUSED_MODULES = """
     PIL.AvifImagePlugin PIL.ImageQt PIL.ImageTk PIL._avif PIL._imagingcms PIL._imagingft PIL._imagingtk PIL._webp

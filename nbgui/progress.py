@@ -22,6 +22,11 @@ class Progress:
     def part(self, start: float, end: float) -> "Progress":
         return replace(self, start=self._at(start), end=self._at(end))
 
+    def named(self, message: str) -> "Progress":
+        """With this message in place of those that the work gives."""
+        listener = self.listener
+        return replace(self, listener=lambda fraction, _: listener(fraction, message)) if listener else self
+
     def each(self, items: Sequence[T]) -> Iterator[tuple[T, "Progress"]]:
         """Yield each item with its equal share of this job."""
         for index, item in enumerate(items):

@@ -5,8 +5,9 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
-from nbgui.engine.training import fit, pose
+from nbgui.engine.training import fit
 from nbgui.examples import examples
 from nbgui.project.opening import open_example
 

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 import click
 
 import nbgui
+from nbgui.cli.evaluate import evaluate
 from nbgui.cli.explain import explain
 from nbgui.cli.inspect import inspect
 from nbgui.cli.predict import predict
@@ -22,6 +23,7 @@ COMMANDS = (
     tables,
     explain,
     predict,
+    evaluate,
     self_test,
 )
 

@@ -7,10 +7,11 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.engine.likelihoods.base import Likelihood, Status
 from nbgui.engine.likelihoods.descriptions import CountTable, Curves
-from nbgui.engine.model import Model
+from nbgui.engine.model import Model, add_term
+from nbgui.engine.problem import Problem
 from nbgui.engine.ranking import sample_rows
-from nbgui.engine.training import Problem
 from nbgui.engine.verdicts import Verdicts
+from nbgui.engine.weights import capped
 
 _POINTS = 500
 _MOST_ROWS = 200_000
@@ -125,7 +126,9 @@ def _boundaries(
     model: Model, likelihood: Likelihood, x: np.ndarray, log: np.ndarray, discrete: bool
 ) -> tuple[tuple[float, ...], tuple[int, ...]]:
     def winners(log: np.ndarray) -> np.ndarray:
-        return Verdicts(log + model.log_priors, model.priors).winners
+        log_joint = model.start_sum(len(log))
+        add_term(log_joint, capped(log, model.cap), model.weight_of(likelihood))
+        return Verdicts(log_joint, model.priors).winners
 
     leaders = winners(log)
     x, leaders = x[leaders >= 0], leaders[leaders >= 0]

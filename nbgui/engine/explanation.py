@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.base import Likelihood, Status
-from nbgui.engine.likelihoods.descriptions import Working
+from nbgui.engine.likelihoods.descriptions import Part, Working
 from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.verdicts import Verdicts
 from nbgui.wording import listed, names, quoted
@@ -30,6 +30,7 @@ class Term:
     weight: float
     log_likelihood: np.ndarray  # (classes,), unweighted
     rejected: tuple[tuple[Column, Status], ...] = ()  # the cells that were given, but skipped
+    cap: float | None = None
 
     @property
     def column(self) -> str:
@@ -44,8 +45,22 @@ class Term:
         return self.status == Status.USED
 
     @cached_property
+    def uncapped(self) -> np.ndarray:
+        return self.log_likelihood if self.cap is None else self.likelihood.score(self.cells).log[0]
+
+    @property
+    def raised(self) -> np.ndarray:
+        """For each class, whether the cap changed its term."""
+        return self.log_likelihood > self.uncapped
+
+    @cached_property
     def working(self) -> Working:
-        return self.likelihood.working(self.cells) if self.used else Working()
+        working = self.likelihood.working(self.cells) if self.used else Working()
+        if not (working.parts and self.raised.any()):
+            return working
+        lift = self.log_likelihood - self.uncapped
+        # No finite part can make up for a probability of 0.
+        return replace(working, parts=(*working.parts, Part("the cap", lift)) if np.isfinite(lift).all() else ())
 
     def weighted(self, log: np.ndarray | None = None) -> np.ndarray:
         """What the term, or the part of it that scores ``log``, adds to each class."""
@@ -117,6 +132,11 @@ class Explanation:
             for term in self.terms
             for cell, status in term.rejected
         ]
+        if raised := [term.column for term in self.terms if term.weight and term.raised.any()]:
+            notes.append(
+                f"Capped: in a tuned model no class's log likelihood falls more than {self.model.cap:g} below the "
+                f"best one's, which applies here to {names(raised)}."
+            )
         if self.unused:
             notes.append(f"The model does not read {names(self.unused)}.")
         return notes
@@ -159,7 +179,7 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
         cells = columns_of(likelihood, aligned)
         statuses = zip(cells, likelihood.statuses(cells, scores).values(), strict=False)
         rejected = tuple((cell, Status(status[0])) for cell, status in statuses if status[0] > Status.MISSING)
-        terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], rejected))
+        terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], rejected, model.cap))
     return Explanation(model, tuple(terms), Verdicts(log_joint, model.priors), unused)
 
 
@@ -179,12 +199,14 @@ def waterfall(explanation: Explanation, label: int, rival: int, most: int = 12) 
     """From the prior to the verdict, in at most ``most`` steps after the prior; the smallest are summed."""
     steps = []
     for term in explanation.terms:
+        times = f"{term.weight:g} × " if explanation.model.tuned else ""
         if term.working.parts:
             steps += [
-                Step(p.label, log_odds(term.weighted(p.log_likelihood), label, rival)) for p in term.working.parts
+                Step(times + p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
+                for p in term.working.parts
             ]
         elif term.used:
-            steps.append(Step(f"{term.column} = {term.value}", log_odds(term.weighted(), label, rival)))
+            steps.append(Step(f"{times}{term.column} = {term.value}", log_odds(term.weighted(), label, rival)))
     if len(steps) > most:
         ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
         rest = ranked[most - 1 :]

@@ -12,7 +12,7 @@ from nbgui.engine.likelihoods.held_out import Trial
 from nbgui.engine.likelihoods.kde import silverman
 from nbgui.engine.likelihoods.kernels import Kernels
 from nbgui.engine.model import Model
-from nbgui.engine.training import Problem
+from nbgui.engine.problem import Problem
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import names
 

@@ -11,6 +11,7 @@ from nbgui.data.table import NameIndex, Table
 from nbgui.engine.likelihoods.base import Likelihood, Scores
 from nbgui.engine.likelihoods.descriptions import Caveat, Field
 from nbgui.engine.storage import Stored
+from nbgui.engine.weights import capped
 from nbgui.wording import names
 
 
@@ -28,6 +29,7 @@ class Model(Stored):
     weights: np.ndarray  # one for each likelihood
     ignored: tuple[str, ...]
     notes: tuple[str, ...]
+    cap: float | None = None  # in a tuned model, how far a term may fall below the best class's
 
     @cached_property
     def log_priors(self) -> np.ndarray:
@@ -70,9 +72,18 @@ class Model(Stored):
         return Table(tuple(columns)), absent
 
     def terms(self, aligned: Table) -> Iterator[Scores]:
-        """Each likelihood's unweighted scores."""
+        """Each likelihood's scores: capped, but not yet weighted."""
         for likelihood in self.likelihoods:
-            yield likelihood.score(columns_of(likelihood, aligned))
+            log, status = likelihood.score(columns_of(likelihood, aligned))
+            yield Scores(capped(log, self.cap), status)
+
+    @property
+    def tuned(self) -> bool:
+        return self.cap is not None
+
+    def weight_of(self, likelihood: Likelihood) -> float:
+        """1 for one that is only being tried."""
+        return float(self.weights[self.likelihoods.index(likelihood)]) if likelihood in self.likelihoods else 1.0
 
     def start_sum(self, rows: int) -> np.ndarray:
         """(rows, classes) log priors, laid out class by class like the scores."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from nbgui.engine.likelihoods.base import Training, count_by_class
 from nbgui.engine.model import Model, columns_of
-from nbgui.engine.training import Problem
+from nbgui.engine.problem import Problem
 from nbgui.engine.verdicts import Verdicts
 from nbgui.progress import SILENT, Progress
 

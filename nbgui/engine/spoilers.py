@@ -10,8 +10,9 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.guess import profile
 from nbgui.engine.likelihoods.base import count_by_class
+from nbgui.engine.problem import Problem
 from nbgui.engine.ranking import sample_rows
-from nbgui.engine.training import Problem, stray_rows
+from nbgui.engine.training import stray_rows
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names, quoted
 

@@ -7,7 +7,7 @@ from nbgui.data.column import Column
 from nbgui.engine.explanation import Explanation, Term
 from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.model import columns_of
-from nbgui.engine.training import Problem
+from nbgui.engine.problem import Problem
 
 
 def rows_behind(problem: Problem, likelihood: Likelihood | None, label: int | None, level: int | None) -> np.ndarray:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from nbgui.engine.fit_checks import Fit, bell_values, normal_quantiles
 from nbgui.engine.likelihoods.base import Likelihood
-from nbgui.engine.training import Problem
+from nbgui.engine.problem import Problem
 from nbgui.figures.curves import draw_curves
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import shortened

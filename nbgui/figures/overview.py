@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from nbgui.engine.curves import curve_view
 from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.model import Model
-from nbgui.engine.training import Problem
+from nbgui.engine.problem import Problem
 from nbgui.figures.bars import count_figure, priors_figure
 from nbgui.figures.curves import curves_figure
 from nbgui.figures.sheet import Sheet

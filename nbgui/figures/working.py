@@ -9,7 +9,7 @@ from matplotlib.figure import Figure, FigureBase
 from nbgui.engine.curves import curve_view
 from nbgui.engine.explanation import Term
 from nbgui.engine.model import Model
-from nbgui.engine.training import Problem
+from nbgui.engine.problem import Problem
 from nbgui.figures.curves import draw_curves, mark_query
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import rounded_exp, shortened
@@ -28,7 +28,7 @@ def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | No
     axes = plot.add_subplot()
     handles = draw_curves(sheet, axes, view, labels)
     if term.working.position is not None:
-        heights = np.exp(term.log_likelihood)
+        heights = np.exp(term.uncapped)
         mark_query(sheet, axes, term.working.position, {label: heights[label] for label in labels})
     axes.legend(handles, [shortened(classes[label], 18) for label in labels], fontsize=8, loc="upper right")
     return figure
@@ -39,7 +39,7 @@ def _write_formulas(sheet: Sheet, area: FigureBase, term: Term, classes: Sequenc
     assert formula is not None
     lines = [("Formula", sheet.palette.muted, formula.general)]
     for label in labels:
-        result = _result(float(term.log_likelihood[label]))
+        result = _result(float(term.uncapped[label]))
         lines.append((classes[label], sheet.palette.of_class(label), f"{formula.filled(label)} = {result}"))
     size = min(11.5, sheet.width / 78)
     for place, (name, colour, expression) in enumerate(lines):

@@ -29,6 +29,7 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
             "alpha": float(settings.alpha),
             "variance": settings.variance,
             "priors": {label: float(p) for label, p in priors.items()} if isinstance(priors, Mapping) else priors,
+            "tune": bool(settings.tune),
         },
         "queries": [{"name": query.name, "values": dict(query.values)} for query in state.queries],
         "table": None if state.table is None else [_column_to_plain(c, put_array) for c in state.table.columns],
@@ -43,7 +44,7 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
         _source(data["source"]),
         None if data["table"] is None else _table(data["table"], get_array),
         _optional_text(data["target"]),
-        Settings(specs, settings["alpha"], settings["variance"], settings["priors"]),
+        Settings(specs, settings["alpha"], settings["variance"], settings["priors"], settings.get("tune", False)),
         tuple(SavedQuery(expect(str, q["name"]), query_from_plain(q["values"])) for q in data["queries"]),
     )
 

@@ -12,7 +12,7 @@ from nbgui.engine.explanation import WHY_SKIPPED, Explanation, Term, log_odds
 from nbgui.engine.likelihoods.base import Status
 from nbgui.engine.likelihoods.descriptions import Fractions
 from nbgui.engine.model import Model
-from nbgui.engine.training import Problem
+from nbgui.engine.problem import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
 from nbgui.reports.model_tables import Notation, probability_cell
 from nbgui.wording import counted, listed, percent, quoted, rounded, rounded_exp, rounded_log, rounded_ratio, shortened
@@ -101,7 +101,22 @@ class Breakdown:
         if line.term is not None and not line.term.used:
             return Cell("–", 0.0 if self.notation == "logs" else 1.0, "muted", "Skipped: it adds nothing to any class")
         cell = probability_cell(line.log[label], self.notation, line.fractions(label) if line.fractions else None)
+        if line.term is not None and self.explanation.model.tuned:
+            cell = self._weighted(cell, line, line.term, label)
         return cell._replace(link=True)
+
+    def _weighted(self, cell: Cell, line: Line, term: Term, label: int) -> Cell:
+        """A weight multiplies the log, so it is the probability's power."""
+        text, result = cell.text, probability_cell(line.added[label], self.notation)
+        tip = f"With its weight, {result.text}."
+        if capped := not line.is_part and term.raised[label]:
+            text = probability_cell(line.log[label], self.notation).text
+            tip += f" Raised by the cap from {probability_cell(term.uncapped[label], self.notation).text}."
+        if self.notation == "logs":
+            text = f"{term.weight:g} × {text}"
+        else:
+            text = f"{text if text.replace('.', '').isdigit() else f'({text})'}^{term.weight:g}"
+        return result._replace(text=f"capped: {text}" if capped else text, tip=tip)
 
     @cached_property
     def _longest_pull(self) -> float:

@@ -59,6 +59,7 @@ def model_json(model: Model) -> Json:
             {"column": likelihood.name, "kind": kind, "weight": weight, **_likelihood_json(model, likelihood)}
             for likelihood, kind, weight in zip(model.likelihoods, model.kinds, model.weights.tolist(), strict=True)
         ],
+        "cap": model.cap,
         "ignored": list(model.ignored),
         "notes": list(model.notes),
     }

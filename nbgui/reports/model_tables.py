@@ -109,6 +109,9 @@ def description_grid(model: Model, description: Description, notation: Notation)
 def description_notes(model: Model, likelihood: Likelihood) -> list[str]:
     description = likelihood.describe()
     notes = [*filter(None, [likelihood.remark]), *map(model.caveat_text, description.caveats)]
+    if model.tuned:
+        weight = model.weight_of(likelihood)
+        notes.insert(0, f"Weight {weight:g}: tuning multiplies this column's log likelihood by that in every score.")
     if description.counts is not None and (zeros := zero_count_note(description.counts)):
         notes.append(zeros)
     return notes

@@ -33,6 +33,10 @@ class Page(QWidget):
         layout.setContentsMargins(px(14), px(12), px(14), px(12))
         self.body.setLayout(layout)
 
+    def heightForWidth(self, width: int) -> int:
+        """The scroll area would otherwise take the height that tables prefer for the least that they need."""
+        return self.minimumSizeHint().height()
+
     def refresh(self) -> None:
         """Bring the page up to date with the session."""
         raise NotImplementedError

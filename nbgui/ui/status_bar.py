@@ -59,7 +59,8 @@ class StatusBar(QStatusBar):
             parts.append("no model")
         else:
             parts.append("model as saved" if trained.seconds is None else f"trained in {duration(trained.seconds)}")
-        self.summary.setText("  ·  ".join([*parts, f"smoothing {rounded(state.settings.alpha)}"]))
+        parts.append(f"smoothing {rounded(state.settings.alpha)}")
+        self.summary.setText("  ·  ".join([*parts, "tuned"] if state.settings.tune else parts))
 
     def _show_jobs(self) -> None:
         jobs = self._session.jobs.shown()

@@ -165,7 +165,9 @@ class FittedBag(Likelihood):
             return ~columns[0].missing
         corpus, texts = corpus_of(columns[0], self.cleaning, self.longest)
         entry = corpus.vocabulary.place_of(self.vocabulary[level].split(" "))
-        return (corpus.counts[:, [entry]].toarray()[:, 0] > 0)[texts] & (entry >= 0)
+        # Slicing a column in scipy would hold up the window.
+        holding = corpus.counts.indptr.searchsorted(np.flatnonzero(corpus.counts.indices == entry), "right") - 1
+        return np.isin(texts, holding)
 
     def _stages(self, text: str) -> list[Stage]:
         terms = [piece.term for piece in self.cleaning.pieces(text) if piece.term]

@@ -1,7 +1,7 @@
 """The likelihood interface: a spec fits, and the fitted likelihood scores and describes itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from typing import Any, ClassVar, Literal, NamedTuple, Self
@@ -18,6 +18,8 @@ from nbgui.wording import counted, listed, quoted
 
 Variance = Literal["sample", "population"]
 Columns = Sequence[Column]
+FoldFitter = Callable[[int, Progress], "Likelihood | None"]
+_MOST_MERGED = (100, 20_000_000)  # folds, and numbers kept for all of them
 
 
 class Status(IntEnum):
@@ -46,6 +48,13 @@ class Training:
     def take(self, rows: Rows) -> "Training":
         places = np.arange(len(self.labels)) if self.rows is None else self.rows
         return replace(self, labels=self.labels[rows], rows=places[rows])
+
+    def by_fold(self, folds: np.ndarray, numbers: int = 1) -> "Training | None":
+        """With each class of each fold as a class of its own; None if ``numbers`` for each of those are too many."""
+        count = int(folds.max()) + 1
+        if count > _MOST_MERGED[0] or count * self.classes * numbers > _MOST_MERGED[1]:
+            return None
+        return replace(self, labels=folds * self.classes + self.labels, classes=count * self.classes)
 
 
 class Unsupported(NbguiError):
@@ -80,6 +89,15 @@ class Spec(ABC):
     @abstractmethod
     def fit(self, columns: Columns, training: Training) -> "Likelihood | None":
         """Learn from the columns, or raise ``Unsupported``. None leaves them out of the model."""
+
+    def fold_fitter(self, columns: Columns, training: Training, folds: np.ndarray) -> FoldFitter:
+        """Fits to all rows but one fold's. A kind whose sums can be merged need not read the rows each time."""
+
+        def fit_without(fold: int, progress: Progress) -> "Likelihood | None":
+            rows = np.flatnonzero(folds != fold)
+            return self.fit([column.take(rows) for column in columns], replace(training.take(rows), progress=progress))
+
+        return fit_without
 
     @property
     def label(self) -> str:

@@ -8,7 +8,17 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
-from nbgui.engine.likelihoods.base import Columns, Likelihood, Scores, Spec, Status, Training, count_by_class, look_up
+from nbgui.engine.likelihoods.base import (
+    Columns,
+    FoldFitter,
+    Likelihood,
+    Scores,
+    Spec,
+    Status,
+    Training,
+    count_by_class,
+    look_up,
+)
 from nbgui.engine.likelihoods.descriptions import CountTable, Description, Field, Working, borrowed_caveats
 from nbgui.engine.likelihoods.options import choice
 
@@ -27,9 +37,18 @@ class Categorical(Spec):
     def fit(self, columns: Columns, training: Training) -> "FittedCategorical":
         (column,) = columns
         codes, spellings = column.coded
-        return self.from_counts(column, count_by_class(codes, len(spellings.labels), training), training)
+        return self._from_counts(column, count_by_class(codes, len(spellings.labels), training), training)
 
-    def from_counts(self, column: Column, by_spelling: np.ndarray, training: Training) -> "FittedCategorical":
+    def fold_fitter(self, columns: Columns, training: Training, folds: np.ndarray) -> FoldFitter:
+        codes, spellings = columns[0].coded
+        if (apart := training.by_fold(folds, len(spellings.labels))) is None:
+            return super().fold_fitter(columns, training, folds)
+        shape = len(spellings.labels), apart.classes // training.classes, training.classes
+        counts = count_by_class(codes, len(spellings.labels), apart).reshape(shape)
+        whole = counts.sum(axis=1)
+        return lambda fold, _: self._from_counts(columns[0], whole - counts[:, fold], training)
+
+    def _from_counts(self, column: Column, by_spelling: np.ndarray, training: Training) -> "FittedCategorical":
         levels = column.coded[1].levels(by_spelling.sum(axis=1), keep_case=self.case == "keep")
         counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=np.int64)
         np.add.at(counts, levels.of_spelling[:-1], by_spelling)

@@ -1,12 +1,12 @@
 """The normal distribution: a mean and a standard deviation for each class."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.likelihoods.base import Columns, FoldFitter, Likelihood, Training, Variance
 from nbgui.engine.likelihoods.descriptions import (
     Curves,
     Description,
@@ -16,9 +16,11 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample, Support
+from nbgui.engine.likelihoods.moments import Moments
+from nbgui.engine.likelihoods.numeric import GAP_SAMPLE, NumericLikelihood, NumericSpec, Sample, Support, smallest_gap
 from nbgui.engine.likelihoods.options import choice
 from nbgui.engine.likelihoods.transforms import TRANSFORMS, fit_transformed
+from nbgui.progress import Progress
 from nbgui.wording import rounded
 
 _RELATIVE_FLOOR = 1e-9
@@ -56,35 +58,51 @@ class Gaussian(NumericSpec):
             fit_gaussian(sample) if self.transform == "none" else fit_transformed(sample, self.transform, fit_gaussian)
         )
 
+    def fold_fitter(self, columns: Columns, training: Training, folds: np.ndarray) -> FoldFitter:
+        refit, apart = super().fold_fitter(columns, training, folds), training.by_fold(folds)
+        if self.transform != "none" or apart is None:
+            return refit
+        sample = self.sample_of(columns[0], apart)
+        parts = Moments(*(each.reshape(-1, training.classes) for each in Moments.of(sample)))
+        lows, highs = np.full(apart.classes, np.inf), np.full(apart.classes, -np.inf)
+        np.minimum.at(lows, sample.training.labels, sample.values)
+        np.maximum.at(highs, sample.training.labels, sample.values)
+        first = sample.values[:GAP_SAMPLE], sample.training.labels[:GAP_SAMPLE] // training.classes
 
-def moments(sample: Sample) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each class's mean and variance, borrowed where it has too few values but not floored; the column's variance."""
-    counts = sample.counts
-    means = sample.sums(sample.values) / np.maximum(counts, 1)
-    deviations = sample.values - means[sample.training.labels]
-    squares = sample.sums(np.square(deviations, out=deviations))
+        def fit_without(fold: int, progress: Progress) -> Likelihood | None:
+            known = np.arange(apart.classes) // training.classes != fold
+            span = float(lows[known].min(initial=np.inf)), float(highs[known].max(initial=-np.inf))
+            if not span[0] < span[1]:
+                return refit(fold, progress)
 
-    lost = int(sample.training.variance == "sample")
-    overall_mean = counts @ means / counts.sum()
-    overall = (squares.sum() + counts @ (means - overall_mean) ** 2) / (counts.sum() - lost)
-    freedom = np.maximum(counts - 1, 0).sum()
-    pooled = squares.sum() / freedom if freedom else overall
-    variances = np.select([counts == 0, counts == 1], [overall, pooled], squares / np.maximum(counts - lost, 1))
-    return np.where(counts == 0, overall_mean, means), variances, overall
+            def gap(matters_above: float) -> float:
+                if smallest_gap(first[0][first[1] != fold]) <= matters_above:
+                    return 0.0
+                return smallest_gap(sample.values[known[sample.training.labels]])
+
+            merged = Moments(*(np.delete(each, fold, axis=0) for each in parts)).merged()
+            return _from_moments(sample.name, span, merged, training.variance, gap)
+
+        return fit_without
 
 
 def fit_gaussian(sample: Sample) -> "FittedGaussian":
-    means, variances, overall = moments(sample)
-    gap = sample.gap(matters_above=math.sqrt(12 * variances.min()))
-    floor = max(gap**2 / 12, _RELATIVE_FLOOR * overall, _SMALLEST_VARIANCE)
+    return _from_moments(sample.name, sample.span, Moments.of(sample), sample.training.variance, sample.gap)
+
+
+def _from_moments(
+    name: str, span: tuple[float, float], moments: Moments, variance: Variance, gap: Callable[[float], float]
+) -> "FittedGaussian":
+    means, variances, overall = moments.spread(variance)
+    floor = max(gap(math.sqrt(12 * variances.min())) ** 2 / 12, _RELATIVE_FLOOR * overall, _SMALLEST_VARIANCE)
     return FittedGaussian(
-        (sample.name,),
-        sample.span,
-        sample.counts,
+        (name,),
+        span,
+        moments.counts,
         means=means,
         deviations=np.sqrt(np.maximum(variances, floor)),
         floored=variances < floor,
-        variance=sample.training.variance,
+        variance=variance,
     )
 
 

@@ -15,7 +15,7 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.gaussian import moments
+from nbgui.engine.likelihoods.moments import Moments
 from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample, Support
 
 _LEAST_EXCESS = 1e-6  # of the variance over the mean; with less, the two distributions cannot be told apart
@@ -31,7 +31,10 @@ class NegativeBinomial(NumericSpec):
         return poisson.WHOLE
 
     def fit_sample(self, sample: Sample) -> "FittedNegativeBinomial":
-        (means, floored), (_, variances, _) = sample.means(poisson.LEAST_SUM), moments(sample)
+        (means, floored), (_, variances, _) = (
+            sample.means(poisson.LEAST_SUM),
+            Moments.of(sample).spread(sample.training.variance),
+        )
         excess = variances - means
         spread = (excess > _LEAST_EXCESS * means) & ~floored
         sizes = np.divide(means**2, excess, out=np.full(len(means), np.inf), where=spread)

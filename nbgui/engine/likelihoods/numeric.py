@@ -13,7 +13,7 @@ from nbgui.engine.likelihoods.descriptions import Caveat, Description, Field, Fo
 from nbgui.wording import rounded
 
 LARGEST = 1e150  # beyond this, squares overflow
-_GAP_SAMPLE = 2_000
+GAP_SAMPLE = 2_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ NOT_NEGATIVE = Support("numbers from 0", lambda x: x >= 0)
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """A column's usable training numbers, with at least two distinct values."""
+    """A column's usable training numbers. Those that reach ``fit_sample`` are not all the same."""
 
     name: str
     values: np.ndarray
@@ -56,12 +56,12 @@ class Sample:
 
     def gap(self, matters_above: float = 0.0) -> float:
         """δ, the smallest gap between distinct values; or 0 where it is surely no more than ``matters_above``."""
-        if _smallest_gap(self.values[:_GAP_SAMPLE]) <= matters_above:
+        if smallest_gap(self.values[:GAP_SAMPLE]) <= matters_above:
             return 0.0
-        return _smallest_gap(self.values)
+        return smallest_gap(self.values)
 
 
-def _smallest_gap(values: np.ndarray) -> float:
+def smallest_gap(values: np.ndarray) -> float:
     gaps = np.diff(np.sort(values))
     return float(gaps[gaps > 0].min(initial=np.inf))
 
@@ -105,7 +105,10 @@ class NumericSpec(Spec):
     def fit_sample(self, sample: Sample) -> Likelihood: ...
 
     def fit(self, columns: Columns, training: Training) -> Likelihood:
-        (column,) = columns
+        sample = self.sample_of(columns[0], training)
+        return self.fit_sample(sample) if sample.span[0] < sample.span[1] else sample.as_constant()
+
+    def sample_of(self, column: Column, training: Training) -> Sample:
         usable = usable_numbers(column, training, self, self.support())
         values, present = (
             (column.numbers, training) if usable.all() else (column.numbers[usable], training.take(usable))
@@ -113,8 +116,7 @@ class NumericSpec(Spec):
         span = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
         if max(map(abs, span)) > LARGEST:
             raise too_large(column, training, self)
-        sample = Sample(column.name, values, present, span)
-        return self.fit_sample(sample) if span[0] < span[1] else sample.as_constant()
+        return Sample(column.name, values, present, span)
 
 
 @dataclass(frozen=True, eq=False)

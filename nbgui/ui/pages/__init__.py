@@ -17,6 +17,7 @@ PAGES = {
     "data": PageEntry("Data", "table"),
     "model": PageEntry("Model", "chart-bar"),
     "predict": PageEntry("Predict", "scales"),
+    "evaluate": PageEntry("Evaluate", "target"),
 }
 
 

@@ -117,7 +117,7 @@ class ExplanationPanel(QWidget):
 
     def _open_part(self, part: Part) -> None:
         assert self.breakdown is not None
-        line = next(at for at, each in enumerate(self.breakdown.lines) if each.log is part.log_likelihood)
+        line = next((at for at, each in enumerate(self.breakdown.lines) if each.log is part.log_likelihood), 0)
         self.table.go_to(line)
 
     def _show_closer(self) -> None:

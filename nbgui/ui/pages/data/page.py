@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from nbgui.engine.training import MOST_CLASSES, class_labels
+from nbgui.engine.problem import MOST_CLASSES, class_labels
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
 from nbgui.reports.data_tables import ColumnSummary, class_of_spelling, summarise

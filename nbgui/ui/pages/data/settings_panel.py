@@ -37,6 +37,8 @@ class SettingsPanel(QWidget):
         self.priors.cells.edited.connect(self._type_prior)
         self.priors.cells.editable = lambda _, place: place == 1 and self.prior_rule.key == "own"
         self.priors.picked.connect(lambda line, _: self.priors.edit_cell(line, 1))
+        self.tune = Choice("Weights", {False: "All equal: plain Naive Bayes", True: "Tuned, with the best kinds"})
+        self.tune.chosen.connect(lambda tune: session.change_settings("change of tuning", tune=tune))
         self._errors = {key: label(role="warning", wrap=True) for key in ("alpha", "priors")}
         self.setLayout(
             column(
@@ -51,6 +53,9 @@ class SettingsPanel(QWidget):
                 self.prior_rule,
                 self.priors,
                 self._errors["priors"],
+                6,
+                label("How much each column counts (weight)", "strong"),
+                self.tune,
                 spacing=4,
             )
         )
@@ -65,6 +70,7 @@ class SettingsPanel(QWidget):
             error.hide()
         self.usual_alpha.select(number_text(float(settings.alpha)))
         self.variance.select(settings.variance)
+        self.tune.select(settings.tune)
         own = settings.priors if isinstance(settings.priors, Mapping) else None
         self.prior_rule.select("own" if own is not None else settings.priors or "rows")
         model = session.trained.model if session.trained else None

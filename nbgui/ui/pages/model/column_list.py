@@ -41,7 +41,8 @@ class ColumnList(QWidget):
 
     def _fill(self) -> int:
         assert self._trained is not None
-        likelihoods, lifts = self._trained.model.likelihoods, self._trained.separation
+        model, lifts = self._trained.model, self._trained.separation
+        likelihoods = model.likelihoods
         ranked = list(range(len(likelihoods))) if lifts is None else np.argsort(-lifts, kind="stable").tolist()
         remembered = self._session.view.get("column")
         current = next((place for place in ranked if remembered in likelihoods[place].columns), None)
@@ -55,13 +56,16 @@ class ColumnList(QWidget):
                 return Cell() if part else Cell("Classes (prior)", tone="strong")
             if not part:
                 return Cell(likelihoods[places[line]].name)
+            if part == 2:
+                weight = float(model.weights[places[line]])
+                return Cell(f"{weight:g}", weight, tip="Tuning multiplies the column's log likelihood by this.")
             if lifts is None:
                 return Cell()
             lift = float(lifts[places[line]])
             return Cell(f"{lift:.0%}", lift, tip=_MEANING, bar=Bar(0, lift))
 
         self._filling = True
-        self.view.show_grid(Grid(["Column", "Separates"], len(places), cell))
+        self.view.show_grid(Grid(["Column", "Separates", "Weight"][: 2 + model.tuned], len(places), cell))
         if current in places:
             self.view.go_to(places.index(current))
         self._filling = False

@@ -21,10 +21,11 @@ class ModelPage(TrainedPage):
         rows = card(self.rows, margin=6)
         self.detail.view_changed.connect(rows.setVisible)
         side = card(self.columns, margin=8)
-        side.setFixedWidth(theme.side(250))
+        self._side = side
         self.set_body(row(side, (split((card(self.detail, margin=10), 3), (rows, 1)), 1), spacing=10))
 
     def show_trained(self, trained: Trained) -> None:
+        self._side.setFixedWidth(theme.side(310 if trained.model.tuned else 250))
         self._show_part(self.columns.show_trained(trained))
 
     def _show_part(self, place: int) -> None:

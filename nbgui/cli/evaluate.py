@@ -1,0 +1,79 @@
+"""nbgui evaluate"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from nbgui.cli.inputs import PATH, import_options, json_option, read_data
+from nbgui.cli.model_options import ModelChoices, model_options
+from nbgui.cli.output import note, progress_line, say, say_json
+from nbgui.data.options import ImportOptions
+from nbgui.engine.problem import pose
+from nbgui.errors import NbguiError
+from nbgui.evaluation import outcome
+from nbgui.evaluation.metrics import score
+from nbgui.evaluation.others import compare
+from nbgui.evaluation.plan import Plan
+from nbgui.reports.contest import contest_grid, contest_json, contest_verdict
+from nbgui.reports.grid import Cell, Grid, as_text
+from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
+from nbgui.wording import counted, listed
+
+
+@click.command()
+@click.argument("data", type=PATH)
+@model_options
+@click.option("--folds", type=int, help="Stratified cross-validation.  [default: 10]")
+@click.option("--holdout", type=float, metavar="SHARE", help="Test on this share of the rows, such as 0.25.")
+@click.option("--leave-one-out", is_flag=True, help="Test each row on a model of all the others.")
+@click.option("--test", type=PATH, metavar="FILE", help="Learn from all of DATA, and test on this table.")
+@click.option("--seed", type=int, default=0, show_default=True, help="For dealing the rows.")
+@click.option("--compare", "with_others", is_flag=True, help="Run four other models on the same folds.")
+@json_option
+@import_options
+def evaluate(
+    data: Path,
+    choices: ModelChoices,
+    folds: int | None,
+    holdout: float | None,
+    leave_one_out: bool,
+    test: Path | None,
+    seed: int,
+    with_others: bool,
+    as_json: bool,
+    overrides: ImportOptions,
+) -> None:
+    """Score the model on rows that it has not learned from."""
+    plan = _plan(folds, holdout, leave_one_out, test, seed)
+    table = read_data(data, overrides).table
+    if test is not None:
+        # It has its own encoding and separator, but the same marks for a gap.
+        plan = replace(plan, test=read_data(test, ImportOptions(missing=overrides.missing)).table, test_name=test.name)
+    problem = pose(table, choices.target, choices.settings(table))
+    with progress_line() as progress:
+        scores = score(outcome.evaluate(problem, plan, progress.part(0, 0.2 if with_others else 1)))
+        contest = compare(scores.outcome, progress.part(0.2, 1)) if with_others else None
+    notes = [*scores.outcome.notes, *(contest.notes if contest else ())]
+    note(notes)
+    if as_json:
+        others = {"others": contest_json(contest), "verdict": contest_verdict(contest)} if contest else {}
+        say_json(scores_json(scores) | {"notes": notes} | others)
+        return
+    say(
+        f"{problem.target}: {counted(len(scores.outcome), 'row')} tested; {plan}",
+        as_text(Grid.of(["Score", "Value", "From", "Meaning"], [[*map(Cell, line)] for line in headlines(scores)])),
+        as_text(class_grid(scores)),
+        as_text(confusion_grid(scores)),
+        *((as_text(contest_grid(contest)), contest_verdict(contest)) if contest else ()),
+    )
+
+
+def _plan(folds: int | None, holdout: float | None, leave_one_out: bool, test: Path | None, seed: int) -> Plan:
+    options = {"--folds": folds, "--holdout": holdout, "--leave-one-out": leave_one_out or None, "--test": test}
+    if len(given := [name for name, value in options.items() if value is not None]) > 1:
+        raise NbguiError(f"{listed(given)} are different ways to test. Give one of them.")
+    if holdout is not None:
+        return Plan("holdout", holdout=holdout, seed=seed)
+    method = "leave-one-out" if leave_one_out else "folds" if test is None else "test"
+    return Plan(method, 10 if folds is None else folds, seed=seed)  # type: ignore[arg-type]

@@ -1,0 +1,94 @@
+"""A table, a target and settings, checked against each other and ready to learn from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.base import Spec, Training
+from nbgui.engine.settings import Settings
+from nbgui.errors import NbguiError
+from nbgui.wording import counted, quoted
+
+MOST_CLASSES = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The columns that one likelihood reads."""
+
+    spec: Spec
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The rows that have a class, with every column's kind settled."""
+
+    target: str
+    classes: tuple[str, ...]
+    groups: tuple[Group, ...]
+    training: Training
+    settings: Settings
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.training.labels)
+
+    @cached_property
+    def table(self) -> Table:
+        return Table(tuple(column for group in self.groups for column in group.columns))
+
+    @cached_property
+    def used(self) -> list[str]:
+        """The columns that are not ignored."""
+        return [column.name for group in self.groups if group.spec.reads != "nothing" for column in group.columns]
+
+    def places(self, rows: np.ndarray) -> np.ndarray:
+        """Where these rows stand in the user's table."""
+        return rows if self.training.rows is None else self.training.rows[rows]
+
+    def take(self, rows: np.ndarray) -> "Problem":
+        groups = tuple(Group(g.spec, tuple(column.take(rows) for column in g.columns)) for g in self.groups)
+        return replace(self, groups=groups, training=self.training.take(rows))
+
+
+def pose(table: Table, target: str, settings: Settings) -> Problem:
+    """Check the target and the settings against the table."""
+    outcome = table[target]
+    settings = replace(settings, columns={table.index.require(name): spec for name, spec in settings.columns.items()})
+    labels, classes = class_labels(outcome, settings)
+    _check_classes(outcome, classes)
+    groups: dict[object, Group] = {}
+    for column in table.columns:
+        if column is not outcome:
+            spec = settings.spec_for(column)
+            key = spec if spec.shared else column.name
+            groups[key] = Group(spec, (*groups[key].columns, column) if key in groups else (column,))
+    training = Training(labels.astype(np.intp), len(classes), float(settings.alpha), settings.variance)
+    problem = Problem(outcome.name, classes, tuple(groups.values()), training, settings)
+    if unlabelled := int(np.count_nonzero(labels < 0)):
+        note = f"{counted(unlabelled, 'row has', 'rows have')} no {quoted(outcome.name)} and cannot be learned from."
+        problem = replace(problem.take(np.flatnonzero(labels >= 0)), notes=(note,))
+    return problem
+
+
+def class_labels(outcome: Column, settings: Settings) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Each row's class (-1 for none) and the classes. The option ``case=keep`` applies to the target too."""
+    return outcome.categories(keep_case=getattr(settings.columns.get(outcome.name), "case", "") == "keep")
+
+
+def _check_classes(outcome: Column, classes: tuple[str, ...]) -> None:
+    if len(classes) < 2:
+        found = f"only one class, {quoted(classes[0])}" if classes else "no class at all"
+        raise NbguiError(
+            f"The target {quoted(outcome.name)} has {found}, so there is nothing to tell apart. "
+            "Choose a target with at least two classes, or add rows of another class."
+        )
+    if len(classes) > MOST_CLASSES:
+        raise NbguiError(
+            f"The target {quoted(outcome.name)} has {len(classes):,} classes, and the limit is {MOST_CLASSES:,}. "
+            "Choose a column of categories as the target."
+        )

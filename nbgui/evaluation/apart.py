@@ -1,0 +1,68 @@
+"""Running work that cannot be interrupted in a process that can be ended."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from nbgui.errors import NbguiError
+
+_POLL = 0.05  # seconds
+
+
+def run_apart(
+    work: Callable[..., Iterator[Any]], arguments: tuple[Any, ...], tick: Callable[[], None]
+) -> Iterator[Any]:
+    """What ``work`` yields. ``tick`` is called while waiting; if it raises, the process is killed."""
+    context = multiprocessing.get_context("spawn")  # a fork would copy Qt's threads' locks
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs,), daemon=True)
+    process.start()
+    theirs.close()
+    # Sending waits for the process to start and read, and Cancel must not.
+    sender = threading.Thread(target=_send, args=(ours, (work, arguments)), daemon=True)
+    sender.start()
+    try:
+        while True:
+            tick()
+            if ours.poll(_POLL):
+                more, item = ours.recv()
+                if not more:
+                    if item is not None:
+                        raise item
+                    return
+                yield item
+    except (EOFError, ConnectionError):
+        raise NbguiError("The other models stopped early, perhaps for lack of memory. Try fewer rows.") from None
+    finally:
+        process.kill()
+        process.join()
+        sender.join()
+        ours.close()
+
+
+def _send(connection: Any, message: object) -> None:
+    with suppress(OSError):
+        connection.send(message)
+
+
+def _serve(connection: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        work, arguments = connection.recv()
+        for item in work(*arguments):
+            connection.send((True, item))
+        connection.send((False, None))
+    except Exception as error:
+        _send(connection, (False, error))
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,61 @@
+"""Whether the probabilities can be trusted, and whether more rows would help."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.engine.folds import stratified_folds
+from nbgui.engine.prediction import predict
+from nbgui.engine.ranking import sample_rows
+from nbgui.engine.training import fit
+from nbgui.evaluation.outcome import Outcome
+from nbgui.progress import SILENT, Progress
+
+_BINS = 10
+_SHARES = (0.05, 0.1, 0.2, 0.4, 0.7, 1.0)
+_FOLDS = 5
+_MOST_SCORED = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    said: np.ndarray  # the mean probability in each bin that has rows
+    found: np.ndarray  # the share of those rows that had the class
+    rows: np.ndarray
+
+
+def calibration(outcome: Outcome, label: int | None) -> Calibration:
+    """Of one class's probability or, without one, of the predicted class's."""
+    posterior, decided = outcome.verdicts.posterior, outcome.winners >= 0
+    said = (posterior.max(axis=1) if label is None else posterior[:, label])[decided]
+    right = (outcome.truth == (outcome.winners if label is None else label))[decided]
+    bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], said)
+    rows = np.bincount(bins)
+    said, found = (np.bincount(bins, each)[rows > 0] / rows[rows > 0] for each in (said, right))
+    return Calibration(said, found, rows[rows > 0])
+
+
+@dataclass(frozen=True, eq=False)
+class Learning:
+    rows: np.ndarray
+    training: np.ndarray  # the accuracy on the rows that were learned from
+    held_out: np.ndarray
+
+
+def learning_curve(outcome: Outcome, progress: Progress = SILENT) -> Learning:
+    """Five folds of the training table, each learned from a growing random share of the other rows."""
+    problem, labels = outcome.problem, outcome.problem.training.labels
+    folds = stratified_folds(labels, _FOLDS, outcome.plan.seed) % _FOLDS
+    order = np.random.default_rng(outcome.plan.seed).permutation(len(labels))
+    least = len(labels) - np.bincount(folds).max()
+    sizes = np.unique(np.clip(np.round(np.array(_SHARES) * least), min(2 * len(problem.classes), least), None))
+    right, scored = np.zeros((2, 2, len(sizes)))
+    for fold, share in progress.each(np.unique(folds).tolist()):
+        for place, step in share.each(range(len(sizes))):
+            known = order[folds[order] != fold][: int(sizes[place])]
+            model = fit(problem.take(known), step.named("Learning curve"))
+            for side, rows in enumerate((known, np.flatnonzero(folds == fold))):
+                rows = rows[sample_rows(len(rows), _MOST_SCORED)]
+                right[side, place] += (predict(model, problem.table.take(rows)).verdicts.winners == labels[rows]).sum()
+                scored[side, place] += len(rows)
+    return Learning(sizes, *(right / scored))

@@ -1,0 +1,132 @@
+"""scikit-learn's models, with the encoding that they need. This runs in a process of its own."""
+
+import time
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+TITLES = {
+    "tree": "Decision tree",
+    "forest": "Random forest",
+    "svm": "Support vector machine",
+    "logistic": "Logistic regression",
+}
+_MOST_ROWS = {"tree": 100_000, "forest": 30_000, "svm": 5_000, "logistic": 100_000}
+_MOST_CELLS = 10_000_000  # rows × columns
+_MOST_LEVELS = 100  # of a column; the rarer ones are pooled
+_MOST_WORDS = 20_000
+_PATIENCE = 300  # seconds for one model's folds
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    numbers: np.ndarray  # (rows, columns), NaN for a gap
+    levels: np.ndarray  # (rows, columns) of codes; a gap is a level of its own
+    texts: np.ndarray  # (rows, columns) of words with spaces between
+
+    def take(self, rows: np.ndarray) -> "Features":
+        return Features(self.numbers[rows], self.levels[rows], self.texts[rows])
+
+    @property
+    def width(self) -> int:
+        return self.numbers.shape[1] + self.levels.shape[1] + self.texts.shape[1]
+
+    def most_rows(self, key: str) -> int:
+        # With texts the machine is linear, and as quick as the regression.
+        most = _MOST_ROWS["logistic" if key == "svm" and self.texts.size else key]
+        return min(most, _MOST_CELLS // max(self.width, 1))
+
+
+class Answers(NamedTuple):
+    """One model's predictions for one fold."""
+
+    key: str
+    fold: int
+    winners: np.ndarray
+    shares: np.ndarray | None  # (rows, classes), where the model gives probabilities
+    seconds: float
+
+
+class Refusal(NamedTuple):
+    key: str
+    reason: str
+
+
+def _learner(key: str, linear: bool, seed: int) -> Any:
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.svm import SVC, LinearSVC
+    from sklearn.tree import DecisionTreeClassifier
+
+    return {
+        "tree": DecisionTreeClassifier(min_samples_leaf=2, random_state=seed),
+        "forest": RandomForestClassifier(n_jobs=-1, random_state=seed),
+        "svm": LinearSVC(random_state=seed) if linear else SVC(),
+        "logistic": LogisticRegression(max_iter=1000),
+    }[key]
+
+
+def _encoded(known: Features, asked: Features) -> tuple[Any, Any]:
+    """Everything is learned from ``known`` alone."""
+    from scipy import sparse
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.impute import SimpleImputer
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+    blocks = []
+    if known.numbers.size:
+        imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+        scaler = make_pipeline(imputer, StandardScaler())
+        # Trees work in single precision.
+        blocks.append((scaler.fit_transform(known.numbers), scaler.transform(asked.numbers).clip(-1e30, 1e30)))
+    if known.levels.size:
+        encoder = OneHotEncoder(handle_unknown="ignore", max_categories=_MOST_LEVELS)
+        blocks.append((encoder.fit_transform(known.levels), encoder.transform(asked.levels)))
+    for learned, other in zip(known.texts.T, asked.texts.T, strict=True):
+        if any(learned):
+            words = TfidfVectorizer(analyzer=str.split, sublinear_tf=True, max_features=_MOST_WORDS)
+            blocks.append((words.fit_transform(learned), words.transform(other)))
+    if not blocks:
+        return np.zeros((len(known.texts), 1)), np.zeros((len(asked.texts), 1))
+    first, second = (sparse.hstack([*map(sparse.csr_matrix, side)], format="csr") for side in zip(*blocks, strict=True))
+    dense = not known.texts.size and max(first.shape[0], second.shape[0]) * first.shape[1] <= 5 * _MOST_CELLS
+    return (first.toarray(), second.toarray()) if dense else (first, second)
+
+
+def answer_folds(
+    keys: list[str],
+    features: Features,
+    labels: np.ndarray,
+    folds: np.ndarray,
+    asked: Features,
+    asked_in: np.ndarray,
+    classes: int,
+    seed: int,
+) -> Iterator[Answers | Refusal]:
+    """Each model answers the ``asked`` rows of each fold, having learned from the other folds."""
+    from sklearn.dummy import DummyClassifier
+
+    warnings.simplefilter("ignore")
+    tested = np.unique(asked_in).tolist()
+    for key in keys:
+        learner, spent = _learner(key, bool(features.texts.size), seed), 0.0
+        for done, fold in enumerate(tested):
+            if done and (expected := spent / done * (len(tested) - done)) > _PATIENCE:
+                yield Refusal(key, f"it would take about {expected / 60:.0f} minutes")
+                break
+            started, rows = time.perf_counter(), np.flatnonzero(folds != fold)
+            rows = np.sort(np.random.default_rng(seed).permutation(rows)[: features.most_rows(key)])
+            known, unknown = _encoded(features.take(rows), asked.take(np.flatnonzero(asked_in == fold)))
+            model = (learner if np.ptp(labels[rows]) else DummyClassifier()).fit(known, labels[rows])
+            shares = None
+            if key != "svm":
+                shares = np.zeros((unknown.shape[0], classes))
+                shares[:, model.classes_] = model.predict_proba(unknown)
+            winners = model.predict(unknown) if shares is None else shares.argmax(axis=1)
+            seconds = time.perf_counter() - started
+            spent += seconds
+            yield Answers(key, fold, winners, shares, seconds)

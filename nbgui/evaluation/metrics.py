@@ -1,0 +1,151 @@
+"""Scores of pooled predictions. They are ranked by log-odds, because probabilities that round to 0 or 1 would tie."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.engine.folds import row_losses
+from nbgui.evaluation.outcome import Outcome
+
+_Z = 1.959963984540054  # for 95%
+CLASS_SCORES = ("precision", "recall", "f1")
+
+
+class Share(NamedTuple):
+    part: float
+    whole: float
+
+    @classmethod
+    def of(cls, right: np.ndarray) -> "Share":
+        return cls(int(np.count_nonzero(right)), len(right))
+
+    @property
+    def value(self) -> float:
+        """0 of 0 is 0, as in scikit-learn."""
+        return self.part / self.whole if self.whole else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, at 95%."""
+        centre, rows = self.part + _Z**2 / 2, self.whole + _Z**2
+        reach = _Z * math.sqrt(self.part * (1 - self.value) + _Z**2 / 4)
+        return (centre - reach) / rows if self.part else 0.0, (centre + reach) / rows if self.value < 1 else 1.0
+
+
+class Threshold(NamedTuple):
+    """With two classes: say ``label`` wherever its probability is at least ``least``."""
+
+    label: int
+    least: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Calling ever more rows one class, from the likeliest down: the running counts of right and wrong calls."""
+
+    hits: np.ndarray
+    false_alarms: np.ndarray
+
+    @property
+    def pairs(self) -> Share:
+        """Of the pairs of a row of the class and another row, those in the right order. A tie counts half."""
+        doubled = np.diff(self.false_alarms) @ (self.hits[1:] + self.hits[:-1])
+        return Share(int(doubled) / 2, int(self.hits[-1]) * int(self.false_alarms[-1]))
+
+
+def sweep(outcome: Outcome, label: int) -> Sweep:
+    own, odds = outcome.truth == label, outcome.verdicts.log_odds(label)
+    odds[outcome.verdicts.undecided & ~own] = np.inf  # an undecided row is wrong either way
+    # Sorting values is several times faster than sorting rows.
+    inside, outside = np.sort(odds[own]), np.sort(odds[~own])
+    levels = np.unique(inside)
+    hits, alarms = (
+        len(values) - np.column_stack([np.searchsorted(values, levels, side) for side in ("left", "right")]).ravel()
+        for values in (inside, outside)
+    )
+    return Sweep(np.concatenate([[0], hits[::-1], [len(inside)]]), np.concatenate([[0], alarms[::-1], [len(outside)]]))
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The scores that no threshold changes."""
+
+    loss: Share  # summed over the rows
+    sweeps: dict[int, Sweep]  # for each class that some tested rows have, and others have not
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "Ranking":
+        present = np.flatnonzero(np.bincount(outcome.truth)).tolist()
+        sweeps = {label: sweep(outcome, label) for label in present} if len(present) > 1 else {}
+        return cls(Share(float(row_losses(outcome.verdicts, outcome.truth).sum()), len(outcome)), sweeps)
+
+    @cached_property
+    def auc(self) -> float | None:
+        """The plain mean of each class against the rest."""
+        return float(np.mean([each.pairs.value for each in self.sweeps.values()])) if self.sweeps else None
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    outcome: Outcome
+    ranking: Ranking
+    threshold: Threshold | None
+    winners: np.ndarray
+    confusion: np.ndarray  # (true, predicted); the last column holds the undecided
+    baseline: Share  # of always guessing the commonest class
+
+    @property
+    def accuracy(self) -> Share:
+        return Share(int(np.trace(self.confusion)), len(self.winners))
+
+    @cached_property
+    def support(self) -> np.ndarray:
+        return self.confusion.sum(axis=1)
+
+    @cached_property
+    def called(self) -> np.ndarray:
+        return self.confusion.sum(axis=0)[:-1]
+
+    def of_class(self, label: int) -> dict[str, Share]:
+        hits, called, support = (
+            int(n) for n in (self.confusion[label, label], self.called[label], self.support[label])
+        )
+        shares = Share(hits, called), Share(hits, support), Share(2 * hits, called + support)
+        return dict(zip(CLASS_SCORES, shares, strict=True))
+
+    def average(self, weighted: bool) -> dict[str, float]:
+        """Over the classes that occur among the true or the predicted."""
+        weights = self.support if weighted else (self.support + self.called > 0).astype(float)
+        values = [[share.value for share in self.of_class(label).values()] for label in range(len(weights))]
+        return dict(zip(CLASS_SCORES, (weights @ np.array(values) / weights.sum()).tolist(), strict=True))
+
+    def rows_in(self, cell: tuple[int, int] | None) -> np.ndarray:
+        """The tested rows in a cell of the matrix, or all mistakes; the surest first."""
+        truth, winners = self.outcome.truth, self.winners
+        size = len(self.confusion) + 1
+        rows = np.flatnonzero(truth != winners if cell is None else (truth == cell[0]) & (winners % size == cell[1]))
+        return rows[np.argsort(-self.outcome.verdicts.log_odds(winners)[rows], kind="stable")]
+
+
+def score(outcome: Outcome, threshold: Threshold | None = None, ranking: Ranking | None = None) -> Scores:
+    winners, size = outcome.winners, len(outcome.classes)
+    if threshold is not None and threshold.least != 0.5:
+        with np.errstate(divide="ignore"):
+            least = np.log(threshold.least) - np.log1p(-threshold.least)
+        called = np.where(outcome.verdicts.log_odds(threshold.label) >= least, threshold.label, 1 - threshold.label)
+        winners = np.where(winners < 0, -1, called)
+    cells = outcome.truth * (size + 1) + np.where(winners < 0, size, winners)
+    confusion = np.bincount(cells, minlength=size * (size + 1)).reshape(size, -1)
+    baseline = Share.of(outcome.commonest == outcome.truth)
+    return Scores(outcome, ranking or Ranking.of(outcome), threshold, winners, confusion, baseline)
+
+
+def chance_of_gap(first: np.ndarray, second: np.ndarray) -> float:
+    """McNemar's exact test, on whether each row was right: how often luck alone would part two models so far."""
+    from scipy.special import bdtr
+
+    won, lost = int((first & ~second).sum()), int((second & ~first).sum())
+    return min(2 * float(bdtr(min(won, lost), won + lost, 0.5)), 1.0) if won != lost else 1.0

@@ -1,0 +1,65 @@
+"""Evaluations kept side by side, and what changed from one to the next."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from nbgui.engine.settings import Settings
+from nbgui.evaluation.metrics import Scores, score
+from nbgui.evaluation.outcome import evaluate
+from nbgui.evaluation.plan import Plan
+from nbgui.progress import SILENT, Progress
+from nbgui.project.state import ProjectState
+from nbgui.project.trained import problem_of
+from nbgui.wording import listed, rounded
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    state: ProjectState
+    scores: Scores
+
+    @property
+    def plan(self) -> Plan:
+        return self.scores.outcome.plan
+
+    def restored(self, state: ProjectState) -> ProjectState:
+        """``state`` with this run's table and settings."""
+        return replace(self.state, queries=state.queries)
+
+    def changes_from(self, earlier: "Run | None") -> str:
+        if earlier is None:
+            return f"First run: {self.plan}"
+        now, before = self.state, earlier.state
+        found = [] if now.table is before.table else ["the table was changed"]
+        found += [] if now.target == before.target else [f"target {now.target}"]
+        found += [*_setting_changes(before.settings, now.settings), *self._kind_changes(earlier)]
+        found += [] if str(self.plan) == str(earlier.plan) else [str(self.plan)]
+        text = listed(found, 4) or "nothing changed"
+        return text[0].upper() + text[1:] if not text.startswith("“") else text
+
+    def _kind_changes(self, earlier: "Run") -> list[str]:
+        table, before = self.state.table, earlier.state.settings
+        assert table is not None
+        before = replace(before, tune=self.state.settings.tune)  # tuning is named once, not for every column
+        names = dict.fromkeys([*before.columns, *self.state.settings.columns])
+        kinds = (
+            (n, before.spec_for(table[n]), self.state.settings.spec_for(table[n])) for n in names if n in table.names
+        )
+        return [f"“{name}” {old} → {new}" for name, old, new in kinds if old != new]
+
+
+def _setting_changes(before: Settings, now: Settings) -> list[str]:
+    priors = (
+        "own priors" if isinstance(now.priors, Mapping) else "equal priors" if now.priors else "priors from the rows"
+    )
+    words = {
+        "tune": "tuned" if now.tune else "not tuned",
+        "alpha": f"smoothing {rounded(before.alpha)} → {rounded(now.alpha)}",
+        "variance": f"{now.variance} variance",
+        "priors": priors,
+    }
+    return [text for name, text in words.items() if getattr(before, name) != getattr(now, name)]
+
+
+def make_run(state: ProjectState, plan: Plan, progress: Progress = SILENT) -> Run:
+    return Run(state, score(evaluate(problem_of(state), plan, progress)))

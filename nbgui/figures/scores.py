@@ -1,0 +1,88 @@
+"""ROC, precision-recall, calibration and learning curves."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from nbgui.evaluation.curves import Learning, calibration
+from nbgui.evaluation.metrics import Scores
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import shortened
+
+_MOST_CLASSES = 8
+_MOST_POINTS = 2_000
+
+
+def _square(sheet: Sheet, title: str, across: str, up: str, diagonal: bool = True) -> tuple[Figure, Axes]:
+    figure, axes = sheet.axes()
+    axes.set(xlabel=across, ylabel=up, xlim=(-0.02, 1.02), ylim=(-0.02, 1.04))
+    axes.set_title(title, loc="left", fontweight="semibold")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid()
+    if diagonal:
+        axes.plot([0, 1], [0, 1], color=sheet.palette.muted, linewidth=0.8, linestyle=":")
+    return figure, axes
+
+
+def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
+    """A curve for each of the largest classes, with a dot where the present predictions lie."""
+    sweeps, classes = scores.ranking.sweeps, scores.outcome.classes
+    labels = sorted(sorted(sweeps, key=lambda label: -scores.support[label])[:_MOST_CLASSES])
+    labels = [scores.threshold.label] if scores.threshold and sweeps else labels
+    handles = []
+    for label in labels:
+        sweep = sweeps[label]
+        kept = np.unique(np.linspace(0, len(sweep.hits) - 1, _MOST_POINTS).astype(int))
+        right = scores.confusion[label, label]
+        hits = np.append(sweep.hits[kept], right)
+        alarms = np.append(sweep.false_alarms[kept], scores.called[label] - right)
+        with np.errstate(invalid="ignore"):
+            x, y = (alarms / alarms[-2], hits / hits[-2]) if roc else (hits / hits[-2], hits / (hits + alarms))
+        handles += axes.plot(x[:-1], y[:-1], linewidth=1.6, **sheet.line_style(label))
+        axes.plot(x[-1], y[-1], markersize=7, markeredgecolor=sheet.palette.surface, **sheet.marker_style(label))
+    texts = [shortened(classes[c], 20) + (f"  AUC {sweeps[c].pairs.value:.3f}" if roc else "") for c in labels]
+    cut = f"{len(labels)} largest classes" if len(sweeps) > _MOST_CLASSES else None
+    if handles:
+        place = "lower right" if roc else "lower left"
+        axes.legend(handles, texts, loc=place, fontsize=8, title=cut, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]
+
+
+def roc_figure(sheet: Sheet, scores: Scores) -> Figure:
+    figure, axes = _square(
+        sheet, "ROC: towards the top left is better", "Other rows wrongly called the class", "Recall"
+    )
+    _draw_sweeps(sheet, axes, scores, roc=True)
+    return figure
+
+
+def precision_figure(sheet: Sheet, scores: Scores) -> Figure:
+    figure, axes = _square(sheet, "Precision and recall: towards the top right is better", "Recall", "Precision", False)
+    _draw_sweeps(sheet, axes, scores, roc=False)
+    return figure
+
+
+def calibration_figure(sheet: Sheet, scores: Scores) -> Figure:
+    label = scores.threshold.label if scores.threshold else None
+    what = "the predicted class" if label is None else shortened(scores.outcome.classes[label], 24)
+    title = "Calibration: honest probabilities lie on the line"
+    figure, axes = _square(
+        sheet, title, f"Probability given to {what} (larger dots hold more rows)", "Rows that had it"
+    )
+    found, colour = calibration(scores.outcome, label), sheet.palette.of_class(label)
+    axes.plot(found.said, found.found, color=colour, linewidth=1.2)
+    axes.scatter(found.said, found.found, 10 + 110 * found.rows / found.rows.max(initial=1), colour, clip_on=False)
+    return figure
+
+
+def learning_figure(sheet: Sheet, curve: Learning) -> Figure:
+    figure, axes = sheet.axes()
+    axes.plot(curve.rows, curve.training, "s--", color=sheet.palette.muted, label="On the rows learned from")
+    axes.plot(curve.rows, curve.held_out, "o-", color=sheet.palette.accent, label="On held-out rows")
+    axes.set(xlabel="Rows learned from", ylabel="Accuracy")
+    axes.set_title("Learning curve: if it still climbs, more rows would help", loc="left", fontweight="semibold")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid()
+    axes.legend(fontsize=8)
+    return figure

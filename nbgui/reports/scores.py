@@ -1,0 +1,171 @@
+"""An evaluation as grids, sentences and JSON data."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nbgui.data.table import Table
+from nbgui.evaluation.metrics import Scores, Share
+from nbgui.evaluation.runs import Run
+from nbgui.reports.data_tables import data_cell
+from nbgui.reports.grid import Bar, Cell, Grid, class_headers
+from nbgui.wording import percent, rounded, shortened
+
+UNDECIDED = "(undecided)"
+MEANINGS = {
+    "Precision": "Of the rows predicted as the class, the share that has it.",
+    "Recall": "Of the rows that have the class, the share that is found.",
+    "F1": "Both in one: 2 × right ÷ (predicted + true).",
+    "Macro average": "Every class counts the same.",
+    "Weighted average": "Each class counts by its rows.",
+}
+
+
+class Headline(NamedTuple):
+    title: str
+    value: str
+    working: str
+    meaning: str
+
+
+def fraction(share: Share) -> str:
+    return f"{rounded(share.part, 7)}/{rounded(share.whole, 7)}"
+
+
+def interval(share: Share) -> str:
+    return " to ".join(map(percent, share.interval))
+
+
+def headlines(scores: Scores) -> list[Headline]:
+    accuracy, baseline, ranking = scores.accuracy, scores.baseline, scores.ranking
+    pairs = f"mean of {len(ranking.sweeps)} classes, each against the rest"
+    if len(ranking.sweeps) < 2:
+        pairs = "it needs tested rows of two classes"
+    elif len(scores.support) == 2:
+        pairs = f"{fraction(ranking.sweeps[1].pairs)} pairs"
+    return [
+        Headline(
+            "Accuracy",
+            percent(accuracy.value),
+            f"{fraction(accuracy)} · 95% interval {interval(accuracy)}",
+            "The share of held-out rows predicted right.",
+        ),
+        Headline(
+            "Always the commonest class",
+            percent(baseline.value),
+            fraction(baseline),
+            "What a model must beat to be of use.",
+        ),
+        Headline(
+            "Log loss",
+            f"{ranking.loss.value:.4f}",
+            f"{rounded(ranking.loss.part)}/{ranking.loss.whole}",
+            "Mean −ln P(true class). Lower is better.",
+        ),
+        Headline(
+            "AUC",
+            "–" if ranking.auc is None else f"{ranking.auc:.4f}",
+            pairs,
+            "Pairs of rows ranked right. 0.5 is chance.",
+        ),
+    ]
+
+
+def class_grid(scores: Scores) -> Grid:
+    def shown(share: Share) -> Cell:
+        if not share.whole:
+            return Cell("0/0", 0.0, "muted", "There are no such rows. It counts as 0 in the averages.")
+        return Cell(f"{fraction(share)} = {percent(share.value)}", share.value)
+
+    rows = [
+        [Cell(name, label=label), *map(shown, scores.of_class(label).values()), Cell(f"{support:,}", support)]
+        for label, (name, support) in enumerate(zip(scores.outcome.classes, scores.support.tolist(), strict=True))
+    ]
+    for title, weighted in (("Macro average", False), ("Weighted average", True)):
+        averages = (Cell(percent(value), value, "strong") for value in scores.average(weighted).values())
+        rows.append([Cell(title, tone="strong", tip=MEANINGS[title]), *averages])
+    return Grid.of(["Class", "Precision", "Recall", "F1", "Rows"], rows)
+
+
+def _predicted(scores: Scores) -> list[str]:
+    return [*scores.outcome.classes, *([UNDECIDED] if scores.confusion[:, -1].any() else [])]
+
+
+def confusion_grid(scores: Scores) -> Grid:
+    classes = scores.outcome.classes
+
+    def cell(truth: int, column: int) -> Cell:
+        if not column:
+            return Cell(classes[truth], label=truth)
+        count, right = int(scores.confusion[truth, column - 1]), truth == column - 1
+        if not count:
+            return Cell("0", 0, "muted")
+        bar = Bar(0, count / scores.support[truth], truth) if right else None
+        return Cell(f"{count:,}", count, "strong" if right else "warning", bar=bar, link=True)
+
+    return Grid(["True ↓  Predicted →", *_predicted(scores)], len(classes), cell, class_headers(1, range(len(classes))))
+
+
+def tested_grid(scores: Scores, table: Table, rows: np.ndarray) -> Grid:
+    """Some tested rows: what was said, how surely, and what is true; then their cells."""
+    outcome, posterior = scores.outcome, scores.outcome.verdicts.posterior
+    columns = [column for column in table.columns if column.name != outcome.problem.target]
+
+    def cell(line: int, column: int) -> Cell:
+        row = rows[line]
+        truth, winner = int(outcome.truth[row]), int(scores.winners[row])
+        if column > 2:
+            return data_cell(columns[column - 3], int(outcome.places[row]))
+        if not column:
+            return Cell(outcome.classes[truth], label=truth)
+        if winner < 0:
+            return Cell(UNDECIDED if column == 1 else "", tone="warning")
+        share = float(posterior[row, winner])
+        return Cell(outcome.classes[winner], label=winner) if column == 1 else Cell(percent(share), share)
+
+    headers = ["True", "Predicted", "Confidence", *(column.name for column in columns)]
+    return Grid(headers, len(rows), cell, row_numbers=lambda line: int(outcome.places[rows[line]]) + 1)
+
+
+def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, current: Sequence[bool]) -> Grid:
+    """The newest first."""
+    rows = []
+    for place, run in enumerate(runs):
+        accuracy, ranking = run.scores.accuracy, run.scores.ranking
+        rows.append(
+            [
+                Cell(f"{place + 1}.  {shortened(changes[place], 150)}", tone="strong" if run is shown else ""),
+                Cell(percent(accuracy.value), accuracy.value, tip=interval(accuracy), bar=Bar(0, accuracy.value)),
+                Cell(f"{ranking.loss.value:.4f}", ranking.loss.value),
+                Cell() if ranking.auc is None else Cell(f"{ranking.auc:.4f}", ranking.auc),
+                Cell("Present settings", tone="muted")
+                if current[place]
+                else Cell("Go back to it", None, "accent", link=True),
+            ]
+        )
+    return Grid.of(["Run, and what changed", "Accuracy", "Log loss", "AUC", ""], rows[::-1])
+
+
+def scores_json(scores: Scores) -> dict[str, Any]:
+    outcome, predicted = scores.outcome, _predicted(scores)
+    return {
+        "rows": len(outcome),
+        "method": str(outcome.plan),
+        "accuracy": scores.accuracy.value,
+        "interval": list(scores.accuracy.interval),
+        "baseline": scores.baseline.value,
+        "log_loss": scores.ranking.loss.value,
+        "auc": scores.ranking.auc,
+        "classes": {
+            name: {key: share.value for key, share in scores.of_class(label).items()} | {"support": support}
+            for label, (name, support) in enumerate(zip(outcome.classes, scores.support.tolist(), strict=True))
+        },
+        "macro": scores.average(weighted=False),
+        "weighted": scores.average(weighted=True),
+        "confusion": {
+            name: dict(zip(predicted, counts, strict=False))
+            for name, counts in zip(outcome.classes, scores.confusion.tolist(), strict=True)
+        },
+        "notes": list(outcome.notes),
+    }

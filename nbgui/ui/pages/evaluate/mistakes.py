@@ -1,0 +1,92 @@
+"""Tested rows, beside the calculation of the model that had not seen them."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QAbstractItemView, QWidget
+
+from nbgui.engine.explanation import Explanation, explain_row
+from nbgui.evaluation.metrics import Scores
+from nbgui.evaluation.runs import Run
+from nbgui.progress import Progress
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Grid
+from nbgui.reports.scores import UNDECIDED, tested_grid
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, row, split
+from nbgui.ui.widgets.explanation_panel import ExplanationPanel
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import Message
+from nbgui.wording import counted
+
+
+class Mistakes(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: tuple[Run, Scores] | None = None
+        self._rows = np.arange(0)
+        self.cell: tuple[int, int] | None = None  # of the confusion matrix; None for all mistakes
+        self.title, self.source = ElidedLabel(role="strong"), ElidedLabel(role="small")
+        self._all = button("All mistakes", self._show_all, role="link")
+        self.table, self.panel = GridView(session, "Tested rows", whole_rows=True), ExplanationPanel(session)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.table.moved.connect(self._explain)
+        listing = card(row((self.title, 1), self._all), (self.table, 1), self.source, spacing=2, margin=9)
+        self.setLayout(column(split((listing, 3), (self.panel, 5), across=True)))
+
+    def show_scores(self, run: Run, scores: Scores) -> None:
+        if self._shown is not None and self._shown[1].outcome.classes != scores.outcome.classes:
+            self.cell = None
+        self._shown, cell, table = (run, scores), self.cell, run.plan.test or run.state.table
+        assert table is not None
+
+        def work(progress: Progress) -> tuple[np.ndarray, Grid]:
+            rows = scores.rows_in(cell)
+            return rows, tested_grid(scores, table, rows)
+
+        self._rows = np.arange(0)
+        self._session.jobs.drop(self, "explain")
+        self._session.jobs.start(self, "list", work, partial(self._list, scores))
+
+    def _show_all(self) -> None:
+        assert self._shown is not None
+        self.cell = None
+        self.show_scores(*self._shown)
+
+    def _list(self, scores: Scores, found: tuple[np.ndarray, Grid]) -> None:
+        self._rows, grid = found
+        title = f"{counted(grid.length, 'mistake')}, the surest first"
+        if self.cell is not None:
+            truth, said = ((*scores.outcome.classes, UNDECIDED)[label] for label in self.cell)
+            title = f"{counted(grid.length, 'row')} of {truth}, predicted {said}"
+        self.title.setText(title)
+        self._all.setVisible(self.cell is not None)
+        self.table.show_grid(grid)
+        self.panel.setVisible(grid.length > 0)
+        self.source.setText("")
+        if grid.length:
+            self.table.go_to(0)
+            self._explain(0, 0)
+
+    def _explain(self, line: int, _: int) -> None:
+        if self._shown is None or line >= len(self._rows):
+            return
+        run, outcome, table = (
+            self._shown[0],
+            self._shown[1].outcome,
+            self._shown[0].plan.test or self._shown[0].state.table,
+        )
+        fold, place = int(outcome.tested_in[self._rows[line]]), int(outcome.places[self._rows[line]])
+        assert table is not None
+
+        def work(progress: Progress) -> tuple[Trained, Explanation]:
+            model, problem = outcome.fold_model(fold, progress)
+            return Trained(run.state, model, problem), explain_row(model, table, place).worked_out()
+
+        def show(found: tuple[Trained, Explanation]) -> None:
+            self.panel.show_explanation(*found, [*map(Message, found[1].verdict_notes())])
+            learned = counted(int(found[0].model.class_counts.sum()), "other row")
+            self.source.setText(f"Row {place + 1:,} was scored by model {fold + 1}, learned from {learned}.")
+
+        self._session.jobs.start(self, "explain", work, show, title="Training the fold's model")

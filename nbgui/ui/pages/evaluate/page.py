@@ -1,0 +1,190 @@
+"""How good the model is on rows that it has not seen."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QStackedWidget
+
+from nbgui.errors import NbguiError
+from nbgui.evaluation.metrics import Scores, score
+from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.runs import Run, make_run
+from nbgui.progress import Progress
+from nbgui.project.state import ProjectState
+from nbgui.ui.page import Page
+from nbgui.ui.pages.evaluate.mistakes import Mistakes
+from nbgui.ui.pages.evaluate.notebook import notebook_of
+from nbgui.ui.pages.evaluate.others import Others
+from nbgui.ui.pages.evaluate.plan_bar import PlanBar
+from nbgui.ui.pages.evaluate.plots import Plots
+from nbgui.ui.pages.evaluate.summary import Summary
+from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
+from nbgui.ui.pages.evaluate.tune import Tune, plain_and_tuned
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, button, column, row
+from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
+from nbgui.wording import counted, duration
+
+_VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves", "others": "Other models", "tune": "Tuning"}
+
+
+class EvaluatePage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.notebook = notebook_of(session)
+        self.scores: Scores | None = None  # of the run on show, at the chosen threshold
+        self._run: Run | None = None
+        self._running = self._started = False
+        self._refusal = ""
+        self.plan, self.threshold, self.notices = PlanBar(session), ThresholdBar(), Notices(at_first=1)
+        self.plan.changed.connect(self._set_plan)
+        self.threshold.moved.connect(self._rescore)
+        self.views = Segments("View", _VIEWS, session.view.get("evaluate view", ""))
+        self.views.chosen.connect(self._choose_view)
+        self.summary, self.mistakes, self.plots = Summary(session), Mistakes(session), Plots(session)
+        self.others, self.tune, self._waiting = Others(session), Tune(session), EmptyState()
+        self.summary.cell_picked.connect(self._open_cell)
+        self.summary.run_picked.connect(self._open_run)
+        self.tune.measure_wanted.connect(self._measure_tuning)
+        self._shown = QStackedWidget()
+        for view in (self._waiting, *(getattr(self, key) for key in _VIEWS)):
+            self._shown.addWidget(view)
+        self.caption = ElidedLabel(role="small")
+        self.start = button("Evaluate", self.evaluate, "play", "primary")
+        titles = column(ElidedLabel("How good is it?", "title"), self.caption, spacing=0)
+        header = row((titles, 1), self.plan, self.start)
+        self.set_body(column(header, row(self.views, STRETCH, self.threshold), self.notices, (self._shown, 1)))
+        session.state_changed.connect(self._follow_state)
+        session.training_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        state, notebook = self.session.state, self.notebook
+        if state is None:
+            self.show_no_table("to see how well its model predicts rows that it has not seen")
+            return
+        if state.table is None:
+            text = "This project holds only the model. Open the table itself to evaluate it."
+            self.show_empty("table", "Saved without its rows", text)
+            return
+        self.show_body()
+        self.plan.show_plan(notebook.plan)
+        if not (notebook.runs or self._started):
+            self.evaluate()
+            return
+        if notebook.shown is not self._run and (run := notebook.shown) is not None:
+            self.session.jobs.drop(self, "threshold")
+            self.threshold.show_classes(run.scores.outcome.classes)
+            self._run, self.scores = run, replace(run.scores, threshold=self.threshold.threshold)
+            self._show_scores()
+        self.summary.show_runs(notebook)
+        self._give_notes(state)
+        self._show_view()
+
+    def evaluate(self) -> None:
+        assert self.session.state is not None
+        self._evaluate([self.session.state])
+
+    def _measure_tuning(self) -> None:
+        assert self.session.state is not None
+        self._evaluate(plain_and_tuned(self.session.state))
+
+    def _evaluate(self, states: list[ProjectState]) -> None:
+        plan, known = self.notebook.plan, [*map(self.notebook.find, states)]
+
+        def work(progress: Progress) -> list[Run]:
+            pairs = progress.each(list(zip(states, known, strict=True)))
+            return [run or make_run(state, plan, share) for (state, run), share in pairs]
+
+        def done(runs: list[Run]) -> None:
+            for run in runs:
+                self.notebook.add(run)
+            self._settle()
+
+        self._running, self._started, self._refusal = True, True, ""
+        self.session.jobs.start(self, "run", work, done, title="Evaluating", refused=self._settle, stopped=self._settle)
+        self.invalidate()
+
+    def _settle(self, refusal: NbguiError | None = None) -> None:
+        self._running, self._refusal = False, str(refusal or "")
+        self.invalidate()
+
+    def _follow_state(self) -> None:
+        """Undo and Redo bring their runs back with them."""
+        if self.session.state is not None:
+            self.notebook.shown = self.notebook.find(self.session.state) or self.notebook.shown
+        self._refusal = ""
+        self.invalidate()
+
+    def _set_plan(self, plan: Plan) -> None:
+        self.notebook.plan = plan
+        self._follow_state()
+        if plan.method == "test":
+            self.evaluate()
+
+    def _give_notes(self, state: ProjectState) -> None:
+        run, messages = self._run, [Message(self._refusal, True)] if self._refusal and self._run else []
+        if run is not None:
+            outcome = run.scores.outcome
+            self.caption.setText(
+                f"Run {self.notebook.runs.index(run) + 1} · {counted(len(outcome), 'row')} tested · {run.plan} · "
+                f"{duration(outcome.seconds)}"
+            )
+            if not (run.state.trains_like(state) and run.plan == self.notebook.plan) and self.views.key != "tune":
+                text = "This result no longer matches the settings."
+                mends = () if self._running else (Mend("Evaluate again", self.evaluate),)
+                messages.append(Message(f"{text} A new one is under way." if self._running else text, True, mends))
+            messages += map(Message, outcome.notes)
+        self.notices.say(messages)
+        self.start.setEnabled(not self._running)
+
+    def _choose_view(self, key: str) -> None:
+        self.session.view["evaluate view"] = key
+        self.views.select(key)
+        self._show_scores()
+        self.refresh()
+
+    def _show_view(self) -> None:
+        key = self.views.key
+        self.threshold.setVisible(self.threshold.threshold is not None and key not in ("others", "tune"))
+        if key == "tune":
+            self.tune.refresh(self._running)
+        if key == "tune" or self._run is not None:
+            self._shown.setCurrentWidget(getattr(self, key))
+            return
+        self._shown.setCurrentWidget(self._waiting)
+        if self._running:
+            cancel = Mend("Cancel", self.session.jobs.cancel_shown)
+            self._waiting.say(
+                "hourglass-medium", "Evaluating…", "Each row is predicted by a model of the others.", cancel
+            )
+        else:
+            text = self._refusal or "Test the model on rows that it has not learned from."
+            self._waiting.say("target", "No result yet", text, Mend("Evaluate", self.evaluate))
+
+    def _show_scores(self) -> None:
+        """Only the view on show does any work."""
+        if self._run is not None and self.scores is not None:
+            if self.views.key == "summary":
+                self.summary.show_scores(self.scores)
+            elif self.views.key != "tune":
+                getattr(self, self.views.key).show_scores(self._run, self.scores)
+
+    def _rescore(self) -> None:
+        assert self._run is not None
+        usual, threshold = self._run.scores, self.threshold.threshold
+
+        def done(scores: Scores) -> None:
+            self.scores = scores
+            self._show_scores()
+
+        self.session.jobs.start(self, "threshold", lambda _: score(usual.outcome, threshold, usual.ranking), done)
+
+    def _open_cell(self, cell: tuple[int, int]) -> None:
+        self.mistakes.cell = cell
+        self._choose_view("mistakes")
+
+    def _open_run(self, run: Run, go_back: bool) -> None:
+        if go_back and self.session.state is not None:
+            self.notebook.plan = run.plan
+            self.session.change("return to a run", run.restored(self.session.state))
+        self.notebook.shown = run
+        self.invalidate()
