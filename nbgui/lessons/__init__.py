@@ -1,0 +1,1 @@
+"""The course, practice and worksheets. Their numbers are taken from the engine."""
