@@ -15,6 +15,7 @@ from nbgui.wording import listed, quoted
 
 Priors = Mapping[str, float] | Literal["equal"] | None  # None: the classes' shares of the rows
 _LARGEST = 1e12
+_TUNED_NUMBERS = KINDS["auto"].with_options(margin=0.3)  # tuning asks for accuracy before simplicity
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Settings:
         if column.name in self.columns:
             return self.columns[column.name]
         guess = KINDS[guess_kind(column)]
-        return KINDS["auto"] if self.tune and guess.reads == "numbers" else guess
+        return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess
 
     def idle_notes(self) -> list[str]:
         """On options that were typed in vain. The window hides them instead."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from nbgui.progress import Progress
 
-CAP = 20.0  # how far a term may fall below the best class's
+CAP = 10.0  # how far a term may fall below the best class's
 
 
 def capped(log: np.ndarray, cap: float | None) -> np.ndarray:

@@ -13,10 +13,11 @@ from nbgui.engine.likelihoods.held_out import Trial
 from nbgui.engine.likelihoods.kde import Kde
 from nbgui.engine.likelihoods.negative_binomial import NegativeBinomial
 from nbgui.engine.likelihoods.numeric import NumericSpec, Sample
+from nbgui.engine.likelihoods.options import Option, declare
 from nbgui.engine.likelihoods.poisson import Poisson
 
 CANDIDATES = (*Gaussian().variants(), Exponential(), Poisson(), Gamma(), NegativeBinomial(), Binned("mdl"), Kde())
-_SHARE, _SLACK = 1.01, 1e-4  # of the best loss; the slack lets the simplest win where all are nearly perfect
+_SLACK = 1e-4  # lets the simplest win where all are nearly perfect
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Auto(NumericSpec):
     kind = "auto"
     title = "Best fit (auto)"
     summary = "Try the kinds for numbers on held-out rows, and take the simplest that predicts about as well as any."
+
+    margin: float = declare(
+        Option("Margin, %", "How much worse than the best a simpler kind may be.", "number", 1.0, least=0, most=100)
+    )
 
     def variants(self) -> Iterator[Spec]:
         return iter(())
@@ -33,7 +38,9 @@ class Auto(NumericSpec):
         for spec, _ in sample.training.progress.each(CANDIDATES):
             if (support := spec.support()) is None or support.holds(sample.values).all():
                 losses[spec] = trial.log_loss(spec)
-        chosen = next(spec for spec, loss in losses.items() if loss <= min(losses.values()) * _SHARE + _SLACK)
+        chosen = next(
+            spec for spec, loss in losses.items() if loss <= min(losses.values()) * (1 + self.margin / 100) + _SLACK
+        )
         return replace(chosen.fit_sample(sample), chosen=str(chosen), remark=_account(chosen, losses))
 
 
