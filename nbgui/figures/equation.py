@@ -1,0 +1,14 @@
+"""A formula alone, on a figure of just its size."""
+
+from matplotlib.figure import Figure
+
+from nbgui.figures.sheet import Sheet
+
+_MARGIN = 0.03  # inches
+
+
+def equation_figure(sheet: Sheet, tex: str) -> Figure:
+    figure = sheet.figure(layout=False)
+    box = figure.text(0.5, 0.5, f"${tex}$", parse_math=True, fontsize=12, ha="center", va="center").get_window_extent()
+    figure.set_size_inches(box.width * 1.02 / figure.dpi + 2 * _MARGIN, box.height / figure.dpi + 2 * _MARGIN)
+    return figure

@@ -1,0 +1,95 @@
+"""A printable document: a title and a run of blocks. All its text is plain, never markup.
+
+``html.write_html`` and ``nbgui.ui.pdf.write_pdf`` render it. Sizes are in pixels, at 96 to the inch.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from nbgui.figures import later
+from nbgui.reports.grid import Grid, Tone
+
+if TYPE_CHECKING:
+    from nbgui.figures.sheet import Drawing
+
+WIDTH = 680  # of an A4 page between its margins
+GAP = 20  # between the halves of a Beside
+HALF = (WIDTH - GAP) // 2
+KINDS = {".pdf": "PDF", ".html": "Web page"}
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1  # 1 for a section, 2 for a part of one
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Names, each with its value beside it."""
+
+    lines: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every row is printed, so cut a long grid first. A wide one is split, with its first column in each part."""
+
+    grid: Grid
+    ruled: bool = False  # a box round each cell, and room to write in it
+
+
+@dataclass(frozen=True)
+class Figure:
+    drawing: Drawing
+    description: str  # for those who cannot see it
+    height: int = 240
+    width: int = WIDTH
+
+
+@dataclass(frozen=True)
+class Formula:
+    """In matplotlib's TeX, without the dollars. It must hold no text of the user's."""
+
+    tex: str
+
+    @property
+    def drawing(self) -> Drawing:
+        return later("equation.equation_figure", self.tex)
+
+
+@dataclass(frozen=True)
+class AnswerLines:
+    count: int = 3
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Two runs of blocks, each ``HALF`` wide."""
+
+    left: Sequence[Block]
+    right: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class PageBreak:
+    pass
+
+
+Block = Heading | Paragraph | Facts | Table | Figure | Formula | AnswerLines | Beside | PageBreak
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+    subtitle: str = ""

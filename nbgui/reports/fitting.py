@@ -1,0 +1,45 @@
+"""Fitting a grid to a page: which columns go together, and which are flush right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nbgui.reports.grid import Cell, Grid
+
+_LETTER, _PADDING, _SWATCH = 6.2, 14, 12  # pixels
+_LONGEST = 24  # letters that a column may claim; what is longer wraps
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A grid's cells, made once. The header is the first line."""
+
+    lines: Sequence[Sequence[Cell]]
+    numeric: Sequence[bool]
+
+    @classmethod
+    def of(cls, grid: Grid) -> "Panel":
+        header = [Cell(text, label=grid.header_labels.get(column)) for column, text in enumerate(grid.headers)]
+        rows = [grid.row(row) for row in range(grid.length)]
+        return cls([header, *rows], [any(row[c].value is not None for row in rows) for c in range(len(header))])
+
+    @property
+    def needs(self) -> list[float]:
+        """About the least width at which each column reads well."""
+        needs = []
+        for header, *cells in zip(*self.lines, strict=True):
+            letters = max([min(len(word), 15) for word in header.text.split()] + [len(c.text) for c in cells] + [1])
+            swatch = any(cell.label is not None for cell in (header, *cells))
+            needs.append(min(letters, _LONGEST) * _LETTER + _PADDING + _SWATCH * swatch)
+        return needs
+
+    def split(self, width: float) -> list["Panel"]:
+        """Panels no wider than ``width``, which all start with the first column."""
+        needs, groups = self.needs, [[0]]
+        for column in range(1, len(needs)):
+            if len(groups[-1]) > 1 and sum(needs[c] for c in (*groups[-1], column)) > width:
+                groups.append([0])
+            groups[-1].append(column)
+        return [
+            Panel([[line[c] for c in group] for line in self.lines], [self.numeric[c] for c in group])
+            for group in (groups if needs else ())
+        ]
