@@ -14,7 +14,7 @@ from nbgui.errors import NbguiError
 from nbgui.evaluation import outcome
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.others import compare
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.plan import Method, Plan
 from nbgui.reports.contest import contest_grid, contest_json, contest_verdict
 from nbgui.reports.grid import Cell, Grid, as_text
 from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
@@ -61,7 +61,7 @@ def evaluate(
         say_json(scores_json(scores) | {"notes": notes} | others)
         return
     say(
-        f"{problem.target}: {counted(len(scores.outcome), 'row')} tested; {plan}",
+        f"{problem.target}: {counted(len(scores.outcome), 'row')} tested; {scores.outcome.method}",
         as_text(Grid.of(["Score", "Value", "From", "Meaning"], [[*map(Cell, line)] for line in headlines(scores)])),
         as_text(class_grid(scores)),
         as_text(confusion_grid(scores)),
@@ -75,5 +75,5 @@ def _plan(folds: int | None, holdout: float | None, leave_one_out: bool, test: P
         raise NbguiError(f"{listed(given)} are different ways to test. Give one of them.")
     if holdout is not None:
         return Plan("holdout", holdout=holdout, seed=seed)
-    method = "leave-one-out" if leave_one_out else "folds" if test is None else "test"
-    return Plan(method, 10 if folds is None else folds, seed=seed)  # type: ignore[arg-type]
+    method: Method = "leave-one-out" if leave_one_out else "folds" if test is None else "test"
+    return Plan(method, 10 if folds is None else folds, seed=seed)

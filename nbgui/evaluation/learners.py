@@ -18,6 +18,7 @@ _MOST_ROWS = {"tree": 100_000, "forest": 30_000, "svm": 5_000, "logistic": 100_0
 _MOST_CELLS = 10_000_000  # rows × columns
 _MOST_LEVELS = 100  # of a column; the rarer ones are pooled
 _MOST_WORDS = 20_000
+_ROWS_FOR_THREADS = 2_000
 _PATIENCE = 300  # seconds for one model's folds
 
 
@@ -55,16 +56,17 @@ class Refusal(NamedTuple):
     reason: str
 
 
-def _learner(key: str, linear: bool, seed: int) -> Any:
+def _learner(key: str, features: Features, seed: int) -> Any:
     from sklearn.ensemble import RandomForestClassifier
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import SVC, LinearSVC
     from sklearn.tree import DecisionTreeClassifier
 
+    large = len(features.texts) >= _ROWS_FOR_THREADS
     return {
         "tree": DecisionTreeClassifier(min_samples_leaf=2, random_state=seed),
-        "forest": RandomForestClassifier(n_jobs=-1, random_state=seed),
-        "svm": LinearSVC(random_state=seed) if linear else SVC(),
+        "forest": RandomForestClassifier(n_jobs=-1 if large else 1, random_state=seed),
+        "svm": LinearSVC(random_state=seed) if features.texts.size else SVC(),
         "logistic": LogisticRegression(max_iter=1000),
     }[key]
 
@@ -109,11 +111,13 @@ def answer_folds(
 ) -> Iterator[Answers | Refusal]:
     """Each model answers the ``asked`` rows of each fold, having learned from the other folds."""
     from sklearn.dummy import DummyClassifier
+    from threadpoolctl import threadpool_limits
 
     warnings.simplefilter("ignore")
     tested = np.unique(asked_in).tolist()
     for key in keys:
-        learner, spent = _learner(key, bool(features.texts.size), seed), 0.0
+        learner, spent = _learner(key, features, seed), 0.0
+        threadpool_limits(1)  # on matrices this small, BLAS threads only wait for each other
         for done, fold in enumerate(tested):
             if done and (expected := spent / done * (len(tested) - done)) > _PATIENCE:
                 yield Refusal(key, f"it would take about {expected / 60:.0f} minutes")

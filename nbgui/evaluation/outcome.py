@@ -1,23 +1,26 @@
 """Training without some rows, and predicting those."""
 
+import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from nbgui.data.cells import plain_number
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.model import Model
 from nbgui.engine.prediction import predict
+from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
 from nbgui.engine.training import assemble, fit
 from nbgui.engine.verdicts import Verdicts
 from nbgui.errors import NbguiError
 from nbgui.evaluation.plan import NEVER_TESTED, Plan
 from nbgui.progress import SILENT, Progress
-from nbgui.wording import counted, names, quoted
+from nbgui.wording import counted, names, quoted, shortened
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,20 @@ class Outcome:
         return len(self.rows)
 
     @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """The classes, for sentences: one called 0 or 1 needs its target beside it."""
+        target = shortened(self.problem.target, 12)
+        return tuple(name if math.isnan(plain_number(name)) else f"{target} = {name}" for name in self.classes)
+
+    @cached_property
+    def method(self) -> str:
+        """The plan as it was carried out: a small table gets fewer folds."""
+        if self.plan.method != "folds":
+            return str(self.plan)
+        dealt = int(self.folds.max()) + 1
+        return "leave-one-out" if dealt == len(self.folds) else str(replace(self.plan, folds=dealt))
+
+    @cached_property
     def places(self) -> np.ndarray:
         """Where the tested rows stand in their table."""
         return self.problem.places(self.rows) if self.plan.test is None else self.rows
@@ -61,6 +78,7 @@ class Outcome:
 
 def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outcome:
     folds, notes = plan.deal(problem)
+    _check_priors(problem, folds)
     started = time.perf_counter()
     if plan.test is None:
         table, classes, rows = problem.table, problem.classes, np.flatnonzero(folds != NEVER_TESTED)
@@ -78,7 +96,7 @@ def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outco
         winners[own], commonest[own] = predictions.verdicts.winners, model.class_counts.argmax()
         unlearned[own] = np.pad(model.class_counts, (0, len(classes) - len(model.classes)))[truth[own]] == 0
         if plan.test is not None:
-            notes += predictions.notes()
+            notes += [note.replace("The table lacks", "The test file lacks") for note in predictions.notes()]
     if unlearned.any():
         which = names([classes[label] for label in np.unique(truth[unlearned])], 4)
         subject = counted(int(unlearned.sum()), "row counts", "rows count")
@@ -89,6 +107,17 @@ def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outco
     verdicts, seconds = Verdicts(log_joint.T, np.ones(len(classes))), time.perf_counter() - started
     all_notes = (*problem.notes, *notes)
     return Outcome(problem, plan, folds, classes, rows, truth, verdicts, winners, commonest, all_notes, seconds)
+
+
+def _check_priors(problem: Problem, folds: np.ndarray) -> None:
+    """Own priors may leave a fold's model with no class that it can predict."""
+    labels = problem.training.labels
+    priors, _ = class_priors(problem.classes, np.bincount(labels), problem.settings.priors)
+    if not priors.all() and len(held := np.unique(folds[priors[labels] > 0])) == 1 and held[0] != NEVER_TESTED:
+        raise NbguiError(
+            "All rows of the classes with a prior above 0 are held out together, so their model can predict nothing. "
+            "Give another class a prior above 0."
+        )
 
 
 def _fold_models(

@@ -39,8 +39,12 @@ class Plan:
             "folds": f"{self.folds}-fold cross-validation, seed {self.seed}",
             "holdout": f"{self.holdout * 100:.4g}% held out, seed {self.seed}",
             "leave-one-out": "leave-one-out",
-            "test": f"tested on {self.test_name}",
+            "test": f"test file {self.test_name}",
         }[self.method]
+
+    def tests_like(self, other: "Plan") -> bool:
+        """Fields that the method does not read may differ."""
+        return str(self) == str(other) and self.test is other.test
 
     def deal(self, problem: Problem) -> tuple[np.ndarray, list[str]]:
         """The fold that tests each row, and notes. A fold's model learns from all the other rows."""

@@ -28,14 +28,14 @@ class Run:
 
     def changes_from(self, earlier: "Run | None") -> str:
         if earlier is None:
-            return f"First run: {self.plan}"
+            return f"First run: {self.scores.outcome.method}"
         now, before = self.state, earlier.state
         found = [] if now.table is before.table else ["the table was changed"]
         found += [] if now.target == before.target else [f"target {now.target}"]
         found += [*_setting_changes(before.settings, now.settings), *self._kind_changes(earlier)]
-        found += [] if str(self.plan) == str(earlier.plan) else [str(self.plan)]
+        found += [] if self.plan.tests_like(earlier.plan) else [self.scores.outcome.method]
         text = listed(found, 4) or "nothing changed"
-        return text[0].upper() + text[1:] if not text.startswith("“") else text
+        return text[0].upper() + text[1:]
 
     def _kind_changes(self, earlier: "Run") -> list[str]:
         table, before = self.state.table, earlier.state.settings

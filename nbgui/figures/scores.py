@@ -28,7 +28,7 @@ def _square(sheet: Sheet, title: str, across: str, up: str, diagonal: bool = Tru
 
 def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
     """A curve for each of the largest classes, with a dot where the present predictions lie."""
-    sweeps, classes = scores.ranking.sweeps, scores.outcome.classes
+    sweeps, classes = scores.ranking.sweeps, scores.outcome.titles
     labels = sorted(sorted(sweeps, key=lambda label: -scores.support[label])[:_MOST_CLASSES])
     labels = [scores.threshold.label] if scores.threshold and sweeps else labels
     handles = []
@@ -40,9 +40,10 @@ def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
         alarms = np.append(sweep.false_alarms[kept], scores.called[label] - right)
         with np.errstate(invalid="ignore"):
             x, y = (alarms / alarms[-2], hits / hits[-2]) if roc else (hits / hits[-2], hits / (hits + alarms))
-        handles += axes.plot(x[:-1], y[:-1], linewidth=1.6, **sheet.line_style(label))
+        style = sheet.line_style(label) | ({"linestyle": "-"} if len(labels) == 1 else {})
+        handles += axes.plot(x[:-1], y[:-1], linewidth=1.6, **style)
         axes.plot(x[-1], y[-1], markersize=7, markeredgecolor=sheet.palette.surface, **sheet.marker_style(label))
-    texts = [shortened(classes[c], 20) + (f"  AUC {sweeps[c].pairs.value:.3f}" if roc else "") for c in labels]
+    texts = [shortened(classes[c], 24) + (f"  AUC {sweeps[c].pairs.value:.3f}" if roc else "") for c in labels]
     cut = f"{len(labels)} largest classes" if len(sweeps) > _MOST_CLASSES else None
     if handles:
         place = "lower right" if roc else "lower left"
@@ -65,7 +66,7 @@ def precision_figure(sheet: Sheet, scores: Scores) -> Figure:
 
 def calibration_figure(sheet: Sheet, scores: Scores) -> Figure:
     label = scores.threshold.label if scores.threshold else None
-    what = "the predicted class" if label is None else shortened(scores.outcome.classes[label], 24)
+    what = "the predicted class" if label is None else shortened(scores.outcome.titles[label], 24)
     title = "Calibration: honest probabilities lie on the line"
     figure, axes = _square(
         sheet, title, f"Probability given to {what} (larger dots hold more rows)", "Rows that had it"

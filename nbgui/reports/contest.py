@@ -42,7 +42,7 @@ def _luck(chance: float) -> str:
 
 
 def _points(gap: float) -> str:
-    return f"{abs(gap) * 100:.{1 if abs(gap) >= 0.001 else 2}f} points"
+    return f"{abs(gap) * 100:.{1 if abs(gap) >= 0.001 else 3}f} points"
 
 
 def contest_verdict(contest: Contest) -> str:

@@ -10,9 +10,10 @@ from nbgui.evaluation.metrics import Scores, Share
 from nbgui.evaluation.runs import Run
 from nbgui.reports.data_tables import data_cell
 from nbgui.reports.grid import Bar, Cell, Grid, class_headers
-from nbgui.wording import percent, rounded, shortened
+from nbgui.wording import counted, percent, rounded, shortened
 
 UNDECIDED = "(undecided)"
+MOST_NAMED = 5  # classes, in the header of the confusion matrix
 MEANINGS = {
     "Precision": "Of the rows predicted as the class, the share that has it.",
     "Recall": "Of the rows that have the class, the share that is found.",
@@ -80,7 +81,7 @@ def class_grid(scores: Scores) -> Grid:
 
     rows = [
         [Cell(name, label=label), *map(shown, scores.of_class(label).values()), Cell(f"{support:,}", support)]
-        for label, (name, support) in enumerate(zip(scores.outcome.classes, scores.support.tolist(), strict=True))
+        for label, (name, support) in enumerate(zip(scores.outcome.titles, scores.support.tolist(), strict=True))
     ]
     for title, weighted in (("Macro average", False), ("Weighted average", True)):
         averages = (Cell(percent(value), value, "strong") for value in scores.average(weighted).values())
@@ -92,19 +93,35 @@ def _predicted(scores: Scores) -> list[str]:
     return [*scores.outcome.classes, *([UNDECIDED] if scores.confusion[:, -1].any() else [])]
 
 
+def cell_title(scores: Scores, truth: int, said: int) -> str:
+    """What a cell of the confusion matrix counts."""
+    names, rows = scores.outcome.titles, counted(int(scores.confusion[truth, said]), "row")
+    verdict = f"predicted as {names[said]}" if said < len(names) else "left undecided"
+    return f"{rows} with {names[truth]}, {verdict}"
+
+
 def confusion_grid(scores: Scores) -> Grid:
+    """Many classes are numbered, so that their columns can be narrow."""
     classes = scores.outcome.classes
+    titles, headers, many = scores.outcome.titles, _predicted(scores), len(classes) > MOST_NAMED
+    if many:
+        numbered = max(map(len, classes)) > 2
+        marks = [str(place + 1) for place in range(len(classes))] if numbered else classes
+        titles = tuple(f"{mark}. {name}" for mark, name in zip(marks, titles, strict=True)) if numbered else titles
+        headers = [*marks, "?"][: len(headers)]
 
     def cell(truth: int, column: int) -> Cell:
         if not column:
-            return Cell(classes[truth], label=truth)
+            return Cell(titles[truth], label=truth)
         count, right = int(scores.confusion[truth, column - 1]), truth == column - 1
         if not count:
-            return Cell("0", 0, "muted")
+            return Cell("·" if many else "0", 0, "muted")
         bar = Bar(0, count / scores.support[truth], truth) if right else None
-        return Cell(f"{count:,}", count, "strong" if right else "warning", bar=bar, link=True)
+        tip = cell_title(scores, truth, column - 1)
+        return Cell(f"{count:,}", count, "strong" if right else "warning", tip, bar=bar, link=True)
 
-    return Grid(["True ↓  Predicted →", *_predicted(scores)], len(classes), cell, class_headers(1, range(len(classes))))
+    colours = {} if many else class_headers(1, range(len(classes)))
+    return Grid(["True ↓  Predicted →", *headers], len(classes), cell, colours)
 
 
 def tested_grid(scores: Scores, table: Table, rows: np.ndarray) -> Grid:
@@ -128,7 +145,7 @@ def tested_grid(scores: Scores, table: Table, rows: np.ndarray) -> Grid:
     return Grid(headers, len(rows), cell, row_numbers=lambda line: int(outcome.places[rows[line]]) + 1)
 
 
-def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, current: Sequence[bool]) -> Grid:
+def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, present: Run | None) -> Grid:
     """The newest first."""
     rows = []
     for place, run in enumerate(runs):
@@ -140,7 +157,7 @@ def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, cu
                 Cell(f"{ranking.loss.value:.4f}", ranking.loss.value),
                 Cell() if ranking.auc is None else Cell(f"{ranking.auc:.4f}", ranking.auc),
                 Cell("Present settings", tone="muted")
-                if current[place]
+                if run is present
                 else Cell("Go back to it", None, "accent", link=True),
             ]
         )
@@ -151,7 +168,7 @@ def scores_json(scores: Scores) -> dict[str, Any]:
     outcome, predicted = scores.outcome, _predicted(scores)
     return {
         "rows": len(outcome),
-        "method": str(outcome.plan),
+        "method": outcome.method,
         "accuracy": scores.accuracy.value,
         "interval": list(scores.accuracy.interval),
         "baseline": scores.baseline.value,

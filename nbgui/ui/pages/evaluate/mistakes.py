@@ -11,7 +11,7 @@ from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Grid
-from nbgui.reports.scores import UNDECIDED, tested_grid
+from nbgui.reports.scores import cell_title, tested_grid
 from nbgui.ui.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, row, split
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
@@ -58,8 +58,7 @@ class Mistakes(QWidget):
         self._rows, grid = found
         title = f"{counted(grid.length, 'mistake')}, the surest first"
         if self.cell is not None:
-            truth, said = ((*scores.outcome.classes, UNDECIDED)[label] for label in self.cell)
-            title = f"{counted(grid.length, 'row')} of {truth}, predicted {said}"
+            title = cell_title(scores, *self.cell)
         self.title.setText(title)
         self._all.setVisible(self.cell is not None)
         self.table.show_grid(grid)
@@ -72,11 +71,8 @@ class Mistakes(QWidget):
     def _explain(self, line: int, _: int) -> None:
         if self._shown is None or line >= len(self._rows):
             return
-        run, outcome, table = (
-            self._shown[0],
-            self._shown[1].outcome,
-            self._shown[0].plan.test or self._shown[0].state.table,
-        )
+        run, scores = self._shown
+        outcome, table = scores.outcome, run.plan.test or run.state.table
         fold, place = int(outcome.tested_in[self._rows[line]]), int(outcome.places[self._rows[line]])
         assert table is not None
 

@@ -1,40 +1,104 @@
-"""What the Evaluate page has found out about the open table. It outlives the page's widgets."""
+"""What the Evaluate page has found out about the open table, and the work under way. It outlives the page's widgets."""
 
-from dataclasses import dataclass, field
+from functools import partial
 
-from nbgui.evaluation.curves import Learning
-from nbgui.evaluation.others import Contest
+from PySide6.QtCore import QObject, Signal
+
+from nbgui.errors import NbguiError
+from nbgui.evaluation.curves import Learning, learning_curve
+from nbgui.evaluation.others import Contest, compare
 from nbgui.evaluation.plan import Plan
-from nbgui.evaluation.runs import Run
+from nbgui.evaluation.runs import Run, make_run
+from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
 from nbgui.ui.session import Session
 
 _MOST_RUNS = 30
 
 
-@dataclass
-class Notebook:
-    plan: Plan = field(default_factory=Plan)
-    runs: list[Run] = field(default_factory=list)
-    changes: list[str] = field(default_factory=list)
-    shown: Run | None = None
-    contests: dict[Run, Contest] = field(default_factory=dict)
-    learning: dict[Run, Learning] = field(default_factory=dict)
+class Notebook(QObject):
+    changed = Signal()
+    compared = Signal()  # a comparison began or ended
+    learned = Signal()  # a learning curve ended
 
-    def add(self, run: Run) -> None:
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._jobs = session.jobs
+        self.plan = Plan()
+        self.runs: list[Run] = []
+        self.changes: list[str] = []
+        self.shown: Run | None = None
+        self.contests: dict[Run, Contest] = {}
+        self.curves: dict[Run, Learning] = {}
+        self.started = self.running = False
+        self.refusal = ""
+        self.comparing: Run | None = None
+        self.learning: Run | None = None
+        session.opened.connect(self._close)
+
+    def find(self, state: ProjectState) -> Run | None:
+        """The run of these settings under the present plan."""
+        return next((run for run in self.runs if run.state.trains_like(state) and run.plan.tests_like(self.plan)), None)
+
+    def evaluate(self, states: list[ProjectState]) -> None:
+        plan, known = self.plan, [*map(self.find, states)]
+
+        def work(progress: Progress) -> list[Run]:
+            pairs = progress.each(list(zip(states, known, strict=True)))
+            return [run or make_run(state, plan, share) for (state, run), share in pairs]
+
+        def done(runs: list[Run]) -> None:
+            for run in runs:
+                self._add(run)
+            self._settle()
+
+        self.running, self.started, self.refusal = True, True, ""
+        self._jobs.start(self, "run", work, done, title="Evaluating", refused=self._settle, stopped=self._settle)
+        self.changed.emit()
+
+    def compare(self, run: Run) -> None:
+        def done(contest: Contest | None = None) -> None:
+            if contest is not None:
+                self.contests[run] = contest
+            self.comparing = None
+            self.compared.emit()
+
+        self.comparing = run
+        self._jobs.start(self, "compare", partial(compare, run.scores.outcome), done, title="Comparing", stopped=done)
+        self.compared.emit()
+
+    def learn(self, run: Run) -> None:
+        def done(curve: Learning | None = None) -> None:
+            if curve is not None:
+                self.curves[run] = curve
+            self.learning = None
+            self.learned.emit()
+
+        if run not in self.curves and run is not self.learning:
+            self.learning, work = run, partial(learning_curve, run.scores.outcome)
+            self._jobs.start(self, "learn", work, done, title="Learning curve", stopped=done)
+
+    def _add(self, run: Run) -> None:
         if run not in self.runs:
             self.changes.append(run.changes_from(self.runs[-1] if self.runs else None))
             self.runs.append(run)
         if len(self.runs) > _MOST_RUNS:
             oldest, _ = self.runs.pop(0), self.changes.pop(0)
             self.contests.pop(oldest, None)
-            self.learning.pop(oldest, None)
+            self.curves.pop(oldest, None)
         self.shown = run
 
-    def find(self, state: ProjectState) -> Run | None:
-        """The run of these settings under the present plan."""
-        return next((run for run in self.runs if run.state.trains_like(state) and run.plan == self.plan), None)
+    def _settle(self, refusal: NbguiError | None = None) -> None:
+        self.running, self.refusal = False, str(refusal or "")
+        self.changed.emit()
+
+    def _close(self) -> None:
+        for name in ("run", "compare", "learn"):
+            self._jobs.drop(self, name)
+        self.deleteLater()
 
 
 def notebook_of(session: Session) -> Notebook:
-    return session.view.setdefault("evaluations", Notebook())
+    if "evaluations" not in session.view:
+        session.view["evaluations"] = Notebook(session)
+    return session.view["evaluations"]

@@ -3,12 +3,13 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nbgui.data.options import ImportOptions
 from nbgui.data.read import read_file
 from nbgui.evaluation.metrics import Scores
-from nbgui.evaluation.others import OWN, Contest, Entry, compare, predict_with
+from nbgui.evaluation.others import OWN, Entry, predict_with
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.opening import query_options
@@ -34,6 +35,10 @@ class Others(QWidget):
         self._session = session
         self._run: Run | None = None
         self._winner: Entry | None = None
+        self._awaits_model = False
+        self._notebook = notebook_of(session)
+        self._notebook.compared.connect(self._show)
+        session.training_changed.connect(self._predict_once_trained)
         self.empty, self.verdict, self.notices = EmptyState(), label(role="heading", wrap=True), Notices()
         self.table = GridView(session, "Other models", sortable=False, stretch=1)
         self.use = button("", self._predict_file, "files", "primary")
@@ -50,16 +55,22 @@ class Others(QWidget):
 
     def show_scores(self, run: Run, scores: Scores) -> None:
         if run is not self._run:
-            self._session.jobs.drop(self, "others")
+            self._session.jobs.drop(self, "predict")
             self._run = run
             self._show()
 
     def _show(self) -> None:
-        assert self._run is not None
-        contest = notebook_of(self._session).contests.get(self._run)
+        if (run := self._run) is None:
+            return
+        contest = self._notebook.contests.get(run)
         self._stack.setCurrentWidget(self._results if contest else self.empty)
         if contest is None:
-            self.empty.say("tree", "Would another model do better?", _INVITATION, Mend("Compare models", self._compare))
+            if run is self._notebook.comparing:
+                cancel = Mend("Cancel", self._session.jobs.cancel_shown)
+                self.empty.say("hourglass-medium", "Comparing…", "Four models are learning on each fold.", cancel)
+            else:
+                start = Mend("Compare models", partial(self._notebook.compare, run))
+                self.empty.say("tree", "Would another model do better?", _INVITATION, start)
             return
         own, rival = contest.entries[OWN], contest.rival
         self._winner = rival if rival and rival.accuracy.part > own.accuracy.part else None
@@ -69,29 +80,29 @@ class Others(QWidget):
         self.table.setFixedHeight(self.table.natural_height())
         self.notices.say([*map(Message, contest.notes)])
 
-    def _compare(self) -> None:
-        run, jobs = self._run, self._session.jobs
-        assert run is not None
-
-        def done(contest: Contest) -> None:
-            notebook_of(self._session).contests[run] = contest
-            self._show()
-
-        text = "Four models are learning on each fold."
-        self.empty.say("hourglass-medium", "Comparing…", text, Mend("Cancel", jobs.cancel_shown))
-        jobs.start(self, "others", partial(compare, run.scores.outcome), done, title="Comparing", stopped=self._show)
-
     def _predict_file(self) -> None:
         session, run, winner = self._session, self._run, self._winner
         assert run is not None and session.state is not None
         if winner is None:
-            session.change("return to a run", run.restored(session.state))
-            session.command_wanted.emit("predict file")
+            if not run.state.trains_like(session.state):
+                session.change("return to a run", run.restored(session.state))
+                session.announced.emit("The settings are those of the compared run again. Undo takes that back.")
+            elif session.trained is None and not session.training:
+                session.train()
+            self._awaits_model = True
+            self._predict_once_trained()
         elif path := file_dialogs.ask_open(
             self, session.preferences, "Predict a file", f"Tables ({file_dialogs.TABLES})"
         ):
             work = partial(_answers, run, winner, path)
-            session.jobs.start(self, "others", work, self._show_answers, title="Predicting")
+            session.jobs.start(self, "predict", work, self._show_answers, title="Predicting")
+
+    def _predict_once_trained(self) -> None:
+        if self._awaits_model and not self._session.training:
+            self._awaits_model = False
+            if self.isVisible():
+                # The menu's command is enabled by the same signal that brought us here.
+                QTimer.singleShot(0, self, lambda: self._session.command_wanted.emit("predict file"))
 
     def _show_answers(self, found: tuple[Grid, str]) -> None:
         self.answers.show_grid(found[0])

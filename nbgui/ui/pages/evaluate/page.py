@@ -4,11 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget
 
-from nbgui.errors import NbguiError
 from nbgui.evaluation.metrics import Scores, score
 from nbgui.evaluation.plan import Plan
-from nbgui.evaluation.runs import Run, make_run
-from nbgui.progress import Progress
+from nbgui.evaluation.runs import Run
 from nbgui.project.state import ProjectState
 from nbgui.ui.page import Page
 from nbgui.ui.pages.evaluate.mistakes import Mistakes
@@ -33,8 +31,6 @@ class EvaluatePage(Page):
         self.notebook = notebook_of(session)
         self.scores: Scores | None = None  # of the run on show, at the chosen threshold
         self._run: Run | None = None
-        self._running = self._started = False
-        self._refusal = ""
         self.plan, self.threshold, self.notices = PlanBar(session), ThresholdBar(), Notices(at_first=1)
         self.plan.changed.connect(self._set_plan)
         self.threshold.moved.connect(self._rescore)
@@ -53,6 +49,7 @@ class EvaluatePage(Page):
         titles = column(ElidedLabel("How good is it?", "title"), self.caption, spacing=0)
         header = row((titles, 1), self.plan, self.start)
         self.set_body(column(header, row(self.views, STRETCH, self.threshold), self.notices, (self._shown, 1)))
+        self.notebook.changed.connect(self.invalidate)
         session.state_changed.connect(self._follow_state)
         session.training_changed.connect(self.invalidate)
 
@@ -67,51 +64,31 @@ class EvaluatePage(Page):
             return
         self.show_body()
         self.plan.show_plan(notebook.plan)
-        if not (notebook.runs or self._started):
+        if not notebook.started:
             self.evaluate()
             return
         if notebook.shown is not self._run and (run := notebook.shown) is not None:
             self.session.jobs.drop(self, "threshold")
-            self.threshold.show_classes(run.scores.outcome.classes)
+            self.threshold.show_classes(run.scores.outcome.titles)
             self._run, self.scores = run, replace(run.scores, threshold=self.threshold.threshold)
             self._show_scores()
-        self.summary.show_runs(notebook)
+        self.summary.show_runs()
         self._give_notes(state)
         self._show_view()
 
     def evaluate(self) -> None:
         assert self.session.state is not None
-        self._evaluate([self.session.state])
+        self.notebook.evaluate([self.session.state])
 
     def _measure_tuning(self) -> None:
         assert self.session.state is not None
-        self._evaluate(plain_and_tuned(self.session.state))
-
-    def _evaluate(self, states: list[ProjectState]) -> None:
-        plan, known = self.notebook.plan, [*map(self.notebook.find, states)]
-
-        def work(progress: Progress) -> list[Run]:
-            pairs = progress.each(list(zip(states, known, strict=True)))
-            return [run or make_run(state, plan, share) for (state, run), share in pairs]
-
-        def done(runs: list[Run]) -> None:
-            for run in runs:
-                self.notebook.add(run)
-            self._settle()
-
-        self._running, self._started, self._refusal = True, True, ""
-        self.session.jobs.start(self, "run", work, done, title="Evaluating", refused=self._settle, stopped=self._settle)
-        self.invalidate()
-
-    def _settle(self, refusal: NbguiError | None = None) -> None:
-        self._running, self._refusal = False, str(refusal or "")
-        self.invalidate()
+        self.notebook.evaluate(plain_and_tuned(self.session.state))
 
     def _follow_state(self) -> None:
         """Undo and Redo bring their runs back with them."""
         if self.session.state is not None:
             self.notebook.shown = self.notebook.find(self.session.state) or self.notebook.shown
-        self._refusal = ""
+        self.notebook.refusal = ""
         self.invalidate()
 
     def _set_plan(self, plan: Plan) -> None:
@@ -121,20 +98,26 @@ class EvaluatePage(Page):
             self.evaluate()
 
     def _give_notes(self, state: ProjectState) -> None:
-        run, messages = self._run, [Message(self._refusal, True)] if self._refusal and self._run else []
+        run, refusal = self._run, self.notebook.refusal
+        messages = [Message(refusal, True)] if refusal and (run or self.views.key == "tune") else []
         if run is not None:
             outcome = run.scores.outcome
             self.caption.setText(
-                f"Run {self.notebook.runs.index(run) + 1} · {counted(len(outcome), 'row')} tested · {run.plan} · "
+                f"Run {self.notebook.runs.index(run) + 1} · {counted(len(outcome), 'row')} tested · {outcome.method} · "
                 f"{duration(outcome.seconds)}"
             )
-            if not (run.state.trains_like(state) and run.plan == self.notebook.plan) and self.views.key != "tune":
+            if (
+                not (run.state.trains_like(state) and run.plan.tests_like(self.notebook.plan))
+                and self.views.key != "tune"
+            ):
                 text = "This result no longer matches the settings."
-                mends = () if self._running else (Mend("Evaluate again", self.evaluate),)
-                messages.append(Message(f"{text} A new one is under way." if self._running else text, True, mends))
+                mends = () if self.notebook.running else (Mend("Evaluate again", self.evaluate),)
+                messages.append(
+                    Message(f"{text} A new one is under way." if self.notebook.running else text, True, mends)
+                )
             messages += map(Message, outcome.notes)
         self.notices.say(messages)
-        self.start.setEnabled(not self._running)
+        self.start.setEnabled(not self.notebook.running)
 
     def _choose_view(self, key: str) -> None:
         self.session.view["evaluate view"] = key
@@ -146,18 +129,18 @@ class EvaluatePage(Page):
         key = self.views.key
         self.threshold.setVisible(self.threshold.threshold is not None and key not in ("others", "tune"))
         if key == "tune":
-            self.tune.refresh(self._running)
+            self.tune.refresh(self.notebook.running)
         if key == "tune" or self._run is not None:
             self._shown.setCurrentWidget(getattr(self, key))
             return
         self._shown.setCurrentWidget(self._waiting)
-        if self._running:
+        if self.notebook.running:
             cancel = Mend("Cancel", self.session.jobs.cancel_shown)
             self._waiting.say(
                 "hourglass-medium", "Evaluating…", "Each row is predicted by a model of the others.", cancel
             )
         else:
-            text = self._refusal or "Test the model on rows that it has not learned from."
+            text = self.notebook.refusal or "Test the model on rows that it has not learned from."
             self._waiting.say("target", "No result yet", text, Mend("Evaluate", self.evaluate))
 
     def _show_scores(self) -> None:
@@ -183,8 +166,8 @@ class EvaluatePage(Page):
         self._choose_view("mistakes")
 
     def _open_run(self, run: Run, go_back: bool) -> None:
-        if go_back and self.session.state is not None:
+        if go_back and (state := self.session.state) is not None:
             self.notebook.plan = run.plan
-            self.session.change("return to a run", run.restored(self.session.state))
+            self.session.change("return to a run", run.restored(state))
         self.notebook.shown = run
         self.invalidate()

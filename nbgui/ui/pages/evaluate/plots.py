@@ -1,10 +1,7 @@
 """The four curves of an evaluation."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
-from nbgui.evaluation.curves import Learning, learning_curve
 from nbgui.evaluation.metrics import Scores
 from nbgui.evaluation.runs import Run
 from nbgui.figures import later
@@ -24,7 +21,8 @@ _NAMES = {
 class Plots(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._notebook = notebook_of(session)
+        self._notebook.learned.connect(self._show_learning)
         self._run: Run | None = None
         self.views = {key: PlotView(session, name) for key, name in _NAMES.items()}
         cards = [(card(view, margin=6), 1) for view in self.views.values()]
@@ -33,23 +31,17 @@ class Plots(QWidget):
     def show_scores(self, run: Run, scores: Scores) -> None:
         for key in ("roc", "precision", "calibration"):
             self.views[key].show_figure(later(f"scores.{key}_figure", scores))
-        if run is self._run:
-            return
-        self._run, known = run, notebook_of(self._session).learning.get(run)
-        self.views["learning"].show_figure(lambda sheet: sheet.remark("Training on growing shares of the rows…"))
-        self._session.jobs.start(
-            self,
-            "learning",
-            lambda progress: known or learning_curve(scores.outcome, progress),
-            partial(self._show_learning, run),
-            title="Learning curve",
-            stopped=self._stop,
-        )
+        if run is not self._run:
+            self._run = run
+            self._notebook.learn(run)
+            self._show_learning()
 
-    def _show_learning(self, run: Run, curve: Learning) -> None:
-        notebook_of(self._session).learning[run] = curve
-        self.views["learning"].show_figure(later("scores.learning_figure", curve))
-
-    def _stop(self) -> None:
-        self._run = None
-        self.views["learning"].show_figure(lambda sheet: sheet.remark("The learning curve was stopped."))
+    def _show_learning(self) -> None:
+        view = self.views["learning"]
+        if self._run in self._notebook.curves:
+            view.show_figure(later("scores.learning_figure", self._notebook.curves[self._run]))
+        elif self._run is self._notebook.learning:
+            view.show_figure(lambda sheet: sheet.remark("Training on growing shares of the rows…"))
+        else:
+            self._run = None  # so that the next visit starts it again
+            view.show_figure(lambda sheet: sheet.remark("The learning curve was stopped."))

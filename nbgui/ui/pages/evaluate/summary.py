@@ -4,10 +4,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nbgui.evaluation.metrics import Scores
-from nbgui.reports.scores import MEANINGS, Headline, class_grid, confusion_grid, headlines, runs_grid
-from nbgui.ui.pages.evaluate.notebook import Notebook
+from nbgui.reports.scores import MEANINGS, MOST_NAMED, Headline, class_grid, headlines, runs_grid
+from nbgui.ui.pages.evaluate.matrix import Matrix
+from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.session import Session
-from nbgui.ui.widgets.basics import ElidedLabel, card, column, holding, label, named, row, split
+from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, holding, label, named, row, split
 from nbgui.ui.widgets.grid_view import GridView
 
 
@@ -30,15 +31,20 @@ class Summary(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._notebook = Notebook()
+        self._notebook = notebook_of(session)
         self.tiles = [Tile() for _ in range(4)]
-        self.confusion = GridView(session, "Confusion matrix", sortable=False)
+        self.confusion = Matrix(session)
         self.confusion.picked.connect(lambda line, place: self.cell_picked.emit((line, place - 1)) if place else None)
         self.classes = GridView(session, "Scores by class", stretch=0)
         self.runs = GridView(session, "Runs", sortable=False, whole_rows=True, stretch=0)
         self.runs.picked.connect(lambda line, place: self.run_picked.emit(self._notebook.runs[-1 - line], place == 4))
-        matrix = card(
-            label("What was taken for what (confusion matrix)", "strong"),
+        # The matrix of many classes needs the whole width, so the two tables then take turns.
+        self._crowded = self._by_class = False
+        self._turns = [
+            button(text, self._take_turns, role="link") for text in ("Precision and recall", "Confusion matrix")
+        ]
+        self._matrix_card = card(
+            row((ElidedLabel("What was taken for what (confusion matrix)", "strong"), 1), self._turns[0]),
             (self.confusion, 1),
             label("Click a count to see its rows.", "small"),
             spacing=2,
@@ -47,20 +53,34 @@ class Summary(QWidget):
         meanings = label(
             "  ".join(f"{name}: {text[0].lower()}{text[1:]}" for name, text in MEANINGS.items()), "small", True
         )
-        tables = split((matrix, 5), (card((self.classes, 1), meanings, spacing=2, margin=9), 7), across=True)
+        self._class_card = card((self.classes, 1), row((meanings, 1), self._turns[1]), spacing=2, margin=9)
+        tables = split((self._matrix_card, 5), (self._class_card, 7), across=True)
         tiles = row(*zip(self.tiles, (9, 8, 8, 8), strict=True), spacing=10)
         self.setLayout(
-            column(tiles, (split((holding(column(tables)), 2), (card(self.runs, margin=6), 1)), 1), spacing=10)
+            column(tiles, (split((holding(column(tables)), 3), (card(self.runs, margin=6), 1)), 1), spacing=10)
         )
 
     def show_scores(self, scores: Scores) -> None:
         for tile, headline in zip(self.tiles, headlines(scores), strict=True):
             tile.show_headline(headline)
-        self.confusion.show_grid(confusion_grid(scores))
+        self.confusion.show_scores(scores)
         self.classes.show_grid(class_grid(scores))
+        self._crowded = len(scores.support) > MOST_NAMED
+        self._arrange()
 
-    def show_runs(self, notebook: Notebook) -> None:
-        self._notebook, state = notebook, self._session.state
-        current = [state is not None and run.state.trains_like(state) for run in notebook.runs]
-        self.runs.show_grid(runs_grid(notebook.runs, notebook.changes, notebook.shown, current))
+    def _take_turns(self) -> None:
+        self._by_class = not self._by_class
+        self._arrange()
+        self._turns[self._by_class].setFocus()
+
+    def _arrange(self) -> None:
+        self._matrix_card.setHidden(self._crowded and self._by_class)
+        self._class_card.setHidden(self._crowded and not self._by_class)
+        for each in self._turns:
+            each.setVisible(self._crowded)
+
+    def show_runs(self) -> None:
+        notebook, state = self._notebook, self._session.state
+        present = notebook.find(state) if state else None
+        self.runs.show_grid(runs_grid(notebook.runs, notebook.changes, notebook.shown, present))
         self.runs.clearSelection()

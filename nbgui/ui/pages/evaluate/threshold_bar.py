@@ -15,7 +15,7 @@ class ThresholdBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._classes: tuple[str, ...] = ()
-        self.label, self._share = Choice("Class to call", width=9), label(role="strong")
+        self.label, self._share = Choice("Class to call", width=11), label(role="strong")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, 99)
         self.slider.setAccessibleName("Threshold")
@@ -24,7 +24,7 @@ class ThresholdBar(QWidget):
         self.slider.valueChanged.connect(self._move)
         self.label.chosen.connect(self._move)
         self.setLayout(
-            row(label("Say"), self.label, label("from a probability of"), self.slider, self._share, spacing=6)
+            row(label("Predict"), self.label, label("from a probability of"), self.slider, self._share, spacing=6)
         )
 
     def show_classes(self, classes: tuple[str, ...]) -> None:

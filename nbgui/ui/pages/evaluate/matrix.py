@@ -1,0 +1,37 @@
+"""The confusion matrix, with columns of one width that share out the room."""
+
+from PySide6.QtGui import QResizeEvent
+
+from nbgui.evaluation.metrics import Scores
+from nbgui.reports.scores import confusion_grid
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.grid_view import GridView
+
+
+class Matrix(GridView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Confusion matrix", sortable=False)
+        self._names = self._narrowest = 0
+        self.horizontalHeader().setMinimumSectionSize(px(20))
+
+    def show_scores(self, scores: Scores) -> None:
+        self.show_grid(confusion_grid(scores))
+        self._names = min(self.columnWidth(0), px(220))
+        longest = max(f"{scores.confusion.max():,}", str(self.grid.length), key=len)
+        self._narrowest = self.fontMetrics().horizontalAdvance("0" * len(longest)) + px(19)
+        self._share_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_room()
+
+    def _share_room(self) -> None:
+        if not (rows := self.grid.length):
+            return
+        # Measured without the scroll bars, whose coming and going would change the answer.
+        room, columns = self.maximumViewportSize(), len(self.grid.headers) - 1
+        width = min(max((room.width() - self._names - px(12)) // columns, self._narrowest), px(170))
+        for column in range(columns + 1):
+            self.setColumnWidth(column, width if column else self._names)
+        self.verticalHeader().setDefaultSectionSize(min(max(room.height() // rows, px(20)), px(56)))
