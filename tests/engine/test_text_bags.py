@@ -117,9 +117,9 @@ def test_a_pair_leads_to_the_texts_that_hold_it():
 
 
 def test_many_texts_are_counted_like_few():
-    texts = [f"{text} ééé éééé ééééé eightish eightishes\u00a0{row}\t" * 8 for row, text in enumerate(TEXTS * 30)]
-    likelihood = fitted("text:stopwords=none,ngrams=2", texts, LABELS * 30)
-    assert scored(likelihood, QUERIES) == pytest.approx(reference("counts", 2, texts, LABELS * 30))
+    texts = [f"{text} ééé éééé ééééé eightish eightishes\u00a0{row}\t" * 2 for row, text in enumerate(TEXTS * 90)]
+    likelihood = fitted("text:stopwords=none,ngrams=2", texts, LABELS * 90)
+    assert scored(likelihood, QUERIES) == pytest.approx(reference("counts", 2, texts, LABELS * 90))
 
 
 def test_each_text_is_split_once_for_all_folds_and_settings(monkeypatch):

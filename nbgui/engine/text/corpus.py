@@ -86,7 +86,7 @@ def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
     base = len(terms.strings) + 1
     if base**longest >= 2**63:
         raise NbguiError(f"The texts have {base - 1:,} different words, too many to count in threes. Use ngrams=2.")
-    blocks = [_matrix(terms.places.copy(), terms.bounds, base - 1)]
+    blocks = [_matrix(terms.places, terms.bounds, base - 1)]
     keys, runs, bounds = [np.arange(1, base)], terms.places.astype(np.int64) + 1, terms.bounds
     for _, share in progress.each(range(1, longest)):
         share.report(0, "Counting runs of words")
@@ -97,7 +97,7 @@ def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
         bounds = np.cumsum([0, *(max(end - start - 1, 0) for start, end in pairwise(bounds.tolist()))])
         distinct, places = np.unique(runs, return_inverse=True)
         keys.append(distinct)
-        blocks.append(_matrix(places.astype(np.int32), bounds, len(distinct)))
+        blocks.append(_matrix(places, bounds, len(distinct)))
     counts = sparse.hstack(blocks, format="csr") if longest > 1 else blocks[0]
     return Corpus(terms, Vocabulary(tuple(terms.strings), np.concatenate(keys)), counts)
 
@@ -105,11 +105,14 @@ def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
 def _matrix(places: np.ndarray, bounds: np.ndarray, width: int) -> Any:
     from scipy import sparse
 
-    # Narrow bounds keep scipy from widening the places too.
-    starts = bounds.astype(np.int32 if bounds[-1] < 2**31 else np.int64)
-    matrix = sparse.csr_array((np.ones(len(places), dtype=np.int32), places, starts), (len(bounds) - 1, width))
-    matrix.sum_duplicates()
-    return matrix
+    blocks = []
+    for start in range(0, len(bounds) - 1, 10 * _BATCH):  # the window waits while scipy sorts
+        own = bounds[start : start + 10 * _BATCH + 1]
+        # Narrow bounds keep scipy from widening the places too.
+        entries, starts = places[own[0] : own[-1]].astype(np.int32), (own - own[0]).astype(np.int32)
+        blocks.append(sparse.csr_array((np.ones_like(entries), entries, starts), (len(own) - 1, width)))
+        blocks[-1].sum_duplicates()
+    return sparse.vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
 
 
 def moved_to(rows: Any, places: np.ndarray, width: int) -> Any:
