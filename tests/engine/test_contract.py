@@ -14,8 +14,10 @@ from nbgui.engine.explanation import explain_row
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.likelihoods.base import Status, Unsupported
 from nbgui.engine.prediction import predict
+from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
+from nbgui.progress import SILENT
 from nbgui.project.file import Project, load_project, save_project
 from nbgui.project.state import ProjectState, Source
 from nbgui.reports.breakdown import breakdown_text
@@ -31,7 +33,9 @@ def variants():
     for spec in KINDS.values():
         yield spec
         for name, option in spec.options().items():
-            yield from (spec.with_options(**{name: value}) for value, _ in option.choices[:5] if value != option.default)
+            yield from (
+                spec.with_options(**{name: value}) for value, _ in option.choices[:5] if value != option.default
+            )
 
 
 pytestmark = pytest.mark.parametrize("spec", list(variants()), ids=str)
@@ -132,6 +136,23 @@ def test_skipped_values_add_nothing(model, queries):
 def test_row_order_is_irrelevant(spec, table, model):
     shuffled = train(table.take(np.random.default_rng(3).permutation(ROWS)), "y", settings_for(spec))
     assert_allclose(scores(shuffled, table), scores(model, table), rtol=1e-6)
+
+
+@pytest.mark.parametrize("dealt", ["evenly", "a class to each fold"])
+def test_the_fold_fitter_equals_a_plain_refit(spec, table, queries, dealt):
+    problem = pose(table, "y", settings_for(spec))
+    folds, group = np.arange(ROWS) % 2 if dealt == "evenly" else LABELS, problem.groups[0]
+    fit_without, asked = (
+        spec.fold_fitter(group.columns, problem.training, folds),
+        [queries[c.name] for c in group.columns],
+    )
+    for fold in (0, 1):
+        known = problem.take(np.flatnonzero(folds != fold))
+        quick, plain = fit_without(fold, SILENT), spec.fit(known.groups[0].columns, known.training)
+        assert (quick is None) == (plain is None)
+        if plain is not None:
+            assert_allclose(quick.score(asked).log, plain.score(asked).log, rtol=1e-9)
+            assert_array_equal(quick.score(asked).status, plain.score(asked).status)
 
 
 def test_distributions_sum_to_one(model):
