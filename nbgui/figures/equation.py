@@ -12,3 +12,12 @@ def equation_figure(sheet: Sheet, tex: str) -> Figure:
     box = figure.text(0.5, 0.5, f"${tex}$", parse_math=True, fontsize=12, ha="center", va="center").get_window_extent()
     figure.set_size_inches(box.width * 1.02 / figure.dpi + 2 * _MARGIN, box.height / figure.dpi + 2 * _MARGIN)
     return figure
+
+
+def banner_figure(sheet: Sheet, tex: str) -> Figure:
+    """In the middle of the sheet instead, and as large as fits."""
+    figure = sheet.figure(layout=False)
+    text = figure.text(0.5, 0.5, f"${tex}$", parse_math=True, fontsize=14, ha="center", va="center")
+    box = text.get_window_extent()
+    text.set_fontsize(14 * min(1, 0.94 * figure.bbox.width / box.width, 0.94 * figure.bbox.height / box.height))
+    return figure
