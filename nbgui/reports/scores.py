@@ -40,14 +40,15 @@ def interval(share: Share) -> str:
 
 def headlines(scores: Scores) -> list[Headline]:
     accuracy, baseline, ranking = scores.accuracy, scores.baseline, scores.ranking
-    pairs = f"mean of {len(ranking.sweeps)} classes, each against the rest"
+    pairs = f"mean over {len(ranking.sweeps)} classes"
     if len(ranking.sweeps) < 2:
         pairs = "it needs tested rows of two classes"
     elif len(scores.support) == 2:
         pairs = f"{fraction(ranking.sweeps[1].pairs)} pairs"
+    moved = scores.threshold.least if scores.threshold else 0.5
     return [
         Headline(
-            "Accuracy",
+            "Accuracy" if moved == 0.5 else f"Accuracy at a {moved:.0%} threshold",
             percent(accuracy.value),
             f"{fraction(accuracy)} · 95% interval {interval(accuracy)}",
             "The share of held-out rows predicted right.",
