@@ -58,7 +58,7 @@ def rounded_exp(log: float) -> str:
 
 def rounded_ratio(log: float) -> str:
     """How many times as likely a log ratio makes something."""
-    return rounded(math.exp(log), 3) if log < 700 else rounded_exp(log)
+    return rounded(math.exp(log), 3) if log < 13 else f"{math.exp(log):.1e}" if log < 700 else rounded_exp(log)
 
 
 def percent(share: float) -> str:

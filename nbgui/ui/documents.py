@@ -125,6 +125,9 @@ class Documents(QObject):
 
         self._open(example.title, work, None, "predict" if example.query else "data")
 
+    def open_project(self, project: Project) -> None:
+        self._open(project.state.source.name, lambda _: project, None, "predict")
+
     def _open(
         self, name: str, work: Callable[[Progress], Project], path: Path | None, page: str, unsaved: Then | None = None
     ) -> None:

@@ -32,6 +32,7 @@ class Session(QObject):
     page_wanted = Signal(str)
     command_wanted = Signal(str)
     path_wanted = Signal(Path)
+    project_wanted = Signal(object)
     complained = Signal(str)  # a mistake that has no place of its own on a page
     announced = Signal(str)
 
@@ -48,6 +49,7 @@ class Session(QObject):
         self.query: Query = {}
         self.query_row: int | None = None  # the table's row that the query was taken from
         self.view: dict[str, Any] = {}  # what the pages show, kept for when they are built anew
+        self.lasting: dict[str, Any] = {}  # the same, but kept when another table is opened
         self._saved: ProjectState | None = None
         self._stored: tuple[ProjectState, Model] | None = None
 

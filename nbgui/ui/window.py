@@ -45,6 +45,7 @@ class Window(QMainWindow):
         session.page_wanted.connect(self.show_page)
         session.command_wanted.connect(lambda name: self.menus.actions[name].trigger())
         session.path_wanted.connect(self.documents.open_path)
+        session.project_wanted.connect(self.documents.open_project)
         session.complained.connect(lambda text: self._complain(Message(text, True)))
         self.documents.failed.connect(self._complain)
         session.opened.connect(self._start_afresh)

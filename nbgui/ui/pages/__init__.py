@@ -17,7 +17,9 @@ PAGES = {
     "data": PageEntry("Data", "table"),
     "model": PageEntry("Model", "chart-bar"),
     "predict": PageEntry("Predict", "scales"),
+    "explore": PageEntry("Explore", "compass"),
     "evaluate": PageEntry("Evaluate", "target"),
+    "learn": PageEntry("Learn", "graduation-cap"),
 }
 
 

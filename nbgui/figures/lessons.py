@@ -1,0 +1,131 @@
+"""The drawings that only the lessons use."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import PercentFormatter
+
+from nbgui.engine.curves import CurveView
+from nbgui.engine.explanation import Explanation
+from nbgui.figures.curves import draw_curves, mark_query
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import rounded, shortened
+
+
+def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
+    """Side by side, each under its caption."""
+    figure = sheet.figure(layout=False)
+    size = min(sheet.height / 5.6, sheet.width / len(formulas) / 30)
+    for place, (caption, expression) in enumerate(formulas):
+        middle = (place + 0.5) / len(formulas)
+        figure.text(
+            middle, 0.4 if caption else 0.5, f"${expression}$", parse_math=True, size=size, ha="center", va="center"
+        )
+        figure.text(
+            middle, 0.99, shortened(caption), color=sheet.palette.muted, size=size * 0.75, ha="center", va="top"
+        )
+    return figure
+
+
+def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
+    """All rows as a unit square: a column for each class, shaded up to its likelihood."""
+    figure, axes = sheet.axes()
+    model, term = answer.model, answer.terms[0]
+    starts, heights = model.priors.cumsum() - model.priors, np.exp(term.log_likelihood)
+    for label, (start, width, height) in enumerate(zip(starts, model.priors, heights, strict=True)):
+        for top, alpha in ((1, 0.14), (height, 0.75)):
+            colours = {"facecolor": (sheet.palette.of_class(label), alpha), "edgecolor": sheet.palette.surface}
+            axes.add_patch(Rectangle((start, 0), width, top, linewidth=2, **colours))  # type: ignore[arg-type]
+        area = f"area {rounded(width * height, 3)}" if width > 0.12 else ""
+        axes.text(start + width / 2, min(height, 0.88) + 0.02, area, ha="center", va="bottom")
+    names = [
+        f"{shortened(name, 14)}\n{rounded(prior, 3)}" for name, prior in zip(model.classes, model.priors, strict=True)
+    ]
+    axes.set_xticks(starts + model.priors / 2, names, color=sheet.palette.text)
+    axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Prior", ylabel=f"Likelihood of {shortened(term.value, 20)}")
+    evidence = rounded(float(np.exp(answer.verdicts.log_evidence[0])), 3)
+    axes.set_title(f"Dark: {shortened(f'{term.column} = {term.value}')}. Together {evidence}, the evidence", loc="left")
+    return figure
+
+
+def posterior_figure(
+    sheet: Sheet, x: Sequence[float], lines: Mapping[int, np.ndarray], classes: Sequence[str], at: float, title: str
+) -> Figure:
+    figure, axes = sheet.axes()
+    handles = [axes.plot(x, shares, **sheet.line_style(label))[0] for label, shares in lines.items()]
+    mark_query(sheet, axes, at, {label: shares[list(x).index(at)] for label, shares in lines.items()})
+    axes.set(xlabel=shortened(title), ylabel="Posterior", ylim=(-0.04, 1.04))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    sheet.legend(figure, handles, classes)
+    return figure
+
+
+def dots_figure(
+    sheet: Sheet, name: str, values: np.ndarray, labels: np.ndarray, classes: Sequence[str], at: float
+) -> Figure:
+    figure, axes = sheet.axes()
+    for label in range(len(classes)):
+        own = values[labels == label]
+        axes.plot(own, np.full(len(own), label), linestyle="", markersize=8, alpha=0.75, **sheet.marker_style(label))
+    mark_query(sheet, axes, at, {})
+    margin = np.ptp(values) * 0.14
+    axes.set_yticks(range(len(classes)), [shortened(each, 16) for each in classes], color=sheet.palette.text)
+    axes.set(xlabel=shortened(name), xlim=(values.min() - margin, values.max() + margin), ylim=(len(classes), -1))
+    return figure
+
+
+def fitting_figure(sheet: Sheet, own: CurveView, fitted: CurveView, label: int) -> Figure:
+    figure, axes = sheet.axes()
+    handles = draw_curves(sheet, axes, fitted, [label], line_width=1.2)
+    handles += axes.plot(own.x, own.densities[label], color=sheet.palette.accent, linewidth=2.5)
+    axes.set_ylim(0, 1.6 * axes.get_ylim()[1])
+    sheet.legend(figure, handles, ["The model's, over the rows", "Yours"])
+    return figure
+
+
+def heights_figure(sheet: Sheet, view: CurveView, classes: Sequence[str], at: float, heights: np.ndarray) -> Figure:
+    figure, axes = sheet.axes()
+    sheet.legend(figure, draw_curves(sheet, axes, view, range(len(classes))), classes)
+    mark_query(sheet, axes, at, dict(enumerate(heights)))
+    return figure
+
+
+def underflow_figure(
+    sheet: Sheet, sums: np.ndarray, products: Mapping[str, np.ndarray], classes: Sequence[str], count: int
+) -> Figure:
+    figure, axes = sheet.axes()
+    handles = [axes.plot(own[: count + 1], **sheet.line_style(label))[0] for label, own in enumerate(sums.T)]
+    for name, found in products.items():
+        floor = float(np.log(np.finfo(found.dtype).smallest_subnormal))
+        axes.axhline(floor, color=sheet.palette.warning, linewidth=1, linestyle=":")
+        axes.text(
+            len(sums),
+            floor,
+            f"below this, {name} precision gives 0",
+            color=sheet.palette.warning,
+            ha="right",
+            va="bottom",
+        )
+    mark_query(sheet, axes, count, dict(enumerate(sums[count])))
+    lowest = min(sums[np.isfinite(sums)].min(), -800)
+    axes.set(xlabel="Columns", ylabel="Sum of logs", xlim=(0, len(sums)), ylim=(1.03 * lowest, -0.03 * lowest))
+    sheet.legend(figure, handles, classes)
+    return figure
+
+
+def overfitting_figure(sheet: Sheet, bins: Sequence[int], own: np.ndarray, held_out: np.ndarray, at: int) -> Figure:
+    figure, axes = sheet.axes()
+    handles = [
+        *axes.plot(own, "s--", color=sheet.palette.muted),
+        *axes.plot(held_out, "o-", color=sheet.palette.accent),
+    ]
+    mark_query(sheet, axes, list(bins).index(at), {})
+    axes.set_xticks(range(len(bins)), [*map(str, bins)])
+    axes.set(xlabel="Bins for each column", ylabel="Accuracy")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    sheet.legend(figure, handles, ["Its own rows", "Held-out rows"])
+    return figure

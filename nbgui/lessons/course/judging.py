@@ -1,0 +1,129 @@
+"""Lesson 9: how good a model is."""
+
+import numpy as np
+
+from nbgui.engine.prediction import predict
+from nbgui.evaluation.metrics import Scores, Share, Threshold, score
+from nbgui.evaluation.outcome import evaluate
+from nbgui.evaluation.plan import Plan
+from nbgui.figures import later
+from nbgui.lessons.desk import Desk
+from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.reports.scores import class_grid, confusion_grid, fraction
+from nbgui.wording import counted, percent
+
+_BINS = (2, 3, 4, 6, 8, 12, 16, 25, 40, 60, 100, 150, 200)
+
+
+def _judged(desk: Desk, kind: str) -> tuple[Trained, Share, Scores]:
+    """The model, its accuracy on its own rows, and its held-out scores."""
+
+    def work() -> tuple[Trained, Share, Scores]:
+        trained = desk.train(kinds=dict.fromkeys(desk.names, kind), alpha=1)
+        problem = trained.problem
+        assert problem is not None
+        own = Share.of(predict(trained.model, problem.table).verdicts.winners == problem.training.labels)
+        return trained, own, score(evaluate(problem, Plan(), desk.progress))
+
+    return desk.keep(("judged", kind), work)
+
+
+def by_heart(desk: Desk) -> Scene:
+    bins = int(desk.slider("Bins for each column", _BINS, 4))
+    results = {count: _judged(desk, f"binned:method=frequency,bins={count}") for count in _BINS}
+    trained, own, scores = results[bins]
+    shares = {"Its own rows": own, "Held-out rows": scores.accuracy, "Always the commonest class": scores.baseline}
+    lines = [
+        [Cell(title), Cell(f"{fraction(share)} = {percent(share.value)}", share.value, bar=Bar(0, share.value))]
+        for title, share in shares.items()
+    ]
+    curves = np.array([(own.value, scores.accuracy.value) for _, own, scores in results.values()]).T
+    return Scene(
+        "A model that is tested on its own rows has seen the answers. So hold a tenth of the rows out, train on the "
+        "rest, and repeat for each tenth: cross-validation. Add bins, and watch the model learn its rows by heart.",
+        f"With {bins} bins it gets {percent(own.value)} of its own rows right, and {percent(scores.accuracy.value)} of "
+        "held-out rows. Only the second says how it will do on new cases.",
+        trained.state,
+        desk.query,
+        [Exhibit("Accuracy", Grid.of(["Tested on", "Right"], lines))],
+        later("lessons.overfitting_figure", _BINS, *curves, bins),
+    )
+
+
+def _at_threshold(desk: Desk) -> tuple[Trained, Scores, int]:
+    trained, _, scores = _judged(desk, "binned:method=frequency,bins=4")
+    classes = trained.model.classes
+    label = classes.index(desk.pick(f"Look for {trained.model.target} =", classes, classes[-1]))
+    if len(classes) == 2:
+        least = desk.slider("Say so from a probability of, %", range(1, 100), 50) / 100
+        scores = score(scores.outcome, Threshold(label, least), scores.ranking)
+    return trained, scores, label
+
+
+def two_mistakes(desk: Desk) -> Scene:
+    trained, scores, label = _at_threshold(desk)
+    hits, name = int(scores.confusion[label, label]), trained.model.classes[label]
+    return Scene(
+        "Accuracy hides which mistakes were made. The confusion matrix has a line for each true class and a column "
+        "for each prediction. Move the threshold: fewer misses cost more false alarms.",
+        f"For {name}: {counted(hits, 'hit')}, {counted(scores.support[label] - hits, 'miss', 'misses')} and "
+        f"{counted(scores.called[label] - hits, 'false alarm')}. The accuracy is {percent(scores.accuracy.value)}.",
+        trained.state,
+        desk.query,
+        [Exhibit("The confusion matrix", confusion_grid(scores))],
+        later("scores.roc_figure", scores),
+    )
+
+
+def precision_and_recall(desk: Desk) -> Scene:
+    trained, scores, label = _at_threshold(desk)
+    precision, recall, f1 = scores.of_class(label).values()
+    worked = [rf"\dfrac{{{share.part}}}{{{share.whole}}}={share.value:.3f}" for share in (precision, recall)]
+    grid = class_grid(scores)
+    return Scene(
+        "Precision asks: when the model names the class, how often is it right? Recall asks: how much of the class "
+        "does it find? Either is easy to raise alone. F1 is their harmonic mean, and is high only if both are.",
+        f"Precision is {percent(precision.value)}, recall {percent(recall.value)} and F1 {percent(f1.value)}.",
+        trained.state,
+        desk.query,
+        [
+            Exhibit("The confusion matrix", confusion_grid(scores)),
+            Exhibit("By class", grid.part(range(grid.length), range(4))),
+        ],
+        later("scores.precision_figure", scores),
+        formulas=[
+            ("Precision", f"P={worked[0]}"),
+            ("Recall", f"R={worked[1]}"),
+            ("F1", rf"\dfrac{{2PR}}{{P+R}}={f1.value:.3f}"),
+        ],
+    )
+
+
+LESSON = Lesson(
+    "judging",
+    "Judging a model",
+    "tickets",
+    "numbers",
+    {"Held-out rows": by_heart, "Two kinds of mistake": two_mistakes, "Precision and recall": precision_and_recall},
+    [
+        Question(
+            "A filter marks 20 messages as spam, and 15 of them are. It misses another 15. What is its recall?",
+            {
+                "15/20": "That is its precision.",
+                "15/30": "It finds 15 of the 30 spam messages.",
+                "15/35": "False alarms play no part in recall.",
+            },
+            1,
+        ),
+        Question(
+            "One row in a hundred is a fraud. A model is right on 99% of held-out rows. Is it good?",
+            {
+                "Yes, since the rows were held out": "Always saying “no fraud” scores 99% too.",
+                "That cannot be told from accuracy": "Look at its precision and recall for the frauds.",
+            },
+            1,
+        ),
+    ],
+)

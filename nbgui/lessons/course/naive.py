@@ -1,0 +1,141 @@
+"""Lesson 2: why the method is called naive."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.data.editing import with_column
+from nbgui.engine.explanation import explain
+from nbgui.engine.tracing import exact_matches
+from nbgui.figures import later
+from nbgui.lessons.desk import Desk
+from nbgui.lessons.exhibits import by_class, calculation, outcome, the_rows
+from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Cell
+from nbgui.wording import counted, percent, rounded
+
+_MOST_COPIES = 10
+
+
+def counting_matches(desk: Desk) -> Scene:
+    trained = desk.train()
+    model, problem, query = trained.model, trained.problem, desk.ask(trained)
+    assert problem is not None
+    used, lines = int(desk.slider("Conditions", range(len(query) + 1), 1, form="player")), {}
+    for count in range(used + 1):
+        given = dict(list(query.items())[:count])
+        rows = exact_matches(problem, explain(model, given))
+        found = np.bincount(problem.training.labels[rows], minlength=len(model.classes))
+        cells = [
+            Cell(f"{n}/{of}", n / of, "" if n else "warning") for n, of in zip(found, model.class_counts, strict=True)
+        ]
+        title = "and {} = {}".format(*list(given.items())[-1]) if given else "All rows"
+        lines[title] = cells
+    scores = model.priors * found / model.class_counts
+    lines["× prior = score"] = [Cell(rounded(score), score, "strong") for score in scores]
+    return Scene(
+        "Bayes' theorem needs the likelihood of the whole day: the share of each class that matches all the "
+        "conditions at once. Add them one at a time, and watch the matching rows run out.",
+        f"{counted(len(rows), 'row matches', 'rows match')} {counted(used, 'condition')}."
+        if len(rows)
+        else "No row matches, so every class scores 0. Counting whole days would need far more rows than anyone has.",
+        trained.state,
+        given,
+        [the_rows(trained, rows, "The rows"), Exhibit("Rows that match", by_class(model, "Conditions", lines))],
+        formulas=[
+            (
+                "",
+                r"P(x_1,x_2,\ldots,x_n\,|\,\mathrm{class})=\dfrac{\mathrm{matches}}{\mathrm{rows\ of\ the\ class}}",
+            )
+        ],
+    )
+
+
+def multiplying(desk: Desk) -> Scene:
+    trained = desk.train()
+    query = desk.ask(trained)
+    answer = explain(trained.model, query)
+    return Scene(
+        "The naive way out: assume that, within a class, the columns have nothing to do with each other. Then each "
+        "column is counted alone, where there are rows enough, and the fractions are multiplied.",
+        outcome(answer),
+        trained.state,
+        query,
+        [calculation(answer)],
+        later("waterfall.waterfall_figure", answer, *answer.ranking[:2]),
+        formulas=[("", r"P(x_1,x_2,\ldots,x_n\,|\,c)\approx P(x_1\,|\,c)\cdot P(x_2\,|\,c)\cdots P(x_n\,|\,c)")],
+    )
+
+
+def _with_copies(desk: Desk, name: str, copies: int, query: Query) -> tuple[Trained, Query]:
+    def make() -> Trained:
+        table, specs = desk.table, dict(desk.state.settings.columns)
+        for _ in range(copies):
+            table = with_column(table, len(table.columns) - 1, table[name])
+            specs[table.names[-2]] = specs[name]
+        return desk.train(replace(desk.state, table=table), columns=specs)
+
+    trained = desk.keep(("copies", name, copies), make)
+    return trained, {column: query.get(column, query[name]) for column in trained.model.columns}
+
+
+def copying_a_column(desk: Desk) -> Scene:
+    name = desk.pick("Copy the column", desk.names, "Humidity")
+    copies = int(desk.slider("Copies", range(_MOST_COPIES + 1), 0, form="player"))
+    asked = desk.ask(desk.train())
+    models = [_with_copies(desk, name, count, asked) for count in range(_MOST_COPIES + 1)]
+    answers = [explain(trained.model, query) for trained, query in models]
+    (trained, query), label = models[copies], answers[0].ranking[0]
+    before, after = (percent(answers[count].posterior[label]) for count in (0, copies))
+    lines = dict(enumerate(np.array([answer.posterior for answer in answers]).T))
+    return Scene(
+        "The assumption has a price. A copy of a column tells nothing new, but the model takes it for a new witness "
+        "and multiplies its fraction in again. Real columns that go together do the same, more mildly.",
+        f"With {counted(copies, 'copy', 'copies')} of {name} and no new fact, {trained.model.classes[label]} goes from "
+        f"{before} to {after}. Trust the order of the classes more than the percentages."
+        if copies
+        else f"With no copy, {trained.model.classes[label]} has {before}. Add some.",
+        trained.state,
+        query,
+        [calculation(answers[copies])],
+        later(
+            "lessons.posterior_figure",
+            range(_MOST_COPIES + 1),
+            lines,
+            trained.model.classes,
+            copies,
+            f"Copies of {name}",
+        ),
+        drag="Copies",
+    )
+
+
+LESSON = Lesson(
+    "naive",
+    "Why “naive”",
+    "tennis",
+    "levels",
+    {"Counting matches": counting_matches, "Multiplying instead": multiplying, "Copying a column": copying_a_column},
+    [
+        Question(
+            "What does Naive Bayes assume?",
+            {
+                "Within each class, the columns are independent": "That is what allows the fractions to be multiplied.",
+                "The columns are independent of the class": "Then they would tell nothing about it.",
+                "All classes are equally common": "The priors take care of that.",
+            },
+            0,
+        ),
+        Question(
+            "A table holds a height in both centimetres and inches. What happens?",
+            {
+                "Nothing: the model notices the copy": "It looks at one column at a time, so it cannot notice.",
+                "Height counts twice, and the model is too sure": "Ignore one of the two, or tune the weights.",
+                "The two cancel out": "Both pull the same way.",
+            },
+            1,
+        ),
+    ],
+)

@@ -1,0 +1,154 @@
+"""Lesson 5: bell curves for numbers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.data.cells import number_text
+from nbgui.data.column import Column
+from nbgui.data.editing import replacing_columns
+from nbgui.engine.curves import class_values, curve_view, log_densities
+from nbgui.engine.explanation import explain
+from nbgui.engine.likelihoods.descriptions import tex
+from nbgui.engine.likelihoods.gaussian import FittedGaussian
+from nbgui.engine.tracing import exact_matches
+from nbgui.errors import NbguiError
+from nbgui.figures import later
+from nbgui.lessons.desk import Desk, tidy_steps
+from nbgui.lessons.exhibits import calculation, outcome, the_rows
+from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.model_tables import parameter_grid
+from nbgui.wording import counted, percent, rounded
+
+
+def _column(desk: Desk) -> tuple[str, Trained, FittedGaussian]:
+    name = desk.pick("Column", desk.names)
+    trained = desk.train(kinds={name: "gaussian"})
+    bell = trained.model.likelihoods[0]
+    if not isinstance(bell, FittedGaussian):
+        raise NbguiError(f"A bell curve needs numbers that differ, and those in {name} do not.")
+    return name, trained, bell
+
+
+def counting_fails(desk: Desk) -> Scene:
+    name, trained, _ = _column(desk)
+    value, problem = desk.number(name), trained.problem
+    assert problem is not None
+    query = {name: number_text(value)}
+    rows = exact_matches(problem, explain(trained.model, query))
+    return Scene(
+        "Numbers seldom repeat. If each is counted like a category, most get a count of 0 in every class, although "
+        "their neighbours say a lot. Drag along the line and see how often you hit a row.",
+        f"{counted(len(rows), 'row has', 'rows have')} {name} = {query[name]}: too few to trust."
+        if len(rows)
+        else f"No row has exactly {name} = {query[name]}, so counting gives 0 for every class.",
+        trained.state,
+        query,
+        [the_rows(trained, rows, "The rows", int(rows[0]) if len(rows) else None)],
+        later("lessons.dots_figure", name, *class_values(problem, name), problem.classes, value),
+        drag=f"query {name}",
+    )
+
+
+def fitting(desk: Desk) -> Scene:
+    name, trained, bell = _column(desk)
+    model, (low, high) = trained.model, bell.span
+    assert trained.problem is not None
+    label = model.classes.index(desk.pick("Class", model.classes, model.classes[-1]))
+    mean = desk.slider("Your μ", tidy_steps(low, high), low + (high - low) / 4)
+    spreads = [each for each in tidy_steps(0, (high - low) / 2) if each > 0]
+    deviation = desk.slider("Your σ", spreads, (high - low) / 6)
+    own = replace(bell, means=np.full_like(bell.means, mean), deviations=np.full_like(bell.means, deviation))
+    values, labels = class_values(trained.problem, name)
+    fits = [float(log_densities(each, values[labels == label])[:, label].sum()) for each in (own, bell)]
+    lines = [
+        [Cell(title), *(Cell(rounded(number), number) for number in (each.means[label], each.deviations[label], fit))]
+        for title, each, fit in zip(("Yours", "The model's"), (own, bell), fits, strict=True)
+    ]
+    views = [curve_view(model, each, trained.problem) for each in (own, bell)]
+    return Scene(
+        "Describe each class by a bell curve instead. Its middle is μ and its width is σ. Move your curve until it "
+        "suits the rows. The model needs no trying: it takes their mean and their standard deviation.",
+        "Your curve suits the rows as well as the model's."
+        if fits[0] > fits[1] - 0.5
+        else f"The model's curve suits the rows better: {rounded(fits[1])} against your {rounded(fits[0])}.",
+        trained.state,
+        desk.query,
+        [Exhibit("Fit is the sum of the rows' log densities", Grid.of(["Curve", "μ", "σ", "Fit"], lines))],
+        later("lessons.fitting_figure", *views, label),
+        drag="Your μ",
+        formulas=[("", r"\mu=\dfrac{\Sigma\,x}{n}\qquad\sigma=\sqrt{\dfrac{\Sigma\,(x-\mu)^2}{n-1}}")],
+    )
+
+
+def reading_off(desk: Desk) -> Scene:
+    name, trained, bell = _column(desk)
+    value, model = desk.number(name), trained.model
+    query = {name: number_text(value)}
+    answer = explain(model, query)
+    formula, heights = bell.formula(value), np.exp(answer.terms[0].log_likelihood)
+    return Scene(
+        "Now any number has a likelihood: the height of each class's curve there. It takes the place of the "
+        "fraction, and the rest is as before. Drag along the curves to find where the verdict turns.",
+        outcome(answer),
+        trained.state,
+        query,
+        [Exhibit("The model", parameter_grid(model, bell.describe().parameters)), calculation(answer)],
+        later("lessons.heights_figure", curve_view(model, bell, trained.problem), model.classes, value, heights),
+        drag=f"query {name}",
+        formulas=[(model.classes[c], f"{formula.filled(c)}={tex(heights[c])}") for c in sorted(answer.ranking[:2])],
+    )
+
+
+def densities(desk: Desk) -> Scene:
+    name, usual, _ = _column(desk)
+    value = desk.number(name)
+    unit = desk.choice("Measure in", {1: "The table's units", 10: "Tens", 100: "Hundreds", 1000: "Thousands"})
+    table = desk.keep(
+        (name, unit), lambda: replacing_columns(desk.table, {name: Column(name, desk.table[name].numbers / unit)})
+    )
+    trained, query = desk.train(replace(usual.state, table=table)), {name: f"{value / unit:.12g}"}
+    model, answer = trained.model, explain(trained.model, query)
+    heights, view = np.exp(answer.terms[0].log_likelihood), curve_view(model, model.likelihoods[0], trained.problem)
+    return Scene(
+        "The height of a curve is a density, not a probability. Only an area under the curve is one, and the whole "
+        "area is 1. Measure in larger units: the curves get narrower and taller, until they pass 1.",
+        f"The highest density here is {rounded(heights.max())}{', above 1' if heights.max() > 1 else ''}. The "
+        f"posterior is {percent(answer.posterior.max())} in any unit, as all classes grow by the same factor.",
+        trained.state,
+        query,
+        [calculation(answer)],
+        later("lessons.heights_figure", view, model.classes, value / unit, heights),
+        formulas=[("", r"P(x\ \mathrm{lies\ in\ a\ narrow\ range})\approx\mathrm{density}\cdot\mathrm{width}")],
+    )
+
+
+LESSON = Lesson(
+    "numbers",
+    "Numbers",
+    "age",
+    "numbers",
+    {"Counting fails": counting_fails, "Fit a curve": fitting, "Read it off": reading_off, "Density": densities},
+    [
+        Question(
+            "A class's curve has a height of 2.4 at your number. What follows?",
+            {
+                "The fit has gone wrong": "Only areas must stay below 1. A narrow curve is tall.",
+                "The class is 2.4 times as likely as the other": "That would need the other's height and the priors.",
+                "The class's values lie close together": "σ is small in these units, so the curve is tall.",
+            },
+            2,
+        ),
+        Question(
+            "What does the model keep of a Gaussian column?",
+            {
+                "μ and σ for each class": "Two numbers a class, however many rows there are.",
+                "μ and σ of the whole column": "One curve for all classes could not tell them apart.",
+                "Every value": "A kernel density does that; see the next lesson.",
+            },
+            0,
+        ),
+    ],
+)

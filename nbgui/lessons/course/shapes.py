@@ -1,0 +1,132 @@
+"""Lesson 6: numbers that are not bell-shaped."""
+
+from nbgui.engine.curves import curve_view
+from nbgui.engine.fit_checks import Fit, misfits
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.base import Unsupported
+from nbgui.engine.likelihoods.held_out import Trial
+from nbgui.evaluation.others import compare
+from nbgui.evaluation.outcome import evaluate
+from nbgui.evaluation.plan import Plan
+from nbgui.figures import later
+from nbgui.lessons.desk import Desk
+from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
+from nbgui.reports.contest import contest_grid, contest_verdict
+from nbgui.reports.grid import Bar, Cell, Grid
+
+_TRANSFORMS = {"log": "Log", "sqrt": "Square root", "reciprocal": "Reciprocal", "yeo-johnson": "Yeo-Johnson"}
+_FAMILIES = {kind: parse_spec(kind).title for kind in ("gamma", "exponential", "poisson", "negative-binomial")}
+
+
+def a_bad_fit(desk: Desk) -> Scene:
+    name = desk.pick("Column", desk.names)
+    trained = desk.train(kinds={name: "gaussian"}, alpha=1)
+    model, problem = trained.model, trained.problem
+    assert problem is not None
+    figures = {
+        "curves": later("overview.overview_figure", model, model.likelihoods[0], problem),
+        "quantiles": later("fits.quantile_figure", model.likelihoods[0], problem),
+    }
+    return Scene(
+        "Amounts have long tails, counts pile up at 0, and times of day can have two humps. A bell curve is fitted "
+        "all the same, and puts its weight where there are no rows. Compare the curves with the shaded rows.",
+        misfits(model.likelihoods[0], problem) or "A bell curve suits this column well enough.",
+        trained.state,
+        desk.query,
+        drawing=figures[desk.choice("Show", {"curves": "Curves over the rows", "quantiles": "Q-Q: a line if it fits"})],
+    )
+
+
+def _tried(desk: Desk, name: str, kind: str) -> Fit | str:
+    """Or why the kind does not apply."""
+
+    def work() -> Fit | str:
+        try:
+            trained = desk.train(kinds={name: kind}, alpha=1)
+        except Unsupported as error:
+            return error.reason.partition(",")[0]
+        model, problem, spec = trained.model, trained.problem, parse_spec(kind)
+        assert problem is not None
+        view = curve_view(model, model.likelihoods[0], problem) if model.likelihoods[0].describe().curves else None
+        return Fit(spec, Trial(problem.table[name], problem.training).log_loss(spec), view)
+
+    return desk.keep((name, kind), work)
+
+
+def four_remedies(desk: Desk) -> Scene:
+    name = desk.pick("Column", desk.names)
+    widths = desk.train(kinds={name: "kde"}, alpha=1).model.likelihoods[0].describe().sliders
+    kinds = [
+        "gaussian",
+        f"gaussian:transform={desk.choice('Transform', _TRANSFORMS)}",
+        desk.choice("Distribution", _FAMILIES),
+        f"binned:method=frequency,bins={desk.slider('Bins', range(2, 31), 6)}",
+    ]
+    factor = desk.slider("Bandwidth ×", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10), 1)
+    kinds.append(f"kde:bandwidth={widths[0].value * factor:.3g}" if widths and factor != 1 else "kde")
+    tried = {parse_spec(kind).label: _tried(desk, name, kind) for kind in kinds}
+    fits = [each for each in tried.values() if isinstance(each, Fit)]
+    best, worst = min(fits, key=lambda fit: fit.log_loss), max(fit.log_loss for fit in fits) or 1
+    lines = [
+        [
+            Cell(f"{rank}. {fit.spec.label}", tone="strong" if fit is best else ""),
+            Cell(f"{fit.log_loss:.4f}", fit.log_loss, bar=Bar(0, fit.log_loss / worst)),
+        ]
+        for rank, fit in enumerate(fits, 1)
+    ]
+    refusals = "".join(f" {label} needs {reason}." for label, reason in tried.items() if isinstance(reason, str))
+    trained = desk.train(kinds={name: str(best.spec)}, alpha=1)
+    return Scene(
+        "Change the scale until the bell fits; take a distribution with the right shape; cut the numbers into bins "
+        "and count; or put a small bell on every row (a kernel density). Fine bins and narrow bells learn noise.",
+        f"“{best.spec.label}” predicts held-out rows best here.{refusals}",
+        trained.state,
+        desk.query,
+        [Exhibit("Lower is better", Grid.of(["Kind", "Log loss"], lines))],
+        later("fits.fits_figure", fits, trained.model.classes),
+    )
+
+
+def other_models(desk: Desk) -> Scene:
+    name = desk.pick("Column", desk.names)
+    kind = desk.choice("Naive Bayes with", {"gaussian": "A bell curve", "auto": "The best fit"})
+    trained, plan = desk.train(kinds={name: kind}, alpha=1), Plan(folds=5)
+    problem = trained.problem
+    assert problem is not None
+    contest = desk.keep(("contest", name, kind), lambda: compare(evaluate(problem, plan), desk.progress))
+    return Scene(
+        "Some models describe no distribution at all, and only look for the border between the classes. Here four "
+        "of them learn from this one column, on the same five folds. When they win clearly, use one of them.",
+        contest_verdict(contest),
+        trained.state,
+        desk.query,
+        [Exhibit("On held-out rows", contest_grid(contest))],
+    )
+
+
+LESSON = Lesson(
+    "shapes",
+    "Not Gaussian",
+    "tickets",
+    "numbers",
+    {"A bad fit": a_bad_fit, "Four remedies": four_remedies, "Other models": other_models},
+    [
+        Question(
+            "Incomes are all above 0, with a long tail to the right. What is worth trying first?",
+            {
+                "A Poisson distribution": "That is for small whole counts.",
+                "A log before the Gaussian": "The log pulls the tail in.",
+                "Dropping the high incomes": "They are real, and may be the most telling rows.",
+            },
+            1,
+        ),
+        Question(
+            "How should you choose between two kinds for a column?",
+            {
+                "By which hugs the histogram more closely": "Enough bins can hug anything, and learn only noise.",
+                "By which predicts held-out rows better": "Compare fits on the Model page does that.",
+            },
+            1,
+        ),
+    ],
+)

@@ -1,0 +1,130 @@
+"""Lesson 3: training is counting, and testing is looking up."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.engine.explanation import explain
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.tracing import rows_behind
+from nbgui.lessons.desk import Desk
+from nbgui.lessons.exhibits import by_class, calculation, counts_of, outcome, the_rows
+from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Cell
+from nbgui.wording import listed
+
+_MAP_RULE = [("The MAP rule", r"\mathrm{verdict}=\arg\max_c\;P(c)\cdot P(x_1\,|\,c)\cdots P(x_n\,|\,c)")]
+
+
+def _lookup(trained: Trained, seen: int, lit: Query, labels: Collection[int]) -> Exhibit:
+    """The counts after the first ``seen`` rows. The values in ``lit`` stand out for the classes ``labels``."""
+    model, problem = trained.model, trained.problem
+    assert problem is not None
+
+    def counted_in(rows: np.ndarray) -> np.ndarray:
+        return np.bincount(problem.training.labels[rows[rows < seen]], minlength=len(model.classes))
+
+    def cells(counts: np.ndarray, totals: np.ndarray, marked: bool) -> list[Cell]:
+        return [
+            Cell(
+                f"{count}/{total}" if total else "–", count / max(total, 1), "accent" if marked and c in labels else ""
+            )
+            for c, (count, total) in enumerate(zip(counts, totals, strict=True))
+        ]
+
+    lines = {"Prior": cells(counted_in(np.arange(seen)), np.full(len(model.classes), seen), True)}
+    for likelihood in model.likelihoods:
+        totals = counted_in(rows_behind(problem, likelihood, None, None))
+        for level, value in enumerate(counts_of(trained, likelihood.name).levels):
+            counts, marked = (
+                counted_in(rows_behind(problem, likelihood, None, level)),
+                lit.get(likelihood.name) == value,
+            )
+            lines[f"{likelihood.name} = {value}"] = cells(counts, totals, marked)
+    return Exhibit("The lookup tables", by_class(model, "P(value | class)", lines))
+
+
+def counting(desk: Desk) -> Scene:
+    trained = desk.train()
+    model, problem = trained.model, trained.problem
+    assert problem is not None
+    seen = int(desk.slider("Rows read", range(len(problem) + 1), 0, form="player"))
+    last = np.arange(seen)[-1:]
+    sizes = [counts_of(trained, name).counts.size for name in model.columns]
+    finding = f"Done: tables of {listed(sizes)} probabilities, and the priors. They are the whole model."
+    if seen < len(problem):
+        name = model.classes[problem.training.labels[seen - 1]]
+        finding = (
+            f"Row {seen} is a {name}, so it adds 1 to the marked counts." if seen else "Press the arrow to read a row."
+        )
+    return Scene(
+        "Training reads each row once. The row adds 1 to its class, and 1 to each of its values within that class. "
+        "Nothing is searched for and nothing is repeated, which is why Naive Bayes trains so fast.",
+        finding,
+        trained.state,
+        desk.query,
+        [
+            the_rows(trained, last, "The rows", seen - 1 if seen else None),
+            _lookup(trained, seen, problem.table.row(seen - 1) if seen else {}, problem.training.labels[last].tolist()),
+        ],
+    )
+
+
+def _testing(text: str, trained: Trained, query: Query) -> Scene:
+    answer, rows = explain(trained.model, query), int(trained.model.class_counts.sum())
+    tables = [_lookup(trained, rows, query, range(len(trained.model.classes))), calculation(answer)]
+    return Scene(text, outcome(answer), trained.state, query, tables, formulas=_MAP_RULE)
+
+
+def looking_up(desk: Desk) -> Scene:
+    trained = desk.train()
+    usual = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "High", "Windy": "False"}
+    return _testing(
+        "Testing needs no rows. Look up one line for each column, multiply down each class, and take the largest "
+        "product. That is the MAP rule: maximum a posteriori.",
+        trained,
+        desk.ask(trained, usual, "lookup"),
+    )
+
+
+def more_classes(desk: Desk) -> Scene:
+    sizes = {name: len(desk.table[name].categories()[1]) for name in desk.table.names}
+    target = desk.pick(
+        "Predict", (name for name in sizes if sizes[name] >= 2), min(sizes, key=lambda n: abs(sizes[n] - 3))
+    )
+    trained = desk.train(replace(desk.state, target=target), columns=dict.fromkeys(sizes, KINDS["categorical"]))
+    usual = {"Temperature": "Mild", "Humidity": "High", "Windy": "False", "Play": "Yes"}
+    return _testing(
+        f"Nothing changes with more classes. Here the same rows predict {target}, which has {sizes[target]} values: "
+        "each gets its own counts and its own product, and the largest still wins.",
+        trained,
+        desk.ask(trained, usual, "classes"),
+    )
+
+
+LESSON = Lesson(
+    "training",
+    "Training and testing",
+    "tennis",
+    "levels",
+    {"Training": counting, "Testing": looking_up, "Three classes": more_classes},
+    [
+        Question(
+            "A column has 4 values, and there are 3 classes. How many probabilities are in its lookup table?",
+            {"4": "Each class needs its own four.", "7": "Every value is counted in every class.", "12": "4 × 3."},
+            2,
+        ),
+        Question(
+            "Three classes have the products 0.002, 0.006 and 0.002. What is the winner's posterior?",
+            {
+                "0.6%": "A product becomes a posterior only after division by the sum of all three.",
+                "60%": "0.006 ÷ 0.010.",
+                "75%": "The sum must hold all three classes, not only two.",
+            },
+            1,
+        ),
+    ],
+)

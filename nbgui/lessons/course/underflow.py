@@ -1,0 +1,140 @@
+"""Lesson 8: why the scores are sums of logs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.data.cells import number_text
+from nbgui.data.column import Column
+from nbgui.data.naming import distinct_names
+from nbgui.data.table import Table
+from nbgui.engine.explanation import Explanation, explain
+from nbgui.engine.likelihoods import KINDS
+from nbgui.figures import later
+from nbgui.lessons.desk import Desk
+from nbgui.lessons.exhibits import by_class, calculation, outcome
+from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Cell
+from nbgui.wording import counted, listed, percent, rounded
+
+_MOST_COLUMNS = 240
+_SEED = 92  # with it, 36 columns of the example give the lecture's −135 and −153
+_PRECISIONS = {"single": np.float32, "double": np.float64}
+
+
+def _ask(desk: Desk) -> Query:
+    return {name: number_text(desk.number(name)) for name in desk.names[:2]}
+
+
+def _widened(desk: Desk) -> tuple[Trained, Query]:
+    """The table with many made-up test scores, and the scores of one more case from the last class."""
+    labels, classes = desk.table.columns[-1].categories()
+    means = 55 + 10 * np.append(labels, len(classes) - 1) / (len(classes) - 1)
+    own = desk.table.columns[:-1][:2]
+    scores = np.random.RandomState(_SEED).normal(means, 10, (_MOST_COLUMNS - len(own), len(means))).round()
+    names = distinct_names([*desk.table.names, *(f"Test {n + 1}" for n in range(len(scores)))])[len(desk.table.names) :]
+    table = Table((*own, *map(Column, names, scores[:, :-1]), desk.table.columns[-1]))
+    trained = desk.train(replace(desk.state, table=table), columns=dict.fromkeys(table.names[:-1], KINDS["gaussian"]))
+    return trained, dict(zip(names, map(number_text, scores[:, -1].tolist()), strict=True))
+
+
+def _running(answer: Explanation) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """After each column: the sums of logs, and the products as this computer really works them out."""
+    logs = np.array([answer.model.log_priors, *(term.log_likelihood for term in answer.terms)])
+    with np.errstate(under="ignore", over="ignore", invalid="ignore"):
+        products = {name: np.multiply.accumulate(np.exp(logs).astype(kind)) for name, kind in _PRECISIONS.items()}
+    return logs.cumsum(axis=0), products
+
+
+def two_columns(desk: Desk) -> Scene:
+    query = _ask(desk)
+    trained = desk.train(kinds=dict.fromkeys(query, "gaussian"))
+    answer = explain(trained.model, query)
+    return Scene(
+        "Likelihoods are mostly below 1, so each column makes the product smaller. The log of a product is the sum "
+        "of the logs, and a larger number has a larger log. So both tables must name the same winner.",
+        outcome(answer),
+        trained.state,
+        query,
+        [calculation(answer, "decimals", "Multiplied"), calculation(answer, "logs", "As logs, added")],
+        formulas=[("", r"\ln(a\cdot b\cdot c)=\ln a+\ln b+\ln c")],
+    )
+
+
+def _many(desk: Desk, label: str, usual: int) -> tuple[Scene, Explanation, list[str]]:
+    """A scene without its words, the answer, and the precisions in which every product is 0."""
+    trained, scores = desk.keep("widened", lambda: _widened(desk))
+    whole = {**_ask(desk), **scores}
+    count = int(desk.slider(label, range(2, _MOST_COLUMNS + 1), usual, form="player"))
+    query, model = dict(list(whole.items())[:count]), trained.model
+    sums, products = desk.keep(tuple(whole.values()), lambda: _running(explain(model, whole)))
+    lines = {
+        f"Product, {name} precision": [Cell(rounded(p), p, "" if p else "warning") for p in found[count].tolist()]
+        for name, found in products.items()
+    }
+    answer = explain(model, query)
+    lines["Sum of logs"] = [Cell(rounded(log), log, "strong") for log in answer.log_joint.tolist()]
+    lines["Posterior, from the logs"] = [Cell(percent(p), p) for p in answer.posterior.tolist()]
+    table = Exhibit(f"With {counted(count, 'column')}", by_class(model, "", lines))
+    drawing = later("lessons.underflow_figure", sums, products, model.classes, count)
+    lost = [name for name, found in products.items() if not found[count].any()]
+    return Scene("", "", trained.state, query, [table], drawing, label), answer, lost
+
+
+def many_columns(desk: Desk) -> Scene:
+    scene, answer, lost = _many(desk, "Columns", 2)
+    return replace(
+        scene,
+        text="Add made-up test scores as more columns. A computer cannot hold numbers below about 1e−45 in single "
+        "precision, or 5e−324 in double. Below that the product becomes exactly 0: it underflows.",
+        finding=f"In {listed(lost)} precision every product is now 0, and names no winner. The logs still say "
+        f"{answer.prediction}."
+        if lost
+        else "The products still hold. Add more columns.",
+    )
+
+
+def comparing_logs(desk: Desk) -> Scene:
+    scene, answer, _ = _many(desk, "Columns in use", 36)
+    first, second = (float(answer.log_joint[label]) for label in answer.ranking[:2])
+    digits = 0 if first - second > 2 else 2
+    return replace(
+        scene,
+        text="So the model never multiplies. It adds logs, which are negative, and the one closest to 0 wins. For "
+        "probabilities, it takes the best sum away from all of them first, which makes the best product 1.",
+        finding=f"{first:.{digits}f} beats {second:.{digits}f}".replace("-", "−")
+        + f", so the verdict is {answer.prediction}.",
+        formulas=[
+            ("", r"\mathrm{posterior}(c)=\dfrac{\exp(s_c-s_\mathrm{best})}{\Sigma_k\,\exp(s_k-s_\mathrm{best})}")
+        ],
+    )
+
+
+LESSON = Lesson(
+    "underflow",
+    "Underflow",
+    "gpa",
+    "numbers",
+    {"Two columns": two_columns, "Many columns": many_columns, "Comparing logs": comparing_logs},
+    [
+        Question(
+            "Class A has a log score of −135, and class B of −153. Which wins?",
+            {
+                "A": "−135 is the larger number. A is e¹⁸ times as likely: about 66 million to one.",
+                "B": "153 is larger than 135, but these are negative: −153 is the smaller.",
+                "Neither, as both are practically 0": "The products are tiny, but only their ratio matters.",
+            },
+            0,
+        ),
+        Question(
+            "Does smoothing prevent underflow?",
+            {
+                "Yes: no factor is 0 any more": "Underflow needs no zero. Enough small factors will do.",
+                "No: many small factors still reach 0": "Smoothing mends zero counts, and logs mend underflow.",
+            },
+            1,
+        ),
+    ],
+)

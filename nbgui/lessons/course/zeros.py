@@ -1,0 +1,106 @@
+"""Lesson 4: zero counts and smoothing."""
+
+import numpy as np
+
+from nbgui.engine.explanation import explain
+from nbgui.engine.likelihoods.descriptions import tex
+from nbgui.figures import later
+from nbgui.lessons.desk import Desk
+from nbgui.lessons.exhibits import LIKELIHOOD, calculation, counts_of, outcome
+from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
+from nbgui.project.state import Query
+from nbgui.reports.model_tables import count_grid
+from nbgui.wording import percent, rounded
+
+_SMOOTHED = r"\dfrac{\mathrm{count}+\alpha}{\mathrm{rows}+\alpha\cdot\mathrm{values}}"
+_ALPHAS = [step / 10 for step in range(31)]
+
+
+def _rarest(desk: Desk) -> tuple[Query, str, int, int]:
+    """The query, and the column, level and class of the smallest count that it meets."""
+    trained = desk.train()
+    tables = {name: counts_of(trained, name) for name in desk.names if counts_of(trained, name).counts.size}
+    name = min(tables, key=lambda each: tables[each].counts.min())
+    usual = {"Temperature": "Hot", "Humidity": "High", "Windy": "True"}
+    query = desk.ask(trained, usual | {name: tables[name].levels[tables[name].counts.min(axis=1).argmin()]}, "zero")
+    met = {name: table.counts[list(table.levels).index(query[name])] for name, table in tables.items()}
+    name = min(met, key=lambda each: met[each].min())
+    return query, name, list(tables[name].levels).index(query[name]), int(met[name].argmin())
+
+
+def the_veto(desk: Desk) -> Scene:
+    trained, (query, name, level, label) = desk.train(), _rarest(desk)
+    model, answer, counts = trained.model, explain(trained.model, query), counts_of(trained, name)
+    finding = f"No count in this query is 0. {outcome(answer)}"
+    if not counts.counts[level, label]:
+        finding = (
+            f"None of the {counts.totals[label]} rows of {model.classes[label]} has {name} = {query[name]}, so "
+            f"{model.classes[label]} is impossible. Change the other columns: nothing can bring it back."
+        )
+    return Scene(
+        "A value that a class never showed gets a probability of 0, and 0 times anything is 0. One gap in a small "
+        "table overrules all the other columns. But not seen is not the same as impossible.",
+        finding,
+        trained.state,
+        query,
+        [Exhibit(f"{name} (* never seen)", count_grid(model, counts, "fractions")), calculation(answer)],
+    )
+
+
+def smoothing(desk: Desk) -> Scene:
+    query, name, level, label = _rarest(desk)
+    alpha = desk.slider("Smoothing α", _ALPHAS, 0)
+    answers = {each: explain(desk.train(alpha=each).model, query) for each in _ALPHAS}
+    trained = desk.train(alpha=alpha)
+    counts, classes = counts_of(trained, name), trained.model.classes
+    filled = (
+        rf"\dfrac{{{counts.counts[level, label]}+{tex(alpha)}}}"
+        rf"{{{counts.totals[label]}+{tex(alpha)}\cdot{counts.outcomes}}}"
+        f"={tex(np.exp(counts.log_probabilities[level, label]))}"
+    )
+    lines = dict(enumerate(np.array([answer.posterior for answer in answers.values()]).T))
+    return Scene(
+        "Smoothing adds α to every count, as if each value had been seen a little in each class. The total grows by "
+        "α for each value, so the probabilities still add up to 1. With α = 1 it is called Laplace smoothing.",
+        f"With α = {rounded(alpha)}, {classes[label]} has {percent(answers[alpha].posterior[label])}. "
+        + ("A very large α would leave only the priors." if alpha else "Drag the slider."),
+        trained.state,
+        query,
+        [calculation(answers[alpha])],
+        later("lessons.posterior_figure", _ALPHAS, lines, classes, alpha, "Smoothing α"),
+        drag="Smoothing α",
+        formulas=[
+            (
+                "",
+                f"{LIKELIHOOD}={_SMOOTHED}={filled}",
+            )
+        ],
+    )
+
+
+LESSON = Lesson(
+    "zeros",
+    "Zero counts",
+    "tennis",
+    "levels",
+    {"The veto": the_veto, "Smoothing": smoothing},
+    [
+        Question(
+            "A column has 3 values. One never occurs in a class of 7 rows. With α = 1, what is its probability?",
+            {
+                "1/7": "The total must grow too, or the three would add up to more than 1.",
+                "1/8": "Each of the three values gets 1, so the total grows by 3.",
+                "1/10": "(0 + 1) ÷ (7 + 3).",
+            },
+            2,
+        ),
+        Question(
+            "Where does smoothing matter most?",
+            {
+                "With few rows and many values": "Then many counts are 0 or 1, as with the words of a text.",
+                "With many rows and few values": "Adding 1 to large counts changes next to nothing.",
+            },
+            0,
+        ),
+    ],
+)

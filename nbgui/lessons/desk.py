@@ -1,0 +1,144 @@
+"""A lesson's table, and the controls that a step asks for as it runs."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nbgui.data.cells import typed_number
+from nbgui.data.guess import profile
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods import KINDS, parse_spec
+from nbgui.engine.ranking import sample_rows
+from nbgui.engine.settings import Settings
+from nbgui.engine.training import fit
+from nbgui.errors import NbguiError
+from nbgui.examples import examples
+from nbgui.lessons.scene import Control, Lesson
+from nbgui.progress import SILENT, Progress
+from nbgui.project.opening import open_example
+from nbgui.project.state import ProjectState, Query
+from nbgui.project.trained import Trained, problem_of
+from nbgui.wording import rounded, shortened
+
+T = TypeVar("T")
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_LEVELS = 2_000, 5, 5, 12
+_MOST_KEPT = 60
+_PLAIN = {"levels": "categorical", "numbers": "gaussian", "text": "text"}
+_NEEDS = {
+    "levels": f"a column with 2 to {_MOST_LEVELS} categories",
+    "numbers": "a column of numbers",
+    "text": "a column of text",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """A table cut down to what a lesson can show: its columns, then the target."""
+
+    state: ProjectState
+    query: Query
+    kept: dict[Hashable, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, lesson: Lesson, state: ProjectState, query: Query) -> "Material":
+        problem = problem_of(state)
+        assert state.table is not None
+        if len(problem.classes) > _MOST_CLASSES:
+            raise NbguiError(
+                f"A lesson can show up to {_MOST_CLASSES} classes, and this table has {len(problem.classes):,}."
+            )
+        rows = problem.places(sample_rows(len(problem), _MOST_ROWS))
+        most = _MOST_LEVELS if lesson.reads == "levels" else _MOST_ROWS
+        columns = (c for group in problem.groups if group.spec.reads == lesson.reads for c in group.columns)
+        fitting = (c for c in (state.table[c.name].take(rows) for c in columns) if 2 <= profile(c).distinct <= most)
+        if not (chosen := [c for c, _ in zip(fitting, range(_MOST_COLUMNS), strict=False)]):
+            raise NbguiError(f"This lesson needs {_NEEDS[lesson.reads]}, and this table has none in use.")
+        table = Table((*chosen, state.table[problem.target].take(rows)))
+        settings = Settings({column.name: KINDS[_PLAIN[lesson.reads]] for column in chosen}, alpha=0)
+        source = replace(state.source, name=f"Lesson: {lesson.title}", path=None, notes=())
+        return cls(ProjectState(source, table, problem.target, settings), dict(query))
+
+    @classmethod
+    def usual(cls, lesson: Lesson) -> "Material":
+        project = open_example(next(example for example in examples() if example.key == lesson.example))
+        return cls.of(lesson, project.state, project.query)
+
+    def with_table(self, table: Table) -> "Material":
+        return Material(replace(self.state, table=table), self.query)
+
+
+class Desk:
+    def __init__(self, material: Material, values: Mapping[str, Any], progress: Progress = SILENT) -> None:
+        assert material.state.table is not None
+        self.state, self.query, self.table = material.state, material.query, material.state.table
+        self.names, self.progress = self.table.names[:-1], progress
+        self.controls: list[Control] = []
+        self._values, self._kept = values, material.kept
+
+    def keep(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Slow work that the next change of a control need not repeat."""
+        if key not in self._kept:
+            if len(self._kept) >= _MOST_KEPT:
+                self._kept.clear()
+            self._kept[key] = compute()
+        return self._kept[key]
+
+    def train(
+        self, state: ProjectState | None = None, kinds: Mapping[str, str] | None = None, **settings: Any
+    ) -> Trained:
+        """With ``kinds``, on those columns alone."""
+        state = state or self.state
+        if kinds is not None:
+            settings["columns"] = {name: parse_spec(kinds.get(name, "ignore")) for name in self.names}
+        state = replace(state, settings=replace(state.settings, **settings))
+
+        def work() -> Trained:
+            problem = problem_of(state)
+            return Trained(state, fit(problem, self.progress), problem)
+
+        return self.keep((state.table, state.target, repr(state.settings)), work)
+
+    def _control(self, form: Any, label: str, options: Mapping[Any, str], default: Any, key: str) -> Any:
+        value = self._values.get(key or label, default)
+        if options and value not in options:
+            value = default if default in options else next(iter(options))
+        self.controls.append(Control(key or label, label, form, options, value))
+        return value
+
+    def choice(self, label: str, options: Mapping[T, str], default: T | None = None, key: str = "") -> T:
+        return self._control("choice", label, options, default, key)
+
+    def pick(self, label: str, names: Iterable[str], default: str | None = None, key: str = "") -> str:
+        """A choice of one is no choice, and is not shown."""
+        options = {name: shortened(name, 24) for name in names}
+        return self.choice(label, options, default, key) if len(options) > 1 else next(iter(options), "")
+
+    def slider(self, label: str, values: Iterable[float], default: float, key: str = "", form: str = "slider") -> float:
+        options = {value: rounded(value, 6) for value in values}
+        return self._control(form, label, options, min(options, key=lambda value: abs(value - default)), key)
+
+    def text(self, label: str, default: str) -> str:
+        return self._control("text", label, {}, default, "")
+
+    def ask(self, trained: Trained, usual: Query | None = None, key: str = "query") -> Query:
+        """A choice for each of the model's columns of categories."""
+        usual = {**self.query, **(usual or {})}
+        fields = trained.model.form
+        return {f.column: self.pick(f.column, f.choices, usual.get(f.column), f"{key} {f.column}") for f in fields}
+
+    def number(self, name: str) -> float:
+        """A slider over a column's range, in tidy steps."""
+        numbers = self.table[name].numbers
+        low, high = np.quantile(numbers[np.isfinite(numbers)], [0, 1]) if np.isfinite(numbers).any() else (0, 1)
+        usual = np.nan_to_num(typed_number(self.query.get(name, "")), nan=(low + high) / 2)
+        return self.slider(name, tidy_steps(low, high), usual, f"query {name}")
+
+
+def tidy_steps(low: float, high: float) -> list[float]:
+    """From 30 to 300 of them, a little beyond both ends."""
+    reach = (high - low) or 1
+    step = 10.0 ** np.floor(np.log10(reach / 25))
+    places = np.arange(np.floor((low - reach / 10) / step), np.ceil((high + reach / 10) / step) + 1)
+    return [float(f"{place * step:.12g}") for place in places]

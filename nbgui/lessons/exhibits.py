@@ -1,0 +1,69 @@
+"""Tables and phrases that several lessons show."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.engine.explanation import Explanation
+from nbgui.engine.likelihoods.descriptions import CountTable, tex
+from nbgui.engine.model import Model
+from nbgui.lessons.scene import Exhibit
+from nbgui.project.trained import Trained
+from nbgui.reports.breakdown import Breakdown
+from nbgui.reports.data_tables import class_of_spelling, rows_grid
+from nbgui.reports.grid import Cell, Grid, class_headers
+from nbgui.reports.model_tables import Notation
+from nbgui.wording import listed, percent, rounded_exp
+
+PRIOR = r"P(\mathrm{class})"
+LIKELIHOOD = r"P(\mathrm{value}\,|\,\mathrm{class})"
+POSTERIOR = r"P(\mathrm{class}\,|\,\mathrm{value})"
+
+
+def the_rows(trained: Trained, lit: np.ndarray, title: str, focus: int | None = None) -> Exhibit:
+    """The whole table, with the problem's rows ``lit`` standing out."""
+    table, problem = trained.state.table, trained.problem
+    assert table is not None and problem is not None
+    grid = rows_grid(table, None, problem.target, class_of_spelling(table[problem.target], problem.classes))
+    places = set(problem.places(lit).tolist())
+
+    def cell(row: int, column: int) -> Cell:
+        return grid.cell(row, column)._replace(tone="accent" if row in places else "muted")
+
+    return Exhibit(f"{title} · type in a cell to change it", replace(grid, cell=cell), True, focus)
+
+
+def calculation(explanation: Explanation, notation: Notation = "fractions", title: str = "The calculation") -> Exhibit:
+    """Without the column of ratios, which the lessons have not introduced."""
+    grid = Breakdown(explanation, notation).grid()
+    return Exhibit(title, grid.part(range(grid.length), range(len(grid.headers) - 1)))
+
+
+def by_class(model: Model, first: str, lines: Mapping[str, Sequence[str | Cell]]) -> Grid:
+    rows = [
+        [Cell(title), *(Cell(each, np.nan) if isinstance(each, str) else each for each in line)]
+        for title, line in lines.items()
+    ]
+    return Grid.of([first, *model.classes], rows, class_headers(1, range(len(model.classes))))
+
+
+def counts_of(trained: Trained, name: str) -> CountTable:
+    counts = next(each for each in trained.model.likelihoods if name in each.columns).describe().counts
+    assert counts is not None
+    return counts
+
+
+def tex_fraction(part: float, whole: float) -> str:
+    return f"({tex(part)}/{tex(whole)})"
+
+
+def outcome(explanation: Explanation) -> str:
+    """``Yes wins with 0.01058 against 0.003429: 75.5%.``"""
+    if (winner := explanation.winner) is None:
+        return "Every class scores 0, so there is no verdict."
+    first, *others = (rounded_exp(float(explanation.log_joint[label])) for label in explanation.ranking)
+    if explanation.verdicts.tied[0]:
+        return f"It is a tie at {first}."
+    share = percent(explanation.posterior[winner])
+    return f"{explanation.prediction} wins with {first} against {listed(others)}, a posterior of {share}."

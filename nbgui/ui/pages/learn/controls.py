@@ -1,0 +1,109 @@
+"""The controls that a lesson's step asks for."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+
+from nbgui.lessons.scene import Control
+from nbgui.ui.icons import icon
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, clear, column, label, line_edit, row
+
+_PLAY_MS = 9_000  # from end to end
+
+
+class Dial(QWidget):
+    """A slider over given values; as a player, with buttons to step and to run."""
+
+    chosen = Signal(object)
+
+    def __init__(self, control: Control) -> None:
+        super().__init__()
+        self._options, self._values = control.options, list(control.options)
+        self.slider, self._shown = QSlider(Qt.Orientation.Horizontal), label(role="strong")
+        self.slider.setAccessibleName(control.label)
+        self.slider.setRange(0, len(self._values) - 1)
+        self.slider.setMinimumSize(px(70), px(29))
+        self.slider.valueChanged.connect(self._slide)
+        self._shown.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, self._options.values())) + px(6))
+        self._timer = QTimer(self, interval=max(min(_PLAY_MS // len(self._values), 800), 40))
+        self._timer.timeout.connect(self._advance)
+        self._play = button("", self._toggle, "play", tip="Play or pause")
+        buttons = [button("", self._advance, "arrow-right", "primary", "One more"), self._play]
+        self.setLayout(row(*(buttons if control.form == "player" else ()), (self.slider, 1), self._shown, spacing=6))
+
+    def select(self, value: float) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(self._values.index(value))
+        self._shown.setText(self._options[value])
+
+    def move_near(self, value: float) -> None:
+        self.slider.setValue(min(range(len(self._values)), key=lambda place: abs(self._values[place] - value)))
+
+    def _slide(self, place: int) -> None:
+        self._shown.setText(self._options[self._values[place]])
+        self.chosen.emit(self._values[place])
+
+    def _advance(self) -> None:
+        self.slider.setValue(self.slider.value() + 1)
+        if self._timer.isActive() and (self.slider.value() == self.slider.maximum() or not self.isVisible()):
+            self._toggle()
+
+    def _toggle(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+        else:
+            if self.slider.value() == self.slider.maximum():
+                self.slider.setValue(0)
+            self._timer.start()
+        self._play.setIcon(icon("pause" if self._timer.isActive() else "play"))
+
+
+class Controls(QWidget):
+    changed = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.widgets: dict[str, Any] = {}
+        self._made: dict[str, tuple[object, QWidget]] = {}
+        self._above, self._beside = column(), row(spacing=12)
+        self.setLayout(column(self._above, self._beside, spacing=4))
+
+    def show_controls(self, controls: Sequence[Control]) -> None:
+        """One that stays the same is kept, with the focus and any drag that is under way."""
+        shapes = {each.key: (each.label, each.form, each.options) for each in controls}
+        if list(shapes.items()) != [(key, shape) for key, (shape, _) in self._made.items()]:
+            kept = {key: made for key, made in self._made.items() if made[0] == shapes.get(key)}
+            for _, cell in kept.values():
+                self._above.removeWidget(cell)
+                self._beside.removeWidget(cell)
+            clear(self._above)
+            clear(self._beside)
+            self._made = {each.key: kept.get(each.key) or (shapes[each.key], self._make(each)) for each in controls}
+            self.widgets = {key: self.widgets[key] for key in shapes}
+            for each in controls:
+                line = self._above if each.form == "text" else self._beside
+                line.addWidget(self._made[each.key][1], 3 * isinstance(self.widgets[each.key], Dial))
+            self._beside.addLayout(row(STRETCH), 1)
+        for each in controls:
+            widget = self.widgets[each.key]
+            if not isinstance(widget, QLineEdit):
+                widget.select(each.value)
+            elif widget.text() != each.value:
+                widget.setText(each.value)
+
+    def _make(self, control: Control) -> QWidget:
+        widget: Any
+        if control.form == "text":
+            widget = line_edit(control.label)
+            widget.textEdited.connect(lambda text: self.changed.emit(control.key, text))
+        else:
+            width = min(max(map(len, control.options.values())), 16) - 2
+            widget = Choice(control.label, control.options, width) if control.form == "choice" else Dial(control)
+            widget.chosen.connect(lambda value: self.changed.emit(control.key, value))
+        self.widgets[control.key] = widget
+        cell = QWidget()
+        cell.setLayout(column(ElidedLabel(control.label, "small"), widget, spacing=1))
+        return cell

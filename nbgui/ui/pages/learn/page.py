@@ -1,0 +1,75 @@
+"""The course, practice and worksheets."""
+
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from nbgui.lessons.course import LESSONS
+from nbgui.ui import theme
+from nbgui.ui.icons import icon
+from nbgui.ui.page import Page
+from nbgui.ui.pages.learn.lesson_view import LessonView
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import STRETCH, button, card, label, row
+
+_TOOLS = {"practice": ("Practice", "pencil-simple"), "worksheets": ("Worksheets", "printer")}
+_ENTRIES = [*LESSONS, *_TOOLS]
+_PASSED, _LAST = "lessons passed", "last lesson"
+
+
+class LearnPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._views: dict[str, QWidget] = {}
+        self.entries, self._shown, self.progress = QListWidget(), QStackedWidget(), label(role="small")
+        self.entries.setAccessibleName("Lessons")
+        self.entries.setIconSize(QSize(theme.px(17), theme.px(17)))
+        for number, lesson in enumerate(LESSONS.values(), 1):
+            self.entries.addItem(f"{number}. {lesson.title}")
+        for title, symbol in _TOOLS.values():
+            self.entries.addItem(QListWidgetItem(icon(symbol), title))
+        self.entries.currentRowChanged.connect(self._show_view)
+        self._forget = button("Reset", partial(self._mark, []), role="link", tip="Forget which lessons are done")
+        side = card((self.entries, 1), row(6, self.progress, STRETCH, self._forget), margin=6)
+        side.setFixedWidth(theme.px(212))
+        self.set_body(row(side, (self._shown, 1), spacing=10))
+        self._mark(session.preferences.texts(_PASSED))
+        self.show_entry(session.preferences.text(_LAST))
+
+    def refresh(self) -> None:
+        self.show_body()
+
+    @property
+    def view(self) -> QWidget:
+        return self._views[_ENTRIES[self.entries.currentRow()]]
+
+    def show_entry(self, key: str) -> None:
+        self.entries.setCurrentRow(_ENTRIES.index(key) if key in _ENTRIES else 0)
+
+    def _show_view(self, place: int) -> None:
+        key = _ENTRIES[place]
+        if key not in self._views:
+            self._views[key] = self._make(key)
+            self._shown.addWidget(self._views[key])
+        self._shown.setCurrentWidget(self._views[key])
+        self.session.preferences.put(_LAST, key)
+
+    def _make(self, key: str) -> QWidget:
+        if key in _TOOLS:
+            return getattr(import_module(f"{__package__}.{key}"), f"{key.title()}View")(self.session)
+        view = LessonView(self.session, LESSONS[key])
+        view.passed.connect(lambda: self._mark([*self.session.preferences.texts(_PASSED), key]))
+        view.finished.connect(partial(self.show_entry, _ENTRIES[_ENTRIES.index(key) + 1]))
+        return view
+
+    def _mark(self, keys: list[str]) -> None:
+        passed = [key for key in LESSONS if key in keys]
+        self.session.preferences.put(_PASSED, passed)
+        for place, key in enumerate(LESSONS):
+            item = self.entries.item(place)
+            item.setIcon(icon("check-circle-fill", theme.palette.good) if key in passed else icon("circle"))
+            item.setToolTip("Done" if key in passed else "Answer its questions to finish it")
+        self.progress.setText(f"{len(passed)} of {len(LESSONS)} done")
+        self._forget.setVisible(bool(passed))

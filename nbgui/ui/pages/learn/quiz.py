@@ -1,0 +1,42 @@
+"""The questions that end a lesson."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from nbgui.lessons.scene import Question
+from nbgui.ui import theme
+from nbgui.ui.icons import icon
+from nbgui.ui.widgets.basics import STRETCH, button, column, label, row, set_style
+
+
+class Quiz(QWidget):
+    passed = Signal()
+
+    def __init__(self, questions: Sequence[Question]) -> None:
+        super().__init__()
+        self._open = set(range(len(questions)))
+        layout = column(spacing=6, margin=6)
+        for number, question in enumerate(questions):
+            reply = label(" ", wrap=True)
+            layout.addWidget(label(question.text, "heading", wrap=True))
+            for place, answer in enumerate(question.answers):
+                choice = button(answer, lambda: None, "circle")
+                choice.clicked.connect(partial(self._mark, number, question, place, choice, reply))
+                layout.addLayout(row(choice, STRETCH))
+            layout.addWidget(reply)
+            layout.addSpacing(theme.px(14))
+        layout.addStretch(1)
+        self.setLayout(layout)
+
+    def _mark(self, number: int, question: Question, place: int, choice: QPushButton, reply: QLabel, *_: bool) -> None:
+        right, colours = place == question.right, theme.palette
+        choice.setIcon(icon("check-circle-fill", colours.good) if right else icon("x-circle", colours.warning))
+        reply.setText(f"{'Right.' if right else 'Not quite.'} {list(question.answers.values())[place]}")
+        set_style(reply, "role", "good" if right else "warning")
+        if right:
+            self._open.discard(number)
+            if not self._open:
+                self.passed.emit()
