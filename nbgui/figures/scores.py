@@ -29,7 +29,8 @@ def _square(sheet: Sheet, title: str, across: str, up: str, diagonal: bool = Tru
 def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
     """A curve for each of the largest classes, with a dot where the present predictions lie."""
     sweeps, classes = scores.ranking.sweeps, scores.outcome.titles
-    labels = sorted(sorted(sweeps, key=lambda label: -scores.support[label])[:_MOST_CLASSES])
+    most = int(np.clip((sheet.height - 130) // 16, 3, _MOST_CLASSES))  # as many as the legend has room for
+    labels = sorted(sorted(sweeps, key=lambda label: -scores.support[label])[:most])
     labels = [scores.threshold.label] if scores.threshold and sweeps else labels
     handles = []
     for label in labels:
@@ -44,7 +45,7 @@ def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
         handles += axes.plot(x[:-1], y[:-1], linewidth=1.6, **style)
         axes.plot(x[-1], y[-1], markersize=7, markeredgecolor=sheet.palette.surface, **sheet.marker_style(label))
     texts = [shortened(classes[c], 24) + (f"  AUC {sweeps[c].pairs.value:.3f}" if roc else "") for c in labels]
-    cut = f"{len(labels)} largest classes" if len(sweeps) > _MOST_CLASSES else None
+    cut = f"{len(labels)} largest classes" if len(sweeps) > most else None
     if handles:
         place = "lower right" if roc else "lower left"
         axes.legend(handles, texts, loc=place, fontsize=8, title=cut, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]

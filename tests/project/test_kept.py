@@ -48,3 +48,22 @@ def test_the_kept_table_trains_the_same_model():
     state = load_project(KEPT / "format-1.nbgui").state
     assert state.table.row(0) == {"größe": "1.5", "gene": "AA", "code": "007", "y": "a"}
     assert_probabilities(train(state.table, state.target, state.settings))
+
+
+@pytest.mark.parametrize("size", [4, 40])
+def test_a_tuned_project_keeps_its_weights_and_its_cap(size):
+    project = load_project(KEPT / "format-1-tuned.nbgui")
+    curves = (NormalDist.from_samples(sizes) for sizes in ([1, 2, 3, 2, 4.5], [4, 5, 7, 6, 3.5]))
+    a, b = (-np.log(curve.stdev) - curve.zscore(size) ** 2 / 2 for curve in curves)
+    joint = explain(project.model, {"size": str(size), "copy": str(size)}).log_joint
+    assert project.state.settings.tune
+    assert joint[0] - joint[1] == pytest.approx((0.23 + 0.23) * np.clip(a - b, -10, 10))
+
+
+def test_a_text_project_keeps_its_words_and_its_cleaning():
+    """Class a has good ×3, film and plot; class b has bad and film. α = 1 over four words."""
+    project = load_project(KEPT / "format-1-text.nbgui")
+    state = project.state
+    for model in (project.model, train(state.table, state.target, state.settings)):
+        joint = explain(model, {"note": "The <i>GOOD</i> film, unheard"}).log_joint
+        assert np.exp(joint) == pytest.approx([2 / 3 * 4 / 9 * 2 / 9, 1 / 3 * 1 / 6 * 2 / 6])
