@@ -1,0 +1,262 @@
+"""A query's calculation as steps to fill in. Every right value is read from the engine's explanation."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.engine.explanation import Explanation, Term
+from nbgui.engine.likelihoods.base import Variance
+from nbgui.engine.likelihoods.descriptions import Formula, Fractions
+from nbgui.errors import NbguiError
+from nbgui.lessons import facts, slips
+from nbgui.lessons.facts import Facts
+from nbgui.lessons.slips import Rule, Slip
+from nbgui.wording import counted, percent, quoted, rounded, shortened
+
+MOST_CLASSES = 3
+MOST_PARTS = 6
+_LARGEST_LOG = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    name: str
+    label: int
+    value: float
+    working: str = ""  # the calculation, without its result
+    hint: str = ""  # a step without one is given, not asked
+    slips: tuple[Slip, ...] = ()
+    inputs: tuple["Step", ...] = ()
+    rule: Rule | None = None  # what comes of the student's own, rounded inputs
+    exact: bool = False  # the working is a fraction, and can stand for the value
+    share: bool = False  # written as a percentage
+
+    @property
+    def result(self) -> str:
+        return percent(self.value) if self.share and 0.001 < self.value < 0.999 else rounded(self.value)
+
+    @property
+    def written(self) -> str:
+        return self.working if self.exact else self.result
+
+    @property
+    def worked(self) -> str:
+        return f"{self.working} = {self.result}" if self.working else self.result
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    title: str
+    steps: tuple[Step, ...]  # one for each class on show
+    facts: Facts
+    power: float | None = None  # in the product; None if the line is no factor
+    term: Term | None = None
+    level: int | None = None
+    formula: Formula | None = None
+    total: bool = False
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.power in (None, 1) else f"{self.title}, to the power {rounded(self.power or 0)}"
+
+
+class Exercise:
+    """Raises ``NbguiError`` where the calculation cannot be done by hand."""
+
+    def __init__(self, explanation: Explanation, variance: Variance = "sample") -> None:
+        if explanation.winner is None:
+            raise NbguiError(explanation.verdict_notes()[0])
+        self.explanation, self.model, self._variance = explanation, explanation.model, variance
+        self.labels = sorted(explanation.ranking[:MOST_CLASSES])
+        self.terms = [term for term in explanation.terms if term.used and term.weight]
+        lines = [self._priors(), *(line for term in self.terms for line in self._term_lines(term))]
+        self.lines = [*lines, *self._totals([line for line in lines if line.power is not None])]
+
+    @cached_property
+    def asked(self) -> list[Step]:
+        return [step for line in self.lines for step in line.steps if step.hint]
+
+    def line_of(self, step: Step) -> Line:
+        return next(line for line in self.lines if step in line.steps)
+
+    def _name(self, label: int) -> str:
+        return shortened(self.model.classes[label], 24)
+
+    def _priors(self) -> Line:
+        model, fractions = self.model, self.model.prior_fractions()
+
+        def step(label: int) -> Step:
+            given = Step(f"P({self._name(label)})", label, float(model.priors[label]))
+            if fractions is None:
+                return given
+            hint = f"Count the rows of class {quoted(model.classes[label])}, and divide by the number of all rows."
+            hint = (
+                hint if model.prior_rule == "rows" else "The priors are set to be equal: 1 over the number of classes."
+            )
+            found = tuple(slips.of_prior(model, label))
+            return replace(given, working=fractions[label], hint=hint, slips=found, exact=True)
+
+        return Line("Prior", tuple(map(step, self.labels)), facts.of_priors(model, self.labels), 1)
+
+    def _given(self, title: str, log: np.ndarray, term: Term, known: Facts) -> Line:
+        steps = (Step(f"P({title} | {self._name(label)})", label, _plain(log[label])) for label in self.labels)
+        return Line(title, tuple(steps), known, term.weight, term)
+
+    def _term_lines(self, term: Term) -> Iterator[Line]:
+        working, title = term.working, f"{shortened(term.column, 24)} = {shortened(term.value, 24)}"
+        known = facts.of_term(self.model, term, self.labels)
+        whole = self._given(title, term.log_likelihood, term, known)
+        parts = [part for part in working.parts if part.fractions][:MOST_PARTS]
+        if term.raised.any():
+            yield replace(whole, title=f"{title} (capped)")
+        elif working.fractions:
+            yield self._counted(replace(whole, level=working.level), working.fractions)
+        elif parts:
+            table = term.likelihood.describe().counts
+            for part in parts:
+                assert table is not None and part.fractions is not None
+                if part.level is None:
+                    yield self._counted(self._given(part.label, part.log_likelihood, term, known), part.fractions)
+                    continue
+                # A word that occurs twice is one factor, squared.
+                once = table.log_probabilities[part.level]
+                telling = np.isfinite(once) & (once < 0)
+                times = float(np.mean(part.log_likelihood[telling] / once[telling])) if telling.any() else 1
+                name = quoted(table.levels[part.level]) if working.marks else part.label
+                line = replace(self._given(name, once, term, known), level=part.level)
+                yield self._counted(replace(line, power=round(times * term.weight, 12)), table.fractions(part.level))
+            if rest := [part for part in working.parts if part not in parts]:
+                name = rest[0].label if len(rest) == 1 else f"{len(rest):,} more factors"
+                yield self._given(name, np.sum([part.log_likelihood for part in rest], axis=0), term, known)
+        elif working.formula and "x_i" not in working.formula.general:  # a sum over all rows is no work for a hand
+            yield from self._by_formula(replace(whole, formula=working.formula), term)
+        else:
+            yield whole
+
+    def _counted(self, line: Line, fractions: Fractions) -> Line:
+        assert line.term is not None
+        table, unit = line.term.likelihood.describe().counts, facts.unit_of(line.term)
+        assert table is not None
+
+        def step(given: Step) -> Step:
+            hint = f"Among the {unit} of class {quoted(self.model.classes[given.label])}, count those that match. "
+            if table.alpha:
+                alpha = rounded(table.alpha)
+                hint += f"Then take (count + {alpha}) / (the class's {unit} + {alpha} × {table.outcomes:,})."
+            else:
+                hint += f"Divide by the number of that class's {unit}."
+            found = () if line.level is None else slips.of_count(self.model, table, line.level, given.label, unit)
+            return replace(given, working=fractions(given.label), hint=hint, slips=tuple(found), exact=True)
+
+        return replace(line, steps=tuple(map(step, line.steps)))
+
+    def _by_formula(self, line: Line, term: Term) -> Iterator[Line]:
+        description, value = term.likelihood.describe(), term.working.position
+        assert description.curves is not None and value is not None
+        hint = "Put the value and the class's numbers into the formula. The box takes exp( ), sqrt( ), pi and ^."
+        steps = [replace(step, hint=hint) for step in line.steps]
+        if description.curves.bell and description.curves.scale is None:
+            moments = list(self._moments(term))
+            yield from moments
+            line = replace(line, facts=moments[0].facts)
+            for place, inputs in enumerate(zip(*(each.steps for each in moments), strict=True)):
+                mean, deviation = (_bracketed(rounded(each.value, 6)) for each in inputs)
+                distance = f"({rounded(value, 10)} − {mean})²"
+                steps[place] = replace(
+                    steps[place],
+                    working=f"exp(−{distance} / (2 × {deviation}²)) / ({deviation} × √(2π))",
+                    slips=tuple(slips.of_density(value)),
+                    inputs=inputs,
+                    rule=slips.bell(value),
+                )
+        title = line.title if description.curves.discrete else f"{line.title} (density)"
+        yield replace(line, title=title, steps=tuple(steps))
+
+    def _moments(self, term: Term) -> Iterator[Line]:
+        description, column = term.likelihood.describe(), shortened(term.column, 24)
+        counts, means, deviations = (parameter.values for parameter in description.parameters)
+        divisors = counts - (self._variance == "sample")
+        squares, over = deviations**2 * divisors, "n − 1" if self._variance == "sample" else "n"
+        unusual = {label for caveat in description.caveats for label in caveat.labels}  # borrowed or floored: given
+
+        def pair(label: int) -> tuple[Step, Step]:
+            count, name = int(counts[label]), self._name(label)
+            mean = Step(f"μ of {column} for {name}", label, float(means[label]))
+            deviation = Step(f"σ of {column} for {name}", label, float(deviations[label]))
+            if label in unusual:
+                return mean, deviation
+            return replace(
+                mean,
+                working=f"{rounded(mean.value * count, 8)}/{count}",
+                hint=f"Add up the values of class {quoted(name)}, and divide by how many there are.",
+                slips=tuple(slips.of_mean(mean.value, count, int(counts.sum()))),
+            ), replace(
+                deviation,
+                working=f"√({rounded(float(squares[label]), 6)}/{divisors[label]})",
+                hint=f"Add up the squared distances from μ, divide by {over}, and take the square root.",
+                slips=tuple(slips.of_deviation(float(squares[label]), count, int(divisors[label]))),
+            )
+
+        sums = {"Values, n": counts, "Their sum": means * counts, "Sum of (x − μ)²": squares}
+        known = facts.of_sums(self.model, term, self.labels, sums, unusual)
+        for symbol, steps in zip("μσ", zip(*map(pair, self.labels), strict=True), strict=True):
+            yield Line(f"{symbol} of {column}", steps, known, term=term)
+
+    def _totals(self, factors: Sequence[Line]) -> Iterator[Line]:
+        explanation, known = self.explanation, factors[0].facts
+        titles, powers = [line.title for line in factors], [line.power or 0 for line in factors]
+
+        def product(label: int, inputs: tuple[Step, ...]) -> Step:
+            return Step(
+                f"The product for {self._name(label)}",
+                label,
+                _plain(explanation.log_joint[label]),
+                " × ".join(_raised(step.written, power) for step, power in zip(inputs, powers, strict=True)),
+                "Multiply the class's prior by each of its factors. You can type the whole product, with * between.",
+                tuple(slips.of_product(titles, powers)),
+                inputs,
+                slips.product(powers),
+            )
+
+        products = tuple(map(product, self.labels, zip(*(line.steps for line in factors), strict=True)))
+        yield Line("Product", products, known, total=True)
+        summed, priors = products, self.model.priors[self.labels].tolist()
+        if others := explanation.ranking[MOST_CLASSES:]:
+            title = f"Products of {counted(len(others), 'other class', 'other classes')}"
+            rest = Step(title, others[0], math.exp(np.logaddexp.reduce(explanation.log_joint[others])))
+            yield Line(title, (rest,), known)
+            summed, priors = (*products, rest), [*priors, math.nan]
+
+        def posterior(place: int, label: int) -> Step:
+            return Step(
+                f"The posterior of {self._name(label)}",
+                label,
+                float(explanation.posterior[label]),
+                f"{products[place].result} / ({' + '.join(step.result for step in summed)})",
+                "Divide this class's product by the sum of all products, so that the posteriors add up to 1.",
+                tuple(slips.of_posterior(place, priors)),
+                summed,
+                lambda given: given[place] / sum(given),
+                share=True,
+            )
+
+        yield Line("Posterior", tuple(posterior(*each) for each in enumerate(self.labels)), known, total=True)
+
+
+def _plain(log: float) -> float:
+    if math.isfinite(log) and abs(log) > _LARGEST_LOG:
+        raise NbguiError("The numbers for this query are too small or too large for a calculator. Try another.")
+    return math.exp(log)
+
+
+def _bracketed(text: str) -> str:
+    return text if text.replace(".", "").isdigit() else f"({text})"
+
+
+def _raised(text: str, power: float) -> str:
+    return (
+        text if power == 1 else _bracketed(text) + {2: "²", 3: "³"}.get(int(power) * (power % 1 == 0), f"^{power:.4g}")
+    )

@@ -1,0 +1,63 @@
+"""The counts and sums that a step of an exercise starts from, without its answer."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.engine.explanation import Term
+from nbgui.engine.model import Model
+from nbgui.reports.grid import Cell, Grid, Tone, class_headers
+from nbgui.wording import counted, rounded
+
+_MOST_LEVELS = 12
+
+
+class Facts(NamedTuple):
+    grid: Grid
+    note: str = ""
+
+
+def unit_of(term: Term) -> str:
+    """What the term's count table counts."""
+    table = term.likelihood.describe().counts
+    if table is None or not term.working.parts or table.outcomes != len(table.levels):
+        return "rows"
+    return "words" if term.working.marks else "rows" if term.working.position is not None else "counts"
+
+
+def _line(title: str, values: np.ndarray, labels: Sequence[int], tone: Tone = "") -> list[Cell]:
+    return [Cell(title, tone=tone), *(Cell(rounded(value, 7), value, tone) for value in values[labels].tolist())]
+
+
+def _grid(model: Model, heading: str, lines: Sequence[Sequence[Cell]], labels: Sequence[int]) -> Grid:
+    return Grid.of([heading, *(model.classes[label] for label in labels)], lines, class_headers(1, labels))
+
+
+def of_priors(model: Model, labels: Sequence[int]) -> Facts:
+    grid = _grid(model, model.target, [_line("Rows", model.class_counts, labels)], labels)
+    rule = {"equal": " The priors are set to be equal.", "own": " The priors are set by hand."}
+    classes = counted(len(model.classes), "class", "classes")
+    return Facts(grid, f"{counted(int(model.class_counts.sum()), 'row')} in {classes}.{rule.get(model.prior_rule, '')}")
+
+
+def of_term(model: Model, term: Term, labels: Sequence[int]) -> Facts:
+    description, working = term.likelihood.describe(), term.working
+    if (table := description.counts) is None:
+        lines = [_line(each.symbol, each.values, labels) for each in description.parameters[:_MOST_LEVELS]]
+        return Facts(_grid(model, term.column, lines, labels), f"{description.title}.")
+    wanted = [level for level in (working.level, *(part.level for part in working.parts)) if level is not None]
+    levels = range(len(table.levels)) if len(table.levels) <= _MOST_LEVELS else sorted(set(wanted[:_MOST_LEVELS]))
+    lines = [_line(table.levels[level], table.counts[level], labels) for level in levels]
+    lines.append(_line("Total", table.totals, labels, "strong"))
+    note = f"{counted(len(table.levels), 'different ' + table.heading.lower())}."
+    if working.reading:
+        note += f" The query's: {working.reading}."
+    return Facts(_grid(model, term.column, lines, labels), note)
+
+
+def of_sums(
+    model: Model, term: Term, labels: Sequence[int], sums: Mapping[str, np.ndarray], without: Collection[int]
+) -> Facts:
+    known = [label for label in labels if label not in without]
+    return Facts(_grid(model, term.column, [_line(title, each, known) for title, each in sums.items()], known))

@@ -1,0 +1,151 @@
+"""One student's way through an exercise: what they typed, and whether it holds."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from nbgui.errors import NbguiError
+from nbgui.lessons.answers import LEAST_DIGITS, Answer, read_answer
+from nbgui.lessons.exercise import Exercise, Step
+from nbgui.lessons.slips import Rule, Slip
+from nbgui.wording import percent, quoted
+
+_NOISE = 1e-9
+_MOST_SLACK = 0.1  # of a calculation's value, however many rounded numbers it holds
+
+
+class Mark(NamedTuple):
+    state: Literal["right", "shown", "close", "wrong"]
+    title: str
+    text: str
+
+    @property
+    def settled(self) -> bool:
+        return self.state in ("right", "shown")
+
+
+def _fits(answer: Answer, values: Sequence[float], slack: float) -> bool:
+    return any(abs(answer.value - value) <= slack + _NOISE * abs(value) for value in values)
+
+
+def _agrees(answer: Answer, values: Sequence[float]) -> bool:
+    """Exactly, or honestly rounded to enough digits."""
+    if answer.digits is None:
+        return _fits(answer, values, min(answer.slack, _MOST_SLACK * abs(answer.value)))
+    return _fits(answer, values, answer.slack if answer.digits >= LEAST_DIGITS else 0)
+
+
+class Attempt:
+    def __init__(self, exercise: Exercise) -> None:
+        self.exercise = exercise
+        self.typed: dict[Step, str] = {}
+        self.marks: dict[Step | None, Mark] = {}  # None stands for the verdict
+        self._own: dict[Step, float] = {}  # the accepted values, as the student rounded them
+
+    def settled(self, step: Step | None) -> bool:
+        return step in self.marks and self.marks[step].settled
+
+    def following(self, step: Step | None = None) -> Step | None:
+        """The next step that is still open, from the top again if need be."""
+        asked = self.exercise.asked
+        start = 0 if step is None else asked.index(step) + 1
+        return next((each for each in (*asked[start:], *asked[:start]) if not self.settled(each)), None)
+
+    def count(self, *states: str) -> int:
+        return sum(mark.state in states for mark in self.marks.values())
+
+    def retype(self, step: Step, text: str) -> None:
+        """A mark holds only for the text that got it."""
+        self.typed[step] = text
+        self.marks.pop(step, None)
+        self._own.pop(step, None)
+
+    def check(self, step: Step, text: str) -> Mark:
+        self.typed[step] = text
+        try:
+            answer = read_answer(text)
+        except NbguiError as error:
+            mark = Mark("close", "Not a number yet", str(error))
+        else:
+            mark = self._judge(step, answer)
+            if mark.settled:
+                self._own[step] = answer.value
+        self.marks[step] = mark
+        return mark
+
+    def reveal(self, step: Step | None) -> Mark:
+        if self.settled(step):
+            return self.marks[step]
+        if step is None:
+            self.marks[step] = Mark("shown", "The verdict", self._verdict())
+        else:
+            self.typed[step] = step.written
+            self.marks[step] = Mark("shown", "The answer", f"{step.name} = {step.worked}")
+        return self.marks[step]
+
+    def decide(self, label: int) -> Mark:
+        if self.settled(None):
+            return self.marks[None]
+        if self.exercise.explanation.verdicts.leaders[0, label]:
+            self.marks[None] = Mark("right", "Right", self._verdict())
+        else:
+            self.marks[None] = Mark("wrong", "Not that one", "The class with the highest posterior wins.")
+        return self.marks[None]
+
+    def _verdict(self) -> str:
+        explanation = self.exercise.explanation
+        share = percent(explanation.posterior[explanation.ranking[0]])
+        tie = " It is a tie, which the higher prior decides, then the order." if explanation.verdicts.tied[0] else ""
+        return f"{explanation.model.target} = {explanation.prediction}, with {share}.{tie}"
+
+    def _inputs(self, step: Step) -> Iterator[list[float]]:
+        """The earlier numbers as the student may have keyed them into a calculator."""
+        exact = [each.value for each in step.inputs]
+        yield exact
+        yield [self._own.get(each, each.value) for each in step.inputs]
+        for digits in range(LEAST_DIGITS, 6):
+            yield [float(f"{value:.{digits}g}") for value in exact]
+            if all(not value or abs(value) >= 10 ** (LEAST_DIGITS - digits - 1) for value in exact):
+                yield [round(value, digits) for value in exact]
+
+    def _values(self, step: Step, rule: float | Rule | None) -> list[float]:
+        if not callable(rule):
+            return [] if rule is None else [rule]
+        values = []
+        for inputs in self._inputs(step):
+            with suppress(ArithmeticError):
+                values.append(rule(inputs))
+        return [value for value in values if math.isfinite(value)]
+
+    def _slips(self, step: Step) -> Iterator[Slip]:
+        yield from step.slips
+        classes = self.exercise.model.classes
+        for other in self.exercise.line_of(step).steps:
+            yield Slip("The other class", f"That is the number for {quoted(classes[other.label])}.", other.value)
+
+    def _judge(self, step: Step, answer: Answer) -> Mark:
+        right = Mark("right", "Right", f"{step.name} = {step.worked}")
+        if _fits(answer, [step.value], 0):
+            return right
+        carried = self._values(step, step.rule)
+        slips = [(slip, self._values(step, slip.value)) for slip in self._slips(step)]
+        slips = [(slip, values) for slip, values in slips if not _fits(Answer(step.value), values[:1], 0)]
+        # A calculation that gives a slip's very number is that slip, however near it comes.
+        spelled_out = answer.digits is None and any(_fits(answer, values, 0) for _, values in slips)
+        if _agrees(answer, [step.value]) and not spelled_out:
+            return right
+        if _fits(answer, carried, 0) or (_agrees(answer, carried) and not spelled_out):
+            return right._replace(title="Right, from rounded numbers")
+        coarse = answer.digits is not None and _fits(answer, [step.value, *carried], answer.slack)
+        more = Mark("close", "More digits, please", "Give two or more significant digits, or type the calculation.")
+        if coarse and answer.digits:
+            return more
+        for slip, values in slips:
+            if _agrees(answer, values):
+                return Mark("wrong", slip.name, slip.advice)
+        if coarse:
+            return more
+        if (answer.digits or 0) >= LEAST_DIGITS and _fits(answer, [step.value, *carried], 2 * answer.slack):
+            return Mark("close", "Nearly", "The last digit is off. Round to the nearest, and round only at the end.")
+        return Mark("wrong", "Not yet", step.hint)

@@ -1,0 +1,187 @@
+"""What can be practised on, and a question from each, cut to a size for the hand."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+
+from nbgui.engine.explanation import Explanation, Term, explain
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.settings import Settings
+from nbgui.engine.tracing import rows_behind
+from nbgui.errors import NbguiError
+from nbgui.examples import examples
+from nbgui.lessons.exercise import MOST_CLASSES, MOST_PARTS, Exercise, Step
+from nbgui.lessons.made_up import made_up
+from nbgui.project.opening import open_example, open_text
+from nbgui.project.state import ProjectState, Query, Source
+from nbgui.project.trained import Trained, train_state
+from nbgui.reports.data_tables import class_of_spelling, rows_grid
+from nbgui.reports.grid import Cell, Grid
+from nbgui.wording import listed, names, quoted, rounded, shortened
+
+SOURCES = {
+    "tennis": "Play Tennis",
+    "tennis smoothed": "Play Tennis, with smoothing",
+    "age": "Age and marriage",
+    "gpa": "GPA and IQ",
+    "notes": "Five short reviews",
+    "new categorical": "A made-up table of categories",
+    "new gaussian": "A made-up table of numbers",
+    "new text": "A made-up table of texts",
+    "own": "Your open table and query",
+}
+MOST_COLUMNS = 4
+_MOST_ROWS = 200  # more are not counted by hand
+_REVIEWS = """Review,Verdict
+great fun great cast,Good
+fun plot,Good
+great plot,Good
+dull plot dull cast,Bad
+dull fun,Bad
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    trained: Trained
+    exercise: Exercise
+    text: str
+    rules: str
+    rows: Grid | None  # where they are few enough
+
+    def rows_for(self, step: Step) -> Grid | None:
+        """The rows with the step's class brought out, and in them the cells that it counts."""
+        problem, grid, line = self.trained.problem, self.rows, self.exercise.line_of(step)
+        if problem is None or grid is None or line.total:
+            return grid
+        likelihood = line.term.likelihood if line.term else None
+        in_class, counted = (
+            set(problem.places(rows_behind(problem, each, step.label, line.level)).tolist())
+            for each in (None, likelihood)
+        )
+        columns = likelihood.columns if likelihood else (problem.target,)
+
+        def cell(row: int, column: int) -> Cell:
+            if row in counted and grid.headers[column] in columns:
+                return grid.cell(row, column)._replace(tone="accent")
+            return (
+                grid.cell(row, column) if row in in_class else grid.cell(row, column)._replace(tone="muted", label=None)
+            )
+
+        return replace(grid, cell=cell)
+
+
+def question(source: str, number: int = 0) -> Question:
+    """Number 0 is an example's own query; any other number seeds a new one."""
+    if source.startswith("new "):
+        made = next(made_up(source.removeprefix("new "), number, 1.0 if source == "new text" else number % 2))
+        return question_on(
+            train_state(ProjectState(Source(made.title), made.table, made.target, made.settings)), made.query
+        )
+    if source == "notes":
+        settings = Settings({"Review": parse_spec("text:stopwords=none")})
+        state = replace(open_text(_REVIEWS).state, target="Verdict", settings=settings)
+        return question_on(train_state(state), {"Review": "great plot dull plot"}, number)
+    key, _, smoothed = source.partition(" ")
+    project = open_example(next(example for example in examples() if example.key == key))
+    state = replace(project.state, settings=replace(project.state.settings, alpha=1.0)) if smoothed else project.state
+    return question_on(train_state(state), project.query, number)
+
+
+def question_on(trained: Trained, query: Query, number: int = 0) -> Question:
+    """On ``query`` if the number is 0 and it holds a value, else on one drawn from the table."""
+    if not trained.model.columns:
+        raise NbguiError("No column is in use, so there is nothing to multiply. Give a column a kind.")
+    if not number and any(query.get(name, "").strip() for name in trained.model.columns):
+        return _posed(trained, query)
+    refusal = NbguiError("This project has no rows to draw a question from. Type a query on the Predict page.")
+    for drawn in _drawn_queries(trained, random.Random(number)):
+        try:
+            return _posed(trained, drawn)
+        except NbguiError as error:
+            refusal = error
+    raise refusal
+
+
+def _drawn_queries(trained: Trained, dice: random.Random) -> Iterator[Query]:
+    """Each value comes from another row of one class, so that the query is new but no outlier."""
+    if (problem := trained.problem) is not None:
+        labels = problem.training.labels
+        for _ in range(10):
+            rows = np.flatnonzero(labels == labels[dice.randrange(len(labels))])
+            yield {name: problem.table[name].text(rows[dice.randrange(len(rows))]) for name in trained.model.columns}
+
+
+def _opening(term: Term) -> str:
+    """A text up to as many known words as are asked for."""
+    marks = term.working.marks
+    known = accumulate(mark.state == "counted" for mark in marks)
+    end = next((place for place, count in enumerate(known) if count > MOST_PARTS), None)
+    return term.value if end is None else "".join(mark.text for mark in marks[:end]).strip()
+
+
+def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
+    """What is cut is left out of the query, so the engine still gives every number."""
+    model, notes = trained.model, []
+    whole = explain(model, {name: query.get(name, "") for name in model.columns})
+    telling = np.zeros(len(whole.terms)) if trained.separation is None else trained.separation
+    used = [place for place, term in enumerate(whole.terms) if term.used and term.weight]
+    if not used:
+        raise NbguiError("The model can use no value of this query. Change it on the Predict page, or draw another.")
+    kept = sorted(used, key=lambda place: -telling[place])[:MOST_COLUMNS]
+    if len(kept) < len(used):
+        notes.append(f"Cut to the {len(kept)} most telling of {len(used):,} columns.")
+    shorter: dict[str, str] = {}
+    for term in (whole.terms[place] for place in kept):
+        cells = [cell for cell in term.cells if cell.numbers[0] != 0 or len(term.cells) == 1][:MOST_PARTS]
+        shorter |= {cell.name: _opening(term) if term.working.marks else cell.text(0) for cell in cells}
+        if any(shorter.get(cell.name, "0") != cell.text(0) for cell in term.cells):
+            notes.append(f"Cut to the start of {quoted(term.column)}.")
+    if skipped := [cell.name for term in whole.terms for cell, _ in term.rejected]:
+        notes.append(f"Skipped, as the model cannot use the value: {names(skipped, 3)}.")
+    return explain(model, shorter), notes
+
+
+def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
+    """What must be agreed on before anyone can calculate."""
+    descriptions, rules = [term.likelihood.describe() for term in exercise.terms], []
+    if any(each.counts for each in descriptions):
+        alpha = rounded(settings.alpha)
+        rules.append(f"Smooth the likelihoods with α = {alpha}." if settings.alpha else "Use no smoothing.")
+    if any(each.curves and each.curves.bell for each in descriptions):
+        rules.append(f"The variance divides by {'n − 1' if settings.variance == 'sample' else 'n'}.")
+    if any(each.words for each in descriptions):
+        rules.append("Skip words that are not in the vocabulary.")
+    return rules
+
+
+def asking(exercise: Exercise) -> str:
+    given = [
+        f"{shortened(cell.name)} = " + ("“{}”" if term.working.marks else "{}").format(shortened(cell.text(0), 140))
+        for term in exercise.terms
+        for cell in term.cells
+        if cell.text(0)
+    ]
+    return f"Predict {shortened(exercise.model.target)} for {listed(given)}."
+
+
+def _posed(trained: Trained, query: Query) -> Question:
+    explanation, cuts = _cut(trained, query)
+    model, table, settings = trained.model, trained.state.table, trained.state.settings
+    exercise = Exercise(explanation, settings.variance)
+    rules = [*rules_of(exercise, settings), *cuts]
+    if model.tuned:
+        rules.append("The model is tuned: each column's weight is its factor's power.")
+    if len(model.classes) > MOST_CLASSES:
+        rules.append(f"The {MOST_CLASSES} likeliest of {len(model.classes):,} classes are shown.")
+    rows = None
+    if table is not None and len(table) <= _MOST_ROWS:
+        grid = rows_grid(table, None, model.target, class_of_spelling(table[model.target], model.classes))
+        shown = [*(cell.name for term in exercise.terms for cell in term.cells), model.target]
+        rows = replace(grid.part(range(len(table)), [table.names.index(name) for name in shown]), row_numbers=None)
+    return Question(
+        trained, exercise, asking(exercise), " ".join([*rules, *explanation.caveats(exercise.labels)[:2]]), rows
+    )

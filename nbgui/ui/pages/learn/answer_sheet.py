@@ -1,0 +1,145 @@
+"""The calculation of an exercise, with a box for each number and a button for each verdict."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QIcon, QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
+
+from nbgui.lessons.exercise import Step
+from nbgui.lessons.marking import Attempt, Mark
+from nbgui.ui import theme
+from nbgui.ui.icons import icon
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import ElidedLabel, button, icon_label, label, line_edit, row, set_style
+from nbgui.wording import shortened
+
+_ARROWS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+
+
+def mark_icon(state: str) -> QIcon:
+    colours = theme.palette
+    symbols = {
+        "right": ("check-circle-fill", colours.good),
+        "shown": ("eye", colours.accent),
+        "close": ("question", colours.accent),
+        "wrong": ("x-circle-fill", colours.warning),
+    }
+    return icon(*symbols.get(state, ("lightbulb", colours.accent)))
+
+
+class AnswerSheet(QWidget):
+    """In its signals, the step None is the verdict."""
+
+    entered = Signal(object)  # the keyboard's focus came to a step
+    marked = Signal(object)
+
+    def __init__(self, attempt: Attempt) -> None:
+        super().__init__()
+        self.attempt, exercise = attempt, attempt.exercise
+        self.boxes: dict[Step, QLineEdit] = {}
+        self.verdicts: dict[int, QPushButton] = {}
+        self._signs: dict[Step, QAction] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, px(2), 0)
+        grid.setHorizontalSpacing(px(8))
+        grid.setVerticalSpacing(px(4))
+        grid.setColumnStretch(0, 5)
+        last = len(exercise.lines) + 1
+        for place, line in enumerate(exercise.lines, 1):
+            grid.addWidget(_yielding(ElidedLabel(line.heading, "strong" if line.total else "")), place, 0)
+            for across, step in enumerate(line.steps, 1):
+                grid.addWidget(self._box(step) if step.hint else _given(step), place, across)
+        grid.addWidget(label("Verdict", "strong"), last, 0)
+        for across, each in enumerate(exercise.labels, 1):
+            name, chip = exercise.model.classes[each], icon_label("square-fill", 13, theme.palette.of_class(each))
+            grid.addLayout(row(chip, (_yielding(ElidedLabel(name, "strong")), 1), spacing=4), 0, across)
+            self.verdicts[each] = choice = button(shortened(name, 14), partial(self._decide, each))
+            choice.setAccessibleName(f"Verdict: {name}")
+            choice.setAutoDefault(True)  # so that Enter presses it
+            choice.installEventFilter(self)
+            grid.addWidget(_yielding(choice), last, across)
+            grid.setColumnStretch(across, 4)
+        grid.setRowStretch(last + 1, 1)
+        for marked in attempt.marks:
+            self.show_mark(marked)
+
+    def _box(self, step: Step) -> QWidget:
+        self.boxes[step] = box = line_edit(step.name)
+        box.setText(self.attempt.typed.get(step, ""))
+        self._signs[step] = box.addAction(QIcon(), QLineEdit.ActionPosition.TrailingPosition)
+        self._signs[step].setVisible(False)
+        box.returnPressed.connect(partial(self._check, step))
+        box.textEdited.connect(partial(self._edit, step))
+        box.installEventFilter(self)
+        return _yielding(box)
+
+    def controls(self) -> Iterator[QWidget]:
+        yield from (*self.boxes.values(), *self.verdicts.values())
+
+    def control(self, step: Step | None) -> QWidget:
+        return next(iter(self.verdicts.values())) if step is None else self.boxes[step]
+
+    def join_tab_order(self, before: QWidget) -> None:
+        for first, second in pairwise([before, *self.controls()]):
+            QWidget.setTabOrder(first, second)
+
+    def _edit(self, step: Step, text: str) -> None:
+        self.attempt.retype(step, text)
+        self.show_mark(step)
+
+    def _check(self, step: Step) -> None:
+        if not self.attempt.settled(step):
+            self.attempt.check(step, self.boxes[step].text())
+        self.show_mark(step)
+        self.marked.emit(step)
+
+    def _decide(self, chosen: int) -> None:
+        if not self.attempt.decide(chosen).settled:
+            self.verdicts[chosen].setIcon(mark_icon("wrong"))
+        self.show_mark(None)
+        self.marked.emit(None)
+
+    def show_mark(self, step: Step | None) -> None:
+        mark: Mark | None = self.attempt.marks.get(step)
+        if step is None:
+            for each, choice in self.verdicts.items():
+                if mark and mark.settled and self.attempt.exercise.explanation.verdicts.leaders[0, each]:
+                    choice.setIcon(mark_icon(mark.state))
+                    set_style(choice, "tone", mark.state)
+            return
+        box = self.boxes[step]
+        if box.text() != self.attempt.typed[step]:
+            box.setText(self.attempt.typed[step])
+        self._signs[step].setVisible(mark is not None)
+        if mark is not None:
+            self._signs[step].setIcon(mark_icon(mark.state))
+        box.setAccessibleDescription(f"{mark.title}. {mark.text}" if mark else "")
+        set_style(box, "tone", "" if mark is None else "warning" if mark.state == "wrong" else mark.state)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind not in (QEvent.Type.FocusIn, QEvent.Type.KeyPress):
+            return False
+        step = next((step for step, box in self.boxes.items() if box is watched), None)
+        if kind == QEvent.Type.FocusIn:
+            self.entered.emit(step)
+        elif isinstance(event, QKeyEvent) and step is not None and event.key() in _ARROWS:
+            lane = [*(box for each, box in self.boxes.items() if each.label == step.label), self.verdicts[step.label]]
+            lane[max(lane.index(self.boxes[step]) + _ARROWS[event.key()], 0)].setFocus()
+            return True
+        return False
+
+
+def _yielding(widget: QWidget) -> QWidget:
+    """The columns keep their shares of the width, whatever they hold."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+def _given(step: Step) -> QWidget:
+    made = ElidedLabel(f"  {step.result} (given)", "muted")
+    made.setMinimumHeight(px(28))
+    return _yielding(made)

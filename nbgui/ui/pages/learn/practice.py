@@ -1,0 +1,256 @@
+"""Practice: a calculation with its numbers hidden, beside the rows and counts that it needs."""
+
+import random
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QFrame, QLabel, QStackedLayout, QWidget
+
+from nbgui.errors import NbguiError
+from nbgui.figures import later
+from nbgui.lessons.exercise import Step
+from nbgui.lessons.marking import Attempt
+from nbgui.lessons.practice import SOURCES, Question, question, question_on
+from nbgui.ui.pages.learn.answer_sheet import AnswerSheet, mark_icon
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    Choice,
+    Segments,
+    button,
+    card,
+    clear,
+    column,
+    holding,
+    label,
+    named,
+    row,
+    scrolling,
+    set_style,
+)
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import EmptyState, Mend
+from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.wording import counted
+
+_COUNTABLE = 16  # rows
+_HOW = "Type a fraction, a decimal or a whole calculation, such as 2/9, 0.222 or 3/4 * 0.25. Enter checks it."
+
+
+@dataclass
+class _Kept:
+    """What outlasts a change of theme."""
+
+    source: str = "tennis"
+    question: Question | None = None
+    attempt: Attempt | None = None
+    basis: object = None  # the user's model and query, if the question is on them
+
+
+class PracticeView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._kept: _Kept = session.view.setdefault("practice", _Kept())
+        self.step: Step | None = None  # None is the verdict
+        self.sheet: AnswerSheet | None = None
+        self.source = Choice("Practise on", SOURCES, 24)
+        self.source.select(self._kept.source)
+        self.source.chosen.connect(self._choose)
+        self.another = button("Another question", self.draw_another, "shuffle", tip="F4")
+        self.another.setAutoDefault(True)  # so that Enter presses it
+        self.asking, self.rules, self.tally = (
+            label(role="heading", wrap=True),
+            label("", "muted", True),
+            label("", "small"),
+        )
+        self.empty = EmptyState()
+        panes = row((self._make_evidence(), 4), (self._make_calculation(), 5), spacing=10)
+        self._body = holding(column(self.asking, self.rules, 4, (panes, 1), spacing=2))
+        self._stack = QStackedLayout()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._body)
+        top = row(label("Practice", "title"), 8, self.source, STRETCH, self.tally, 4, self.another)
+        self.setLayout(column(top, (self._stack, 1)))
+        for key, act in (("F2", self.hint), ("F3", self.reveal), ("F4", self.draw_another)):
+            QShortcut(QKeySequence(key), self, act, context=Qt.ShortcutContext.WindowShortcut)
+        session.training_changed.connect(self._follow_session)
+        session.query_changed.connect(self._follow_session)
+        if self._kept.question and self._kept.attempt:
+            self._show(self._kept.question, self._kept.attempt, focus=False)
+        else:
+            self._ask(focus=False)
+
+    def _make_evidence(self) -> QWidget:
+        self.evidence = Segments("What to work from", {"rows": "Rows", "counts": "Counts and sums"})
+        self.evidence.chosen.connect(self._show_evidence)
+        self.table = GridView(self.session, "Rows and counts", stretch=0)
+        self.note, self.formula = label(role="small", wrap=True), PlotView(self.session, "Formula")
+        self.formula.setFixedHeight(px(64))
+        self.formula.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return card(row(self.evidence, STRETCH), (self.table, 1), self.note, self.formula, spacing=6, margin=10)
+
+    def _make_calculation(self) -> QWidget:
+        self._holder = column()
+        self._scroll = scrolling(self._holder)
+        self._sign, self.told, self.advice = QLabel(), label(role="strong", wrap=True), label(wrap=True)
+        self._feedback = named(QFrame(), "notice")
+        words = column(self.told, self.advice, STRETCH, spacing=2)
+        self._feedback.setLayout(row(column(self._sign, STRETCH), (words, 1), margin=9))
+        self._feedback.setMinimumHeight(px(72))
+        hint = button("Hint (F2)", self.hint, "lightbulb", "link")
+        reveal = button("Show the answer (F3)", self.reveal, "eye", "link")
+        return card((self._scroll, 1), self._feedback, row(hint, reveal, STRETCH), spacing=4, margin=10)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_session()
+
+    def _follow_session(self) -> None:
+        basis = self.session.trained, self.session.training, self.session.query
+        if self._kept.source == "own" and self.isVisible() and basis != self._kept.basis:
+            self._ask(focus=False)
+
+    def _choose(self, source: str) -> None:
+        self._kept.source = source
+        self._ask(random.randrange(1, 10**9) if source.startswith("new ") else 0)
+
+    def draw_another(self) -> None:
+        self._ask(random.randrange(1, 10**9))
+
+    def _ask(self, number: int = 0, focus: bool = True) -> None:
+        session, kept = self.session, self._kept
+        session.view["practice"] = kept  # opening a table empties the view
+        kept.basis = session.trained, session.training, session.query
+        if kept.source != "own":
+            pose = partial(question, kept.source, number)
+        elif session.trained is not None and not session.training:
+            pose = partial(question_on, session.trained, session.query, number)
+        else:
+            session.jobs.drop(self, "question")
+            self._say_no_model()
+            return
+        session.jobs.start(
+            self,
+            "question",
+            lambda _: pose(),
+            lambda made: self._show(made, Attempt(made.exercise), focus),
+            refused=self._decline,
+        )
+
+    def _say_no_model(self) -> None:
+        session = self.session
+        if session.state is None:
+            opening = Mend("Open a file…", lambda: session.command_wanted.emit("open"))
+            self._say("table", "No table is open", "Open one to practise on it, or pick an example above.", opening)
+        elif session.training:
+            self._say("hourglass-medium", "Training…", "The question appears when the model is ready.")
+        else:
+            mend = Mend("Go to Data", lambda: session.page_wanted.emit("data"))
+            self._say("warning", "There is no model yet", str(session.refusal or "Training was stopped."), mend)
+
+    def _decline(self, error: NbguiError) -> None:
+        change = Mend("Go to Predict", lambda: self.session.page_wanted.emit("predict"))
+        self._say(
+            "calculator",
+            "This one cannot be worked by hand",
+            str(error),
+            Mend("Draw a query", self.draw_another),
+            change,
+        )
+
+    def _say(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
+        self._kept.question = self._kept.attempt = self.sheet = None
+        self.tally.clear()
+        self.empty.say(symbol, title, text, *mends)
+        self._stack.setCurrentWidget(self.empty)
+
+    def _show(self, asked: Question, attempt: Attempt, focus: bool) -> None:
+        self._kept.question, self._kept.attempt = asked, attempt
+        self.asking.setText(asked.text)
+        self.rules.setText(asked.rules)
+        self.evidence.buttons["rows"].setVisible(asked.rows is not None)
+        self.evidence.select("rows" if asked.rows and asked.rows.length <= _COUNTABLE else "counts")
+        clear(self._holder)
+        self.sheet = sheet = AnswerSheet(attempt)
+        self._holder.addWidget(sheet)
+        sheet.show()
+        sheet.join_tab_order(self.table)
+        sheet.entered.connect(self._enter)
+        sheet.marked.connect(self._move_on)
+        self._stack.setCurrentWidget(self._body)
+        self.step = attempt.following()
+        self._show_evidence()
+        self._show_tally()
+        self._tell("", "Fill in each box", _HOW)
+        if focus:
+            sheet.control(self.step).setFocus()
+
+    def _enter(self, step: Step | None) -> None:
+        if self.sheet is not None and step is not self.step:
+            self.step = step
+            self._show_evidence()
+            self._scroll.ensureWidgetVisible(self.sheet.control(step), 0, px(36))
+            if (mark := self.sheet.attempt.marks.get(step)) is not None:
+                self._tell(*mark)
+
+    def _move_on(self, step: Step | None) -> None:
+        assert self.sheet is not None
+        attempt = self.sheet.attempt
+        mark, following = attempt.marks[step], attempt.following(step)
+        if not mark.settled:
+            if step is not None:
+                self.sheet.boxes[step].selectAll()
+        elif following is None and attempt.settled(None):
+            self.another.setFocus()
+        else:
+            self._enter(following)
+            self.sheet.control(following).setFocus()
+        self._tell(*mark)
+        self._show_tally()
+
+    def hint(self) -> None:
+        if self.sheet is not None:
+            step = self.step
+            self._tell("", step.name if step else "The verdict", step.hint if step else "Compare the posteriors.")
+            self._show_evidence(pointing=True)
+
+    def reveal(self) -> None:
+        if self.sheet is not None:
+            self.sheet.attempt.reveal(self.step)
+            self.sheet.show_mark(self.step)
+            self._move_on(self.step)
+
+    def _tell(self, state: str, title: str, text: str) -> None:
+        self._sign.setPixmap(mark_icon(state).pixmap(px(18)))
+        self.told.setText(title)
+        self.advice.setText(text)
+        set_style(self._feedback, "tone", "warning" if state == "wrong" else state)
+
+    def _show_tally(self) -> None:
+        assert self.sheet is not None
+        attempt = self.sheet.attempt
+        steps, right, shown = len(attempt.exercise.asked) + 1, attempt.count("right"), attempt.count("shown")
+        finished = right + shown == steps
+        told = f"{right} of {counted(steps, 'step')} right" + (f", {shown} shown" if shown else "")
+        self.tally.setText(f"Finished: {told}" if finished else told)
+        set_style(self.tally, "role", "good" if finished else "small")
+
+    def _show_evidence(self, *_: object, pointing: bool = False) -> None:
+        """``pointing`` brings out the rows that the step counts."""
+        if (asked := self._kept.question) is None:
+            return
+        step, lines = self.step, asked.exercise.lines
+        line = asked.exercise.line_of(step) if step else lines[-1]
+        rows = asked.rows_for(step) if pointing and step else asked.rows
+        in_rows = rows is not None and self.evidence.key == "rows"
+        self.table.show_grid(rows if rows and in_rows else line.facts.grid)
+        self.note.setText(line.facts.note)
+        self.note.setVisible(bool(line.facts.note) and not in_rows)
+        formula = line.formula or next((each.formula for each in lines if each.formula), None)
+        self.formula.setVisible(formula is not None)
+        if formula is not None and formula.general != self.formula.accessibleDescription():
+            self.formula.setAccessibleDescription(formula.general)
+            self.formula.show_figure(later("equation.banner_figure", f"f(x)={formula.general}"))
