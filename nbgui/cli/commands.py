@@ -10,6 +10,7 @@ from nbgui.cli.evaluate import evaluate
 from nbgui.cli.explain import explain
 from nbgui.cli.inspect import inspect
 from nbgui.cli.predict import predict
+from nbgui.cli.report import report
 from nbgui.cli.self_test import self_test
 from nbgui.cli.tables import tables
 from nbgui.cli.train import train
@@ -24,6 +25,7 @@ COMMANDS = (
     explain,
     predict,
     evaluate,
+    report,
     self_test,
 )
 

@@ -18,10 +18,10 @@ def open_window(file: str | None = None) -> int:
 
 
 @contextmanager
-def needing_qt() -> Iterator[None]:
+def needing_qt(display: bool = True) -> Iterator[None]:
     """Around an import of the window: a missing display or system library is told in words."""
     # Qt would abort the process.
-    if sys.platform == "linux" and not any(map(os.environ.get, _SCREENS)):
+    if display and sys.platform == "linux" and not any(map(os.environ.get, _SCREENS)):
         raise NbguiError(
             "There is no display to show the window on. Start nbgui from a desktop, "
             "or see “nbgui --help” for the commands that need none."
@@ -32,6 +32,6 @@ def needing_qt() -> Iterator[None]:
         if "shared object" not in str(error):
             raise
         raise NbguiError(
-            f"The window needs a system library that is not installed ({error}). "
+            f"{'The window' if display else 'A PDF'} needs a system library that is not installed ({error}). "
             "Install the package that holds it; in a checkout, scripts/run does that."
         ) from error

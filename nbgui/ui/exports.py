@@ -14,8 +14,10 @@ from nbgui.files import replacing
 from nbgui.progress import Progress
 from nbgui.reports import spreadsheet
 from nbgui.reports.grid import Grid
+from nbgui.reports.markup import marked_up
 from nbgui.ui import file_dialogs
 from nbgui.ui.session import Session
+from nbgui.wording import quoted
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing
@@ -37,16 +39,20 @@ def write_file(session: Session, path: Path, work: Callable[[Progress], object])
     session.jobs.start(session, f"write {path}", work, done, title=f"Saving {path.name}")
 
 
-def copy_text(session: Session, work: Callable[[Progress], str]) -> None:
+def copy_text(session: Session, work: Callable[[Progress], str], said: str = "Copied") -> None:
     def done(text: str) -> None:
         QGuiApplication.clipboard().setText(text)
-        session.announced.emit("Copied")
+        session.announced.emit(said)
 
     session.jobs.start(session, "copy", work, done, title="Copying")
 
 
 def copy_grid(session: Session, grid: Grid) -> None:
     copy_text(session, partial(spreadsheet.grid_to_tabs, grid))
+
+
+def copy_grid_as(session: Session, grid: Grid, markup: str, name: str) -> None:
+    copy_text(session, lambda _: marked_up(grid, markup), f"Copied {quoted(name)} as {markup}")
 
 
 def copy_image(image: QImage) -> None:

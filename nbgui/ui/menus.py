@@ -12,6 +12,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from nbgui.examples import examples
+from nbgui.ui import sharing
 from nbgui.ui.pages import PAGES
 from nbgui.ui.widgets.basics import without_mnemonic
 
@@ -54,6 +55,7 @@ class Menus(QObject):
 
     def _file(self) -> list[Command | QMenu | None]:
         documents, session = self._window.documents, self._session
+        report = partial(sharing.export_report, self._window, session)
 
         def has_rows() -> bool:
             return session.state is not None and session.state.table is not None
@@ -74,12 +76,17 @@ class Menus(QObject):
             Command("save", "&Save project", documents.save, "Ctrl+S", lambda: session.state),
             Command("save as", "Save project &as…", documents.save_as, "Ctrl+Shift+S", lambda: session.state),
             Command("save model", "Save &model without rows…", partial(documents.save_as, None, False), "", has_rows),
+            Command("export report", "&Export report…", report, "Ctrl+E", lambda: session.trained),
             None,
             Command("quit", "&Quit", self._window.close, "Ctrl+Q"),
         ]
 
-    def _edit(self) -> list[Command | None]:
-        session = self._session
+    def _edit(self) -> list[Command | QMenu | None]:
+        session, markups = self._session, QMenu("Copy &as", self._window)
+        for markup, title in sharing.MARKUPS.items():
+            copy = partial(sharing.copy_table_as, self._window, session, markup)
+            markups.addAction(self._action(Command(f"copy as {markup}", title, copy)))
+        script = partial(sharing.copy_script, session)
         return [
             Command("undo", "&Undo", session.undo, "Ctrl+Z", lambda: session.history and session.history.undo_title),
             Command(
@@ -91,6 +98,8 @@ class Menus(QObject):
             ),
             None,
             Command("copy", "&Copy", lambda: getattr(QApplication.focusWidget(), "copy", lambda: None)(), "Ctrl+C"),
+            markups,
+            Command("copy script", "Copy settings as P&ython", script, "", lambda: session.trained),
             Command("paste", "&Paste", self._paste, "Ctrl+V"),
             Command("paste table", "Paste as a new &table", self._window.documents.paste_table, "Ctrl+Shift+V"),
         ]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
 from nbgui.engine.explanation import Explanation, explain_row
@@ -54,8 +54,10 @@ class ExplanationPanel(QWidget):
         self.footer = column()
         save = button("", self.plot.save, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
         controls = row(self.look, STRETCH, self.rival, save)
+        self.markups = self.table.offer_markups(QMenu(self), whole=True)
+        self._copy = button("", self._offer_copy, "copy", "quiet", "Copy the calculation as text, Markdown or LaTeX")
         top = card(
-            row((self.verdict, 1), self.notation, spacing=20),
+            row((self.verdict, 1), row(self.notation, self._copy, spacing=4), spacing=20),
             self.notices,
             (column((self.table, 100), self._totals, STRETCH, spacing=0), 1),
             self.footer,
@@ -86,6 +88,9 @@ class ExplanationPanel(QWidget):
         self.look.select("")
         self._closer.setCurrentWidget(self.rows)
         return self.rows
+
+    def _offer_copy(self) -> None:
+        self.markups.popup(self._copy.mapToGlobal(self._copy.rect().bottomLeft()))
 
     def _lay_out(self) -> None:
         if self._trained is None:

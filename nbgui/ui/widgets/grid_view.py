@@ -1,6 +1,7 @@
 """Shows a grid: sorts numbers as numbers, copies to a spreadsheet and exports."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import (
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderV
 from nbgui.reports.grid import Grid
 from nbgui.ui import exports
 from nbgui.ui.session import Session
+from nbgui.ui.sharing import MARKUPS
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.cell_painter import CellPainter, one_line
 from nbgui.ui.widgets.grid_header import GridHeader
@@ -204,6 +206,17 @@ class GridView(QTableView):
         rows, columns = self.selected_rows(), self.selected_columns()
         exports.copy_grid(self._session, self.grid.part(np.array(rows), columns) if rows else self.as_shown())
 
+    def copy_as(self, markup: str, whole: bool = False) -> None:
+        """The selected block, or else the whole table: one cell or line is selected by merely clicking."""
+        rows, columns = self.selected_rows(), self.selected_columns()
+        grid = self.as_shown() if whole or len(rows) < 2 else self.grid.part(np.array(rows), columns)
+        exports.copy_grid_as(self._session, grid, markup, self.accessibleName())
+
+    def offer_markups(self, menu: QMenu, whole: bool = False) -> QMenu:
+        for markup, title in MARKUPS.items():
+            menu.addAction(title, partial(self.copy_as, markup, whole))
+        return menu
+
     def export(self) -> None:
         exports.export_grid(self, self._session, self.as_shown(), self.accessibleName())
 
@@ -247,5 +260,6 @@ class GridView(QTableView):
         menu.addSeparator()
         menu.addAction("&Copy", self.copy)
         menu.addAction("Copy &whole table", lambda: exports.copy_grid(self._session, self.as_shown()))
+        self.offer_markups(menu.addMenu("Copy &as"))
         menu.addAction("&Export table…", self.export)
         menu.popup(event.globalPos())

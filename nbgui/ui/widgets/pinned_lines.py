@@ -20,6 +20,9 @@ class PinnedLines(GridView):
         above.horizontalScrollBar().valueChanged.connect(self.horizontalScrollBar().setValue)
         self.picked.connect(lambda row, column: above.picked.emit(self._first + row, column))
 
+    def copy_as(self, markup: str, whole: bool = False) -> None:
+        self._above.copy_as(markup, whole=True)
+
     def pin(self, first: int) -> None:
         """Take over the lines from ``first`` on. They stay in the table above, hidden, so that copies are whole."""
         above, grid = self._above, self._above.grid

@@ -1,0 +1,34 @@
+"""nbgui report"""
+
+from pathlib import Path
+
+import click
+
+from nbgui.cli.inputs import PATH
+from nbgui.cli.output import progress_line, spare_inputs
+from nbgui.cli.window import needing_qt
+from nbgui.errors import NbguiError
+from nbgui.project.file import load_project
+from nbgui.project.trained import train_state
+from nbgui.wording import quoted
+
+
+@click.command()
+@click.argument("project", type=PATH)
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="Ends in .html or .pdf.")
+def report(project: Path, output: Path) -> None:
+    """Write the data summary, model, queries and evaluation as HTML or PDF."""
+    from nbgui.reports.html import write_html as write  # late: it loads matplotlib
+    from nbgui.reports.project_report import project_report
+
+    if output.suffix.lower() not in (".html", ".htm", ".pdf"):
+        raise NbguiError(f"{quoted(output.name)} does not say which kind of report to write. End it in .html or .pdf.")
+    spare_inputs(output, project)
+    if output.suffix.lower() == ".pdf":
+        with needing_qt(display=False):
+            from nbgui.ui.pdf import write_pdf as write
+    with progress_line() as progress:
+        saved = load_project(project, progress.part(0, 0.1)).trained(progress.part(0.1, 0.2))
+        trained = train_state(saved.state, saved.model, progress.part(0.2, 0.3))
+        document = project_report(trained, saved.query, progress=progress.part(0.3, 0.6))
+        write(document, output, progress.part(0.6, 1).named("Drawing the report"))

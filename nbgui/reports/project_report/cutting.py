@@ -1,0 +1,40 @@
+"""Cutting what is too large to print to its top, with a line that says so."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from nbgui.project.trained import Trained
+from nbgui.reports.document import Paragraph
+from nbgui.wording import shortened
+
+MOST_COLUMNS, MOST_CLASSES = 40, 20
+_MOST_NOTES = 8
+
+
+def largest(sizes: np.ndarray | Sequence[float], most: int) -> list[int]:
+    """The places of the largest sizes, in their own order."""
+    return sorted(np.argsort(-np.asarray(sizes, dtype=float), kind="stable")[:most].tolist())
+
+
+def cut_line(shown: int, whole: int, what: str) -> list[Paragraph]:
+    """``what`` has a ``{}`` for the whole number, as in ``largest of {} classes``."""
+    return [Paragraph(f"Only the {shown:,} {what.format(f'{whole:,}')} are shown.", "muted")] if shown < whole else []
+
+
+def class_cut(shown: Sequence[int], classes: Sequence[str]) -> list[Paragraph]:
+    return cut_line(len(shown), len(classes), "largest of {} classes")
+
+
+def top_columns(trained: Trained) -> tuple[list[int], list[Paragraph]]:
+    """The places of the likelihoods to show. Without rows there is no ranking."""
+    model, ranked = trained.model, trained.separation is not None
+    places = largest(model.weights if trained.separation is None else trained.separation, MOST_COLUMNS)
+    which = "most telling" if ranked else "weightiest" if model.tuned else "first"
+    return places, cut_line(len(places), len(model.likelihoods), which + " of {} columns")
+
+
+def note_lines(notes: Iterable[str]) -> list[Paragraph]:
+    distinct = list(dict.fromkeys(notes))
+    shown = [Paragraph(shortened(note, 600), "muted") for note in distinct[:_MOST_NOTES]]
+    return [*shown, *cut_line(len(shown), len(distinct), "first of {} notes")]

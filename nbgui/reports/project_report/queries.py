@@ -1,0 +1,60 @@
+"""The report's section on the saved queries and the present one."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from nbgui.engine.explanation import Explanation, explain, log_odds, waterfall
+from nbgui.engine.likelihoods.base import Status
+from nbgui.figures import later
+from nbgui.progress import Progress
+from nbgui.project.trained import Trained
+from nbgui.reports.breakdown import Breakdown, verdict_line
+from nbgui.reports.document import Block, Figure, Heading, Paragraph, Table
+from nbgui.reports.project_report.cutting import cut_line, largest, note_lines
+from nbgui.wording import counted, shortened
+
+_MOST_QUERIES, _MOST_LINES, _MOST_CLASSES, _FEW_LINES = 30, 40, 4, 12
+
+
+def query_blocks(trained: Trained, present: Mapping[str, str], progress: Progress) -> Iterator[Block]:
+    def given(values: Mapping[str, str]) -> dict[str, str]:
+        return {name: values[name] for name in trained.model.columns if values.get(name, "").strip()}
+
+    saved = trained.state.queries
+    queries = [(query.name, given(query.values)) for query in saved[:_MOST_QUERIES]]
+    if (asked := given(present)) and all(asked != values for _, values in queries):
+        queries.append(("The present query", asked))
+    yield from [Heading("Queries")] if queries else ()
+    yield from cut_line(_MOST_QUERIES, len(saved), "first of {} saved queries")
+    for (name, values), _ in progress.each(queries):
+        yield Heading(shortened(name, 120), 2)
+        yield from _worked(explain(trained.model, values))
+
+
+def _worked(explanation: Explanation) -> Iterator[Block]:
+    classes = explanation.model.classes
+    labels = explanation.ranking[: _MOST_CLASSES - 1] if len(classes) > _MOST_CLASSES else None
+    breakdown = Breakdown(explanation, "fractions", labels)
+    grid, lines, pair = breakdown.grid(), breakdown.lines, (breakdown.leader, breakdown.rival)
+    given = [
+        place
+        for place, line in enumerate(lines)
+        if len(lines) <= _FEW_LINES or line.term is None or line.term.status != Status.MISSING
+    ]
+    pulls = np.nan_to_num([abs(log_odds(lines[place].added, *pair)) for place in given[1:]], nan=np.inf)
+    shown = [0, *(given[1:][at] for at in largest(pulls, _MOST_LINES))]
+    texts = {field.column for field in explanation.model.form if field.takes == "text"}
+    for term in explanation.terms:
+        if term.column in texts and term.value.strip():
+            yield Paragraph(f"{shortened(term.column)}: “{shortened(term.value, 1_000)}”")
+    yield Paragraph(shortened(verdict_line(explanation), 300), "strong")
+    yield Table(grid.part([*shown, *range(len(lines), grid.length)]))
+    yield from cut_line(len(shown) - 1, len(given) - 1, "strongest of the {} factors in the product")
+    yield from cut_line(len(breakdown.labels), len(classes), "likeliest of {} classes")
+    blank = len(lines) - len(given)
+    skipped = [f"{counted(blank, 'column has', 'columns have')} no value, and so no factor."] if blank else []
+    yield from note_lines([*skipped, *explanation.verdict_notes(), *explanation.caveats(breakdown.labels)])
+    if explanation.winner is not None:
+        height = 70 + 18 * (len(waterfall(explanation, *pair)) + 1)
+        yield Figure(later("waterfall.waterfall_figure", explanation, *pair), "From the prior to the verdict", height)

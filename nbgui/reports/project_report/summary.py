@@ -1,0 +1,67 @@
+"""The report's first sections: the data, and what the user chose."""
+
+from collections.abc import Iterator
+
+from nbgui.data.guess import profile
+from nbgui.project.trained import Trained
+from nbgui.reports.document import Block, Facts, Heading, Table
+from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.reports.project_report.cutting import note_lines, top_columns
+from nbgui.wording import counted, listed, names, percent, rounded, shortened
+
+_PRIORS = {"rows": "Each class's share of the rows", "equal": "Equal for all classes", "own": "Set by hand"}
+_VARIANCES = {"sample": "Sample (divided by n − 1)", "population": "Population (divided by n)"}
+_SEPARATION = "Separation is how well a column tells the classes apart on its own: 0% is chance, 100% is perfect."
+
+
+def data_blocks(trained: Trained) -> Iterator[Block]:
+    model, source, table = trained.model, trained.state.source, trained.state.table
+    size = f"{counted(int(model.class_counts.sum()), 'row')} learned from; the project was saved without them"
+    if table is not None:
+        size = f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"
+    facts = {
+        "Size": size,
+        "Target": f"{shortened(model.target, 80)}, with {len(model.classes):,} classes: {names(model.classes)}",
+        "Ignored": names(model.ignored, 12),
+        "Read as": source.summary,
+        "Source": source.credit,
+    }
+    places, cut = top_columns(trained)
+    yield Heading("Data")
+    yield Facts([(name, shortened(value, 600)) for name, value in facts.items() if value])
+    if lines := [_column_line(trained, place) for place in places]:
+        yield Table(Grid.of(list(lines[0]), [list(line.values()) for line in lines]))
+    yield from cut
+    yield from note_lines([*([_SEPARATION] if lines and trained.problem else []), *source.notes, *model.notes])
+
+
+def _column_line(trained: Trained, place: int) -> dict[str, Cell]:
+    model, table = trained.model, trained.state.table
+    likelihood = model.likelihoods[place]
+    line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(model.kinds[place], 200))}
+    if table is not None and trained.separation is not None:
+        missing = sum(int(table[name].missing.sum()) for name in likelihood.columns)
+        distinct = profile(table[likelihood.columns[0]]).distinct if len(likelihood.columns) == 1 else None
+        share = float(trained.separation[place])
+        line["Missing"] = Cell(f"{missing:,}", missing, "" if missing else "muted")
+        line["Distinct"] = Cell() if distinct is None else Cell(f"{distinct:,}", distinct)
+        line["Separation"] = Cell(percent(share), share, bar=Bar(0, share))
+    if model.tuned:
+        line["Weight"] = Cell(f"{model.weights[place]:g}", float(model.weights[place]))
+    return line
+
+
+def settings_blocks(trained: Trained) -> Iterator[Block]:
+    model, settings = trained.model, trained.state.settings
+    chosen = [f"{shortened(name)} ({shortened(str(spec), 120)})" for name, spec in settings.columns.items()]
+    smoothing = f"{rounded(settings.alpha)} is added to every count" if settings.alpha else "None"
+    yield Heading("Settings")
+    yield Facts(
+        [
+            ("Smoothing (α)", smoothing),
+            ("Variance", _VARIANCES[settings.variance]),
+            ("Priors", _PRIORS[model.prior_rule]),
+            ("Tuning", "On: each column has a learned weight" if model.tuned else "Off: every column counts once"),
+            ("Kinds", f"Chosen for {listed(chosen)}; any others are guessed" if chosen else "All guessed"),
+        ]
+    )

@@ -1,0 +1,117 @@
+"""The settings as a script on the public Python API, which gives the same probabilities."""
+
+import math
+import textwrap
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from nbgui.data.column import Column
+from nbgui.data.frames import frame_from_table, table_from_frame
+from nbgui.data.read import read_file
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.project.state import ProjectState, Source
+from nbgui.wording import names
+
+_MOST_CELLS, _MOST_LETTERS = 5_000, 100_000  # of a table written into the script
+_LINE = 100
+
+
+def python_script(
+    state: ProjectState, query: Mapping[str, str], project: Path | None = None, progress: Progress = SILENT
+) -> str:
+    """``project`` is the saved file, which stands in for a table that was left out of it."""
+    if state.table is None:
+        lines = ["from nbgui import load", ""]
+        lines += _comment("The project was saved without its rows, so its model is loaded and not trained again.")
+        lines += [f"model = load({str(project.absolute() if project else 'model.nbgui')!r})"]
+    else:
+        lines = _training(state, state.table, progress)
+    given = {name: text for name, text in query.items() if text.strip()}
+    return "\n".join([*lines, "", *_mapping("query = ", given), "print(model.explain(query))", ""])
+
+
+def _training(state: ProjectState, table: Table, progress: Progress) -> list[str]:
+    settings, target = state.settings, state.target
+    lines, frame = _reading(state.source, table, progress)
+    # A DataFrame does not carry all that a file told, so a guess may come out otherwise.
+    pairs = list(zip(table.columns, table_from_frame(frame).columns, strict=True))
+    kinds = {name: str(spec) for name, spec in settings.columns.items()}
+    for column, again in pairs:
+        if column.name != target and (spec := settings.spec_for(column)) != settings.spec_for(again):
+            kinds[column.name] = str(spec)
+    if changed := [column.name for column, again in pairs if not _reads_alike(column, again)]:
+        lines += _comment(
+            f"The probabilities may differ from the window's: Python finds other gaps or numbers in {names(changed)}. "
+            "For the very same model, save the project and use nbgui.load."
+        )
+    priors = dict(settings.priors) if isinstance(settings.priors, Mapping) else settings.priors
+    options = {"alpha": float(settings.alpha), "variance": settings.variance, "priors": priors, "tune": settings.tune}
+    return [
+        *lines,
+        f"X, y = table.drop(columns={target!r}), table[{target!r}]",
+        "",
+        "model = NaiveBayes(",
+        *(f"    {line}" for line in (_mapping("columns=", kinds, ",  # the other kinds are guessed") if kinds else ())),
+        *(f"    {name}={value!r}," for name, value in options.items()),
+        ").fit(X, y)",
+    ]
+
+
+def _reading(source: Source, table: Table, progress: Progress) -> tuple[list[str], pd.DataFrame]:
+    """The lines up to the one that makes ``table``, and the DataFrame that they make."""
+    frame, imports = frame_from_table(table), ["from nbgui import NaiveBayes, read_table", ""]
+    if _file_holds(source, frame, progress):
+        options = "".join(f", {name}={value!r}" for name, value in asdict(source.options).items() if value is not None)
+        return [*imports, f"table = read_table({source.path!r}{options})"], frame
+    why = "The table is no longer the same as its file" if source.path else "The table has no file of its own"
+    if frame.size <= _MOST_CELLS:
+        rows = [[*map(_plain, row)] for row in frame.itertuples(index=False)]
+        if len(repr(rows)) <= _MOST_LETTERS:
+            lines = ["import pandas as pd", "", "from nbgui import NaiveBayes", "", f"# {why}, so here are its rows."]
+            lines += ["rows = [", *(f"    {row!r}," for row in rows), "]"]
+            lines += [f"table = pd.DataFrame(rows, columns={list(table.names)!r})"]
+            return lines, pd.DataFrame(rows, columns=table.names)
+    advice = _comment(
+        f"{why}, and is too large to write here. Export it first: on the Data page, right-click the unsorted rows, "
+        "choose Export table, and save them as table.xlsx in the folder where this script runs."
+    )
+    missing = "" if source.options.missing is None else f", missing={source.options.missing!r}"
+    return [*imports, *advice, f"table = read_table('table.xlsx', header_row=1{missing})"], frame
+
+
+def _file_holds(source: Source, frame: pd.DataFrame, progress: Progress) -> bool:
+    """The file is read again, since it may have been changed as well as the table."""
+    if source.path is None:
+        return False
+    try:
+        return bool(frame_from_table(read_file(Path(source.path), source.options, progress).table).equals(frame))
+    except NbguiError:
+        return False
+
+
+def _reads_alike(column: Column, again: Column) -> bool:
+    same_gaps = np.array_equal(column.missing, again.missing)
+    return same_gaps and np.array_equal(column.numbers, again.numbers, equal_nan=True)
+
+
+def _plain(value: object) -> object:
+    """What ``repr`` writes as a literal."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    return value
+
+
+def _mapping(before: str, items: Mapping[str, str], after: str = "") -> list[str]:
+    if len(line := f"{before}{dict(items)!r}{after}") <= _LINE:
+        return [line]
+    return [before + "{", *(f"    {name!r}: {value!r}," for name, value in items.items()), "}" + after]
+
+
+def _comment(text: str) -> list[str]:
+    return [f"# {line}" for line in textwrap.wrap("".join(filter(str.isprintable, text)), _LINE)]

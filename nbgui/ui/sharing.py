@@ -1,0 +1,79 @@
+"""The commands that take the work out of the window: a report, a table in some markup, a script."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
+
+from nbgui.progress import Progress
+from nbgui.ui import file_dialogs
+from nbgui.ui.session import Session
+
+if TYPE_CHECKING:
+    from nbgui.evaluation.others import Contest
+    from nbgui.evaluation.runs import Run
+    from nbgui.project.state import ProjectState
+
+MARKUPS = {"text": "&Text", "Markdown": "&Markdown", "LaTeX": "&LaTeX"}  # with their titles in a menu
+
+
+def export_report(parent: QWidget, session: Session) -> None:
+    from nbgui.reports.document import KINDS
+    from nbgui.ui import exports
+
+    state, trained, query = session.state, session.trained, dict(session.query)
+    assert state is not None and trained is not None
+    name = f"{state.source.name.rpartition('.')[0] or state.source.name} report"
+    if (path := file_dialogs.ask_save(parent, session.preferences, name, KINDS)) is None:
+        return
+    run, contest = _evaluation(session, state)
+
+    def work(progress: Progress) -> None:
+        from nbgui.project.trained import train_state
+        from nbgui.reports.project_report import project_report
+        from nbgui.ui.pdf import write_document
+
+        # While it trains, the session still holds the last model.
+        current = trained if trained.state.trains_like(state) else train_state(state, None, progress.part(0, 0.1))
+        document = project_report(replace(current, state=state), query, run, contest, progress.part(0.1, 0.4))
+        write_document(document, path, progress.part(0.4, 1).named("Drawing the report"))
+
+    exports.write_file(session, path, work)
+
+
+def _evaluation(session: Session, state: ProjectState) -> tuple[Run | None, Contest | None]:
+    """The Evaluate page's run of these settings: under its present plan, else the newest."""
+    from nbgui.ui.pages.evaluate.notebook import notebook_of
+
+    notebook = notebook_of(session)
+    run = notebook.find(state) or next((run for run in notebook.runs[::-1] if run.state.trains_like(state)), None)
+    return run, notebook.contests.get(run) if run else None
+
+
+def copy_table_as(page: QWidget, session: Session, markup: str) -> None:
+    """The table that has the focus, else the largest on the page."""
+    shown: list[Any] = [view for view in page.findChildren(QTableView) if view.isVisible()]
+    tables = [QApplication.focusWidget(), *sorted(shown, key=lambda view: -view.width() * view.height())]
+    if copy_as := next((view.copy_as for view in tables if hasattr(view, "copy_as")), None):
+        copy_as(markup)
+    else:
+        session.announced.emit("There is no table here to copy")
+
+
+def copy_script(session: Session) -> None:
+    from nbgui.ui import exports
+
+    state, trained, path = session.state, session.trained, session.path
+    assert state is not None and trained is not None
+    known = trained.model.columns if state.table is None else state.table.names
+    unread = {state.target, *trained.model.ignored}
+    query = {name: session.query[name] for name in known if name in session.query and name not in unread}
+
+    def work(progress: Progress) -> str:
+        from nbgui.reports.script import python_script
+
+        return python_script(state, query, path, progress)
+
+    exports.copy_text(session, work, "Copied the settings as a Python script")
