@@ -41,7 +41,9 @@ def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
         alarms = np.append(sweep.false_alarms[kept], scores.called[label] - right)
         with np.errstate(invalid="ignore"):
             x, y = (alarms / alarms[-2], hits / hits[-2]) if roc else (hits / hits[-2], hits / (hits + alarms))
-        style = sheet.line_style(label) | ({"linestyle": "-"} if len(labels) == 1 else {})
+        style = sheet.line_style(label)
+        if len(labels) == 1:
+            style["linestyle"] = "-"
         handles += axes.plot(x[:-1], y[:-1], linewidth=1.6, **style)
         axes.plot(x[-1], y[-1], markersize=7, markeredgecolor=sheet.palette.surface, **sheet.marker_style(label))
     texts = [shortened(classes[c], 24) + (f"  AUC {sweeps[c].pairs.value:.3f}" if roc else "") for c in labels]
