@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from nbgui.evaluation.metrics import Scores, score
@@ -52,6 +53,11 @@ class EvaluatePage(Page):
         self.notebook.changed.connect(self.invalidate)
         session.state_changed.connect(self._follow_state)
         session.training_changed.connect(self.invalidate)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if (wanted := self.session.view.get("evaluate view", self.views.key)) != self.views.key:
+            self._choose_view(wanted)  # another page has sent the user here
 
     def refresh(self) -> None:
         state, notebook = self.session.state, self.notebook

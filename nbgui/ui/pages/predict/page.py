@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShowEvent
 
 from nbgui.data.options import ImportOptions
 from nbgui.engine.explanation import Explanation, explain
@@ -45,6 +46,7 @@ class PredictPage(TrainedPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.answer: Answer | None = None
+        self._behind = False  # the query moved while another page was on show
         self.form, self.panel = QueryForm(), ExplanationPanel(session)
         self.form.typed.connect(lambda name, text: session.ask({**session.query, name: text}))
         self.row = NumberBox("Row of the table", "–")
@@ -55,7 +57,8 @@ class PredictPage(TrainedPage):
         self._row_picker = holding(row(label("From row"), (self.row, 1), dice))
         self.truth = ElidedLabel(role="small")
         self.matches, self.show_matches = ElidedLabel(role="small"), button("Show", self._show_matches, role="link")
-        self.panel.footer.addLayout(row(8, (self.matches, 1), self.show_matches))
+        flips = button("What would flip it?", self._explore_flips, "swap", "link")
+        self.panel.footer.addLayout(row(8, (self.matches, 1), self.show_matches, flips))
         heading = row(label("Query", "heading"), STRETCH, button("Clear", partial(session.ask, {}), role="link"))
         self.saved = SavedQueries(session)
         whole_file = button("Predict a file…", self.predict_file, "files")
@@ -76,6 +79,15 @@ class PredictPage(TrainedPage):
         self._follow_query()
         if "queries" in self.session.view:
             self.results.show_file(trained, keep_reading=True)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._behind:
+            self._follow_query()
+
+    def _explore_flips(self) -> None:
+        self.session.view["explore view"] = "flips"
+        self.session.page_wanted.emit("explore")
 
     def predict_file(self) -> None:
         path = file_dialogs.ask_open(
@@ -98,7 +110,8 @@ class PredictPage(TrainedPage):
 
     def _follow_query(self) -> None:
         session, trained = self.session, self.trained
-        if trained is None:
+        self._behind = not self.isVisible()
+        if trained is None or self._behind:
             return
         self.form.show_values(session.query)
         from_row = session.query_row

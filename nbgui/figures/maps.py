@@ -1,0 +1,78 @@
+"""The decision map, and the map of dependence between columns."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from nbgui.engine.decision_map import DecisionMap
+from nbgui.engine.dependence import Dependence
+from nbgui.figures.sheet import Sheet
+from nbgui.wording import shortened
+
+_SURE_LEAD = 30
+
+
+def decision_figure(sheet: Sheet, view: DecisionMap, query: tuple[float, float] | None = None) -> Figure:
+    figure, axes = sheet.axes()
+    palette, paper = sheet.palette, np.array(to_rgb(sheet.palette.surface))
+    inks = np.array([*(to_rgb(palette.of_class(label)) for label in range(len(view.classes))), paper])
+    strength = 0.05 + 0.19 * view.probabilities[..., None] ** 3
+    extent = view.x[0], view.x[-1], view.y[0], view.y[-1]
+    picture = paper + (inks[view.winners] - paper) * strength
+    axes.imshow(picture, origin="lower", extent=extent, aspect="auto", interpolation="bilinear")
+    winners, leads = np.unique(view.winners[view.winners >= 0]).tolist(), np.clip(view.leads, 1e-9, _SURE_LEAD)
+    for label in winners[1:]:
+        signed = np.ma.masked_where(view.winners < 0, np.where(view.winners == label, leads, -leads))
+        axes.contour(view.x, view.y, signed, [0], colors=palette.muted, linewidths=1)
+    shown = [*winners, *sorted(set(view.labels.tolist()) - set(winners))]  # the winners, if the legend is cut
+    size = 7.5 if len(view.rows) < 100 else 5.8 if len(view.rows) < 600 else 4.2
+    look: dict[str, Any] = {"linestyle": "", "markeredgecolor": palette.surface, "markeredgewidth": size / 12}
+    for label in np.argsort(-np.bincount(view.labels)).tolist():  # a small class lies on top
+        axes.plot(*view.rows[view.labels == label].T, markersize=size, **sheet.marker_style(label) | look)
+    handles = [Line2D([], [], markersize=8, **sheet.marker_style(label) | look) for label in shown]
+    if query is not None:
+        axes.plot(*query, "o", markersize=11, color=palette.accent, markeredgecolor=palette.surface, markeredgewidth=2)
+    ring = Line2D([], [], linestyle="", marker="o", markersize=8, color=palette.accent)
+    sheet.legend(figure, [ring, *handles], ["The query", *(view.classes[label] for label in shown)])
+    axes.set(xlim=extent[:2], ylim=extent[2:])
+    axes.set(xlabel=shortened(view.across.column, 60), ylabel=shortened(view.up.column, 50))
+    return figure
+
+
+def dependence_figure(sheet: Sheet, found: Dependence) -> Figure:
+    """The lower triangle. Its rows are the columns from the second on."""
+    figure, axes = sheet.axes()
+    palette, count = sheet.palette, len(found.columns) - 1
+    strengths, below = found.strengths[1:, :-1], np.tri(count, dtype=bool)
+    colours = LinearSegmentedColormap.from_list("", [palette.raised, palette.accent])
+    cells = np.ma.masked_where(~below | np.isnan(strengths), strengths)
+    places = np.arange(count + 1) - 0.5
+    edges = {"edgecolors": palette.surface, "linewidth": 2 if count < 16 else 0.5}
+    mesh = axes.pcolormesh(places, places, cells, cmap=colours, vmin=0, vmax=1, **edges)  # type: ignore[arg-type]
+    cell = (min(sheet.width - 60, sheet.height) - 110) / count
+    for down, across in np.argwhere(below).tolist() if cell > 24 else ():
+        value = strengths[down, across]
+        text, ink = "–" if np.isnan(value) else f"{value:.2f}", palette.on_accent if value > 0.62 else palette.text
+        axes.text(across, down, text, ha="center", va="center", color=ink, size=min(cell / 4, 11))
+    names, size = [shortened(name, 22) for name in found.columns], float(np.clip(cell * 0.6, 5.5, 9))
+    slant: dict[str, Any] = {
+        "rotation": 40 if cell > 14 else 90,
+        "ha": "right",
+        "rotation_mode": "anchor",
+        "va": "center",
+    }
+    spare = max(3 - count, 0)  # or a lone pair would fill the sheet
+    axes.set(xlim=(-0.5 - spare / 2, count - 0.5 + spare / 2), ylim=(count - 0.5 + spare / 2, -0.5 - spare / 2))
+    axes.spines["left"].set_position(("data", -0.5))
+    axes.spines["bottom"].set_position(("data", count - 0.5))
+    axes.set_xticks(range(count), names[:-1], size=size, color=palette.text, **(slant if count > 3 else {}))
+    axes.set_yticks(range(count), names[1:], size=size, color=palette.text)
+    axes.tick_params(length=0, pad=7)
+    axes.spines[:].set_visible(False)
+    bar = figure.colorbar(mesh, shrink=0.6, aspect=24, ticks=[0, 0.5, 1])
+    bar.set_ticklabels(["0 independent", "0.5", "1 copies"])
+    bar.ax.spines[:].set_visible(False)
+    return figure

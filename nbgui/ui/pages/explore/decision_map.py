@@ -1,0 +1,164 @@
+"""The verdict over two numeric columns. A click or a drag sets the query."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
+
+from nbgui.engine.decision_map import MOST_ROWS, DecisionMap, decision_map, held_terms
+from nbgui.engine.dials import Dial, number_in
+from nbgui.figures import later
+from nbgui.ui import exports, theme
+from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, label, row
+from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.wording import counted, listed, shortened
+
+Spot = tuple[float | None, float | None]
+_ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
+
+
+class MapPlot(PlotView):
+    """The query is painted over the picture, so that dragging it never waits for matplotlib."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Decision map")
+        self.map: DecisionMap | None = None
+        self.spot: Spot = None, None
+        self.setCursor(Qt.CursorShape.CrossCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def mark(self, spot: Spot) -> None:
+        self.spot = spot
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.picture is None or (frame := self.picture.frame) is None:
+            return
+        left, right, (x, y) = frame.left * self.width(), frame.right * self.width(), self.spot
+        top, bottom = frame.top * self.height(), frame.bottom * self.height()
+        across = None if x is None else (x - frame.x[0]) / (frame.x[1] - frame.x[0])
+        up = None if y is None else (y - frame.y[0]) / (frame.y[1] - frame.y[0])
+        at = QPointF(
+            left + min(max(across or 0, 0), 1) * (right - left), bottom - min(max(up or 0, 0), 1) * (bottom - top)
+        )
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            accent, paper = QColor(theme.palette.accent), QColor(theme.palette.surface)
+            painter.setPen(QPen(accent, 1, Qt.PenStyle.DashLine))
+            if across is not None and 0 <= across <= 1:
+                painter.drawLine(QPointF(at.x(), top), QPointF(at.x(), bottom))
+            if up is not None and 0 <= up <= 1:
+                painter.drawLine(QPointF(left, at.y()), QPointF(right, at.y()))
+            if across is not None and up is not None:
+                inside = 0 <= across <= 1 and 0 <= up <= 1  # else hollow, at the edge
+                painter.setPen(QPen(paper if inside else accent, px(2)))
+                painter.setBrush(accent if inside else paper)
+                painter.drawEllipse(at, px(8), px(8))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.map is None or event.key() not in _ARROWS:
+            super().keyPressEvent(event)
+            return
+        moves = zip((self.map.across, self.map.up), self.spot, _ARROWS[event.key()], strict=True)
+        self.dragged.emit(
+            *(d.middle if at is None else at + way * max(d.step, (d.span[1] - d.span[0]) / 50) for d, at, way in moves)
+        )
+
+    def save(self) -> None:
+        if self.map is not None:
+            drawing = later("maps.decision_figure", self.map, None if None in self.spot else self.spot)
+            size = max(self.width() / theme.zoom, 560), max(self.height() / theme.zoom, 320)
+            exports.save_figure(self, self._session, drawing, size, self.accessibleName())
+
+
+class MapView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot, self.held, self.hint = MapPlot(session), ElidedLabel(), ElidedLabel(role="small")
+        self.plot.dragged.connect(self._drag)
+        self.across, self.up = Choice("Across", width=14), Choice("Up", width=14)
+        self.across.chosen.connect(partial(self._choose, 0))
+        self.up.chosen.connect(partial(self._choose, 1))
+        self._release = button("Empty them", self._empty_others, role="link", tip="Decide by these two columns alone")
+        self._dials: dict[str, Dial] = {}
+        self._pair: list[str] = []
+        self._drawn: object = None  # all that the picture depends on
+        body = card((self.plot, 1), row((self.held, 1), self._release), self.hint, spacing=2, margin=10)
+        self.set_parts(body, label("Across", "muted"), self.across, label("Up", "muted"), self.up)
+
+    def follow(self, scene: Scene, before: Scene | None) -> None:
+        if before is None:
+            separation, numeric = scene.trained.separation, [dial for dial in scene.dials if dial.curves]
+            worth = scene.trained.model.weights * (1 if separation is None else separation)
+            ranked = sorted(numeric, key=lambda dial: -worth[dial.place])
+            self._dials, self._drawn = {dial.column: dial for dial in ranked}, None
+            chosen = [name for name in self.session.view.get("map columns", ()) if name in self._dials]
+            self._pair = [*dict.fromkeys([*chosen, *self._dials])][:2]
+            for choice in (self.across, self.up):
+                choice.offer({name: shortened(name, 30) for name in self._dials})
+            if len(self._pair) < 2:
+                has = f"only one, {shortened(self._pair[0])}" if self._pair else "none"
+                text = f"This model has {has}. Categories, texts, shared counts and constant columns give no axis."
+                self.show_empty("map-trifold", "A map needs two numeric columns", text, self.going_to("data"))
+        if len(self._pair) == 2:
+            self._draw(scene)
+
+    def _choose(self, side: int, name: str) -> None:
+        """Choosing the other axis's column swaps the two."""
+        assert self.scene is not None
+        self._pair = self._pair[::-1] if name == self._pair[1 - side] else [*self._pair]
+        self._pair[side] = name
+        self.session.view["map columns"] = self._pair
+        self._draw(self.scene)
+
+    def _draw(self, scene: Scene) -> None:
+        across, up = (self._dials[name] for name in self._pair)
+        self.across.select(across.column)
+        self.up.select(up.column)
+        if scene.query is self.session.query:
+            self.plot.mark((number_in(scene.explanation, across), number_in(scene.explanation, up)))
+        terms, others = scene.explanation.terms, held_terms(scene.explanation, across, up)
+        held = [f"{shortened(term.column)} = {shortened(term.value, 24)}" for term in others if term.used]
+        empty = f"{counted(len(others) - len(held), 'other column is', 'other columns are')} empty and left out."
+        told = [f"Held at the query: {listed(held, 5)}."] * bool(held) + [empty] * (len(held) < len(others))
+        told += [f"{shortened(d.column)} has no value yet." for d in (across, up) if not terms[d.place].used]
+        self.held.setText(" ".join(told) or "The model has no other columns.")
+        self._release.setVisible(bool(held))
+        if (wanted := (across, up, [term.value for term in others])) != self._drawn:
+            self._drawn, problem = wanted, scene.trained.problem
+            self.work_out("Drawing the map", lambda _: decision_map(scene.explanation, across, up, problem), self._show)
+
+    def _show(self, found: DecisionMap) -> None:
+        assert self.scene is not None
+        self.show_body()
+        self.plot.map, problem = found, self.scene.trained.problem
+        self.plot.show_figure(later("maps.decision_figure", found))
+        rows = "The project was saved without its rows, so none is drawn."
+        if problem is not None:
+            some = f"{'a sample of ' * (len(problem) > MOST_ROWS)}{len(found.rows):,} of " * (
+                len(found.rows) < len(problem)
+            )
+            rows = f"The marks are {some}the {len(problem):,} rows"
+            rows += ", whatever their other columns hold." if len(self.scene.explanation.terms) > 2 else "."
+        self.hint.setText(f"Click or drag to move the query. A deeper shade is a surer verdict. {rows}")
+
+    def _drag(self, x: float, y: float) -> None:
+        if (shown := self.plot.map) is not None:
+            across, up = shown.across.tidy(x), shown.up.tidy(y)
+            self.plot.mark((float(across), float(up)))
+            self.ask({shown.across.column: across, shown.up.column: up})
+
+    def _empty_others(self) -> None:
+        self.session.ask({name: self.session.query.get(name, "") for name in self._pair})
+
+    def save(self) -> None:
+        self.plot.save()

@@ -1,0 +1,117 @@
+"""Where the naive assumption fails: a map of dependence within classes, and its strongest pairs in words."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLayout
+
+from nbgui.engine.dependence import Dependence, Pair, dependence
+from nbgui.figures import later
+from nbgui.ui import theme
+from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    Choice,
+    ElidedLabel,
+    button,
+    card,
+    clear,
+    column,
+    holding,
+    label,
+    row,
+    scrolling,
+)
+from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.wording import counted, shortened
+
+_LENGTHS = {most: f"Top {most} columns" for most in (12, 25, 40)}
+_MOST_PAIRS = 20
+_IDEA = "Naive Bayes assumes that, once the class is known, one column says nothing about another."
+
+
+def pair_line(pair: Pair) -> QLayout:
+    names = label(f"{shortened(pair.first, 30)} and {shortened(pair.second, 30)}", "strong", wrap=True)
+    words = f"are {pair.words}" if pair.sure else f"look {pair.words}, but it may be chance"
+    figure = label(f"{pair.strength:.2f}", "strong" if pair.sure else "muted")
+    return row((column(names, label(words, "small", wrap=True), spacing=0), 1), figure, 4)
+
+
+class DependenceView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.found: Dependence | None = None
+        self.plot, self.hint = PlotView(session, "Dependence within classes"), ElidedLabel(role="small")
+        self.plot.hovered.connect(self._point_at)
+        self.length = Choice("Columns shown", _LENGTHS)
+        self.length.select(session.view.get("dependence length", 12))
+        self.length.chosen.connect(self._measure)
+        self._pairs, self.advice = column(spacing=10), label(wrap=True)
+        self._tune = button("Go to tuning", self._go_to_tuning, "magic-wand")
+        pairs = scrolling(column(self._pairs, STRETCH))
+        side = card(
+            label("Strongest pairs", "heading"), label(_IDEA, "small", True), (pairs, 1), self.advice, self._tune
+        )
+        side.setFixedWidth(theme.side(350))
+        self.set_parts(holding(row((card((self.plot, 1), self.hint, margin=10), 1), side, spacing=10)), self.length)
+
+    def follow(self, scene: Scene, before: Scene | None) -> None:
+        if before is None:
+            self._measure()
+
+    def _measure(self) -> None:
+        assert self.scene is not None
+        trained, self.session.view["dependence length"] = self.scene.trained, self.length.key
+        if trained.problem is None or trained.separation is None:
+            text = "Dependence is measured on the rows, and this project holds only the model. Open the table itself."
+            self.show_empty("table", "Saved without its rows", text)
+            return
+        work = partial(dependence, trained.model, trained.problem, trained.separation, self.length.key)
+        self.work_out("Measuring dependence", work, self._show)
+
+    def _show(self, found: Dependence) -> None:
+        assert self.scene is not None
+        self.found, tuned = found, self.scene.trained.model.tuned
+        if len(found.columns) < 2:
+            text = f"It takes two columns of categories or numbers, and this model has {len(found.columns) or 'none'}."
+            self.show_empty("link-break", "No pair of columns to compare", f"{text} Texts are not measured.")
+            return
+        self.show_body()
+        self.length.setVisible(found.candidates > min(_LENGTHS))
+        self.plot.show_figure(later("maps.dependence_figure", found))
+        clear(self._pairs)
+        for pair in found.pairs[:_MOST_PAIRS]:
+            self._pairs.addLayout(pair_line(pair))
+        if not found.pairs:
+            self._pairs.addWidget(label("Every pair is all but independent.", "good", True))
+        linked = any(pair.sure for pair in found.pairs)
+        advice = "These rows show no link beyond what chance could give." * bool(found.pairs)
+        if linked and tuned:
+            advice = "This model is tuned, so its weights already discount columns that repeat each other."
+        elif linked:
+            advice = "Linked columns count the same evidence twice, so the model is too sure. Tuning weighs them down."
+        self.advice.setText(advice)
+        self._tune.setVisible(linked)
+        self._point_at(None)
+
+    def _point_at(self, spot: tuple[float, float] | None) -> None:
+        if (found := self.found) is None:
+            return
+        text = f"Cramér's V within classes, on {counted(found.rows, 'row')}."
+        if found.candidates > len(found.columns):
+            text += f" These {len(found.columns)} of {found.candidates:,} columns separate the classes best."
+        if np.isnan(found.strengths).any():
+            text += " A dash: nothing varies."
+        if spot and 0 <= (first := round(spot[0])) < (second := round(spot[1]) + 1) < len(found.columns):
+            strength = found.strengths[first, second]
+            told = f"{strength:.2f}" if strength >= 0 else "they never both vary within a class"
+            text = f"{found.columns[first]} and {found.columns[second]}: {told}"
+        self.hint.setText(text)
+
+    def _go_to_tuning(self) -> None:
+        self.session.view["evaluate view"] = "tune"
+        self.session.page_wanted.emit("evaluate")
+
+    def save(self) -> None:
+        self.plot.save()

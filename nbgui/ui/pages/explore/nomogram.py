@@ -1,0 +1,108 @@
+"""The nomogram, with the choice of its two classes."""
+
+from functools import partial
+
+from nbgui.engine.nomogram import Nomogram, nomogram
+from nbgui.figures import later
+from nbgui.figures.nomogram import height_for
+from nbgui.ui import exports
+from nbgui.ui.pages.explore.nomogram_canvas import NomogramCanvas
+from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.session import Session
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import Choice, ElidedLabel, card, column, label, scrolling
+from nbgui.wording import percent, shortened
+
+_LENGTHS = {0: "As many as fit", 15: "Top 15 columns", 50: "Top 50 columns"}
+_HINT = "Drag a marker, or use the arrow keys; Delete empties a line. The points add up to the total."
+
+
+class NomogramView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.canvas, self.hint = NomogramCanvas(), ElidedLabel(role="small")
+        self.label, self.rival = Choice("Class", width=15), Choice("Rival", width=15)
+        self.length = Choice("Columns shown", _LENGTHS)
+        self.label.chosen.connect(partial(self._choose, 0))
+        self.rival.chosen.connect(partial(self._choose, 1))
+        self.length.select(session.view.get("nomogram length", 0))
+        self.length.chosen.connect(self._fit)
+        area = scrolling(column(self.canvas))
+        self.canvas.turned.connect(self._turn)
+        self.canvas.reached.connect(lambda y: area.ensureVisible(0, y, 0, px(40)))
+        self._pair = 0, 1
+        self._own: list[object] = []  # the queries that dragging made, during which the lines must stay put
+        body = card((area, 1), self.hint, spacing=2, margin=8)
+        self.set_parts(body, self.label, label("against", "muted"), self.rival, self.length)
+
+    def follow(self, scene: Scene, before: Scene | None) -> None:
+        model = scene.trained.model
+        if not model.likelihoods:
+            text = "Every column is ignored, so only the priors count. Give a column a kind."
+            self.show_empty("sliders-horizontal", "No columns to draw", text, self.going_to("data"))
+            return
+        own, chart = any(query is scene.query for query in self._own), self.canvas.chart
+        if before and own and chart and chart.nomogram.model is model:
+            self._show_markers()
+            return
+        if before is None:
+            for choice in (self.label, self.rival):
+                choice.offer({place: shortened(name, 30) for place, name in enumerate(model.classes)})
+        chosen = self.session.view.get("nomogram classes", ())
+        if chosen and set(chosen) <= set(model.classes):
+            self._pair = model.classes.index(chosen[0]), model.classes.index(chosen[1])
+        elif before is None or len(model.classes) > 2:
+            self._pair = scene.explanation.ranking[0], scene.explanation.ranking[1]
+        self._lay_out()
+
+    def _choose(self, side: int, chosen: int) -> None:
+        """Choosing the other side's class swaps the two."""
+        assert self.scene is not None
+        other = self._pair[side] if chosen == self._pair[1 - side] else self._pair[1 - side]
+        self._pair = (other, chosen) if side else (chosen, other)
+        self.session.view["nomogram classes"] = [self.scene.trained.model.classes[place] for place in self._pair]
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        assert self.scene is not None
+        self.label.select(self._pair[0])
+        self.rival.select(self._pair[1])
+        work = partial(nomogram, self.scene.explanation, self.scene.dials, *self._pair)
+        self.work_out("Drawing the nomogram", work, self._show)
+
+    def _show(self, found: Nomogram) -> None:
+        self.show_body()
+        self.canvas.show_nomogram(found)
+        self.length.setVisible(len(found.lines) > 6)
+        self._fit()
+        self._show_markers()
+
+    def _fit(self) -> None:
+        self.session.view["nomogram length"] = self.length.key
+        if self.canvas.chart is not None:
+            lines = min(self.length.key or 2, len(self.canvas.chart.nomogram.lines))
+            self.canvas.setMinimumHeight(px(height_for(lines)) + 1)
+
+    def _show_markers(self) -> None:
+        scene, chart = self.scene, self.canvas.chart
+        assert scene is not None and chart is not None
+        self.canvas.show_explanation(scene.explanation, latest := scene.query is self.session.query)
+        if latest:
+            self._own.clear()
+        notes = [_HINT if any(line.values for line in chart.lines) else "The points add up to the total."]
+        if len(scene.trained.model.classes) > 2:
+            notes.append(f"Other classes hold {percent(chart.nomogram.others(scene.explanation))} of the probability.")
+        if any(line.runs[-1] for line in chart.lines):
+            notes.append("A line folds where its points turn back.")
+        if any(not line.values for line in chart.lines):
+            notes.append("A bar is fixed here: change its value with Edit query.")
+        self.hint.setText(" ".join(notes))
+
+    def _turn(self, name: str, text: str) -> None:
+        self.ask({name: text})
+        self._own.append(self.session.query)
+
+    def save(self) -> None:
+        if (chart := self.canvas.chart) and (explanation := self.canvas.explanation):
+            drawing = later("diagram.diagram_figure", partial(chart.shapes, explanation))
+            exports.save_figure(self, self.session, drawing, (chart.width, chart.height), "Nomogram")

@@ -1,0 +1,94 @@
+"""Four more ways to see a model, under the verdict on the query that the Predict page shares."""
+
+import random
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from nbgui.engine.dials import dials_of
+from nbgui.engine.explanation import explain
+from nbgui.progress import Progress
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained
+from nbgui.ui.page import TrainedPage
+from nbgui.ui.pages.explore.decision_map import MapView
+from nbgui.ui.pages.explore.dependence import DependenceView
+from nbgui.ui.pages.explore.flips import FlipsView
+from nbgui.ui.pages.explore.nomogram import NomogramView
+from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import STRETCH, Segments, button, card, column, row
+from nbgui.ui.widgets.verdict import Verdict
+
+_VIEWS = {"nomogram": "Nomogram", "flips": "What would flip it", "map": "Decision map", "dependence": "Dependence"}
+
+
+def scene_of(trained: Trained, query: Query, last: Scene | None, progress: Progress) -> Scene:
+    dials = last.dials if last and last.trained is trained else dials_of(trained.model, trained.problem, progress)
+    explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns})
+    return Scene(trained, dials, query, explanation)
+
+
+class ExplorePage(TrainedPage):
+    purpose = "to play with its model and see what would change the verdict"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.scene: Scene | None = None
+        self._busy = False
+        self.verdict, self.views, self._shown = Verdict(), Segments("View", _VIEWS), QStackedWidget()
+        self.views.chosen.connect(self._choose_view)
+        self.nomogram, self.flips = NomogramView(session), FlipsView(session)
+        self.map, self.dependence = MapView(session), DependenceView(session)
+        self._all: dict[str, View] = {key: getattr(self, key) for key in _VIEWS}
+        for view in self._all.values():
+            self._shown.addWidget(view)
+        self._dice = button("Random row", self._ask_any_row, "shuffle", tip="Take the query from a row of the table")
+        edit = button("Edit query", partial(session.page_wanted.emit, "predict"), "pencil-simple")
+        header = card(row((self.verdict, 1), 16, self._dice, edit), margin=10)
+        bar = row(self.views, STRETCH, *(view.controls for view in self._all.values()))
+        self.set_body(column(header, bar, (self._shown, 1)))
+        session.query_changed.connect(self._follow_query)
+
+    def show_trained(self, trained: Trained) -> None:
+        self._dice.setVisible(trained.state.table is not None)
+        self._follow_query()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_query()
+        self._choose_view(self.session.view.get("explore view", "nomogram"))
+
+    def _ask_any_row(self) -> None:
+        if self.trained and (table := self.trained.state.table):
+            place = random.randrange(len(table))
+            self.session.ask(table.row(place), place)
+
+    def _is_current(self) -> bool:
+        return self.scene is not None and self.scene.trained is self.trained and self.scene.query is self.session.query
+
+    def _follow_query(self) -> None:
+        # A query under way is finished and shown first, so that the verdict keeps moving during a drag.
+        if self.trained is not None and self.isVisible() and not (self._busy or self._is_current()):
+            self._busy = True
+            work = partial(scene_of, self.trained, self.session.query, self.scene)
+            self.session.jobs.start(self, "scene", work, self._show_scene, stopped=self._give_up)
+
+    def _give_up(self) -> None:
+        self._busy = False
+
+    def _show_scene(self, scene: Scene) -> None:
+        self._busy, self.scene = False, scene
+        self.verdict.show_explanation(scene.explanation)
+        self._all[self.views.key].show_scene(scene)
+        self._follow_query()
+
+    def _choose_view(self, key: str) -> None:
+        self.session.view["explore view"] = key
+        self.views.select(key)
+        self._shown.setCurrentWidget(self._all[key])
+        for name, view in self._all.items():
+            view.controls.setVisible(name == key)
+        if self.scene is not None and self._is_current():
+            self._all[key].show_scene(self.scene)

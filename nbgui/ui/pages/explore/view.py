@@ -1,0 +1,85 @@
+"""What the views of the Explore page share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from nbgui.engine.dials import Dial
+from nbgui.engine.explanation import Explanation
+from nbgui.progress import Progress
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained
+from nbgui.ui.session import Session
+from nbgui.ui.widgets.basics import Item, button, card, holding, row
+from nbgui.ui.widgets.notices import EmptyState, Mend
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A query as a model scored it."""
+
+    trained: Trained
+    dials: Sequence[Dial]
+    query: Query
+    explanation: Explanation
+
+
+class View(QWidget):
+    """The page shows its ``controls`` beside the choice of view, and gives it scenes only while it is on show."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.scene: Scene | None = None
+        self.empty, self._stack = EmptyState(), QStackedLayout(self)
+        self._stack.addWidget(card(self.empty))
+        self._save = button("", self.save, "download-simple", "quiet", "Save as PNG, SVG or PDF")
+
+    def set_parts(self, body: QWidget, *controls: Item) -> None:
+        self._controls = holding(row(*controls, self._save))
+        self.controls = holding(row(self._controls))
+        self._stack.addWidget(body)
+        self.show_body()
+
+    def show_scene(self, scene: Scene) -> None:
+        if scene is not self.scene:
+            before, self.scene = self.scene, scene
+            self.follow(scene, before if before and before.trained is scene.trained else None)
+
+    def follow(self, scene: Scene, before: Scene | None) -> None:
+        """``before`` is the last scene, if that was of the same model."""
+        raise NotImplementedError
+
+    def save(self) -> None:
+        raise NotImplementedError
+
+    def ask(self, changes: Query) -> None:
+        if any(self.session.query.get(name, "") != text for name, text in changes.items()):
+            self.session.ask({**self.session.query, **changes})
+
+    def work_out(self, title: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        def again() -> None:
+            if self.scene is not None:
+                self.follow(self.scene, None)
+
+        def stopped() -> None:
+            self.show_empty("pause-circle", "Stopped", "This view was not worked out.", Mend("Try again", again))
+
+        self.session.jobs.start(self, "work", work, done, title=title, stopped=stopped)
+
+    def show_body(self) -> None:
+        self._stack.setCurrentIndex(1)
+        self._controls.show()
+
+    def show_empty(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
+        self.session.jobs.drop(self, "work")
+        self.empty.say(symbol, title, text, *mends)
+        self._stack.setCurrentIndex(0)
+        self._controls.hide()
+
+    def going_to(self, page: str) -> Mend:
+        return Mend(f"Go to {page.title()}", lambda: self.session.page_wanted.emit(page))
