@@ -60,7 +60,9 @@ class Line:
 
     @property
     def heading(self) -> str:
-        return self.title if self.power in (None, 1) else f"{self.title}, to the power {rounded(self.power or 0)}"
+        if self.power is None or self.power == 1:
+            return self.title
+        return f"{self.title} (counts {'twice' if self.power == 2 else f'{rounded(self.power, 3)} times'})"
 
 
 class Exercise:
@@ -149,7 +151,8 @@ class Exercise:
             else:
                 hint += f"Divide by the number of that class's {unit}."
             found = () if line.level is None else slips.of_count(self.model, table, line.level, given.label, unit)
-            return replace(given, working=fractions(given.label), hint=hint, slips=tuple(found), exact=True)
+            early = Slip("Once is enough here", "The power comes in the product.", given.value ** (line.power or 1))
+            return replace(given, working=fractions(given.label), hint=hint, slips=(*found, early), exact=True)
 
         return replace(line, steps=tuple(map(step, line.steps)))
 
@@ -163,7 +166,8 @@ class Exercise:
             yield from moments
             line = replace(line, facts=moments[0].facts)
             for place, inputs in enumerate(zip(*(each.steps for each in moments), strict=True)):
-                mean, deviation = (_bracketed(rounded(each.value, 6)) for each in inputs)
+                digits = 4 + int(math.log10(max(abs(inputs[0].value) / inputs[1].value, 1)))  # where μ dwarfs σ
+                mean, deviation = _bracketed(rounded(inputs[0].value, digits)), _bracketed(inputs[1].result)
                 distance = f"({rounded(value, 10)} − {mean})²"
                 steps[place] = replace(
                     steps[place],

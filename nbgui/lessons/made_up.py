@@ -89,7 +89,11 @@ def _numbers(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
 
 def _texts(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
     ((name, words),) = theme["columns"].items()
-    texts = [[dice.leaning(words, label) for _ in range(dice.pick((3, 3, 4)))] for label in labels]
+    texts = []
+    for label in labels:
+        leaning = words[::-1] if label else words
+        chosen = sorted(leaning, key=lambda word: leaning.index(word) / 6 + dice.chance())[: dice.pick((2, 3, 3, 4))]
+        texts.append(dice.shuffled(chosen + dice.pick(([], [], [], chosen[:1]))))
     known = sorted({word for text in texts for word in text})
     query = dice.shuffled(known)[:3]
     query += dice.pick(([], [query[0]], [theme["unknown"]]))

@@ -33,9 +33,9 @@ SOURCES = {
     "new text": "A made-up table of texts",
     "own": "Your open table and query",
 }
-MOST_COLUMNS = 4
+_MOST_LINES = 6  # between the prior and the product
 _MOST_ROWS = 200  # more are not counted by hand
-_REVIEWS = """Review,Verdict
+_REVIEWS = """Review,Opinion
 great fun great cast,Good
 fun plot,Good
 great plot,Good
@@ -83,7 +83,7 @@ def question(source: str, number: int = 0) -> Question:
         )
     if source == "notes":
         settings = Settings({"Review": parse_spec("text:stopwords=none")})
-        state = replace(open_text(_REVIEWS).state, target="Verdict", settings=settings)
+        state = replace(open_text(_REVIEWS).state, target="Opinion", settings=settings)
         return question_on(train_state(state), {"Review": "great plot dull plot"}, number)
     key, _, smoothed = source.partition(" ")
     project = open_example(next(example for example in examples() if example.key == key))
@@ -123,6 +123,12 @@ def _opening(term: Term) -> str:
     return term.value if end is None else "".join(mark.text for mark in marks[:end]).strip()
 
 
+def _lines_for(term: Term) -> int:
+    """A bell curve takes three: μ, σ and the density."""
+    curves = term.likelihood.describe().curves
+    return 3 if curves and curves.bell else min(len(term.working.parts), MOST_PARTS) or 1
+
+
 def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     """What is cut is left out of the query, so the engine still gives every number."""
     model, notes = trained.model, []
@@ -131,9 +137,11 @@ def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     used = [place for place, term in enumerate(whole.terms) if term.used and term.weight]
     if not used:
         raise NbguiError("The model can use no value of this query. Change it on the Predict page, or draw another.")
-    kept = sorted(used, key=lambda place: -telling[place])[:MOST_COLUMNS]
+    used.sort(key=lambda place: -telling[place])
+    lines = accumulate(_lines_for(whole.terms[place]) for place in used[:_MOST_LINES])
+    kept = [place for place, needed in zip(used, lines, strict=False) if needed <= _MOST_LINES]
     if len(kept) < len(used):
-        notes.append(f"Cut to the {len(kept)} most telling of {len(used):,} columns.")
+        notes.append(f"Cut to the most telling {len(kept)} of {len(used):,} columns.")
     shorter: dict[str, str] = {}
     for term in (whole.terms[place] for place in kept):
         cells = [cell for cell in term.cells if cell.numbers[0] != 0 or len(term.cells) == 1][:MOST_PARTS]
@@ -174,7 +182,7 @@ def _posed(trained: Trained, query: Query) -> Question:
     exercise = Exercise(explanation, settings.variance)
     rules = [*rules_of(exercise, settings), *cuts]
     if model.tuned:
-        rules.append("The model is tuned: each column's weight is its factor's power.")
+        rules.append("The model is tuned: a factor that counts w times is raised to the power w.")
     if len(model.classes) > MOST_CLASSES:
         rules.append(f"The {MOST_CLASSES} likeliest of {len(model.classes):,} classes are shown.")
     rows = None

@@ -104,7 +104,7 @@ def product(powers: Sequence[float]) -> Rule:
 def of_product(titles: Sequence[str], powers: Sequence[float]) -> Iterator[Slip]:
     """The prior comes first."""
     yield Slip("The prior is forgotten", "Multiply by the class's prior too.", product([0, *powers[1:]]))
-    yield Slip("A power is forgotten", "Raise each factor to the power beside its name.", product([1] * len(powers)))
+    yield Slip("A power is forgotten", "A factor that counts twice is squared, and so on.", product([1] * len(powers)))
     for place, title in enumerate(titles[1:], 1):
         without = [*powers[:place], 0, *powers[place + 1 :]]
         yield Slip("A factor is missing", f"Multiply by the one for {quoted(title)} too.", product(without))

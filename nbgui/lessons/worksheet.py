@@ -37,9 +37,9 @@ class Worksheet:
             Paragraph(f"Name {'_' * 52}      Date {'_' * 20}", "muted"),
             Beside([Heading("The data", 2), Paragraph(made.story), self._rows()], list(self._tasks())),
             Heading(asking(exercise), 2),
-            Table(self._calculation(lambda _: _BLANK, [Cell(f"Verdict (tick one): {made.target} =")]), ruled=True),
+            Table(self._calculation(lambda _: _BLANK, [Cell("Verdict (tick one)", tone="strong")]), ruled=True),
             Heading("Your working", 2),
-            AnswerLines(max(15 - len(exercise.lines) - len(made.table) // 3, 3)),
+            AnswerLines(max(17 - len(exercise.lines) - len(made.table) // 3, 3)),
         ]
 
     def key(self) -> list[Block]:
@@ -59,8 +59,8 @@ class Worksheet:
             Beside([Heading("The data", 2), self._rows()], counts),
             Heading(asking(exercise), 2),
             Paragraph(" ".join(rules_of(exercise, made.settings))),
-            Table(self._calculation(lambda step: step.worked), ruled=True),
-            Paragraph(f"Verdict: {verdict_line(made.explanation)}", "strong"),
+            Table(self._calculation(lambda step: step.worked.replace("= ", "=\u00a0")), ruled=True),
+            Heading(f"Verdict: {verdict_line(made.explanation)}", 2),
             Paragraph("Numbers are rounded only for print, so a last digit may differ from a student's.", "muted"),
         ]
 
@@ -114,7 +114,7 @@ def _paged(pages: Sequence[Sequence[Block]]) -> list[Block]:
 def _recipe(order: Order) -> str:
     """Only keys carry it: with the seed, a student could print them."""
     smoothing = "" if order.topic == "gaussian" else f", smoothing {rounded(order.alpha)}"
-    return f"{counted(order.count, 'worksheet')}: {TOPICS[order.topic].lower()}{smoothing}, seed {order.seed}"
+    return f"{counted(order.count, 'worksheet')}: {TOPICS[order.topic]}{smoothing}, seed {order.seed}"
 
 
 def keys_document(order: Order, sheets: Sequence[Worksheet]) -> Document:

@@ -63,6 +63,7 @@ SUNNY, ROUNDED, HALF = "Sunny | Yes", "Right, from rounded numbers", "Smoothing 
         *(("tennis smoothed", SUNNY, typed, HALF) for typed in ("3/9", "2/12", "3/10")),
         ("notes", "“great” | Good", "(3+1)/(8+5)", "Right"),
         ("notes", "“great” | Bad", "(0+1)/(2+5)", "Wrong denominator"),
+        ("notes", "“plot” | Good", "(3/13)^2", "Once is enough here"),
         ("notes", "product for Good", "3/5 * 4/13 * (3/13)^2 * 1/13", "Right"),
         ("notes", "product for Good", "3/5 * 4/13 * 3/13 * 1/13", "A power is forgotten"),
         ("numbers", "μ of x for a", "4", "Right"),
@@ -129,8 +130,8 @@ def test_tuned_models_and_many_columns_and_classes():
     dice = random.Random(0)
     rows = [",".join([*(f"v{(row + dice.randrange(3)) % 5}" for _ in names), f"k{row % 5}"]) for row in range(80)]
     found = on("\n".join([",".join([*names, "y"]), *rows]), dict.fromkeys(names, "v1"), tune=True)
-    assert (len(found.exercise.terms), len(found.exercise.labels)) == (4, 3)
-    assert all(words in found.rules for words in ("4 most telling", "3 likeliest of 5", "tuned"))
+    assert (len(found.exercise.terms), len(found.exercise.labels)) == (6, 3)
+    assert all(words in found.rules for words in ("most telling 6", "3 likeliest of 5", "tuned"))
     assert_its_own_working_is_right(found.exercise)
 
 

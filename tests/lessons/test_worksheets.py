@@ -8,7 +8,7 @@ from statistics import NormalDist
 import pytest
 
 from nbgui.lessons.worksheet import Order, keys_document, sheets_document, worksheets
-from nbgui.reports.document import Beside, Heading, Paragraph, Table
+from nbgui.reports.document import Beside, Heading, Table
 
 
 def texts(table):
@@ -53,12 +53,12 @@ def test_keys(topic, alpha):
         solved = [solve(topic, Fraction(alpha), table, asked, label) for label in classes]
         posteriors = [each[-1] / sum(other[-1] for other in solved) for each in solved]
         for column, (values, posterior) in enumerate(zip(solved, posteriors, strict=True), 1):
-            *results, share = (line[column].rpartition("= ")[2].replace("−", "-") for line in lines)
+            *results, share = (line[column].split()[-1].replace("−", "-") for line in lines)
             assert list(map(float, results)) == pytest.approx(list(map(float, values)), rel=5e-4)
             assert math.isclose(float(share.rstrip("%")), 100 * posterior, abs_tol=0.0501)
         assert 0.55 < max(posteriors) < 0.97
         verdict = f"Verdict: {table[0][-1]} = {classes[posteriors.index(max(posteriors))]} "
-        assert any(block.text.startswith(verdict) for block in sheet.key() if isinstance(block, Paragraph))
+        assert any(block.text.startswith(verdict) for block in sheet.key() if isinstance(block, Heading))
 
 
 def test_a_seed_fixes_each_sheet_and_all_differ():

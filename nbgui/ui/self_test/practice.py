@@ -29,6 +29,8 @@ def practice_checks_each_step(pilot: Pilot) -> None:
     expect(view.tally.text(), "Finished: 15 of 15 steps right", "the tally")
     pilot.look("practice")
     pilot.choose(view.source, "new gaussian")
+    for _ in range(2):
+        pilot.press("Show the answer (F3)")
     expect(view.formula.picture is None, False, "whether the formula is blank")
 
 

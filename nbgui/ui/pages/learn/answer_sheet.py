@@ -46,7 +46,7 @@ class AnswerSheet(QWidget):
         grid.setContentsMargins(0, 0, px(2), 0)
         grid.setHorizontalSpacing(px(8))
         grid.setVerticalSpacing(px(4))
-        grid.setColumnStretch(0, 5)
+        grid.setColumnStretch(0, 3 * len(exercise.labels) - 1)
         last = len(exercise.lines) + 1
         for place, line in enumerate(exercise.lines, 1):
             grid.addWidget(_yielding(ElidedLabel(line.heading, "strong" if line.total else "")), place, 0)

@@ -88,10 +88,12 @@ class PracticeView(QWidget):
         self.evidence = Segments("What to work from", {"rows": "Rows", "counts": "Counts and sums"})
         self.evidence.chosen.connect(self._show_evidence)
         self.table = GridView(self.session, "Rows and counts", stretch=0)
-        self.note, self.formula = label(role="small", wrap=True), PlotView(self.session, "Formula")
+        self.table.setMinimumHeight(px(60))
+        self.note, self.formula = label(role="muted", wrap=True), PlotView(self.session, "Formula")
+        self.note.setIndent(px(8))
         self.formula.setFixedHeight(px(64))
         self.formula.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        return card(row(self.evidence, STRETCH), (self.table, 1), self.note, self.formula, spacing=6, margin=10)
+        return card(row(self.evidence, STRETCH), (self.table, 1000), self.note, self.formula, STRETCH, margin=10)
 
     def _make_calculation(self) -> QWidget:
         self._holder = column()
@@ -115,7 +117,7 @@ class PracticeView(QWidget):
 
     def _choose(self, source: str) -> None:
         self._kept.source = source
-        self._ask(random.randrange(1, 10**9) if source.startswith("new ") else 0)
+        self._ask(random.randrange(1, 10**9) if source.startswith("new ") else 0, focus=False)
 
     def draw_another(self) -> None:
         self._ask(random.randrange(1, 10**9))
@@ -247,9 +249,10 @@ class PracticeView(QWidget):
         rows = asked.rows_for(step) if pointing and step else asked.rows
         in_rows = rows is not None and self.evidence.key == "rows"
         self.table.show_grid(rows if rows and in_rows else line.facts.grid)
+        self.table.setMaximumHeight(self.table.natural_height() + px(10))
         self.note.setText(line.facts.note)
         self.note.setVisible(bool(line.facts.note) and not in_rows)
-        formula = line.formula or next((each.formula for each in lines if each.formula), None)
+        formula = next((each.formula for each in lines if each.formula and each.term is line.term), None)
         self.formula.setVisible(formula is not None)
         if formula is not None and formula.general != self.formula.accessibleDescription():
             self.formula.setAccessibleDescription(formula.general)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 from shiboken6 import isValid
 
@@ -75,6 +75,8 @@ class _Paper(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._fitted)
+            painter.setPen(QColor(theme.palette.line))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
 
 class WorksheetsView(QWidget):

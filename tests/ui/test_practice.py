@@ -1,0 +1,83 @@
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from nbgui.ui.self_test.practice import answer, show
+
+
+def key(user, pressed, times=1):
+    for _ in range(times):
+        QTest.keyClick(QApplication.focusWidget(), pressed)
+        user.wait()
+    return QApplication.focusWidget().accessibleName()
+
+
+def test_by_keyboard_alone(user, qtbot):
+    view = show(user, "practice")
+    with qtbot.waitActive(user.window):
+        user.window.activateWindow()
+    view.source.setFocus()
+    assert "P(No)" in [key(user, Qt.Key.Key_Tab) for _ in range(5)]
+    view.sheet.control(view.sheet.attempt.following()).setFocus()
+    QTest.keyClicks(QApplication.focusWidget(), "5/14")
+    assert key(user, Qt.Key.Key_Return) == "P(Yes)"
+    assert key(user, Qt.Key.Key_Down) == "P(Outlook = Sunny | Yes)"
+    key(user, Qt.Key.Key_F2)
+    assert [row for row in range(14) if view.table.grid.cell(row, 0).tone == "accent"] == [0, 8]
+    assert key(user, Qt.Key.Key_F3, 13) == "Verdict: No"
+    key(user, Qt.Key.Key_Return)
+    assert view.told.text() == "Not that one"
+    key(user, Qt.Key.Key_Tab)
+    assert key(user, Qt.Key.Key_Return) == "Another question"
+    assert (view.advice.text(), view.tally.text()) == (
+        "Play = Yes, with 75.5%.",
+        "Finished: 2 of 15 steps right, 13 shown",
+    )
+    assert key(user, Qt.Key.Key_Return) == "P(No)"
+
+
+def test_answers_outlast_a_change_of_theme(user):
+    answer(user, show(user, "practice"), "5/14")
+    user.window.restyle("theme", "dark")
+    view = user.wait().view
+    assert [box.text() for box in view.sheet.boxes.values()][:2] == ["5/14", ""]
+    assert view.step.name == "P(Yes)"
+
+
+def test_follows_the_users_own_table(user):
+    view = show(user, "practice")
+    user.choose(view.source, "own")
+    assert "No table is open" in user.sees(view)
+    user.open("<b>c</b>,y\nu,a\nu,a\nv,a\nv,b\n")
+    user.session.ask({"<b>c</b>": "u"})
+    view = show(user, "practice")
+    assert view.asking.text() == "Predict y for <b>c</b> = u."
+    told = [answer(user, view, text) for text in ("3/4", "25%", "2/3", "3/5", "1/3", "0.45", "1/12", "27/32")]
+    assert told == ["Right", "Right", "Smoothing left out", *["Right"] * 5]
+    user.session.ask({"<b>c</b>": "never seen"})
+    user.wait()
+    assert "can use no value" in user.sees(view)
+
+
+def test_worksheets_as_html(user):
+    view = show(user, "worksheets")
+    view.count.setValue(2)
+    kept = user.folder / "lab keys.html"
+    kept.write_text("last year's")
+
+    def titles(name):
+        return re.findall(r"(Worksheet \d|Key \d):", (user.folder / name).read_text(encoding="utf-8"))
+
+    user.will_pick("lab.html")
+    user.click(view.save_button)
+    assert kept.read_text() == "last year's"
+    assert (set(titles("lab.html")), set(titles("lab keys (2).html"))) == (
+        {"Worksheet 1", "Worksheet 2"},
+        {"Key 1", "Key 2"},
+    )
+    user.choose(view.keys, "after")
+    user.will_pick("all.html")
+    user.click(view.save_button)
+    assert titles("all.html")[-4:] == ["Worksheet 1", "Worksheet 2", "Key 1", "Key 2"]
