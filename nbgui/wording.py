@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+MARKUPS = {"text": "&Text", "Markdown": "&Markdown", "LaTeX": "&LaTeX"}  # that a table copies as, with menu titles
+
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """``1 row``, ``2,000 rows``."""

@@ -71,9 +71,8 @@ def calibration_figure(sheet: Sheet, scores: Scores) -> Figure:
     label = scores.threshold.label if scores.threshold else None
     what = "the predicted class" if label is None else shortened(scores.outcome.titles[label], 24)
     title = "Calibration: honest probabilities lie on the line"
-    figure, axes = _square(
-        sheet, title, f"Probability given to {what} (larger dots hold more rows)", "Rows that had it"
-    )
+    across = ("\n" if sheet.width < 450 else " ").join([f"Probability given to {what}", "(larger dots hold more rows)"])
+    figure, axes = _square(sheet, title, across, "Rows that had it")
     found, colour = calibration(scores.outcome, label), sheet.palette.of_class(label)
     axes.plot(found.said, found.found, color=colour, linewidth=1.2)
     axes.scatter(found.said, found.found, 10 + 110 * found.rows / found.rows.max(initial=1), colour, clip_on=False)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 WIDTH = 680  # of an A4 page between its margins
 GAP = 20  # between the halves of a Beside
 HALF = (WIDTH - GAP) // 2
+_SPREAD = 1.2
 KINDS = {".pdf": "PDF", ".html": "Web page"}
 
 
@@ -55,6 +56,10 @@ class Figure:
     height: int = 240
     width: int = WIDTH
 
+    def sheet_size(self, room: float) -> tuple[float, float]:
+        """It is drawn larger and then shrunk, so that its lettering is no bigger than a table's."""
+        return min(self.width, room) * _SPREAD, self.height * _SPREAD
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -81,11 +86,18 @@ class Beside:
 
 
 @dataclass(frozen=True)
+class Together:
+    """Blocks that stay on one page, if a page can hold them."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
 class PageBreak:
     pass
 
 
-Block = Heading | Paragraph | Facts | Table | Figure | Formula | AnswerLines | Beside | PageBreak
+Block = Heading | Paragraph | Facts | Table | Figure | Formula | AnswerLines | Beside | Together | PageBreak
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """Fitting a grid to a page: which columns go together, and which are flush right."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nbgui.reports.grid import Cell, Grid
 
 _LETTER, _PADDING, _SWATCH = 6.2, 14, 12  # pixels
-_LONGEST = 24  # letters that a column may claim; what is longer wraps
+_LONGEST = 18  # letters that a column of words may claim; what is longer wraps
+_WORD = re.compile(r"[^\s-]{1,15}")
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,10 @@ class Panel:
         """About the least width at which each column reads well."""
         needs = []
         for header, *cells in zip(*self.lines, strict=True):
-            letters = max([min(len(word), 15) for word in header.text.split()] + [len(c.text) for c in cells] + [1])
+            texts = [len(c.text) if c.value is not None else min(len(c.text), _LONGEST) for c in cells]
+            letters = min(max([1, *map(len, _WORD.findall(header.text)), *texts]), 2 * _LONGEST)
             swatch = any(cell.label is not None for cell in (header, *cells))
-            needs.append(min(letters, _LONGEST) * _LETTER + _PADDING + _SWATCH * swatch)
+            needs.append(letters * _LETTER + _PADDING + _SWATCH * swatch)
         return needs
 
     def split(self, width: float) -> list["Panel"]:

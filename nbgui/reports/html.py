@@ -41,7 +41,7 @@ def _sections(blocks: Sequence[Block]) -> dict[int, str]:
     return {place: b.text for place, b in enumerate(blocks) if isinstance(b, Heading) and b.level == 1}
 
 
-def _picture(drawing: Drawing, *size: int) -> str:
+def _picture(drawing: Drawing, *size: float) -> str:
     """As an image of its own, so that the ids inside two figures cannot clash."""
     file = io.BytesIO()
     save(drawing, Sheet(*size), file, "svg")  # type: ignore[arg-type]

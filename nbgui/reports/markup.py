@@ -84,7 +84,7 @@ def _maths(text: str) -> str:
 
 def _beyond_pdflatex(sign: str) -> bool:
     """Its default fonts have the Latin letters with the usual accents."""
-    base, *accents = unicodedata.normalize("NFD", sign)
+    base, *accents = list(unicodedata.normalize("NFD", sign))
     return not (base.isascii() or base in "ßæÆøØœŒłŁı¡¿£€§°") or "\u0328" in accents or len(accents) > 1
 
 

@@ -15,6 +15,7 @@ from nbgui.examples import examples
 from nbgui.ui import sharing
 from nbgui.ui.pages import PAGES
 from nbgui.ui.widgets.basics import without_mnemonic
+from nbgui.wording import MARKUPS
 
 if TYPE_CHECKING:
     from nbgui.ui.window import Window
@@ -83,7 +84,7 @@ class Menus(QObject):
 
     def _edit(self) -> list[Command | QMenu | None]:
         session, markups = self._session, QMenu("Copy &as", self._window)
-        for markup, title in sharing.MARKUPS.items():
+        for markup, title in MARKUPS.items():
             copy = partial(sharing.copy_table_as, self._window, session, markup)
             markups.addAction(self._action(Command(f"copy as {markup}", title, copy)))
         script = partial(sharing.copy_script, session)

@@ -6,6 +6,7 @@ No QTextDocument: it starts timers, which a job's thread cannot have, and cannot
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, singledispatch
+from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPen, QTextLayout, QTextOption
@@ -25,13 +26,15 @@ from nbgui.reports.document import (
     PageBreak,
     Paragraph,
     Table,
+    Together,
 )
 from nbgui.reports.fitting import Panel
 from nbgui.reports.grid import Cell, Tone
 
 TALLEST = 900  # a strip must fit a page
-_SHARPNESS = 3  # 288 dots to the inch
-_SMALL, _PAD, _SWATCH = 11, 6, 12
+_TALLEST_GROUP = 640
+_SHARPNESS = 2.5  # a figure has 288 dots to the inch
+_SMALL, _PAD, _SWATCH, _GUTTER = 11, 6, 12, 10
 _SHORT_TABLE = 14  # lines that stay on one page
 _COLOURS = {"muted": LIGHT.muted, "accent": LIGHT.accent, "warning": LIGHT.warning}
 
@@ -154,26 +157,32 @@ def _beside(block: Beside, width: float) -> Iterator[Strip]:
 
 
 @strips_of.register
+def _together(block: Together, width: float) -> Iterator[Strip]:
+    strips = [strip for each in block.blocks for strip in strips_of(each, width)]
+    # Moving a tall group whole would leave most of a page empty.
+    yield from (replace(strip, keep=True) if height_of(strips) <= _TALLEST_GROUP else strip for strip in strips[:-1])
+    yield from strips[-1:]
+
+
+@strips_of.register
 def _figure(block: Figure, width: float) -> Iterator[Strip]:
-    sheet = Sheet(min(block.width, width), min(block.height, TALLEST), scale=_SHARPNESS)
+    sheet, shown = Sheet(*block.sheet_size(width), scale=_SHARPNESS), min(block.width, width)
+    place = QRectF((width - shown) / 2, 0, shown, block.height)
     # Drawn only when its page is, so that one picture is held at a time.
-    yield Strip(sheet.height, lambda painter: _paint_picture(render(block.drawing, sheet), width, painter), 8)
+    yield Strip(block.height, lambda painter: _paint_picture(render(block.drawing, sheet), place, painter), 8)
 
 
 @strips_of.register
 def _formula(block: Formula, width: float) -> Iterator[Strip]:
-    picture = render(block.drawing, Sheet(scale=_SHARPNESS))
-    yield Strip(_place(picture, width).height(), partial(_paint_picture, picture, width), 8)
+    picture = render(block.drawing, sheet := Sheet(scale=4))
+    scale = min(1 / sheet.scale, width / picture.width)
+    place = QRectF((width - picture.width * scale) / 2, 0, picture.width * scale, picture.height * scale)
+    yield Strip(place.height(), partial(_paint_picture, picture, place), 8)
 
 
-def _place(picture: Picture, width: float) -> QRectF:
-    scale = min(1 / _SHARPNESS, width / picture.width)
-    return QRectF((width - picture.width * scale) / 2, 0, picture.width * scale, picture.height * scale)
-
-
-def _paint_picture(picture: Picture, width: float, painter: QPainter) -> None:
+def _paint_picture(picture: Picture, place: QRectF, painter: QPainter) -> None:
     image = QImage(picture.rgba, picture.width, picture.height, QImage.Format.Format_RGBA8888)
-    painter.drawImage(_place(picture, width), image.convertToFormat(QImage.Format.Format_RGB32))
+    painter.drawImage(place, image.convertToFormat(QImage.Format.Format_RGB32))
 
 
 @strips_of.register
@@ -190,22 +199,24 @@ def _page_break(block: PageBreak, width: float) -> Iterator[Strip]:
 @strips_of.register
 def _table(block: Table, width: float) -> Iterator[Strip]:
     for panel in Panel.of(block.grid).split(width):
-        widths, last = _widths(panel, width), len(panel.lines) - 1
-        header = _row(panel.lines[0], panel.numeric, widths, block.ruled, True)
+        # Words that are flush left stand off from the numbers before them.
+        gaps = [0, *(_GUTTER * (a and not b and not block.ruled) for a, b in pairwise(panel.numeric))]
+        row = partial(_row, panel.numeric, _widths(panel, width - sum(gaps)), gaps, block.ruled)
+        header, last = row(panel.lines[0], header=True), len(panel.lines) - 1
         yield replace(header, above=10, keep=bool(last))
         for at, line in enumerate(panel.lines[1:], 1):
             keep = at < last and (last < _SHORT_TABLE or at < 3 or at >= last - 2)
-            yield replace(_row(line, panel.numeric, widths, block.ruled), keep=keep, header=header)
+            yield replace(row(line), keep=keep, header=header)
 
 
 def _widths(panel: Panel, width: float) -> list[float]:
     """Each column gets what it needs; what is left goes first to those that would wrap."""
     wanted, least = [], []
-    for header, *cells in zip(*panel.lines, strict=True):
+    for right, header, *cells in zip(panel.numeric, *panel.lines, strict=True):
         sizes = [_natural(cell, cell.tone == "strong") for cell in set(map(_plain, cells))]
         words = [_natural(header._replace(text=word), True) for word in header.text.replace("-", "- ").split()]
         wanted.append(min(max([_natural(header, True), *sizes]), width))
-        least.append(min(max([30, *sizes, *(min(word, 120) for word in words)]), wanted[-1], 170))
+        least.append(min(max([30, *sizes, *(min(word, 120) for word in words)]), wanted[-1], 240 if right else 138))
     if sum(wanted) <= width:
         return [each + (width - sum(wanted)) / len(wanted) for each in wanted]
     if sum(least) >= width:
@@ -222,8 +233,19 @@ def _natural(cell: Cell, bold: bool) -> float:
     return Text(cell.text, 1e4, _SMALL, bold=bold).width + 2 * _PAD + 1 + _SWATCH * (cell.label is not None)
 
 
+def _tint(colour: str) -> QColor:
+    """Opaque, since some printers make a bitmap of a page that has transparency."""
+    full = QColor(colour)
+    return QColor.fromRgbF(*(0.73 + 0.27 * part for part in (full.redF(), full.greenF(), full.blueF())))
+
+
 def _row(
-    cells: Sequence[Cell], numeric: Sequence[bool], widths: Sequence[float], ruled: bool, header: bool = False
+    numeric: Sequence[bool],
+    widths: list[float],
+    gaps: list[int],
+    ruled: bool,
+    cells: Sequence[Cell],
+    header: bool = False,
 ) -> Strip:
     indents = [_SWATCH * (cell.label is not None) for cell in cells]
     texts = [
@@ -235,14 +257,15 @@ def _row(
 
     def paint(painter: QPainter) -> None:
         if header:
-            painter.fillRect(QRectF(0, 0, sum(widths), height), QColor(LIGHT.window))
-        rule(painter, height, sum(widths))
+            painter.fillRect(QRectF(0, 0, sum(widths) + sum(gaps), height), QColor(LIGHT.window))
+        rule(painter, height, sum(widths) + sum(gaps))
         x = 0.0
-        for cell, text, width, indent, right in zip(cells, texts, widths, indents, numeric, strict=True):
+        for cell, text, width, indent, right, gap in zip(cells, texts, widths, indents, numeric, gaps, strict=True):
+            x += gap
             if cell.bar:
-                length = (cell.bar.end - cell.bar.start) * (width - 2 * _PAD)
-                bar = QRectF(x + (width - _PAD - length if right else _PAD), height - 3, length, 2)
-                painter.fillRect(bar, QColor(LIGHT.of_class(cell.bar.label)))
+                length = (cell.bar.end - cell.bar.start) * (width - _PAD)
+                bar = QRectF(x + _PAD / 2 + (width - _PAD - length if right else 0), 3, length, height - 6)
+                painter.fillRect(bar, _tint(LIGHT.of_class(cell.bar.label)))
             if indent:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(LIGHT.of_class(cell.label)))

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from nbgui.evaluation.runs import Run
     from nbgui.project.state import ProjectState
 
-MARKUPS = {"text": "&Text", "Markdown": "&Markdown", "LaTeX": "&LaTeX"}  # with their titles in a menu
-
 
 def export_report(parent: QWidget, session: Session) -> None:
     from nbgui.reports.document import KINDS
@@ -54,8 +52,8 @@ def _evaluation(session: Session, state: ProjectState) -> tuple[Run | None, Cont
 
 def copy_table_as(page: QWidget, session: Session, markup: str) -> None:
     """The table that has the focus, else the largest on the page."""
-    shown: list[Any] = [view for view in page.findChildren(QTableView) if view.isVisible()]
-    tables = [QApplication.focusWidget(), *sorted(shown, key=lambda view: -view.width() * view.height())]
+    shown = [view for view in page.findChildren(QTableView) if view.isVisible()]
+    tables: list[Any] = [QApplication.focusWidget(), *sorted(shown, key=lambda view: -view.width() * view.height())]
     if copy_as := next((view.copy_as for view in tables if hasattr(view, "copy_as")), None):
         copy_as(markup)
     else:

@@ -1,7 +1,6 @@
 """The report's section on how well the model does on held-out rows."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from nbgui.errors import NbguiError
 from nbgui.evaluation.metrics import Scores
@@ -17,8 +16,6 @@ from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, largest, note_lines
 from nbgui.reports.scores import class_grid, confusion_grid, headlines
 from nbgui.wording import counted
-
-_NAMED_ACROSS = 6
 
 
 def evaluation_blocks(
@@ -52,8 +49,8 @@ def evaluation_blocks(
     yield from class_cut(labels, outcome.classes)
     yield Heading("Ranking and calibration", 2)
     yield Beside(
-        [Figure(later("scores.roc_figure", scores), "ROC curves", 280, HALF)],
-        [Figure(later("scores.calibration_figure", scores), "Calibration", 280, HALF)],
+        [Figure(later("scores.roc_figure", scores), "ROC curves", 250, HALF)],
+        [Figure(later("scores.calibration_figure", scores), "Calibration", 250, HALF)],
     )
     if contest is not None:
         yield Heading("Other models on the same rows", 2)
@@ -63,16 +60,6 @@ def evaluation_blocks(
 
 
 def _confusion(scores: Scores, labels: list[int]) -> Grid:
-    """Many classes are numbered, so that their names need not stand across the page."""
     whole = confusion_grid(scores)
     undecided = range(len(scores.outcome.classes) + 1, len(whole.headers))
-    grid = whole.part(labels, [0, *(label + 1 for label in labels), *undecided])
-    if len(labels) <= _NAMED_ACROSS:
-        return grid
-
-    def cell(row: int, column: int) -> Cell:
-        made = grid.cell(row, column)
-        return made if column else made._replace(text=f"{row + 1}. {made.text}")
-
-    headers = [grid.headers[0], *map(str, range(1, len(labels) + 1)), *grid.headers[len(labels) + 1 :]]
-    return replace(grid, headers=headers, cell=cell, header_labels={})
+    return whole.part(labels, [0, *(label + 1 for label in labels), *undecided])

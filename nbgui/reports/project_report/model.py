@@ -1,89 +1,87 @@
 """The report's sections on the priors and on each column."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.likelihoods.descriptions import CountTable, Description
 from nbgui.engine.model import Model
 from nbgui.figures import later
 from nbgui.project.trained import Trained
-from nbgui.reports.document import HALF, Beside, Block, Figure, Heading, Table
+from nbgui.reports.document import HALF, WIDTH, Beside, Block, Figure, Heading, Table, Together
 from nbgui.reports.fitting import Panel
 from nbgui.reports.grid import Bar, Cell, Grid, class_headers
 from nbgui.reports.model_tables import by_class, count_grid, description_notes, parameter_grid, priors_grid
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, cut_line, largest, note_lines, top_columns
-from nbgui.wording import rounded, rounded_ratio, shortened
+from nbgui.wording import percent, rounded, rounded_ratio, shortened
 
 _CLASSES_ACROSS = 5  # more go down the page
-_LEVELS_DOWN, _LEVELS_ACROSS, _MOST_WORDS = 15, 10, 20
+_LEVELS_DOWN, _LEVELS_ACROSS, _MOST_WORDS = 15, 8, 20
 _LINE = 21  # pixels
 
 
 def model_blocks(trained: Trained) -> Iterator[Block]:
     model = trained.model
     labels = largest(model.class_counts, MOST_CLASSES)
-    plot = Figure(
-        later("overview.overview_figure", model, None, None), "The priors", max(len(labels) * _LINE + 50, 110)
-    )
+    plot = Figure(later("overview.overview_figure", model, None, None), "The priors", (len(labels) + 2) * _LINE)
     yield Heading("How common each class is (priors)")
-    yield from _with_plot(priors_grid(model).part(labels, range(4)), plot, min(plot.height, 340))
-    yield from class_cut(labels, model.classes)
+    yield from _with_plot(priors_grid(model).part(labels, range(4)), class_cut(labels, model.classes), plot)
     places, cut = top_columns(trained)
-    yield from [Heading("What each column says"), *cut] if places else ()
+    if places:
+        yield Heading("What each column says")
+        yield from cut
     for place in places:
-        yield from _column(trained, model.likelihoods[place], labels)
+        yield Together(list(_column(trained, model.likelihoods[place], labels)))
 
 
 def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iterator[Block]:
     model, description = trained.model, likelihood.describe()
     drawing = later("overview.overview_figure", model, likelihood, trained.problem)
-    plot, counts = Figure(drawing, f"The plot of {shortened(likelihood.name)}", 200), description.counts
-    notes = description_notes(model, likelihood)
+    plot = Figure(drawing, f"The plot of {shortened(likelihood.name)}", 168 if len(labels) < 8 else 280)
+    counts, notes = description.counts, description_notes(model, likelihood)
     yield Heading(f"{shortened(likelihood.name, 80)} · {description.title}", 2)
     if description.words is not None:
         grid = _words(model, description)
-        yield from _with_plot(grid, replace(plot, height=(grid.length + 1) * _LINE + 40), 340)
-        yield from cut_line(grid.length, len(description.words.vocabulary), "most telling of {} words")
-        notes = notes if any(cell.text.endswith("*") for cell in _cells(grid)) else _without_star(notes)
+        cut = cut_line(grid.length, len(description.words.vocabulary), "most telling of {} words")
+        yield from _with_plot(grid, [*cut, *note_lines(notes)], replace(plot, height=70 + 13 * max(grid.length, 3)))
     elif counts is None:
-        yield from _with_plot(parameter_grid(model, description.parameters).part(labels), plot, 240)
-        yield from class_cut(labels, model.classes)
-        notes.insert(0, " · ".join(f"{each.symbol}: {each.meaning}" for each in description.parameters))
+        key = " · ".join(f"{each.symbol}: {each.meaning}" for each in description.parameters)
+        yield Table(parameter_grid(model, description.parameters).part(labels))
+        yield from [*class_cut(labels, model.classes), *note_lines([key, *notes])]
+        yield plot
     else:
         turned = len(model.classes) > _CLASSES_ACROSS
         levels = largest(counts.counts.sum(axis=1), _LEVELS_ACROSS if turned else _LEVELS_DOWN)
         grid = count_grid(model, counts, "fractions").part([*levels, len(counts.levels)])
-        if turned:
-            yield Table(_with_bars(by_class(model, grid), counts, levels).part(labels))
-            yield from [plot] if description.curves else ()
+        below = cut_line(len(levels), len(counts.levels), "commonest of {} values")
+        below += [*class_cut(labels, model.classes), *note_lines(notes)]
+        if turned or description.curves:
+            yield Table(_as_bars(by_class(model, grid), counts, levels, labels) if turned else grid)
+            yield from below
+            yield from [plot] if description.curves else []
         else:
-            height = 200 if description.curves else min(80 + len(levels) * max(13 * len(labels), 19), 380)
-            yield from _with_plot(grid, replace(plot, height=height), max(height, 160))
-        yield from cut_line(len(levels), len(counts.levels), "commonest of {} values")
-        yield from class_cut(labels, model.classes)
-    yield from note_lines(filter(None, notes))
+            yield from _with_plot(grid, below, replace(plot, height=min(72 + len(levels) * 13 * len(labels), 400)))
 
 
-def _with_plot(grid: Grid, plot: Figure, height_below: int) -> list[Block]:
+def _with_plot(grid: Grid, notes: Sequence[Block], plot: Figure) -> list[Block]:
     """Side by side where the table is narrow enough."""
     if sum(Panel.of(grid).needs) <= HALF:
-        return [Beside([Table(grid)], [replace(plot, width=HALF)])]
-    return [Table(grid), replace(plot, height=height_below)]
+        return [Beside([Table(grid), *notes], [replace(plot, width=HALF)])]
+    return [Table(grid), *notes, plot]
 
 
-def _with_bars(grid: Grid, counts: CountTable, levels: list[int]) -> Grid:
-    """A table by class is its own bar chart."""
+def _as_bars(grid: Grid, counts: CountTable, levels: list[int], labels: list[int]) -> Grid:
+    """A table by class is its own bar chart. Percentages stand in for fractions that do not fit."""
+    roomy = sum(Panel.of(grid.part(labels)).needs) <= WIDTH - 40
 
     def cell(label: int, column: int) -> Cell:
         made = grid.cell(label, column)
-        if not 0 < column <= len(levels):
+        if not 0 < column <= len(levels) or made.value is None:
             return made
-        return made._replace(bar=Bar(0, float(np.exp(counts.log_probabilities[levels[column - 1], label])), label))
+        star = "" if counts.counts[levels[column - 1], label] else " *"
+        return made._replace(text=made.text if roomy else percent(made.value) + star, bar=Bar(0, made.value, label))
 
-    return replace(grid, cell=cell)
+    return replace(grid, cell=cell).part(labels)
 
 
 def _words(model: Model, description: Description) -> Grid:
@@ -103,11 +101,3 @@ def _words(model: Model, description: Description) -> Grid:
 
     headers = ["Word", *(classes[label] for label in across), "Favours"]
     return Grid.of(headers, [*map(line, found)], class_headers(1, across))
-
-
-def _cells(grid: Grid) -> Iterator[Cell]:
-    return (cell for row in range(grid.length) for cell in grid.row(row))
-
-
-def _without_star(notes: list[str]) -> list[str]:
-    return [note for note in notes if not note.startswith("*")]

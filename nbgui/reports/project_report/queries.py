@@ -10,11 +10,11 @@ from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, verdict_line
-from nbgui.reports.document import Block, Figure, Heading, Paragraph, Table
+from nbgui.reports.document import Block, Figure, Heading, Paragraph, Table, Together
 from nbgui.reports.project_report.cutting import cut_line, largest, note_lines
 from nbgui.wording import counted, shortened
 
-_MOST_QUERIES, _MOST_LINES, _MOST_CLASSES, _FEW_LINES = 30, 40, 4, 12
+_MOST_QUERIES, _MOST_LINES, _MOST_CLASSES, _FEW_LINES, _SHORT_NAME = 30, 40, 3, 12, 16
 
 
 def query_blocks(trained: Trained, present: Mapping[str, str], progress: Progress) -> Iterator[Block]:
@@ -28,13 +28,13 @@ def query_blocks(trained: Trained, present: Mapping[str, str], progress: Progres
     yield from [Heading("Queries")] if queries else ()
     yield from cut_line(_MOST_QUERIES, len(saved), "first of {} saved queries")
     for (name, values), _ in progress.each(queries):
-        yield Heading(shortened(name, 120), 2)
-        yield from _worked(explain(trained.model, values))
+        yield Together([Heading(shortened(name, 120), 2), *_worked(explain(trained.model, values))])
 
 
 def _worked(explanation: Explanation) -> Iterator[Block]:
     classes = explanation.model.classes
-    labels = explanation.ranking[: _MOST_CLASSES - 1] if len(classes) > _MOST_CLASSES else None
+    most = _MOST_CLASSES if max(map(len, classes)) <= _SHORT_NAME else 2
+    labels = explanation.ranking[:most] if len(classes) > most else None
     breakdown = Breakdown(explanation, "fractions", labels)
     grid, lines, pair = breakdown.grid(), breakdown.lines, (breakdown.leader, breakdown.rival)
     given = [
@@ -56,5 +56,5 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     skipped = [f"{counted(blank, 'column has', 'columns have')} no value, and so no factor."] if blank else []
     yield from note_lines([*skipped, *explanation.verdict_notes(), *explanation.caveats(breakdown.labels)])
     if explanation.winner is not None:
-        height = 70 + 18 * (len(waterfall(explanation, *pair)) + 1)
+        height = 52 + 13 * (len(waterfall(explanation, *pair)) + 1)
         yield Figure(later("waterfall.waterfall_figure", explanation, *pair), "From the prior to the verdict", height)

@@ -17,11 +17,11 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderV
 from nbgui.reports.grid import Grid
 from nbgui.ui import exports
 from nbgui.ui.session import Session
-from nbgui.ui.sharing import MARKUPS
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.cell_painter import CellPainter, one_line
 from nbgui.ui.widgets.grid_header import GridHeader
 from nbgui.ui.widgets.grid_model import GridModel, Index
+from nbgui.wording import MARKUPS
 
 _MEASURED_COLUMNS = 40
 _MEASURED_CELLS = 600
