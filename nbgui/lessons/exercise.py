@@ -36,7 +36,7 @@ class Step:
 
     @property
     def result(self) -> str:
-        return percent(self.value) if self.share and 0.001 < self.value < 0.999 else rounded(self.value)
+        return percent(self.value) if self.share and 0.01 <= self.value < 0.999 else rounded(self.value)
 
     @property
     def written(self) -> str:
@@ -62,7 +62,7 @@ class Line:
     def heading(self) -> str:
         if self.power is None or self.power == 1:
             return self.title
-        return f"{self.title} (counts {'twice' if self.power == 2 else f'{rounded(self.power, 3)} times'})"
+        return f"{self.title} (counts {'twice' if self.power == 2 else f'{rounded(self.power)} times'})"
 
 
 class Exercise:
@@ -182,6 +182,7 @@ class Exercise:
     def _moments(self, term: Term) -> Iterator[Line]:
         description, column = term.likelihood.describe(), shortened(term.column, 24)
         counts, means, deviations = (parameter.values for parameter in description.parameters)
+        means = np.where(np.abs(means) < 1e-12 * deviations, 0, means)  # 0.1 + 0.2 − 0.3 is 0 by hand
         divisors = counts - (self._variance == "sample")
         squares, over = deviations**2 * divisors, "n − 1" if self._variance == "sample" else "n"
         unusual = {label for caveat in description.caveats for label in caveat.labels}  # borrowed or floored: given

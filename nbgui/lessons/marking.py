@@ -105,9 +105,10 @@ class Attempt:
         yield exact
         yield [self._own.get(each, each.value) for each in step.inputs]
         for digits in range(LEAST_DIGITS, 6):
-            yield [float(f"{value:.{digits}g}") for value in exact]
-            if all(not value or abs(value) >= 10 ** (LEAST_DIGITS - digits - 1) for value in exact):
-                yield [round(value, digits) for value in exact]
+            for inputs in ([float(f"{each:.{digits}g}") for each in exact], [round(each, digits) for each in exact]):
+                with suppress(ArithmeticError):  # rounding that spoils the result is not honest
+                    if step.rule and math.isclose(step.rule(inputs), step.value, rel_tol=_MOST_SLACK):
+                        yield inputs
 
     def _values(self, step: Step, rule: float | Rule | None) -> list[float]:
         if not callable(rule):

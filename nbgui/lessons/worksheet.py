@@ -39,7 +39,7 @@ class Worksheet:
             Heading(asking(exercise), 2),
             Table(self._calculation(lambda _: _BLANK, [Cell("Verdict (tick one)", tone="strong")]), ruled=True),
             Heading("Your working", 2),
-            AnswerLines(max(17 - len(exercise.lines) - len(made.table) // 3, 3)),
+            AnswerLines(max(16 - len(exercise.lines) - len(made.table) // 3, 3)),
         ]
 
     def key(self) -> list[Block]:

@@ -89,6 +89,11 @@ def test_own_rounding_is_carried_forward():
     assert attempt.check(product, "0.010374").title == ROUNDED  # 0.643 × 0.22 × 1/3 × 0.666667 × 0.33
 
 
+def test_a_mean_of_zero():
+    found = on("x,y\n0.1,a\n0.2,a\n-0.3,a\n1,b\n2,b\n", {"x": "0.5"}, {"x": "gaussian"}).exercise
+    assert Attempt(found).check(step(found, "μ of x for a"), "0").title == "Right"
+
+
 def test_population_variance():
     found = on(NUMBERS, {"x": "6"}, {"x": "gaussian"}, variance="population").exercise
     titles = [Attempt(found).check(step(found, "σ of x for a"), typed).title for typed in ("1.63", "2.0")]

@@ -36,6 +36,7 @@ from nbgui.ui.widgets.notices import EmptyState, Mend
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.wording import counted
 
+_LAST = "last practice"
 _COUNTABLE = 16  # rows
 _HOW = "Type a fraction, a decimal or a whole calculation, such as 2/9, 0.222 or 3/4 * 0.25. Enter checks it."
 
@@ -44,7 +45,7 @@ _HOW = "Type a fraction, a decimal or a whole calculation, such as 2/9, 0.222 or
 class _Kept:
     """What outlasts a change of theme."""
 
-    source: str = "tennis"
+    source: str
     question: Question | None = None
     attempt: Attempt | None = None
     basis: object = None  # the user's model and query, if the question is on them
@@ -54,7 +55,9 @@ class PracticeView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._kept: _Kept = session.view.setdefault("practice", _Kept())
+        last = session.preferences.text(_LAST)
+        usable = last in SOURCES and (last != "own" or session.state is not None)
+        self._kept: _Kept = session.view.setdefault("practice", _Kept(last if usable else "tennis"))
         self.step: Step | None = None  # None is the verdict
         self.sheet: AnswerSheet | None = None
         self.source = Choice("Practise on", SOURCES, 24)
@@ -117,6 +120,7 @@ class PracticeView(QWidget):
 
     def _choose(self, source: str) -> None:
         self._kept.source = source
+        self.session.preferences.put(_LAST, source)
         self._ask(random.randrange(1, 10**9) if source.startswith("new ") else 0, focus=False)
 
     def draw_another(self) -> None:
@@ -124,7 +128,6 @@ class PracticeView(QWidget):
 
     def _ask(self, number: int = 0, focus: bool = True) -> None:
         session, kept = self.session, self._kept
-        session.view["practice"] = kept  # opening a table empties the view
         kept.basis = session.trained, session.training, session.query
         if kept.source != "own":
             pose = partial(question, kept.source, number)
