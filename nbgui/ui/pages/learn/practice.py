@@ -19,6 +19,7 @@ from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import (
     STRETCH,
     Choice,
+    ElidedLabel,
     Segments,
     button,
     card,
@@ -61,6 +62,7 @@ class PracticeView(QWidget):
         self.step: Step | None = None  # None is the verdict
         self.sheet: AnswerSheet | None = None
         self.source = Choice("Practise on", SOURCES, 24)
+        self.source.setMinimumWidth(px(110))
         self.source.select(self._kept.source)
         self.source.chosen.connect(self._choose)
         self.another = button("Another question", self.draw_another, "shuffle", tip="F4")
@@ -68,7 +70,7 @@ class PracticeView(QWidget):
         self.asking, self.rules, self.tally = (
             label(role="heading", wrap=True),
             label("", "muted", True),
-            label("", "small"),
+            ElidedLabel(role="small"),
         )
         self.empty = EmptyState()
         panes = row((self._make_evidence(), 4), (self._make_calculation(), 5), spacing=10)
@@ -168,7 +170,7 @@ class PracticeView(QWidget):
 
     def _say(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
         self._kept.question = self._kept.attempt = self.sheet = None
-        self.tally.clear()
+        self.tally.setText("")
         self.empty.say(symbol, title, text, *mends)
         self._stack.setCurrentWidget(self.empty)
 

@@ -15,7 +15,7 @@ from nbgui.progress import Progress
 from nbgui.reports.document import KINDS, WIDTH
 from nbgui.ui import file_dialogs, theme
 from nbgui.ui.session import Session
-from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, label, row, scrolling
+from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, label, row, scrolling
 from nbgui.wording import counted
 
 _MARGIN, _SHARPNESS = 36, 2
@@ -130,7 +130,7 @@ class WorksheetsView(QWidget):
         pages.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or its coming would rescale the page
         pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         pages.setAccessibleName("Preview")
-        preview = card(row(label("The first one", "heading"), STRETCH, self.side), (pages, 1))
+        preview = card(row(ElidedLabel("Preview", "heading"), STRETCH, self.side), (pages, 1))
         self.setLayout(row(form, (preview, 1), spacing=10))
         self._preview()
 
