@@ -26,7 +26,7 @@ def decision_figure(sheet: Sheet, view: DecisionMap, query: tuple[float, float] 
     winners, leads = np.unique(view.winners[view.winners >= 0]).tolist(), np.clip(view.leads, 1e-9, _SURE_LEAD)
     for label in winners[1:]:
         signed = np.ma.masked_where(view.winners < 0, np.where(view.winners == label, leads, -leads))
-        axes.contour(view.x, view.y, signed, [0], colors=palette.muted, linewidths=1)
+        axes.contour(view.x, view.y, signed, [0], colors=palette.muted, linewidths=1, zorder=3)
     shown = [*winners, *sorted(set(view.labels.tolist()) - set(winners))]  # the winners, if the legend is cut
     size = 7.5 if len(view.rows) < 100 else 5.8 if len(view.rows) < 600 else 4.2
     look: dict[str, Any] = {"linestyle": "", "markeredgecolor": palette.surface, "markeredgewidth": size / 12}
@@ -34,7 +34,7 @@ def decision_figure(sheet: Sheet, view: DecisionMap, query: tuple[float, float] 
         axes.plot(*view.rows[view.labels == label].T, markersize=size, **sheet.marker_style(label) | look)
     handles = [Line2D([], [], markersize=8, **sheet.marker_style(label) | look) for label in shown]
     if query is not None:
-        axes.plot(*query, "o", markersize=11, color=palette.accent, markeredgecolor=palette.surface, markeredgewidth=2)
+        axes.plot(*query, "o", markersize=11, color=palette.accent, mec=palette.surface, mew=2, zorder=4)
     ring = Line2D([], [], linestyle="", marker="o", markersize=8, color=palette.accent)
     sheet.legend(figure, [ring, *handles], ["The query", *(view.classes[label] for label in shown)])
     axes.set(xlim=extent[:2], ylim=extent[2:])

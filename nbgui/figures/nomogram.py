@@ -17,12 +17,13 @@ _HEAD, _FOOT = 44, 84
 _LANE = (43, 100)  # least and most height
 _GUTTER = 44  # beyond each end of a scale, for what has no place on it
 _STRAIGHT = 10  # points; a longer scale is squeezed towards its ends
+_LONGEST = 1000
 _MOST_LABELS = 60
 
 
 def height_for(lines: int) -> int:
-    """With the prior and the rest."""
-    return _HEAD + _FOOT + (lines + 2) * _LANE[0]
+    """The summed rest counts as a line."""
+    return _HEAD + _FOOT + (lines + 1) * _LANE[0]
 
 
 def signed(points: float) -> str:
@@ -53,10 +54,11 @@ class Ruler:
 
     def ticks(self) -> list[tuple[float, str]]:
         if self.squeezed:
-            wanted = [size * 10.0**power for size in (1, 5, 2) for power in range(7)]
+            wanted = [size * 10.0**power for size in (1, 5, 2) for power in range(4)]
         else:
-            step = next(step for step in (0.1, 0.25, 0.5, 1, 2) if (self.high - self.low) / step <= 12)
-            wanted = [step * times for times in range(1, 13)]
+            least = (self.high - self.low) * 58 / max(self.right - self.left, 1)  # room for a label
+            step = next((step for step in (0.1, 0.25, 0.5, 1, 2) if step >= least), 5)
+            wanted = [step * times for times in range(1, 40)]
         shelf, values = Shelf(), [0.0, *(sign * size for size in wanted for sign in (1, -1))]
         found = [(float(self.at(v)), "+" * (v > 0) + rounded(v)) for v in values if self.low <= v <= self.high]
         return [(x, text) for x, text in found if shelf.takes(x, text, 20)]
@@ -94,7 +96,7 @@ class Chart:
     def ruler(self) -> Ruler:
         points = np.concatenate([[self.nomogram.prior, -0.5, 0.5], *(line.points for line in self.lines)])
         points = points[np.isfinite(points)]
-        low, high = max(points.min(), -1e6), min(points.max(), 1e6)
+        low, high = max(points.min(), -_LONGEST), min(points.max(), _LONGEST)
         return Ruler(float(low), float(high), self._names + _GUTTER + 26, self.width - _GUTTER - 84)
 
     @cached_property

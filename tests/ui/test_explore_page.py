@@ -69,3 +69,18 @@ def test_linked_columns_lead_to_tuning(user):
     user.go("explore")
     user.press("Dependence")
     assert user.press("Go to tuning").views.key == "tune"
+
+
+def test_more_lines_can_be_asked_for_and_the_rest_is_summed(user):
+    user.open(",".join(f"c{n}" for n in range(20)) + ",y\n" + ("p," * 20 + "a\n" + "q," * 20 + "b\n") * 6)
+    view = user.go("explore").nomogram
+    user.choose(view.length, 15)
+    assert (len(view.canvas.chart.lines), len(view.canvas.chart.rest)) == (15, 5)
+
+
+def test_the_page_is_no_wider_than_a_zoomed_window(user):
+    user.example("penguins")
+    user.window.restyle("zoom", "1.5")
+    page = user.go("explore")
+    for view in page.views.buttons.values():
+        assert user.click(view).width() <= page.parentWidget().width()

@@ -39,6 +39,7 @@ def a_click_flips_the_verdict(pilot: Pilot) -> None:
     pilot.example("tennis")
     page = pilot.press("What would flip it?")
     pilot.look("flips")
+    expect(page.flips.tiles[0].height() > 40, True, "whether a change has room for its two lines")
     expect(pilot.click(page.flips.tiles[0]).verdict.title.text(), "Play = No", "the verdict after the change")
     expect(pilot.press("Take back").verdict.title.text(), "Play = Yes", "the verdict after taking it back")
 

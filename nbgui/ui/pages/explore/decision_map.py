@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
@@ -14,7 +15,7 @@ from nbgui.ui.session import Session
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, label, row
 from nbgui.ui.widgets.plot_view import PlotView
-from nbgui.wording import counted, listed, shortened
+from nbgui.wording import counted, listed, quoted, shortened
 
 Spot = tuple[float | None, float | None]
 _ARROWS: dict[int, tuple[int, int]] = {
@@ -149,7 +150,10 @@ class MapView(View):
             )
             rows = f"The marks are {some}the {len(problem):,} rows"
             rows += ", whatever their other columns hold." if len(self.scene.explanation.terms) > 2 else "."
-        self.hint.setText(f"Click or drag to move the query. A deeper shade is a surer verdict. {rows}")
+        shade = "A deeper shade is a surer verdict."
+        if len(winners := np.unique(found.winners[found.winners >= 0])) < 2:
+            shade = f"{quoted(found.classes[winners[0]])} wins everywhere." if len(winners) else "No class can win."
+        self.hint.setText(f"Click or drag to move the query. {shade} {rows}")
 
     def _drag(self, x: float, y: float) -> None:
         if (shown := self.plot.map) is not None:

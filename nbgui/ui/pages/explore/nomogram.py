@@ -14,6 +14,7 @@ from nbgui.ui.widgets.basics import Choice, ElidedLabel, card, column, label, sc
 from nbgui.wording import percent, shortened
 
 _LENGTHS = {0: "As many as fit", 15: "Top 15 columns", 50: "Top 50 columns"}
+_ALWAYS_SHOWN = 6
 _HINT = "Drag a marker, or use the arrow keys; Delete empties a line. The points add up to the total."
 
 
@@ -26,6 +27,7 @@ class NomogramView(View):
         self.label.chosen.connect(partial(self._choose, 0))
         self.rival.chosen.connect(partial(self._choose, 1))
         self.length.select(session.view.get("nomogram length", 0))
+        self.length.hide()
         self.length.chosen.connect(self._fit)
         area = scrolling(column(self.canvas))
         self.canvas.turned.connect(self._turn)
@@ -73,15 +75,16 @@ class NomogramView(View):
     def _show(self, found: Nomogram) -> None:
         self.show_body()
         self.canvas.show_nomogram(found)
-        self.length.setVisible(len(found.lines) > 6)
+        self.length.setVisible(len(found.lines) > _ALWAYS_SHOWN)
         self._fit()
         self._show_markers()
 
     def _fit(self) -> None:
         self.session.view["nomogram length"] = self.length.key
         if self.canvas.chart is not None:
-            lines = min(self.length.key or 2, len(self.canvas.chart.nomogram.lines))
-            self.canvas.setMinimumHeight(px(height_for(lines)) + 1)
+            lines = len(self.canvas.chart.nomogram.lines)
+            shown = lines if lines <= _ALWAYS_SHOWN else min((self.length.key or 3) + 1, lines)
+            self.canvas.setMinimumHeight(px(height_for(shown)) + 1)
 
     def _show_markers(self) -> None:
         scene, chart = self.scene, self.canvas.chart

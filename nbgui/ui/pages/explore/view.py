@@ -12,7 +12,8 @@ from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.ui.session import Session
-from nbgui.ui.widgets.basics import Item, button, card, holding, row
+from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import Choice, Item, button, card, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Mend
 
 T = TypeVar("T")
@@ -42,6 +43,9 @@ class View(QWidget):
     def set_parts(self, body: QWidget, *controls: Item) -> None:
         self._controls = holding(row(*controls, self._save))
         self.controls = holding(row(self._controls))
+        self.controls.hide()
+        for choice in self.controls.findChildren(Choice):
+            choice.setMinimumWidth(px(70))  # they give way when the window is zoomed
         self._stack.addWidget(body)
         self.show_body()
 
