@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nbgui.reports.grid import Cell, Grid
+from nbgui.wording import shortened
 
 _LETTER, _PADDING, _SWATCH = 6.2, 14, 12  # pixels
 _LONGEST = 18  # letters that a column of words may claim; what is longer wraps
+_MOST_IN_CELL, _MOST_IN_HEADER = 200, 60  # letters, so that a row fits a page
 _WORD = re.compile(r"[^\s-]{1,15}")
 
 
@@ -38,11 +40,21 @@ class Panel:
     def split(self, width: float) -> list["Panel"]:
         """Panels no wider than ``width``, which all start with the first column."""
         needs, groups = self.needs, [[0]]
+        lines = [
+            [_printable(cell, _MOST_IN_CELL if row else _MOST_IN_HEADER) for cell in line]
+            for row, line in enumerate(self.lines)
+        ]
         for column in range(1, len(needs)):
             if len(groups[-1]) > 1 and sum(needs[c] for c in (*groups[-1], column)) > width:
                 groups.append([0])
             groups[-1].append(column)
         return [
-            Panel([[line[c] for c in group] for line in self.lines], [self.numeric[c] for c in group])
+            Panel([[line[c] for c in group] for line in lines], [self.numeric[c] for c in group])
             for group in (groups if needs else ())
         ]
+
+
+def _printable(cell: Cell, most: int) -> Cell:
+    return (
+        cell if len(cell.text) <= most and cell.text.count("\n") < 5 else cell._replace(text=shortened(cell.text, most))
+    )

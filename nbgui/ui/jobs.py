@@ -60,7 +60,7 @@ class Jobs(QObject):
         refused: Callable[[NbguiError], object] | None = None,
         stopped: Callable[[], object] | None = None,
     ) -> None:
-        """``work`` must not touch Qt. ``stopped`` is called if the user cancels, or the work has a fault."""
+        """``work`` must not touch a widget. ``stopped`` is called if the user cancels, or the work has a fault."""
         self.drop(owner, name)
         job = Job((id(owner), name), title, work, done, refused, stopped, owner)
         if job.key in self._running:

@@ -11,7 +11,14 @@ from nbgui.project.trained import Trained
 from nbgui.reports.document import HALF, WIDTH, Beside, Block, Figure, Heading, Table, Together
 from nbgui.reports.fitting import Panel
 from nbgui.reports.grid import Bar, Cell, Grid, class_headers
-from nbgui.reports.model_tables import by_class, count_grid, description_notes, parameter_grid, priors_grid
+from nbgui.reports.model_tables import (
+    by_class,
+    count_grid,
+    description_notes,
+    parameter_grid,
+    priors_grid,
+    zero_count_note,
+)
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, cut_line, largest, note_lines, top_columns
 from nbgui.wording import percent, rounded, rounded_ratio, shortened
 
@@ -43,6 +50,8 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
     if description.words is not None:
         grid = _words(model, description)
         cut = cut_line(grid.length, len(description.words.vocabulary), "most telling of {} words")
+        if len(model.classes) > _CLASSES_ACROSS:  # no fractions are shown, and so no stars
+            notes = [note for note in notes if counts is None or note != zero_count_note(counts)]
         yield from _with_plot(grid, [*cut, *note_lines(notes)], replace(plot, height=70 + 13 * max(grid.length, 3)))
     elif counts is None:
         key = " · ".join(f"{each.symbol}: {each.meaning}" for each in description.parameters)
