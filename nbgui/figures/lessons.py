@@ -17,15 +17,15 @@ from nbgui.wording import rounded, shortened
 def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
     """Side by side, each under its caption."""
     figure = sheet.figure(layout=False)
-    size = min(sheet.height / 5.6, sheet.width / len(formulas) / 30)
+    captioned = any(caption for caption, _ in formulas)
+    reach = min(max(len(expression) for _, expression in formulas) / 2, 46 if len(formulas) == 1 else 28)  # in ems
+    size = min(sheet.height / (5.9 if captioned else 4.9), sheet.width / len(formulas) / reach)
     for place, (caption, expression) in enumerate(formulas):
         middle = (place + 0.5) / len(formulas)
         figure.text(
-            middle, 0.4 if caption else 0.5, f"${expression}$", parse_math=True, size=size, ha="center", va="center"
+            middle, 0.38 if caption else 0.5, f"${expression}$", parse_math=True, size=size, ha="center", va="center"
         )
-        figure.text(
-            middle, 0.99, shortened(caption), color=sheet.palette.muted, size=size * 0.75, ha="center", va="top"
-        )
+        figure.text(middle, 0.99, shortened(caption), color=sheet.palette.muted, size=9, ha="center", va="top")
     return figure
 
 
@@ -46,7 +46,7 @@ def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
     axes.set_xticks(starts + model.priors / 2, names, color=sheet.palette.text)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Prior", ylabel=f"Likelihood of {shortened(term.value, 20)}")
     evidence = rounded(float(np.exp(answer.verdicts.log_evidence[0])), 3)
-    axes.set_title(f"Dark: {shortened(f'{term.column} = {term.value}')}. Together {evidence}, the evidence", loc="left")
+    axes.set_title(f"Dark area, {shortened(term.value, 20)}: {evidence} (the evidence)", loc="left")
     return figure
 
 
@@ -82,7 +82,7 @@ def fitting_figure(sheet: Sheet, own: CurveView, fitted: CurveView, label: int) 
     handles = draw_curves(sheet, axes, fitted, [label], line_width=1.2)
     handles += axes.plot(own.x, own.densities[label], color=sheet.palette.accent, linewidth=2.5)
     axes.set_ylim(0, 1.6 * axes.get_ylim()[1])
-    sheet.legend(figure, handles, ["The model's, over the rows", "Yours"])
+    sheet.legend(figure, handles, ["The model's", "Yours"])
     return figure
 
 
@@ -101,14 +101,9 @@ def underflow_figure(
     for name, found in products.items():
         floor = float(np.log(np.finfo(found.dtype).smallest_subnormal))
         axes.axhline(floor, color=sheet.palette.warning, linewidth=1, linestyle=":")
-        axes.text(
-            len(sums),
-            floor,
-            f"below this, {name} precision gives 0",
-            color=sheet.palette.warning,
-            ha="right",
-            va="bottom",
-        )
+        # The sums fall from left to right, which leaves these two corners free.
+        x, side = (len(sums), "right") if floor > -400 else (3, "left")
+        axes.text(x, floor, f"below: 0 in {name} precision", color=sheet.palette.warning, ha=side, va="bottom")
     mark_query(sheet, axes, count, dict(enumerate(sums[count])))
     lowest = min(sums[np.isfinite(sums)].min(), -800)
     axes.set(xlabel="Columns", ylabel="Sum of logs", xlim=(0, len(sums)), ylim=(1.03 * lowest, -0.03 * lowest))

@@ -20,7 +20,7 @@ from nbgui.progress import SILENT, Progress
 from nbgui.project.opening import open_example
 from nbgui.project.state import ProjectState, Query
 from nbgui.project.trained import Trained, problem_of
-from nbgui.wording import rounded, shortened
+from nbgui.wording import counted, rounded, shortened
 
 T = TypeVar("T")
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_LEVELS = 2_000, 5, 5, 12
@@ -39,6 +39,7 @@ class Material:
 
     state: ProjectState
     query: Query
+    left_out: str = ""  # how it differs from the table that it was cut from
     kept: dict[Hashable, Any] = field(default_factory=dict)
 
     @classmethod
@@ -47,7 +48,8 @@ class Material:
         assert state.table is not None
         if len(problem.classes) > _MOST_CLASSES:
             raise NbguiError(
-                f"A lesson can show up to {_MOST_CLASSES} classes, and this table has {len(problem.classes):,}."
+                f"A lesson can show up to {_MOST_CLASSES} classes, and this table has {len(problem.classes):,}. "
+                "The Model and Predict pages show any number."
             )
         rows = problem.places(sample_rows(len(problem), _MOST_ROWS))
         most = _MOST_LEVELS if lesson.reads == "levels" else _MOST_ROWS
@@ -58,7 +60,10 @@ class Material:
         table = Table((*chosen, state.table[problem.target].take(rows)))
         settings = Settings({column.name: KINDS[_PLAIN[lesson.reads]] for column in chosen}, alpha=0)
         source = replace(state.source, name=f"Lesson: {lesson.title}", path=None, notes=())
-        return cls(ProjectState(source, table, problem.target, settings), dict(query))
+        sample = f" and a sample of {len(rows):,} rows" if len(rows) < len(problem) else ""
+        whole = len(chosen) == len(state.table.columns) - 1 and not sample
+        left_out = "" if whole else f"On {len(chosen)} of its {len(state.table.columns) - 1:,} columns{sample}"
+        return cls(ProjectState(source, table, problem.target, settings), dict(query), left_out)
 
     @classmethod
     def usual(cls, lesson: Lesson) -> "Material":
@@ -66,7 +71,15 @@ class Material:
         return cls.of(lesson, project.state, project.query)
 
     def with_table(self, table: Table) -> "Material":
-        return Material(replace(self.state, table=table), self.query)
+        return Material(replace(self.state, table=table), self.query, self.left_out)
+
+    def caveat(self, lesson: Lesson) -> str:
+        """What the lesson passes over in this table."""
+        assert self.state.table is not None
+        columns = self.state.table.columns[:-1] if lesson.reads == "numbers" else ()
+        words = sum(int(np.sum(np.isnan(column.numbers) & ~column.missing)) for column in columns)
+        skipped = f"{counted(words, 'word')} among the numbers, taken as blank" if words else ""
+        return " · ".join(filter(None, (self.left_out, skipped)))
 
 
 class Desk:
@@ -126,6 +139,8 @@ class Desk:
         """A choice for each of the model's columns of categories."""
         usual = {**self.query, **(usual or {})}
         fields = trained.model.form
+        if empty := [each.column for each in fields if not each.choices]:
+            raise NbguiError(f"{empty[0]} has no value in any row with a class, so there is nothing to count.")
         return {f.column: self.pick(f.column, f.choices, usual.get(f.column), f"{key} {f.column}") for f in fields}
 
     def number(self, name: str) -> float:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from nbgui.data.cells import typed_number
 from nbgui.engine.explanation import Explanation
 from nbgui.engine.likelihoods.descriptions import CountTable, tex
 from nbgui.engine.model import Model
@@ -18,14 +19,16 @@ from nbgui.wording import listed, percent, rounded_exp
 
 PRIOR = r"P(\mathrm{class})"
 LIKELIHOOD = r"P(\mathrm{value}\,|\,\mathrm{class})"
+FACTORS = r"P(\mathrm{value}_1\,|\,\mathrm{class})\cdots P(\mathrm{value}_n\,|\,\mathrm{class})"
 POSTERIOR = r"P(\mathrm{class}\,|\,\mathrm{value})"
 
 
 def the_rows(trained: Trained, lit: np.ndarray, title: str, focus: int | None = None) -> Exhibit:
-    """The whole table, with the problem's rows ``lit`` standing out."""
+    """The whole table, with the problem's rows ``lit`` standing out and its row ``focus`` in sight."""
     table, problem = trained.state.table, trained.problem
     assert table is not None and problem is not None
     grid = rows_grid(table, None, problem.target, class_of_spelling(table[problem.target], problem.classes))
+    focus = None if focus is None else int(problem.places(np.array([focus]))[0])
     places = set(problem.places(lit).tolist())
 
     def cell(row: int, column: int) -> Cell:
@@ -58,12 +61,18 @@ def tex_fraction(part: float, whole: float) -> str:
     return f"({tex(part)}/{tex(whole)})"
 
 
+def named(model: Model, label: int) -> str:
+    """A class in a sentence. One that is called 1 would read as a count."""
+    name = model.classes[label]
+    return name if np.isnan(typed_number(name)) else f"{model.target} = {name}"
+
+
 def outcome(explanation: Explanation) -> str:
-    """``Yes wins with 0.01058 against 0.003429: 75.5%.``"""
+    """``Yes wins with 0.01058 against 0.003429, a posterior of 75.5%.``"""
     if (winner := explanation.winner) is None:
         return "Every class scores 0, so there is no verdict."
     first, *others = (rounded_exp(float(explanation.log_joint[label])) for label in explanation.ranking)
     if explanation.verdicts.tied[0]:
         return f"It is a tie at {first}."
     share = percent(explanation.posterior[winner])
-    return f"{explanation.prediction} wins with {first} against {listed(others)}, a posterior of {share}."
+    return f"{named(explanation.model, winner)} wins with {first} against {listed(others)}, a posterior of {share}."

@@ -9,12 +9,12 @@ from nbgui.engine.likelihoods.descriptions import tex
 from nbgui.engine.tracing import exact_matches
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import LIKELIHOOD, POSTERIOR, PRIOR, by_class, counts_of, tex_fraction, the_rows
+from nbgui.lessons.exhibits import LIKELIHOOD, POSTERIOR, PRIOR, by_class, counts_of, named, tex_fraction, the_rows
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
-from nbgui.wording import percent, rounded, rounded_exp
+from nbgui.wording import counted, percent, rounded, rounded_exp
 
 _THEOREM = rf"{POSTERIOR}=\dfrac{{{PRIOR}\cdot {LIKELIHOOD}}}{{P(\mathrm{{value}})}}"
 
@@ -44,16 +44,19 @@ def four_numbers(desk: Desk) -> Scene:
     model, answer = trained.model, explain(trained.model, query)
     assert trained.problem is not None
     term, counts, rows = answer.terms[0], counts_of(trained, *query), exact_matches(trained.problem, answer)
-    found, name = int(counts.counts[term.working.level, label]), model.classes[label]
+    found, name = int(counts.counts[term.working.level, label]), named(model, label)
+    check = f"Check it by counting: {name} has {found} of the {counted(len(rows), 'marked row')}."
+    if (counts.totals != model.class_counts).any():
+        check = f"Rows with no {term.column} count for the prior, but not for the likelihood."
     prior = tex_fraction(model.class_counts[label], model.class_counts.sum())
     evidence = float(np.exp(answer.verdicts.log_evidence[0]))
     filled = rf"=\dfrac{{{prior}\cdot{tex_fraction(found, counts.totals[label])}}}{{{tex(evidence)}}}"
     return Scene(
-        "Before you know anything, a class is as likely as it is common: its prior, the width of its column below. "
-        "The likelihood is the share of that class with the value: the shaded height. All the shaded area is the "
-        "evidence, and the class's part of it is the posterior.",
+        f"We want to guess {model.target}; its values are the classes. How common a class is (prior) is its width in "
+        "the picture. How often it has the value that we know (likelihood) is its dark height. All the dark area is "
+        "the evidence, and the class's share of that is the answer (posterior).",
         f"Knowing {term.column} = {term.value} moves {name} from {percent(model.priors[label])} to "
-        f"{percent(answer.posterior[label])}. Check it by counting: {found} of the {len(rows)} marked rows are {name}.",
+        f"{percent(answer.posterior[label])}. {check}",
         trained.state,
         query,
         [the_rows(trained, rows, "The rows")],
@@ -69,9 +72,10 @@ def another_prior(desk: Desk) -> Scene:
     trained = desk.train(trained.state, priors={name: prior})
     answer = explain(trained.model, query)
     return Scene(
-        "The same evidence means less for a rare class. Drag the prior: the widths change, the heights stay, and the "
-        "posterior follows the areas. This is why a good test for a rare illness still gives mostly false alarms.",
-        f"With a prior of {percent(prior)}, the posterior of {name} is {percent(answer.posterior[label])}.",
+        "The same clue proves less for a rare class. Drag the prior: the widths change, the heights stay, and the "
+        "posterior follows the areas. This is why a good test for a rare illness can still give mostly false alarms.",
+        f"With a prior of {percent(prior)}, the posterior of {named(trained.model, label)} is "
+        f"{percent(answer.posterior[label])}.",
         trained.state,
         query,
         [Exhibit("Width × height", _areas(answer, "Posterior", answer.posterior, percent))],
@@ -93,7 +97,7 @@ def without_the_evidence(desk: Desk) -> Scene:
         "Every class is divided by the same evidence. Change the divisor, and see that the order stays. To pick a "
         "class, compare prior × likelihood. Divide only when you want probabilities that add up to 1.",
         f"The scores add up to {rounded(scores.sum())}. Whatever the divisor, "
-        + ("they tie." if answer.verdicts.tied[0] else f"{answer.prediction} is ahead."),
+        + ("they tie." if answer.verdicts.tied[0] else f"{named(trained.model, answer.ranking[0])} is ahead."),
         trained.state,
         query,
         [Exhibit("The scores", _areas(answer, f"÷ {rounded(divisor)}", scores, rounded))],

@@ -8,6 +8,7 @@ from nbgui.evaluation.outcome import evaluate
 from nbgui.evaluation.plan import Plan
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
+from nbgui.lessons.exhibits import named
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
@@ -57,17 +58,20 @@ def _at_threshold(desk: Desk) -> tuple[Trained, Scores, int]:
     classes = trained.model.classes
     label = classes.index(desk.pick(f"Look for {trained.model.target} =", classes, classes[-1]))
     if len(classes) == 2:
-        least = desk.slider("Say so from a probability of, %", range(1, 100), 50) / 100
+        least = desk.slider("Threshold: the least posterior to say so, %", range(1, 100), 50) / 100
         scores = score(scores.outcome, Threshold(label, least), scores.ranking)
     return trained, scores, label
 
 
 def two_mistakes(desk: Desk) -> Scene:
     trained, scores, label = _at_threshold(desk)
-    hits, name = int(scores.confusion[label, label]), trained.model.classes[label]
+    hits, name = int(scores.confusion[label, label]), named(trained.model, label)
+    hint = "Lower the threshold: fewer misses cost more false alarms. The curve shows that trade at every threshold."
+    if len(trained.model.classes) > 2:
+        hint = "Its diagonal holds the hits. Each curve shows a class's hits against its false alarms."
     return Scene(
         "Accuracy hides which mistakes were made. The confusion matrix has a line for each true class and a column "
-        "for each prediction. Move the threshold: fewer misses cost more false alarms.",
+        f"for each prediction. {hint}",
         f"For {name}: {counted(hits, 'hit')}, {counted(scores.support[label] - hits, 'miss', 'misses')} and "
         f"{counted(scores.called[label] - hits, 'false alarm')}. The accuracy is {percent(scores.accuracy.value)}.",
         trained.state,
@@ -84,7 +88,7 @@ def precision_and_recall(desk: Desk) -> Scene:
     grid = class_grid(scores)
     return Scene(
         "Precision asks: when the model names the class, how often is it right? Recall asks: how much of the class "
-        "does it find? Either is easy to raise alone. F1 is their harmonic mean, and is high only if both are.",
+        "does it find? Either is easy to raise alone. F1 joins them, and is high only if both are.",
         f"Precision is {percent(precision.value)}, recall {percent(recall.value)} and F1 {percent(f1.value)}.",
         trained.state,
         desk.query,

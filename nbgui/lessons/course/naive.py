@@ -9,7 +9,7 @@ from nbgui.engine.explanation import explain
 from nbgui.engine.tracing import exact_matches
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import by_class, calculation, outcome, the_rows
+from nbgui.lessons.exhibits import FACTORS, by_class, calculation, named, outcome, the_rows
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
@@ -17,6 +17,7 @@ from nbgui.reports.grid import Cell
 from nbgui.wording import counted, percent, rounded
 
 _MOST_COPIES = 10
+_WHOLE = r"P(\mathrm{all\ values}\,|\,\mathrm{class})"
 
 
 def counting_matches(desk: Desk) -> Scene:
@@ -36,20 +37,15 @@ def counting_matches(desk: Desk) -> Scene:
     scores = model.priors * found / model.class_counts
     lines["× prior = score"] = [Cell(rounded(score), score, "strong") for score in scores]
     return Scene(
-        "Bayes' theorem needs the likelihood of the whole day: the share of each class that matches all the "
+        "Bayes' theorem needs the likelihood of the whole case: the share of each class that matches all the "
         "conditions at once. Add them one at a time, and watch the matching rows run out.",
         f"{counted(len(rows), 'row matches', 'rows match')} {counted(used, 'condition')}."
         if len(rows)
-        else "No row matches, so every class scores 0. Counting whole days would need far more rows than anyone has.",
+        else "No row matches, so every class scores 0. Counting whole cases would need far more rows than anyone has.",
         trained.state,
         given,
         [the_rows(trained, rows, "The rows"), Exhibit("Rows that match", by_class(model, "Conditions", lines))],
-        formulas=[
-            (
-                "",
-                r"P(x_1,x_2,\ldots,x_n\,|\,\mathrm{class})=\dfrac{\mathrm{matches}}{\mathrm{rows\ of\ the\ class}}",
-            )
-        ],
+        formulas=[("", rf"{_WHOLE}=\dfrac{{\mathrm{{matches}}}}{{\mathrm{{rows\ of\ the\ class}}}}")],
     )
 
 
@@ -59,13 +55,14 @@ def multiplying(desk: Desk) -> Scene:
     answer = explain(trained.model, query)
     return Scene(
         "The naive way out: assume that, within a class, the columns have nothing to do with each other. Then each "
-        "column is counted alone, where there are rows enough, and the fractions are multiplied.",
+        "column is counted alone, where there are rows enough, and the fractions are multiplied. In the chart, each "
+        "step pulls towards the class with the larger fraction.",
         outcome(answer),
         trained.state,
         query,
         [calculation(answer)],
         later("waterfall.waterfall_figure", answer, *answer.ranking[:2]),
-        formulas=[("", r"P(x_1,x_2,\ldots,x_n\,|\,c)\approx P(x_1\,|\,c)\cdot P(x_2\,|\,c)\cdots P(x_n\,|\,c)")],
+        formulas=[("", rf"{_WHOLE}\approx {FACTORS}")],
     )
 
 
@@ -92,11 +89,11 @@ def copying_a_column(desk: Desk) -> Scene:
     lines = dict(enumerate(np.array([answer.posterior for answer in answers]).T))
     return Scene(
         "The assumption has a price. A copy of a column tells nothing new, but the model takes it for a new witness "
-        "and multiplies its fraction in again. Real columns that go together do the same, more mildly.",
-        f"With {counted(copies, 'copy', 'copies')} of {name} and no new fact, {trained.model.classes[label]} goes from "
+        "and multiplies its fraction in again. Real columns that go together within a class do the same, more mildly.",
+        f"With {counted(copies, 'copy', 'copies')} of {name} and no new fact, {named(trained.model, label)} goes from "
         f"{before} to {after}. Trust the order of the classes more than the percentages."
         if copies
-        else f"With no copy, {trained.model.classes[label]} has {before}. Add some.",
+        else f"With no copy, {named(trained.model, label)} has {before}. Add some.",
         trained.state,
         query,
         [calculation(answers[copies])],

@@ -41,7 +41,7 @@ def counting_fails(desk: Desk) -> Scene:
     return Scene(
         "Numbers seldom repeat. If each is counted like a category, most get a count of 0 in every class, although "
         "their neighbours say a lot. Drag along the line and see how often you hit a row.",
-        f"{counted(len(rows), 'row has', 'rows have')} {name} = {query[name]}: too few to trust."
+        f"{counted(len(rows), 'row has', 'rows have')} {name} = {query[name]}. Counting ignores the rows close by."
         if len(rows)
         else f"No row has exactly {name} = {query[name]}, so counting gives 0 for every class.",
         trained.state,
@@ -76,7 +76,7 @@ def fitting(desk: Desk) -> Scene:
         else f"The model's curve suits the rows better: {rounded(fits[1])} against your {rounded(fits[0])}.",
         trained.state,
         desk.query,
-        [Exhibit("Fit is the sum of the rows' log densities", Grid.of(["Curve", "μ", "σ", "Fit"], lines))],
+        [Exhibit("The higher the fit, the better", Grid.of(["Curve", "μ", "σ", "Fit (log likelihood)"], lines))],
         later("lessons.fitting_figure", *views, label),
         drag="Your μ",
         formulas=[("", r"\mu=\dfrac{\Sigma\,x}{n}\qquad\sigma=\sqrt{\dfrac{\Sigma\,(x-\mu)^2}{n-1}}")],
@@ -113,10 +113,10 @@ def densities(desk: Desk) -> Scene:
     model, answer = trained.model, explain(trained.model, query)
     heights, view = np.exp(answer.terms[0].log_likelihood), curve_view(model, model.likelihoods[0], trained.problem)
     return Scene(
-        "The height of a curve is a density, not a probability. Only an area under the curve is one, and the whole "
-        "area is 1. Measure in larger units: the curves get narrower and taller, until they pass 1.",
+        "The height of a curve is a density, not a probability. A probability is an area under the curve, and the "
+        "whole area is 1. Measure in larger units: the curves get narrower and taller, and may rise above 1.",
         f"The highest density here is {rounded(heights.max())}{', above 1' if heights.max() > 1 else ''}. The "
-        f"posterior is {percent(answer.posterior.max())} in any unit, as all classes grow by the same factor.",
+        f"posterior is {percent(answer.posterior.max())} in any unit, as every class's density grows alike.",
         trained.state,
         query,
         [calculation(answer)],
@@ -135,7 +135,7 @@ LESSON = Lesson(
         Question(
             "A class's curve has a height of 2.4 at your number. What follows?",
             {
-                "The fit has gone wrong": "Only areas must stay below 1. A narrow curve is tall.",
+                "The fit has gone wrong": "Only an area cannot exceed 1. A narrow curve is tall.",
                 "The class is 2.4 times as likely as the other": "That would need the other's height and the priors.",
                 "The class's values lie close together": "σ is small in these units, so the curve is tall.",
             },

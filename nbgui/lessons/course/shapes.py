@@ -62,7 +62,7 @@ def four_remedies(desk: Desk) -> Scene:
         desk.choice("Distribution", _FAMILIES),
         f"binned:method=frequency,bins={desk.slider('Bins', range(2, 31), 6)}",
     ]
-    factor = desk.slider("Bandwidth ×", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10), 1)
+    factor = desk.slider("Width of the bells, ×", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10), 1)
     kinds.append(f"kde:bandwidth={widths[0].value * factor:.3g}" if widths and factor != 1 else "kde")
     tried = {parse_spec(kind).label: _tried(desk, name, kind) for kind in kinds}
     fits = [each for each in tried.values() if isinstance(each, Fit)]
@@ -78,7 +78,8 @@ def four_remedies(desk: Desk) -> Scene:
     trained = desk.train(kinds={name: str(best.spec)}, alpha=1)
     return Scene(
         "Change the scale until the bell fits; take a distribution with the right shape; cut the numbers into bins "
-        "and count; or put a small bell on every row (a kernel density). Fine bins and narrow bells learn noise.",
+        "and count; or put a small bell on every row (a kernel density). Fine bins and narrow bells learn noise. "
+        "Each is tested on rows held out from its training: log loss says how surprised it was by their classes.",
         f"“{best.spec.label}” predicts held-out rows best here.{refusals}",
         trained.state,
         desk.query,
@@ -96,7 +97,7 @@ def other_models(desk: Desk) -> Scene:
     contest = desk.keep(("contest", name, kind), lambda: compare(evaluate(problem, plan), desk.progress))
     return Scene(
         "Some models describe no distribution at all, and only look for the border between the classes. Here four "
-        "of them learn from this one column, on the same five folds. When they win clearly, use one of them.",
+        "of them learn from this one column, and are tested on the same held-out rows. If one wins clearly, use it.",
         contest_verdict(contest),
         trained.state,
         desk.query,

@@ -48,7 +48,7 @@ def cleaning(desk: Desk) -> Scene:
     counts = trained.model.likelihoods[0].describe().counts
     assert counts is not None
     return Scene(
-        "A model can only count, so a text must become words that repeat. Each step merges spellings or drops what "
+        "This model can only count, so a text must become words that repeat. Each step merges spellings or drops what "
         "says little. “Not” always stays, since it turns the meaning round. Type a text, and try the switches.",
         f"With these steps, the {len(desk.table):,} texts have {counted(len(counts.levels), 'different word')}.",
         trained.state,
@@ -69,7 +69,7 @@ def vectors(desk: Desk) -> Scene:
     return Scene(
         "The words then become a row of numbers, a vector. The first three kinds have a place for every word in the "
         "vocabulary, nearly all 0. The order of the words is lost, unless pairs are counted too.",
-        "Write a word twice: the one-hot vector stays as it is, and the other three change.",
+        "Repeat one of these words: the one-hot vector stays as it is, and the counts change.",
         _train(desk, options).state,
         query,
         stages=stages,
@@ -88,7 +88,7 @@ def verdict(desk: Desk) -> Scene:
     return Scene(
         "Each word is now a witness, as a column was before. With word counts, its fraction is its share of all the "
         "words in the class, smoothed. Words that training never saw are skipped.",
-        f"{verdict_line(answer)}. Try “not good”, then count pairs.",
+        f"{verdict_line(answer)}. Type “not good”, and then count pairs of words too.",
         trained.state,
         query,
         [calculation(answer)],

@@ -9,14 +9,14 @@ from nbgui.engine.explanation import explain
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.tracing import rows_behind
 from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import by_class, calculation, counts_of, outcome, the_rows
+from nbgui.lessons.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, outcome, the_rows
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
 from nbgui.wording import listed
 
-_MAP_RULE = [("The MAP rule", r"\mathrm{verdict}=\arg\max_c\;P(c)\cdot P(x_1\,|\,c)\cdots P(x_n\,|\,c)")]
+_MAP_RULE = [("The MAP rule", rf"\mathrm{{verdict=the\ class\ with\ the\ largest}}\ \ {PRIOR}\cdot {FACTORS}")]
 
 
 def _lookup(trained: Trained, seen: int, lit: Query, labels: Collection[int]) -> Exhibit:
@@ -55,11 +55,11 @@ def counting(desk: Desk) -> Scene:
     last = np.arange(seen)[-1:]
     sizes = [counts_of(trained, name).counts.size for name in model.columns]
     finding = f"Done: tables of {listed(sizes)} probabilities, and the priors. They are the whole model."
-    if seen < len(problem):
-        name = model.classes[problem.training.labels[seen - 1]]
-        finding = (
-            f"Row {seen} is a {name}, so it adds 1 to the marked counts." if seen else "Press the arrow to read a row."
-        )
+    if not seen:
+        finding = "Press the arrow to read a row."
+    elif seen < len(problem):
+        name, number = model.classes[problem.training.labels[seen - 1]], problem.places(last)[0] + 1
+        finding = f"Row {number} has {model.target} = {name}, so it adds 1 to the marked counts."
     return Scene(
         "Training reads each row once. The row adds 1 to its class, and 1 to each of its values within that class. "
         "Nothing is searched for and nothing is repeated, which is why Naive Bayes trains so fast.",
@@ -84,7 +84,7 @@ def looking_up(desk: Desk) -> Scene:
     usual = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "High", "Windy": "False"}
     return _testing(
         "Testing needs no rows. Look up one line for each column, multiply down each class, and take the largest "
-        "product. That is the MAP rule: maximum a posteriori.",
+        "product. That is the MAP rule: maximum a posteriori, Latin for “the largest posterior”.",
         trained,
         desk.ask(trained, usual, "lookup"),
     )

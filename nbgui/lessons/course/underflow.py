@@ -12,7 +12,7 @@ from nbgui.engine.explanation import Explanation, explain
 from nbgui.engine.likelihoods import KINDS
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import by_class, calculation, outcome
+from nbgui.lessons.exhibits import by_class, calculation, named, outcome
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
@@ -63,8 +63,8 @@ def two_columns(desk: Desk) -> Scene:
     )
 
 
-def _many(desk: Desk, label: str, usual: int) -> tuple[Scene, Explanation, list[str]]:
-    """A scene without its words, the answer, and the precisions in which every product is 0."""
+def _many(desk: Desk, label: str, usual: int) -> tuple[Scene, Explanation]:
+    """A scene without its text, and the answer."""
     trained, scores = desk.keep("widened", lambda: _widened(desk))
     whole = {**_ask(desk), **scores}
     count = int(desk.slider(label, range(2, _MOST_COLUMNS + 1), usual, form="player"))
@@ -80,32 +80,38 @@ def _many(desk: Desk, label: str, usual: int) -> tuple[Scene, Explanation, list[
     table = Exhibit(f"With {counted(count, 'column')}", by_class(model, "", lines))
     drawing = later("lessons.underflow_figure", sums, products, model.classes, count)
     lost = [name for name, found in products.items() if not found[count].any()]
-    return Scene("", "", trained.state, query, [table], drawing, label), answer, lost
+    finding = "The products still hold. Add more columns."
+    if lost:
+        finding = (
+            f"In {listed(lost)} precision every product is now 0, and names no winner. The logs still say "
+            f"{named(model, answer.ranking[0])}."
+        )
+    elif not products["single"][count].all():
+        finding = "In single precision, not every product has survived. Add more columns."
+    return Scene("", finding, trained.state, query, [table], drawing, label), answer
 
 
 def many_columns(desk: Desk) -> Scene:
-    scene, answer, lost = _many(desk, "Columns", 2)
+    scene, _ = _many(desk, "Columns", 2)
     return replace(
         scene,
-        text="Add made-up test scores as more columns. A computer cannot hold numbers below about 1e−45 in single "
-        "precision, or 5e−324 in double. Below that the product becomes exactly 0: it underflows.",
-        finding=f"In {listed(lost)} precision every product is now 0, and names no winner. The logs still say "
-        f"{answer.prediction}."
-        if lost
-        else "The products still hold. Add more columns.",
+        text="Add made-up test scores as more columns. A computer keeps a number in 32 bits (single precision) or "
+        "64 (double), and cannot hold one below about 1e−45 or 5e−324; 1e−45 has its 1 in the 45th decimal place. A "
+        "smaller product becomes exactly 0: it underflows.",
     )
 
 
 def comparing_logs(desk: Desk) -> Scene:
-    scene, answer, _ = _many(desk, "Columns in use", 36)
+    scene, answer = _many(desk, "Columns in use", 36)
     first, second = (float(answer.log_joint[label]) for label in answer.ranking[:2])
     digits = 0 if first - second > 2 else 2
     return replace(
         scene,
-        text="So the model never multiplies. It adds logs, which are negative, and the one closest to 0 wins. For "
-        "probabilities, it takes the best sum away from all of them first, which makes the best product 1.",
+        text="So the model adds logs instead of multiplying, and the largest sum s wins. Of two negative sums, that is "
+        "the one closer to 0. To get probabilities, it first takes the best sum away from all of them, so that the "
+        "best product is 1 and cannot underflow.",
         finding=f"{first:.{digits}f} beats {second:.{digits}f}".replace("-", "−")
-        + f", so the verdict is {answer.prediction}.",
+        + f", so the verdict is {named(answer.model, answer.ranking[0])}.",
         formulas=[
             ("", r"\mathrm{posterior}(c)=\dfrac{\exp(s_c-s_\mathrm{best})}{\Sigma_k\,\exp(s_k-s_\mathrm{best})}")
         ],

@@ -4,9 +4,10 @@ import numpy as np
 
 from nbgui.engine.explanation import explain
 from nbgui.engine.likelihoods.descriptions import tex
+from nbgui.errors import NbguiError
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import LIKELIHOOD, calculation, counts_of, outcome
+from nbgui.lessons.exhibits import LIKELIHOOD, calculation, counts_of, named, outcome
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.reports.model_tables import count_grid
@@ -20,6 +21,8 @@ def _rarest(desk: Desk) -> tuple[Query, str, int, int]:
     """The query, and the column, level and class of the smallest count that it meets."""
     trained = desk.train()
     tables = {name: counts_of(trained, name) for name in desk.names if counts_of(trained, name).counts.size}
+    if not tables:
+        raise NbguiError("No row has both a value and a class, so there is nothing to count.")
     name = min(tables, key=lambda each: tables[each].counts.min())
     usual = {"Temperature": "Hot", "Humidity": "High", "Windy": "True"}
     query = desk.ask(trained, usual | {name: tables[name].levels[tables[name].counts.min(axis=1).argmin()]}, "zero")
@@ -34,8 +37,8 @@ def the_veto(desk: Desk) -> Scene:
     finding = f"No count in this query is 0. {outcome(answer)}"
     if not counts.counts[level, label]:
         finding = (
-            f"None of the {counts.totals[label]} rows of {model.classes[label]} has {name} = {query[name]}, so "
-            f"{model.classes[label]} is impossible. Change the other columns: nothing can bring it back."
+            f"No row of {named(model, label)} has {name} = {query[name]}, so the model calls it impossible. "
+            "Change the other columns: nothing can bring it back."
         )
     return Scene(
         "A value that a class never showed gets a probability of 0, and 0 times anything is 0. One gap in a small "
@@ -62,19 +65,14 @@ def smoothing(desk: Desk) -> Scene:
     return Scene(
         "Smoothing adds α to every count, as if each value had been seen a little in each class. The total grows by "
         "α for each value, so the probabilities still add up to 1. With α = 1 it is called Laplace smoothing.",
-        f"With α = {rounded(alpha)}, {classes[label]} has {percent(answers[alpha].posterior[label])}. "
+        f"With α = {rounded(alpha)}, {named(trained.model, label)} has {percent(answers[alpha].posterior[label])}. "
         + ("A very large α would leave only the priors." if alpha else "Drag the slider."),
         trained.state,
         query,
         [calculation(answers[alpha])],
         later("lessons.posterior_figure", _ALPHAS, lines, classes, alpha, "Smoothing α"),
         drag="Smoothing α",
-        formulas=[
-            (
-                "",
-                f"{LIKELIHOOD}={_SMOOTHED}={filled}",
-            )
-        ],
+        formulas=[(f"{name} = {query[name]}, in {classes[label]}", f"{LIKELIHOOD}={_SMOOTHED}={filled}")],
     )
 
 

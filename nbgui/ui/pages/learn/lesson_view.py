@@ -1,8 +1,8 @@
 """One lesson: its steps, the controls to play with, and its questions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -13,7 +13,8 @@ from nbgui.lessons.desk import Desk, Material
 from nbgui.lessons.scene import Control, Lesson, Scene
 from nbgui.progress import Progress
 from nbgui.project.file import Project
-from nbgui.ui.pages.learn.controls import Controls
+from nbgui.project.state import ProjectState
+from nbgui.ui.pages.learn.controls import Controls, Dial
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.stage import Stage
 from nbgui.ui.session import Session
@@ -32,6 +33,15 @@ class Place:
     values: dict[str, Any] = field(default_factory=dict)
     own_table: bool = False
     material: Material | None = None
+    cut_from: ProjectState | None = None  # the open state, when the material was taken from it
+    earlier: list[Material] = field(default_factory=list)  # before each edit
+
+
+class Worked(NamedTuple):
+    material: Material
+    caveat: str
+    controls: list[Control]
+    scene: Scene | NbguiError
 
 
 class LessonView(QWidget):
@@ -47,17 +57,20 @@ class LessonView(QWidget):
         self.source.chosen.connect(self._choose_source)
         self.steps = Segments("Step", {name: name for name in (*lesson.steps, QUESTIONS)}, self._place.step)
         self.steps.chosen.connect(self._go)
-        self.text, self.controls, self.stage, self.finding = label(wrap=True), Controls(), Stage(session), Notices()
+        self.caveat, self.text, self.finding = ElidedLabel(role="small"), label(wrap=True), Notices()
+        self.controls, self.stage = Controls(self.steps.buttons[QUESTIONS]), Stage(session)
+        self._busy = self._outdated = False
         self.controls.changed.connect(self._change)
         self.stage.plot.dragged.connect(self._drag)
         self.stage.edited.connect(self._edit)
         self.quiz, self._empty, self._shown = Quiz(lesson.questions), EmptyState(), QStackedWidget()
         self.quiz.passed.connect(self.passed)
-        self._play = holding(column(self.text, self.controls, (self.stage, 1), spacing=6))
-        for view in (self._empty, self._play, self.quiz):
+        for view in (self._empty, self.stage, self.quiz):
             self._shown.addWidget(view)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(partial(self._say, "hourglass-medium", "Working…", "The models are learning."))
+        self._patience.timeout.connect(
+            partial(self._say, "hourglass-medium", "Working…", "This step appears here when it is ready.")
+        )
         self._open = button("Open in the workbench", self._open_in_workbench, "arrow-square-out")
         self._next = button("Next", self._go_on, "arrow-right", "primary")
         reset = button(
@@ -65,12 +78,15 @@ class LessonView(QWidget):
         )
         header = row((ElidedLabel(lesson.title, "title"), 1), self.source, reset, self._open)
         footer = row((self.finding, 1000), STRETCH, self._next)
-        self.setLayout(column(header, (card(self.steps, (self._shown, 1), footer, spacing=7, margin=10), 1), spacing=6))
+        self._top = holding(column(self.text, self.controls, spacing=6))
+        body = card(row(self.steps, (self.caveat, 1)), self._top, (self._shown, 1), footer, spacing=6, margin=10)
+        self.setLayout(column(header, (body, 1), spacing=6))
         session.state_changed.connect(self._follow_table)
 
     def showEvent(self, event: object) -> None:
-        if self._place.own_table:
-            self._place.material = None
+        place = self._place
+        if place.own_table and place.cut_from is not self._session.state:
+            place.material, place.earlier, place.cut_from = None, [], self._session.state
         self._go(self.steps.key)
 
     def _follow_table(self) -> None:
@@ -78,10 +94,14 @@ class LessonView(QWidget):
             self.showEvent(None)
 
     def _choose_source(self, own: bool) -> None:
-        self._place.own_table, self._place.material, self._place.values = own, None, {}
-        self._run()
+        place = self._place
+        place.own_table, place.material, place.values, place.earlier = own, None, {}, []
+        place.cut_from = self._session.state if own else None
+        self._go(self.steps.key)
 
     def _go(self, step: str) -> None:
+        if step != self._place.step:
+            self.stage.clear_drawings()
         self._place.step = step
         self.steps.select(step)
         self._next.setText(" Next lesson" if step == QUESTIONS else " Next")
@@ -98,7 +118,11 @@ class LessonView(QWidget):
 
     def _change(self, key: str, value: object) -> None:
         self._place.values[key] = value
-        self._run()
+        # A scene under way is finished first, or a quick drag would cancel every frame.
+        if self._busy and isinstance(self.controls.widgets[key], Dial):
+            self._outdated = True
+        else:
+            self._run()
 
     def _drag(self, x: float, _: float) -> None:
         if self.scene is not None and self.scene.drag:
@@ -107,14 +131,21 @@ class LessonView(QWidget):
     def _edit(self, line: int, place: int, text: str) -> None:
         material = self._place.material
         if material is not None and material.state.table is not None:
+            self._place.earlier.append(material)
             self._place.material = material.with_table(with_cells(material.state.table, line, place, [[text]]))
             self._run()
+
+    def _take_back(self) -> None:
+        self._place.material = self._place.earlier.pop()
+        self._go(self.steps.key)
 
     def _run(self) -> None:
         session, lesson, place = self._session, self.lesson, self._place
         self.source.select(place.own_table)
+        self._busy, self._outdated = self.steps.key != QUESTIONS, False
         if self.steps.key == QUESTIONS:
             session.jobs.drop(self, "scene")
+            self._top.hide()
             self._patience.stop()
             self.finding.say([])
             self._open.setEnabled(self.scene is not None)
@@ -123,41 +154,60 @@ class LessonView(QWidget):
         step, known, own, values = lesson.steps[self.steps.key], place.material, place.own_table, dict(place.values)
         state, query = session.state, session.query
 
-        def work(progress: Progress) -> tuple[Material, list[Control], Scene]:
+        def work(progress: Progress) -> Worked:
             if own and state is None:
                 raise NbguiError("No table is open. Open one on the Start page, or go on with the lesson's own.")
             material = known or (Material.of(lesson, state, query) if own and state else Material.usual(lesson))
             desk = Desk(material, values, progress)
-            return material, desk.controls, step(desk)
+            try:
+                return Worked(material, material.caveat(lesson), desk.controls, step(desk))
+            except NbguiError as error:  # the controls stay, as another choice may mend it
+                return Worked(material, "", desk.controls, error)
 
         session.jobs.start(
             self, "scene", work, self._show, title="Working out the lesson", refused=self._refuse, stopped=self._stop
         )
 
-    def _show(self, found: tuple[Material, list[Control], Scene]) -> None:
+    def _show(self, worked: Worked) -> None:
         self._patience.stop()
-        self._place.material, controls, self.scene = found
-        self.text.setText(self.scene.text)
-        self.controls.show_controls(controls)
-        self.stage.show_scene(self.scene)
-        self.finding.say([Message(self.scene.finding)])
-        self._open.setEnabled(True)
-        self._shown.setCurrentWidget(self._play)
+        self._place.material, self._busy, values = worked.material, False, self._place.values
+        self.controls.show_controls(
+            [replace(c, value=values[c.key]) if values.get(c.key) in c.options else c for c in worked.controls]
+        )
+        if isinstance(worked.scene, NbguiError):
+            self._refuse(worked.scene)
+            self.text.clear()
+        else:
+            self.scene = worked.scene
+            self.text.setText(self.scene.text)
+            self.stage.show_scene(self.scene)
+            self.finding.say([Message(self.scene.finding)])
+            self._open.setEnabled(True)
+            self._shown.setCurrentWidget(self.stage)
+        self.caveat.setText(worked.caveat)
+        self._top.show()
+        if self._outdated:
+            self._run()
 
     def _say(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
         self._patience.stop()
         self.scene = None
+        self._top.hide()
+        self.caveat.setText("")
         self._empty.say(symbol, title, text, *mends)
         self.finding.say([])
         self._open.setEnabled(False)
         self._shown.setCurrentWidget(self._empty)
 
     def _refuse(self, error: NbguiError) -> None:
-        mend = Mend("Start afresh with the lesson's table", partial(self._choose_source, False))
-        self._say("warning", "This step cannot be shown", str(error), mend)
+        self._busy = False
+        mends = [Mend("Take back the last edit", self._take_back)] if self._place.earlier else []
+        mends.append(Mend("Start afresh with the lesson's table", partial(self._choose_source, False)))
+        self._say("warning", "This step cannot be shown", str(error), *mends)
 
     def _stop(self) -> None:
-        self._say("pause-circle", "This step was stopped", "", Mend("Try again", self._run))
+        self._busy = False
+        self._say("pause-circle", "This step was stopped", "", Mend("Try again", partial(self._go, self.steps.key)))
 
     def _open_in_workbench(self) -> None:
         if self.scene is not None:

@@ -1,6 +1,7 @@
 """A scene's formulas, tables, drawing and texts."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from nbgui.figures import later
@@ -19,7 +20,19 @@ class ExhibitView(QWidget):
         super().__init__()
         self._title, self.view = ElidedLabel(role="small"), GridView(session, "Table", sortable=False, stretch=0)
         self.view.verticalHeader().setDefaultSectionSize(px(22))
+        self.view.horizontalHeader().setMinimumSectionSize(px(16))  # or Qt widens a narrow column past the edge
         self.setLayout(column(self._title, (self.view, 1), spacing=0))
+        blanking = QShortcut(QKeySequence.StandardKey.Delete, self.view, context=Qt.ShortcutContext.WidgetShortcut)
+        blanking.activated.connect(self._blank)
+
+    def _blank(self) -> None:
+        cell, cells = self.view.currentIndex(), self.view.cells
+        if cell.isValid() and cells.editable(cell.row(), cell.column()):
+            cells.edited.emit(cell.row(), cell.column(), "")
+
+    def natural_width(self) -> int:
+        """With room for the row numbers and a scroll bar."""
+        return self.view.natural_width() + px(44 if self.view.grid.row_numbers is not None else 6)
 
     def show_exhibit(self, exhibit: Exhibit) -> None:
         self._title.setText(exhibit.title)
@@ -36,35 +49,53 @@ class Stage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.formula, self.plot = PlotView(session, "Formula"), PlotView(session, "Drawing")
-        self.formula.setFixedHeight(px(62))
         self.exhibits = [ExhibitView(session), ExhibitView(session)]
         for exhibit in self.exhibits:
             exhibit.view.cells.edited.connect(self.edited)
         self.stages, self.shaded = StagesView(), ShadedText()
         self._tables = row(*((each, 1) for each in self.exhibits))
         self._left = holding(self._tables)
+        self._wanted = 0  # the tables' width, where something stands beside them
         parts = ((part, 1) for part in (self._left, self.plot, self.stages, self.shaded))
-        self.setLayout(column(self.formula, (row(*parts, spacing=16), 1), spacing=4))
+        self._parts = row(*parts, spacing=16)
+        self.setLayout(column(self.formula, (self._parts, 1), spacing=4))
+
+    def clear_drawings(self) -> None:
+        """So that one step's pictures never stand under another's words."""
+        self.formula.show_figure(None)
+        self.plot.show_figure(None)
 
     def show_scene(self, scene: Scene) -> None:
+        self.formula.setFixedHeight(px(80 if any(caption for caption, _ in scene.formulas) else 68))
         self.formula.setVisible(bool(scene.formulas))
         self.formula.show_figure(later("lessons.formula_figure", scene.formulas) if scene.formulas else None)
         self.plot.setVisible(scene.drawing is not None)
         self.plot.crosshair = bool(scene.drag)
         self.plot.show_figure(scene.drawing)
+        beside = scene.drawing is not None or scene.shaded is not None
         for place, view in enumerate(self.exhibits):
             view.setVisible(place < len(scene.tables))
         for place, exhibit in enumerate(scene.tables):
             self.exhibits[place].show_exhibit(exhibit)
-            self._tables.setStretch(place, exhibit.grid.length + 2 if scene.drawing else 1)
-        beside = scene.drawing is not None or scene.shaded is not None
+            view = self.exhibits[place]
+            self._tables.setStretch(place, exhibit.grid.length + 2 if beside else view.natural_width())
         self._tables.setDirection(self._tables.Direction.TopToBottom if beside else self._tables.Direction.LeftToRight)
         self._tables.setSpacing(px(4 if beside else 24))
-        widest = max((view.view.natural_width() for view in self.exhibits[: len(scene.tables)]), default=0)
-        self._left.setMaximumWidth(max(widest + px(40), px(300)) if beside else 1 << 20)
+        widths = [view.natural_width() for view in self.exhibits[: len(scene.tables)]]
+        self._wanted = max([*widths, px(300)]) if beside else 0
+        self._share_width()
         self._left.setVisible(bool(scene.tables))
         self.stages.setVisible(bool(scene.stages))
         self.stages.show_stages(scene.stages)
         self.shaded.setVisible(scene.shaded is not None)
         if scene.shaded is not None:
             self.shaded.show_marks(scene.shaded.terms[0].working.marks, scene.shaded.model.classes)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Tables take what they need before the drawing does, up to a point."""
+        width = min(self._wanted, int(self.width() * 0.62))
+        self._left.setMaximumWidth(width or 1 << 20)
+        self._parts.setStretch(0, 100 if width else 1)

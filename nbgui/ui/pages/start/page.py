@@ -43,10 +43,21 @@ class StartPage(Page):
             margin=16,
         )
         own.setFixedWidth(px(270))
+        title = column(
+            label("Naive Bayes Workbench", "hero"),
+            label("Train a classifier, and trace every number back to the rows that it came from.", "muted"),
+            spacing=4,
+        )
+        course = button(
+            "New to Naive Bayes? Take the course",
+            partial(session.page_wanted.emit, "learn"),
+            "graduation-cap",
+            "primary",
+            "Nine short lessons to play with",
+        )
         content = holding(
             column(
-                label("Naive Bayes Workbench", "hero"),
-                label("Train a classifier, and trace every number back to the rows that it came from.", "muted"),
+                row(title, STRETCH, course),
                 12,
                 row(own, (column(label("Or start from an example", "heading"), gallery, STRETCH), 1), spacing=22),
                 spacing=4,
