@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbgui.ui import file_dialogs
 from nbgui.ui.app import make_application, make_window
-from nbgui.ui.self_test import core, evaluation, explore, formats, numbers, practice, reports, tables, texts
+from nbgui.ui.self_test import core, evaluation, explore, formats, lessons, numbers, practice, reports, tables, texts
 from nbgui.ui.self_test.pilot import Failure, Pilot
 from nbgui.ui.widgets.notices import Message
 
@@ -19,6 +19,7 @@ CHECKS: tuple[Check, ...] = (
     *tables.CHECKS,
     *numbers.CHECKS,
     *texts.CHECKS,
+    *lessons.CHECKS,
     *practice.CHECKS,
     *explore.CHECKS,
     *reports.CHECKS,

@@ -1,0 +1,48 @@
+"""Checks of the course. The known answers are worked by hand."""
+
+from typing import Any
+
+from nbgui.lessons.course import LESSONS
+from nbgui.ui.self_test.pilot import Pilot, expect
+
+_FINDINGS = {
+    ("bayes", "Four numbers"): "from 64.3% to 40.0%",
+    ("naive", "Multiplying instead"): "0.01058 against 0.003429",
+    ("training", "Testing"): "0.04114 against 0.007055",
+    ("numbers", "Read it off"): "89.2%",
+    ("underflow", "Comparing logs"): "−135 beats −153",
+}
+
+
+def open_step(pilot: Pilot, lesson: str, step: str) -> Any:
+    """Returns the lesson's view."""
+    page = pilot.go("learn")
+    page.show_entry(lesson)
+    pilot.press(step, page.view)
+    return page.view
+
+
+def every_step_of_every_lesson(pilot: Pilot) -> None:
+    for key, lesson in LESSONS.items():
+        for number, step in enumerate(lesson.steps, 1):
+            view = open_step(pilot, key, step)
+            expect(view.scene is None, False, f"whether {step} in {lesson.title} is blank")
+            for plot in (view.stage.plot, view.stage.formula):
+                expect(plot.isVisible() and plot.picture is None, False, f"whether a picture in {step} is blank")
+            wanted = _FINDINGS.get((key, step), "")
+            expect(wanted in view.scene.finding, True, f"whether {view.scene.finding!r} holds {wanted!r}")
+            pilot.look(f"lesson-{key}-{number}")
+
+
+def a_lesson_to_its_end(pilot: Pilot) -> None:
+    view = open_step(pilot, "zeros", "Questions")
+    for question in view.lesson.questions:
+        pilot.press(list(question.answers)[question.right], view)
+    expect(pilot.wait().progress.text(), "1 of 9 done", "the progress")
+    open_step(pilot, "naive", "Multiplying instead")
+    pilot.forget_changes()
+    table = pilot.press("Open in the workbench").panel.table
+    expect(pilot.read(table)[-1][:3], ["Posterior", "24.5%", "75.5%"], "the lesson's posterior in the workbench")
+
+
+CHECKS = (every_step_of_every_lesson, a_lesson_to_its_end)
