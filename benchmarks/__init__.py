@@ -1,1 +1,1 @@
-"""Timings against other tools. Each module with a ``run`` function is one benchmark."""
+"""Timings against other tools."""

@@ -2,17 +2,15 @@
 
 import argparse
 import importlib
-import pkgutil
 import sys
 
-import benchmarks
 from benchmarks.harness import machine
+
+BENCHMARKS = ("million", "growth", "launch", "window", "kde", "text", "accuracy")
 
 
 def main() -> int:
-    known = [
-        each.name for each in pkgutil.iter_modules(benchmarks.__path__) if each.name not in ("__main__", "harness")
-    ]
+    known = list(BENCHMARKS)
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(known)}; all by default")
     names = parser.parse_args().names or known

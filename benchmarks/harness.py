@@ -3,10 +3,20 @@
 import math
 import os
 import platform
-from collections.abc import Callable
+import subprocess
+import sys
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import version
+from multiprocessing import get_context
+from pathlib import Path
 from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
+_GB = (1 if sys.platform == "darwin" else 1024) / 1e9  # of ru_maxrss
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,44 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
         work()
         times.append(perf_counter() - start)
     return min(times)
+
+
+def race(
+    title: str, ours: Callable[[], T], theirs: Callable[[], U], repeats: int = 5, least: float = 3
+) -> Generator[Figure, None, tuple[T, U]]:
+    """Time both in turns, so that they meet the same disturbances. Returns their results."""
+    times = []
+    for _ in range(repeats):
+        start, own, middle, other = perf_counter(), ours(), perf_counter(), theirs()
+        times.append((middle - start, perf_counter() - middle))
+    fast, slow = map(min, zip(*times, strict=True))
+    yield Figure(f"{title}: nbgui", fast, "s")
+    yield Figure(f"{title}: the peer", slow, "s")
+    yield Figure(f"{title}: faster by", slow / fast, "×", least=least)
+    return own, other
+
+
+def run_program(words: Sequence[str | Path], settings: Mapping[str, str] | None = None) -> float:
+    """Returns its peak memory in GB. Not for Windows."""
+    with subprocess.Popen(words, env={**os.environ, **(settings or {})}, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, process.args)
+    return usage.ru_maxrss * _GB
+
+
+def apart(work: Callable[[], T]) -> T:
+    """In a new process, whose peak memory is the work's own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(work).result()
+
+
+def peak_memory() -> float | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _GB
 
 
 def machine() -> str:

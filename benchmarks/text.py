@@ -1,25 +1,19 @@
 """Training on 50,000 reviews, against CountVectorizer with MultinomialNB; its memory; and the window meanwhile."""
 
 import os
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from time import perf_counter
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import Figure, seconds
+from benchmarks.harness import Figure, apart, peak_memory, seconds
 from nbgui.api import NaiveBayes
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.text.languages import stop_words
 
-T = TypeVar("T")
 ROWS, WORDS, MEDIAN_LENGTH = 50_000, 120_000, 175
 SOURCE = "NBGUI_BENCHMARK_TEXTS"  # names a CSV of texts and then classes, whose words are used in place of made-up ones
 DEFAULTS, PAIRS = "text", "text:vectors=binary,ngrams=2,stopwords=none"
@@ -30,34 +24,20 @@ _ENDINGS = {"": 0.87, ",": 0.055, ".": 0.05, "'s": 0.008, "!": 0.004, ")": 0.004
 def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "reviews.csv")
-        _apart(partial(_write, path))
+        apart(partial(_write, path))
         yield Figure("the table", path.stat().st_size / 1e6, "MB")
         for title, kind in (("defaults", DEFAULTS), ("binary with pairs", PAIRS)):
-            (ours, peak), theirs = _apart(partial(_ours, path, kind)), _apart(partial(_theirs, path, kind))
+            (ours, peak), theirs = apart(partial(_ours, path, kind)), apart(partial(_theirs, path, kind))
             yield Figure(f"{title}: nbgui", ours, "s")
             yield Figure(f"{title}: scikit-learn", theirs, "s")
             yield Figure(f"{title}: faster by", theirs / ours, "×", least=1)
             if peak is not None:
                 yield Figure(f"{title}: peak memory", peak, "GB", most=2)
-        stalls, peak = _apart(partial(_window, path))
+        stalls, peak = apart(partial(_window, path))
         for step, stall in stalls.items():
-            yield Figure(f"longest stall: {step}", stall * 1000, "ms", most=500)
+            yield Figure(f"longest stall: {step}", stall, "ms", most=500)
         if peak is not None:
             yield Figure("window: peak memory", peak, "GB", most=2)
-
-
-def _apart(work: Callable[[], T]) -> T:
-    """In a new process, whose peak memory is the work's own."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(work).result()
-
-
-def _peak() -> float | None:
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 def _write(path: Path) -> None:
@@ -93,7 +73,7 @@ def _ours(path: Path, kind: str) -> tuple[float, float | None]:
     # Every fit makes its own columns of the frame, so nothing is left over from the last.
     return seconds(
         lambda: NaiveBayes({"review": kind}).fit(table[["review"]], table["sentiment"]), _RUNS[kind]
-    ), _peak()
+    ), peak_memory()
 
 
 def _theirs(path: Path, kind: str) -> float:
@@ -108,21 +88,11 @@ def _theirs(path: Path, kind: str) -> float:
 
 
 def _window(path: Path) -> tuple[dict[str, float], float | None]:
-    """The longest wait of a 5 ms timer during each step."""
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtCore import QTimer
+    from benchmarks.stalls import Stopwatch
+    from nbgui.ui.self_test.pilot import expect
 
-    from nbgui.ui.app import make_application, make_window
-    from nbgui.ui.self_test.pilot import Pilot, expect
-
-    make_application()
-    window = make_window(path.with_name("preferences"))
-    window.showNormal()
-    window.resize(1280, 720)
-    pilot, ticks, timer = Pilot(window, path.parent), [0.0], QTimer(interval=5)
-    pilot.wait()
-    timer.timeout.connect(lambda: ticks.append(perf_counter()))
-    timer.start()
+    watch = Stopwatch(path.parent)
+    pilot = watch.pilot
     steps: dict[str, Callable[[], object]] = {
         "opening and training": lambda: pilot.open(None, path.name),
         "the Model page": lambda: pilot.go("model"),
@@ -132,13 +102,7 @@ def _window(path: Path) -> tuple[dict[str, float], float | None]:
         "explaining a review": lambda: pilot.go("predict").row.setValue(1),
         "the Data page": lambda: pilot.go("data"),
     }
-    stalls = {}
-    for step, act in steps.items():
-        ticks[:] = [perf_counter()]
-        act()
-        pilot.wait()
-        stalls[step] = float(np.diff([*ticks, perf_counter()]).max())
+    stalls = {step: watch.longest_stall(act) for step, act in steps.items()}
     expect(pilot.session.trained and pilot.session.trained.model.kinds, (str(parse_spec(PAIRS)),), "the model's kind")
-    window.leave()
-    pilot.wait()
-    return stalls, _peak()
+    watch.close()
+    return stalls, peak_memory()

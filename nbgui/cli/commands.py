@@ -2,61 +2,47 @@
 
 import os.path
 from difflib import get_close_matches
+from importlib import import_module
 
 import click
 
 import nbgui
-from nbgui.cli.evaluate import evaluate
-from nbgui.cli.explain import explain
-from nbgui.cli.inspect import inspect
-from nbgui.cli.predict import predict
-from nbgui.cli.report import report
-from nbgui.cli.self_test import self_test
-from nbgui.cli.tables import tables
-from nbgui.cli.train import train
 from nbgui.cli.window import open_window
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 
-COMMANDS = (
-    inspect,
-    train,
-    tables,
-    explain,
-    predict,
-    evaluate,
-    report,
-    self_test,
-)
+# In the order of use. Each is imported when it is run, so that none waits for another's libraries.
+COMMANDS = ("inspect", "train", "tables", "explain", "predict", "evaluate", "report", "self-test")
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # in the order of use
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        name = cmd_name.replace("-", "_")
+        return getattr(import_module(f"nbgui.cli.{name}"), name)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         word = args[0]
-        if word in self.commands:
+        if word in COMMANDS:
             return super().resolve_command(ctx, args)
         if os.path.exists(word):  # noqa: PTH110
             if len(args) == 1:
                 ctx.exit(open_window(word))
             raise NbguiError(
                 f"The window opens one file, with no options. To work on {quoted(word)} here, "
-                f"put a command before it: {listed(list(self.commands), 20)}."
+                f"put a command before it: {listed(COMMANDS, 20)}."
             )
-        close = get_close_matches(word.lower(), self.commands, n=1, cutoff=0.7)
+        close = get_close_matches(word.lower(), COMMANDS, n=1, cutoff=0.7)
         mend = f"Did you mean {close[0]}?" if close else "Check its spelling and folder."
-        raise NbguiError(
-            f"There is no command or file {quoted(word)}. {mend} The commands are {listed(list(self.commands), 20)}."
-        )
+        raise NbguiError(f"There is no command or file {quoted(word)}. {mend} The commands are {listed(COMMANDS, 20)}.")
 
 
 @click.group(
     cls=_Commands,
-    commands=COMMANDS,
     subcommand_metavar="[FILE | COMMAND ...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.data import cells
-from nbgui.data.bulk import Plan, read_block
+from nbgui.data.bulk import Plan, number_in, read_block
 from nbgui.data.column import Column
 from nbgui.data.grid import Grid, gather, stacked
 from nbgui.data.layout import Layout
@@ -16,6 +15,7 @@ from nbgui.data.regional import proves_decimal
 from nbgui.progress import Progress
 
 _THREADS = 2
+_REUSED_BYTES = 30_000_000
 
 
 def make_plan(
@@ -31,7 +31,7 @@ def make_plan(
     settled = decimal is not None or proved == {mark} or (not proved and separator == ",")
     floats, whole = set(), set()
     for index in varied if settled else ():
-        if np.isfinite([_number(text, mark) for text in labels[index]]).all():
+        if np.isfinite([number_in(text, mark) for text in labels[index]]).all():
             if not any(mark in text for text in labels[index]):
                 whole.add(index)
             floats.add(index)
@@ -40,6 +40,8 @@ def make_plan(
 
 def read_blocks(blocks: Sequence[str], line: int, plan: Plan, progress: Progress) -> Grid:
     """``line`` is where the first block starts."""
+    # Once it has freed a piece this large, glibc reuses the blocks' work arrays and stops asking the system for each.
+    np.empty(_REUSED_BYTES, dtype=np.uint8)
     while True:
         result = _attempt(blocks, line, plan, progress)
         if isinstance(result, Grid):
@@ -94,15 +96,9 @@ def _make_floats(grid: Grid, plan: Plan) -> set[int]:
     for index in plan.floats:
         codes, spellings = grid.columns[index].coded
         gaps = spellings.among(plan.marks)
-        numbers = np.array([*(_number(text, plan.decimal) for text in spellings.labels), np.nan])
+        numbers = np.array([*(number_in(text, plan.decimal) for text in spellings.labels), np.nan])
         if (np.isnan(numbers) & ~gaps).any():
             spoilt.add(index)
         grid.gaps |= {spellings.labels[at].casefold() for at in np.flatnonzero(gaps[:-1]).tolist()}
         grid.columns[index] = Column("", np.where(gaps, np.nan, numbers)[codes])
     return spoilt
-
-
-def _number(text: str, decimal: str) -> float:
-    if cells.is_code(text) or (decimal == "," and "." in text):
-        return np.nan
-    return cells.plain_number(text.replace(decimal, "."))

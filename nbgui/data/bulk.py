@@ -1,24 +1,19 @@
-"""The fast way through a block of text that is first proved to be regular.
+"""The fast way through a block of text that is first proved to be regular."""
 
-pandas' C reader parses the floats. The other cells are coded from their bytes, because its category dtype reads 012
-as 12 and TRUE as True.
-"""
-
-import io
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
+from nbgui.data import cells
 from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.grid import Grid
 from nbgui.data.layout import Layout
+from nbgui.data.octets import Octets
 
-_NEWLINE, _QUOTE, _SPACE, _ZERO = b'\n" 0'
-_EXACT_DIGITS = 15
+_NEWLINE, _QUOTE, _SPACE = b'\n" '
 _LONGEST_HASHED = 48
-_FIRST_BYTES = np.array([2 ** (8 * count) - 1 for count in range(9)], dtype=np.uint64)
+_CELLS_AT_ONCE = 65_536  # their work arrays stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -38,36 +33,30 @@ def read_block(text: str, plan: Plan) -> Grid | None:
         raw += b"\n"
     if raw.startswith(b"\xef\xbb\xbf"):
         return None
-    data = np.frombuffer(raw, dtype=np.uint8)
-    shape = _cell_ends(data, plan, quoted=b'"' in raw)
+    octets = Octets(raw)
+    shape = _cell_ends(octets.data, plan, quoted=b'"' in raw)
     if shape is None:
         return None
     ends, lines = shape
-    starts = [np.concatenate(([0], ends[-1, :-1] + 1)), *(ends[:-1] + 1)]
-    width = len(plan.layout.names)
-    if len(ends) < width or any((ends[extra] > starts[extra]).any() for extra in range(width, len(ends))):
+    starts, width = np.zeros_like(ends), len(plan.layout.names)
+    np.add(ends.ravel()[:-1], 1, out=starts.ravel()[1:])
+    if ends.shape[1] < width or (ends[:, width:] > starts[:, width:]).any():
         return None
-    try:
-        floats = _parse_floats(raw, plan) if plan.floats else pd.DataFrame()
-    except (ValueError, OverflowError):
+    grid, numeric = Grid([], lines), sorted(plan.floats)
+    floats = _floats(octets, starts.take(numeric, axis=1).ravel(), ends.take(numeric, axis=1).ravel(), plan, grid.gaps)
+    if floats is None:
         return None
-    # The eight bytes from each position on, as one number.
-    words = np.ndarray(len(raw), dtype="<u8", buffer=raw + bytes(7), strides=(1,))
-    grid = Grid([], lines)
-    for index, (first, last) in enumerate(zip(starts[:width], ends[:width], strict=True)):
-        if index in plan.floats:
-            values = floats[index].to_numpy()
-            if len(values) != len(first) or not _faithful(values, raw, first, last, index in plan.whole):
-                return None
-            grid.gaps |= _spellings(raw, first, last, np.isnan(values))
-            grid.columns.append(Column("", values))
+    by_column = dict(zip(numeric, floats.reshape(len(ends), len(numeric)).T, strict=True))
+    for index in range(width):
+        if index in by_column:
+            grid.columns.append(Column("", by_column[index]))
         else:
-            grid.columns.append(_coded_cells(raw, words, first, last))
-    return grid if grid.gaps <= plan.marks and not _has_empty_or_header_row(grid, plan.layout) else None
+            grid.columns.append(_coded_cells(octets, starts[:, index].copy(), ends[:, index].copy()))
+    return None if _has_empty_or_header_row(grid, plan.layout) else grid
 
 
 def _cell_ends(data: np.ndarray, plan: Plan, quoted: bool) -> tuple[np.ndarray, np.ndarray] | None:
-    """Where each cell ends, as cells × rows, and each row's line. None unless all rows have the usual length."""
+    """Where each cell ends, as rows × cells, and each row's line. None unless all rows have the usual length."""
     is_end = data == _NEWLINE
     is_end |= data == ord(plan.separator)
     ends = np.flatnonzero(is_end)
@@ -82,17 +71,17 @@ def _cell_ends(data: np.ndarray, plan: Plan, quoted: bool) -> tuple[np.ndarray, 
         inside = np.searchsorted(quotes, ends) % 2 == 1
         inner_breaks = ends[inside & (data[ends] == _NEWLINE)]
         ends = ends[~inside]
-    cells = plan.layout.usual_cells
+    width = plan.layout.usual_cells
     closes_row = data[ends] == _NEWLINE
-    if np.count_nonzero(closes_row) * cells != len(ends) or not closes_row[cells - 1 :: cells].all():
+    if np.count_nonzero(closes_row) * width != len(ends) or not closes_row[width - 1 :: width].all():
         return None
-    by_row = ends.reshape(-1, cells)
+    by_row = ends.reshape(-1, width)
     lines = np.arange(len(by_row))
     if len(inner_breaks):
         lines[1:] += np.searchsorted(inner_breaks, by_row[:-1, -1])
         if _may_swallow_rows(data, inner_breaks, plan):
             return None
-    return np.ascontiguousarray(by_row.T), lines
+    return by_row, lines
 
 
 def _may_swallow_rows(data: np.ndarray, inner_breaks: np.ndarray, plan: Plan) -> bool:
@@ -103,63 +92,42 @@ def _may_swallow_rows(data: np.ndarray, inner_breaks: np.ndarray, plan: Plan) ->
     return bool((like_a_row[at] & like_a_row[at + 1]).any())
 
 
-def _coded_cells(raw: bytes, words: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> Column:
-    lengths = ends - starts
-    longest = int(lengths.max())
-    if longest > _LONGEST_HASHED:
-        codes = examples = np.arange(len(starts))
-    else:
-        codes, distinct = pd.factorize(words[starts] & _FIRST_BYTES[np.minimum(lengths, 8)])
-        for offset in range(8, longest, 8):
-            word = words[np.minimum(starts + offset, ends)] & _FIRST_BYTES[np.clip(lengths - offset, 0, 8)]
-            codes, distinct = pd.factorize(codes * len(codes) + pd.factorize(word)[0])
-        examples = np.empty(len(distinct), dtype=np.intp)
-        examples[codes] = np.arange(len(codes))
-    texts = (raw[a:b].decode() for a, b in zip(starts[examples].tolist(), ends[examples].tolist(), strict=True))
-    unquoted = (text[1:-1].replace('""', '"') if text.startswith('"') else text for text in texts)
-    return coded("", codes.astype(np.int32), unquoted)
+def _coded_cells(octets: Octets, starts: np.ndarray, ends: np.ndarray) -> Column:
+    every = np.arange(len(starts))
+    codes, firsts = (every, every) if (ends - starts).max() > _LONGEST_HASHED else octets.codes(starts, ends)
+    return coded("", codes.astype(np.min_scalar_type(-len(firsts))), octets.texts(starts[firsts], ends[firsts]))
 
 
-def _parse_floats(raw: bytes, plan: Plan) -> pd.DataFrame:
-    gaps = sorted({form for mark in plan.marks for form in (mark, mark.upper(), mark.title())} | {"NaN"})
-    return pd.read_csv(
-        io.BytesIO(raw),
-        sep=plan.separator,
-        decimal=plan.decimal,
-        header=None,
-        index_col=False,
-        usecols=sorted(plan.floats),
-        dtype=np.float64,
-        keep_default_na=False,
-        na_values=gaps,
-        skip_blank_lines=False,
-        low_memory=False,
-        engine="c",
-    )
+def _floats(octets: Octets, starts: np.ndarray, ends: np.ndarray, plan: Plan, gaps: set[str]) -> np.ndarray | None:
+    """None if a cell is neither a number nor a gap. The spellings of gaps are added to ``gaps``."""
+    values, data = np.empty(len(starts)), octets.data
+    first, last = starts, ends
+    if b" " in octets.raw or b'"' in octets.raw:
+        wrapped = ((data[first] == _QUOTE) | (data[first] == _SPACE)) & (first < last)
+        first, last = first + wrapped, last - (data[first] == _QUOTE)
+    for start in range(0, len(starts), _CELLS_AT_ONCE):
+        part = slice(start, start + _CELLS_AT_ONCE)
+        values[part] = octets.floats(first[part], last[part], plan.decimal)
+    # Gaps, exponents and whatever else is unusual go the slow way, once for each spelling.
+    if len(odd := np.flatnonzero(np.isnan(values) & (starts < ends))):
+        codes, spellings = _coded_cells(octets, starts[odd], ends[odd]).coded
+        numbers = [
+            np.nan if text.casefold() in plan.marks else number_in(text, plan.decimal) for text in spellings.labels
+        ]
+        gaps.update(text.casefold() for text, number in zip(spellings.labels, numbers, strict=True) if number != number)
+        values[odd] = np.array([*numbers, np.nan])[codes]
+    # A mark such as -999 is a plain number too.
+    for mark in plan.marks:
+        if (number := number_in(mark, plan.decimal)) == number and len(found := np.flatnonzero(values == number)):
+            column = _coded_cells(octets, starts[found], ends[found])
+            values[found[column.coded[1].among(plan.marks)[column.values]]] = np.nan
+    return values if gaps <= plan.marks else None
 
 
-def _faithful(values: np.ndarray, raw: bytes, starts: np.ndarray, ends: np.ndarray, whole: bool) -> bool:
-    """Whether the floats lose nothing that the cells say."""
-    data = np.frombuffer(raw, dtype=np.uint8)
-    if raw[starts[0] : ends[0]].strip(b'" ').lower() in (b"true", b"false"):  # pandas reads a run of these as 1 and 0
-        return False
-    # pandas stops after 17 digits, leading zeros included.
-    for row in np.flatnonzero((np.abs(values) < 1e-4) & (ends - starts > _EXACT_DIGITS + 2)).tolist():
-        if b"00000" in raw[starts[row] : starts[row] + 9]:
-            return False
-    if not whole:
-        return True
-    while (padded := (starts < ends) & ((data[starts] == _SPACE) | (data[starts] == _QUOTE))).any():
-        starts = starts + padded
-    second = data[np.minimum(starts + 1, ends)]
-    leading_zero = (data[starts] == _ZERO) & (second >= _ZERO) & (second <= _ZERO + 9)
-    return not leading_zero.any() and not (np.abs(values) >= 10.0**_EXACT_DIGITS).any()
-
-
-def _spellings(raw: bytes, starts: np.ndarray, ends: np.ndarray, chosen: np.ndarray) -> set[str]:
-    chosen = chosen & (ends > starts)
-    found = {raw[start:end] for start, end in zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)}
-    return {cell.decode().strip('" ').casefold() for cell in found}
+def number_in(text: str, decimal: str) -> float:
+    if cells.is_code(text) or (decimal == "," and "." in text):
+        return np.nan
+    return cells.plain_number(text.replace(decimal, "."))
 
 
 def _has_empty_or_header_row(grid: Grid, layout: Layout) -> bool:

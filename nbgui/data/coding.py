@@ -24,8 +24,11 @@ def joined(parts: Sequence[Column]) -> Column:
     if parts[0].spellings is None:
         return Column(parts[0].name, np.concatenate([part.values for part in parts]))
     index: dict[str, int] = {}
-    codes = [_recode(part.coded[1].labels, index)[part.values] for part in parts]
-    return Column(parts[0].name, np.concatenate(codes), Spellings(tuple(index)))
+    codes, start = np.empty(sum(map(len, parts)), dtype=np.int32), 0
+    for part in parts:
+        _recode(part.coded[1].labels, index).take(part.values, out=codes[start : start + len(part)], mode="wrap")
+        start += len(part)
+    return Column(parts[0].name, codes, Spellings(tuple(index)))
 
 
 def _recode(labels: Iterable[str], index: dict[str, int]) -> np.ndarray:

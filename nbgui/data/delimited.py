@@ -16,7 +16,7 @@ from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 
 _HEAD_ROWS = 1000
-_BULK_FROM = 200_000  # characters; less is read sooner than pandas is imported
+_BULK_FROM = 200_000  # characters; in less, every spelling is worth keeping
 _MOST_WORDS_IN_A_NAME = 5
 
 

@@ -125,7 +125,7 @@ def blocks_of(stream: io.TextIOBase, progress: Progress, size: int) -> list[str]
         blocks[-1] = blocks[-1].rstrip("\x1a")  # the end-of-file mark of old programs
         if len(_CONTROL.findall(head := blocks[0][:4096])) * 20 > len(head):
             raise NbguiError(f"The file is not text, or not in this encoding. Check the encoding. {_SAVE_AS_CSV}")
-    return [block.replace("\0", "") for block in blocks]  # fixed-width exports pad cells with NUL
+    return [block.replace("\0", "") if "\0" in block else block for block in blocks]  # padding in fixed-width exports
 
 
 def encoding_name(encoding: str) -> str:

@@ -1,0 +1,29 @@
+"""The made-up table that the benchmarks of speed share."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+ROWS = 1_000_000
+TARGET = "class"
+_LEVELS = ("red", "green", "blue", "amber", "violet", "black", "white", "grey")
+
+
+def make_table(rows: int = ROWS, columns: int = 20, classes: int = 3) -> pd.DataFrame:
+    """Half the columns have 8 levels, and half hold normal numbers. All depend a little on the class."""
+    random = np.random.default_rng(0)
+    labels, made = random.integers(classes, size=rows), {}
+    for place in range(columns // 2):
+        typical = random.integers(len(_LEVELS), size=classes)[labels]
+        codes = np.where(random.random(rows) < 0.15, typical, random.integers(len(_LEVELS), size=rows))
+        made[f"c{place}"] = pd.Categorical.from_codes(codes, _LEVELS)
+    for place in range(columns // 2):
+        made[f"n{place}"] = random.normal(random.normal(0, 0.3, classes)[labels]).round(4)
+    return pd.DataFrame(
+        made | {TARGET: pd.Categorical.from_codes(labels, [f"k{label:03}" for label in range(classes)])}
+    )
+
+
+def write_table(path: Path) -> None:
+    make_table().to_csv(path, index=False)
