@@ -130,7 +130,8 @@ def _heading(block: Heading, width: float) -> Iterator[Strip]:
 
 @strips_of.register
 def _paragraph(block: Paragraph, width: float) -> Iterator[Strip]:
-    yield from Text(block.text, width, _SMALL if block.tone == "muted" else 13, block.tone).strips(6)
+    strips = Text(block.text, width, _SMALL if block.tone == "muted" else 13, block.tone).strips(6)
+    return (replace(strip, keep=strip.keep or block.tone == "strong") for strip in strips)  # it leads what follows
 
 
 @strips_of.register

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from datetime import date
 
-import nbgui
 from nbgui.evaluation.others import Contest
 from nbgui.evaluation.runs import Run
 from nbgui.progress import SILENT, Progress
@@ -31,5 +30,5 @@ def project_report(
         *query_blocks(trained, query, progress.part(0, 0.1)),
         *evaluation_blocks(trained.state, run, contest, progress.part(0.1, 1)),
     ]
-    subtitle = f"A model of {quoted(trained.model.target)} · {date.today()} · Naive Bayes Workbench {nbgui.__version__}"
+    subtitle = f"A model of {quoted(trained.model.target)} · {date.today()} · Naive Bayes Workbench"
     return Document(shortened(trained.state.source.name, 120), blocks, subtitle)

@@ -20,7 +20,7 @@ from nbgui.reports.model_tables import (
     zero_count_note,
 )
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, cut_line, largest, note_lines, top_columns
-from nbgui.wording import percent, rounded, rounded_ratio, shortened
+from nbgui.wording import percent, rounded_ratio, shortened
 
 _CLASSES_ACROSS = 5  # more go down the page
 _LEVELS_DOWN, _LEVELS_ACROSS, _MOST_WORDS = 15, 8, 20
@@ -52,7 +52,7 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
         cut = cut_line(grid.length, len(description.words.vocabulary), "most telling of {} words")
         if len(model.classes) > _CLASSES_ACROSS:  # no fractions are shown, and so no stars
             notes = [note for note in notes if counts is None or note != zero_count_note(counts)]
-        yield from _with_plot(grid, [*cut, *note_lines(notes)], replace(plot, height=70 + 13 * max(grid.length, 3)))
+        yield from _with_plot(grid, [*cut, *note_lines(notes)], replace(plot, height=70 + 14 * max(grid.length, 3)))
     elif counts is None:
         key = " · ".join(f"{each.symbol}: {each.meaning}" for each in description.parameters)
         yield Table(parameter_grid(model, description.parameters).part(labels))
@@ -99,12 +99,11 @@ def _words(model: Model, description: Description) -> Grid:
     assert words is not None
     each = max(_MOST_WORDS // len(classes), 1)
     found = [at for label in largest(model.class_counts, _MOST_WORDS) for at in words.telling(label, each).tolist()]
-    across = range(len(classes) if len(classes) <= _CLASSES_ACROSS else 0)
+    across = range(len(classes) if counts and len(classes) <= _CLASSES_ACROSS else 0)
     fractions = counts and count_grid(model, counts, "fractions")
 
     def line(at: int) -> list[Cell]:
-        label, seen = int(words.favoured[at]), words.counts[at].tolist()
-        shares = (fractions.cell(at, c + 1) if fractions else Cell(rounded(seen[c], 6), seen[c]) for c in across)
+        label, shares = int(words.favoured[at]), [fractions.cell(at, c + 1) for c in across] if fractions else []
         favours = Cell(f"×{rounded_ratio(float(words.log_ratios[at]))} for {classes[label]}", label=label)
         return [Cell(words.vocabulary[at]), *shares, favours]
 
