@@ -27,7 +27,7 @@ def make_application() -> QApplication:
     application.setStyle("Fusion")
     theme.load_fonts()
     # A job's Python code gives way to the window's after this long.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     _collect_garbage_here(application)
     return application
 

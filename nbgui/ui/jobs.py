@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from nbgui.errors import Cancelled, NbguiError
@@ -48,6 +48,9 @@ class Jobs(QObject):
         self._running: dict[Hashable, tuple[Job, threading.Thread]] = {}
         self._waiting: dict[Hashable, Job] = {}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        # Work starts once the window has finished what it is doing and painted, or the two would fight over Python.
+        self._starter = QTimer(self, singleShot=True, interval=0)
+        self._starter.timeout.connect(self._launch_waiting)
 
     def start(
         self,
@@ -63,10 +66,8 @@ class Jobs(QObject):
         """``work`` must not touch a widget. ``stopped`` is called if the user cancels, or the work has a fault."""
         self.drop(owner, name)
         job = Job((id(owner), name), title, work, done, refused, stopped, owner)
-        if job.key in self._running:
-            self._waiting[job.key] = job
-        else:
-            self._launch(job)
+        self._waiting[job.key] = job
+        self._starter.start()
         self.changed.emit()
 
     def drop(self, owner: QObject, name: str) -> None:
@@ -77,7 +78,7 @@ class Jobs(QObject):
 
     @property
     def idle(self) -> bool:
-        return not self._running
+        return not (self._running or self._waiting)
 
     def shown(self) -> list[Job]:
         """The jobs that the user can see and cancel."""
@@ -102,10 +103,12 @@ class Jobs(QObject):
             thread.join(max(deadline - time.monotonic(), 0))
         return not any(thread.is_alive() for _, thread in self._running.values())
 
-    def _launch(self, job: Job) -> None:
-        thread = threading.Thread(target=self._run, args=(job,), daemon=True)
-        self._running[job.key] = job, thread
-        thread.start()
+    def _launch_waiting(self) -> None:
+        for key in [key for key in self._waiting if key not in self._running]:
+            job = self._waiting.pop(key)
+            thread = threading.Thread(target=self._run, args=(job,), daemon=True)
+            self._running[key] = job, thread
+            thread.start()
 
     def _run(self, job: Job) -> None:
         result = error = None
@@ -120,8 +123,7 @@ class Jobs(QObject):
 
     def _deliver(self, job: Job, result: object, error: Exception | None) -> None:
         del self._running[job.key]
-        if job.key in self._waiting:
-            self._launch(self._waiting.pop(job.key))
+        self._starter.start()
         self.changed.emit()
         if job.cancelled or not isValid(job.owner):
             return

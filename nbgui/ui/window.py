@@ -65,9 +65,9 @@ class Window(QMainWindow):
             area = named(QScrollArea(widgetResizable=True), "page")
             area.setFrameShape(QFrame.Shape.NoFrame)
             area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            area.setWidget(self._pages[name])
             self._areas[name] = area
             self._stack.addWidget(area)
+            area.setWidget(self._pages[name])  # last, since each move restyles every widget inside
         self.page_name = name
         self._stack.setCurrentWidget(self._areas[name])
         self.navigation[name].setChecked(True)

@@ -1,6 +1,7 @@
 """How good the model is on rows that it has not seen."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
@@ -19,7 +20,7 @@ from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
 from nbgui.ui.pages.evaluate.tune import Tune, plain_and_tuned
 from nbgui.ui.session import Session
-from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, button, column, row
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
 from nbgui.wording import counted, duration
 
@@ -37,14 +38,11 @@ class EvaluatePage(Page):
         self.threshold.moved.connect(self._rescore)
         self.views = Segments("View", _VIEWS, session.view.get("evaluate view", ""))
         self.views.chosen.connect(self._choose_view)
-        self.summary, self.mistakes, self.plots = Summary(session), Mistakes(session), Plots(session)
-        self.others, self.tune, self._waiting = Others(session), Tune(session), EmptyState()
+        self.summary, self._waiting, self._shown = Summary(session), EmptyState(), QStackedWidget()
         self.summary.cell_picked.connect(self._open_cell)
         self.summary.run_picked.connect(self._open_run)
-        self.tune.measure_wanted.connect(self._measure_tuning)
-        self._shown = QStackedWidget()
-        for view in (self._waiting, *(getattr(self, key) for key in _VIEWS)):
-            self._shown.addWidget(view)
+        self._shown.addWidget(self._waiting)
+        self._shown.addWidget(self.summary)
         self.caption = ElidedLabel(role="small")
         self.start = button("Evaluate", self.evaluate, "play", "primary")
         titles = column(ElidedLabel("How good is it?", "title"), self.caption, spacing=0)
@@ -53,6 +51,30 @@ class EvaluatePage(Page):
         self.notebook.changed.connect(self.invalidate)
         session.state_changed.connect(self._follow_state)
         session.training_changed.connect(self.invalidate)
+
+    # The other views are built on first use: all at once, they would hold up the window.
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        return self._added(Mistakes(self.session))
+
+    @cached_property
+    def plots(self) -> Plots:
+        return self._added(Plots(self.session))
+
+    @cached_property
+    def others(self) -> Others:
+        return self._added(Others(self.session))
+
+    @cached_property
+    def tune(self) -> Tune:
+        view = Tune(self.session)
+        view.measure_wanted.connect(self._measure_tuning)
+        return self._added(view)
+
+    def _added(self, view: Widget) -> Widget:
+        self._shown.addWidget(view)
+        return view
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

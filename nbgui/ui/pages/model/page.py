@@ -25,7 +25,7 @@ class ModelPage(TrainedPage):
         self.set_body(row(side, (split((card(self.detail, margin=10), 3), (rows, 1)), 1), spacing=10))
 
     def show_trained(self, trained: Trained) -> None:
-        self._side.setFixedWidth(theme.side(310 if trained.model.tuned else 250))
+        self._side.setFixedWidth(theme.side(286 if trained.model.tuned else 250))
         self._show_part(self.columns.show_trained(trained))
 
     def _show_part(self, place: int) -> None:

@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
@@ -31,13 +31,11 @@ class Answer:
     trained: Trained
     explanation: Explanation
     messages: list[Message]
-    matches: np.ndarray | None  # the problem's rows that hold the whole query
 
 
 def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> Answer:
     explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns}).worked_out()
-    matches = exact_matches(trained.problem, explanation) if trained.problem else None
-    return Answer(trained, explanation, explanation_messages(session, trained, explanation), matches)
+    return Answer(trained, explanation, explanation_messages(session, trained, explanation))
 
 
 class PredictPage(TrainedPage):
@@ -46,6 +44,7 @@ class PredictPage(TrainedPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.answer: Answer | None = None
+        self._matching = np.arange(0)  # the problem's rows that hold the whole query
         self._behind = False  # the query moved while another page was on show
         self.form, self.panel = QueryForm(), ExplanationPanel(session)
         self.form.typed.connect(lambda name, text: session.ask({**session.query, name: text}))
@@ -57,6 +56,7 @@ class PredictPage(TrainedPage):
         self._row_picker = holding(row(label("From row"), (self.row, 1), dice))
         self.truth = ElidedLabel(role="small")
         self.matches, self.show_matches = ElidedLabel(role="small"), button("Show", self._show_matches, role="link")
+        self.show_matches.hide()
         flips = button("What would flip it?", self._explore_flips, "swap", "link")
         self.panel.footer.addLayout(row(8, (self.matches, 1), self.show_matches, flips))
         heading = row(label("Query", "heading"), STRETCH, button("Clear", partial(session.ask, {}), role="link"))
@@ -64,11 +64,19 @@ class PredictPage(TrainedPage):
         whole_file = button("Predict a file…", self.predict_file, "files")
         side = card(heading, self._row_picker, self.truth, (self.form, 1), self.saved, whole_file, spacing=6)
         side.setFixedWidth(theme.side(290))
-        self._single, self.results = holding(row(side, (self.panel, 1), spacing=10)), FileResults(session)
-        self.results.closed.connect(self._show_part)
-        self.set_body(row(self._single, self.results))
+        self._single = holding(row(side, (self.panel, 1), spacing=10))
+        self._parts = row(self._single)
+        self.set_body(self._parts)
         self._show_part()
         session.query_changed.connect(self._follow_query)
+
+    @cached_property
+    def results(self) -> FileResults:
+        results = FileResults(self.session)
+        results.closed.connect(results.hide)
+        results.closed.connect(self._single.show)
+        self._parts.addWidget(results)
+        return results
 
     def show_trained(self, trained: Trained) -> None:
         table = trained.state.table
@@ -100,9 +108,9 @@ class PredictPage(TrainedPage):
                 self.results.show_file(self.trained)
 
     def _show_part(self) -> None:
-        whole_file = "queries" in self.session.view
-        self._single.setHidden(whole_file)
-        self.results.setHidden(not whole_file)
+        if "queries" in self.session.view:
+            self._single.hide()
+            self.results.show()
 
     def _ask_row(self, number: int) -> None:
         if number and self.trained and self.trained.state.table:
@@ -126,10 +134,19 @@ class PredictPage(TrainedPage):
         self.answer, problem = found, found.trained.problem
         self.panel.show_explanation(found.trained, found.explanation, found.messages)
         self.form.flag({cell.name for term in found.explanation.terms for cell, _ in term.rejected})
-        told = problem is not None and found.matches is not None
-        self.matches.setText(matches_line(found.explanation, problem, found.matches) if told else "")  # type: ignore[arg-type]
-        self.show_matches.setVisible(found.matches is not None and len(found.matches) > 0)
+        if problem is not None:  # it reads every row, and the breakdown need not wait for that
+
+            def match(_: Progress) -> tuple[np.ndarray, str]:
+                rows = exact_matches(problem, found.explanation)
+                return rows, matches_line(found.explanation, problem, rows)
+
+            self.session.jobs.start(self, "matches", match, self._count_matches)
+
+    def _count_matches(self, found: tuple[np.ndarray, str]) -> None:
+        self._matching = found[0]
+        self.matches.setText(found[1])
+        self.show_matches.setVisible(len(self._matching) > 0)
 
     def _show_matches(self) -> None:
-        if self.answer is not None and (matches := self.answer.matches) is not None:
-            self.panel.show_rows().show_rows(self.answer.trained, lambda: matches, "with every value of the query")
+        if self.answer is not None:
+            self.panel.show_rows().show_rows(self.answer.trained, self._matching.copy, "with every value of the query")
