@@ -245,6 +245,14 @@ def test_an_awkward_table_gives_a_scene_or_a_reason(user):
             assert view.width() < user.window.width() - 212
 
 
+def test_many_long_choices_do_not_widen_the_page(user):
+    rows = (",".join([f"a long name for value {n}"] * 5 + [y]) for n, y in ("1A", "2B", "1B", "2A") * 3)
+    user.open("\n".join(["a,b,c,d,e,y", *rows]))
+    view = on_own_table(user, "naive", "Copying a column")
+    assert len(view.controls.widgets) == 7
+    assert view.mapTo(user.window, view.rect().topRight()).x() < user.window.width()
+
+
 def test_the_workbench_gets_the_lessons_settings_and_query(user):
     view = open_step(user, "zeros", "Smoothing")
     slide(user, view, "Smoothing α", 1)

@@ -38,7 +38,7 @@ def a_lesson_to_its_end(pilot: Pilot) -> None:
     view = open_step(pilot, "zeros", "Questions")
     for question in view.lesson.questions:
         pilot.press(list(question.answers)[question.right], view)
-    expect(pilot.wait().progress.text(), "1 of 9 done", "the progress")
+    expect(pilot.wait().progress.text(), f"1 of {len(LESSONS)} done", "the progress")
     open_step(pilot, "naive", "Multiplying instead")
     pilot.forget_changes()
     table = pilot.press("Open in the workbench").panel.table

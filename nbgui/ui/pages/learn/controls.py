@@ -116,6 +116,8 @@ class Controls(QWidget):
             width = min(max(map(len, control.options.values())), 16) - 2
             widget = Choice(control.label, control.options, width) if control.form == "choice" else Dial(control)
             widget.chosen.connect(lambda value: self.changed.emit(control.key, value))
+        if control.form == "choice":
+            widget.setMinimumWidth(px(64))  # many long names must not widen the page
         self.widgets[control.key] = widget
         cell = QWidget()
         cell.setLayout(column(ElidedLabel(control.label, "small"), (widget, 1), spacing=1))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbgui.data.editing import with_cells
 from nbgui.errors import NbguiError
@@ -16,6 +16,7 @@ from nbgui.project.file import Project
 from nbgui.project.state import ProjectState
 from nbgui.ui.pages.learn.controls import Controls, Dial
 from nbgui.ui.pages.learn.quiz import Quiz
+from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.pages.learn.stage import Stage
 from nbgui.ui.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, holding, label, row
@@ -63,7 +64,7 @@ class LessonView(QWidget):
         self.controls.changed.connect(self._change)
         self.stage.plot.dragged.connect(self._drag)
         self.stage.edited.connect(self._edit)
-        self.quiz, self._empty, self._shown = Quiz(lesson.questions), EmptyState(), QStackedWidget()
+        self.quiz, self._empty, self._shown = Quiz(lesson.questions), EmptyState(), Stack()
         self.quiz.passed.connect(self.passed)
         for view in (self._empty, self.stage, self.quiz):
             self._shown.addWidget(view)

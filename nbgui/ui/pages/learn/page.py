@@ -3,43 +3,60 @@
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from nbgui.lessons.course import LESSONS
 from nbgui.ui import theme
 from nbgui.ui.icons import icon
 from nbgui.ui.page import Page
 from nbgui.ui.pages.learn.lesson_view import LessonView
+from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.session import Session
-from nbgui.ui.widgets.basics import STRETCH, button, card, label, row
+from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row
 
 _TOOLS = {"practice": ("Practice", "pencil-simple"), "worksheets": ("Worksheets", "printer")}
 _ENTRIES = [*LESSONS, *_TOOLS]
 _PASSED, _LAST = "lessons passed", "last lesson"
+_ROOMY = 1100  # in a narrower window, as on a projector, the list shows numbers only
 
 
 class LearnPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._views: dict[str, QWidget] = {}
-        self.entries, self._shown, self.progress = QListWidget(), QStackedWidget(), label(role="small")
+        self.entries, self._shown, self.progress = QListWidget(), Stack(), label(role="small")
         self.entries.setAccessibleName("Lessons")
         self.entries.setIconSize(QSize(theme.px(17), theme.px(17)))
-        for number, lesson in enumerate(LESSONS.values(), 1):
-            self.entries.addItem(f"{number}. {lesson.title}")
+        self.entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._titles = [f"{number}. {lesson.title}" for number, lesson in enumerate(LESSONS.values(), 1)]
+        self.entries.addItems(self._titles)
         for title, symbol in _TOOLS.values():
+            self._titles.append(title)
             self.entries.addItem(QListWidgetItem(icon(symbol), title))
         self.entries.currentRowChanged.connect(self._show_view)
         self._forget = button("Reset", partial(self._mark, []), role="link", tip="Forget which lessons are done")
-        side = card((self.entries, 1), row(6, self.progress, STRETCH, self._forget), margin=6)
-        side.setFixedWidth(theme.px(212))
-        self.set_body(row(side, (self._shown, 1), spacing=10))
+        self._tally = holding(row(6, self.progress, STRETCH, self._forget))
+        self._side = card((self.entries, 1), self._tally, margin=6)
+        self._side.setFixedWidth(theme.px(212))
+        self.set_body(row(self._side, (self._shown, 1), spacing=10))
         self._mark(session.preferences.texts(_PASSED))
         self.show_entry(session.preferences.text(_LAST))
 
     def refresh(self) -> None:
         self.show_body()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        roomy = self.window().width() >= theme.px(_ROOMY)
+        self._side.setFixedWidth(theme.px(212 if roomy else 76))
+        self._tally.setVisible(roomy)
+        for place, title in enumerate(self._titles):
+            item = self.entries.item(place)
+            item.setText(title if roomy else title.partition(".")[0] if place < len(LESSONS) else "")
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, title)
+            if place >= len(LESSONS):
+                item.setToolTip(title)
 
     @property
     def view(self) -> QWidget:
@@ -70,6 +87,8 @@ class LearnPage(Page):
         for place, key in enumerate(LESSONS):
             item = self.entries.item(place)
             item.setIcon(icon("check-circle-fill", theme.palette.good) if key in passed else icon("circle"))
-            item.setToolTip("Done" if key in passed else "Answer its questions to finish it")
+            item.setToolTip(
+                f"{self._titles[place]}: {'done' if key in passed else 'answer its questions to finish it'}"
+            )
         self.progress.setText(f"{len(passed)} of {len(LESSONS)} done")
         self._forget.setVisible(bool(passed))

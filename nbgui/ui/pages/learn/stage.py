@@ -55,6 +55,8 @@ class Stage(QWidget):
         self.stages, self.shaded = StagesView(), ShadedText()
         self._tables = row(*((each, 1) for each in self.exhibits))
         self._left = holding(self._tables)
+        for part in (self._left, self.plot):
+            part.setMinimumHeight(px(220))  # when zoomed, the page scrolls rather than squeeze them
         self._wanted = 0  # the tables' width, where something stands beside them
         parts = ((part, 1) for part in (self._left, self.plot, self.stages, self.shaded))
         self._parts = row(*parts, spacing=16)

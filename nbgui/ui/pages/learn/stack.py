@@ -1,0 +1,15 @@
+"""A stack of views that needs room only for the one on show."""
+
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+
+
+class Stack(QStackedWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.currentChanged.connect(self._fit)
+
+    def _fit(self, current: int) -> None:
+        for place in range(self.count()):
+            policy = QSizePolicy.Policy.Preferred if place == current else QSizePolicy.Policy.Ignored
+            if (view := self.widget(place)) is not None:
+                view.setSizePolicy(policy, policy)
