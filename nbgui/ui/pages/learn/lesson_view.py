@@ -98,6 +98,7 @@ class LessonView(QWidget):
         place = self._place
         place.own_table, place.material, place.values, place.earlier = own, None, {}, []
         place.cut_from = self._session.state if own else None
+        self.stage.clear_drawings()
         self._go(self.steps.key)
 
     def _go(self, step: str) -> None:

@@ -66,6 +66,7 @@ class Stage(QWidget):
         """So that one step's pictures never stand under another's words."""
         self.formula.show_figure(None)
         self.plot.show_figure(None)
+        self._wanted = 0
 
     def show_scene(self, scene: Scene) -> None:
         self.formula.setFixedHeight(px(80 if any(caption for caption, _ in scene.formulas) else 68))
@@ -84,7 +85,8 @@ class Stage(QWidget):
         self._tables.setDirection(self._tables.Direction.TopToBottom if beside else self._tables.Direction.LeftToRight)
         self._tables.setSpacing(px(4 if beside else 24))
         widths = [view.natural_width() for view in self.exhibits[: len(scene.tables)]]
-        self._wanted = max([*widths, px(300)]) if beside else 0
+        # Within a step it only grows, or the drawing would shake under a drag.
+        self._wanted = max([*widths, px(300), self._wanted]) if beside else 0
         self._share_width()
         self._left.setVisible(bool(scene.tables))
         self.stages.setVisible(bool(scene.stages))
