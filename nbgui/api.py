@@ -169,8 +169,9 @@ class NaiveBayes:
     def _adopt(self, project: Project, values: np.ndarray) -> Self:
         """``values`` are the model's classes as the caller knows them."""
         self._project, self._values = project, values
-        self._order = arrays.sorting(values)
-        self.classes_ = values[self._order]
+        order = arrays.sorting(values)
+        self._order = order if (np.diff(order) < 0).any() else slice(None)  # a slice spares a copy of every result
+        self.classes_ = values[order]
         return self
 
     def _require_fitted(self) -> None:

@@ -13,8 +13,8 @@ from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names
 
-_CELLS_A_CHUNK = 100_000  # rows × classes; small enough to stay in the processor's cache
-_FEWEST_ROWS_A_CHUNK = 2_000
+_CELLS_A_CHUNK = 60_000  # rows × classes; small enough to stay in the processor's cache
+_FEWEST_ROWS_A_CHUNK = 500
 
 
 @dataclass(frozen=True, eq=False)

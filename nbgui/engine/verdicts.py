@@ -24,13 +24,15 @@ class Verdicts:
         return np.isneginf(self._best)
 
     def _shifted(self) -> np.ndarray:
-        return self.log_joint - np.where(self.undecided, 0, self._best)[:, None]
+        best = np.where(self.undecided, 0, self._best) if self.undecided.any() else self._best
+        return self.log_joint - best[:, None]
 
     @cached_property
     def posterior(self) -> np.ndarray:
         shares = self._shifted()
         np.exp(shares, out=shares)
-        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
+        totals = shares.sum(axis=1, keepdims=True)
+        shares /= np.maximum(totals, 1, out=totals)
         return shares
 
     @cached_property

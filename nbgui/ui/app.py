@@ -71,6 +71,7 @@ def _collect_garbage_here(application: QApplication) -> None:
             gc.collect(2 if old > 20 else 1 if middle > 10 else 0)
 
     gc.disable()
+    gc.freeze()  # what has been imported stays, and need not be looked through again
     timer = QTimer(application, interval=100)
     timer.timeout.connect(collect)
     timer.start()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nbgui.data.options import ImportOptions
 from nbgui.errors import NbguiError
@@ -160,6 +160,8 @@ class Documents(QObject):
         if state is None or not self._session.modified:
             then()
             return
+        from PySide6.QtWidgets import QMessageBox  # late, like all that the start page can do without
+
         path, buttons = self._session.path, QMessageBox.StandardButton
         box = QMessageBox(self._window)
         box.setWindowTitle("Unsaved work")

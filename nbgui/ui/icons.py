@@ -31,10 +31,12 @@ def _font() -> tuple[QFont, dict[str, str]]:
 
 
 @cache
-def _icon(name: str, colour: str, checked_colour: str) -> QIcon:
+def _icon(name: str, colour: str, checked_colour: str | None) -> QIcon:
     font, characters = _font()
     made = QIcon()
     for state, ink in {QIcon.State.Off: colour, QIcon.State.On: checked_colour}.items():
+        if ink is None:
+            continue
         pixmap = QPixmap(_SIZE, _SIZE)
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
@@ -45,8 +47,8 @@ def _icon(name: str, colour: str, checked_colour: str) -> QIcon:
     return made
 
 
-def icon(name: str, colour: str | None = None) -> QIcon:
-    return _icon(name, colour or theme.palette.muted, theme.palette.accent)
+def icon(name: str, colour: str | None = None, checkable: bool = False) -> QIcon:
+    return _icon(name, colour or theme.palette.muted, theme.palette.accent if checkable else None)
 
 
 def application_icon() -> QIcon:

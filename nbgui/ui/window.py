@@ -118,7 +118,7 @@ class Window(QMainWindow):
         for number, (name, entry) in enumerate(PAGES.items(), 1):
             made = named(QToolButton(), "nav")
             made.setText(entry.title)
-            made.setIcon(icon(entry.icon))
+            made.setIcon(icon(entry.icon, checkable=True))
             made.setCheckable(True)
             made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             made.setIconSize(QSize(px(23), px(23)))

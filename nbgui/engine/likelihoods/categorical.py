@@ -107,6 +107,12 @@ class FittedCategorical(Likelihood):
         return levels[codes], status.astype(np.int8)[codes]
 
     def score(self, columns: Columns) -> Scores:
+        codes, spellings = columns[0].coded
+        if len(spellings.labels) < len(codes):
+            levels = self._index.match(spellings)[:-1]
+            if (levels >= 0).all() and codes.min() >= 0:  # the usual case needs one look-up, not three
+                log = np.ascontiguousarray(self.table.log_probabilities[levels].T).take(codes, axis=1)
+                return Scores(log.T, np.zeros(len(codes), dtype=np.int8))
         return look_up(self.table.log_probabilities, *self._levels_of(columns[0]))
 
     def describe(self) -> Description:

@@ -84,5 +84,4 @@ class StartPage(Page):
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         heading = row(icon_label(example.icon, 22, theme.palette.accent), (ElidedLabel(example.title, "heading"), 1))
         tile.setLayout(column(heading, (summary, 1), ElidedLabel(example.facts, "small"), spacing=6, margin=13))
-        tile.setStyleSheet(f"QPushButton {{ min-height: {px(140)}px; min-width: {px(180)}px; }}")
         return tile
