@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QApplication, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from nbgui.progress import Progress
 from nbgui.ui import file_dialogs
@@ -53,7 +53,7 @@ def _evaluation(session: Session, state: ProjectState) -> tuple[Run | None, Cont
 def copy_table_as(page: QWidget, session: Session, markup: str) -> None:
     """The table that has the focus, else the largest on the page."""
     shown = [view for view in page.findChildren(QTableView) if view.isVisible()]
-    tables: list[Any] = [QApplication.focusWidget(), *sorted(shown, key=lambda view: -view.width() * view.height())]
+    tables: list[Any] = [page.window().focusWidget(), *sorted(shown, key=lambda view: -view.width() * view.height())]
     if copy_as := next((view.copy_as for view in tables if hasattr(view, "copy_as")), None):
         copy_as(markup)
     else:
