@@ -31,7 +31,7 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
     with progress_line() as progress:
         model = training.train(table, target, settings, progress.part(0, 0.7))
         save_project(Project(state, model), output, include_table=not no_data, progress=progress.part(0.7, 1))
-    note(model.notes)
+    note([*model.notes, *(model.disclosures() if no_data else ())])
     if guessed := [f"{quoted(n)} ({profile(table[n]).reason})" for n in model.ignored if n not in settings.columns]:
         note([f"Left out {listed(guessed, 10)}. To use a column, give it a kind with --column."])
     if not is_project_file(output):

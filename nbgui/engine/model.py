@@ -57,6 +57,13 @@ class Model(Stored):
             return tuple(f"{int(prior > 0)}/{np.count_nonzero(self.priors)}" for prior in self.priors)
         return None
 
+    def disclosures(self) -> list[str]:
+        """For someone who shares the model without its rows."""
+        kept: dict[str, list[str]] = {}
+        for likelihood in self.likelihoods:
+            kept.setdefault(likelihood.discloses, []).extend(likelihood.columns)
+        return [f"The model itself holds {what} of {names(columns, 4)}." for what, columns in kept.items() if what]
+
     def caveat_text(self, caveat: Caveat) -> str:
         if not caveat.labels:
             return f"{caveat.text[0].upper()}{caveat.text[1:]}."

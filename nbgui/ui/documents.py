@@ -196,15 +196,18 @@ class Documents(QObject):
         model = session.trained.model if session.trained and not session.training else None
         assert state is not None
 
-        def work(progress: Progress) -> None:
+        def work(progress: Progress) -> list[str]:
             from nbgui.project.file import Project, save_project
             from nbgui.project.trained import train_state
 
             # A whole project can be trained when it is opened; one without rows cannot.
             fitted = model if model or include_table else train_state(state, None, progress).model
             save_project(Project(state, fitted, query), path, include_table=include_table, progress=progress)
+            return fitted.disclosures() if fitted and not include_table else []
 
-        def done(_: None) -> None:
+        def done(disclosures: list[str]) -> None:
+            if disclosures:
+                session.complained.emit(" ".join([f"{path.name} is saved without the rows.", *disclosures]))
             session.preferences.add_recent(path)
             session.announced.emit(f"Saved {path.name}")
             if include_table and session.history is history:

@@ -88,3 +88,10 @@ def test_a_project_trains_again_after_its_vector_file_is_gone(user, detail):
     page = user.go("predict")
     user.type(page.form.editors["review"], "awful")
     assert page.answer.explanation.prediction == "neg"
+
+
+def test_saving_without_rows_says_that_the_words_stay(user):
+    user.example("spam")
+    user.will_pick("model.nbgui")
+    user.command("save model")
+    assert "The model itself holds the words of" in user.sees()

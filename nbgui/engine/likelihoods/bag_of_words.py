@@ -77,6 +77,7 @@ def _weigh(rows: Any, vectors: str, rarity: np.ndarray) -> None:
 @dataclass(frozen=True, eq=False)
 class FittedBag(Likelihood):
     tag = "bag-of-words"
+    discloses = "the words"
 
     cleaning: Cleaning
     vectors: str

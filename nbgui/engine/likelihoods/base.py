@@ -137,6 +137,8 @@ class Spec(ABC):
 class Likelihood(Stored, ABC):
     """P(value | class) for one column, or for several that are read together."""
 
+    discloses: ClassVar[str] = ""  # what it keeps of the training rows, beyond counts and averages
+
     columns: tuple[str, ...]
     chosen: str = field(default="", kw_only=True)  # the spec that was picked, where the user left that open
     remark: str = field(default="", kw_only=True)  # on how the fit came about

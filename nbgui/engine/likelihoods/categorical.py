@@ -30,9 +30,7 @@ class Categorical(Spec):
     summary = "Count how often each value occurs in each class."
     reads = "levels"
 
-    case: str = choice(
-        "Letter case", "Whether Red and red are one value.", merge="Red and red are one", keep="Keep Aa apart from AA"
-    )
+    case: str = choice("Letter case", "Whether Red and red are one value.", merge="Red = red", keep="Red ≠ red")
 
     def fit(self, columns: Columns, training: Training) -> "FittedCategorical":
         (column,) = columns
