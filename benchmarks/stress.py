@@ -1,0 +1,256 @@
+"""A seeded random driver in the real window: no exception, hang, stale result or steady growth in memory."""
+
+import argparse
+import faulthandler
+import os
+import random
+import sys
+import threading
+import time
+import traceback
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
+
+from benchmarks.harness import Figure
+from benchmarks.stress_actions import Hands, write_tables
+from benchmarks.stress_checks import Footprint, footprint, stale_results
+from nbgui.errors import Cancelled, NbguiError
+from nbgui.ui import file_dialogs
+from nbgui.ui.app import make_application, make_window
+from nbgui.ui.pages import PAGES
+
+_PATIENCE = 60  # seconds
+_WEIGHTS = {
+    **{"poke": 52, "switch_page": 9, "edit": 4, "change_kind": 7, "undo": 6, "redo": 2, "cancel": 12, "open": 3},
+    **{"save": 2, "other_command": 2, "restyle": 0.5, "resize": 0.5, "close_during_a_job": 2},
+}
+_Answer = QMessageBox.StandardButton
+
+
+class Driver:
+    """In ``lockstep`` a job ends between two turns of the event loop, so that a seed meets the same races each time."""
+
+    def __init__(self, folder: Path, seed: int, lockstep: bool = False) -> None:
+        self.done: Counter[str] = Counter()
+        self.faults: dict[str, list[str]] = {"exceptions": [], "hangs": [], "stale results": []}
+        self.raced = self.checks = 0
+        self.may_close = True
+        self._folder, self._seed, self._lockstep = folder, seed, lockstep
+        self._chance, self._threads = random.Random(seed), set(threading.enumerate())
+        self._tables = write_tables(folder, self._chance)
+        self._trail: deque[str] = deque([""], maxlen=12)
+        self._answer: _Answer | None = None
+
+    @contextmanager
+    def at_work(self) -> Iterator[None]:
+        """With the system's dialogs answered by chance, and every exception recorded."""
+        stubs: list[tuple[Any, str, Callable[..., object]]] = [
+            (file_dialogs, "ask_open", self._pick_file),
+            (file_dialogs, "ask_folder", lambda *_: self._folder / "texts"),
+            (file_dialogs, "ask_save", self._name_file),
+            (QMessageBox, "exec", lambda _: self._answer_box()),
+            (sys, "excepthook", lambda _kind, error, _trace: self._caught(error)),
+            (sys, "unraisablehook", lambda found: self._caught(found.exc_value)),
+            (threading, "excepthook", lambda found: self._caught(found.exc_value)),
+        ]
+        with ExitStack() as stack:
+            for owner, name, stub in stubs:
+                stack.enter_context(patch.object(owner, name, stub))
+            stack.enter_context(patch("nbgui.faults.log_path", lambda: self._folder / "faults.log"))
+            stack.callback(random.setstate, random.getstate())
+            random.seed(self._seed)  # the window's own dice
+            self._make_window()
+            try:
+                yield
+            finally:
+                self._close(_Answer.Discard)
+
+    def act(self) -> None:
+        """One action, and then mostly too short a pause for its work to end."""
+        busy = not self.window.session.jobs.idle
+        while not (kind := self._try_one()):
+            self._trail.pop()
+        self.done[kind] += 1
+        self.raced += busy
+        try:
+            if self._chance.random() < 0.05:
+                self.check()
+            else:
+                for _ in range(self._chance.choice((1, 1, 1, 2, 4))):
+                    self._turn()
+        except Exception as error:
+            self._caught(error)
+
+    def check(self) -> None:
+        if self._settle():
+            self.checks += 1
+            for words in stale_results(self.window, self._cancelled):
+                self._fault("stale results", words)
+
+    def measure(self) -> Footprint:
+        """Always in the same state, so that only what has been left behind differs."""
+        self._settle()
+        while over := self._over():
+            over.close()
+        self._answer = _Answer.Discard
+        self.window.resize(1280, 720)
+        for command in ("example tennis", "zoom reset", *(f"page {name}" for name in PAGES if name != "learn")):
+            self.window.menus.actions[command].trigger()
+            self._settle()
+        self._answer = None
+        return footprint()
+
+    def close_during_a_job(self) -> bool:
+        if not self.may_close or self.window.session.jobs.idle:
+            return False
+        QApplication.processEvents()  # a waiting job starts
+        if self.window.session.jobs.idle:
+            return False
+        self._close(self._chance.choice((_Answer.Save, _Answer.Discard)))
+        self._make_window()
+        self._hands.open()
+        return True
+
+    def _try_one(self) -> str:
+        over = self._over()
+        kind = "menu_or_dialog" if over else self._chance.choices(list(_WEIGHTS), list(_WEIGHTS.values()))[0]
+        self._trail.append(f"{self.done.total() + 1} on {self.window.page_name}: {kind}")
+        try:
+            acted = self._hands.answer(over) if over else getattr(self if "close" in kind else self._hands, kind)()
+        except Exception as error:
+            self._caught(error)
+            acted = True
+        return kind.replace("_", " ") if acted else ""
+
+    def _over(self) -> Any:
+        dialogs = (each for each in QApplication.topLevelWidgets() if isinstance(each, QDialog) and each.isVisible())
+        return QApplication.activePopupWidget() or QApplication.activeModalWidget() or next(dialogs, None)
+
+    def _make_window(self) -> None:
+        self.window = window = make_window(self._folder / "preferences")
+        self._hands, self._cancelled = Hands(window, self._chance, self._note), False
+        jobs = window.session.jobs
+        # Not ``faulted``, which keeps quiet about a job that has been replaced.
+        jobs._finished.connect(lambda _job, _result, error: self._job_ended(error))
+        window.session.training_changed.connect(self._follow_training)
+        window.showNormal()
+        window.resize(1280, 720)
+        window.activateWindow()
+        self._turn()
+
+    def _close(self, answer: _Answer) -> None:
+        for self._answer in (answer, _Answer.Discard):  # the save may be refused
+            if self.window.isVisible():
+                self.window.close()
+                self._settle()
+        self._answer = None
+        if self.window.isVisible():
+            self._fault("hangs", "the window does not close")
+        self.window.deleteLater()
+        self._turn()
+
+    def _turn(self) -> None:
+        if self._lockstep:
+            for thread in set(threading.enumerate()) - self._threads:
+                thread.join(_PATIENCE)
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def _settle(self) -> bool:
+        deadline, quiet, jobs = time.monotonic() + _PATIENCE, 0, self.window.session.jobs
+        while quiet < 3:
+            self._turn()
+            quiet = quiet + 1 if jobs.idle else 0
+            if not quiet:
+                time.sleep(0.001)
+            if time.monotonic() > deadline:
+                self._fault("hangs", f"work has not ended after {_PATIENCE} seconds")
+                jobs.cancel_shown()
+                return False
+        return True
+
+    def _follow_training(self) -> None:
+        """Only Cancel, or a fault, ends a training with neither a model nor a reason."""
+        self._cancelled = any(words in self._trail[-1] for words in (": cancel", "'Cancel'", "close_during"))
+
+    def _pick_file(self, *_: object) -> Path | None:
+        return self._chance.choice([None, *self._tables, *self._tables[:1] * 3, *self._projects()])
+
+    def _projects(self) -> list[Path]:
+        return [self._folder / f"saved {n}.nbgui" for n in range(3)]
+
+    def _name_file(self, _parent: object, _preferences: object, _name: str, kinds: Mapping[str, str]) -> Path | None:
+        path = self._chance.choice(self._projects()).with_suffix(self._chance.choice(list(kinds)))
+        return self._chance.choices([path, None, self._folder / "no such folder" / path.name], [8, 1, 1])[0]
+
+    def _answer_box(self) -> _Answer:
+        QApplication.processEvents()  # jobs go on ending behind a real box
+        return self._answer or self._chance.choices([_Answer.Discard, _Answer.Save, _Answer.Cancel], [6, 2, 1])[0]
+
+    def _note(self, words: str) -> None:
+        self._trail[-1] += f" · {words}"
+
+    def _job_ended(self, error: Exception | None) -> None:
+        if error is not None and not isinstance(error, NbguiError | Cancelled):
+            self._caught(error)
+
+    def _caught(self, error: BaseException | None) -> None:
+        self._fault("exceptions", "".join(traceback.format_exception(error)))
+
+    def _fault(self, kind: str, words: str) -> None:
+        self.faults[kind].append("\n  ".join([f"{words.strip()}\nafter", *self._trail]))
+        print(f"FAULT {self.faults[kind][-1]}\n", file=sys.stderr, flush=True)
+
+
+def _growth(title: str, prints: list[Footprint]) -> Iterator[Figure]:
+    """The median of the last third against that of the first."""
+    third = max(len(prints) // 3, 1)
+    for field, unit, most in zip(Footprint._fields, ("MB", "", "", ""), (30, 20, 50, 5_000), strict=True):
+        early, late = (median(getattr(each, field) for each in part) for part in (prints[:third], prints[-third:]))
+        words = "memory" if unit else field.replace("_", " ").replace("qt", "Qt").replace("py", "Py")
+        yield Figure(f"{title}: growth in {words}", late - early, unit, most=most)
+
+
+def run(actions: int = 20_000, seed: int = 1, lockstep: bool = False) -> Iterator[Figure]:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    make_application()
+    start, prints = time.monotonic(), []
+    with TemporaryDirectory() as folder, (driver := Driver(Path(folder), seed, lockstep)).at_work():
+        for part in range(40):
+            # One window lasts the second half, since closing it would hide what it leaks.
+            driver.may_close = part < 20
+            while driver.done.total() < actions * (part + 1) // 40:
+                faulthandler.dump_traceback_later(5 * _PATIENCE, exit=True)  # the window's own thread is stuck
+                driver.act()
+            prints.append(driver.measure())
+            print(f"{driver.done.total()} actions, {time.monotonic() - start:.0f} s: {prints[-1]}", file=sys.stderr)
+    faulthandler.cancel_dump_traceback_later()
+    yield Figure(f"thousands of actions, seed {seed}", driver.done.total() / 1000, least=actions / 1000)
+    yield from (Figure(f"  {kind}", count) for kind, count in driver.done.most_common())
+    yield Figure("actions made while a job was under way", 100 * driver.raced / actions, "%")
+    yield Figure("checks against a fresh training", driver.checks)
+    yield from (Figure(kind, len(found), most=0) for kind, found in driver.faults.items())
+    yield from _growth("many windows", prints[8:20])  # the first fifth loads libraries and fills caches
+    yield from _growth("one window", prints[20:])
+    yield Figure("memory at the end", prints[-1].megabytes, "MB")
+    yield Figure("time", (time.monotonic() - start) / 60, "min")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.stress")
+    parser.add_argument("--actions", type=int, default=20_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--lockstep", action="store_true", help="make the races repeatable")
+    figures = list(run(**vars(parser.parse_args())))
+    print(*figures, sep="\n")
+    sys.exit(not all(figure.holds for figure in figures))

@@ -1,0 +1,89 @@
+"""What the random driver holds the window to once all work is done."""
+
+import gc
+import json
+import mmap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
+
+from nbgui.engine.explanation import explain
+from nbgui.engine.model import Model
+from nbgui.engine.storage import to_plain
+from nbgui.errors import NbguiError
+from nbgui.project.trained import train_state
+from nbgui.ui.page import TrainedPage
+from nbgui.ui.window import Window
+
+
+class Footprint(NamedTuple):
+    megabytes: float  # resident; 0 where the system has no /proc
+    widgets: int
+    qt_objects: int
+    python_objects: int
+
+
+def footprint() -> Footprint:
+    gc.collect()
+    status = Path("/proc/self/statm")
+    resident = int(status.read_text().split()[1]) * mmap.PAGESIZE if status.exists() else 0
+    roots = [QApplication.instance(), *(each for each in QApplication.topLevelWidgets() if each.parent() is None)]
+    objects = sum(1 + len(root.findChildren(QObject)) for root in roots if root)
+    return Footprint(resident / 1e6, len(QApplication.allWidgets()), objects, len(gc.get_objects()))
+
+
+def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
+    """How the window differs from a fresh training. After Cancel it may have no model, but never a wrong one."""
+    session, state = window.session, window.session.state
+    page: Any = window.page
+    if state is None:
+        return
+    if session.training:
+        yield "the session says that it is training, but no job runs"
+    if state.table is None:  # the saved model is all that there is
+        fresh = session.trained.model if session.trained else None
+    else:
+        try:
+            fresh = train_state(state).model
+        except NbguiError:
+            fresh = None
+    if session.trained is None:
+        if fresh is not None and (session.refusal is not None or not cancelled):
+            yield "there is no model, though the state trains"
+        if isinstance(page, TrainedPage) and page.body.isVisible():
+            yield f"the {window.page_name} page shows a model that is gone"
+    elif fresh is None or _contents(session.trained.model) != _contents(fresh):
+        yield "the session's model is not that of its state"
+    elif isinstance(page, TrainedPage) and not (page.trained is session.trained and page.body.isVisible()):
+        yield f"the {window.page_name} page does not show the session's model"
+    elif window.page_name in ("predict", "explore"):
+        yield from _stale_verdict(window, fresh)
+    if window.page_name == "data" and state.table is not None and not (page._survey and page._survey.covers(state)):
+        yield "the data page shows another table"
+    if window.page_name == "evaluate" and state.table is not None:
+        run, warned = page.notebook.shown, any("no longer matches" in each.text for each in page.notices.messages)
+        if page.notebook.running:
+            yield "the evaluate page waits for a job that is gone"
+        if run and page.scores.outcome is not run.scores.outcome:
+            yield "the evaluate page shows the scores of another run"
+        if run and not run.state.trains_like(state) and not warned and page.views.key != "tune":
+            yield "the evaluate page shows an old run without a warning"
+
+
+def _contents(model: Model) -> str:
+    return json.dumps(to_plain(model, lambda array: repr(array.tolist())))
+
+
+def _stale_verdict(window: Window, fresh: Model) -> Iterator[str]:
+    page: Any = window.page
+    answer, verdict = (page.answer, page.panel.verdict) if window.page_name == "predict" else (page.scene, page.verdict)
+    wanted = explain(fresh, {name: window.session.query.get(name, "") for name in fresh.columns})
+    title = f"{fresh.target} is undecided" if wanted.winner is None else f"{fresh.target} = {wanted.prediction}"
+    if answer is None or not np.array_equal(answer.explanation.posterior, wanted.posterior, equal_nan=True):
+        yield f"the {window.page_name} page's posterior is not that of the query"
+    elif verdict.title.text().split() != title.split():
+        yield f"the {window.page_name} page's verdict is not that of the query"
