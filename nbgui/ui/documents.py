@@ -86,7 +86,7 @@ class Documents(QObject):
         self._open("the recovered work", work, None, "data", lambda: self.recovery.adopt(path))
 
     def reload(self, options: ImportOptions | None = None) -> None:
-        session, state = self._session, self._session.state
+        session, history, state = self._session, self._session.history, self._session.state
         assert state is not None
 
         def work(progress: Progress) -> ProjectState:
@@ -97,6 +97,8 @@ class Documents(QObject):
         def done(fresh: ProjectState) -> None:
             from nbgui.project.edits import with_table
 
+            if session.history is not history:  # another table has opened, after waiting for a save
+                return
             # Settings may have changed while the file was read.
             assert session.state is not None and fresh.table is not None
             session.change("reading of the file", with_table(session.state, fresh.table, fresh.source))
