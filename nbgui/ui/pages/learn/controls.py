@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 from nbgui.lessons.scene import Control
 from nbgui.ui.icons import icon
 from nbgui.ui.theme import px
+from nbgui.wording import shortened
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, clear, column, label, line_edit, row
 
 _PLAY_MS = 9_000  # from end to end
@@ -31,9 +32,11 @@ class Dial(QWidget):
         self._shown.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, self._options.values())) + px(6))
         self._timer = QTimer(self, interval=max(min(_PLAY_MS // len(self._values), 800), 40))
         self._timer.timeout.connect(self._advance)
-        self._play = button("", self._toggle, "play", tip="Play or pause")
-        buttons = [button("", self._advance, "arrow-right", "primary", "One more"), self._play]
-        self.setLayout(row(*(buttons if control.form == "player" else ()), (self.slider, 1), self._shown, spacing=6))
+        buttons = []
+        if control.form == "player":  # a button left out of the layout would have no parent to delete it
+            self._play = button("", self._toggle, "play", tip="Play or pause")
+            buttons = [button("", self._advance, "arrow-right", "primary", "One more"), self._play]
+        self.setLayout(row(*buttons, (self.slider, 1), self._shown, spacing=6))
 
     def select(self, value: float) -> None:
         with QSignalBlocker(self.slider):
@@ -120,5 +123,5 @@ class Controls(QWidget):
             widget.setMinimumWidth(px(64))  # many long names must not widen the page
         self.widgets[control.key] = widget
         cell = QWidget()
-        cell.setLayout(column(ElidedLabel(control.label, "small"), (widget, 1), spacing=1))
+        cell.setLayout(column(ElidedLabel(shortened(control.label), "small"), (widget, 1), spacing=1))
         return cell
