@@ -33,6 +33,13 @@ _WEIGHTS = {
     **{"poke": 52, "switch_page": 9, "edit": 4, "change_kind": 7, "undo": 6, "redo": 2, "cancel": 12, "open": 3},
     **{"save": 2, "other_command": 2, "restyle": 0.5, "resize": 0.5, "close_during_a_job": 2},
 }
+_GROWTH = {
+    "resident": ("memory", "MB", 30),
+    "heap": ("heap in use", "MB", 30),
+    "widgets": ("widgets", "", 10),
+    "qt_objects": ("Qt objects", "", 20),
+    "python_objects": ("Python objects", "", 5_000),
+}
 _Answer = QMessageBox.StandardButton
 
 
@@ -171,7 +178,7 @@ class Driver:
             self._turn()
             quiet = quiet + 1 if jobs.idle else 0
             if not quiet:
-                time.sleep(0.001)
+                time.sleep(0.004)
             if time.monotonic() > deadline:
                 self._fault("hangs", f"work has not ended after {_PATIENCE} seconds")
                 jobs.cancel_shown()
@@ -214,9 +221,8 @@ class Driver:
 def _growth(title: str, prints: list[Footprint]) -> Iterator[Figure]:
     """The median of the last third against that of the first."""
     third = max(len(prints) // 3, 1)
-    for field, unit, most in zip(Footprint._fields, ("MB", "", "", ""), (30, 20, 50, 5_000), strict=True):
+    for field, (words, unit, most) in _GROWTH.items():
         early, late = (median(getattr(each, field) for each in part) for part in (prints[:third], prints[-third:]))
-        words = "memory" if unit else field.replace("_", " ").replace("qt", "Qt").replace("py", "Py")
         yield Figure(f"{title}: growth in {words}", late - early, unit, most=most)
 
 
@@ -242,7 +248,7 @@ def run(actions: int = 20_000, seed: int = 1, lockstep: bool = False) -> Iterato
     yield from (Figure(kind, len(found), most=0) for kind, found in driver.faults.items())
     yield from _growth("many windows", prints[8:20])  # the first fifth loads libraries and fills caches
     yield from _growth("one window", prints[20:])
-    yield Figure("memory at the end", prints[-1].megabytes, "MB")
+    yield Figure("memory at the end", prints[-1].resident, "MB")
     yield Figure("time", (time.monotonic() - start) / 60, "min")
 
 

@@ -1,8 +1,10 @@
 """What the random driver holds the window to once all work is done."""
 
+import ctypes
 import gc
 import json
 import mmap
+import platform
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,10 +23,24 @@ from nbgui.ui.window import Window
 
 
 class Footprint(NamedTuple):
-    megabytes: float  # resident; 0 where the system has no /proc
+    resident: float  # MB; 0 where the system has no /proc
+    heap: float  # MB; without what the allocator keeps for reuse
     widgets: int
     qt_objects: int
     python_objects: int
+
+
+class _HeapReport(ctypes.Structure):
+    _fields_ = [("figures", ctypes.c_size_t * 10)]
+
+
+def _heap() -> int:
+    """0 without glibc 2.33 or later."""
+    if platform.libc_ver()[0] != "glibc" or not (report := getattr(ctypes.CDLL(None), "mallinfo2", None)):
+        return 0
+    report.restype = _HeapReport
+    figures = report().figures
+    return figures[4] + figures[7]  # hblkhd and uordblks
 
 
 def footprint() -> Footprint:
@@ -33,7 +49,7 @@ def footprint() -> Footprint:
     resident = int(status.read_text().split()[1]) * mmap.PAGESIZE if status.exists() else 0
     roots = [QApplication.instance(), *(each for each in QApplication.topLevelWidgets() if each.parent() is None)]
     objects = sum(1 + len(root.findChildren(QObject)) for root in roots if root)
-    return Footprint(resident / 1e6, len(QApplication.allWidgets()), objects, len(gc.get_objects()))
+    return Footprint(resident / 1e6, _heap() / 1e6, len(QApplication.allWidgets()), objects, len(gc.get_objects()))
 
 
 def stale_results(window: Window, cancelled: bool) -> Iterator[str]:

@@ -1,4 +1,14 @@
+import threading
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
 from benchmarks.stress import Driver
+from benchmarks.stress_checks import stale_results
+from nbgui.lessons.scene import Control
+from nbgui.project import opening
+from nbgui.ui import file_dialogs
+from nbgui.ui.pages.learn.controls import Dial
 
 WANTED = {"open", "edit", "change kind", "undo", "cancel", "switch page", "save", "poke", "close during a job"}
 
@@ -11,3 +21,37 @@ def test_a_short_random_run_finds_no_fault(application, tmp_path):
         driver.check()
         driver.window.restyle("zoom", "1.0")  # the zoom outlasts the window
     assert not any(driver.faults.values()), driver.faults
+
+
+def test_a_lessons_slider_leaves_no_widget_behind(user):
+    before = set(QApplication.topLevelWidgets())
+    dial = Dial(Control("alpha", "Smoothing", "slider", {0: "0", 1: "1"}, 0))
+    assert set(QApplication.topLevelWidgets()) - before == {dial}
+    dial.deleteLater()
+
+
+def test_a_reload_does_not_land_in_a_table_opened_since(user, answers, monkeypatch):
+    user.open("a,y\n1,p\n2,q\n")
+    user.press("None")
+    opened, read_again = threading.Event(), opening.read_again
+    monkeypatch.setattr(opening, "read_again", lambda *given: opened.wait(30) and read_again(*given))
+    user.session.opened.connect(opened.set)
+
+    def reload_while_saving(*_):
+        QTimer.singleShot(0, user.window.documents.reload)
+        return user.folder / "work.nbgui"
+
+    monkeypatch.setattr(file_dialogs, "ask_save", reload_while_saving)
+    answers.append(QMessageBox.StandardButton.Save)
+    user.command("example tennis")
+    assert (len(user.session.state.table), user.session.modified) == (14, False)
+
+
+def test_the_check_notices_a_stale_prediction_and_a_stale_model(user):
+    user.example("tennis")
+    session = user.session
+    assert not [*stale_results(user.window, cancelled=False)]
+    session.query = {}
+    assert "posterior" in next(stale_results(user.window, cancelled=False))
+    session.history.push("unannounced", session.state.with_target(session.state.table.names[0]))
+    assert "session's model" in next(stale_results(user.window, cancelled=False))
