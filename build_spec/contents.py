@@ -108,7 +108,10 @@ def _reachable(binaries: list[Entry]) -> list[Entry]:
     waiting = [
         (name, source, kind)
         for name, source, kind in binaries
-        if not Path(name).name.startswith("lib") or "/plugins/" in name or name.startswith("libpython")
+        if kind == "EXTENSION"  # one of pandas' is called lib
+        or not Path(name).name.startswith("lib")
+        or "/plugins/" in name
+        or name.startswith("libpython")
     ]
     kept = set(waiting)
     while waiting:

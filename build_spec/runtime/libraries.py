@@ -46,6 +46,7 @@ def _files() -> None:
     import arff
     import chardet
     import jinja2
+    import pandas as pd
     import python_calamine
     import xlsxwriter
 
@@ -55,6 +56,7 @@ def _files() -> None:
     file.seek(0)
     assert python_calamine.load_workbook(file).get_sheet_by_index(0).to_python() == [["é"]]
     assert arff.loads("@relation r\n@attribute a numeric\n@data\n1\n")["data"] == [[1]]
+    assert pd.factorize(pd.Series(["b", "a", "b"]))[0].tolist() == [0, 1, 0]
     assert jinja2.Template("{{ a|e }}").render(a="<") == "&lt;"
     assert chardet.detect("Сегодня хорошая погода, и мы идём играть в теннис.".encode("cp1251"))["language"] == "ru"
 

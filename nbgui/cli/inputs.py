@@ -56,7 +56,7 @@ def import_options(command: Command) -> Command:
 
 
 def read_data(path: Path, overrides: ImportOptions) -> Reading:
-    from nbgui.data.read import read_file  # late: it loads pandas
+    from nbgui.data.read import read_file  # late: it loads numpy
 
     if is_project_file(path):
         raise NbguiError(f"{quoted(path.name)} is a project, but DATA must be a table, such as a CSV file.")
