@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from nbgui.errors import NbguiError
@@ -65,8 +66,12 @@ def _applied(sign: str, left: Answer, right: Answer) -> Answer:
 
     apply = math.pow if sign == "^" else operate
     value = _finite(apply(left.value, right.value))
-    moved = apply(left.value + left.slack, right.value), apply(left.value, right.value + right.slack)
-    return Answer(value, sum(abs(each - value) for each in moved))
+    slack = 0.0
+    for moved in ((left.value + left.slack, right.value), (left.value, right.value + right.slack)):
+        # (−2)^2.0 has a value, though (−2)^2.05 has none.
+        with suppress(ArithmeticError, ValueError):
+            slack += _finite(abs(apply(*moved) - value))
+    return Answer(value, slack)
 
 
 class _Parser:
