@@ -1,8 +1,10 @@
 """Fitted objects as JSON and plain arrays. Field names and tags are part of the project file format."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar
+from types import UnionType
+from typing import Any, ClassVar, get_args, get_origin
 
 import numpy as np
 
@@ -17,6 +19,10 @@ class Stored:
     def __init_subclass__(cls) -> None:
         if "tag" in vars(cls):
             Stored._by_tag[cls.tag] = cls
+
+    def is_sound(self) -> bool:
+        """Whether fields read from a file fit together, where a trial query might not show that they do not."""
+        return True
 
     def __getstate__(self) -> dict[str, Any]:
         """For pickle and deepcopy: the fields without the caches, which hold weak references."""
@@ -43,4 +49,24 @@ def from_plain(data: Any, get_array: Callable[[str], np.ndarray]) -> Any:
     if "type" not in data:
         return get_array(data["array"])
     values = {name: from_plain(item, get_array) for name, item in data.items() if name != "type"}
-    return Stored._by_tag[data["type"]](**values)
+    made = Stored._by_tag[data["type"]](**values)
+    if not (all(_is_a(getattr(made, each.name), each.type) for each in fields(made)) and made.is_sound()):
+        raise TypeError(f"the fields of a {made.tag} do not fit")
+    return made
+
+
+def _is_a(value: Any, kind: Any) -> bool:
+    parts = get_args(kind)
+    if isinstance(kind, UnionType):
+        return any(_is_a(value, part) for part in parts)
+    if get_origin(kind) is tuple:
+        if not isinstance(value, tuple):
+            return False
+        if parts[-1] is ...:
+            return all(issubclass(each, parts[0]) for each in set(map(type, value)))
+        return len(value) == len(parts) and all(map(_is_a, value, parts))
+    if kind is float:
+        return isinstance(value, int | float) and math.isfinite(value)
+    if isinstance(value, np.ndarray) and value.dtype == np.float16:  # sums would be made in it
+        return False
+    return isinstance(value, kind)

@@ -88,6 +88,11 @@ class FittedBag(Likelihood):
     rarity: np.ndarray  # each entry's inverse document frequency, for TF-IDF
     alpha: float
 
+    def is_sound(self) -> bool:
+        rarities = len(self.vocabulary) if self.vectors == "tfidf" else 0
+        shaped = self.rarity.shape == (rarities,) and self.texts.shape == self.counts.shape[1:]
+        return bool(shaped and self.vectors in _TITLES and ((self.rarity > 0) & (self.rarity < np.inf)).all())
+
     @cached_property
     def table(self) -> CountTable:
         trials = self.texts if self.vectors == "onehot" else None

@@ -95,6 +95,11 @@ class FittedKde(NumericLikelihood):
     automatic: bool
     lower: float | None
 
+    def is_sound(self) -> bool:
+        in_step = len(self.centres) == len(self.weights) == self.bounds[-1] and self.bounds[0] == 0
+        amounts = np.concatenate([self.weights, self.bandwidths, np.diff(self.bounds)])
+        return bool(in_step and np.isfinite(self.centres).all() and ((amounts > 0) & (amounts < np.inf)).all())
+
     @cached_property
     def _kernels(self) -> list[Kernels]:
         spans = zip(pairwise(self.bounds), self.bandwidths.tolist(), strict=True)
