@@ -77,8 +77,8 @@ class Predictions:
         """A summary for the whole table."""
         notes = [f"The table lacks {names(self.absent, 20)}, so every row is scored without."] if self.absent else []
         for rows, what in (
-            (self.rows_with(Status.UNSEEN), "a value that training never saw; it was skipped"),
-            (self.rows_with(Status.INVALID), "a value that its column cannot take; it was skipped"),
+            (self.rows_with(Status.UNSEEN), "a value that training never saw; the other columns decide"),
+            (self.rows_with(Status.INVALID), "a value that its column cannot take; the other columns decide"),
             (self.verdicts.tied, "a tie; the higher prior, then the first class, was taken"),
             (
                 self.verdicts.undecided,

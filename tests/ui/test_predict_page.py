@@ -1,3 +1,4 @@
+import xlsxwriter
 from PySide6.QtGui import QGuiApplication
 
 
@@ -130,3 +131,18 @@ def test_a_saved_query_comes_back_with_the_project(user):
     page = user.open(None, "work.nbgui")
     user.choose(page.saved.choice, 0)
     assert user.read(page.panel.table)[-1][2] == "75.5%"
+
+
+def test_another_sheet_of_a_workbook_is_one_choice_away(user):
+    user.example("tennis")
+    with xlsxwriter.Workbook(user.will_pick("days.xlsx")) as book:
+        for name, lines in {"Past": ["Overcast", "Rain"], "Next": ["Sunny"]}.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, ["Outlook", *lines])
+            sheet.write_column(0, 1, ["Note", *["a"] * len(lines)])
+    results = user.command("predict file").results
+    assert results.sheet.isVisible() and len(user.read(results.table)) == 2
+    user.choose(results.sheet, "Next")
+    assert [line[:2] for line in user.read(results.table)] == [["No", "60.0%"]]  # 3 of the 5 sunny days
+    user.will_pick("days.csv", "Outlook,Note\nRain,a\n")
+    assert not user.command("predict file").results.sheet.isVisible()

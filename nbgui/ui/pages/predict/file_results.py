@@ -1,6 +1,6 @@
 """Predictions for a whole file, to sort and filter, beside the breakdown of any row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -85,7 +85,9 @@ class FileResults(QWidget):
         self._export = button("Export…", self.export, "download-simple", "primary")
         back = button("Back", self._close, "arrow-left", tip="Back to a single query")
         settings = button("Import settings…", self._ask_options, "sliders-horizontal")
-        header = row(back, (column(self.title, self.count, spacing=0), 1), settings, self._export)
+        self.sheet = Choice("Sheet", width=16)
+        self.sheet.chosen.connect(lambda name: self._read_with(replace(session.view["queries"][1], sheet=name)))
+        header = row(back, (column(self.title, self.count, spacing=0), 1), self.sheet, settings, self._export)
         listing = card(row((self.label, 1), (self.flag, 1)), (self.table, 1), margin=8)
         self.setLayout(column(header, self.notices, (split((listing, 2), (self.panel, 3), across=True), 1)))
 
@@ -94,6 +96,7 @@ class FileResults(QWidget):
         path, options = self._session.view["queries"]
         reading = self.scored.reading if keep_reading and self.scored else None
         self._trained = trained
+        self.sheet.setVisible(options.sheet is not None and self.sheet.key == options.sheet)
         self.title.setText(f"Predictions for {path.name}")
         self._clear([], "Predicting…")
         work = partial(score, trained, path, options, reading)
@@ -123,6 +126,9 @@ class FileResults(QWidget):
         self.scored = scored
         classes = {label: f"Predicted {shortened(name, 30)}" for label, name in enumerate(scored.trained.model.classes)}
         self.label.offer({None: "All classes"} | classes, self.label.key)
+        sheets = scored.reading.sheets
+        self.sheet.offer({name: f"Sheet: {shortened(name, 30)}" for name in sheets}, scored.reading.used.sheet)
+        self.sheet.setVisible(len(sheets) > 1)
         self.notices.say([*map(Message, scored.notes)])
         self._export.setEnabled(True)
         self._filter()
@@ -158,13 +164,12 @@ class FileResults(QWidget):
 
     def _ask_options(self) -> None:
         path, options = self._session.view["queries"]
+        ImportDialog(self, self._session, path, options, self._read_with).show()
 
-        def use(chosen: ImportOptions) -> None:
-            self._session.view["queries"] = path, chosen
-            if self._trained is not None:
-                self.show_file(self._trained)
-
-        ImportDialog(self, self._session, path, options, use).show()
+    def _read_with(self, options: ImportOptions) -> None:
+        self._session.view["queries"] = self._session.view["queries"][0], options
+        if self._trained is not None:
+            self.show_file(self._trained)
 
     def _close(self) -> None:
         self._session.jobs.drop(self, "score")
