@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 TIE = 1e-9
+_FEW_CLASSES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,19 @@ class Verdicts:
 
     def log_odds(self, labels: np.ndarray | int) -> np.ndarray:
         """Of one class in each row against all the others. It ranks rows whose probabilities round to 0 or 1."""
+        if self.log_joint.shape[1] > _FEW_CLASSES and isinstance(labels, int):
+            return self._log_odds_among_many(labels)
+        return self._summed_log_odds(labels)
+
+    def _log_odds_among_many(self, label: int) -> np.ndarray:
+        """Summing the others anew for each class is quadratic. Only a leader's share is too large to take from 1."""
+        leads = self.leaders[:, label]
+        with np.errstate(divide="ignore"):
+            odds = self.log_posterior[:, label] - np.log1p(-self.posterior[:, label])
+        odds[leads] = Verdicts(self.log_joint[leads], self.priors)._summed_log_odds(label)
+        return odds
+
+    def _summed_log_odds(self, labels: np.ndarray | int) -> np.ndarray:
         others, rows = self._shifted(), np.arange(len(self.log_joint))
         own = others[rows, labels]
         others[rows, labels] = -np.inf
