@@ -1,9 +1,14 @@
 """How counts, lists and numbers are written in messages and tables."""
 
 import math
+import re
 from collections.abc import Sequence
+from itertools import accumulate
+from unicodedata import east_asian_width
 
 MARKUPS = {"text": "&Text", "Markdown": "&Markdown", "LaTeX": "&LaTeX"}  # that a table copies as, with menu titles
+_LEFT_TO_RIGHT = "\u200e"
+_RIGHT_TO_LEFT_SCRIPTS = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -12,8 +17,18 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def shortened(text: str, length: int = 40) -> str:
+    """For display only: on one line, and no wider than ``length`` Latin letters."""
     text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
+    if text.isascii():
+        return text if len(text) <= length else text[: length - 1] + "…"
+    text = text.strip(_LEFT_TO_RIGHT)
+    ends = list(accumulate(1 + (east_asian_width(letter) in "WF") for letter in text[: length + 1]))
+    return set_apart(text[: sum(end < length for end in ends)] + "…" if ends and ends[-1] > length else text)
+
+
+def set_apart(name: str) -> str:
+    """Unmarked, an Arabic or Hebrew name turns the numbers and arrows beside it around."""
+    return f"{_LEFT_TO_RIGHT}{name}{_LEFT_TO_RIGHT}" if _RIGHT_TO_LEFT_SCRIPTS.search(name) else name
 
 
 def quoted(text: str) -> str:

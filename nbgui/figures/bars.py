@@ -25,8 +25,8 @@ def priors_figure(sheet: Sheet, model: Model) -> Figure:
     shown = _largest(model.priors, int((sheet.height - 50) / 14))
     bars = axes.barh(range(len(shown)), model.priors[shown], 0.62, color=[sheet.palette.of_class(c) for c in shown])
     axes.bar_label(bars, [percent(prior) for prior in model.priors[shown]], padding=4)
-    axes.set_yticks(range(len(shown)), [shortened(model.classes[c], 26) for c in shown], color=sheet.palette.text)
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_yticks(range(len(shown)), [sheet.brief(model.classes[c], 26) for c in shown], color=sheet.palette.text)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0 if model.priors.max() > 0.2 else None))
     cut = f", for the {len(shown)} likeliest classes" if len(shown) < len(model.classes) else ""
     axes.set(xlabel=f"Prior{cut}", xlim=(0, model.priors.max() * 1.15))
     axes.invert_yaxis()
@@ -53,7 +53,7 @@ def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Fig
                 padding=3,
                 fontsize=8,
             )
-    axes.set_yticks(range(len(shown)), [shortened(table.levels[i], 24) for i in shown], color=sheet.palette.text)
+    axes.set_yticks(range(len(shown)), [sheet.brief(table.levels[i], 24) for i in shown], color=sheet.palette.text)
     axes.set(xlabel=_caption(len(shown), len(table.levels)), xlim=(0, (shares.max(initial=0) or 1) * 1.15))
     axes.grid(axis="x")
     axes.invert_yaxis()
@@ -65,15 +65,15 @@ def _lattice(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
     """A line of bars for each class, where too many would stand side by side."""
     figure, axes = sheet.axes()
     levels = _largest(table.counts.sum(axis=1), int((sheet.width - 170) / 55))
-    labels = _largest(table.totals, int((sheet.height - 70) / 12))
+    labels = _largest(table.totals, int((sheet.height - 84) / 12))
     shares = np.exp(table.log_probabilities[np.ix_(levels, labels)])
     across, down = np.indices(shares.shape).reshape(2, -1)
     axes.barh(down, 0.92, 0.72, across, color=sheet.palette.raised)
     axes.barh(down, 0.92 * shares.ravel(), 0.72, across, color=[sheet.palette.of_class(labels[i]) for i in down])
     room = int((sheet.width - 170) / max(len(levels), 1) / 6.5)
     axes.set_xticks(np.arange(len(levels)) + 0.46, [shortened(table.levels[i], room) for i in levels], fontsize=8)
-    axes.set_yticks(range(len(labels)), [shortened(classes[c], 26) for c in labels], fontsize=8)
-    cut = f", {len(labels)} largest classes" if len(labels) < len(classes) else ""
+    axes.set_yticks(range(len(labels)), [sheet.brief(classes[c], 26) for c in labels], fontsize=8)
+    cut = f"\n{len(labels)} largest of {len(classes):,} classes" if len(labels) < len(classes) else ""
     axes.set(xlabel=_caption(len(levels), len(table.levels)) + cut, ylim=(len(labels) - 0.5, -0.5))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

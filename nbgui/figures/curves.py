@@ -15,13 +15,21 @@ from nbgui.figures.sheet import Sheet
 from nbgui.wording import counted, rounded, shortened
 
 _FEW_VALUES = 3
+_MOST_CURVES = 12
 
 
-def curves_figure(sheet: Sheet, view: CurveView, classes: Sequence[str]) -> Figure:
+def largest_classes(sizes: np.ndarray) -> list[int]:
+    """As many as can be told apart in one plot, in their own order."""
+    return sorted(np.argsort(-sizes, kind="stable")[:_MOST_CURVES].tolist())
+
+
+def curves_figure(sheet: Sheet, view: CurveView, classes: Sequence[str], sizes: np.ndarray) -> Figure:
     figure, axes = sheet.axes()
-    handles = draw_curves(sheet, axes, view, range(len(classes)))
-    labels = list(classes)
-    if view.boundaries:
+    shown = largest_classes(sizes)
+    handles, labels = draw_curves(sheet, axes, view, shown), [classes[label] for label in shown]
+    if len(shown) < len(classes):
+        axes.set_title(f"The {len(shown)} largest of {len(classes):,} classes", loc="left", color=sheet.palette.muted)
+    elif view.boundaries:
         handles.append(_draw_boundaries(sheet, axes, view))
         labels.append("Decision boundary")
     sheet.legend(figure, handles, labels)
@@ -46,7 +54,9 @@ def draw_curves(
             }
         handles += axes.plot(view.x, view.densities[label], **style)
     hidden = view.histogram.hidden if view.histogram else 0
-    caption = shortened(view.column, 60) + (f"  ({counted(hidden, 'far value')} not shown)" if hidden else "")
+    caption = shortened(view.column, min(int(sheet.width / 10), 60)) + (
+        f"  ({counted(hidden, 'far value')} not shown)" if hidden else ""
+    )
     height = "Probability" if view.discrete else "Density" if view.edges is None else "Probability ÷ bin width"
     margin = 0.6 if view.discrete else 0
     axes.set(xlabel=caption, ylabel=height, xlim=(view.x[0] - margin, view.x[-1] + margin))

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nbgui.engine.fit_checks import Fit, bell_values, normal_quantiles
 from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.problem import Problem
-from nbgui.figures.curves import draw_curves
+from nbgui.figures.curves import draw_curves, largest_classes
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import shortened
 
@@ -46,7 +47,12 @@ def fits_figure(sheet: Sheet, fits: Sequence[Fit], classes: Sequence[str]) -> Fi
     drawn = [(rank, fit, fit.view) for rank, fit in enumerate(fits, 1) if fit.view is not None]
     if not drawn:
         return sheet.remark("There is nothing to draw.")
-    figure, labels = sheet.figure(), range(min(len(classes), _MOST_PANELS))
+    figure, bars = sheet.figure(), drawn[0][2].histogram
+    labels = largest_classes(bars.totals if bars else np.ones(len(classes)))
+    if len(labels) < len(classes):
+        figure.supxlabel(
+            f"The {len(labels)} largest of {len(classes):,} classes", fontsize=9, color=sheet.palette.muted
+        )
     for axes, (rank, fit, view) in zip(_panels(sheet, figure, len(drawn)), drawn, strict=True):
         handles = draw_curves(sheet, axes, view, labels, line_width=1.3)
         axes.set(

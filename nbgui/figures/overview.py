@@ -22,7 +22,8 @@ def overview_figure(
     if description.words is not None:
         return words_figure(sheet, description.words, model.classes)
     if description.curves is not None:
-        return curves_figure(sheet, curve_view(model, likelihood, problem, rescaled=rescaled), model.classes)
+        view = curve_view(model, likelihood, problem, rescaled=rescaled)
+        return curves_figure(sheet, view, model.classes, model.class_counts)
     if description.counts is not None and len(description.counts.levels):
         return count_figure(sheet, description.counts, model.classes)
     return sheet.remark("There is nothing to draw.")

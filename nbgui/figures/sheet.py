@@ -21,7 +21,15 @@ from nbgui.palette import LIGHT, Palette
 from nbgui.wording import shortened
 
 _DPI = 96
-_FALLBACK_FONTS = ("WenQuanYi Micro Hei", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Arial Unicode MS")
+_FALLBACK_FONTS = (
+    "WenQuanYi Micro Hei",
+    "Noto Sans CJK JP",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+    "Arial Unicode MS",
+)
+_FALLBACK_FILES = ("wqy-microhei.ttc", "NotoSansCJK-Regular.ttc")
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv<>PX"
 # matplotlib's settings and font cache are global, so one figure is drawn at a time.
@@ -58,6 +66,10 @@ class Sheet:
     def marker_style(self, label: int) -> dict[str, Any]:
         return {"color": self.palette.of_class(label), "marker": _MARKERS[label % len(_MARKERS)]}
 
+    def brief(self, name: str, most: int = 28) -> str:
+        """Cut to about a quarter of the width, so that names beside a plot leave it room."""
+        return shortened(name, min(max(int(self.width / 26), 12), most))
+
     def legend(self, figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
         """Above the plot; beside it when there are many entries, and cut to those that fit."""
         texts = [shortened(label, 28) for label in labels]
@@ -68,7 +80,7 @@ class Sheet:
         title = f"First {fitting} of {len(texts)}" if len(texts) > fitting else None
         figure.legend(
             handles[:fitting],
-            texts[:fitting],
+            [self.brief(text) if len(text) > 18 else text for text in labels[:fitting]],
             loc="outside right upper",
             title=title,
             fontsize=7.5,
@@ -138,6 +150,11 @@ def _font_families() -> list[str]:
     warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied|Matplotlib currently does not")
     for path in resource("fonts").glob("*.[ot]t[fc]"):
         font_manager.fontManager.addfont(path)
+    if set(font_manager.fontManager.get_font_names()).isdisjoint(_FALLBACK_FONTS):
+        # matplotlib lists the system's fonts once and for all, so it misses one that was installed later.
+        for found in font_manager.findSystemFonts():
+            if found.endswith(_FALLBACK_FILES):
+                font_manager.fontManager.addfont(found)
     installed = set(font_manager.fontManager.get_font_names())
     return ["Inter", "DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
 

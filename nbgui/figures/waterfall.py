@@ -30,13 +30,16 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
         text = "both impossible" if math.isnan(move) else ("+" if move > 0 else "") + rounded(move, 3)
         axes.annotate(text, (max(start, start + length), place), (4, 0), textcoords="offset points", va="center")
     axes.axvline(0, color=sheet.palette.muted, linewidth=1)
-    axes.set_yticks(places, [*(shortened(step.label, 34) for step in steps), "Verdict"], color=sheet.palette.text)
+    names = [shortened(step.label, min(max(int(sheet.width / 16), 20), 34)) for step in steps]
+    axes.set_yticks(places, [*names, "Verdict"], color=sheet.palette.text)
     axes.get_yticklabels()[-1].set_fontweight("semibold")
     low, high = min(0, ends.min()), max(0, ends.max())
     margin = (high - low) or 1
     axes.set(xlim=(low - 0.04 * margin, high + 0.12 * margin), ylim=(len(moves) - 0.45, -0.55))
-    less, more = shortened(classes[rival], 20), shortened(classes[label], 20)
-    axes.set_xlabel(f"← {less}      log odds: each step is the natural log of its factor      {more} →")
+    less, more = sheet.brief(classes[rival], 20), sheet.brief(classes[label], 20)
+    meaning = "log odds: each step is the natural log of its factor"
+    roomy = sheet.width > 340 + 6 * (len(less + more) + max(len(name) for name in names))
+    axes.set_xlabel(f"← {less}      {meaning if roomy else 'log odds'}      {more} →")
     if not math.isfinite(moves[-1]):
         axes.set_xticks([0])  # an endless step has no scale
         for bar, move in zip(bars, moves, strict=True):

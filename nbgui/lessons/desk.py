@@ -25,6 +25,7 @@ from nbgui.wording import counted, rounded, shortened
 T = TypeVar("T")
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_LEVELS = 2_000, 5, 5, 12
 _MOST_KEPT = 60
+_LONGEST_NAME = 40
 _PLAIN = {"levels": "categorical", "numbers": "gaussian", "text": "text"}
 _NEEDS = {
     "levels": f"a column with 2 to {_MOST_LEVELS} categories",
@@ -72,6 +73,16 @@ class Material:
 
     def with_table(self, table: Table) -> "Material":
         return Material(replace(self.state, table=table), self.query, self.left_out)
+
+    def brief(self, sentence: str) -> str:
+        """With the table's long names and values cut short."""
+        assert self.state.table is not None
+        columns = self.state.table.columns
+        values = (value for column in columns if column.spellings for value in column.spellings.labels)
+        long = {name for name in (*self.state.table.names, *values) if _LONGEST_NAME < len(name) <= len(sentence)}
+        for name in sorted(long, key=len, reverse=True):
+            sentence = sentence.replace(name, shortened(name, _LONGEST_NAME))
+        return sentence
 
     def caveat(self, lesson: Lesson) -> str:
         """What the lesson passes over in this table."""

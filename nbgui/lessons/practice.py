@@ -168,7 +168,8 @@ def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
 
 def asking(exercise: Exercise) -> str:
     given = [
-        f"{shortened(cell.name)} = " + ("“{}”" if term.working.marks else "{}").format(shortened(cell.text(0), 140))
+        f"{shortened(cell.name)} = "
+        + (f"“{shortened(cell.text(0), 140)}”" if term.working.marks else shortened(cell.text(0)))
         for term in exercise.terms
         for cell in term.cells
         if cell.text(0)

@@ -15,7 +15,21 @@ from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
 from nbgui.reports.model_tables import Notation, probability_cell
-from nbgui.wording import counted, listed, percent, quoted, rounded, rounded_exp, rounded_log, rounded_ratio, shortened
+from nbgui.wording import (
+    counted,
+    listed,
+    percent,
+    quoted,
+    rounded,
+    rounded_exp,
+    rounded_log,
+    rounded_ratio,
+    set_apart,
+    shortened,
+)
+
+_DENSITY = "  (density)"
+_SHORT_VALUE = 12  # characters
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +66,7 @@ class Breakdown:
         priors = model.prior_fractions()
         lines = [Line("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)]
         for term in self.explanation.terms:
-            title = f"{term.column} = {shortened(term.value)}" if term.value.strip(", ") else term.column
+            title = set_apart(term.column) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
             title += f"  ({term.working.reading})" if term.working.reading else ""
             lines.append(
                 Line(title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level)
@@ -93,9 +107,13 @@ class Breakdown:
         if not term.used:
             return Cell(line.title, tone="muted")
         curves = None if term.working.formula is None or line.is_part else term.likelihood.describe().curves
+        # Of a long title, the column's name gives way first.
+        value = 0 if line.is_part else len(line.title) - len(set_apart(term.column))
+        keeps = value if value <= _SHORT_VALUE else 0
         if curves is not None and not curves.discrete:
-            return Cell(f"{line.title}  (density)", tip="The height of the class's curve. A density may exceed 1.")
-        return Cell(line.title)
+            tip = "The height of the class's curve. A density may exceed 1."
+            return Cell(line.title + _DENSITY, tip=tip, keeps=keeps + len(_DENSITY))
+        return Cell(line.title, keeps=keeps)
 
     def _factor(self, line: Line, label: int) -> Cell:
         if line.term is not None and not line.term.used:

@@ -29,6 +29,7 @@ class Cell(NamedTuple):
     stacks: np.ndarray | None = None  # (bars, classes) counts, drawn as a small chart
     link: bool = False  # a click shows what is behind it
     menu: bool = False  # a click offers other values
+    keeps: int = 0  # the characters at the text's end that stay in sight where it is cut
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,9 @@ def with_a_stray_class():
 
 def test_a_stray_class_does_not_flatten_the_curves():
     model, problem = with_a_stray_class()
-    (axes,) = curves_figure(Sheet(), curve_view(model, model.likelihoods[0], problem), model.classes).axes
+    (axes,) = curves_figure(
+        Sheet(), curve_view(model, model.likelihoods[0], problem), model.classes, model.class_counts
+    ).axes
     # The bars of a and b are 1/20 high, and that of c is 1.
     assert 1 / 20 < axes.get_ylim()[1] < 2 / 20
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -70,6 +70,16 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+def elided(metrics: QFontMetrics, text: str, width: int, keeps: int = 0) -> str:
+    """Cut to ``width``. The last ``keeps`` characters give way last, but leave the rest a third."""
+    right = Qt.TextElideMode.ElideRight
+    if not keeps or metrics.horizontalAdvance(text) <= width:
+        return metrics.elidedText(text, right, width)
+    start = text[:-keeps]
+    end = metrics.elidedText(text[-keeps:], right, width - min(metrics.horizontalAdvance(start) + 1, width // 3))
+    return metrics.elidedText(start, right, width - metrics.horizontalAdvance(end)) + end
+
+
 class ElidedLabel(QLabel):
     """One line that ends in … where it does not fit."""
 
@@ -79,7 +89,8 @@ class ElidedLabel(QLabel):
         self.setProperty("role", role)
         self.setText(text)
 
-    def setText(self, text: str) -> None:
+    def setText(self, text: str, keeps: int = 0) -> None:
+        self._keeps = keeps
         super().setText(" ".join(text.splitlines()))
         self.setToolTip(tooltip(text))
 
@@ -87,7 +98,7 @@ class ElidedLabel(QLabel):
         return QSize(px(30), super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        text = elided(self.fontMetrics(), self.text(), self.width() + 1, self._keeps)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 

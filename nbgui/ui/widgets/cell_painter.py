@@ -2,13 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from nbgui.reports.grid import Cell
 from nbgui.ui import theme
 from nbgui.ui.icons import icon
 from nbgui.ui.theme import px
+from nbgui.ui.widgets.basics import elided
 from nbgui.ui.widgets.grid_model import GridModel
 
 _LONGEST_TEXT = 300
@@ -18,6 +19,11 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 def one_line(text: str) -> str:
     return " ".join(text[:_LONGEST_TEXT].splitlines())
+
+
+def shown_text(cell: Cell, metrics: QFontMetrics, width: int) -> str:
+    cut = len(cell.text) - cell.keeps
+    return elided(metrics, one_line(cell.text[:cut]) + cell.text[cut:], width, cell.keeps)
 
 
 def paint_chip(painter: QPainter, box: QRectF, label: int) -> None:
@@ -87,9 +93,7 @@ class CellPainter(QStyledItemDelegate):
             ink = colours.accent
         painter.setFont(font)
         painter.setPen(QColor(ink))
-        text = painter.fontMetrics().elidedText(
-            one_line(cell.text), Qt.TextElideMode.ElideRight, int(inner.width()) + 1
-        )
+        text = shown_text(cell, painter.fontMetrics(), int(inner.width()) + 1)
         painter.drawText(inner, _LEFT if cell.value is None or cell.label is not None else _RIGHT, text)
 
 

@@ -49,6 +49,7 @@ class GridView(QTableView):
         self._session, self._stretch = session, stretch
         self._sorted: tuple[int, bool] | None = None
         self._widths: list[int] = []
+        self._floors: list[int] = []  # what each column may be cut to, where the view is crowded
         self._spare = 0
         self.paste: Callable[[], object] | None = None
         self.holds_selection_in: int | None = None  # a click in this column acts on all the selected rows
@@ -70,6 +71,7 @@ class GridView(QTableView):
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         rows.hide()
+        columns.setMinimumSectionSize(px(16))
         for header in (rows, columns):
             header.setHighlightSections(False)
         # Selecting a whole column asks Python about each of a million rows.
@@ -92,7 +94,7 @@ class GridView(QTableView):
         kept = self.cells.order if self._sorted and grid.length == self.grid.length else None
         self.cells.show(grid, kept)
         self.verticalHeader().setVisible(grid.row_numbers is not None)
-        self._widths = self._measure()
+        self._widths, self._floors = self._measure()
         self._fit_columns()
         self.sort_by(self._sorted)
         self.verticalScrollBar().setValue(scrolled if keeps_place else 0)
@@ -118,16 +120,16 @@ class GridView(QTableView):
         following = {(column, False): (column, True), (column, True): None}
         self.sort_by(following.get(self._sorted, (column, False)))  # type: ignore[arg-type]
 
-    def _measure(self) -> list[int]:
+    def _measure(self) -> tuple[list[int], list[int]]:
         grid, metrics = self.grid, self.fontMetrics()
         columns = min(len(grid.headers), _MEASURED_COLUMNS)
         depth = _MEASURED_CELLS // max(columns, 1)
         rows = sorted({*range(min(grid.length, depth)), *range(max(grid.length - 3, 0), grid.length)})
-        widths = []
+        widths, narrowest, smallest = [], [], self.horizontalHeader().minimumSectionSize()
         for column in range(columns):
-            widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(
-                20 if column in grid.header_labels else 8
-            )
+            is_class = column in grid.header_labels
+            widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(20 if is_class else 8)
+            widest, needed = min(widest, px(170)) if is_class else widest, px(64 if is_class else 170)
             for cell in (grid.cell(row, column) for row in rows):
                 extra = (
                     100
@@ -138,9 +140,12 @@ class GridView(QTableView):
                     if cell.label is not None
                     else 4
                 )
-                widest = max(widest, metrics.horizontalAdvance(one_line(cell.text)[:140]) + px(extra))
-            widths.append(min(widest + px(18), px(780 if columns <= 3 else 340)))
-        return widths
+                width = metrics.horizontalAdvance(one_line(cell.text)[:140]) + px(extra)
+                widest = max(widest, width if cell.label is None else min(width, px(220)))
+                needed = max(needed, width) if is_class or (cell.value is not None and cell.label is None) else needed
+            widths.append(max(min(widest + px(18), px(780 if columns <= 3 else 340)), smallest))
+            narrowest.append(min(needed + px(18), widths[-1]))
+        return widths, narrowest
 
     def natural_width(self) -> int:
         return sum(self._widths) + px(110) * (len(self.grid.headers) - len(self._widths)) + px(14)
@@ -151,6 +156,10 @@ class GridView(QTableView):
     def _fit_columns(self) -> None:
         widths = list(self._widths)
         if self._stretch is not None and widths and len(widths) == len(self.grid.headers):
+            # Long names give way, each in proportion, before numbers are pushed out of sight.
+            slack = [width - least for width, least in zip(widths, self._floors, strict=True)]
+            share = min(max(sum(widths) - self.viewport().width(), 0) / max(sum(slack), 1), 1)
+            widths = [width - round(share * spare) for width, spare in zip(widths, slack, strict=True)]
             least = min(widths[self._stretch], px(130))
             widths[self._stretch] = max(widths[self._stretch] + self.viewport().width() - sum(widths), least)
             if self._stretch and (excess := sum(widths) - self.viewport().width()) > 0:

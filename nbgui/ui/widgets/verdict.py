@@ -8,7 +8,7 @@ from nbgui.engine.explanation import Explanation
 from nbgui.ui import theme
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import ElidedLabel, column, row, tooltip
-from nbgui.wording import percent
+from nbgui.wording import percent, set_apart
 
 _MOST_BARS = 3
 
@@ -62,13 +62,16 @@ class Verdict(QWidget):
     def resizeEvent(self, event: object) -> None:
         self._bars.setVisible(self.width() > px(440))
 
+    def _announce(self, target: str, verdict: str) -> None:
+        self.title.setText(set_apart(target) + verdict, keeps=len(verdict))
+
     def show_explanation(self, explanation: Explanation) -> None:
         model, winner = explanation.model, explanation.winner
         if winner is None:
-            self.title.setText(f"{model.target} is undecided")
+            self._announce(model.target, " is undecided")
             self._detail.setText("Every class has a probability of 0")
         else:
-            self.title.setText(f"{model.target} = {explanation.prediction}")
+            self._announce(model.target, f" = {model.classes[winner]}")
             of = f", likeliest of {len(model.classes):,} classes" if len(model.classes) > _MOST_BARS else ""
             lead = "A tie at " if explanation.verdicts.tied[0] else ""
             self._detail.setText(f"{lead}{percent(explanation.posterior[winner])} probability (posterior){of}")

@@ -51,12 +51,15 @@ class AnswerSheet(QWidget):
         for place, line in enumerate(exercise.lines, 1):
             grid.addWidget(_yielding(ElidedLabel(line.heading, "strong" if line.total else "")), place, 0)
             for across, step in enumerate(line.steps, 1):
-                grid.addWidget(self._box(step) if step.hint else _given(step), place, across)
+                span = len(exercise.labels) if len(line.steps) == 1 and not step.hint else 1
+                grid.addWidget(self._box(step) if step.hint else _given(step), place, across, 1, span)
         grid.addWidget(label("Verdict", "strong"), last, 0)
         for across, each in enumerate(exercise.labels, 1):
             name, chip = exercise.model.classes[each], icon_label("square-fill", 13, theme.palette.of_class(each))
             grid.addLayout(row(chip, (_yielding(ElidedLabel(name, "strong")), 1), spacing=4), 0, across)
-            self.verdicts[each] = choice = button(shortened(name, 14), partial(self._decide, each))
+            self.verdicts[each] = choice = button(
+                shortened(name, 14 if len(exercise.labels) < 3 else 10), partial(self._decide, each)
+            )
             choice.setAccessibleName(f"Verdict: {name}")
             choice.setAutoDefault(True)  # so that Enter presses it
             choice.installEventFilter(self)
@@ -113,6 +116,7 @@ class AnswerSheet(QWidget):
         box = self.boxes[step]
         if box.text() != self.attempt.typed[step]:
             box.setText(self.attempt.typed[step])
+            box.setCursorPosition(0)  # or 75/16000 in a narrow box would read 5/16000
         self._signs[step].setVisible(mark is not None)
         if mark is not None:
             self._signs[step].setIcon(mark_icon(mark.state))

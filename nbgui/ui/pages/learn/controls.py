@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 from nbgui.lessons.scene import Control
 from nbgui.ui.icons import icon
 from nbgui.ui.theme import px
-from nbgui.wording import shortened
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, clear, column, label, line_edit, row
+from nbgui.wording import shortened
 
 _PLAY_MS = 9_000  # from end to end
 

@@ -162,7 +162,9 @@ class LessonView(QWidget):
             material = known or (Material.of(lesson, state, query) if own and state else Material.usual(lesson))
             desk = Desk(material, values, progress)
             try:
-                return Worked(material, material.caveat(lesson), desk.controls, step(desk))
+                scene = step(desk)
+                scene = replace(scene, text=material.brief(scene.text), finding=material.brief(scene.finding))
+                return Worked(material, material.caveat(lesson), desk.controls, scene)
             except NbguiError as error:  # the controls stay, as another choice may mend it
                 return Worked(material, "", desk.controls, error)
 

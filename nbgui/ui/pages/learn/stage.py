@@ -20,7 +20,6 @@ class ExhibitView(QWidget):
         super().__init__()
         self._title, self.view = ElidedLabel(role="small"), GridView(session, "Table", sortable=False, stretch=0)
         self.view.verticalHeader().setDefaultSectionSize(px(22))
-        self.view.horizontalHeader().setMinimumSectionSize(px(16))  # or Qt widens a narrow column past the edge
         self.setLayout(column(self._title, (self.view, 1), spacing=0))
         blanking = QShortcut(QKeySequence.StandardKey.Delete, self.view, context=Qt.ShortcutContext.WidgetShortcut)
         blanking.activated.connect(self._blank)

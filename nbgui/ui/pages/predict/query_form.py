@@ -56,8 +56,10 @@ class QueryForm(QWidget):
                 if isinstance(editor, QComboBox) and editor.currentText() != text:
                     editor.setCurrentIndex(editor.findText(text))
                     editor.setEditText(text)
+                    _show_start(editor.lineEdit())
                 elif isinstance(editor, QLineEdit) and editor.text() != text:
                     editor.setText(text)
+                    _show_start(editor)
                 elif isinstance(editor, QPlainTextEdit) and editor.toPlainText() != text:
                     editor.setPlainText(text)
 
@@ -105,3 +107,9 @@ class QueryForm(QWidget):
         typing.setPlaceholderText("any")
         box.editTextChanged.connect(partial(self.typed.emit, field.column))
         return box
+
+
+def _show_start(editor: QLineEdit | None) -> None:
+    """Qt scrolls to the end, where the last digits of a long number would pass for all of it."""
+    if editor is not None and not editor.hasFocus():
+        editor.setCursorPosition(0)
