@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from nbgui.ui.session import Session
+from nbgui.ui.tab_order import order_tabs
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.notices import EmptyState, Mend
 
@@ -36,6 +37,10 @@ class Page(QWidget):
     def heightForWidth(self, width: int) -> int:
         """The scroll area would otherwise take the height that tables prefer for the least that they need."""
         return self.minimumSizeHint().height()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(next)
 
     def refresh(self) -> None:
         """Bring the page up to date with the session."""

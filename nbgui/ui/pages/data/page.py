@@ -109,6 +109,9 @@ class DataPage(Page):
         else:
             self._survey = None
             self.rows.show_table(state.table, state.target)
+            if not len(state.table):
+                self.rows.view.go_to(0, 0)
+                self.rows.view.setFocus()  # there is nothing to do but type
             self.target.offer({name: shortened(name) for name in state.table.names}, state.target)
             self.session.jobs.start(self, "survey", partial(survey, state), self._take_survey)
         if not self.session.training:
