@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -28,12 +29,14 @@ class _Survey:
     loose: list[str] = field(default_factory=list)
     nested: list[str] = field(default_factory=list)
     not_text: list[str] = field(default_factory=list)
+    size: int = 0  # of the files, before any is unpacked
 
 
 def read_folder(folder: Path, options: ImportOptions, progress: Progress) -> Reading:
     """One row for each file, with the columns ``file``, ``text`` and ``class``."""
     survey = _survey(folder, progress)
     _require_classes(folder, survey.files, survey)
+    limits.check_bytes(survey.size)
     texts: dict[str, str] = {}
     doubts: dict[str, list[str]] = {}  # by encoding
     size = 0
@@ -76,7 +79,10 @@ def _survey(folder: Path, progress: Progress) -> _Survey:
             survey.classes.append(top.name)
             for entry in _entries(Path(top.path)):
                 progress.report(0, "Listing the files")
-                _place_for(entry, survey).append(f"{top.name}/{entry.name}")
+                (place := _place_for(entry, survey)).append(f"{top.name}/{entry.name}")
+                if place is survey.files:
+                    with suppress(OSError):  # reading it will say what is wrong
+                        survey.size += entry.stat().st_size
     return survey
 
 

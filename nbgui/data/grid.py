@@ -8,6 +8,7 @@ import numpy as np
 from nbgui.data.coding import coded, joined
 from nbgui.data.column import Column
 from nbgui.data.layout import Layout
+from nbgui.data.limits import cell_count
 from nbgui.data.records import Record
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, listed
@@ -103,6 +104,6 @@ def _too_many_cells(line: int, cells: list[str], layout: Layout, expected: int) 
     found = max(index + 1 for index, cell in enumerate(cells) if cell)
     others = "the header has" if layout.header else "most rows have"
     return NbguiError(
-        f"The row on line {line} has {found} cells, but {others} {expected}. Remove the extra cell, or put quotes "
-        "around a value that holds the separator. If the row is right, set the separator or the header row."
+        f"The row on line {line} has {cell_count(found)} cells, but {others} {expected}. Remove the extra cell, or put "
+        "quotes around a value that holds the separator. If the row is right, set the separator or the header row."
     )

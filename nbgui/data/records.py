@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from nbgui.data.limits import MOST_SPLIT
 from nbgui.errors import NbguiError
 
 
@@ -41,7 +42,7 @@ def records(text: str, separator: str, line: int = 1) -> Iterator[Record]:
             yield Record(line, cells, end + 1)
             line += text.count("\n", start, end)
         else:
-            cells = row.split() if separator == " " else [cell.strip() for cell in row.split(separator)]
+            cells = [cell.strip() for cell in row.split(None if separator == " " else separator, MOST_SPLIT)]
             yield Record(line, cells, end + 1)
         start, line = end + 1, line + 1
 
@@ -72,4 +73,7 @@ def _quoted_cells(text: str, start: int, separator: str, line: int) -> tuple[lis
         if not text.startswith(separator, position):
             break
         position += 1
+        if len(cells) == MOST_SPLIT:
+            end = text.find("\n", position) % (len(text) + 1)
+            return [*cells, text[position:end].strip()], end
     return cells, position

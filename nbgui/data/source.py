@@ -15,6 +15,7 @@ from nbgui.wording import names, quoted
 
 BLOCK = 2 * 1024**2  # no single call works on much more, so the window stays responsive
 
+_HELD_UNMEASURED = 32 * BLOCK
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251"),
@@ -39,11 +40,16 @@ def load(path: Path, progress: Progress) -> bytes:
             if size and not packed:
                 return file.read(size + BLOCK)
             stream = gzip.GzipFile(fileobj=file) if packed else file
+            unmeasured = packed and size > 0
             contents = io.BytesIO()
             while chunk := stream.read(BLOCK):
                 contents.write(chunk)
                 limits.check_bytes(contents.tell())
-                progress.report(min(1, file.tell() / size) if size else 0, "Unpacking")
+                done = min(1, file.tell() / size) if size else 0
+                progress.report(done, "Unpacking")
+                if unmeasured and contents.tell() > max(_HELD_UNMEASURED, done * limits.MOST_BYTES):
+                    _check_unpacked_size(path, progress.part(done, done))
+                    unmeasured = False
             return contents.getvalue()
     except FileNotFoundError:
         raise NbguiError(f"There is no file “{path}”. Check its name and folder.") from None
@@ -54,6 +60,14 @@ def load(path: Path, progress: Progress) -> bytes:
             f"{quoted(path.name)} cannot be read ({error.strerror or error}). "
             "Check that you may open it, and that no other program has locked it."
         ) from None
+
+
+def _check_unpacked_size(path: Path, progress: Progress) -> None:
+    """A file that heads for the limit is measured first, so that refusing it takes no memory."""
+    with gzip.open(path) as stream:
+        while stream.read(BLOCK):
+            limits.check_bytes(stream.tell())
+            progress.report(0, "Unpacking")
 
 
 def detect_encoding(data: bytes) -> str:

@@ -74,6 +74,11 @@ def _opened(data: bytes) -> Iterator["CalamineWorkbook"]:
                 "A sheet spans over 100 million cells, which is the limit. "
                 "Delete stray cells far from the table, or save it as CSV."
             ) from None
+        if b"opendocument.spreadsheet" in data[:200]:  # an ods is read whole on opening, which hides why that failed
+            raise NbguiError(
+                "The workbook is damaged, or a sheet spans over 100 million cells, which is the limit. "
+                "Open it in a spreadsheet program and save the table as CSV."
+            ) from error
         raise NbguiError(
             "The file is a damaged workbook, or a zip or Office file of another kind. "
             "Open it in a spreadsheet program and save it again as xlsx or CSV."

@@ -17,6 +17,7 @@ _MOST_DOCUMENT_BYTES = 3 * 1024**3
 # Past this, a tiny file could fill the memory. Large projects are stored unpacked, so they never reach it.
 _MOST_GROWTH = 100
 _ALWAYS_AFFORDABLE = 256 * 1024**2
+_AFFORDABLE_VALUES = 5_000_000  # in the document: three bytes of JSON can make an object of sixty
 _BLOCK = 4 * 1024**2
 _PLAIN_KINDS = "biuf"
 
@@ -35,6 +36,7 @@ class Packer:
     def write(self, document: dict[str, Any], file: BinaryIO, progress: Progress) -> None:
         text = json.dumps(document, allow_nan=False, separators=(",", ":")).encode()
         small = len(text) + sum(array.nbytes + 1024 for array in self._arrays.values()) < _ALWAYS_AFFORDABLE
+        small = small and _most_values(text) < _AFFORDABLE_VALUES
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED if small else zipfile.ZIP_STORED, compresslevel=1) as zip_:
             zip_.writestr(DOCUMENT, text)
             for (name, array), share in progress.each(list(self._arrays.items())):
@@ -49,7 +51,7 @@ class Unpacker:
     """Raises ``ValueError`` or ``KeyError`` for contents that a ``Packer`` would not write."""
 
     def __init__(self, zip_: zipfile.ZipFile, file_size: int, progress: Progress) -> None:
-        self._zip, self._progress = zip_, progress
+        self._zip, self._file_size, self._progress = zip_, file_size, progress
         self._total = _unpacked_size(zip_.infolist())
         self._done = 0
         if self._total > min(MOST_BYTES, _ALWAYS_AFFORDABLE + _MOST_GROWTH * file_size):
@@ -60,7 +62,10 @@ class Unpacker:
         if size > _MOST_DOCUMENT_BYTES:
             raise ValueError("its settings are unreasonably large")
         with self._zip.open(DOCUMENT) as member:
-            return json.loads(member.read(size))
+            text = member.read(size)
+        if _most_values(text) > _AFFORDABLE_VALUES + self._file_size:
+            raise ValueError("its settings hold unreasonably many values")
+        return json.loads(text)
 
     def get(self, name: str) -> np.ndarray:
         size = self._claim(name)
@@ -84,6 +89,10 @@ class Unpacker:
         if self._done > self._total:
             raise ValueError("it uses one array many times")
         return size
+
+
+def _most_values(text: bytes) -> int:
+    return sum(map(text.count, (b",", b"[", b"{")))
 
 
 def _unpacked_size(members: Sequence[zipfile.ZipInfo]) -> int:

@@ -170,6 +170,15 @@ def test_a_document_that_does_not_fit_is_damage(path, change):
         load_project(path)
 
 
+def test_a_small_file_of_very_many_values_is_refused_but_what_was_saved_opens(path, monkeypatch):
+    monkeypatch.setattr(archive, "_AFFORDABLE_VALUES", 1_000)
+    rewrite(path, lambda document, _: document.update(padding=[[]] * 50_000))
+    with pytest.raises(NbguiError, match="damaged"):
+        load_project(path)
+    save_project(Project(ProjectState(Source("t"), table_of(c=["0," * 50_000]), None), None), path)
+    assert load_project(path).state.table["c"].text(0) == "0," * 50_000
+
+
 def test_unpacking_is_bounded_but_what_was_saved_always_opens(path, monkeypatch):
     monkeypatch.setattr(archive, "_ALWAYS_AFFORDABLE", 10_000)
     rewrite(path, lambda _, members: members.update(padding=bytes(3_000_000)))
