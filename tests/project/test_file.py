@@ -186,3 +186,14 @@ def test_unpacking_is_bounded_but_what_was_saved_always_opens(path, monkeypatch)
         load_project(path)
     save_project(Project(ProjectState(Source("t"), table_of(w=np.zeros(50_000)), None), None), path)
     assert len(load_project(path).state.table) == 50_000
+
+
+@pytest.mark.parametrize(("field", "value"), [("longest", 4), ("vectors", "tfidf"), ("alpha", "1"), ("remark", None)])
+def test_a_field_that_a_trial_query_would_pass_is_damage(path, field, value):
+    table = table_of(t=["red apples", "red pears", "sour apples", "sour plums"], y="a a b b")
+    save_project(
+        Project(ProjectState(Source("t"), table, "y", Settings({"t": parse_spec("text")})), None).trained(), path
+    )
+    rewrite(path, lambda document, _: term(document, 0).update({field: value}))
+    with pytest.raises(NbguiError, match="damaged"):
+        load_project(path)

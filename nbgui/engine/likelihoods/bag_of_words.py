@@ -91,7 +91,8 @@ class FittedBag(Likelihood):
     def is_sound(self) -> bool:
         rarities = len(self.vocabulary) if self.vectors == "tfidf" else 0
         shaped = self.rarity.shape == (rarities,) and self.texts.shape == self.counts.shape[1:]
-        return bool(shaped and self.vectors in _TITLES and ((self.rarity > 0) & (self.rarity < np.inf)).all())
+        known = self.vectors in _TITLES and 1 <= self.longest <= 3
+        return bool(shaped and known and ((self.rarity > 0) & (self.rarity < np.inf)).all())
 
     @cached_property
     def table(self) -> CountTable:
