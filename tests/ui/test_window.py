@@ -141,3 +141,11 @@ def test_theme_and_zoom_keep_the_work(user):
     page = user.command("zoom in")
     assert (theme.palette.window, theme.zoom) == ("#14161D", 1.1)
     assert user.read(page.panel.table)[5][0] == "Sum of logs"
+
+
+@pytest.mark.parametrize("zoom", ["1.25", "1.5"])
+def test_no_page_scrolls_sideways_on_a_projector(user, zoom):
+    user.example("penguins")
+    user.window.restyle("zoom", zoom)
+    pages = {name: user.go(name) for name in user.window.navigation}
+    assert [name for name, page in pages.items() if page.width() > page.parentWidget().width()] == []

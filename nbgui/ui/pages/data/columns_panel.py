@@ -11,7 +11,7 @@ from nbgui.project.state import ProjectState
 from nbgui.reports.data_tables import ColumnSummary
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.session import Session
-from nbgui.ui.widgets.basics import STRETCH, column, label, row, search_box, tooltip
+from nbgui.ui.widgets.basics import ElidedLabel, column, label, row, search_box, tooltip
 from nbgui.ui.widgets.grid_view import GridView
 
 TARGET, NAME, KIND, REASON = range(4)
@@ -34,10 +34,8 @@ class ColumnsPanel(QWidget):
         self.view.picked.connect(self._pick)
         self.view.menu_opening.connect(self.add_kind_actions)
         self.view.selectionModel().selectionChanged.connect(self.selection_changed)
-        hint = label("Click a kind to change it. Ctrl or Shift selects several.", "small")
-        self.setLayout(
-            column(row(8, label("Columns", "heading"), hint, STRETCH, self.search), (self.view, 1), spacing=4)
-        )
+        hint = ElidedLabel("Click a kind to change it. Ctrl or Shift selects several.", "small")
+        self.setLayout(column(row(8, label("Columns", "heading"), (hint, 1), self.search), (self.view, 1), spacing=4))
 
     def show_columns(self, state: ProjectState, summaries: list[ColumnSummary]) -> None:
         self._state, self._summaries = state, summaries

@@ -80,9 +80,10 @@ class RowsEditor(QWidget):
 
     def _edit(self, title: str, change: Callable[[Table], Table]) -> None:
         state = self._session.state
-        assert state is not None and state.table is not None
+        if state is None or state.table is not self._table:  # an editor or a menu has outlived its table
+            return
         try:
-            self._session.change(title, with_table(state, change(state.table)))
+            self._session.change(title, with_table(state, change(self._table)))
         except NbguiError as error:
             self._session.complained.emit(str(error))
 

@@ -1,8 +1,6 @@
 """The calculation of an exercise, with a box for each number and a button for each verdict."""
 
-from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QKeyEvent
@@ -79,15 +77,8 @@ class AnswerSheet(QWidget):
         box.installEventFilter(self)
         return _yielding(box)
 
-    def controls(self) -> Iterator[QWidget]:
-        yield from (*self.boxes.values(), *self.verdicts.values())
-
     def control(self, step: Step | None) -> QWidget:
         return next(iter(self.verdicts.values())) if step is None else self.boxes[step]
-
-    def join_tab_order(self, before: QWidget) -> None:
-        for first, second in pairwise([before, *self.controls()]):
-            QWidget.setTabOrder(first, second)
 
     def _edit(self, step: Step, text: str) -> None:
         self.attempt.retype(step, text)
@@ -116,8 +107,10 @@ class AnswerSheet(QWidget):
         box = self.boxes[step]
         if box.text() != self.attempt.typed[step]:
             box.setText(self.attempt.typed[step])
-            box.setCursorPosition(0)  # or 75/16000 in a narrow box would read 5/16000
-        self._signs[step].setVisible(mark is not None)
+            box.setCursorPosition(0)
+        # The sign gives way where it would hide the last digit of a shown answer such as 75/16000.
+        spare = box.width() - box.fontMetrics().horizontalAdvance(box.text())
+        self._signs[step].setVisible(mark is not None and not (mark.state == "shown" and px(12) < spare < px(42)))
         if mark is not None:
             self._signs[step].setIcon(mark_icon(mark.state))
         box.setAccessibleDescription(f"{mark.title}. {mark.text}" if mark else "")

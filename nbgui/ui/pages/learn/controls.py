@@ -1,7 +1,6 @@
 """The controls that a lesson's step asks for."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
@@ -68,10 +67,8 @@ class Dial(QWidget):
 class Controls(QWidget):
     changed = Signal(str, object)
 
-    def __init__(self, after: QWidget) -> None:
-        """``after`` is the widget that the Tab key comes from."""
+    def __init__(self) -> None:
         super().__init__()
-        self._after = after
         self.widgets: dict[str, Any] = {}
         self._made: dict[str, tuple[object, QWidget]] = {}
         self._above, self._beside = column(), row(spacing=12)
@@ -93,22 +90,12 @@ class Controls(QWidget):
                 line = self._above if each.form == "text" else self._beside
                 line.addWidget(self._made[each.key][1], 3 * isinstance(self.widgets[each.key], Dial))
             self._beside.addLayout(row(STRETCH), 1)
-            self._order_tabs()
         for each in controls:
             widget = self.widgets[each.key]
             if not isinstance(widget, QLineEdit):
                 widget.select(each.value)
             elif widget.text() != each.value:
                 widget.setText(each.value)
-
-    def _order_tabs(self) -> None:
-        """Qt puts new widgets last, after the Next button."""
-        parts = [part for _, cell in self._made.values() for part in cell.findChildren(QWidget)]
-        stops = [
-            part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus and part.window() is self.window()
-        ]
-        for before, after in pairwise([self._after, *stops]):
-            QWidget.setTabOrder(before, after)
 
     def _make(self, control: Control) -> QWidget:
         widget: Any

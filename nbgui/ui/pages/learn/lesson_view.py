@@ -59,7 +59,7 @@ class LessonView(QWidget):
         self.steps = Segments("Step", {name: name for name in (*lesson.steps, QUESTIONS)}, self._place.step)
         self.steps.chosen.connect(self._go)
         self.caveat, self.text, self.finding = ElidedLabel(role="small"), label(wrap=True), Notices()
-        self.controls, self.stage = Controls(self.steps.buttons[QUESTIONS]), Stage(session)
+        self.controls, self.stage = Controls(), Stage(session)
         self._busy = self._outdated = False
         self.controls.changed.connect(self._change)
         self.stage.plot.dragged.connect(self._drag)

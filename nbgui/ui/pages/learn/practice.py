@@ -184,7 +184,6 @@ class PracticeView(QWidget):
         self.sheet = sheet = AnswerSheet(attempt)
         self._holder.addWidget(sheet)
         sheet.show()
-        sheet.join_tab_order(self.table)
         sheet.entered.connect(self._enter)
         sheet.marked.connect(self._move_on)
         self._stack.setCurrentWidget(self._body)

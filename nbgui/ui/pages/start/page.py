@@ -13,7 +13,7 @@ from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, clear, column, holding, icon_label, label, row
 from nbgui.wording import shortened
 
-_TILES_A_ROW = 3
+_ROOMY_ZOOM = 1.25  # above it, three tiles are wider than a projector
 
 
 class StartPage(Page):
@@ -24,7 +24,7 @@ class StartPage(Page):
         gallery = QGridLayout()
         gallery.setSpacing(px(10))
         for place, tile in enumerate(self.tiles.values()):
-            gallery.addWidget(tile, *divmod(place, _TILES_A_ROW))
+            gallery.addWidget(tile, *divmod(place, 3 if theme.zoom <= _ROOMY_ZOOM else 2))
         own = card(
             label("Your own table", "heading"),
             label(
@@ -45,11 +45,11 @@ class StartPage(Page):
         own.setFixedWidth(px(270))
         title = column(
             label("Naive Bayes Workbench", "hero"),
-            label("Train a classifier, and trace every number back to the rows that it came from.", "muted"),
+            ElidedLabel("Train a classifier, and trace every number back to the rows that it came from.", "muted"),
             spacing=4,
         )
         course = button(
-            "New to Naive Bayes? Take the course",
+            "New to Naive Bayes? Take the course" if theme.zoom <= _ROOMY_ZOOM else "Take the course",
             partial(session.page_wanted.emit, "learn"),
             "graduation-cap",
             "primary",
@@ -57,7 +57,7 @@ class StartPage(Page):
         )
         content = holding(
             column(
-                row(title, STRETCH, course),
+                row((title, 1), course),
                 12,
                 row(own, (column(label("Or start from an example", "heading"), gallery, STRETCH), 1), spacing=22),
                 spacing=4,
