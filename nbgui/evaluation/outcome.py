@@ -77,6 +77,8 @@ class Outcome:
 
 
 def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outcome:
+    if not problem.groups:
+        raise NbguiError(f"The table has no column besides {quoted(problem.target)}. Add a column to predict it from.")
     folds, notes = plan.deal(problem)
     _check_priors(problem, folds)
     started = time.perf_counter()

@@ -113,3 +113,8 @@ def test_a_test_file_is_matched_by_name_and_may_bring_new_classes():
 def test_a_test_file_that_cannot_be_marked(columns, words):
     with pytest.raises(NbguiError, match=words):
         evaluate(learn(table_of(p="u v", y="a b"))[1], Plan("test", test=table_of(**columns)))
+
+
+def test_a_table_of_only_the_target_is_refused():
+    with pytest.raises(NbguiError, match="no column besides"):
+        evaluate(pose(table_of(y=list("aabb")), "y", Settings()), Plan())
