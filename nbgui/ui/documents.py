@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 from nbgui.data.options import ImportOptions
 from nbgui.errors import NbguiError
@@ -158,6 +158,8 @@ class Documents(QObject):
 
     def after_settling(self, then: Then) -> None:
         """Go on once unsaved work is saved or given up."""
+        if isinstance(field := self._window.focusWidget(), QLineEdit | QAbstractSpinBox):
+            field.clearFocus()  # what is being typed is work on this table, and must not reach the next
         state = self._session.state
         if state is None or not self._session.modified:
             then()

@@ -1,6 +1,7 @@
 import threading
 
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from benchmarks.stress import Driver
@@ -55,3 +56,21 @@ def test_the_check_notices_a_stale_prediction_and_a_stale_model(user):
     assert "posterior" in next(stale_results(user.window, cancelled=False))
     session.history.push("unannounced", session.state.with_target(session.state.table.names[0]))
     assert "session's model" in next(stale_results(user.window, cancelled=False))
+
+
+def test_a_cell_being_typed_stays_with_its_own_table(user, answers, qtbot):
+    def type_while_opening():
+        view = user.window.page.rows.view
+        view.setFocus()
+        view.edit_cell(0, 0)
+        QTest.keyClicks(user.window.focusWidget(), "77")
+        user.command("example tennis")
+
+    user.open("a,y\n1,p\n2,q\n")
+    user.window.activateWindow()
+    qtbot.waitUntil(user.window.isActiveWindow)
+    answers.append(QMessageBox.StandardButton.Cancel)
+    type_while_opening()
+    assert user.session.state.table.row(0) == {"a": "77", "y": "p"}
+    type_while_opening()
+    assert (len(user.session.state.table), user.session.modified) == (14, False)
