@@ -242,7 +242,7 @@ def run(actions: int = 20_000, seed: int = 1, lockstep: bool = False) -> Iterato
             print(f"{driver.done.total()} actions, {time.monotonic() - start:.0f} s: {prints[-1]}", file=sys.stderr)
     faulthandler.cancel_dump_traceback_later()
     yield Figure(f"thousands of actions, seed {seed}", driver.done.total() / 1000, least=actions / 1000)
-    yield from (Figure(f"  {kind}", count) for kind, count in driver.done.most_common())
+    yield from (Figure(f"  {kind}: {count:,}", 100 * count / actions, "%") for kind, count in driver.done.most_common())
     yield Figure("actions made while a job was under way", 100 * driver.raced / actions, "%")
     yield Figure("checks against a fresh training", driver.checks)
     yield from (Figure(kind, len(found), most=0) for kind, found in driver.faults.items())

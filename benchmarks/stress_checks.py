@@ -49,7 +49,9 @@ def footprint() -> Footprint:
     resident = int(status.read_text().split()[1]) * mmap.PAGESIZE if status.exists() else 0
     roots = [QApplication.instance(), *(each for each in QApplication.topLevelWidgets() if each.parent() is None)]
     objects = sum(1 + len(root.findChildren(QObject)) for root in roots if root)
-    return Footprint(resident / 1e6, _heap() / 1e6, len(QApplication.allWidgets()), objects, len(gc.get_objects()))
+    # Looking for children makes PySide wrap Qt's own objects, and it keeps some 900 of those wrappers each time.
+    own = sum(not str(type(each).__module__).startswith("PySide6") for each in gc.get_objects())
+    return Footprint(resident / 1e6, _heap() / 1e6, len(QApplication.allWidgets()), objects, own)
 
 
 def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
