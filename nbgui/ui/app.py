@@ -1,6 +1,5 @@
 """Starts the window."""
 
-import gc
 import os
 import sys
 import threading
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.ui import theme
 from nbgui.ui.icons import application_icon
+from nbgui.ui.memory import look_after_memory
 from nbgui.ui.preferences import Preferences
 from nbgui.ui.window import Window
 
@@ -28,7 +28,7 @@ def make_application() -> QApplication:
     theme.load_fonts()
     # A job's Python code gives way to the window's after this long.
     sys.setswitchinterval(0.0001)
-    _collect_garbage_here(application)
+    look_after_memory(application)
     return application
 
 
@@ -60,18 +60,3 @@ def _load_ahead() -> None:
     """Import the heavy libraries while the user reads the start page."""
     for name in _SOON_NEEDED:
         import_module(name)
-
-
-def _collect_garbage_here(application: QApplication) -> None:
-    """Left to itself the collector may run in a job's thread, and a Qt object must not be destroyed there."""
-
-    def collect() -> None:
-        young, middle, old = gc.get_count()
-        if young > 2_000:
-            gc.collect(2 if old > 20 else 1 if middle > 10 else 0)
-
-    gc.disable()
-    gc.freeze()  # what has been imported stays, and need not be looked through again
-    timer = QTimer(application, interval=100)
-    timer.timeout.connect(collect)
-    timer.start()
