@@ -14,7 +14,7 @@ from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names
 
 _CELLS_A_CHUNK = 60_000  # rows × classes; small enough to stay in the processor's cache
-_FEWEST_ROWS_A_CHUNK = 500
+_FEWEST_ROWS_A_CHUNK = 6_000  # numpy is twice as slow along shorter runs
 
 
 @dataclass(frozen=True, eq=False)

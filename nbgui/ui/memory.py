@@ -8,6 +8,7 @@ import time
 from PySide6.QtCore import QObject, QTimer
 
 _SECONDS_BETWEEN_TRIMS = 2
+_M_ARENA_MAX = -8
 
 
 def look_after_memory(owner: QObject) -> None:
@@ -29,10 +30,12 @@ def _collect() -> None:
 
 def _keep_trimming() -> None:
     """glibc keeps what each job's thread has freed, which adds up to hundreds of megabytes over a long lab."""
-    time.sleep(_SECONDS_BETWEEN_TRIMS)
+    time.sleep(0.1)
     import ctypes  # late, for the sake of the launch
 
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
-    while trim:
-        trim(0)
-        time.sleep(_SECONDS_BETWEEN_TRIMS)
+    library = ctypes.CDLL(None)
+    if hasattr(library, "malloc_trim"):
+        library.mallopt(_M_ARENA_MAX, 1)  # only the first arena can be trimmed whole
+        while True:
+            time.sleep(_SECONDS_BETWEEN_TRIMS)
+            library.malloc_trim(0)
