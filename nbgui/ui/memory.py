@@ -30,7 +30,7 @@ def _collect() -> None:
 
 def _keep_trimming() -> None:
     """glibc keeps what each job's thread has freed, which adds up to hundreds of megabytes over a long lab."""
-    time.sleep(0.1)
+    time.sleep(0.5)
     import ctypes  # late, for the sake of the launch
 
     library = ctypes.CDLL(None)

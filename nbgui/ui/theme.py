@@ -14,6 +14,8 @@ from nbgui.palette import DARK, LIGHT, Palette
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0)
 palette: Palette = LIGHT
 zoom = 1.0
+# For the window. On the application, it would restyle every widget at each step of building a page.
+style_sheet = ""
 
 
 def px(length: float) -> int:
@@ -33,7 +35,7 @@ def load_fonts() -> None:
 
 def apply(name: str, new_zoom: float) -> None:
     """``name`` is light, dark or system. Widgets built before keep their old lengths, so pages are built anew."""
-    global palette, zoom
+    global palette, zoom, style_sheet
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
@@ -46,7 +48,7 @@ def apply(name: str, new_zoom: float) -> None:
     application.setPalette(_qt_palette())
     template = resource("style.qss").read_text(encoding="utf-8")
     template = re.sub(r"(?<![\d.])([2-9]|\d\d+)px", lambda match: f"{px(int(match[1]))}px", template)
-    application.setStyleSheet(Template(template).safe_substitute(asdict(palette), icons=resource("icons").as_posix()))
+    style_sheet = Template(template).safe_substitute(asdict(palette), icons=resource("icons").as_posix())
 
 
 def _qt_palette() -> QPalette:

@@ -102,6 +102,7 @@ class Window(QMainWindow):
         self.fault_dialog.show_fault(error)
 
     def _build(self) -> None:
+        self.setStyleSheet(theme.style_sheet)
         self._stack, self.complaints = QStackedWidget(), Notices()
         self.complaints.setContentsMargins(px(14), px(10), px(14), 0)
         self._areas: dict[str, QScrollArea] = {}
