@@ -30,6 +30,7 @@ _FALLBACK_FONTS = (
     "Arial Unicode MS",
 )
 _FALLBACK_FILES = ("wqy-microhei.ttc", "NotoSansCJK-Regular.ttc")
+_FORMULA_FONTS = ("STIXGeneral", "STIXGeneral:italic", "STIXGeneral:bold", "STIXSizeOneSym")
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv<>PX"
 # matplotlib's settings and font cache are global, so one figure is drawn at a time.
@@ -141,6 +142,9 @@ def save(drawing: Drawing, sheet: Sheet, file: IO[bytes], image_format: str) -> 
 def _styled(palette: Palette) -> Iterator[None]:
     with _DRAWING, matplotlib.rc_context(_settings(palette)):
         yield
+        # A font keeps a new copy of each glyph of each formula until it is cleared.
+        for name in _FORMULA_FONTS:
+            font_manager.get_font(font_manager.findfont(name)).clear()
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from nbgui.assets import resource
@@ -46,6 +46,7 @@ def apply(name: str, new_zoom: float) -> None:
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     application.setFont(font)
     application.setPalette(_qt_palette())
+    QPixmapCache.clear()  # scaled icons are filed by palette, so the old ones are never asked for again
     template = resource("style.qss").read_text(encoding="utf-8")
     template = re.sub(r"(?<![\d.])([2-9]|\d\d+)px", lambda match: f"{px(int(match[1]))}px", template)
     style_sheet = Template(template).safe_substitute(asdict(palette), icons=resource("icons").as_posix())
