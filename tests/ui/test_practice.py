@@ -81,3 +81,11 @@ def test_worksheets_as_html(user):
     user.will_pick("all.html")
     user.click(view.save_button)
     assert titles("all.html")[-4:] == ["Worksheet 1", "Worksheet 2", "Key 1", "Key 2"]
+
+
+def test_a_question_being_drawn_outlasts_a_change_of_theme(user):
+    user.open("c,y\nu,a\nu,a\nv,a\nv,b\n")
+    user.session.ask({"c": "u"})
+    show(user, "practice").source.chosen.emit("own")
+    user.window.restyle("theme", "dark")
+    assert user.wait().view.asking.text() == "Predict y for c = u."

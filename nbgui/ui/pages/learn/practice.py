@@ -49,6 +49,7 @@ class _Kept:
     source: str
     question: Question | None = None
     attempt: Attempt | None = None
+    awaited: int | None = None  # the number of a question that is still being made
     basis: object = None  # the user's model and query, if the question is on them
 
 
@@ -84,10 +85,10 @@ class PracticeView(QWidget):
             QShortcut(QKeySequence(key), self, act, context=Qt.ShortcutContext.WindowShortcut)
         session.training_changed.connect(self._follow_session)
         session.query_changed.connect(self._follow_session)
-        if self._kept.question and self._kept.attempt:
+        if self._kept.question and self._kept.attempt and self._kept.awaited is None:
             self._show(self._kept.question, self._kept.attempt, focus=False)
         else:
-            self._ask(focus=False)
+            self._ask(self._kept.awaited or 0, focus=False)
 
     def _make_evidence(self) -> QWidget:
         self.evidence = Segments("What to work from", {"rows": "Rows", "counts": "Counts and sums"})
@@ -130,7 +131,7 @@ class PracticeView(QWidget):
 
     def _ask(self, number: int = 0, focus: bool = True) -> None:
         session, kept = self.session, self._kept
-        kept.basis = session.trained, session.training, session.query
+        kept.basis, kept.awaited = (session.trained, session.training, session.query), number
         if kept.source != "own":
             pose = partial(question, kept.source, number)
         elif session.trained is not None and not session.training:
@@ -169,13 +170,13 @@ class PracticeView(QWidget):
         )
 
     def _say(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
-        self._kept.question = self._kept.attempt = self.sheet = None
+        self._kept.question = self._kept.attempt = self._kept.awaited = self.sheet = None
         self.tally.setText("")
         self.empty.say(symbol, title, text, *mends)
         self._stack.setCurrentWidget(self.empty)
 
     def _show(self, asked: Question, attempt: Attempt, focus: bool) -> None:
-        self._kept.question, self._kept.attempt = asked, attempt
+        self._kept.question, self._kept.attempt, self._kept.awaited = asked, attempt, None
         self.asking.setText(asked.text)
         self.rules.setText(asked.rules)
         self.evidence.buttons["rows"].setVisible(asked.rows is not None)
