@@ -1,8 +1,10 @@
 import threading
 
-from PySide6.QtCore import QTimer
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPixmap, QPixmapCache
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from benchmarks.stress import Driver
 from benchmarks.stress_checks import stale_results
@@ -74,3 +76,33 @@ def test_a_cell_being_typed_stays_with_its_own_table(user, answers, qtbot):
     assert user.session.state.table.row(0) == {"a": "77", "y": "p"}
     type_while_opening()
     assert (len(user.session.state.table), user.session.modified) == (14, False)
+
+
+@pytest.mark.parametrize(
+    ("rearrange", "shown"),
+    [
+        (lambda rows: rows.search.setText("q"), ["2"]),
+        (lambda rows: rows.view.sort_by((0, True)), ["77", "3", "2", ""]),
+    ],
+    ids=["search", "sort"],
+)
+def test_rows_do_not_move_under_a_cell_being_typed(user, rearrange, shown):
+    user.open("a,y\n1,p\n2,q\n3,p\n")
+    rows = user.window.page.rows
+    rearrange(rows)
+    rows.view.edit_cell(0, 0)
+    editor = rows.view.findChild(QLineEdit)
+    QTest.keyClicks(editor, "77")
+    user.wait()
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    user.wait()
+    assert [user.session.state.table.row(place)["a"] for place in range(3)] == ["77", "2", "3"]
+    cells = rows.view.cells
+    assert [cells.cell(line, 0).text for line in range(cells.rowCount())] == shown
+
+
+def test_a_new_theme_drops_the_pictures_of_the_old(user):
+    QPixmapCache.insert("old icon", QPixmap(8, 8))
+    assert QPixmapCache.find("old icon", QPixmap())
+    user.command("theme dark")
+    assert not QPixmapCache.find("old icon", QPixmap())

@@ -34,6 +34,7 @@ class GridView(QTableView):
     picked_by_key = Signal(int, int)
     moved = Signal(int, int)  # the current cell changed
     menu_opening = Signal(QMenu)
+    typing_ended = Signal()
 
     def __init__(
         self,
@@ -85,6 +86,11 @@ class GridView(QTableView):
     def grid(self) -> Grid:
         return self.cells.grid
 
+    @property
+    def typing(self) -> bool:
+        """Rows must not move meanwhile, or the text would be lost or reach another row."""
+        return self.state() == QAbstractItemView.State.EditingState
+
     def show_grid(self, grid: Grid, spare: int = 0) -> None:
         """The last ``spare`` lines are for typing into, and are not exported."""
         self._spare, scrolled = spare, self.verticalScrollBar().value()
@@ -108,7 +114,11 @@ class GridView(QTableView):
             self._reorder(None)
             return
         header.setSortIndicator(wanted[0], Qt.SortOrder.DescendingOrder if wanted[1] else Qt.SortOrder.AscendingOrder)
-        self._session.jobs.start(self, "sort", lambda _: grid.order(*wanted), self._reorder)
+        self._session.jobs.start(self, "sort", lambda _: grid.order(*wanted), self._take_order)
+
+    def _take_order(self, order: np.ndarray) -> None:
+        if not self.typing:
+            self._reorder(order)
 
     def _reorder(self, order: np.ndarray | None) -> None:
         self.cells.order = order
@@ -193,13 +203,15 @@ class GridView(QTableView):
         below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
             self.setCurrentIndex(below)
+        self.sort_by(self._sorted)
+        self.typing_ended.emit()
 
     def go_to(self, row: int, column: int = 0) -> None:
         shown = row if self.cells.order is None else int(np.flatnonzero(self.cells.order == row)[0])
         self.setCurrentIndex(self.cells.index(shown, column))
 
     def edit_cell(self, row: int, column: int) -> None:
-        if self.cells.editable(row, column) and self.state() != QAbstractItemView.State.EditingState:
+        if self.cells.editable(row, column) and not self.typing:
             self.go_to(row, column)
             self.edit(self.currentIndex())
 

@@ -37,6 +37,7 @@ class RowsEditor(QWidget):
         self.view.cells.editable = lambda line, place: True
         self.view.cells.edited.connect(lambda line, place, text: self._write(line, place, [[text]]))
         self.view.picked_by_key.connect(self.view.edit_cell)
+        self.view.typing_ended.connect(self._find)
         self.view.menu_opening.connect(self._add_actions)
         self.view.horizontalHeader().sectionDoubleClicked.connect(self._ask_name)
         self.view.paste = self.paste
@@ -59,11 +60,15 @@ class RowsEditor(QWidget):
 
     def _find(self) -> None:
         if wanted := self.search.text().strip():
-            self._session.jobs.start(self, "find", partial(rows_holding, self._table, wanted), self._fill)
+            self._session.jobs.start(self, "find", partial(rows_holding, self._table, wanted), self._take_found)
         else:
             self._session.jobs.drop(self, "find")
             if self._found is not None:
                 self._fill(None)
+
+    def _take_found(self, found: np.ndarray) -> None:
+        if not self.view.typing:
+            self._fill(found)
 
     def _fill(self, found: np.ndarray | None) -> None:
         self._found = found
