@@ -84,3 +84,14 @@ def test_the_page_is_no_wider_than_a_zoomed_window(user):
     page = user.go("explore")
     for view in page.views.buttons.values():
         assert user.click(view).width() <= page.parentWidget().width()
+
+
+@pytest.mark.parametrize("key", ["nomogram", "map", "flips", "dependence"])
+def test_a_view_cannot_be_worked_before_it_has_a_query(user, key):
+    user.example("tennis")
+    page = user.go("explore")
+    view = type(page._all[key])(user.session)
+    assert not view.isEnabled() and not view.controls.isEnabled()
+    view.show_scene(page.scene)
+    user.wait()
+    assert view.isEnabled() and view.controls.isEnabled()

@@ -48,10 +48,17 @@ class View(QWidget):
             choice.setMinimumWidth(px(70))  # they give way when the window is zoomed
         self._stack.addWidget(body)
         self.show_body()
+        self._allow_input()
+
+    def _allow_input(self) -> None:
+        """Until the first scene there is nothing for a control to act on."""
+        for part in (self, self.controls):
+            part.setEnabled(self.scene is not None)
 
     def show_scene(self, scene: Scene) -> None:
         if scene is not self.scene:
             before, self.scene = self.scene, scene
+            self._allow_input()
             self.follow(scene, before if before and before.trained is scene.trained else None)
 
     def follow(self, scene: Scene, before: Scene | None) -> None:
