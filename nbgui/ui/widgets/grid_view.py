@@ -257,7 +257,7 @@ class GridView(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and current.isValid():
-            if self.state() != QAbstractItemView.State.EditingState:
+            if not self.typing:
                 for signal in (self.picked, self.picked_by_key):
                     signal.emit(self.cells.source(current.row()), current.column())
         else:

@@ -25,7 +25,7 @@ def flip_tile(flip: Flip, classes: Sequence[str], pressed: Callable[[], object])
     change, tile = flip.change, button("", pressed, role="tile")
     verdict, chance = classes[flip.winner], f"{'a tie at ' * flip.tied}{percent(flip.probability)} probability"
     tile.setAccessibleName(f"{change.column}: {change.shown} gives {verdict}, {chance}")
-    tile.setStyleSheet(f"QPushButton {{ min-height: {px(56)}px }}")  # the application's would win over setFixedHeight
+    tile.setStyleSheet(f"QPushButton {{ min-height: {px(56)}px }}")  # the window's would win over setFixedHeight
     before = column(
         ElidedLabel(change.column, "heading"),
         ElidedLabel(f"now {shortened(change.old, 90) or 'empty'}", "small"),
