@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.harness import Figure, seconds
-from nbgui.data.options import ImportOptions
-from nbgui.data.read import read_file
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.read import read_file
 from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train

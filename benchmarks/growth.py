@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from benchmarks.harness import Figure, seconds
 from benchmarks.tables import TARGET, make_table
 from nbgui import NaiveBayes
-from nbgui.data.frames import table_from_frame
+from nbgui.data.io.frames import table_from_frame
 from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
 from nbgui.evaluation.outcome import evaluate

@@ -17,7 +17,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from benchmarks.harness import Figure, apart, race, run_program
 from benchmarks.tables import TARGET, make_table, write_table
 from nbgui import NaiveBayes, load
-from nbgui.data.frames import table_from_frame
+from nbgui.data.io.frames import table_from_frame
 from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
 from nbgui.evaluation.outcome import evaluate

@@ -11,11 +11,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from nbgui.data import arrays
-from nbgui.data.frames import cell_text, column_from_series, column_name, frame_from_table
+from nbgui.data.io import arrays
+from nbgui.data.io.frames import cell_text, column_from_series, column_name, frame_from_table
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.read import read_file
 from nbgui.data.naming import distinct_names
-from nbgui.data.options import ImportOptions
-from nbgui.data.read import read_file
 from nbgui.data.table import Table
 from nbgui.engine import explanation, prediction
 from nbgui.engine.likelihoods import parse_spec

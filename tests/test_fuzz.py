@@ -20,9 +20,10 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from nbgui.data import delimited, source
-from nbgui.data.options import ImportOptions
-from nbgui.data.read import read_text
+from nbgui.data.io import decoding
+from nbgui.data.io.delimited import reader
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.read import read_text
 from nbgui.engine.explanation import explain
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.prediction import predict
@@ -239,7 +240,7 @@ def test_the_bulk_reader_agrees_with_the_careful_one():
         whole = text.getvalue()
         spoiled = whole[:400] + mangled(dice, whole[400:], pieces)
         careful = cells_or_refusal(spoiled, separator)
-        with mock.patch.object(source, "BLOCK", 300), mock.patch.object(delimited, "_BULK_FROM", 0):
+        with mock.patch.object(decoding, "BLOCK", 300), mock.patch.object(reader, "_BULK_FROM", 0):
             assert list(zip(*cells_or_refusal(whole, separator).values(), strict=True)) == rows
             with trying(spoiled):
                 assert cells_or_refusal(spoiled, separator) == careful

@@ -8,7 +8,7 @@ import click
 from nbgui.cli.inputs import PATH, import_options, json_option, read_data
 from nbgui.cli.model_options import ModelChoices, model_options
 from nbgui.cli.output import note, progress_line, say, say_json
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.engine.problem import pose
 from nbgui.errors import NbguiError
 from nbgui.evaluation import outcome

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from nbgui.cli.output import note, progress_line
-from nbgui.data.options import ImportOptions
-from nbgui.data.reading import Reading
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
 from nbgui.data.table import NameIndex
 from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
@@ -56,7 +56,7 @@ def import_options(command: Command) -> Command:
 
 
 def read_data(path: Path, overrides: ImportOptions) -> Reading:
-    from nbgui.data.read import read_file  # late: it loads numpy
+    from nbgui.data.io.read import read_file  # late: it loads numpy
 
     if is_project_file(path):
         raise NbguiError(f"{quoted(path.name)} is a project, but DATA must be a table, such as a CSV file.")

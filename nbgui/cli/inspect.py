@@ -6,8 +6,8 @@ import click
 
 from nbgui.cli.inputs import PATH, import_options, json_option, read_data
 from nbgui.cli.output import say, say_json
-from nbgui.data.guess import guess_target, profile
-from nbgui.data.options import ImportOptions
+from nbgui.data.infer.kinds import guess_target, profile
+from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
 from nbgui.reports.grid import Cell, Grid, as_text
 from nbgui.reports.json_output import reading_json

@@ -6,7 +6,7 @@ import click
 
 from nbgui.cli.inputs import PATH, import_options, read_data, read_model
 from nbgui.cli.output import note, progress_line, spare_inputs, write
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.engine import prediction
 from nbgui.project.opening import query_options
 from nbgui.reports.predictions import csv_blocks, export_predictions

@@ -7,8 +7,8 @@ import click
 from nbgui.cli.inputs import PATH, import_options, read_data
 from nbgui.cli.model_options import ModelChoices, model_options
 from nbgui.cli.output import note, progress_line, say, spare_inputs
-from nbgui.data.guess import profile
-from nbgui.data.options import ImportOptions
+from nbgui.data.infer.kinds import profile
+from nbgui.data.io.options import ImportOptions
 from nbgui.engine import training
 from nbgui.project.file import SUFFIX, Project, is_project_file, save_project
 from nbgui.project.state import ProjectState, Source

@@ -9,7 +9,7 @@ import numpy as np
 
 from nbgui.data import cells, limits
 from nbgui.data.column import Column, Spellings
-from nbgui.data.guess import holds_numbers
+from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError

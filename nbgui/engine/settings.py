@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Literal
 
 from nbgui.data.column import Column
-from nbgui.data.guess import guess_kind
+from nbgui.data.infer.kinds import guess_kind
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.base import Spec, Variance
 from nbgui.errors import NbguiError

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.data.guess import profile
+from nbgui.data.infer.kinds import profile
 from nbgui.engine.likelihoods.base import count_by_class
 from nbgui.engine.problem import Problem
 from nbgui.engine.ranking import sample_rows

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from nbgui.data.cells import typed_number
-from nbgui.data.guess import profile
+from nbgui.data.infer.kinds import profile
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.ranking import sample_rows

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.data import limits
 from nbgui.data.column import Column, Declared, Spellings
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from nbgui.data import editing
 from nbgui.data.cells import clean
-from nbgui.data.guess import guess_target
+from nbgui.data.infer.kinds import guess_target
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.spoilers import Spoiler

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from nbgui.assets import resource
 from nbgui.data.column import Column
-from nbgui.data.guess import guess_target
-from nbgui.data.options import ImportOptions
-from nbgui.data.read import read_file, read_text
+from nbgui.data.infer.kinds import guess_target
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.read import read_file, read_text
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from nbgui.data.options import ImportOptions
-from nbgui.data.reading import Reading
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
 from nbgui.data.table import Table
 from nbgui.engine.settings import Settings
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from nbgui.data.cells import equivalent
 from nbgui.data.column import Column
-from nbgui.data.guess import Profile, profile
+from nbgui.data.infer.kinds import Profile, profile
 from nbgui.data.table import Table
 from nbgui.engine.curves import visible_span
 from nbgui.engine.likelihoods.base import Training, count_by_class

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nbgui.data.guess import guess_target, profile
-from nbgui.data.reading import Reading
+from nbgui.data.infer.kinds import guess_target, profile
+from nbgui.data.io.reading import Reading
 from nbgui.engine.explanation import Explanation
 from nbgui.engine.likelihoods.base import Likelihood
 from nbgui.engine.model import Model

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.data.cells import is_code, number_text
 from nbgui.data.column import Column
-from nbgui.data.guess import holds_numbers
+from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.engine.prediction import Predictions

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from nbgui.data.column import Column
-from nbgui.data.frames import frame_from_table, table_from_frame
-from nbgui.data.read import read_file
+from nbgui.data.io.frames import frame_from_table, table_from_frame
+from nbgui.data.io.read import read_file
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.errors import NbguiError
 from nbgui.examples import Example
 from nbgui.progress import Progress

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from nbgui.data.options import TABLE_SUFFIXES
+from nbgui.data.io.options import TABLE_SUFFIXES
 from nbgui.ui.preferences import Preferences
 
 TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from nbgui.data.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
-from nbgui.data.reading import Reading
+from nbgui.data.io.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
+from nbgui.data.io.reading import Reading
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.reports.data_tables import rows_grid
@@ -99,7 +99,7 @@ class ImportDialog(QDialog):
         )
 
     def _sheets(self, progress: Progress) -> tuple[str, ...]:
-        from nbgui.data.read import sheet_names
+        from nbgui.data.io.read import sheet_names
 
         return sheet_names(self._path)
 
@@ -113,7 +113,7 @@ class ImportDialog(QDialog):
         options = self.options()
 
         def work(progress: Progress) -> Reading:
-            from nbgui.data.read import read_file
+            from nbgui.data.io.read import read_file
 
             return read_file(self._path, options, progress)
 

@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from tests.data.workbooks import xlsx
+from tests.data.io.workbooks import xlsx
 from tests.tables import TENNIS_NO, TENNIS_QUERY, TENNIS_YES
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
 from nbgui.engine.explanation import explain
 from nbgui.engine.likelihoods import parse_spec

@@ -6,7 +6,7 @@ from statistics import NormalDist, mean, pstdev
 import numpy as np
 import pytest
 
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.engine.explanation import explain
 from nbgui.engine.training import train
 from nbgui.project.file import load_project

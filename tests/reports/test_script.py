@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.engine.explanation import explain
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings

@@ -5,7 +5,7 @@ import math
 import openpyxl
 import pytest
 
-from nbgui.data.read import read_text
+from nbgui.data.io.read import read_text
 from nbgui.engine.prediction import predict
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.progress import Progress

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.data.guess import holds_numbers
+from nbgui.data.infer.kinds import holds_numbers
 from nbgui.engine.likelihoods.base import Columns, Likelihood, Training, Unsupported, count_by_class
 from nbgui.engine.likelihoods.binned import FittedBinned
 from nbgui.engine.likelihoods.categorical import Categorical

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nbgui.data.guess import profile
+from nbgui.data.infer.kinds import profile
 from nbgui.project.trained import Trained
 from nbgui.reports.document import Block, Facts, Heading, Table
 from nbgui.reports.grid import Bar, Cell, Grid

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from nbgui.data.options import ImportOptions
-from nbgui.data.read import read_file
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.read import read_file
 from nbgui.evaluation.metrics import Scores
 from nbgui.evaluation.others import OWN, Entry, predict_with
 from nbgui.evaluation.runs import Run

@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from nbgui.data.options import ImportOptions
-from nbgui.data.read import read_file
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.read import read_file
 from nbgui.evaluation.plan import Method, Plan
 from nbgui.progress import Progress
 from nbgui.project.opening import query_options

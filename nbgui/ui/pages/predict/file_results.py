@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from nbgui.data.options import ImportOptions
-from nbgui.data.reading import Reading
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
 from nbgui.engine.likelihoods.base import Status
 from nbgui.engine.prediction import Predictions, predict
 from nbgui.errors import NbguiError
@@ -47,7 +47,7 @@ class Scored:
 
 
 def score(trained: Trained, path: Path, options: ImportOptions, reading: Reading | None, progress: Progress) -> Scored:
-    from nbgui.data.read import read_file
+    from nbgui.data.io.read import read_file
     from nbgui.project.opening import query_options
 
     reading = reading or read_file(path, query_options(trained.state, options), progress.part(0, 0.7))

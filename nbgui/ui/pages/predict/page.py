@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 
-from nbgui.data.options import ImportOptions
+from nbgui.data.io.options import ImportOptions
 from nbgui.engine.explanation import Explanation, explain
 from nbgui.engine.tracing import exact_matches
 from nbgui.progress import Progress

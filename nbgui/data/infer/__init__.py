@@ -1,0 +1,1 @@
+"""What is guessed about a table once it is read."""

@@ -1,0 +1,61 @@
+"""Notes on cells that may not say what their author meant."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column
+from nbgui.data.infer.kinds import guess_kind, holds_numbers
+from nbgui.data.io.raw_grid import on_lines
+from nbgui.data.table import Table
+from nbgui.wording import counted, listed, names, quoted
+
+_MOST_NOTES = 12
+_MOST_SPELLINGS = 20_000
+
+
+def remarks(table: Table, lines: np.ndarray) -> list[str]:
+    return [note for column in table.columns for note in _column_remarks(column, lines)]
+
+
+def capped(notes: list[str]) -> list[str]:
+    """A table of thousands of columns must not bury the reader in notes."""
+    more = len(notes) - _MOST_NOTES
+    return notes if more <= 1 else [*notes[:_MOST_NOTES], f"There are {more:,} more notes like these on other columns."]
+
+
+def _column_remarks(column: Column, lines: np.ndarray) -> Iterator[str]:
+    name = quoted(column.name)
+    if holds_numbers(column):
+        rows = np.flatnonzero(column.strays)
+        if len(rows):
+            texts = names(list(dict.fromkeys(map(column.text, rows[:1000].tolist()))))
+            where = on_lines(lines[rows].tolist())
+            yield f"Column {name} holds numbers, except in {counted(len(rows), 'cell')}: {texts} ({where})."
+        return
+    if column.spellings is None or len(column.spellings.labels) > _MOST_SPELLINGS:
+        return
+    if guess_kind(column) in ("ignore", "text"):
+        return
+    labels = [label for label, gap in zip(column.spellings.labels, column.spellings.missing, strict=False) if not gap]
+    if merged := _groups(labels, str.casefold):
+        yield f"In column {name}, spellings that differ only in letter case are one value: {merged}."
+    one_of_each = {label.casefold(): label for label in labels if np.isnan(cells.plain_number(label))}
+    if alike := _groups(one_of_each.values(), _outline):
+        yield f"In column {name}, these look alike but stay different values: {alike}."
+
+
+def _groups(labels: Iterable[str], key: Callable[[str], str]) -> str:
+    groups: dict[str, list[str]] = {}
+    for label in labels:
+        groups.setdefault(key(label), []).append(label)
+    alike = [" / ".join(map(quoted, sorted(group)[:4])) for shape, group in groups.items() if shape and len(group) > 1]
+    return listed(sorted(alike), 4)
+
+
+def _outline(label: str) -> str:
+    """The label without case, width, punctuation, spaces and invisible characters."""
+    wide = unicodedata.normalize("NFKC", label).casefold()
+    return "".join(letter for letter in wide if unicodedata.category(letter)[0] not in "PZC")

@@ -1,0 +1,279 @@
+"""Guesses at each column's kind, and at the target."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column, Spellings
+from nbgui.data.infer.prose import is_prose, words_a_cell
+from nbgui.data.table import Table
+from nbgui.wording import counted
+
+_MOST_WHOLE_LEVELS = 10
+_ROWS_A_WHOLE_LEVEL = 5
+_FEW_LEVELS = 20
+_ROWS_TO_TRUST_A_COUNT = 20  # in fewer rows, 1, 2, 3… may well be hours studied
+_ROWS_TO_TRUST_NAMES = 8
+_PEEK = 512
+_MOST_LONG_LABELS = 100
+_SERIAL_OF_1930, _SERIAL_OF_2100 = 10_959, 73_051
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+|#")
+_IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "rowid", "userid", "rid", "tid"})
+_DATE_WORDS = frozenset({"date", "datetime", "timestamp", "dob", "birthdate", "birthday", "datum", "fecha", "дата"})
+_SPAN_WORDS = frozenset({"to", "at", "on", "by", "per", "since", "until", "from", "before", "after", "days"})
+_TEXT_WORDS = frozenset(
+    {"text", "review", "message", "comment", "tweet", "sentence", "feedback", "sms", "document", "headline", "body"}
+)
+_NAME_WORDS = frozenset({"name", "surname", "address", "street", "file", "filename", "path", "url"})
+_COUNTER_NAME = re.compile(
+    r"((row|case|sample|serial|record|roll|s|sl|sr) ?)?(#|no|nr|num|number|name|names)"
+    r"|row|index|idx|day|case|sample|example|instance|record|obs|observation|unnamed \d+"
+)
+_TARGET_NAMES = (
+    ("target", "class", "label"),
+    ("outcome", "species", "survived", "sentiment", "diagnosis", "churn", "spam", "play", "y"),
+)
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
+_DATE = re.compile(
+    rf"(\d{{4}}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{{4}})|\d\d?\.?[- ]{_MONTH}[- ,]+\d{{2,4}}"
+    rf"|{_MONTH} \d\d?,? \d{{4}})([t ,]+{_TIME})?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Profile:
+    kind: str  # "categorical", "gaussian", "text" or "ignore"
+    reason: str
+    missing: int
+    distinct: int
+    numeric: bool  # holds numbers, bar a few strays
+
+
+@dataclass(frozen=True)
+class _Guess:
+    kind: str
+    reason: str
+    numeric: bool = False
+
+
+_profiles: WeakKeyDictionary[Column, Profile] = WeakKeyDictionary()
+_guesses: WeakKeyDictionary[Column, _Guess] = WeakKeyDictionary()
+
+
+def profile(column: Column) -> Profile:
+    if column not in _profiles:
+        guess = _guess(column)
+        missing = int(np.count_nonzero(column.missing))
+        _profiles[column] = Profile(guess.kind, guess.reason, missing, _distinct(column), guess.numeric)
+    return _profiles[column]
+
+
+def guess_kind(column: Column) -> str:
+    """The kind in ``profile``, without its counts."""
+    return _guess(column).kind
+
+
+def holds_numbers(column: Column) -> bool:
+    """``Profile.numeric``, without the counts."""
+    return _guess(column).numeric
+
+
+def mostly_numbers(numbers: int, strays: int) -> bool:
+    """Whether so many cells that are no numbers are only slips in a column of numbers."""
+    return numbers > 0 and (strays * 9 <= numbers or (strays == 1 and numbers >= 4))
+
+
+def guess_target(table: Table) -> str | None:
+    """A column with few values and a name such as ``class``, else the last column with few values."""
+    backwards = table.columns[::-1]
+    for names in _TARGET_NAMES:
+        for column in backwards:
+            if " ".join(_words(column.name)) in names and _could_be_target(column, most=1000):
+                return column.name
+    for column in backwards:
+        if {"target", "label"} & set(_words(column.name)) and _could_be_target(column, _FEW_LEVELS):
+            return column.name
+    for most in (_FEW_LEVELS, 1000):
+        for column in backwards:
+            if _could_be_target(column, most):
+                return column.name
+    return None
+
+
+def _could_be_target(column: Column, most: int) -> bool:
+    kind = guess_kind(column)
+    if kind == "gaussian":  # classes 0 and 1 in a table too short to be guessed categorical, or digits 0 to 25
+        peek = _peek(column.numbers)
+        return not _has_fractions(peek) and 2 <= _distinct(column) <= min(most, 30, max(2, len(column) // 3))
+    return kind == "categorical" and 2 <= _distinct(column) <= most
+
+
+def _guess(column: Column) -> _Guess:
+    if column not in _guesses:
+        spellings = column.spellings
+        _guesses[column] = _guess_floats(column) if spellings is None else _guess_spelled(column, spellings)
+    return _guesses[column]
+
+
+def _guess_floats(column: Column) -> _Guess:
+    if column.declared == "category":
+        return _Guess("categorical", "declared as categories", numeric=True)
+    return _guess_numbers(column, column.values)
+
+
+def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
+    if _holds_date_serials(column.name, values):
+        return _Guess("ignore", "dates, as a spreadsheet's day numbers", numeric=True)
+    if _has_fractions(_peek(values)):
+        return _Guess("gaussian", "numbers with decimals", numeric=True)
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return _Guess("ignore", "no values")
+    if _has_fractions(values):
+        return _Guess("gaussian", "numbers with decimals", numeric=True)
+    if column.declared != "number" and len(np.unique(_peek(values))) <= _MOST_WHOLE_LEVELS:
+        distinct = len(np.unique(values))
+        if distinct <= _MOST_WHOLE_LEVELS and len(values) >= _ROWS_A_WHOLE_LEVEL * distinct:
+            return _Guess("categorical", f"only {counted(distinct, 'whole number')}", numeric=True)
+    counts_rows = values.max() - values.min() + 1 == len(values) and len(values) >= _ROWS_TO_TRUST_A_COUNT
+    if counts_rows and (values.min() in (0, 1) or len(values) > 100) and _all_differ(values):
+        return _Guess("ignore", "row numbers", numeric=True)
+    if _named_identifier(column.name) and (_all_differ(values) or len(np.unique(values)) > _FEW_LEVELS):
+        return _Guess("ignore", "an identifier", numeric=True)
+    if _named_counter(column.name) and _all_differ(values) and _counts_up(column.name, values):
+        return _Guess("ignore", "row numbers", numeric=True)
+    reason = "declared as numbers" if column.declared == "number" else "whole numbers, read as amounts"
+    return _Guess("gaussian", reason, numeric=True)
+
+
+def _holds_date_serials(name: str, values: np.ndarray) -> bool:
+    """Both the name and every value must fit: "sales to date" may well be 45,000."""
+    words = _words(name)
+    if not words or _DATE_WORDS.isdisjoint((words[0], words[-1])) or not _SPAN_WORDS.isdisjoint(words):
+        return False
+    values = values[np.isfinite(values)]
+    return bool(len(values) and values.min() >= _SERIAL_OF_1930 and values.max() < _SERIAL_OF_2100)
+
+
+def _counts_up(name: str, values: np.ndarray) -> bool:
+    """A short column named "day" or "number" may be a measurement, unless it goes up in ones."""
+    unmistakable = _words(name)[0] in ("row", "unnamed", "roll", "serial")
+    return unmistakable or len(values) >= _ROWS_TO_TRUST_A_COUNT or bool((np.diff(values) == 1).all())
+
+
+def _guess_spelled(column: Column, spellings: Spellings) -> _Guess:
+    if column.declared == "date":
+        return _Guess("ignore", "dates")
+    if _plainly_categories(column, spellings):
+        return _Guess("categorical", "declared as categories" if column.declared == "category" else "a few values")
+    counts = np.where(spellings.missing[:-1], 0, column.spelling_counts)
+    present = np.flatnonzero(counts)
+    if not len(present):
+        return _Guess("ignore", "no values")
+    numeric = column.declared != "text" and _spells_numbers(spellings, counts)
+    codes = numeric and _spells_codes(spellings, present)
+    if column.declared == "category":
+        return _Guess("categorical", "declared as categories", numeric and not codes)
+    if numeric and not codes:
+        return _guess_numbers(column, column.numbers)
+    sample = [spellings.labels[index] for index in _peek(present).tolist()]
+    return _guess_words(column.name, sample, len(present), int(counts.sum()), codes)
+
+
+def _plainly_categories(column: Column, spellings: Spellings) -> bool:
+    """The common case, settled without counting every row."""
+    if len(spellings.labels) > _FEW_LEVELS or np.isfinite(spellings.numbers).any():
+        return False
+    filled = np.count_nonzero(~spellings.missing[column.values[:_PEEK]])
+    return bool(filled > 2 * _FEW_LEVELS) and not any(map(_DATE.fullmatch, spellings.labels))
+
+
+def _spells_numbers(spellings: Spellings, counts: np.ndarray) -> bool:
+    numbers = np.isfinite(spellings.numbers[:-1])
+    if not numbers.any():
+        return False
+    strays = ~numbers & ~spellings.among(cells.MISSING_AMONG_NUMBERS)[:-1]
+    return mostly_numbers(int(counts[numbers].sum()), int(counts[strays].sum()))
+
+
+def _spells_codes(spellings: Spellings, present: np.ndarray) -> bool:
+    if _has_fractions(spellings.numbers[present]):
+        return False
+    return any(cells.is_code(spellings.labels[index]) for index in present.tolist())
+
+
+def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, codes: bool) -> _Guess:
+    if sum(_DATE.fullmatch(label) is not None for label in sample) >= 0.8 * len(sample):
+        return _Guess("ignore", "dates")
+    if _holds_text(name, sample, distinct, filled):
+        return _Guess("text", "sentences, read word by word")
+    if distinct == filled > 1 and _words(name) in (["file"], ["filename"], ["file", "name"]):
+        return _Guess("ignore", "names of files")
+    named = _named_identifier(name) or _named_counter(name)
+    all_differ = distinct == filled and filled >= (3 if named else _ROWS_TO_TRUST_NAMES)
+    most_differ = distinct > _FEW_LEVELS and distinct * 2 > filled
+    if all_differ:
+        return _Guess("ignore", "an identifier: every row differs")
+    if most_differ:
+        return _Guess("ignore", "like an identifier: most rows differ")
+    if codes:
+        return _Guess("categorical", "codes, not amounts")
+    return _Guess("categorical", "a few values" if distinct <= _FEW_LEVELS else "values that repeat")
+
+
+def _holds_text(name: str, sample: Sequence[str], distinct: int, filled: int) -> bool:
+    last = "".join(_words(name)[-1:])
+    hints = {last, last.removesuffix("s")}
+    named = not hints.isdisjoint(_TEXT_WORDS)
+    varied = distinct * 2 > filled if named or distinct > _FEW_LEVELS else distinct >= max(3, 0.75 * filled)
+    if not varied and distinct <= (_FEW_LEVELS if named else _MOST_LONG_LABELS):
+        return False
+    length = words_a_cell(sample)
+    if named:
+        return distinct > 1 and length >= 1.5
+    # Labels that repeat can be long, and so can names; but not as long as this.
+    if length < 10 and not (varied and hints.isdisjoint(_NAME_WORDS)):
+        return False
+    return last != "file" and is_prose(sample)
+
+
+def _distinct(column: Column) -> int:
+    spellings = column.spellings
+    if spellings is None:
+        return len(np.unique(column.values[~column.missing]))
+    present = np.flatnonzero((column.spelling_counts > 0) & ~spellings.missing[:-1])
+    if guess_kind(column) == "text":  # folding the case of every text would copy them all
+        return len(present)
+    return len({cells.equivalent(spellings.labels[index]) for index in present.tolist()})
+
+
+def _peek(values: np.ndarray) -> np.ndarray:
+    return values[:: max(1, len(values) // _PEEK)]
+
+
+def _has_fractions(values: np.ndarray) -> bool:
+    return bool((np.floor(values) < values).any())
+
+
+def _all_differ(values: np.ndarray) -> bool:
+    return len(values) > 2 and (bool((np.diff(values) > 0).all()) or len(np.unique(values)) == len(values))
+
+
+def _words(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(name)]
+
+
+def _named_identifier(name: str) -> bool:
+    words = _words(name)
+    return bool(words) and not _IDENTIFIER_WORDS.isdisjoint((words[0], words[-1]))
+
+
+def _named_counter(name: str) -> bool:
+    return _COUNTER_NAME.fullmatch(" ".join(_words(name))) is not None

@@ -1,0 +1,33 @@
+"""Which spellings mark a missing value in a table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from nbgui.data import cells
+from nbgui.data.column import Column, Spellings
+from nbgui.data.infer.kinds import holds_numbers
+
+
+def given_marks(missing: Sequence[str] | None) -> frozenset[str]:
+    """The marks that hold whatever the columns contain."""
+    if missing is None:
+        return cells.ALWAYS_MISSING
+    return frozenset({"", *(cells.clean(mark).casefold() for mark in missing)})
+
+
+def marks_among_numbers(columns: Iterable[Column]) -> frozenset[str]:
+    """Those of NA, N/A, NaN and null that a number column uses, and that are therefore gaps in every column."""
+    found: set[str] = set()
+    for column in columns:
+        if column.spellings is not None:
+            used = {label.casefold() for label in column.spellings.labels if len(label) <= 4}
+            used &= cells.MISSING_AMONG_NUMBERS
+            if used - found and holds_numbers(column):
+                found |= used
+    return frozenset(found)
+
+
+def with_marks(column: Column, marks: frozenset[str]) -> Column:
+    if column.spellings is None or column.spellings.missing_marks == marks:
+        return column
+    return replace(column, spellings=Spellings(column.spellings.labels, marks))

@@ -1,0 +1,1 @@
+"""Reading tables: what all formats share, and one module or folder for each format."""

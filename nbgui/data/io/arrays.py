@@ -1,0 +1,95 @@
+"""scikit-learn's X and y as tables and columns, and classes as the values that y held."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nbgui.data import cells
+from nbgui.data.column import Column
+from nbgui.data.io.frames import table_from_frame
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.wording import counted
+
+_TYPES = {"boolean": "bool", "integer": "int", "floating": "float"}
+
+
+def as_table(X: Any, names: Sequence[str] | None = None) -> Table:
+    """The columns of an array are called ``names``, or 0, 1, 2…"""
+    frame = X if isinstance(X, pd.DataFrame) else _frame(X.toarray() if hasattr(X, "toarray") else X, names)
+    if not len(frame.columns):
+        raise NbguiError("X has no columns. Pass a table with at least one.")
+    return table_from_frame(frame)
+
+
+def _frame(X: Any, names: Sequence[str] | None) -> pd.DataFrame:
+    if isinstance(X, list | tuple) and X and all(isinstance(row, dict) for row in X):
+        return pd.DataFrame(X)
+    values = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+    if values.ndim != 2:
+        raise NbguiError("X must be a DataFrame or an array of rows and columns. For one column, pass X[[name]].")
+    if names is not None and values.shape[1] != len(names):
+        raise NbguiError(
+            f"X has {counted(values.shape[1], 'column')}, but the model learned from {len(names):,}. "
+            "Pass them all in the same order, or pass a DataFrame with names."
+        )
+    return pd.DataFrame(values, columns=names, copy=False).infer_objects()
+
+
+def as_series(y: Any) -> pd.Series:
+    if isinstance(y, pd.DataFrame) and len(y.columns) == 1:
+        return y.iloc[:, 0]
+    if isinstance(y, pd.Series | pd.Categorical):
+        return pd.Series(y)
+    values = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    if not values.ndim or values.shape[1:] not in ((), (1,)):
+        raise NbguiError("y must hold one class for each row. Pass one column, such as table[name].")
+    return pd.Series(values.ravel()).infer_objects()
+
+
+def check_lengths(rows: int, classes: int) -> None:
+    if rows != classes:
+        raise NbguiError(f"X has {counted(rows, 'row')}, but y has {classes:,}. Give one class for each row.")
+
+
+def class_values(y: np.ndarray | pd.Series, target: Column, classes: Sequence[str]) -> np.ndarray:
+    """For each class, a value of ``y`` that is spelled like it."""
+    codes, spellings = target.coded
+    row_of = np.zeros(len(spellings.labels) + 1, dtype=np.intp)
+    row_of[codes] = np.arange(len(codes))
+    code_of = {label: code for code, label in enumerate(spellings.labels)}
+    rows = row_of[[code_of[name] for name in classes]]
+    return y.ravel()[rows] if isinstance(y, np.ndarray) else y.iloc[rows].to_numpy()
+
+
+def sorting(values: np.ndarray) -> np.ndarray:
+    """The order of ``np.unique``, which scikit-learn assumes; values that cannot be compared stay as they are."""
+    try:
+        return np.argsort(values, kind="stable")
+    except TypeError:
+        return np.arange(len(values))
+
+
+def type_of(values: np.ndarray) -> str:
+    return _TYPES.get(pd.api.types.infer_dtype(values), "text")
+
+
+def typed_classes(classes: Sequence[str], kind: str | None) -> np.ndarray:
+    """Classes from a file as values of the ``kind`` that ``type_of`` gave. Without one, numbers become numbers."""
+    numbers = np.array([*map(cells.plain_number, classes)])
+    if kind == "bool" and set(classes) == {"False", "True"}:
+        return np.array([name == "True" for name in classes])
+    distinct = len(set(numbers.tolist())) == len(classes) or kind == "int"
+    if (
+        kind == "text"
+        or not (np.isfinite(numbers).all() and distinct)
+        or (not kind and any(map(cells.is_code, classes)))
+    ):
+        return np.array(classes, dtype=object)
+    if kind == "float" or (numbers % 1).any():
+        return numbers
+    return np.array(
+        [int(name) if name.lstrip("-").isdecimal() else int(float(name.replace("−", "-"))) for name in classes]
+    )

@@ -1,0 +1,96 @@
+"""From a grid of raw cells to a named, typed table, whatever format the cells came from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column
+from nbgui.data.infer.column_warnings import capped, remarks
+from nbgui.data.infer.missing import given_marks, marks_among_numbers, with_marks
+from nbgui.data.io.header import Layout
+from nbgui.data.io.number_formats import plain_numbers
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.raw_grid import Grid
+from nbgui.data.io.unit_and_total_rows import without_margins
+from nbgui.data.naming import distinct_names
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.wording import counted, listed, names, quoted
+
+_ROW_NAMES = "Row name"
+
+
+def assemble(
+    grid: Grid, layout: Layout, options: ImportOptions, float_decimal: str = ""
+) -> tuple[Table, ImportOptions, list[str]]:
+    """The table, the options with decimal mark and missing marks filled in, and the notes.
+
+    ``float_decimal`` is the mark that was met in the columns which are floats already.
+    """
+    if not len(grid.lines):
+        line = layout.header.line if layout.header else 1
+        raise NbguiError(
+            f"There are no rows below the header on line {line}. Add some, or set the header row to 0 if it is data."
+        )
+    columns, name_notes = _named(grid.columns, layout)
+    marks = given_marks(options.missing)
+    columns, decimal, number_notes = plain_numbers(
+        columns, grid.lines, marks, options.decimal, float_decimal, options.separator or ""
+    )
+    columns, lines, margin_notes = without_margins(columns, grid.lines, layout.header is not None)
+    notes = [*layout.notes, *grid.notes(), *margin_notes, *name_notes, *capped(number_notes)]
+    if options.missing is None:
+        found = marks_among_numbers(columns) | (grid.gaps & cells.MISSING_AMONG_NUMBERS)
+        marks |= found
+        notes += _gap_notes(columns, found)
+    table = Table(tuple(with_marks(column, marks) for column in columns))
+    missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
+    return table, replace(options, decimal=decimal, missing=missing), notes + capped(remarks(table, lines))
+
+
+def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], list[str]]:
+    kept = [at for at, column in enumerate(columns) if layout.names[at] or not _is_blank(column)]
+    given = [" ".join(cells.clean(layout.names[at]).splitlines()) for at in kept]
+    notes = []
+    if inner := [at + 1 for at in sorted(set(range(kept[-1])) - set(kept))]:
+        notes.append(f"Left out {counted(len(inner), 'empty column')} with no name (number {listed(inner)}).")
+    if layout.header and not given[0] and len(given) > 1 and _names_rows(columns[kept[0]]):
+        given[0] = _ROW_NAMES
+        notes.append(f"The first column has no name and differs in every row, so it is called {quoted(_ROW_NAMES)}.")
+    final = distinct_names(given)
+    changed = [new for old, new in zip(given, final, strict=True) if old != new]
+    if changed and layout.header:
+        notes.append(f"Columns with a blank or repeated name are called {names(changed)}.")
+    return [columns[at].renamed(name) for at, name in zip(kept, final, strict=True)], notes
+
+
+def _is_blank(column: Column) -> bool:
+    return column.spellings is not None and not column.spellings.labels
+
+
+def _names_rows(column: Column) -> bool:
+    if column.spellings is not None and len(column.spellings.labels) < len(column):
+        return False
+    numbers = column.numbers
+    if (np.floor(numbers) < numbers).any():
+        return False
+    return column.spellings is not None or len(np.unique(numbers)) == len(numbers)
+
+
+def _gap_notes(columns: Sequence[Column], found: frozenset[str]) -> list[str]:
+    """NA could be a real answer in a column of words, so say where it was taken for a gap."""
+    affected, spellings = [], set()
+    for column in columns if found else ():
+        if column.spellings is not None and not marks_among_numbers([column]):
+            used = {label for label in column.spellings.labels if len(label) <= 4 and label.casefold() in found}
+            if used:
+                affected.append(column.name)
+                spellings |= used
+    if not affected:
+        return []
+    return [
+        f"Number columns mark gaps with {names(sorted(spellings))}, so that is read as missing in {names(affected)} "
+        "too. If it is a value there, set the missing marks in the import settings."
+    ]

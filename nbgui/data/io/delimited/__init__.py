@@ -1,0 +1,1 @@
+"""CSV and its relatives, from a file or the clipboard."""

@@ -1,0 +1,82 @@
+"""Finding the separator from the first rows of a text."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+from nbgui.data.io.header import looks_numeric
+from nbgui.data.io.records import OpenQuote, Record, records
+from nbgui.errors import NbguiError
+
+# In order of preference: a comma also turns up inside numbers and names, and a tab hardly ever does.
+_CANDIDATES = "\t;|,"
+_SAMPLE_ROWS = 200
+_SEP_LINE = re.compile(r'"?sep=([^\n\w"])"?[,;\t ]*(?:\n|\Z)', re.IGNORECASE)
+_COMMA_NUMBER = re.compile(r"[+-]?[\d.]+(,\d+)?")
+_FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
+_MARKUP = re.compile(r"\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"}]|\[\s*[\[{])", re.IGNORECASE)
+
+
+def refuse_other_formats(text: str) -> None:
+    if _MARKUP.match(text):
+        raise NbguiError(
+            "The file holds JSON, XML or HTML, not rows of separated cells. Save the table as CSV or xlsx."
+        )
+
+
+def without_fence(text: str) -> str:
+    """Blank the ``` lines around a table that was copied from Markdown."""
+    match = _FENCED.fullmatch(text) if text.startswith("```") else None
+    return match[1] if match else text
+
+
+def stated_separator(text: str) -> tuple[str | None, str]:
+    """The separator in Excel's ``sep=`` line, and the text with that line blank, so that line numbers hold."""
+    match = _SEP_LINE.match(text)
+    return (match[1], "\n" + text[match.end() :]) if match else (None, text)
+
+
+def first_records(text: str, separator: str, count: int) -> tuple[list[Record], OpenQuote | None]:
+    """The first rows that hold something, and the open quote that cut them short, if one did."""
+    found: list[Record] = []
+    try:
+        found.extend(islice((record for record in records(text, separator) if any(record.cells)), count))
+    except OpenQuote as error:
+        return found, error
+    return found, None
+
+
+def guess_separator(text: str, header_row: int | None) -> str:
+    """The sign that cuts most rows into the same number of cells."""
+    top = header_row or 0
+    samples, fits = {}, {}
+    for mark in _CANDIDATES + " ":
+        rows, broken = first_records(text, mark, _SAMPLE_ROWS + top)
+        samples[mark] = [row.cells for row in rows if row.line >= top]
+        fits[mark] = _fit(samples[mark]) * (0.75 if broken else 1)
+    best = max(_CANDIDATES, key=fits.__getitem__)
+    if best == "," and _one_column_of_decimal_commas(samples[","]):
+        return ";"
+    if fits[best] > 0:
+        return best
+    return " " if _aligned_by_spaces(samples[" "]) else ","
+
+
+def _fit(rows: list[list[str]]) -> float:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths or (len(rows[0]) == 1 and widths.total() * 2 < len(rows) and len(rows[-1]) == 1):
+        return 0
+    # Rows of another width count half: they may only lack their last cells.
+    return (widths.total() + max(widths.values())) / (2 * len(rows))
+
+
+def _one_column_of_decimal_commas(rows: list[list[str]]) -> bool:
+    if len(rows) < 2 or len(rows[0]) > 1 or all(len(row) == 1 for row in rows):
+        return False
+    return all(_COMMA_NUMBER.fullmatch(",".join(row)) for row in rows[1:])
+
+
+def _aligned_by_spaces(rows: list[list[str]]) -> bool:
+    if len(rows) < 3 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+        return False
+    return len(rows[0]) > 2 or any(map(looks_numeric, rows[-1]))

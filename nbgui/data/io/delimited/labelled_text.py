@@ -1,0 +1,54 @@
+"""Tables of a label and a message, which often come with no header and no quoting."""
+
+import re
+from collections.abc import Sequence
+
+from nbgui.data.infer.prose import is_prose, words_a_cell
+
+_SAMPLE_ROWS = 200
+_LONGEST_LABEL = 40
+_MOST_WORDS_IN_A_NAME = 5
+# A whole cell in quotes, unless it runs on into what looks like the next row.
+_QUOTED_CELL = re.compile(r'(?<![^\t\n]) *"(?:[^"\n]++|""|\n(?![^\t\n"]{1,40}\t))*+" *(?![^\t\n])')
+
+
+def message_position(rows: Sequence[Sequence[str]]) -> int | None:
+    """Which of two columns holds prose, if the other holds labels."""
+    pairs = [row for row in rows[:_SAMPLE_ROWS] if len(row) == 2]
+    if len(pairs) < max(2, 0.8 * len(rows[:_SAMPLE_ROWS])):
+        return None
+    for position in (1, 0):
+        labels, messages = {pair[1 - position] for pair in pairs}, [pair[position] for pair in pairs]
+        few = len(labels) <= max(3, len(pairs) // 2) and len(labels) < len(set(messages))
+        if few and max(map(len, labels)) <= _LONGEST_LABEL and is_prose(messages):
+            return position
+    return None
+
+
+def is_message(row: Sequence[str], below: Sequence[Sequence[str]], position: int) -> bool:
+    """Whether the first row of such a table is data, and no header."""
+    label = row[1 - position].casefold()
+    if any(len(other) == 2 and other[1 - position].casefold() == label and other != row for other in below):
+        return True
+    return words_a_cell([row[position]]) > _MOST_WORDS_IN_A_NAME or row[position].endswith((".", "!"))
+
+
+def with_quoted_messages(blocks: list[str]) -> list[str] | None:
+    """Lines of label, tab and raw message as regular tab-separated text; None for any other text.
+
+    Such files are written with no quoting, so a quote in them is part of the message.
+    """
+    lines = [line.rstrip() for line in blocks[0].split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]]
+    rows = [line.split("\t") for line in lines if line]
+    position = message_position(rows)
+    if position is None or any(row[1 - position].startswith('"') for row in rows if len(row) == 2):
+        return None
+    if not any('"' in _QUOTED_CELL.sub("", block) for block in blocks if '"' in block):
+        return None
+    return ["\n".join(map(_quoted, block.split("\n"))) for block in blocks]
+
+
+def _quoted(line: str) -> str:
+    if '"' not in line:
+        return line
+    return "\t".join('"' + cell.replace('"', '""') + '"' for cell in line.split("\t"))

@@ -1,0 +1,163 @@
+"""A folder with one subfolder of text files for each class, as a table."""
+
+import os
+import stat
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nbgui.data import cells, limits
+from nbgui.data.column import Column
+from nbgui.data.infer.missing import given_marks
+from nbgui.data.io import decoding
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import counted, listed, names, quoted
+
+_LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})  # hidden only on the system that made them
+
+
+@dataclass
+class _Survey:
+    """Paths within the folder."""
+
+    files: list[str] = field(default_factory=list)
+    classes: list[str] = field(default_factory=list)
+    hidden: list[str] = field(default_factory=list)
+    loose: list[str] = field(default_factory=list)
+    nested: list[str] = field(default_factory=list)
+    not_text: list[str] = field(default_factory=list)
+    size: int = 0  # of the files, before any is unpacked
+
+
+def read_folder(folder: Path, options: ImportOptions, progress: Progress) -> Reading:
+    """One row for each file, with the columns ``file``, ``text`` and ``class``."""
+    survey = _survey(folder, progress)
+    _require_classes(folder, survey.files, survey)
+    limits.check_bytes(survey.size)
+    texts: dict[str, str] = {}
+    doubts: dict[str, list[str]] = {}  # by encoding
+    size = 0
+    for index, name in enumerate(survey.files):
+        progress.report(0.95 * index / len(survey.files), "Reading")
+        data = decoding.load(folder / name, SILENT)
+        limits.check_bytes(size := size + len(data))
+        try:
+            encoding = options.encoding or (decoding.detect_encoding(data) if data else "utf-8")
+            blocks = decoding.decoded_blocks(data, encoding, SILENT)
+        except NbguiError:
+            survey.not_text.append(name)
+            continue
+        texts[name] = "".join(blocks)
+        if not doubts.get(encoding):
+            doubts[encoding] = [] if options.encoding else decoding.code_page_notes(blocks, encoding)
+    classes = _require_classes(folder, list(texts), survey)
+    table = Table(
+        (
+            Column.of_texts("file", map(_shown, texts)),
+            Column.of_texts("text", texts.values(), given_marks(options.missing)),
+            replace(Column.of_texts("class", (_shown(_class_of(name)) for name in texts)), declared="category"),
+        )
+    )
+    encodings = ", ".join(sorted({decoding.encoding_name(encoding) for encoding in doubts}))
+    summary = f"{encodings} · {counted(len(texts), 'text file')} in {counted(len(classes), 'folder')}"
+    notes = [*(note for found in doubts.values() for note in found), *_notes(survey, classes, options)]
+    progress.report(1)
+    return Reading(table, summary, tuple(notes), options)
+
+
+def _survey(folder: Path, progress: Progress) -> _Survey:
+    survey = _Survey()
+    for top in _entries(folder):
+        if _is_hidden(top):
+            survey.hidden.append(top.name)
+        elif not top.is_dir():
+            survey.loose.append(top.name)
+        else:
+            survey.classes.append(top.name)
+            for entry in _entries(Path(top.path)):
+                progress.report(0, "Listing the files")
+                (place := _place_for(entry, survey)).append(f"{top.name}/{entry.name}")
+                if place is survey.files:
+                    with suppress(OSError):  # reading it will say what is wrong
+                        survey.size += entry.stat().st_size
+    return survey
+
+
+def _place_for(entry: os.DirEntry[str], survey: _Survey) -> list[str]:
+    if _is_hidden(entry):
+        return survey.hidden
+    if entry.is_dir():
+        return survey.nested
+    return survey.files if entry.is_file() else survey.not_text
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as found:
+            return sorted(found, key=lambda entry: (cells.natural_order(entry.name.partition(".")[0]), entry.name))
+    except OSError as error:
+        raise NbguiError(
+            f"The folder {quoted(_shown(folder.name))} cannot be read ({error.strerror or error}). "
+            "Check that you may open it."
+        ) from None
+
+
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    if entry.name.startswith(".") or entry.name.casefold() in _LITTER:
+        return True
+    attributes = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0) if os.name == "nt" else 0
+    return bool(attributes & stat.FILE_ATTRIBUTE_HIDDEN)
+
+
+def _class_of(name: str) -> str:
+    return name.partition("/")[0]
+
+
+def _shown(name: str) -> str:
+    """A name may hold bytes that are no characters, which could be neither printed nor saved."""
+    return name.encode(errors="replace").decode()
+
+
+def _require_classes(folder: Path, files: list[str], survey: _Survey) -> set[str]:
+    classes = set(map(_class_of, files))
+    if len(classes) >= 2:
+        return classes
+    found = f"only one subfolder with text files, {quoted(_shown(min(classes)))}" if classes else ""
+    mend = "Choose such a folder, or a file that holds a table."
+    if survey.nested:
+        mend = f"If the classes are in {quoted(_shown(_class_of(survey.nested[0])))}, open that folder."
+    elif survey.not_text:
+        mend = f"{quoted(_shown(survey.not_text[0]))} is not text, or not in the expected encoding."
+    raise NbguiError(
+        f"The folder {quoted(_shown(folder.resolve().name))} has {found or 'no subfolder with text files'}. "
+        f"A folder of texts needs one for each class, such as positive and negative. {mend}"
+    )
+
+
+def _notes(survey: _Survey, classes: set[str], options: ImportOptions) -> list[str]:
+    in_encoding = f" in {decoding.encoding_name(options.encoding)}" if options.encoding else ""
+    passed = (
+        (survey.not_text, "file", f"with no text{in_encoding}"),
+        (survey.loose, "file", "outside the subfolders"),
+        (survey.nested, "folder", "inside the subfolders"),
+        ([name for name in survey.classes if name not in classes], "subfolder", "with no text files"),
+        (survey.hidden, "hidden item", ""),
+    )
+    notes = [
+        f"Passed over {f'{counted(len(found), noun)} {why}'.strip()}: {names([*map(_shown, found)])}."
+        for found, noun, why in passed
+        if found
+    ]
+    settings = {
+        "separator": options.separator,
+        "decimal mark": options.decimal,
+        "header row": options.header_row,
+        "sheet": options.sheet,
+    }
+    if unused := [name for name, value in settings.items() if value is not None]:
+        notes.append(f"Each file is one text, so these settings are not used: {listed(unused)}.")
+    return notes

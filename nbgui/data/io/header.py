@@ -1,0 +1,167 @@
+"""Finding the title, the header and the width of a table in its first rows, whatever format they came from."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from nbgui.data import limits
+from nbgui.data.io.delimited.labelled_text import is_message, message_position
+from nbgui.data.io.records import Record
+from nbgui.errors import NbguiError
+from nbgui.wording import counted, listed, quoted
+
+_MOST_TITLE_ROWS = 30
+_NUMBER = re.compile(r"[-+−($€£¥₹\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[%$€£¥₹)\s]*")
+_GAPS = frozenset({"", "?", "#n/a", "na", "n/a", "nan", "null"})
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: tuple[str, ...]  # one for each cell of a row; blank where the file gives none
+    header: Record | None
+    skipped: int  # how many of the rows are title or header
+    usual_cells: int  # cells in most rows, with any blank ones at the end
+    notes: tuple[str, ...]
+
+
+def looks_numeric(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def find_layout(rows: Sequence[Record], header_row: int | None) -> Layout:
+    """``rows`` are the first rows that hold something."""
+    limits.check_columns(max(_extent(row.cells) for row in rows[:_MOST_TITLE_ROWS]))
+    top = _row_on_line(rows, header_row) if header_row else _count_titles(rows)
+    message = _message_position(rows[top:]) if _extent(rows[top].cells) == 2 else None
+    has_header = not _is_data(rows[top], rows[top + 1 :], message) if header_row is None else header_row > 0
+    body = rows[top + has_header :]
+    usual = Counter(len(row.cells) for row in body or rows[top:]).most_common(1)[0][0]
+    notes = []
+    if top:
+        lines = listed([row.line for row in rows[:top]])
+        title = quoted(" ".join(rows[0].cells))
+        notes.append(f"Left out {counted(top, 'row')} above the table (line {lines}), starting {title}.")
+    if has_header:
+        names = list(rows[top].cells)
+        if _lacks_name_for_row_names(names, body):
+            names.insert(0, "")
+            notes.append("The header is one name short, so the first cell of each row is read as the row's name.")
+    else:
+        names = [""] * usual if message is None else ["label", "text"] if message else ["text", "label"]
+        called = "numbered" if message is None else f"called {quoted(names[0])} and {quoted(names[1])}"
+        if header_row is None:
+            notes.append(
+                f"Line {rows[top].line} looks like data, so the columns are {called}. "
+                f"If it holds their names, set the header row to {rows[top].line}."
+            )
+    del names[max(_extent(names), limits.MOST_COLUMNS) :]
+    return Layout(tuple(names), rows[top] if has_header else None, top + has_header, usual, tuple(notes))
+
+
+def _row_on_line(rows: Sequence[Record], line: int) -> int:
+    for index, row in enumerate(rows):
+        if row.line == line:
+            return index
+    raise NbguiError(f"No row of names starts on line {line}. Set the header row to the line that holds the names.")
+
+
+def _extent(cells: Sequence[str]) -> int:
+    return next((index for index in range(len(cells), 0, -1) if cells[index - 1]), 0)
+
+
+def _filled(row: Record) -> int:
+    return len(row.cells) - row.cells.count("")
+
+
+def _message_position(rows: Sequence[Record]) -> int | None:
+    if any(any(row.cells[2:]) for row in rows):
+        return None
+    return message_position([row.cells[:2] for row in rows])
+
+
+def _count_titles(rows: Sequence[Record]) -> int:
+    counts = sorted(map(_filled, rows[-50:]))
+    full = counts[len(counts) * 3 // 4]
+    top = 0
+    while top < min(_MOST_TITLE_ROWS, len(rows) - 1) and _is_title(rows[top], rows[top + 1 :], full):
+        top += 1
+    return top
+
+
+def _is_title(row: Record, below: Sequence[Record], full: int) -> bool:
+    filled = _filled(row)
+    first = next((index for index, other in enumerate(below[:_MOST_TITLE_ROWS]) if _filled(other) > filled), None)
+    if filled >= full or first is None:
+        return False
+    if filled == 1 and not looks_numeric("".join(row.cells)) and (full > 2 or len(row.cells) == 1):
+        return True
+    lone = filled == 1 and row.cells[0] and all(other.cells[0] != row.cells[0] for other in below)
+    if lone and _message_position(below) == 1:
+        return True
+    # A short row may also be a header with blank names, or data with gaps; a title has a header beneath it.
+    following, rest = below[first], below[first + 1 :]
+    votes = _votes(following, rest)
+    if votes["name over numbers"] and not votes["number"]:
+        return True
+    set_apart = following.line - row.line > first + 1 and (not rest or rest[0].line == following.line + 1)
+    narrow = filled * 2 <= full and bool(row.cells[0])
+    return not votes["number"] + votes["repeats"] and (set_apart or (narrow and votes["unlike"] > 0))
+
+
+def _votes(row: Record, below: Sequence[Record]) -> Counter[str]:
+    """How each cell of ``row`` compares with the column beneath it."""
+    votes: Counter[str] = Counter()
+    others = [other.cells for other in below[: max(20, 20_000 // len(row.cells))] if other.cells != row.cells]
+    for index, cell in enumerate(row.cells):
+        column = [cells[index].casefold() for cells in others if index < len(cells)]
+        column = [value for value in column if value not in _GAPS]
+        if cell.casefold() in _GAPS or not column:
+            continue
+        if sum(map(looks_numeric, column)) >= 0.8 * len(column):
+            votes["number" if looks_numeric(cell) else "name over numbers"] += 1
+        elif cell.casefold() in column:
+            votes["repeats"] += 1
+        elif len(set(column)) * 2 <= len(column):
+            votes["unlike"] += 1
+        else:
+            votes["unknown"] += 1
+    return votes
+
+
+def _is_data(row: Record, below: Sequence[Record], message: int | None) -> bool:
+    if message is not None and is_message(row.cells[:2], [other.cells[:2] for other in below], message):
+        return True
+    votes = _votes(row, below)
+    if votes["name over numbers"] or _numbered_names(row, below):
+        return False
+    if votes["number"]:
+        return votes["number"] + votes["repeats"] >= votes["unlike"]
+    return votes["repeats"] > votes["unlike"] + votes["unknown"] or (
+        votes["repeats"] > 0 and any(len(cell.split()) > 12 for cell in row.cells)
+    )
+
+
+def _numbered_names(row: Record, below: Sequence[Record]) -> bool:
+    """Years, or the 0, 1, 2… that pandas writes for columns without names."""
+    numbers = [cell for cell in row.cells if looks_numeric(cell)]
+    if len(numbers) < 2 or not all(cell.isdecimal() and len(cell) <= 4 for cell in numbers):
+        return False
+    values = [int(cell) for cell in numbers]
+    if all(1900 <= a < b <= 2100 for a, b in pairwise(values)):
+        position = row.cells.index(numbers[0])
+        beneath = [other.cells[position] for other in below[:20] if position < len(other.cells)]
+        return not all(re.fullmatch(r"(19|20)\d\d", cell) for cell in beneath)
+    return values == list(range(len(values))) and (len(values) > 2 or _votes(row, below)["unlike"] > 0)
+
+
+def _lacks_name_for_row_names(names: Sequence[str], body: Sequence[Record]) -> bool:
+    """R's write.table. Other rows that are all too long may be decimal commas, and must be refused."""
+    if len(body) < 3 or any(len(row.cells) != len(names) + 1 for row in body):
+        return False
+    if sum(bool(row.cells[-1]) for row in body) * 2 <= len(body):
+        return False
+    first = [row.cells[0] for row in body]
+    counts_rows = first == [str(number + 1) for number in range(len(body))]
+    return counts_rows or (len(set(first)) == len(first) and not any(map(looks_numeric, first)))

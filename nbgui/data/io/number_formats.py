@@ -1,0 +1,178 @@
+"""Rewriting numbers such as 1.250,75, $1,200 and 45% in plain spellings."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.coding import coded
+from nbgui.data.column import Column
+from nbgui.data.infer.kinds import mostly_numbers
+from nbgui.errors import NbguiError
+from nbgui.wording import listed, quoted
+
+_UNIT = r"(?:[A-Z]{1,2})?\$|[€£¥₹₽₩₺₪%]|EUR|USD|GBP|CHF|zł|Kč|kr\.?"
+_DRESSED = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+−])?\s*(?:(?P<before>{_UNIT})\s*)?(?P<late>[-+−(])?"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \u00a0\u202f\u2009]*[0-9])?(?:[eE][-+]?[0-9]+)?)"
+    rf"(?P<trailing>-)?\s*(?P<after>{_UNIT})?(?P<close>\))?"
+)
+_BARE = re.compile(r"-?[0-9]+(?:([.,])[0-9]+)?")
+_NOT_THOUSANDS = re.compile(r"[-+]?(?:[0-9]*[.,](?:[0-9]{1,2}|[0-9]{4,})|(?:0|[0-9]{4,})[.,][0-9]+)")
+_NAME_OR_MARK = re.compile(r"\(\d+\)|\d-?")
+_GROUP_MARKS = "'’ \u00a0\u202f\u2009"
+_NARROW = str.maketrans("０１２３４５６７８９．，＋－％＄￥", "0123456789.,+-%$¥")
+_OTHER = {".": ",", ",": "."}
+
+
+def _digits_pattern(decimal: str) -> re.Pattern[str]:
+    group = f"[{_OTHER[decimal]}{_GROUP_MARKS}]"
+    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if decimal == "." else ""
+    return re.compile(rf"(?:\d*|{grouped}{lakhs})(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?")
+
+
+_DIGITS = {mark: _digits_pattern(mark) for mark in ".,"}
+_TO_PLAIN = {mark: str.maketrans(mark, ".", _OTHER[mark] + _GROUP_MARKS) for mark in ".,"}
+
+
+def proves_decimal(texts: Sequence[str], mark: str) -> bool:
+    """Whether these are bare numbers, and ``mark`` stands in one where no thousands mark could."""
+    return all(map(_BARE.fullmatch, texts)) and any(mark in text and _NOT_THOUSANDS.fullmatch(text) for text in texts)
+
+
+def _dressed(text: str) -> re.Match[str] | None:
+    return _DRESSED.fullmatch(text if text.isascii() else text.translate(_NARROW))
+
+
+def spelled(text: str) -> tuple[str | None, str | None, str]:
+    """The plain spelling of ``text`` with a decimal point and with a decimal comma (None if no number); its unit."""
+    if bare := _BARE.fullmatch(text):
+        if bare[1] is None:
+            return text, text, ""
+        if _NOT_THOUSANDS.fullmatch(text):
+            return (text, None, "") if bare[1] == "." else (None, text.replace(",", "."), "")
+    match = _dressed(text)
+    if match is None:
+        return None, None, ""
+    signs = [sign for sign in match.group("open", "sign", "late", "trailing") if sign]
+    if len(signs) > 1 or (signs == ["("]) != bool(match["close"]) or (match["before"] and match["after"]):
+        return None, None, ""
+    sign, digits = "".join(signs).translate({ord("("): "-", ord("−"): "-"}), match["digits"]
+    point, comma = (
+        sign + digits.translate(_TO_PLAIN[mark]) if _DIGITS[mark].fullmatch(digits) else None for mark in ".,"
+    )
+    return point, comma, match["before"] or match["after"] or ""
+
+
+@dataclass(frozen=True)
+class NumberColumn:
+    """A column of numbers, and what each of its spellings would mean under each decimal mark."""
+
+    column: Column
+    meanings: list[tuple[str | None, str | None, str]]
+
+    @cached_property
+    def proved(self) -> set[str]:
+        """The decimal marks without which some cell is no number."""
+        return {"." if point else "," for point, comma, _ in self.meanings if (point is None) != (comma is None)}
+
+    @cached_property
+    def ambiguous(self) -> int | None:
+        """A spelling, such as 1,234, that is a different number under each mark."""
+        unsure = (at for at, (point, comma, _) in enumerate(self.meanings) if point and comma and point != comma)
+        return next(unsure, None)
+
+
+def number_column(column: Column, marks: frozenset[str]) -> NumberColumn | None:
+    if column.spellings is None:
+        return None
+    labels = column.spellings.labels
+    peek = labels[:: max(1, len(labels) // 200)]
+    if sum(_dressed(label) is not None for label in peek) * 2 < (len(peek) if len(labels) > 1000 else 1):
+        return None
+    gaps = column.spellings.among(marks | cells.MISSING_AMONG_NUMBERS)[:-1]
+    meanings = [(None, None, "") if gap else spelled(label) for label, gap in zip(labels, gaps.tolist(), strict=True)]
+    numbers = np.array([point is not None or comma is not None for point, comma, _ in meanings])
+    counts = column.spelling_counts
+    if not mostly_numbers(int(counts[numbers].sum()), int(counts[~numbers & ~gaps].sum())):
+        return None
+    # Brackets mean a loss only beside numbers without them: (1), (2), (3) are names, and 1-, 2, 2+ are marks.
+    if all(_NAME_OR_MARK.fullmatch(labels[at]) for at in np.flatnonzero(numbers).tolist()):
+        return None
+    return NumberColumn(column, meanings)
+
+
+def plain_numbers(
+    columns: Sequence[Column], lines: np.ndarray, marks: frozenset[str], given: str | None, proved: str, separator: str
+) -> tuple[list[Column], str | None, list[str]]:
+    """The columns with plain spellings, the decimal mark (None if they differ in it), and notes.
+
+    ``given`` is the user's mark, and ``proved`` the one that columns of floats were read with, if any.
+    """
+    found = {at: number for at, column in enumerate(columns) if (number := number_column(column, marks))}
+    in_file = set(proved).union(*(number.proved for number in found.values()))
+    result = list(columns)
+    notes: list[str] = []
+    for at, number in found.items():
+        mark = given or _choose_mark(number, in_file, separator, lines)
+        result[at] = _rewritten(number, mark, either=given is None)
+        notes += _notes(number, result[at], mark, assumed=not given and not number.proved and len(in_file) != 1)
+    return result, given or (None if len(in_file) > 1 else "".join(in_file) or "."), notes
+
+
+def _choose_mark(number: NumberColumn, in_file: set[str], separator: str, lines: np.ndarray) -> str:
+    shown = number.proved or in_file
+    if len(shown) == 1:
+        return next(iter(shown))
+    if number.ambiguous is None:
+        return "."
+    text = number.column.coded[1].labels[number.ambiguous]
+    # With nothing else to go by, a point is a decimal point, except between the semicolons of a European export.
+    if not number.proved and (separator == "," or (separator != ";" and "," not in text)):
+        return "."
+    point, comma, _ = number.meanings[number.ambiguous]
+    line = lines[np.argmax(number.column.values == number.ambiguous)]
+    raise NbguiError(
+        f"{quoted(text)} on line {line}, in column {quoted(number.column.name)}, could mean {point} or {comma}. "
+        "Set the decimal mark to point or comma in the import settings."
+    )
+
+
+def _rewritten(number: NumberColumn, mark: str, either: bool) -> Column:
+    column = number.column
+    labels = column.coded[1].labels
+    first, second = (0, 1) if mark == "." else (1, 0)
+    plain = [
+        meaning[first] or (meaning[second] if either else None) or label
+        for label, meaning in zip(labels, number.meanings, strict=True)
+    ]
+    return column if plain == list(labels) else coded(column.name, column.values, plain)
+
+
+def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) -> Iterable[str]:
+    column = number.column
+    if rewritten is column:
+        return
+    name, labels = quoted(column.name), column.coded[1].labels
+    units = {unit for point, comma, unit in number.meanings if point or comma}
+    # A decimal comma alone is told once, in the summary.
+    dressed = (
+        at
+        for at, (label, meaning) in enumerate(zip(labels, number.meanings, strict=True))
+        if (plain := meaning[mark == ","]) and plain != label.replace(mark, ".")
+    )
+    if (at := next(dressed, None)) is not None:
+        doubt = " If the comma is a decimal mark, set that in the import settings."
+        yield (
+            f"Column {name} is read as plain numbers: {quoted(labels[at])} is {number.meanings[at][mark == ',']}."
+            + (doubt if assumed and number.ambiguous is not None else "")
+        )
+    if len(units - {""}) > 1 or units == {"%", ""}:
+        mixed = listed(sorted(unit or "no sign" for unit in units))
+        yield f"Column {name} mixes {mixed}. The signs are dropped and nothing is converted, so check its values."
+    if len(number.proved) > 1:
+        yield f"Column {name} has both decimal points and decimal commas."

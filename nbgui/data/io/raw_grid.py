@@ -1,0 +1,109 @@
+"""Rows of raw cells gathered into columns, with a record of whatever was irregular."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nbgui.data.coding import coded, joined
+from nbgui.data.column import Column
+from nbgui.data.io.header import Layout
+from nbgui.data.io.records import Record
+from nbgui.data.limits import cell_count
+from nbgui.errors import NbguiError
+from nbgui.wording import counted, listed
+
+_IRREGULARITIES = {
+    "empty": "Left out {rows} with nothing in any cell ({lines}).",
+    "header": "Left out {rows} repeating the header ({lines}).",
+    "short": "Found {rows} with too few cells ({lines}). The last columns are read as missing there.",
+    "long": "Found {rows} with extra blank cells at the end ({lines}). Check that no cell has shifted.",
+    "swallowed": "Found {rows} with quoted text that runs over lines which look like rows ({lines}). Check the quotes.",
+}
+
+
+@dataclass
+class Grid:
+    """Unnamed and untyped columns."""
+
+    columns: list[Column]
+    lines: np.ndarray  # where each row starts in the file
+    irregular: dict[str, list[int]] = field(default_factory=dict)  # lines, by the kind of irregularity
+    gaps: set[str] = field(default_factory=set)  # the missing marks met in columns that are stored as floats
+
+    def notes(self) -> list[str]:
+        found = dict(self.irregular)
+        # Empty lines at the end are no rows.
+        found["empty"] = [line for line in found.get("empty", []) if len(self.lines) and line < self.lines[-1]]
+        return [
+            _IRREGULARITIES[kind].format(rows=counted(len(lines), "row"), lines=on_lines(lines))
+            for kind, lines in found.items()
+            if lines
+        ]
+
+
+def on_lines(lines: Sequence[int]) -> str:
+    return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines, 5)}"
+
+
+def gather(rows: Iterable[Record], layout: Layout, separator: str = "") -> Grid:
+    width = len(layout.names)
+    named = max((index + 1 for index, name in enumerate(layout.names) if name), default=width)
+    # A header of numbers, or of one name, can be a row of data too.
+    header = layout.header.cells if layout.header and named > 1 else []
+    header = header if any(name[:1].isalpha() for name in header) else []
+    irregular: dict[str, list[int]] = {kind: [] for kind in _IRREGULARITIES}
+    flat: list[str] = []
+    lines: list[int] = []
+    end = 0
+    for line, cells, next_start in rows:
+        end, length = next_start, next_start - end
+        if not any(cells):
+            irregular["empty"].append(line)
+            continue
+        if cells == header or (cells[0].startswith("\ufeff") and [cells[0][1:], *cells[1:]] == header):
+            irregular["header"].append(line)
+            continue
+        if len(cells) > width:
+            if any(cells[width:]) or (len(cells) > layout.usual_cells and any(cells[named:])):
+                raise _too_many_cells(line, cells, layout, named)
+            if len(cells) > layout.usual_cells:
+                irregular["long"].append(line)
+        elif len(cells) < min(named, width):
+            irregular["short"].append(line)
+        if separator and length and "\n" in "".join(cells) and _swallows_rows(cells, separator):
+            irregular["swallowed"].append(line)
+        flat += cells if len(cells) == width else (cells + [""] * width)[:width]
+        lines.append(line)
+    return Grid([_column(flat[index::width]) for index in range(width)], np.array(lines, dtype=np.int64), irregular)
+
+
+def stacked(grids: Sequence[Grid]) -> Grid:
+    irregular: dict[str, list[int]] = {}
+    for grid in grids:
+        for kind, lines in grid.irregular.items():
+            irregular.setdefault(kind, []).extend(lines)
+    columns = [joined(parts) for parts in zip(*(grid.columns for grid in grids), strict=True)]
+    gaps = set().union(*(grid.gaps for grid in grids))
+    return Grid(columns, np.concatenate([grid.lines for grid in grids]), irregular, gaps)
+
+
+def _column(texts: list[str]) -> Column:
+    index = {text: code for code, text in enumerate(dict.fromkeys(texts))}
+    return coded("", np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), index)
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Two stray quotes on different lines make one legal cell of the rows between them."""
+    if len(cells) < 2 or not any(separator in cell for cell in cells if "\n" in cell):
+        return False
+    return all(line.count(separator) == len(cells) - 1 for line in separator.join(cells).split("\n"))
+
+
+def _too_many_cells(line: int, cells: list[str], layout: Layout, expected: int) -> NbguiError:
+    found = max(index + 1 for index, cell in enumerate(cells) if cell)
+    others = "the header has" if layout.header else "most rows have"
+    return NbguiError(
+        f"The row on line {line} has {cell_count(found)} cells, but {others} {expected}. Remove the extra cell, or put "
+        "quotes around a value that holds the separator. If the row is right, set the separator or the header row."
+    )

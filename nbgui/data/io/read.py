@@ -1,0 +1,64 @@
+"""Reading a table from a file, a folder of texts or pasted text."""
+
+import io
+import os.path
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from nbgui.data import limits
+from nbgui.data.io import decoding
+from nbgui.data.io.arff import is_arff, read_arff
+from nbgui.data.io.delimited.reader import read_delimited
+from nbgui.data.io.folder import read_folder
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
+from nbgui.data.io.workbook import book
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import quoted
+
+_GUESS = ImportOptions()
+
+
+def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = SILENT) -> Reading:
+    """Raises ``NbguiError`` for a file or folder that is unreadable, broken, ambiguous or no table."""
+    progress.report(0, "Reading")
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
+        return read_folder(Path(path), options, progress)
+    data = decoding.load(Path(path), progress.part(0, 0.05))
+    if book.is_workbook(data):
+        return book.read_workbook(data, options, progress.part(0.05, 1))
+    encoding = options.encoding or decoding.detect_encoding(data)
+    blocks = decoding.decoded_blocks(data, encoding, progress.part(0.05, 0.1))
+    del data  # the bytes of a large file would double the memory in use
+    reading = _read_blocks(blocks, replace(options, encoding=encoding), progress.part(0.1, 1))
+    doubts = [] if options.encoding else decoding.code_page_notes(blocks, encoding)
+    return replace(reading, notes=(*doubts, *reading.notes))
+
+
+def read_text(text: str, options: ImportOptions = _GUESS) -> Reading:
+    """Like ``read_file``, for text that was pasted or typed."""
+    limits.check_bytes(len(text))
+    blocks = decoding.blocks_of(io.StringIO(text, newline=None), SILENT, len(text))
+    return _read_blocks(blocks, replace(options, encoding=None), SILENT)
+
+
+def sheet_names(path: Path) -> tuple[str, ...]:
+    """Empty for anything but a workbook that can be opened."""
+    with suppress(OSError, ValueError, MemoryError, NbguiError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                start = file.read(4)
+            if book.is_workbook(start):
+                return book.sheets_in(decoding.load(Path(path), SILENT))
+    return ()
+
+
+def _read_blocks(blocks: list[str], options: ImportOptions, progress: Progress) -> Reading:
+    read = read_arff if blocks and is_arff(blocks[0]) else read_delimited
+    reading = read(blocks, replace(options, sheet=None), progress)
+    if options.sheet is None:
+        return reading
+    unused = f"This is text, not a workbook, so the sheet {quoted(options.sheet)} is not used."
+    return replace(reading, notes=(unused, *reading.notes))

@@ -1,0 +1,145 @@
+"""Excel and OpenDocument workbooks: opening one, and choosing its sheet."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from nbgui.data import limits
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
+from nbgui.data.io.workbook import checks
+from nbgui.data.io.workbook.sheet import Row, read_sheet
+from nbgui.data.table import NameIndex
+from nbgui.errors import Cancelled, NbguiError
+from nbgui.progress import Progress
+from nbgui.wording import counted, names, quoted
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CELLS_A_REPORT = 20_000
+
+
+def is_workbook(start: bytes) -> bool:
+    """By the contents, since exports are often misnamed. Other zip and Office files are refused on opening."""
+    return start.startswith(_STARTS)
+
+
+def sheets_in(data: bytes) -> tuple[str, ...]:
+    with _opened(data) as book:
+        return _sheets(book)
+
+
+def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Reading:
+    with _opened(data) as book:
+        sheets = _sheets(book)
+        sheet = _likeliest(book) if options.sheet is None else book.get_sheet_by_name(_chosen(options.sheet, sheets))
+        name = sheet.name
+        doubts = checks.blank_notes(data, name, progress.part(0.2, 0.3))
+    others = [other for other in sheets if other != name]
+    try:
+        table, used, notes = read_sheet(_rows(sheet, progress.part(0.3, 0.9)), replace(options, sheet=name))
+    except Cancelled:
+        raise
+    except NbguiError as error:
+        rest = f" The workbook also has {names(others)}." if others else ""
+        raise NbguiError(f"Sheet {quoted(name)}: {error}{rest}") from None
+    if others and options.sheet is None:
+        notes.insert(0, f"Read sheet {quoted(name)}. The workbook also has {names(others)}, which you can choose.")
+    if options.encoding or options.separator:
+        notes.append("A workbook has no encoding or separator, so those settings are not used.")
+    notes += _merged_notes(sheet, used.header_row or 0)
+    header = f"header on row {used.header_row}" if used.header_row else "no header"
+    progress.report(1)
+    return Reading(table, f"Workbook · sheet {quoted(name)} · {header}", (*notes, *doubts), used, sheets)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator["CalamineWorkbook"]:
+    from python_calamine import CalamineWorkbook, PasswordError
+
+    try:
+        checks.check_container(data)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            yield book
+    except (NbguiError, Cancelled, MemoryError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # a panic of the Rust reader is no Exception
+        if isinstance(error, PasswordError) or checks.is_encrypted(data):
+            raise NbguiError("The workbook has a password. Save a copy without one and open that.") from None
+        if "Cell limit exceeded" in str(error):
+            raise NbguiError(
+                "A sheet spans over 100 million cells, which is the limit. "
+                "Delete stray cells far from the table, or save it as CSV."
+            ) from None
+        if b"opendocument.spreadsheet" in data[:200]:  # an ods is read whole on opening, which hides why that failed
+            raise NbguiError(
+                "The workbook is damaged, or a sheet spans over 100 million cells, which is the limit. "
+                "Open it in a spreadsheet program and save the table as CSV."
+            ) from error
+        raise NbguiError(
+            "The file is a damaged workbook, or a zip or Office file of another kind. "
+            "Open it in a spreadsheet program and save it again as xlsx or CSV."
+        ) from error
+
+
+def _sheets(book: "CalamineWorkbook") -> tuple[str, ...]:
+    from python_calamine import SheetTypeEnum
+
+    return tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+
+
+def _likeliest(book: "CalamineWorkbook") -> "CalamineSheet":
+    """The first visible sheet with a table. One with a single row or column is likely a cover, so it comes second."""
+    from python_calamine import SheetVisibleEnum
+
+    hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+    fallback = None
+    for name in sorted(_sheets(book), key=hidden.__contains__):
+        if fallback is not None and name in hidden:
+            break
+        sheet = book.get_sheet_by_name(name)
+        if any(str(cell).strip() for _, row in _rows(sheet) for cell in row):
+            if min(sheet.width, sheet.height) > 1:
+                return sheet
+            fallback = sheet if fallback is None else fallback
+    if fallback is None:
+        raise NbguiError("The workbook is empty. Choose one with a row of names and rows of values.")
+    return fallback
+
+
+def _chosen(wanted: str, sheets: tuple[str, ...]) -> str:
+    """A name wins over a number, since sheets are often called 2024 or 1."""
+    if wanted in sheets:
+        return wanted
+    trimmed = {sheet.strip(): sheet for sheet in sheets}
+    if name := NameIndex(trimmed).get(wanted):
+        return trimmed[name]
+    if name := {str(number): sheet for number, sheet in enumerate(sheets, 1)}.get(wanted.strip()):
+        return name
+    raise NbguiError(f"There is no sheet {quoted(wanted)}. Use one of {names(sheets, 20)}, or its number from 1.")
+
+
+def _merged_notes(sheet: "CalamineSheet", header_row: int) -> list[str]:
+    tops = sorted(top + 1 for (top, _), _ in sheet.merged_cell_ranges or () if top >= header_row)
+    if not tops:
+        return []
+    return [
+        f"Found {counted(len(tops), 'merged range')} among the rows, the first on row {tops[0]}. "
+        "Only the first cell of each has the value, and the others are read as missing."
+    ]
+
+
+def _rows(sheet: "CalamineSheet", progress: Progress | None = None) -> Iterator[Row]:
+    if sheet.start is None or sheet.end is None:
+        return
+    limits.check_columns(sheet.width)
+    step = max(_CELLS_A_REPORT // sheet.width, 1)
+    # The rows start at the top of the sheet, but the cells at the first column in use.
+    for index, row in enumerate(sheet.iter_rows()):
+        if progress and not index % step:
+            progress.report(index / (sheet.end[0] + 1), "Reading")
+        yield index + 1, list(row)
