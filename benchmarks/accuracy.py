@@ -12,8 +12,8 @@ from nbgui.data.io.read import read_file
 from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
+from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import score
-from nbgui.evaluation.outcome import evaluate
 from nbgui.evaluation.plan import Plan
 
 FOLDER = "NBGUI_BENCHMARK_TABLES"

@@ -9,7 +9,7 @@ from sklearn.neighbors import KernelDensity
 
 from benchmarks.harness import Figure, seconds
 from nbgui.data.column import Column
-from nbgui.engine.likelihoods.base import Training
+from nbgui.engine.likelihoods.common.base import Training
 from nbgui.engine.likelihoods.kde import Kde
 
 ROWS, QUERIES, CLASSES = 50_000, 5_000, 2

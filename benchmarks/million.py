@@ -20,7 +20,7 @@ from nbgui import NaiveBayes, load
 from nbgui.data.io.frames import table_from_frame
 from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
-from nbgui.evaluation.outcome import evaluate
+from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.plan import Plan
 
 _CLOSE = 1e-9

@@ -13,7 +13,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.model import Model
 from nbgui.engine.storage import to_plain
 from nbgui.errors import NbguiError

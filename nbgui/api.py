@@ -17,14 +17,15 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
-from nbgui.engine import explanation, prediction
+from nbgui.engine import prediction
+from nbgui.engine.explain import explanation
 from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.likelihoods.base import Variance
 from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.common.base import Variance
 from nbgui.engine.model import Model
+from nbgui.engine.posterior import Verdicts
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
-from nbgui.engine.verdicts import Verdicts
 from nbgui.errors import NbguiError
 from nbgui.project.file import Project, Signature, load_project, save_project
 from nbgui.project.state import ProjectState, Source

@@ -24,7 +24,7 @@ from nbgui.data.io import decoding
 from nbgui.data.io.delimited import reader
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_text
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.prediction import predict
 from nbgui.engine.settings import Settings

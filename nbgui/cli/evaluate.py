@@ -11,12 +11,12 @@ from nbgui.cli.output import note, progress_line, say, say_json
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine.problem import pose
 from nbgui.errors import NbguiError
-from nbgui.evaluation import outcome
+from nbgui.evaluation import held_out
 from nbgui.evaluation.metrics import score
-from nbgui.evaluation.others import compare
+from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import Method, Plan
-from nbgui.reports.contest import contest_grid, contest_json, contest_verdict
 from nbgui.reports.grid import Cell, Grid, as_text
+from nbgui.reports.model_comparison import contest_grid, contest_json, contest_verdict
 from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
 from nbgui.wording import counted, listed
 
@@ -52,7 +52,7 @@ def evaluate(
         plan = replace(plan, test=read_data(test, ImportOptions(missing=overrides.missing)).table, test_name=test.name)
     problem = pose(table, choices.target, choices.settings(table))
     with progress_line() as progress:
-        scores = score(outcome.evaluate(problem, plan, progress.part(0, 0.2 if with_others else 1)))
+        scores = score(held_out.evaluate(problem, plan, progress.part(0, 0.2 if with_others else 1)))
         contest = compare(scores.outcome, progress.part(0.2, 1)) if with_others else None
     notes = [*scores.outcome.notes, *(contest.notes if contest else ())]
     note(notes)

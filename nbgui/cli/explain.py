@@ -6,7 +6,7 @@ import click
 
 from nbgui.cli.inputs import PATH, json_option, named_values, read_model
 from nbgui.cli.output import say, say_json
-from nbgui.engine import explanation
+from nbgui.engine.explain import explanation
 from nbgui.reports.breakdown import breakdown_text
 from nbgui.reports.json_output import explanation_json
 from nbgui.reports.model_tables import Notation

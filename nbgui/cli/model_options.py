@@ -13,7 +13,7 @@ from nbgui.cli.output import note
 from nbgui.data.cells import typed_number
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import KINDS, parse_spec
-from nbgui.engine.likelihoods.base import Variance
+from nbgui.engine.likelihoods.common.base import Variance
 from nbgui.engine.settings import Priors, Settings
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted

@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 
-from nbgui.engine.verdicts import Verdicts
+from nbgui.engine.posterior import Verdicts
 
 LARGEST_LOSS = -math.log(1e-15)
 INNER_FOLDS = 5

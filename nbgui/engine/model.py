@@ -8,10 +8,10 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import NameIndex, Table
-from nbgui.engine.likelihoods.base import Likelihood, Scores
-from nbgui.engine.likelihoods.descriptions import Caveat, Field
+from nbgui.engine.likelihoods.common.base import Likelihood, Scores
+from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.storage import Stored
-from nbgui.engine.weights import capped
+from nbgui.engine.tuning.weights import capped
 from nbgui.wording import names
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.model import Model, add_term, columns_of
-from nbgui.engine.verdicts import Verdicts
+from nbgui.engine.posterior import Verdicts
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names

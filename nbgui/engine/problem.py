@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.base import Spec, Training
+from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, quoted

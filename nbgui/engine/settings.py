@@ -9,7 +9,7 @@ from typing import Literal
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import guess_kind
 from nbgui.engine.likelihoods import KINDS
-from nbgui.engine.likelihoods.base import Spec, Variance
+from nbgui.engine.likelihoods.common.base import Spec, Variance
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem, pose
 from nbgui.engine.settings import Settings
-from nbgui.engine.tuning import tuned
+from nbgui.engine.tuning.tune import tuned
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, quoted
 

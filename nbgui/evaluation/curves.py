@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.folds import stratified_folds
 from nbgui.engine.prediction import predict
-from nbgui.engine.ranking import sample_rows
 from nbgui.engine.training import fit
-from nbgui.evaluation.outcome import Outcome
+from nbgui.evaluation.held_out import Outcome
 from nbgui.progress import SILENT, Progress
 
 _BINS = 10

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.engine.folds import row_losses
-from nbgui.evaluation.outcome import Outcome
+from nbgui.evaluation.held_out import Outcome
 
 _Z = 1.959963984540054  # for 95%
 CLASS_SCORES = ("precision", "recall", "f1")

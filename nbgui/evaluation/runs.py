@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from nbgui.engine.settings import Settings
+from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import Scores, score
-from nbgui.evaluation.outcome import evaluate
 from nbgui.evaluation.plan import Plan
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import ProjectState

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from nbgui.engine.likelihoods.descriptions import CountTable
+from nbgui.engine.likelihoods.common.descriptions import CountTable
 from nbgui.engine.model import Model
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import percent, rounded, shortened

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from nbgui.engine.curves import CurveView
+from nbgui.engine.explain.density_curves import CurveView
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import counted, rounded, shortened
 

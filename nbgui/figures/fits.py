@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from nbgui.engine.fit_checks import Fit, bell_values, normal_quantiles
-from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.diagnostics.fit_checks import Fit, bell_values, normal_quantiles
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.problem import Problem
 from nbgui.figures.curves import draw_curves, largest_classes
 from nbgui.figures.sheet import Sheet

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
-from nbgui.engine.curves import CurveView
-from nbgui.engine.explanation import Explanation
+from nbgui.engine.explain.density_curves import CurveView
+from nbgui.engine.explain.explanation import Explanation
 from nbgui.figures.curves import draw_curves, mark_query
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import rounded, shortened

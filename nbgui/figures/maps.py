@@ -7,8 +7,8 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from nbgui.engine.decision_map import DecisionMap
-from nbgui.engine.dependence import Dependence
+from nbgui.engine.diagnostics.dependence import Dependence
+from nbgui.engine.explain.decision_map import DecisionMap
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import shortened
 

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nbgui.engine.explanation import Explanation
-from nbgui.engine.nomogram import Line, Nomogram, reading
+from nbgui.engine.explain.explanation import Explanation
+from nbgui.engine.explain.nomogram import Line, Nomogram, reading
 from nbgui.figures.shapes import Dot, Shape, Shelf, Stroke, Words, fitted
 from nbgui.palette import Palette
 from nbgui.wording import counted, percent, rounded

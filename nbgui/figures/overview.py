@@ -2,8 +2,8 @@
 
 from matplotlib.figure import Figure
 
-from nbgui.engine.curves import curve_view
-from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.explain.density_curves import curve_view
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.figures.bars import count_figure, priors_figure

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.figure import Figure
 
-from nbgui.engine.explanation import Explanation, waterfall
+from nbgui.engine.explain.explanation import Explanation, waterfall
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import rounded, shortened
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure, FigureBase
 
-from nbgui.engine.curves import curve_view
-from nbgui.engine.explanation import Term
+from nbgui.engine.explain.density_curves import curve_view
+from nbgui.engine.explain.explanation import Term
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.figures.curves import draw_curves, mark_query

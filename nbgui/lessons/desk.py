@@ -9,8 +9,8 @@ import numpy as np
 from nbgui.data.cells import typed_number
 from nbgui.data.infer.kinds import profile
 from nbgui.data.table import Table
+from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.likelihoods import KINDS, parse_spec
-from nbgui.engine.ranking import sample_rows
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError

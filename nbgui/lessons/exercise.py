@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from nbgui.engine.explanation import Explanation, Term
-from nbgui.engine.likelihoods.base import Variance
-from nbgui.engine.likelihoods.descriptions import Formula, Fractions
+from nbgui.engine.explain.explanation import Explanation, Term
+from nbgui.engine.likelihoods.common.base import Variance
+from nbgui.engine.likelihoods.common.descriptions import Formula, Fractions
 from nbgui.errors import NbguiError
 from nbgui.lessons import facts, slips
 from nbgui.lessons.facts import Facts

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.data.cells import typed_number
-from nbgui.engine.explanation import Explanation
-from nbgui.engine.likelihoods.descriptions import CountTable, tex
+from nbgui.engine.explain.explanation import Explanation
+from nbgui.engine.likelihoods.common.descriptions import CountTable, tex
 from nbgui.engine.model import Model
 from nbgui.lessons.scene import Exhibit
 from nbgui.project.trained import Trained

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.engine.explanation import Term
+from nbgui.engine.explain.explanation import Term
 from nbgui.engine.model import Model
 from nbgui.reports.grid import Cell, Grid, Tone, class_headers
 from nbgui.wording import counted, rounded

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from nbgui.assets import resource
 from nbgui.data.column import Column
 from nbgui.data.table import Table
-from nbgui.engine.explanation import Explanation, explain
+from nbgui.engine.explain.explanation import Explanation, explain
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train

@@ -7,10 +7,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from nbgui.engine.explanation import Explanation, Term, explain
+from nbgui.engine.explain.explanation import Explanation, Term, explain
+from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
-from nbgui.engine.tracing import rows_behind
 from nbgui.errors import NbguiError
 from nbgui.examples import examples
 from nbgui.lessons.exercise import MOST_CLASSES, MOST_PARTS, Exercise, Step

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from nbgui.engine.explanation import Explanation
+from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.text.cleaning import Stage
 from nbgui.project.state import ProjectState, Query
 from nbgui.reports.grid import Grid

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from nbgui.engine.likelihoods.descriptions import CountTable
+from nbgui.engine.likelihoods.common.descriptions import CountTable
 from nbgui.engine.model import Model
 from nbgui.wording import quoted, rounded
 

@@ -8,8 +8,8 @@ from nbgui.data import editing
 from nbgui.data.cells import clean
 from nbgui.data.infer.kinds import guess_target
 from nbgui.data.table import Table
+from nbgui.engine.diagnostics.data_checks import Spoiler
 from nbgui.engine.likelihoods import KINDS
-from nbgui.engine.spoilers import Spoiler
 from nbgui.project.state import ProjectState, SavedQuery, Source
 
 T = TypeVar("T")

@@ -11,9 +11,9 @@ from nbgui.engine.training import train
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.files import replacing
 from nbgui.progress import SILENT, Progress
-from nbgui.project.archive import DOCUMENT, Packer, Unpacker
-from nbgui.project.document import expect, query_from_plain, state_from_plain, state_to_plain, texts
-from nbgui.project.soundness import check_model
+from nbgui.project.format.archive import DOCUMENT, Packer, Unpacker
+from nbgui.project.format.document import expect, query_from_plain, state_from_plain, state_to_plain, texts
+from nbgui.project.format.soundness import check_model
 from nbgui.project.state import ProjectState, Query
 from nbgui.wording import quoted
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.diagnostics.ranking import separation
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, pose
-from nbgui.engine.ranking import separation
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.cells import plain_number
-from nbgui.engine.explanation import WHY_SKIPPED, Explanation, Term, log_odds
-from nbgui.engine.likelihoods.base import Status
-from nbgui.engine.likelihoods.descriptions import Fractions
+from nbgui.engine.explain.explanation import WHY_SKIPPED, Explanation, Term, log_odds
+from nbgui.engine.likelihoods.common.base import Status
+from nbgui.engine.likelihoods.common.descriptions import Fractions
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers

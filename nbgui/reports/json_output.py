@@ -7,8 +7,8 @@ import numpy as np
 
 from nbgui.data.infer.kinds import guess_target, profile
 from nbgui.data.io.reading import Reading
-from nbgui.engine.explanation import Explanation
-from nbgui.engine.likelihoods.base import Likelihood
+from nbgui.engine.explain.explanation import Explanation
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 
 Json = dict[str, Any]

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from nbgui.engine.likelihoods.base import Likelihood
-from nbgui.engine.likelihoods.descriptions import CountTable, Description, Parameter
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import CountTable, Description, Parameter
 from nbgui.engine.model import Model
 from nbgui.reports.grid import Cell, Grid, class_headers
 from nbgui.wording import percent, rounded, rounded_exp, rounded_log

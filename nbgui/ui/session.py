@@ -16,7 +16,7 @@ from nbgui.ui.jobs import Jobs
 from nbgui.ui.preferences import Preferences
 
 if TYPE_CHECKING:
-    from nbgui.engine.likelihoods.base import Spec
+    from nbgui.engine.likelihoods.common.base import Spec
     from nbgui.engine.model import Model
     from nbgui.project.file import Project
     from nbgui.project.state import ProjectState, Query

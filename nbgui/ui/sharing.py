@@ -12,7 +12,7 @@ from nbgui.ui import file_dialogs
 from nbgui.ui.session import Session
 
 if TYPE_CHECKING:
-    from nbgui.evaluation.others import Contest
+    from nbgui.evaluation.model_comparison import Contest
     from nbgui.evaluation.runs import Run
     from nbgui.project.state import ProjectState
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from nbgui.engine import explanation
+from nbgui.engine.explain import explanation
 from nbgui.project.file import load_project
 
 pytestmark = pytest.mark.usefixtures("tennis")

@@ -8,7 +8,7 @@ from scipy.stats import norm
 from sklearn.datasets import load_iris, load_wine
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
-from nbgui.engine.explanation import explain_row
+from nbgui.engine.explain.explanation import explain_row
 from nbgui.engine.prediction import predict
 from tests.tables import learn, table_of
 

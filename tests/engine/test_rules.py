@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.prediction import predict
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit

@@ -10,7 +10,7 @@ from nbgui import NaiveBayes, NbguiError, read_table
 from nbgui.assets import resource
 from nbgui.engine.problem import pose
 from nbgui.engine.settings import Settings
-from nbgui.evaluation.outcome import evaluate
+from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.plan import Plan
 from tests.tables import example, learn, table_of
 

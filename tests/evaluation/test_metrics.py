@@ -10,8 +10,8 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from nbgui.evaluation.curves import calibration, learning_curve
+from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import Share, Threshold, chance_of_gap, score
-from nbgui.evaluation.outcome import evaluate
 from nbgui.evaluation.plan import Plan
 from tests.tables import learn, table_of
 

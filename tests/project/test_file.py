@@ -10,13 +10,13 @@ from numpy.testing import assert_array_equal
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.progress import Progress
-from nbgui.project import archive
 from nbgui.project.file import Project, load_project, save_project
+from nbgui.project.format import archive
 from nbgui.project.state import ProjectState, SavedQuery, Source
 from tests.tables import table_of
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from nbgui.data.io.options import ImportOptions
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.training import train
 from nbgui.project.file import load_project
 from nbgui.project.state import SavedQuery

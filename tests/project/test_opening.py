@@ -1,6 +1,6 @@
 import pytest
 
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.examples import examples
 from nbgui.project.file import save_project
 from nbgui.project.history import History

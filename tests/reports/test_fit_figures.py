@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nbgui.engine.curves import curve_view
+from nbgui.engine.explain.density_curves import curve_view
 from nbgui.figures.curves import curves_figure
 from nbgui.figures.fits import quantile_figure
 from nbgui.figures.sheet import Sheet

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from nbgui.data.io.options import ImportOptions
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train

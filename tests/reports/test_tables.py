@@ -1,6 +1,6 @@
 import pytest
 
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.reports.breakdown import Breakdown, breakdown_text
 from nbgui.reports.model_tables import description_grid, description_notes
 from tests.tables import TENNIS_QUERY, learn, table_of, tennis

@@ -5,8 +5,8 @@ import pytest
 from matplotlib import font_manager
 from scipy.special import logsumexp
 
-from nbgui.engine.curves import curve_view
-from nbgui.engine.verdicts import Verdicts
+from nbgui.engine.explain.density_curves import curve_view
+from nbgui.engine.posterior import Verdicts
 from nbgui.figures import sheet
 from nbgui.figures.curves import curves_figure
 from nbgui.ui.self_test.lessons import open_step

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from nbgui.errors import Cancelled
-from nbgui.evaluation.others import compare
+from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import Plan
 from nbgui.progress import Progress
 from nbgui.reports import html

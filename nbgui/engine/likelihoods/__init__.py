@@ -15,9 +15,9 @@ from nbgui.engine.likelihoods import (
     kde,
     negative_binomial,
     poisson,
-    text,
 )
-from nbgui.engine.likelihoods.base import Spec
+from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.engine.likelihoods.text import spec
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 
@@ -26,7 +26,7 @@ KINDS: dict[str, Spec] = {
     for spec in (
         categorical.Categorical(),
         gaussian.Gaussian(),
-        text.Text(),
+        spec.Text(),
         auto.Auto(),
         kde.Kde(),
         binned.Binned(),

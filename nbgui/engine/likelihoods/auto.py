@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from nbgui.data.column import Column
-from nbgui.engine.likelihoods.base import Likelihood, Spec
 from nbgui.engine.likelihoods.binned import Binned
+from nbgui.engine.likelihoods.common.base import Likelihood, Spec
+from nbgui.engine.likelihoods.common.held_out import Trial
+from nbgui.engine.likelihoods.common.numeric import NumericSpec, Sample
+from nbgui.engine.likelihoods.common.options import Option, declare
 from nbgui.engine.likelihoods.exponential import Exponential
 from nbgui.engine.likelihoods.gamma import Gamma
 from nbgui.engine.likelihoods.gaussian import Gaussian
-from nbgui.engine.likelihoods.held_out import Trial
 from nbgui.engine.likelihoods.kde import Kde
 from nbgui.engine.likelihoods.negative_binomial import NegativeBinomial
-from nbgui.engine.likelihoods.numeric import NumericSpec, Sample
-from nbgui.engine.likelihoods.options import Option, declare
 from nbgui.engine.likelihoods.poisson import Poisson
 
 CANDIDATES = (*Gaussian().variants(), Exponential(), Poisson(), Gamma(), NegativeBinomial(), Binned("mdl"), Kde())

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.data.infer.kinds import holds_numbers
-from nbgui.engine.likelihoods.base import Columns, Likelihood, Training, Unsupported, count_by_class
 from nbgui.engine.likelihoods.binned import FittedBinned
 from nbgui.engine.likelihoods.categorical import Categorical
-from nbgui.engine.likelihoods.numeric import NumericSpec, Sample
-from nbgui.engine.likelihoods.options import Option, declare
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Training, Unsupported, count_by_class
+from nbgui.engine.likelihoods.common.numeric import NumericSpec, Sample
+from nbgui.engine.likelihoods.common.options import Option, declare
 from nbgui.wording import rounded
 
 

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbgui.engine.likelihoods.base import Columns, count_by_class
-from nbgui.engine.likelihoods.descriptions import (
+from nbgui.engine.likelihoods.common.base import Columns, count_by_class
+from nbgui.engine.likelihoods.common.bin_edges import bin_edges
+from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
     CountTable,
     Curves,
@@ -18,9 +19,8 @@ from nbgui.engine.likelihoods.descriptions import (
     Working,
     borrowed_caveats,
 )
-from nbgui.engine.likelihoods.edges import bin_edges
-from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample
-from nbgui.engine.likelihoods.options import Option, choice, declare
+from nbgui.engine.likelihoods.common.numeric import NumericLikelihood, NumericSpec, Sample
+from nbgui.engine.likelihoods.common.options import Option, choice, declare
 from nbgui.wording import rounded
 
 _METHODS = {"width": "equal width", "frequency": "equal frequency", "kmeans": "k-means", "mdl": "MDL"}

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
-from nbgui.engine.likelihoods.base import (
+from nbgui.engine.likelihoods.common.base import (
     Columns,
     FoldFitter,
     Likelihood,
@@ -19,8 +19,8 @@ from nbgui.engine.likelihoods.base import (
     count_by_class,
     look_up,
 )
-from nbgui.engine.likelihoods.descriptions import CountTable, Description, Field, Working, borrowed_caveats
-from nbgui.engine.likelihoods.options import choice
+from nbgui.engine.likelihoods.common.descriptions import CountTable, Description, Field, Working, borrowed_caveats
+from nbgui.engine.likelihoods.common.options import choice
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nbgui.engine.likelihoods.base import Columns, Likelihood, Scores, Spec, Status, Training
-from nbgui.engine.likelihoods.descriptions import (
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Spec, Status, Training
+from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
     CountTable,
     Description,
@@ -15,7 +15,7 @@ from nbgui.engine.likelihoods.descriptions import (
     Working,
     borrowed_caveats,
 )
-from nbgui.engine.likelihoods.numeric import LARGEST, NOT_NEGATIVE, number_status, too_large, usable_numbers
+from nbgui.engine.likelihoods.common.numeric import LARGEST, NOT_NEGATIVE, number_status, too_large, usable_numbers
 
 
 @dataclass(frozen=True)

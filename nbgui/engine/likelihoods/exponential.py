@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.engine.likelihoods.descriptions import (
+from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
     Formula,
@@ -13,7 +13,7 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.numeric import NOT_NEGATIVE, NumericLikelihood, NumericSpec, Sample, Support
+from nbgui.engine.likelihoods.common.numeric import NOT_NEGATIVE, NumericLikelihood, NumericSpec, Sample, Support
 
 
 @dataclass(frozen=True)

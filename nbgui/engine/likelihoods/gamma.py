@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.engine.likelihoods.descriptions import Curves, Description, Formula, Parameter, tex
+from nbgui.engine.likelihoods.common.descriptions import Curves, Description, Formula, Parameter, tex
+from nbgui.engine.likelihoods.common.numeric import POSITIVE, NumericLikelihood, NumericSpec, Sample, Support
 from nbgui.engine.likelihoods.gaussian import FittedGaussian, fit_gaussian
-from nbgui.engine.likelihoods.numeric import POSITIVE, NumericLikelihood, NumericSpec, Sample, Support
 
 
 @dataclass(frozen=True)

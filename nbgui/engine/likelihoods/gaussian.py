@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.engine.likelihoods.base import Columns, FoldFitter, Likelihood, Training, Variance
-from nbgui.engine.likelihoods.descriptions import (
+from nbgui.engine.likelihoods.common.base import Columns, FoldFitter, Likelihood, Training, Variance
+from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
     Formula,
@@ -16,10 +16,17 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.moments import Moments
-from nbgui.engine.likelihoods.numeric import GAP_SAMPLE, NumericLikelihood, NumericSpec, Sample, Support, smallest_gap
-from nbgui.engine.likelihoods.options import choice
-from nbgui.engine.likelihoods.transforms import TRANSFORMS, fit_transformed
+from nbgui.engine.likelihoods.common.moments import Moments
+from nbgui.engine.likelihoods.common.numeric import (
+    GAP_SAMPLE,
+    NumericLikelihood,
+    NumericSpec,
+    Sample,
+    Support,
+    smallest_gap,
+)
+from nbgui.engine.likelihoods.common.options import choice
+from nbgui.engine.likelihoods.common.transforms import TRANSFORMS, fit_transformed
 from nbgui.progress import Progress
 from nbgui.wording import rounded
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nbgui.engine.likelihoods.base import Columns, Spec, Training
+from nbgui.engine.likelihoods.common.base import Columns, Spec, Training
 
 
 @dataclass(frozen=True)

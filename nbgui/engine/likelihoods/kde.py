@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from nbgui.engine.likelihoods.descriptions import (
+from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
     Formula,
@@ -17,9 +17,9 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.kernels import Kernels
-from nbgui.engine.likelihoods.numeric import LARGEST, NumericLikelihood, NumericSpec, Sample, Support
-from nbgui.engine.likelihoods.options import Option, declare
+from nbgui.engine.likelihoods.common.kernels import Kernels
+from nbgui.engine.likelihoods.common.numeric import LARGEST, NumericLikelihood, NumericSpec, Sample, Support
+from nbgui.engine.likelihoods.common.options import Option, declare
 from nbgui.wording import rounded
 
 _NARROWEST = 1 / LARGEST

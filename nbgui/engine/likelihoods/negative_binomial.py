@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.engine.likelihoods import poisson
-from nbgui.engine.likelihoods.descriptions import (
+from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
     Formula,
@@ -15,8 +15,8 @@ from nbgui.engine.likelihoods.descriptions import (
     caveats_for,
     tex,
 )
-from nbgui.engine.likelihoods.moments import Moments
-from nbgui.engine.likelihoods.numeric import NumericLikelihood, NumericSpec, Sample, Support
+from nbgui.engine.likelihoods.common.moments import Moments
+from nbgui.engine.likelihoods.common.numeric import NumericLikelihood, NumericSpec, Sample, Support
 
 _LEAST_EXCESS = 1e-6  # of the variance over the mean; with less, the two distributions cannot be told apart
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from nbgui.engine.explanation import Explanation, explain
-from nbgui.engine.likelihoods.descriptions import tex
-from nbgui.engine.tracing import exact_matches
+from nbgui.engine.explain.explanation import Explanation, explain
+from nbgui.engine.explain.tracing import exact_matches
+from nbgui.engine.likelihoods.common.descriptions import tex
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
 from nbgui.lessons.exhibits import LIKELIHOOD, POSTERIOR, PRIOR, by_class, counts_of, named, tex_fraction, the_rows

@@ -3,8 +3,8 @@
 import numpy as np
 
 from nbgui.engine.prediction import predict
+from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import Scores, Share, Threshold, score
-from nbgui.evaluation.outcome import evaluate
 from nbgui.evaluation.plan import Plan
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.data.editing import with_column
-from nbgui.engine.explanation import explain
-from nbgui.engine.tracing import exact_matches
+from nbgui.engine.explain.explanation import explain
+from nbgui.engine.explain.tracing import exact_matches
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
 from nbgui.lessons.exhibits import FACTORS, by_class, calculation, named, outcome, the_rows

@@ -7,11 +7,11 @@ import numpy as np
 from nbgui.data.cells import number_text
 from nbgui.data.column import Column
 from nbgui.data.editing import replacing_columns
-from nbgui.engine.curves import class_values, curve_view, log_densities
-from nbgui.engine.explanation import explain
-from nbgui.engine.likelihoods.descriptions import tex
+from nbgui.engine.explain.density_curves import class_values, curve_view, log_densities
+from nbgui.engine.explain.explanation import explain
+from nbgui.engine.explain.tracing import exact_matches
+from nbgui.engine.likelihoods.common.descriptions import tex
 from nbgui.engine.likelihoods.gaussian import FittedGaussian
-from nbgui.engine.tracing import exact_matches
 from nbgui.errors import NbguiError
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk, tidy_steps

@@ -1,18 +1,18 @@
 """Lesson 6: numbers that are not bell-shaped."""
 
-from nbgui.engine.curves import curve_view
-from nbgui.engine.fit_checks import Fit, misfits
+from nbgui.engine.diagnostics.fit_checks import Fit, misfits
+from nbgui.engine.explain.density_curves import curve_view
 from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.likelihoods.base import Unsupported
-from nbgui.engine.likelihoods.held_out import Trial
-from nbgui.evaluation.others import compare
-from nbgui.evaluation.outcome import evaluate
+from nbgui.engine.likelihoods.common.base import Unsupported
+from nbgui.engine.likelihoods.common.held_out import Trial
+from nbgui.evaluation.held_out import evaluate
+from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import Plan
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
-from nbgui.reports.contest import contest_grid, contest_verdict
 from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.reports.model_comparison import contest_grid, contest_verdict
 
 _TRANSFORMS = {"log": "Log", "sqrt": "Square root", "reciprocal": "Reciprocal", "yeo-johnson": "Yeo-Johnson"}
 _FAMILIES = {kind: parse_spec(kind).title for kind in ("gamma", "exponential", "poisson", "negative-binomial")}

@@ -1,6 +1,6 @@
 """Lesson 7: from a review to a verdict."""
 
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.text.cleaning import Stage
 from nbgui.errors import NbguiError

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
+from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.likelihoods import KINDS
-from nbgui.engine.tracing import rows_behind
 from nbgui.lessons.desk import Desk
 from nbgui.lessons.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, outcome, the_rows
 from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene

@@ -8,7 +8,7 @@ from nbgui.data.cells import number_text
 from nbgui.data.column import Column
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
-from nbgui.engine.explanation import Explanation, explain
+from nbgui.engine.explain.explanation import Explanation, explain
 from nbgui.engine.likelihoods import KINDS
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nbgui.engine.explanation import explain
-from nbgui.engine.likelihoods.descriptions import tex
+from nbgui.engine.explain.explanation import explain
+from nbgui.engine.likelihoods.common.descriptions import tex
 from nbgui.errors import NbguiError
 from nbgui.figures import later
 from nbgui.lessons.desk import Desk

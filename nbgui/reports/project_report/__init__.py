@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 
-from nbgui.evaluation.others import Contest
+from nbgui.evaluation.model_comparison import Contest
 from nbgui.evaluation.runs import Run
 from nbgui.progress import SILENT, Progress
 from nbgui.project.trained import Trained

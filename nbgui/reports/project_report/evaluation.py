@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from nbgui.errors import NbguiError
 from nbgui.evaluation.metrics import Scores
-from nbgui.evaluation.others import Contest
+from nbgui.evaluation.model_comparison import Contest
 from nbgui.evaluation.plan import Plan
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
-from nbgui.reports.contest import contest_grid, contest_verdict
 from nbgui.reports.document import HALF, Beside, Block, Figure, Heading, Paragraph, Table
 from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.model_comparison import contest_grid, contest_verdict
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, largest, note_lines
 from nbgui.reports.scores import class_grid, confusion_grid, headlines
 from nbgui.wording import counted

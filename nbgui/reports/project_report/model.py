@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nbgui.engine.likelihoods.base import Likelihood
-from nbgui.engine.likelihoods.descriptions import CountTable, Description
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import CountTable, Description
 from nbgui.engine.model import Model
 from nbgui.figures import later
 from nbgui.project.trained import Trained

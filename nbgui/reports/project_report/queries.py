@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from nbgui.engine.explanation import Explanation, explain, log_odds, waterfall
-from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.explain.explanation import Explanation, explain, log_odds, waterfall
+from nbgui.engine.likelihoods.common.base import Status
 from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
-from nbgui.engine.explanation import Explanation, explain_row
-from nbgui.engine.likelihoods.descriptions import Mark, Part
+from nbgui.engine.explain.explanation import Explanation, explain_row
+from nbgui.engine.likelihoods.common.descriptions import Mark, Part
 from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
-from nbgui.engine.likelihoods.base import Spec
-from nbgui.engine.likelihoods.options import Option, option_text
+from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.engine.likelihoods.common.options import Option, option_text
 from nbgui.errors import NbguiError
 from nbgui.ui import file_dialogs
 from nbgui.ui.session import Session

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.base import Likelihood
-from nbgui.engine.tracing import rows_behind
+from nbgui.engine.explain.tracing import rows_behind
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.data_tables import class_of_spelling, rows_grid, with_excerpts

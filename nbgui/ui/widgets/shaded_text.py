@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
-from nbgui.engine.likelihoods.descriptions import Mark
+from nbgui.engine.likelihoods.common.descriptions import Mark
 from nbgui.ui import theme
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import tooltip

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from nbgui.engine.explanation import Explanation
+from nbgui.engine.explain.explanation import Explanation
 from nbgui.ui import theme
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import ElidedLabel, column, row, tooltip

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from nbgui.engine.diagnostics.data_checks import Spoiler, continuous_target, spoilers
 from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.likelihoods.base import Unsupported
-from nbgui.engine.spoilers import Spoiler, continuous_target, spoilers
+from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.training import stray_notes
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from nbgui.engine.explanation import Explanation, explain_row
+from nbgui.engine.explain.explanation import Explanation, explain_row
 from nbgui.evaluation.metrics import Scores
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress

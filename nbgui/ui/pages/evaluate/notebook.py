@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from nbgui.errors import NbguiError
 from nbgui.evaluation.curves import Learning, learning_curve
-from nbgui.evaluation.others import Contest, compare
+from nbgui.evaluation.model_comparison import Contest, compare
 from nbgui.evaluation.plan import Plan
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.progress import Progress

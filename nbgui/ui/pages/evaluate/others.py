@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.evaluation.metrics import Scores
-from nbgui.evaluation.others import OWN, Entry, predict_with
+from nbgui.evaluation.model_comparison import OWN, Entry, predict_with
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.opening import query_options
-from nbgui.reports.contest import answers_grid, contest_grid, contest_verdict
 from nbgui.reports.grid import Grid
+from nbgui.reports.model_comparison import answers_grid, contest_grid, contest_verdict
 from nbgui.ui import file_dialogs
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.session import Session

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nbgui.project.state import ProjectState
-from nbgui.reports.contest import before_and_after, tuning_grid
 from nbgui.reports.grid import Grid
+from nbgui.reports.model_comparison import before_and_after, tuning_grid
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.session import Session
 from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
-from nbgui.engine.decision_map import MOST_ROWS, DecisionMap, decision_map, held_terms
-from nbgui.engine.dials import Dial, number_in
+from nbgui.engine.explain.decision_map import MOST_ROWS, DecisionMap, decision_map, held_terms
+from nbgui.engine.explain.feature_sweeps import Dial, number_in
 from nbgui.figures import later
 from nbgui.ui import exports, theme
 from nbgui.ui.pages.explore.view import Scene, View

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
-from nbgui.engine.dependence import Dependence, Pair, dependence
+from nbgui.engine.diagnostics.dependence import Dependence, Pair, dependence
 from nbgui.figures import later
 from nbgui.ui import theme
 from nbgui.ui.pages.explore.view import Scene, View

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from nbgui.engine.flips import MOST_FLIPS, Flip, flips
+from nbgui.engine.explain.counterfactuals import MOST_FLIPS, Flip, flips
 from nbgui.figures import later
-from nbgui.figures.flips import flip_shapes, size_for
+from nbgui.figures.counterfactuals import flip_shapes, size_for
 from nbgui.project.state import Query
 from nbgui.ui import exports, theme
 from nbgui.ui.pages.explore.view import Scene, View

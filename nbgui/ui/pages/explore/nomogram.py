@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nbgui.engine.nomogram import Nomogram, nomogram
+from nbgui.engine.explain.nomogram import Nomogram, nomogram
 from nbgui.figures import later
 from nbgui.figures.nomogram import height_for
 from nbgui.ui import exports

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from nbgui.engine.explanation import Explanation
-from nbgui.engine.nomogram import Nomogram, reading
+from nbgui.engine.explain.explanation import Explanation
+from nbgui.engine.explain.nomogram import Nomogram, reading
 from nbgui.figures.nomogram import Chart
 from nbgui.figures.shapes import Dot, Shape, Stroke
 from nbgui.ui import theme

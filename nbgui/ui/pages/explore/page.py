@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from nbgui.engine.dials import dials_of
-from nbgui.engine.explanation import explain
+from nbgui.engine.explain.explanation import explain
+from nbgui.engine.explain.feature_sweeps import dials_of
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained

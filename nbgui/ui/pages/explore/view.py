@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from nbgui.engine.dials import Dial
-from nbgui.engine.explanation import Explanation
+from nbgui.engine.explain.explanation import Explanation
+from nbgui.engine.explain.feature_sweeps import Dial
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained

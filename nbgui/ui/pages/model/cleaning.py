@@ -5,7 +5,7 @@ import random
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
-from nbgui.engine.likelihoods.base import Likelihood, Spec
+from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.project.trained import Trained
 from nbgui.ui.session import Session
 from nbgui.ui.theme import side

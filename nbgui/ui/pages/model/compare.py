@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.engine.fit_checks import Comparison, compare_fits
+from nbgui.engine.diagnostics.fit_checks import Comparison, compare_fits
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid

@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from nbgui.engine.curves import log_densities
-from nbgui.engine.fit_checks import misfits
-from nbgui.engine.likelihoods.base import Likelihood
-from nbgui.engine.likelihoods.descriptions import Description
+from nbgui.engine.diagnostics.fit_checks import misfits
+from nbgui.engine.explain.density_curves import log_densities
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.model_tables import description_notes

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.likelihoods import KINDS
-from nbgui.engine.likelihoods.base import Likelihood, Spec
+from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.project.trained import Trained
 from nbgui.ui.session import Session
 from nbgui.ui.widgets.basics import Choice, clear, column, label, row

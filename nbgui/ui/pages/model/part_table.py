@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
-from nbgui.engine.likelihoods.descriptions import Description
+from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.engine.model import Model
 from nbgui.reports.model_tables import by_class, description_grid, priors_grid
 from nbgui.ui.session import Session

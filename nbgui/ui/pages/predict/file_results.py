@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
-from nbgui.engine.likelihoods.base import Status
+from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.prediction import Predictions, predict
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress

@@ -9,8 +9,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 
 from nbgui.data.io.options import ImportOptions
-from nbgui.engine.explanation import Explanation, explain
-from nbgui.engine.tracing import exact_matches
+from nbgui.engine.explain.explanation import Explanation, explain
+from nbgui.engine.explain.tracing import exact_matches
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from nbgui.engine.likelihoods.descriptions import Field
+from nbgui.engine.likelihoods.common.descriptions import Field
 from nbgui.ui.theme import px, side
 from nbgui.ui.widgets.basics import (
     STRETCH,

@@ -1,0 +1,140 @@
+"""What in a table would spoil a model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Literal
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.infer.kinds import profile
+from nbgui.engine.diagnostics.ranking import sample_rows
+from nbgui.engine.likelihoods.common.base import count_by_class
+from nbgui.engine.problem import Problem
+from nbgui.engine.training import stray_rows
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import counted, listed, names, quoted
+
+_ENOUGH_ROWS = 20  # in fewer, perfect patterns arise by chance
+_ROWS_A_LEVEL = 5
+_SMALLEST_CLASS = 3
+_PURITY = 0.995
+_SAMPLE = 20_000
+_MANY_CLASSES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Spoiler:
+    text: str
+    mend: Literal["ignore", "blank", "remove rows", "bin"] | None
+    columns: tuple[str, ...] = ()
+    rows: np.ndarray | None = None  # in the user's table
+
+
+def continuous_target(target: Column) -> Spoiler | None:
+    found = profile(target)
+    if not found.numeric or found.kind == "categorical":
+        return None
+    crowded = found.distinct > _MANY_CLASSES or (found.distinct > 5 and 2 * found.distinct > len(target))
+    if not crowded:
+        return None
+    text = f"The target {quoted(target.name)} holds {found.distinct:,} different numbers, and each counts as a class."
+    return Spoiler(f"{text} Naive Bayes predicts categories, such as ranges.", "bin", (target.name,))
+
+
+def spoilers(problem: Problem, progress: Progress = SILENT) -> list[Spoiler]:
+    """Among the columns in use, the gravest first."""
+    reading: dict[str, str] = {
+        c.name: g.spec.reads for g in problem.groups for c in g.columns if g.spec.reads in ("levels", "numbers")
+    }
+    found = []
+    if len(problem) >= _ENOUGH_ROWS:
+        sample = problem.take(sample_rows(len(problem), _SAMPLE))
+        found += [*_giveaways(sample, reading, progress.part(0, 0.5)), *_copies(sample, reading, progress.part(0.5, 1))]
+    return [*found, *_identifiers(problem, reading), *_strays(problem, reading), *_tiny_classes(problem)]
+
+
+def _identifiers(problem: Problem, reading: dict[str, str]) -> Iterator[Spoiler]:
+    for name in filter(problem.settings.columns.__contains__, reading):
+        column = problem.table[name]
+        found = profile(column)
+        unique = reading[name] == "levels" and len(column) >= _ENOUGH_ROWS and found.distinct > 0.9 * len(column)
+        if unique or (found.kind == "ignore" and found.distinct > 0.5 * len(column)):
+            text = (
+                f"{quoted(name)} differs in most rows, like an identifier, so the model would learn its rows by heart."
+            )
+            yield Spoiler(text, "ignore", (name,))
+
+
+def _giveaways(sample: Problem, reading: dict[str, str], progress: Progress) -> Iterator[Spoiler]:
+    labels = sample.training.labels
+    beyond_commonest = len(labels) - np.bincount(labels).max()
+    for name, _ in progress.each(list(reading)):
+        column = sample.table[name]
+        if reading[name] == "numbers":
+            usable = np.isfinite(column.numbers)
+            order = np.argsort(column.numbers[usable], kind="stable")
+            changes = np.diff(labels[usable][order]) != 0
+            # Sorted by the number, each class forms one run.
+            apart = np.diff(column.numbers[usable][order])[changes].all()
+            telling = apart and 0 < changes.sum() == len(np.unique(labels)) - 1 and usable.mean() > 0.9
+        else:
+            codes, levels = column.categories()
+            counts = count_by_class(codes + 1, len(levels) + 1, sample.training)  # a gap can tell too
+            wrong = len(labels) - counts.max(axis=1).sum()
+            telling = len(levels) * _ROWS_A_LEVEL <= len(labels) and wrong < (1 - _PURITY) * 2 * beyond_commonest
+        if telling and beyond_commonest >= _ROWS_A_LEVEL:
+            text = f"{quoted(name)} gives {quoted(sample.target)} away on its own. Would you know it before the answer?"
+            yield Spoiler(text, "ignore", (name,))
+
+
+def _copies(sample: Problem, reading: dict[str, str], progress: Progress) -> Iterator[Spoiler]:
+    alike: dict[bytes, list[str]] = {}
+    for name, _ in progress.each(list(reading)):
+        if (shape := _shape(sample.table[name], reading[name] == "numbers")) is not None:
+            alike.setdefault(shape, []).append(name)
+    for first, *copies in alike.values():
+        if copies:
+            verb = "says" if len(copies) == 1 else "say"
+            text = f"{names(copies, 3)} {verb} the same as {quoted(first)}, so that evidence is counted more than once."
+            yield Spoiler(text, "ignore", tuple(copies))
+
+
+def _shape(column: Column, numbers: bool) -> bytes | None:
+    """Equal for columns that differ only in their units or their names for the values."""
+    values = np.where(np.isfinite(column.numbers), column.numbers, np.inf) if numbers else column.categories()[0]
+    distinct, first, codes, counts = np.unique(values, return_index=True, return_inverse=True, return_counts=True)
+    if len(values) - counts.max() < _ROWS_A_LEVEL:
+        return None  # nearly constant columns agree by chance
+    if len(distinct) * 2 <= len(values):
+        return blake2b(first[codes].tobytes()).digest()
+    return blake2b(codes.tobytes(), person=b"ranks").digest() if numbers else None
+
+
+def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[Spoiler]:
+    for column in (problem.table[name] for name, reads in reading.items() if reads == "numbers"):
+        if len(rows := stray_rows(column)):
+            places = problem.places(rows)
+            shown = listed(
+                [
+                    *(f"{quoted(column.text(r))} in row {p + 1}" for r, p in zip(rows[:3], places, strict=False)),
+                    *rows[3:],
+                ],
+                3,
+            )
+            text = f"{quoted(column.name)} is learned without {counted(len(rows), 'cell')} with no number: {shown}."
+            yield Spoiler(text, "blank", (column.name,), places)
+
+
+def _tiny_classes(problem: Problem) -> Iterator[Spoiler]:
+    counts = np.bincount(problem.training.labels, minlength=len(problem.classes))
+    tiny = counts < _SMALLEST_CLASS
+    if counts[tiny].sum() * 2 > len(problem) >= _ENOUGH_ROWS:
+        text = f"Most rows have a class of their own, so {quoted(problem.target)} is more like a name than a target."
+        yield Spoiler(f"{text} Mark another column as the target.", None)
+    elif tiny.any() and len(problem) >= _ENOUGH_ROWS and np.count_nonzero(~tiny) >= 2:
+        which = names([problem.classes[label] for label in np.flatnonzero(tiny)], 4)
+        subject = f"The class {which} has" if tiny.sum() == 1 else f"The classes {which} have"
+        text = f"{subject} fewer than {_SMALLEST_CLASS} rows, too few to learn from. Is it a slip of typing?"
+        yield Spoiler(text, "remove rows", rows=problem.places(np.flatnonzero(tiny[problem.training.labels])))

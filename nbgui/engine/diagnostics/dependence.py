@@ -1,0 +1,100 @@
+"""How strongly columns depend on each other within classes, which Naive Bayes takes to be not at all."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.diagnostics.ranking import sample_rows
+from nbgui.engine.model import Model
+from nbgui.engine.problem import Problem
+from nbgui.progress import SILENT, Progress
+
+_MOST_ROWS = 20_000
+_MOST_RANGES = 4
+_MOST_LEVELS = 12
+_CHANCE = 0.05  # of calling any independent pair dependent
+_STRENGTHS = ((0.9, "all but copies"), (0.5, "strongly linked"), (0.25, "moderately linked"), (0.1, "weakly linked"))
+
+
+class Pair(NamedTuple):
+    first: str
+    second: str
+    strength: float
+    sure: bool  # more than chance would give
+
+    @property
+    def words(self) -> str:
+        return next((words for least, words in _STRENGTHS if self.strength >= least), "all but independent")
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    columns: tuple[str, ...]
+    strengths: np.ndarray  # (columns, columns), from 0 to 1; NaN where the two never vary within one class
+    pairs: tuple[Pair, ...]  # those that are at least weakly linked: the sure ones first, each from the strongest
+    rows: int
+    candidates: int  # columns that could have been shown
+
+
+def dependence(
+    model: Model, problem: Problem, separation: np.ndarray, most: int, progress: Progress = SILENT
+) -> Dependence:
+    """Of the ``most`` columns that separate the classes best. Texts are left out."""
+    from scipy.special import chdtrc
+
+    ranked = (model.likelihoods[place] for place in np.argsort(-separation, kind="stable"))
+    fields = [field for likelihood in ranked for field in likelihood.form() if field.takes != "text"]
+    rows = sample_rows(len(problem), _MOST_ROWS)
+    labels, classes, names = problem.training.labels[rows], len(model.classes), [f.column for f in fields[:most]]
+    codes = []
+    for field, _ in progress.part(0, 0.3).each(fields[:most]):
+        column, spec = problem.table[field.column].take(rows), problem.settings.columns.get(field.column)
+        keep_case = getattr(spec, "case", "") == "keep"
+        codes.append(_levels(column, keep_case) if field.takes == "choice" else _ranges(column.numbers, labels))
+    strengths, pairs, places = np.eye(len(names)), [], list(combinations(range(len(names)), 2))
+    for (a, b), _ in progress.part(0.3, 1).each(places):
+        known, shape = (codes[a] >= 0) & (codes[b] >= 0), (classes, codes[a].max() + 2, codes[b].max() + 2)
+        cells = np.ravel_multi_index((labels[known], codes[a][known], codes[b][known]), shape)
+        strength, chi_square, freedom = cramers_v(np.bincount(cells, minlength=np.prod(shape)).reshape(shape))
+        strengths[a, b] = strengths[b, a] = strength
+        if strength >= _STRENGTHS[-1][0]:
+            pairs.append(Pair(names[a], names[b], strength, bool(chdtrc(freedom, chi_square) * len(places) < _CHANCE)))
+    pairs.sort(key=lambda pair: (not pair.sure, -pair.strength))
+    return Dependence(tuple(names), strengths, tuple(pairs), len(rows), len(fields))
+
+
+def cramers_v(counts: np.ndarray) -> tuple[float, float, int]:
+    """Bias-corrected and pooled over (classes, levels, levels) counts; with χ² and its degrees of freedom."""
+    counts = counts[counts.sum(axis=(1, 2)) > 1]
+    across, down, n = counts.sum(axis=2), counts.sum(axis=1), counts.sum(axis=(1, 2))
+    expected = across[:, :, None] * down[:, None, :] / n[:, None, None]
+    chi_square = float(((counts - expected) ** 2 / np.where(expected > 0, expected, 1)).sum())
+    r, k = (across > 0).sum(axis=1) - 1, (down > 0).sum(axis=1) - 1
+    by_chance = (r * k * n / (n - 1)).sum()
+    utmost = (n * np.minimum(r - r**2 / (n - 1), k - k**2 / (n - 1))).sum()
+    strength = np.sqrt(np.clip((chi_square - by_chance) / utmost, 0, 1)) if utmost > 1e-9 else np.nan
+    return float(strength), chi_square, int((r * k).sum())
+
+
+def _levels(column: Column, keep_case: bool) -> np.ndarray:
+    """The commonest levels, with the rest as one; -1 for a gap. Ties go by row, so that a renamed copy stays a copy."""
+    codes = column.categories(keep_case)[0]
+    _, firsts, found, counts = np.unique(codes, return_index=True, return_inverse=True, return_counts=True)
+    ranks = np.argsort(np.lexsort((firsts, -counts)))
+    return np.where(codes >= 0, np.minimum(ranks, _MOST_LEVELS - 1)[found], -1)
+
+
+def _ranges(numbers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Ranges of about equal frequency within each class, where shared ones might hold a whole class; -1 for a gap."""
+    codes, known = np.full(len(numbers), -1), np.isfinite(numbers)
+    for label in np.unique(labels[known]):
+        rows = known & (labels == label)
+        values = numbers[rows]
+        count, ordered = int(np.clip(np.sqrt(len(values) / 5), 2, _MOST_RANGES)), np.sort(values)
+        # By middle rank, so that equal values stay together and a common one is a range of its own.
+        ranks = ordered.searchsorted(values) + ordered.searchsorted(values, "right")
+        codes[rows] = ranks * count // (2 * len(values))
+    return codes

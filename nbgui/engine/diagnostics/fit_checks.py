@@ -1,0 +1,110 @@
+"""Whether a bell curve suits a column, and how the other kinds for numbers would do."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from nbgui.engine.explain.density_curves import CurveView, class_values, curve_view
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.likelihoods.common.base import Likelihood, Spec, Unsupported
+from nbgui.engine.likelihoods.common.held_out import Trial
+from nbgui.engine.likelihoods.common.kernels import Kernels
+from nbgui.engine.likelihoods.kde import silverman
+from nbgui.engine.model import Model
+from nbgui.engine.problem import Problem
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import names
+
+_ENOUGH_ROWS = 20
+_ROWS_FOR_HUMPS = 50
+_QUANTILES = 150
+
+
+def bell_values(likelihood: Likelihood, problem: Problem) -> list[np.ndarray]:
+    """Each class's values, on the scale where the model takes them for a bell curve."""
+    values, labels = class_values(problem, likelihood.columns[0])
+    curves = likelihood.describe().curves
+    if curves is not None and curves.scale is not None:
+        values = curves.scale.forward(values)
+    return [values[labels == label] for label in range(len(problem.classes))]
+
+
+def misfits(likelihood: Likelihood, problem: Problem) -> str:
+    """In plain words, how a bell curve fits badly; blank if it does not."""
+    found: dict[str, list[str]] = {}
+    given, labels = class_values(problem, likelihood.columns[0])
+    for label, values in enumerate(bell_values(likelihood, problem)):
+        if len(values) >= _ENOUGH_ROWS and (fault := _misfit(given[labels == label], values)):
+            found.setdefault(fault, []).append(problem.classes[label])
+    faults = [f"in {names(classes, 3)} {fault}" for fault, classes in found.items()]
+    return f"A bell curve fits badly: {'; '.join(faults)}." if faults else ""
+
+
+def _misfit(given: np.ndarray, values: np.ndarray) -> str:
+    """Of one class's numbers, before and after any transform."""
+    distinct = len(np.unique(values))
+    if np.mean(given == 0) >= 0.25 and given.min() == 0:
+        return "many values are exactly 0"
+    if distinct <= 6:
+        return "there are only a few distinct values"
+    if len(values) >= _ROWS_FOR_HUMPS and _two_humps(values):
+        return "there is more than one hump"
+    skew = float(np.mean(((values - values.mean()) / values.std()) ** 3))
+    if abs(skew) > max(1, 3 * np.sqrt(6 / len(values))):
+        return f"the values are skewed, with a long tail to the {'right' if skew > 0 else 'left'}"
+    return ""
+
+
+def _two_humps(values: np.ndarray) -> bool:
+    """A valley well below a fair-sized peak on either side."""
+    centres, weights = np.unique(values, return_counts=True)
+    width = max(1.2 * silverman(values), float(np.median(np.diff(centres))))
+    low, high = np.quantile(values, [0.01, 0.99])
+    heights = np.exp(Kernels(centres, weights, width).log_density(np.linspace(low, high, 120)))
+    lower_peak = np.minimum(np.maximum.accumulate(heights), np.maximum.accumulate(heights[::-1])[::-1])
+    return bool(((heights < 0.55 * lower_peak) & (lower_peak > 0.3 * heights.max())).any())
+
+
+def normal_quantiles(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For a Q-Q plot: where a standard bell curve would put some of the sorted values, and those values."""
+    ranks = np.unique(np.linspace(0, len(values) - 1, min(len(values), _QUANTILES)).round().astype(int))
+    return np.array([NormalDist().inv_cdf((rank + 0.5) / len(values)) for rank in ranks]), np.sort(values)[ranks]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    spec: Spec
+    log_loss: float
+    view: CurveView | None
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    fits: list[Fit]  # best first
+    refusals: list[str]
+    baseline: float  # the log loss of the priors alone
+
+
+def compare_fits(model: Model, problem: Problem, name: str, progress: Progress = SILENT) -> Comparison:
+    """Every kind for one column of numbers, and the column's present one, ranked by held-out log loss."""
+    column = problem.table[name]
+    kinds = (KINDS[kind] for kind in KINDS if KINDS[kind].reads == "numbers" and not KINDS[kind].shared)
+    current = problem.settings.spec_for(column)
+    specs = {spec.label: spec for kind in kinds for spec in kind.variants()}
+    specs |= {current.label: current} if current.label in specs else {}
+    trial, fits = Trial(column, problem.training), []
+    refused: dict[str, list[str]] = {}
+    for spec, share in progress.each(list(specs.values())):
+        share.report(0, spec.label)
+        try:
+            fitted = spec.fit([column], problem.training)
+        except Unsupported as error:
+            refused.setdefault(error.reason, []).append(spec.label)
+            continue
+        drawable = fitted is not None and fitted.describe().curves is not None
+        fits.append(
+            Fit(spec, trial.log_loss(spec), curve_view(model, fitted, problem) if fitted and drawable else None)
+        )
+    refusals = [f"Not {names(labels)}: that needs {reason}." for reason, labels in refused.items()]
+    return Comparison(sorted(fits, key=lambda fit: fit.log_loss), refusals, trial.log_loss(None))

@@ -1,0 +1,55 @@
+"""How well each column separates the classes on its own."""
+
+import numpy as np
+
+from nbgui.engine.likelihoods.common.base import Training, count_by_class
+from nbgui.engine.model import Model, columns_of
+from nbgui.engine.posterior import Verdicts
+from nbgui.engine.problem import Problem
+from nbgui.progress import SILENT, Progress
+
+_MOST_ROWS = 20_000
+_MOST_CELLS = 50_000_000  # rows × columns × classes scored, over all columns
+_FEWEST_ROWS = 500
+_MOST_RANGES = 20
+
+
+def sample_rows(rows: int, most: int) -> np.ndarray:
+    """All the rows, or a fixed random choice of ``most``."""
+    return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> np.ndarray:
+    """For each likelihood, how far its column alone lifts the mean probability of a row's own class from chance to 1.
+
+    On unsmoothed categories this is Goodman and Kruskal's tau. Numbers are cut into ranges and counted likewise,
+    because a curve that fits badly is sure of itself for no reason.
+    """
+    affordable = _MOST_CELLS // max(len(model.likelihoods) * len(model.classes), 1)
+    rows = sample_rows(len(problem), min(max(affordable, _FEWEST_ROWS), _MOST_ROWS))
+    labels = problem.training.labels[rows]
+    shares = model.class_counts / model.class_counts.sum()
+    chance = shares[labels].mean()
+    table, lifts = problem.table.take(rows), []
+    for likelihood, share in progress.each(model.likelihoods):
+        share.report(0, "Ranking the columns")
+        columns = columns_of(likelihood, table)
+        if likelihood.describe().curves is None:
+            posterior = Verdicts(likelihood.score(columns).log + np.log(shares), shares).posterior
+        else:
+            posterior = _shares_in_range(columns[0].numbers, Training(labels, len(shares)))
+        lifts.append((posterior[np.arange(len(rows)), labels].mean() - chance) / (1 - chance))
+    return np.clip(lifts, 0, 1)
+
+
+def _shares_in_range(numbers: np.ndarray, training: Training) -> np.ndarray:
+    """(rows, classes): the classes' shares among the rows in the same range. Gaps are a range of their own."""
+    known = np.isfinite(numbers)
+    count = int(np.clip(np.sqrt(known.sum()) / 1.5, 2, _MOST_RANGES))
+    edges = np.unique(np.quantile(numbers[known], np.arange(1, count) / count)) if known.any() else np.zeros(0)
+    # A value that fills an edge, such as a common 0, is a range by itself.
+    common = edges[[np.count_nonzero(numbers == edge) * count > len(numbers) for edge in edges]]
+    edges = np.union1d(edges, np.nextafter(common, -np.inf))
+    ranges = np.where(known, np.searchsorted(edges, numbers), len(edges) + 1)
+    counts = count_by_class(ranges, len(edges) + 2, training)[ranges]
+    return counts / counts.sum(axis=1, keepdims=True)

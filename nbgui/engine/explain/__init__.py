@@ -1,0 +1,1 @@
+"""Why a query got its verdict, and what would change it."""

@@ -1,0 +1,143 @@
+"""A numeric likelihood sampled for drawing: its curves, the data's histograms and the decision boundaries."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.diagnostics.ranking import sample_rows
+from nbgui.engine.likelihoods.common.base import Likelihood, Status
+from nbgui.engine.likelihoods.common.descriptions import CountTable, Curves
+from nbgui.engine.model import Model, add_term
+from nbgui.engine.posterior import Verdicts
+from nbgui.engine.problem import Problem
+from nbgui.engine.tuning.weights import capped
+
+_POINTS = 500
+_MOST_ROWS = 200_000
+_MOST_BOUNDARIES = 40
+_MOST_WHOLE_BARS = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: np.ndarray
+    densities: np.ndarray  # (classes, bars); each class's bars and its values out of view sum to an area of 1
+    hidden: int  # values outside the edges
+    totals: np.ndarray  # (classes,): how many values each has
+
+
+@dataclass(frozen=True, eq=False)
+class CurveView:
+    column: str
+    x: np.ndarray
+    densities: np.ndarray  # (classes, points)
+    discrete: bool
+    histogram: Histogram | None
+    boundaries: tuple[float, ...]  # where this column alone, with the priors, changes the verdict
+    leaders: tuple[int, ...]  # the class that wins before, between and after them
+    edges: tuple[float, ...] | None = None  # of bins, whose probabilities are spread over their widths
+
+
+def log_densities(likelihood: Likelihood, x: np.ndarray) -> np.ndarray:
+    """(points, classes); −∞ outside the support."""
+    scores = likelihood.score([Column(likelihood.columns[0], x)])
+    return np.where((scores.status == Status.USED)[:, None], scores.log, -np.inf)
+
+
+def class_values(problem: Problem, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """A column's finite numbers and their classes, sampled if there are very many."""
+    rows = sample_rows(len(problem), _MOST_ROWS)
+    values, labels = problem.table[name].take(rows).numbers, problem.training.labels[rows]
+    return values[np.isfinite(values)], labels[np.isfinite(values)]
+
+
+def visible_span(values: np.ndarray) -> tuple[float, float]:
+    """The values' range, less far outliers that would squeeze the rest into one bar."""
+    low, inner_low, inner_high, high = np.quantile(values, [0, 0.01, 0.99, 1])
+    reach = (inner_high - inner_low) / 2 or np.inf
+    return float(max(low, inner_low - reach)), float(min(high, inner_high + reach))
+
+
+def histogram(values: np.ndarray, labels: np.ndarray, classes: int, span: tuple[float, float]) -> Histogram:
+    low, high = span
+    bars = int(np.clip(2 * np.sqrt(len(values) / classes), 6, 50))
+    if np.array_equal(values, np.round(values)) and max(abs(low), abs(high)) < 1e12:
+        # Bars of whole widths, or some would hold more whole numbers than others.
+        width = 1 if high - low <= min(_MOST_WHOLE_BARS, len(values)) else np.ceil((high - low) / bars)
+        edges = np.arange(np.ceil(low) - 0.5, high + width, width)
+    else:
+        edges = np.unique(np.linspace(low, high, bars + 1))
+    counts, _, _ = np.histogram2d(labels, values, [np.arange(classes + 1), edges])
+    totals = np.bincount(labels, minlength=classes)
+    densities = counts / np.maximum(totals, 1)[:, None] / np.diff(edges)
+    return Histogram(edges, densities, len(values) - int(counts.sum()), totals)
+
+
+def curve_view(
+    model: Model, likelihood: Likelihood, problem: Problem | None, mark: float | None = None, rescaled: bool = False
+) -> CurveView:
+    """The view reaches out to ``mark``. Without the training rows it has no histograms.
+
+    ``rescaled`` shows a transformed column on the scale where it was fitted.
+    """
+    description, name = likelihood.describe(), likelihood.columns[0]
+    values, labels = class_values(problem, name) if problem else (np.zeros(0), np.zeros(0))
+    if rescaled and description.curves and (scale := description.curves.scale):
+        values, likelihood, name = scale.forward(values), scale.likelihood, scale.title
+        description = likelihood.describe()
+    curves = description.curves
+    assert curves is not None
+    span, bars = curves.span, None
+    if len(values) and values.min() < values.max():
+        span = visible_span(values)
+        bars = histogram(values, labels, len(model.classes), span)
+    if mark is not None and abs(mark) < 1e150:
+        span = min(span[0], mark), max(span[1], mark)
+    x = grid_over(span, curves)
+    log = log_densities(likelihood, x)
+    boundaries, leaders = _boundaries(model, likelihood, x, log, curves.discrete)
+    densities = np.exp(np.minimum(log.T, 700))
+    if curves.edges is not None and description.counts is not None:
+        densities = _spread_over_bins(description.counts, curves, x, bars)
+    return CurveView(name, x, densities, curves.discrete, bars, boundaries, leaders, curves.edges)
+
+
+def _spread_over_bins(table: CountTable, curves: Curves, x: np.ndarray, bars: Histogram | None) -> np.ndarray:
+    """Heights whose areas are the bins' probabilities. The outer bins are drawn only as far as the data goes."""
+    edges, (low, high) = np.array(curves.edges), curves.span
+    least = bars.edges[1] - bars.edges[0] if bars else (high - low) / 50
+    bounds = np.array([min(low, edges.min(initial=high) - least), *edges, max(high, edges.max(initial=low) + least)])
+    heights = np.exp(table.log_probabilities).T / np.diff(bounds)
+    return np.where((x >= bounds[0]) & (x <= bounds[-1]), heights[:, np.searchsorted(edges, x, "right")], 0)
+
+
+def grid_over(span: tuple[float, float], curves: Curves) -> np.ndarray:
+    margin = 0.12 * (span[1] - span[0])
+    x = np.linspace(span[0] - margin, span[1] + margin, _POINTS)
+    if curves.discrete:
+        return np.unique(np.round(x[x > -0.5]))
+    edges = np.array(curves.edges or ())
+    landmarks = np.array([*curves.landmarks, *edges, *np.nextafter(edges, -np.inf)])
+    return np.union1d(x, landmarks[(landmarks > x[0]) & (landmarks < x[-1])])
+
+
+def _boundaries(
+    model: Model, likelihood: Likelihood, x: np.ndarray, log: np.ndarray, discrete: bool
+) -> tuple[tuple[float, ...], tuple[int, ...]]:
+    def winners(log: np.ndarray) -> np.ndarray:
+        log_joint = model.start_sum(len(log))
+        add_term(log_joint, capped(log, model.cap), model.weight_of(likelihood))
+        return Verdicts(log_joint, model.priors).winners
+
+    leaders = winners(log)
+    x, leaders = x[leaders >= 0], leaders[leaders >= 0]
+    changes = np.flatnonzero(np.diff(leaders))
+    if not len(leaders) or len(changes) > _MOST_BOUNDARIES:
+        return (), ()
+    low, high = x[changes], x[changes + 1]
+    for _ in range(0 if discrete or not len(changes) else 24):
+        middle = (low + high) / 2
+        before = winners(log_densities(likelihood, middle)) == leaders[changes]
+        low, high = np.where(before, middle, low), np.where(before, high, middle)
+    return tuple(((low + high) / 2).tolist()), (*leaders[changes].tolist(), int(leaders[-1]))

@@ -1,0 +1,214 @@
+"""One query's score, term by term."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.common.base import Likelihood, Status
+from nbgui.engine.likelihoods.common.descriptions import Part, Working
+from nbgui.engine.model import Model, add_term, columns_of
+from nbgui.engine.posterior import Verdicts
+from nbgui.wording import listed, names, quoted
+
+WHY_SKIPPED = {
+    Status.MISSING: "no value",
+    Status.UNSEEN: "never seen in training",
+    Status.INVALID: "not a value that this column can take",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    likelihood: Likelihood
+    cells: list[Column]
+    status: Status
+    weight: float
+    log_likelihood: np.ndarray  # (classes,), unweighted
+    rejected: tuple[tuple[Column, Status], ...] = ()  # the cells that were given, but skipped
+    cap: float | None = None
+
+    @property
+    def column(self) -> str:
+        return self.likelihood.name
+
+    @property
+    def value(self) -> str:
+        return ", ".join(cell.text(0) for cell in self.cells)
+
+    @property
+    def used(self) -> bool:
+        return self.status == Status.USED
+
+    @cached_property
+    def uncapped(self) -> np.ndarray:
+        return self.log_likelihood if self.cap is None else self.likelihood.score(self.cells).log[0]
+
+    @property
+    def raised(self) -> np.ndarray:
+        """For each class, whether the cap changed its term."""
+        return self.log_likelihood > self.uncapped
+
+    @cached_property
+    def working(self) -> Working:
+        working = self.likelihood.working(self.cells) if self.used else Working()
+        if not (working.parts and self.raised.any()):
+            return working
+        lift = self.log_likelihood - self.uncapped
+        # No finite part can make up for a probability of 0.
+        return replace(working, parts=(*working.parts, Part("the cap", lift)) if np.isfinite(lift).all() else ())
+
+    def weighted(self, log: np.ndarray | None = None) -> np.ndarray:
+        """What the term, or the part of it that scores ``log``, adds to each class."""
+        total = np.zeros(len(self.log_likelihood))
+        add_term(total, self.log_likelihood if log is None else log, self.weight)
+        return total
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    model: Model
+    terms: tuple[Term, ...]
+    verdicts: Verdicts  # of one row
+    unused: tuple[str, ...] = ()  # given, but not read by the model
+
+    @property
+    def log_joint(self) -> np.ndarray:
+        return self.verdicts.log_joint[0]
+
+    @property
+    def posterior(self) -> np.ndarray:
+        return self.verdicts.posterior[0]
+
+    @property
+    def winner(self) -> int | None:
+        """None where the query is undecided."""
+        winner = int(self.verdicts.winners[0])
+        return winner if winner >= 0 else None
+
+    @property
+    def prediction(self) -> str | None:
+        return None if self.winner is None else self.model.classes[self.winner]
+
+    @cached_property
+    def ranking(self) -> list[int]:
+        """The classes from the winner down."""
+        return sorted(range(len(self.log_joint)), key=lambda label: (label != self.winner, -self.log_joint[label]))
+
+    @cached_property
+    def vetoes(self) -> list[Term]:
+        """The terms that make some class impossible."""
+        return [term for term in self.terms if term.weight and np.isneginf(term.log_likelihood).any()]
+
+    def worked_out(self) -> Self:
+        """Do now what showing it would do later, which for a long text is slow."""
+        for term in self.terms:
+            term.working  # noqa: B018
+        return self
+
+    def verdict_notes(self) -> list[str]:
+        """Ties, impossible classes and skipped values."""
+        notes = []
+        blamed = names([term.column for term in self.vetoes])
+        mend = (
+            " Smoothing above 0 mends that." if any(term.likelihood.describe().counts for term in self.vetoes) else ""
+        )
+        if self.winner is None:
+            notes.append(f"Undecided: every class gets a probability of 0 from {blamed}.{mend}")
+        elif self.vetoes:
+            ruled_out = names(self._classes(np.isneginf(self.log_joint)))
+            notes.append(f"A probability of 0 from {blamed} rules out {ruled_out}, whatever the rest says.{mend}")
+        if self.verdicts.tied[0]:
+            leaders = self.verdicts.leaders[0]
+            shared = np.count_nonzero(self.model.priors[leaders] == self.model.priors[self.ranking[0]]) > 1
+            rule = "the priors are equal too, so the first class is taken" if shared else "the higher prior decides"
+            notes.append(f"A tie between {names(self._classes(leaders))}: {rule}.")
+        notes += [
+            f"{cell.name} = {quoted(cell.text(0))} is skipped for every class: {WHY_SKIPPED[status]}."
+            for term in self.terms
+            for cell, status in term.rejected
+        ]
+        if raised := [term.column for term in self.terms if term.weight and term.raised.any()]:
+            notes.append(
+                f"Capped: in a tuned model no class's log likelihood falls more than {self.model.cap:g} below the "
+                f"best one's, which applies here to {names(raised)}."
+            )
+        if self.unused:
+            notes.append(f"The model does not read {names(self.unused)}.")
+        return notes
+
+    def caveats(self, labels: Collection[int] | None = None) -> list[str]:
+        """Where a number that was used departs from the textbook formula, for some classes or all."""
+        columns: dict[str, list[str]] = {}
+        for term in self.terms:
+            for caveat in term.likelihood.describe().caveats if term.used else ():
+                concerned = tuple(label for label in caveat.labels if labels is None or label in labels)
+                if concerned or not caveat.labels:
+                    text = self.model.caveat_text(replace(caveat, labels=concerned))
+                    columns.setdefault(text, []).append(term.column)
+        return [f"{listed(found, 3)}: {text}" for text, found in columns.items()]
+
+    def notes(self) -> list[str]:
+        return self.verdict_notes() + self.caveats()
+
+    def _classes(self, which: np.ndarray) -> list[str]:
+        return [self.model.classes[label] for label in np.flatnonzero(which)]
+
+
+def explain(model: Model, query: Mapping[str, str]) -> Explanation:
+    """Explain typed values. A name that is no column is an error; a column left out is missing."""
+    given = {model.known_names.require(name): text for name, text in query.items()}
+    read = set(model.columns)
+    unused = tuple(name for name, text in given.items() if name not in read and text.strip())
+    return _explain(model, Table(tuple(Column.typed(name, given.get(name, "")) for name in model.columns)), unused)
+
+
+def explain_row(model: Model, table: Table, row: int) -> Explanation:
+    return _explain(model, model.align(table.take(slice(row, row + 1)))[0])
+
+
+def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Explanation:
+    log_joint = model.start_sum(1)
+    terms = []
+    for likelihood, weight, scores in zip(model.likelihoods, model.weights.tolist(), model.terms(aligned), strict=True):
+        add_term(log_joint, scores.log, weight)
+        cells = columns_of(likelihood, aligned)
+        statuses = zip(cells, likelihood.statuses(cells, scores).values(), strict=False)
+        rejected = tuple((cell, Status(status[0])) for cell, status in statuses if status[0] > Status.MISSING)
+        terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], rejected, model.cap))
+    return Explanation(model, tuple(terms), Verdicts(log_joint, model.priors), unused)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move of the log-odds between two classes. NaN where both are impossible."""
+
+    label: str
+    log_odds: float
+
+
+def log_odds(log: np.ndarray, label: int, rival: int) -> float:
+    return float(log[label]) - float(log[rival])
+
+
+def waterfall(explanation: Explanation, label: int, rival: int, most: int = 12) -> list[Step]:
+    """From the prior to the verdict, in at most ``most`` steps after the prior; the smallest are summed."""
+    steps = []
+    for term in explanation.terms:
+        times = f"{term.weight:g} × " if explanation.model.tuned else ""
+        if term.working.parts:
+            steps += [
+                Step(times + p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
+                for p in term.working.parts
+            ]
+        elif term.used:
+            steps.append(Step(f"{times}{term.column} = {term.value}", log_odds(term.weighted(), label, rival)))
+    if len(steps) > most:
+        ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
+        rest = ranked[most - 1 :]
+        steps = [*ranked[: most - 1], Step(f"{len(rest):,} others", sum(step.log_odds for step in rest))]
+    return [Step("Prior", log_odds(explanation.model.log_priors, label, rival)), *steps]

@@ -1,0 +1,42 @@
+"""From a model's numbers back to the training rows."""
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column
+from nbgui.engine.explain.explanation import Explanation, Term
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.model import columns_of
+from nbgui.engine.problem import Problem
+
+
+def rows_behind(problem: Problem, likelihood: Likelihood | None, label: int | None, level: int | None) -> np.ndarray:
+    """The problem's rows behind a count or a parameter of one class or all; without a likelihood, behind a prior."""
+    labels = problem.training.labels
+    in_class = np.ones(len(labels), dtype=bool) if label is None else labels == label
+    if likelihood is None:
+        return np.flatnonzero(in_class)
+    columns = columns_of(likelihood, problem.table)
+    borrowed = not (in_class & likelihood.rows_behind(columns)).any()
+    return np.flatnonzero(likelihood.rows_behind(columns, level) & (in_class | borrowed))
+
+
+def exact_matches(problem: Problem, explanation: Explanation) -> np.ndarray:
+    """The problem's rows that hold every value given in the query."""
+    rows = np.arange(len(problem))
+    for term in explanation.terms:
+        for cell in term.cells:
+            if len(rows) and (term.used or not cell.missing[0]):
+                column = problem.table[cell.name]
+                rows = rows[_same(column if len(rows) == len(column) else column.take(rows), cell, term)]
+    return rows
+
+
+def _same(column: Column, cell: Column, term: Term) -> np.ndarray:
+    if term.likelihood.form()[0].takes == "number":
+        return column.numbers == cell.numbers[0]
+    if term.working.level is not None:
+        return term.likelihood.rows_behind([column], term.working.level)
+    codes, spellings = column.coded
+    wanted = cells.equivalent(cell.text(0))
+    return np.array([*(key == wanted for key in spellings.equivalents), False])[codes] & term.used

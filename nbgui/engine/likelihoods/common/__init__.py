@@ -1,0 +1,1 @@
+"""The likelihood interface, and what several kinds share."""

@@ -1,0 +1,187 @@
+"""The likelihood interface: a spec fits, and the fitted likelihood scores and describes itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+
+from nbgui.data.column import Column, Rows
+from nbgui.engine.likelihoods.common.descriptions import Description, Field, Working
+from nbgui.engine.likelihoods.common.options import Option, option_text
+from nbgui.engine.storage import Stored
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import counted, listed, quoted
+
+Variance = Literal["sample", "population"]
+Columns = Sequence[Column]
+FoldFitter = Callable[[int, Progress], "Likelihood | None"]
+_MOST_MERGED = (100, 20_000_000)  # folds, and numbers kept for all of them
+
+
+class Status(IntEnum):
+    USED = 0
+    MISSING = 1
+    UNSEEN = 2
+    INVALID = 3
+
+
+class Scores(NamedTuple):
+    log: np.ndarray  # (rows, classes), the caller's to change; zeros unless the status is USED
+    status: np.ndarray  # (rows,)
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What every column's fit shares."""
+
+    labels: np.ndarray  # each row's class, from 0
+    classes: int
+    alpha: float = 1.0
+    variance: Variance = "sample"
+    rows: np.ndarray | None = None  # each row's place in the user's table, where rows were left out
+    progress: Progress = SILENT
+
+    def take(self, rows: Rows) -> "Training":
+        places = np.arange(len(self.labels)) if self.rows is None else self.rows
+        return replace(self, labels=self.labels[rows], rows=places[rows])
+
+    def by_fold(self, folds: np.ndarray, numbers: int = 1) -> "Training | None":
+        """With each class of each fold as a class of its own; None if ``numbers`` for each of those are too many."""
+        count = int(folds.max()) + 1
+        if count > _MOST_MERGED[0] or count * self.classes * numbers > _MOST_MERGED[1]:
+            return None
+        return replace(self, labels=folds * self.classes + self.labels, classes=count * self.classes)
+
+
+class Unsupported(NbguiError):
+    """Training values that a kind cannot take."""
+
+    def __init__(
+        self, column: Column, bad: np.ndarray, training: Training, needs: str, instead: str, spec: "Spec"
+    ) -> None:
+        found = np.flatnonzero(bad)
+        places = found if training.rows is None else training.rows[found]
+        samples = [f"{quoted(column.text(row))} in row {places[i] + 1}" for i, row in enumerate(found[:3])]
+        self.column, self.instead = column.name, instead
+        self.reason = f"{needs}, but {counted(len(found), 'value does', 'values do')} not fit: {listed(samples)}"
+        super().__init__(
+            f"Column {quoted(column.name)}: {spec.label} needs {self.reason}. The kind {instead} would fit."
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return NbguiError, (str(self),)  # to cross from a worker process
+
+
+@dataclass(frozen=True)
+class Spec(ABC):
+    """A kind of column with its options, which are the dataclass's fields."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    reads: ClassVar[Literal["levels", "numbers", "text", "nothing"]]
+    shared: ClassVar[bool] = False  # all columns with an equal spec are fitted together
+
+    @abstractmethod
+    def fit(self, columns: Columns, training: Training) -> "Likelihood | None":
+        """Learn from the columns, or raise ``Unsupported``. None leaves them out of the model."""
+
+    def fold_fitter(self, columns: Columns, training: Training, folds: np.ndarray) -> FoldFitter:
+        """Fits to all rows but one fold's. A kind whose sums can be merged need not read the rows each time."""
+
+        def fit_without(fold: int, progress: Progress) -> "Likelihood | None":
+            rows = np.flatnonzero(folds != fold)
+            return self.fit([column.take(rows) for column in columns], replace(training.take(rows), progress=progress))
+
+        return fit_without
+
+    @property
+    def label(self) -> str:
+        """The title, with the option that makes it a variant."""
+        return self.title
+
+    def variants(self) -> Iterator["Spec"]:
+        """The settings of this kind that are worth comparing."""
+        yield self
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in fields(cls)}
+
+    def with_options(self, /, **given: object) -> Self:
+        options = self.options()
+        for name in given.keys() - options.keys():
+            known = f"Its options are {listed(list(options), 20)}." if options else "It has no options."
+            raise NbguiError(f"The kind {self.kind} has no option {quoted(name)}. {known}")
+        return replace(self, **{name: options[name].parse(name, value) for name, value in given.items()})
+
+    def idle_options(self) -> set[str]:
+        """Those that have no effect, as the others are set."""
+        return set()
+
+    def changed_options(self) -> dict[str, Any]:
+        options = self.options().items()
+        return {name: getattr(self, name) for name, option in options if getattr(self, name) != option.default}
+
+    def __str__(self) -> str:
+        """As the command line takes it: ``kind:option=value,...``."""
+        options = ",".join(f"{name}={option_text(value)}" for name, value in self.changed_options().items())
+        return f"{self.kind}:{options}" if options else self.kind
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood(Stored, ABC):
+    """P(value | class) for one column, or for several that are read together."""
+
+    discloses: ClassVar[str] = ""  # what it keeps of the training rows, beyond counts and averages
+
+    columns: tuple[str, ...]
+    chosen: str = field(default="", kw_only=True)  # the spec that was picked, where the user left that open
+    remark: str = field(default="", kw_only=True)  # on how the fit came about
+
+    @property
+    def name(self) -> str:
+        return listed(self.columns, 3)
+
+    @abstractmethod
+    def score(self, columns: Columns) -> Scores:
+        """ln P(value | class) for each row."""
+
+    @abstractmethod
+    def describe(self) -> Description: ...
+
+    @abstractmethod
+    def form(self) -> tuple[Field, ...]:
+        """What a query gives for each of the columns."""
+
+    @abstractmethod
+    def working(self, columns: Columns) -> Working:
+        """The steps to the score of a single row whose status is USED."""
+
+    def statuses(self, columns: Columns, scores: Scores) -> dict[str, np.ndarray]:
+        """Each row's status by column, where a cell can be skipped and the rest of the row still count."""
+        return {self.name: scores.status}
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        """Whether each row counts towards a line of the count table or, without one, towards the fit at all."""
+        return self.score(columns).status == Status.USED
+
+
+def look_up(log_table: np.ndarray, levels: np.ndarray, status: np.ndarray) -> Scores:
+    """Score rows from a (levels, classes) table. The level -1 scores 0."""
+    padded = np.zeros((log_table.shape[1], len(log_table) + 1))
+    padded[:, :-1] = log_table.T
+    # Class-major memory: sums and maxima over a few classes are then several times faster.
+    return Scores(padded.take(levels, axis=1, mode="wrap").T, status)
+
+
+def count_by_class(levels: np.ndarray, size: int, training: Training) -> np.ndarray:
+    """(size, classes) counts; rows at level -1 are not counted."""
+    cells = np.add(levels, 1, dtype=np.intp)
+    cells *= training.classes
+    cells += training.labels
+    return np.bincount(cells, minlength=(size + 1) * training.classes).reshape(size + 1, -1)[1:]

@@ -1,0 +1,125 @@
+"""Where to cut numbers into bins."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from nbgui.engine.likelihoods.common.numeric import Sample
+
+_KMEANS_CANDIDATES = 500
+_MDL_CELLS = 20_000_000  # candidate cuts × classes
+
+
+def bin_edges(sample: Sample, method: str, bins: int) -> np.ndarray:
+    """The inner edges, ascending."""
+    if method == "width":
+        # Rounded off, so that a value such as 0.3 that lies on an edge is not put below it.
+        low, high = sample.span
+        digits = 12 - math.floor(math.log10(high - low))
+        return np.unique([round(low + (high - low) * k / bins, digits) for k in range(1, bins)])
+    distinct, codes, counts = np.unique(sample.values, return_inverse=True, return_counts=True)
+    if method == "mdl":
+        cuts = _mdl_cuts(codes, len(distinct), sample)
+    elif len(distinct) <= bins:
+        cuts = np.arange(1, len(distinct))
+    else:
+        cuts = _frequency_cuts(counts, bins) if method == "frequency" else _kmeans_cuts(distinct, counts, bins)
+    below, above = distinct[cuts - 1], distinct[cuts]
+    middle = below + (above - below) / 2
+    tidy = np.array([float(f"{edge:.14g}") for edge in middle])
+    return np.where((below < tidy) & (tidy < above), tidy, np.where(middle > below, middle, above))
+
+
+# A cut at k parts the k-th distinct value, counted from 0, from the one before.
+
+
+def _frequency_cuts(counts: np.ndarray, bins: int) -> np.ndarray:
+    """A value with a bin's worth of rows gets its own bin; the stretches between share the other bins."""
+    dominant = np.zeros(len(counts), dtype=bool)
+    while (left := bins - dominant.sum()) > 1 and (new := ~dominant & (counts * left >= counts[~dominant].sum())).any():
+        dominant |= new
+    places = np.flatnonzero(dominant)
+    bounds = np.unique([0, len(counts), *places, *(places + 1)])
+    stretches = [(start, end) for start, end in pairwise(bounds) if not dominant[start]]
+    sizes = np.array([counts[start:end].sum() for start, end in stretches])
+    shares = np.ones(len(stretches), dtype=int)
+    for _ in range(bins - len(places) - len(stretches)):
+        shares[np.argmax(sizes / shares)] += 1
+    cuts = [*bounds]
+    for (start, end), share in zip(stretches, shares, strict=True):
+        totals = np.cumsum(counts[start:end])
+        cuts += [start + 1 + np.abs(totals - totals[-1] * k / share).argmin() for k in range(1, share)]
+    return np.unique(cuts)[1:-1]
+
+
+def _kmeans_cuts(distinct: np.ndarray, counts: np.ndarray, bins: int) -> np.ndarray:
+    """The least sum of squares within bins, by dynamic programming: no random start."""
+    x = np.ldexp(distinct, -math.frexp(distinct[-1] - distinct[0])[1])  # scaled exactly, so no square overflows
+    places = np.arange(len(x) + 1)
+    if len(x) > 2 * _KMEANS_CANDIDATES:
+        rows = np.append(0, np.cumsum(counts))
+        evenly = np.searchsorted(rows, np.linspace(0, rows[-1], _KMEANS_CANDIDATES))
+        across = np.searchsorted(x, np.linspace(x[0], x[-1], _KMEANS_CANDIDATES))
+        places = np.unique([0, len(x), *evenly, *across, *(np.argsort(np.diff(x))[-bins:] + 1)])
+    costs = _squares_between(places, x, counts)
+    best, starts = costs[0], []
+    for _ in range(min(bins, len(places) - 1) - 1):
+        totals = best[:, None] + costs
+        starts.append(totals.argmin(axis=0))
+        best = totals.min(axis=0)
+    cuts = [len(places) - 1]
+    for start in reversed(starts):
+        cuts.append(start[cuts[-1]])
+    return places[cuts[:0:-1]]
+
+
+def _squares_between(places: np.ndarray, x: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """[i, j] is the sum of squares within the bin from place i to place j.
+
+    Each bin is measured from its own start: running sums over the whole column would lose all but a far outlier.
+    """
+    starts = places[:-1]
+    offsets = x - np.repeat(x[starts], np.diff(places))
+    rows, sums, squares = (np.add.reduceat(counts * offsets**power, starts) for power in range(3))
+    costs = np.full((len(places), len(places)), np.inf)
+    for at, start in enumerate(starts):
+        shifts = x[starts[at:]] - x[start]
+        totals = np.cumsum(sums[at:] + rows[at:] * shifts)
+        seconds = np.cumsum(squares[at:] + shifts * (2 * sums[at:] + rows[at:] * shifts))
+        costs[at, at + 1 :] = seconds - totals**2 / np.cumsum(rows[at:])
+    return costs
+
+
+def _information(counts: np.ndarray) -> np.ndarray:
+    """Rows × entropy in bits, for class counts along the first axis."""
+    totals = counts.sum(axis=0)
+    return totals * np.log2(np.maximum(totals, 1)) - (counts * np.log2(np.maximum(counts, 1))).sum(axis=0)
+
+
+def _mdl_cuts(codes: np.ndarray, distinct: int, sample: Sample) -> np.ndarray:
+    """Fayyad and Irani (1993): cut where the class entropy falls most, while that pays for describing the cut."""
+    classes = sample.training.classes
+    stride = distinct * classes // _MDL_CELLS + 1
+    size = (distinct - 1) // stride + 1
+    cells = np.bincount(sample.training.labels * size + codes // stride, minlength=classes * size)
+    totals = np.column_stack([np.zeros(classes), np.cumsum(cells.reshape(classes, size), axis=1)])
+    cuts, stretches = [], [(0, size)]
+    while stretches:
+        start, end = stretches.pop()
+        if end - start < 2:
+            continue
+        whole, left = totals[:, end] - totals[:, start], totals[:, start + 1 : end] - totals[:, start, None]
+        at = int(np.argmin(_information(left) + _information(whole[:, None] - left)))
+        if _pays(whole, left[:, at]):
+            cuts.append(start + 1 + at)
+            stretches += [(start, cuts[-1]), (cuts[-1], end)]
+    return np.array(sorted(cuts), dtype=int) * stride
+
+
+def _pays(whole: np.ndarray, left: np.ndarray) -> bool:
+    parts = np.column_stack([whole, left, whole - left])
+    information, signs = _information(parts), np.array([1, -1, -1])
+    present = np.count_nonzero(parts, axis=0)
+    cost = math.log2(3 ** int(present[0]) - 2) - signs @ (present * information / parts.sum(axis=0))
+    return bool(signs @ information > max(math.log2(whole.sum() - 1) + cost, 1e-9))

@@ -1,0 +1,202 @@
+"""What a fitted likelihood says about itself. Forms, tables and plots are built from these alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from nbgui.wording import rounded
+
+if TYPE_CHECKING:
+    from nbgui.engine.likelihoods.common.base import Likelihood
+    from nbgui.engine.likelihoods.text.word_ranking import Words
+
+Fractions = Callable[[int], str]  # a class's fraction, written only when it is shown
+
+
+@dataclass(frozen=True, eq=False)
+class CountTable:
+    """P(level | class) = (count + α) / (total + α·outcomes)."""
+
+    levels: Sequence[str]
+    counts: np.ndarray  # (levels, classes)
+    totals: np.ndarray  # (classes,)
+    alpha: float
+    outcomes: int
+    borrowed: np.ndarray  # (classes,): the class had no value, so it holds the whole column's counts
+    heading: str = "Value"
+    relation: str = "="  # between the column and a level, in a sentence
+
+    @classmethod
+    def of(
+        cls,
+        levels: Sequence[str],
+        counts: np.ndarray,
+        alpha: float,
+        *,
+        heading: str = "Value",
+        trials: np.ndarray | None = None,
+    ) -> "CountTable":
+        """The levels exclude each other, unless ``trials`` makes each a yes/no event over that many rows a class."""
+        totals = counts.sum(axis=0) if trials is None else trials
+        borrowed = totals == 0
+        if borrowed.any():
+            counts = np.where(borrowed, counts.sum(axis=1, keepdims=True), counts)
+            totals = np.where(borrowed, totals.sum(), totals)
+        return cls(levels, counts, totals, alpha, len(levels) if trials is None else 2, borrowed, heading)
+
+    @cached_property
+    def log_probabilities(self) -> np.ndarray:
+        """(levels, classes)"""
+        return self._log_share(self.counts)
+
+    @cached_property
+    def log_complements(self) -> np.ndarray:
+        """(levels, classes) of ln(1 − P), where each level is a yes/no event."""
+        return self._log_share(self.totals - self.counts)
+
+    def _log_share(self, counts: np.ndarray) -> np.ndarray:
+        denominators = self.totals + self.alpha * self.outcomes
+        with np.errstate(divide="ignore"):
+            return np.log((counts + self.alpha) / np.where(denominators > 0, denominators, 1))
+
+    def fraction(self, level: int, label: int, absent: bool = False) -> str:
+        """``2/9``, or with smoothing ``(2+1)/(9+3)``. ``absent`` gives the level's no."""
+        found, out_of = float(self.counts[level, label]), float(self.totals[label])
+        count, total = rounded(out_of - found if absent else found, 6), rounded(out_of, 6)
+        if not self.alpha:
+            return f"{count}/{total}"
+        return f"({count}+{rounded(self.alpha, 6)})/({total}+{rounded(self.alpha * self.outcomes, 6)})"
+
+    def fractions(self, level: int, absent: bool = False, power: float = 1) -> Fractions:
+        def written(label: int) -> str:
+            fraction = self.fraction(level, label, absent)
+            return fraction if power == 1 else f"({fraction})^{rounded(power)}"
+
+        return written
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    symbol: str
+    meaning: str
+    values: np.ndarray  # (classes,)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Another number line, on which the fit was made."""
+
+    title: str
+    forward: Callable[[np.ndarray], np.ndarray]
+    likelihood: "Likelihood"  # of the numbers on that line
+
+
+@dataclass(frozen=True)
+class Slider:
+    """An option of the spec that is worth dragging, with a range that suits the column."""
+
+    option: str
+    low: float
+    high: float
+    value: float
+    whole: bool = False
+
+
+@dataclass(frozen=True)
+class Curves:
+    """The likelihood can be drawn over a number line, by scoring points along it."""
+
+    span: tuple[float, float]  # of the training values
+    discrete: bool = False  # masses at whole numbers, not a density
+    landmarks: tuple[float, ...] = ()  # where narrow peaks lie, so that a plot does not step over them
+    edges: tuple[float, ...] | None = None  # between the levels of the count table, where those are ranges
+    bell: bool = False  # the fit takes the values for normal
+    scale: Scale | None = None
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A place where a class's numbers depart from the textbook formula."""
+
+    text: str
+    labels: tuple[int, ...] = ()  # the classes that it concerns; none means the whole column
+
+
+@dataclass(frozen=True)
+class Description:
+    title: str
+    counts: CountTable | None = None
+    parameters: tuple[Parameter, ...] = ()
+    curves: Curves | None = None
+    caveats: tuple[Caveat, ...] = ()
+    sliders: tuple[Slider, ...] = ()
+    words: "Words | None" = None
+
+
+@dataclass(frozen=True)
+class Field:
+    """What a query form asks for one column."""
+
+    column: str
+    takes: Literal["choice", "number", "text"]
+    choices: Sequence[str] = ()
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """TeX that matplotlib can set. It holds numbers only, never a user's text."""
+
+    general: str
+    filled: Callable[[int], str]  # for a class, without the result
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A piece of one value's score, such as a word of a text."""
+
+    label: str
+    log_likelihood: np.ndarray  # (classes,)
+    fractions: Fractions | None = None
+    level: int | None = None  # its line of the count table
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A stretch of a text, and what became of it."""
+
+    text: str
+    state: Literal["counted", "unknown", "removed", "gap"]
+    log_likelihood: np.ndarray | None = None  # (classes,): its share of the parts that it is in
+    part: Part | None = None
+
+
+@dataclass(frozen=True)
+class Working:
+    """How one value's score comes about, for checking by hand."""
+
+    fractions: Fractions | None = None
+    level: int | None = None  # the line of the count table that was looked up
+    formula: Formula | None = None
+    position: float | None = None  # on the curves
+    parts: tuple[Part, ...] = ()  # they sum to the score
+    reading: str = ""  # how the value was taken, such as its bin
+    marks: tuple[Mark, ...] = ()  # the whole of a text
+
+
+def borrowed_caveats(borrowed: np.ndarray) -> tuple[Caveat, ...]:
+    return caveats_for(borrowed, "no value in this column, so the distribution over all classes is used")
+
+
+def caveats_for(applies: np.ndarray, text: str) -> tuple[Caveat, ...]:
+    return (Caveat(text, tuple(np.flatnonzero(applies).tolist())),) if applies.any() else ()
+
+
+def tex(value: float, digits: int = 4) -> str:
+    """A number for a formula; a negative one is bracketed."""
+    mantissa, _, exponent = rounded(float(value), digits).replace("−", "-").partition("e")
+    text = rf"{mantissa}{{\times}}10^{{{int(exponent)}}}" if exponent else mantissa.replace("∞", r"\infty")
+    return f"({text})" if value < 0 or exponent else text

@@ -1,0 +1,50 @@
+"""How well one column predicts the class under a kind, on rows that the fit has not seen."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.folds import INNER_FOLDS, log_shares, row_losses, stratified_folds
+from nbgui.engine.likelihoods.common.base import Spec, Training
+from nbgui.engine.posterior import Verdicts
+from nbgui.progress import SILENT
+
+_MOST_ROWS = 30_000
+
+
+@lru_cache(maxsize=16)
+def _folds_of_sorted(class_counts: tuple[int, ...]) -> np.ndarray:
+    return stratified_folds(np.repeat(np.arange(len(class_counts)), class_counts), INNER_FOLDS) % INNER_FOLDS
+
+
+class Trial:
+    """A column's numbers in folds that all kinds share. Rows are sorted first, so their order does not matter."""
+
+    def __init__(self, column: Column, training: Training) -> None:
+        rows = np.flatnonzero(np.isfinite(column.numbers))
+        rows = rows[np.lexsort((column.numbers[rows], training.labels[rows]))][:: len(rows) // _MOST_ROWS + 1]
+        numbers, training = Column(column.name, column.numbers[rows]), replace(training.take(rows), progress=SILENT)
+        folds = _folds_of_sorted(tuple(np.bincount(training.labels).tolist()))
+        self._splits = [
+            (
+                numbers.take(folds != fold),
+                training.take(folds != fold),
+                numbers.take(folds == fold),
+                training.labels[folds == fold],
+            )
+            for fold in np.unique(folds)
+        ]
+
+    def log_loss(self, spec: Spec | None) -> float:
+        """Without a spec, of the priors alone."""
+        losses = []
+        for known, training, held_out, labels in self._splits:
+            log_priors = log_shares(training.labels, training.classes)
+            fitted = spec.fit([known], training) if spec else None
+            log = fitted.score([held_out]).log if fitted else np.zeros((len(labels), training.classes))
+            # A class that the fold never saw costs every kind the same, and would only blur the margins.
+            losses.append(row_losses(Verdicts(log + log_priors, log_priors), labels)[np.isfinite(log_priors[labels])])
+        pooled = np.concatenate(losses)
+        return float(pooled.mean()) if len(pooled) else 0.0

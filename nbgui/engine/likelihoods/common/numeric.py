@@ -1,0 +1,176 @@
+"""What all kinds for numbers share: gaps, stray cells, the support, and constant columns."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Spec, Status, Training, Unsupported
+from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Field, Formula, Parameter, Working
+from nbgui.wording import rounded
+
+LARGEST = 1e150  # beyond this, squares overflow
+GAP_SAMPLE = 2_000
+
+
+@dataclass(frozen=True)
+class Support:
+    """The finite numbers that a distribution can take."""
+
+    needs: str
+    holds: Callable[[np.ndarray], np.ndarray]
+    instead: str = "gaussian"
+
+
+POSITIVE = Support("numbers above 0", lambda x: x > 0, "gaussian:transform=yeo-johnson")
+NOT_NEGATIVE = Support("numbers from 0", lambda x: x >= 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A column's usable training numbers. Those that reach ``fit_sample`` are not all the same."""
+
+    name: str
+    values: np.ndarray
+    training: Training
+    span: tuple[float, float]
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.training.labels, minlength=self.training.classes)
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.training.labels, values, minlength=self.training.classes)
+
+    def means(self, least_sum: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each class's mean, and whether its sum had to be raised. A class with no value takes the column's."""
+        sums, empty = self.sums(self.values), self.counts == 0
+        sums, rows = np.where(empty, sums.sum(), sums), np.where(empty, len(self.values), self.counts)
+        return np.maximum(sums, least_sum) / rows, sums < least_sum
+
+    def as_constant(self) -> "FittedConstant":
+        return FittedConstant((self.name,), self.span, self.counts)
+
+    def gap(self, matters_above: float = 0.0) -> float:
+        """δ, the smallest gap between distinct values; or 0 where it is surely no more than ``matters_above``."""
+        if smallest_gap(self.values[:GAP_SAMPLE]) <= matters_above:
+            return 0.0
+        return smallest_gap(self.values)
+
+
+def smallest_gap(values: np.ndarray) -> float:
+    gaps = np.diff(np.sort(values))
+    return float(gaps[gaps > 0].min(initial=np.inf))
+
+
+def usable_numbers(column: Column, training: Training, spec: Spec, support: Support | None) -> np.ndarray:
+    """Whether each training row holds a number. A few stray cells count as gaps; worse is ``Unsupported``."""
+    numbers = column.numbers
+    usable = np.isfinite(numbers)
+    if not usable.all() and column.strays.sum() > usable.sum():
+        raise Unsupported(column, column.strays, training, "numbers", "categorical", spec)
+    if support is not None and (outside := usable & ~support.holds(numbers)).any():
+        raise Unsupported(column, outside, training, support.needs, support.instead, spec)
+    return usable
+
+
+def too_large(column: Column, training: Training, spec: Spec) -> Unsupported:
+    huge = np.isfinite(column.numbers) & (np.abs(column.numbers) > LARGEST)
+    return Unsupported(column, huge, training, f"numbers below {LARGEST:g}", "categorical", spec)
+
+
+def number_status(column: Column, support: Support | None) -> np.ndarray:
+    numbers = column.numbers
+    usable = np.isfinite(numbers)
+    status = np.zeros(len(numbers), dtype=np.int8)
+    if not usable.all():
+        status[~usable] = Status.MISSING
+        status[column.strays] = Status.INVALID
+    if support is not None:
+        status[usable & ~support.holds(numbers)] = Status.INVALID
+    return status
+
+
+@dataclass(frozen=True)
+class NumericSpec(Spec):
+    reads = "numbers"
+
+    def support(self) -> Support | None:
+        return None
+
+    @abstractmethod
+    def fit_sample(self, sample: Sample) -> Likelihood: ...
+
+    def fit(self, columns: Columns, training: Training) -> Likelihood:
+        sample = self.sample_of(columns[0], training)
+        return self.fit_sample(sample) if sample.span[0] < sample.span[1] else sample.as_constant()
+
+    def sample_of(self, column: Column, training: Training) -> Sample:
+        usable = usable_numbers(column, training, self, self.support())
+        values, present = (
+            (column.numbers, training) if usable.all() else (column.numbers[usable], training.take(usable))
+        )
+        span = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+        if max(map(abs, span)) > LARGEST:
+            raise too_large(column, training, self)
+        return Sample(column.name, values, present, span)
+
+
+@dataclass(frozen=True, eq=False)
+class NumericLikelihood(Likelihood):
+    span: tuple[float, float]  # the least and the greatest training value
+    counts: np.ndarray  # (classes,): how many values each class had
+
+    def support(self) -> Support | None:
+        return None
+
+    @abstractmethod
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        """(classes, values), for finite values inside the support."""
+
+    @abstractmethod
+    def formula(self, value: float) -> Formula | None: ...
+
+    def score(self, columns: Columns) -> Scores:
+        (column,) = columns
+        status = number_status(column, self.support())
+        with np.errstate(over="ignore"):
+            if not status.any():
+                return Scores(self.log_density(column.numbers).T, status)
+            used = status == Status.USED
+            log = np.zeros((len(self.counts), len(column)))
+            log[:, used] = self.log_density(column.numbers[used])
+        return Scores(log.T, status)
+
+    def form(self) -> tuple[Field, ...]:
+        low, high = self.span
+        return (Field(self.columns[0], "number", hint=f"{rounded(low)} to {rounded(high)}"),)
+
+    def working(self, columns: Columns) -> Working:
+        value = float(columns[0].numbers[0])
+        return Working(formula=self.formula(value), position=value)
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        return number_status(columns[0], self.support()) == Status.USED
+
+    def count_parameter(self) -> Parameter:
+        return Parameter("n", "Rows with a value", self.counts)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedConstant(NumericLikelihood):
+    tag = "constant"
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        return np.zeros((len(self.counts), len(values)))
+
+    def formula(self, value: float) -> None:
+        return None
+
+    def describe(self) -> Description:
+        found = f"every value is {rounded(self.span[0])}" if self.counts.any() else "there is no value"
+        caveat = Caveat(f"{found}, so the column adds nothing to any class")
+        return Description("Constant", parameters=(self.count_parameter(),), caveats=(caveat,))

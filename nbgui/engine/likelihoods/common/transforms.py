@@ -1,0 +1,127 @@
+"""Changes of scale before a fit. The density keeps the Jacobian, so it stays a density of the original numbers."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Formula, Parameter, Scale, tex
+from nbgui.engine.likelihoods.common.numeric import LARGEST, NOT_NEGATIVE, POSITIVE, NumericLikelihood, Sample, Support
+
+_POWER_SAMPLE = 50_000
+Function = Callable[[np.ndarray, float], np.ndarray]  # of the values and the power, which only Yeo-Johnson uses
+
+
+@dataclass(frozen=True)
+class Transform:
+    title: str
+    tex: str
+    support: Support | None
+    forward: Function
+    log_slope: Function
+
+
+def _yeo_johnson(values: np.ndarray, power: float) -> np.ndarray:
+    logs, powers = np.log1p(np.abs(values)), np.where(values >= 0, power, 2 - power)
+    flat = np.abs(powers) < 1e-12
+    return np.sign(values) * np.where(flat, logs, np.expm1(powers * logs) / np.where(flat, 1, powers))
+
+
+def _root_slope(values: np.ndarray, _: float) -> np.ndarray:
+    """Infinite at 0, where it is left out."""
+    return -np.log(np.where(values > 0, 2 * np.sqrt(values), 1))
+
+
+TRANSFORMS = {
+    "log": Transform("log", r"\ln x", POSITIVE, lambda x, _: np.log(x), lambda x, _: -np.log(x)),
+    "sqrt": Transform("square root", r"\sqrt{x}", NOT_NEGATIVE, lambda x, _: np.sqrt(x), _root_slope),
+    "reciprocal": Transform(
+        "reciprocal",
+        "1/x",
+        replace(POSITIVE, holds=lambda x: x > 1 / LARGEST),
+        lambda x, _: 1 / x,
+        lambda x, _: -2 * np.log(x),
+    ),
+    "yeo-johnson": Transform(
+        "Yeo-Johnson",
+        r"\mathrm{YJ}_\lambda(x)",
+        None,
+        _yeo_johnson,
+        lambda x, p: (p - 1) * np.sign(x) * np.log1p(np.abs(x)),
+    ),
+}
+
+
+def _best_power(values: np.ndarray) -> float:
+    """The λ that makes the whole column most like one bell curve, as in scipy's ``yeojohnson``."""
+    from scipy.optimize import minimize_scalar
+
+    values = np.sort(values)
+    # Past these bounds the large values overflow, or all round to one number.
+    above, below = (max(math.log1p(max(end, 0)), 1e-9) for end in (values[-1], -values[0]))
+    bounds = max(-5, -16 / above, 2 - 300 / below), min(5, 300 / above, 2 + 16 / below)
+    values = values[:: len(values) // _POWER_SAMPLE + 1]
+    slope = float(np.mean(np.sign(values) * np.log1p(np.abs(values))))
+
+    def misfit(power: float) -> float:
+        return math.log(max(float(np.var(_yeo_johnson(values, power))), 1e-300)) / 2 - (power - 1) * slope
+
+    if bounds[0] >= bounds[1]:
+        return 1.0
+    return round(float(minimize_scalar(misfit, bounds=bounds, method="bounded", options={"xatol": 1e-7}).x), 6)
+
+
+def fit_transformed(sample: Sample, name: str, fit: Callable[[Sample], NumericLikelihood]) -> Likelihood:
+    power = _best_power(sample.values) if name == "yeo-johnson" else 1.0
+    values = TRANSFORMS[name].forward(sample.values, power)
+    moved = Sample(sample.name, values, sample.training, (float(values.min()), float(values.max())))
+    if moved.span[0] == moved.span[1]:
+        return sample.as_constant()
+    return FittedTransformed((sample.name,), sample.span, sample.counts, name, power, fit(moved))
+
+
+@dataclass(frozen=True, eq=False)
+class FittedTransformed(NumericLikelihood):
+    tag = "transformed"
+
+    transform: str
+    power: float
+    inner: NumericLikelihood
+
+    def support(self) -> Support | None:
+        return TRANSFORMS[self.transform].support
+
+    def _forward(self, values: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            return TRANSFORMS[self.transform].forward(values, self.power)
+
+    def log_density(self, values: np.ndarray) -> np.ndarray:
+        return self.inner.log_density(self._forward(values)) + TRANSFORMS[self.transform].log_slope(values, self.power)
+
+    def formula(self, value: float) -> Formula | None:
+        transform, point = TRANSFORMS[self.transform], np.array([value])
+        moved, (low, high) = float(self._forward(point)[0]), self.inner.span
+        digits = 6 + int(math.log10(min(max(abs(moved) / (high - low), 1), 1e10)))  # more where the values lie close
+        inner = self.inner.formula(float(f"{moved:.{digits}g}"))
+        assert inner is not None
+        slope = tex(math.exp(min(float(transform.log_slope(point, self.power)[0]), 700)))
+        general = rf"{inner.general.replace('(x', '(t')}\cdot\left|\dfrac{{dt}}{{dx}}\right|,\quad t={transform.tex}"
+        return Formula(general, lambda label: rf"{inner.filled(label)}\cdot {slope}")
+
+    def describe(self) -> Description:
+        inner, title = self.inner.describe(), TRANSFORMS[self.transform].title
+        assert inner.curves is not None
+        counted, *fitted = inner.parameters
+        parameters = [counted, *(replace(each, meaning=f"{each.meaning}, after the {title}") for each in fitted)]
+        if self.transform == "yeo-johnson":
+            parameters.append(Parameter("λ", "The transform's power", np.full(len(self.counts), self.power)))
+        at_zero = self.transform == "sqrt" and self.span[0] == 0
+        slope = (
+            (Caveat("at 0 the square root's slope is infinite, and is left out for every class"),) if at_zero else ()
+        )
+        near_zero = np.geomspace(self.span[1] * 1e-4, self.span[1], 200).tolist() if self.span[1] > 0 else []
+        scale = Scale(f"{title} of {self.name}", self._forward, self.inner)
+        curves = replace(inner.curves, span=self.span, landmarks=tuple(near_zero), scale=scale)
+        return Description(f"{inner.title} after the {title}", None, tuple(parameters), curves, inner.caveats + slope)

@@ -1,0 +1,205 @@
+"""Texts as counts of their words: multinomial on counts, presence or TF-IDF, or Bernoulli on one-hot vectors."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Status, Training
+from nbgui.engine.likelihoods.common.descriptions import (
+    Caveat,
+    CountTable,
+    Description,
+    Field,
+    Part,
+    Working,
+    borrowed_caveats,
+)
+from nbgui.engine.likelihoods.text.word_ranking import Words, marks_for
+from nbgui.engine.text.cleaning import SPACE, Cleaning, Stage
+from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
+from nbgui.engine.text.vocabulary import Vocabulary
+from nbgui.errors import NbguiError
+from nbgui.wording import counted, quoted, rounded
+
+_MOST_CELLS = 60_000_000  # entries × classes
+_TITLES = {"counts": "Word counts", "binary": "Words, once a text", "onehot": "One-hot words", "tfidf": "TF-IDF"}
+
+
+def fit_bag(
+    column: Column, training: Training, cleaning: Cleaning, vectors: str, longest: int, min_count: int
+) -> "FittedBag":
+    from scipy import sparse
+
+    corpus, texts = corpus_of(column, cleaning, longest, training.progress.part(0, 0.85))
+    texts, labels = texts[~column.missing], training.labels[~column.missing]
+    rows = corpus.counts[texts]
+    kept = (rows.sum(axis=0) >= min_count) & (len(np.unique(texts)) > 1)
+    vocabulary = corpus.vocabulary.part(kept)
+    if len(vocabulary) * training.classes > _MOST_CELLS:
+        raise NbguiError(
+            f"Column {quoted(column.name)}: {len(vocabulary):,} words and runs of words in each of "
+            f"{training.classes:,} classes are too many. Raise the least count (min_count), or count single words."
+        )
+    training.progress.report(0.9, "Counting words")
+    rows = moved_to(rows, np.where(kept, kept.cumsum() - 1, -1), len(vocabulary))
+    rarity = np.zeros(0)
+    if vectors == "tfidf":
+        rarity = np.log((1 + len(texts)) / (1 + np.bincount(rows.indices, minlength=len(vocabulary)))) + 1
+    _weigh(rows, vectors, rarity)
+    bounds = np.arange(len(labels) + 1, dtype=np.int32)
+    members = sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), bounds), (len(labels), training.classes))
+    counts = (members.T.tocsr() @ rows).toarray().T
+    return FittedBag(
+        (column.name,),
+        cleaning,
+        vectors,
+        longest,
+        vocabulary,
+        counts if vectors == "tfidf" else counts.astype(np.int64),
+        np.bincount(labels, minlength=training.classes),
+        rarity,
+        training.alpha,
+    )
+
+
+def _weigh(rows: Any, vectors: str, rarity: np.ndarray) -> None:
+    if vectors == "tfidf":
+        rows.data *= rarity[rows.indices]
+        rows.data /= np.repeat(np.sqrt(rows.power(2).sum(axis=1)), np.diff(rows.indptr))
+    elif vectors != "counts":
+        rows.data[:] = 1
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBag(Likelihood):
+    tag = "bag-of-words"
+    discloses = "the words"
+
+    cleaning: Cleaning
+    vectors: str
+    longest: int  # words in an entry
+    vocabulary: Vocabulary
+    counts: np.ndarray  # (entries, classes)
+    texts: np.ndarray  # (classes,)
+    rarity: np.ndarray  # each entry's inverse document frequency, for TF-IDF
+    alpha: float
+
+    def is_sound(self) -> bool:
+        rarities = len(self.vocabulary) if self.vectors == "tfidf" else 0
+        shaped = self.rarity.shape == (rarities,) and self.texts.shape == self.counts.shape[1:]
+        known = self.vectors in _TITLES and 1 <= self.longest <= 3
+        return bool(shaped and known and ((self.rarity > 0) & (self.rarity < np.inf)).all())
+
+    @cached_property
+    def table(self) -> CountTable:
+        trials = self.texts if self.vectors == "onehot" else None
+        table = CountTable.of(self.vocabulary, self.counts, self.alpha, heading="Word", trials=trials)
+        if self.alpha and (wordless := table.borrowed & (self.texts > 0)).any():  # it has texts, so borrows nothing
+            counts, totals = table.counts * ~wordless, table.totals * ~wordless
+            table = replace(table, counts=counts, totals=totals, borrowed=table.borrowed & ~wordless)
+        return replace(table, relation="holding")
+
+    @cached_property
+    def _places(self) -> WeakKeyDictionary[Corpus, np.ndarray]:
+        return WeakKeyDictionary()
+
+    def _vectors_of(self, column: Column) -> Any:
+        """Sparse (rows, entries)."""
+        corpus, texts = corpus_of(column, self.cleaning, self.longest)
+        if corpus not in self._places:
+            self._places[corpus] = self.vocabulary.places_of(corpus.vocabulary).astype(np.int32)
+        rows = moved_to(corpus.counts[texts], self._places[corpus], len(self.vocabulary))
+        _weigh(rows, self.vectors, self.rarity)
+        return rows
+
+    @cached_property
+    def _log_present(self) -> np.ndarray:
+        return np.ascontiguousarray(self.table.log_probabilities)
+
+    @cached_property
+    def _absence(self) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+        """The finite ln P(absent), their sums, and the words that a class always has, where there are any."""
+        log = self.table.log_complements
+        always = np.isneginf(log)
+        log = np.ascontiguousarray(np.where(always, 0, log))
+        return log, log.sum(axis=0), always.astype(float) if always.any() else None
+
+    def _log_absent(self, rows: Any) -> np.ndarray:
+        log, total, always = self._absence
+        found = total - rows @ log
+        return found if always is None else np.where(rows @ always < always.sum(axis=0), -np.inf, found)
+
+    def score(self, columns: Columns) -> Scores:
+        rows, missing = self._vectors_of(columns[0]), columns[0].missing
+        log = rows @ self._log_present
+        if self.vectors == "onehot":
+            log += self._log_absent(rows)
+        log[missing] = 0
+        return Scores(log, np.where(missing, Status.MISSING, Status.USED).astype(np.int8))
+
+    def form(self) -> tuple[Field, ...]:
+        return (Field(self.columns[0], "text", hint="Type or paste a text"),)
+
+    def _runs(self, terms: list[str]) -> dict[tuple[int, int], int]:
+        """The entry of each run of terms, by its start and end; -1 for none."""
+        spans = ((start, start + size) for size in range(1, self.longest + 1) for start in range(len(terms) - size + 1))
+        return {span: self.vocabulary.place_of(terms[span[0] : span[1]]) for span in spans}
+
+    def working(self, columns: Columns) -> Working:
+        row, pieces = self._vectors_of(columns[0]), self.cleaning.pieces(columns[0].text(0))
+        amounts = dict(zip(row.indices.tolist(), row.data.tolist(), strict=True))
+        terms = [piece.term for piece in pieces if piece.term]
+        runs = {span: entry for span, entry in self._runs(terms).items() if entry >= 0}
+        parts = {entry: self._part(entry, amounts[entry]) for entry in dict.fromkeys(runs.values())}
+        absent: tuple[Part, ...] = ()
+        if self.vectors == "onehot":
+            label = f"{counted(len(self.vocabulary) - len(parts), 'word')} that the text lacks"
+            absent = (Part(label, self._log_absent(row)[0]),)
+        marks = marks_for(pieces, {span: parts[entry] for span, entry in runs.items()})
+        return Working(parts=(*parts.values(), *absent), marks=marks, reading="" if parts else "no known word")
+
+    def _part(self, entry: int, amount: float) -> Part:
+        times = "" if amount == 1 else f" × {rounded(amount, 3)}"
+        log = amount * self._log_present[entry]
+        return Part(f"{self.vocabulary[entry]}{times}", log, self.table.fractions(entry, power=amount), entry)
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        if level is None:
+            return ~columns[0].missing
+        corpus, texts = corpus_of(columns[0], self.cleaning, self.longest)
+        entry = corpus.vocabulary.place_of(self.vocabulary[level].split(" "))
+        # Slicing a column in scipy would hold up the window.
+        holding = corpus.counts.indptr.searchsorted(np.flatnonzero(corpus.counts.indices == entry), "right") - 1
+        return np.isin(texts, holding)
+
+    def _stages(self, text: str) -> list[Stage]:
+        terms = [piece.term for piece in self.cleaning.pieces(text) if piece.term]
+        runs, row = self._runs(terms), self._vectors_of(Column.of_texts(self.name, [text]))
+        amounts = dict(zip(row.indices.tolist(), row.data.tolist(), strict=True))
+        entries = [entry for entry in runs.values() if entry >= 0]
+        vector = [f"{self.vocabulary[entry]}: {rounded(amounts[entry], 3)}" for entry in dict.fromkeys(entries)]
+        zeros = f"0 for the other {len(self.vocabulary) - len(vector):,}"
+        return [
+            *self.cleaning.stages(text),
+            Stage("With runs of words", SPACE.join(" ".join(terms[slice(*span)]) for span in runs), self.longest > 1),
+            Stage(
+                "Without rare and unknown words",
+                SPACE.join(self.vocabulary[entry] for entry in entries),
+                len(entries) < len(runs),
+            ),
+            Stage(f"Vector: {_TITLES[self.vectors]}", SPACE.join([*vector, zeros])),
+        ]
+
+    @cached_property
+    def _words(self) -> Words:
+        return Words(self.vocabulary, lambda: self._log_present, self.counts, self._stages, self.cleaning)
+
+    def describe(self) -> Description:
+        caveats = borrowed_caveats(self.table.borrowed)
+        if not len(self.vocabulary):
+            caveats = (Caveat("no word is left that could tell the texts apart, so the column adds nothing"),)
+        return Description(_TITLES[self.vectors], self.table, caveats=caveats, words=self._words)

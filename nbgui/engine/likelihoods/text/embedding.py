@@ -1,0 +1,208 @@
+"""A text as the mean of its words' vectors, with a bell curve for each dimension."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Status, Training
+from nbgui.engine.likelihoods.common.descriptions import (
+    Caveat,
+    Description,
+    Field,
+    Parameter,
+    Part,
+    Working,
+    borrowed_caveats,
+    caveats_for,
+)
+from nbgui.engine.likelihoods.common.numeric import Sample
+from nbgui.engine.likelihoods.gaussian import fit_gaussian
+from nbgui.engine.likelihoods.text.word_ranking import Words, marks_for
+from nbgui.engine.text.cleaning import SPACE, Cleaning, Stage
+from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
+from nbgui.engine.text.languages import root_finder
+from nbgui.engine.text.splitting import lowered
+from nbgui.engine.text.vector_files import read_vectors
+from nbgui.engine.text.vectors import WordVectors, kept_vectors, learn_vectors
+from nbgui.engine.text.vocabulary import Vocabulary
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.wording import counted, quoted, rounded
+
+_MOST_RANKED = 5_000  # of the commonest words
+_LAST_LEARNED: WeakKeyDictionary[Corpus, tuple[object, WordVectors]] = WeakKeyDictionary()
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def fit_embedding(
+    column: Column, training: Training, cleaning: Cleaning, file: str | None, dimensions: int, min_count: int
+) -> "FittedEmbedding":
+    corpus, texts = corpus_of(column, cleaning, 1, training.progress.part(0, 0.1))
+    progress = training.progress.part(0.1, 0.95)
+    if file is None:
+        vectors = _learned(corpus, texts, dimensions, min_count, progress)
+    else:
+        vectors = _from_file(Path(file), column, corpus, cleaning, progress)
+    points, known = _mean_vectors(vectors, corpus, texts)
+    if file is not None and not known.any() and len(corpus.vocabulary):
+        raise NbguiError(
+            f"{quoted(Path(file).name)} has a vector for no word of {quoted(column.name)}. Pick one in its language."
+        )
+    present = training.take(known)
+    # A dimension in which no text differs keeps σ = 0, and adds nothing.
+    means, deviations = np.zeros((2, points.shape[1], training.classes))
+    floored = np.zeros(training.classes, dtype=bool)
+    for dimension, values in enumerate(np.ascontiguousarray(points[known].T)):
+        if len(values) and np.ptp(values) > 1e-12 * np.abs(values).max():
+            bell = fit_gaussian(Sample(column.name, values, present, (values.min(), values.max())))
+            means[dimension], deviations[dimension] = bell.means, bell.deviations
+            floored |= bell.floored
+    uses = corpus.counts[texts].sum(axis=0)
+    commonest = [place for place in np.argsort(-uses, kind="stable")[:_MOST_RANKED].tolist() if uses[place]]
+    common = tuple(sorted(word for place in commonest if (word := corpus.vocabulary[place]) in vectors.place_of))
+    counts = np.bincount(present.labels, minlength=training.classes)
+    remark = ""
+    if file is not None and not Path(file).is_file():
+        remark = f"{quoted(Path(file).name)} was not found, so the vectors kept from it are used."
+    return FittedEmbedding((column.name,), cleaning, vectors, common, counts, means, deviations, floored, remark=remark)
+
+
+def _learned(corpus: Corpus, texts: np.ndarray, dimensions: int, min_count: int, progress: Progress) -> WordVectors:
+    """The last result is kept: a change of the priors or of another column must not learn it all again."""
+    key = np.sort(texts).tobytes(), dimensions, min_count
+    last = _LAST_LEARNED.get(corpus)
+    if last is None or last[0] != key:
+        last = _LAST_LEARNED[corpus] = key, learn_vectors(corpus.terms.lists(texts), dimensions, min_count, progress)
+    return last[1]
+
+
+def _from_file(path: Path, column: Column, corpus: Corpus, cleaning: Cleaning, progress: Progress) -> WordVectors:
+    stems = root_finder("stem" if cleaning.roots == "stem" else "none", cleaning.language)
+
+    def term(word: str) -> str:
+        return stems([lowered(word) if cleaning.lower else word])[0]
+
+    if not path.is_file():
+        if (kept := kept_vectors(str(path), set(corpus.vocabulary.words), term)) is None:
+            raise NbguiError(f"There is no vector file {quoted(path.name)}. Check its name and folder.")
+        return kept
+    # Once for all folds: the file knows nothing of the classes.
+    return column.coded[1].remembered(
+        (path, path.stat().st_mtime_ns, cleaning),
+        lambda: read_vectors(path, set(corpus.vocabulary.words), term, progress),
+    )
+
+
+def _mean_vectors(vectors: WordVectors, corpus: Corpus, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(rows, dimensions), and whether each row has a word with a vector."""
+    places = np.array([vectors.place_of.get(word, -1) for word in corpus.vocabulary.words], dtype=np.intp)
+    known = places >= 0
+    rows = moved_to(corpus.counts[texts], np.where(known, known.cumsum() - 1, -1), int(known.sum()))
+    sizes = rows.sum(axis=1)
+    return rows @ vectors.values[places[known]].astype(float) / np.maximum(sizes, 1)[:, None], sizes > 0
+
+
+@dataclass(frozen=True, eq=False)
+class FittedEmbedding(Likelihood):
+    tag = "embedding"
+    discloses = "the words"
+
+    cleaning: Cleaning
+    vectors: WordVectors
+    common: tuple[str, ...]  # sorted
+    counts: np.ndarray  # (classes,): texts with a vector
+    means: np.ndarray  # (dimensions, classes)
+    deviations: np.ndarray
+    floored: np.ndarray  # (classes,)
+
+    @cached_property
+    def _precisions(self) -> np.ndarray:
+        return np.divide(1, self.deviations**2, out=np.zeros_like(self.deviations), where=self.deviations > 0)
+
+    @cached_property
+    def _log_peaks(self) -> np.ndarray:
+        return -np.log(np.where(self.deviations > 0, self.deviations * np.sqrt(2 * np.pi), 1)).sum(axis=0)
+
+    def _points(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
+        return _mean_vectors(self.vectors, *corpus_of(column, self.cleaning, 1))
+
+    def _log_density(self, points: np.ndarray) -> np.ndarray:
+        pairs = zip(self.means.T, self._precisions.T, strict=True)
+        return self._log_peaks - np.array([(points - mean) ** 2 @ precision for mean, precision in pairs]).T / 2
+
+    def score(self, columns: Columns) -> Scores:
+        points, known = self._points(columns[0])
+        status = np.where(columns[0].missing, Status.MISSING, Status.USED).astype(np.int8)
+        return Scores(np.where(known[:, None], self._log_density(points), 0), status)
+
+    def form(self) -> tuple[Field, ...]:
+        return (Field(self.columns[0], "text", hint="Type or paste a text"),)
+
+    @cached_property
+    def _centre(self) -> np.ndarray:
+        return self.means @ self.counts / max(self.counts.sum(), 1)
+
+    def _pulls(self, words: list[str], point: np.ndarray) -> np.ndarray:
+        """(words, classes). Their mean is how far the log density at ``point`` exceeds that at the centre."""
+        offsets = self.vectors.values[[self.vectors.place_of[word] for word in words]] - self._centre
+        return offsets @ ((self.means - (self._centre + point)[:, None] / 2) * self._precisions)
+
+    def working(self, columns: Columns) -> Working:
+        pieces = self.cleaning.pieces(columns[0].text(0))
+        terms = [piece.term for piece in pieces if piece.term]
+        uses = Counter(term for term in terms if term in self.vectors.place_of)
+        if not uses:
+            return Working(marks=marks_for(pieces, {}), reading="no known word")
+        pulls = self._pulls(list(uses), self._points(columns[0])[0][0]) / uses.total()
+        parts = {
+            word: Part(word if times == 1 else f"{word} × {times}", pull * times)
+            for (word, times), pull in zip(uses.items(), pulls, strict=True)
+        }
+        start = Part("an average text (density)", self._log_density(self._centre[None])[0])
+        runs = {(at, at + 1): parts[term] for at, term in enumerate(terms) if term in parts}
+        return Working(parts=(start, *parts.values()), marks=marks_for(pieces, runs))
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        return self._points(columns[0])[1]
+
+    def _stages(self, text: str) -> list[Stage]:
+        terms = [piece.term for piece in self.cleaning.pieces(text) if piece.term]
+        known = [term for term in terms if term in self.vectors.place_of]
+        point = self._points(Column.of_texts(self.name, [text]))[0][0]
+        mean = SPACE.join(rounded(value, 3) for value in point.tolist()) if known else "No word has a vector."
+        return [
+            *self.cleaning.stages(text),
+            Stage("Without words that have no vector", SPACE.join(known), len(known) < len(terms)),
+            Stage(f"Vector: the mean of {counted(len(known), 'word vector')}", mean),
+        ]
+
+    @cached_property
+    def _description(self) -> Description:
+        parameters = [Parameter("n", "Texts with a known word", self.counts)]
+        for number, (means, deviations) in enumerate(zip(self.means, self.deviations, strict=True), 1):
+            mark = str(number).translate(_SUBSCRIPTS)
+            parameters.append(Parameter(f"μ{mark}", f"Mean of dimension {number}", means))
+            parameters.append(Parameter(f"σ{mark}", f"Standard deviation of dimension {number}", deviations))
+        caveats = (
+            *borrowed_caveats(self.counts == 0),
+            *caveats_for(self.counts == 1, "only one text, so each σ is borrowed from the other classes"),
+            *caveats_for(self.floored, "the texts hardly vary in some dimension, so its σ is raised to a floor"),
+        )
+        if not self.deviations.any():
+            caveats = (Caveat("the texts' vectors do not differ, so the column adds nothing"),)
+        vocabulary = Vocabulary(self.common, np.arange(1, len(self.common) + 1))
+        counts = np.ones((len(self.common), len(self.counts)))
+        words = Words(
+            vocabulary, lambda: self._pulls(list(self.common), self._centre), counts, self._stages, self.cleaning
+        )
+        source = f"from {Path(self.vectors.file).name}" if self.vectors.file else "learned from the texts"
+        title = f"{counted(len(self.vectors.words), 'word vector')} {source}"
+        return Description(title, parameters=tuple(parameters), caveats=caveats, words=words)
+
+    def describe(self) -> Description:
+        return self._description

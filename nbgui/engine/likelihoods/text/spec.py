@@ -1,0 +1,74 @@
+"""Prose: cleaned, split into words, and counted or averaged."""
+
+from dataclasses import dataclass
+
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Training
+from nbgui.engine.likelihoods.common.options import Option, choice, declare
+from nbgui.engine.likelihoods.text.bag_of_words import fit_bag
+from nbgui.engine.likelihoods.text.embedding import fit_embedding
+from nbgui.engine.text.cleaning import Cleaning
+from nbgui.engine.text.languages import KEPT
+
+_LANGUAGES = {language: language.title() for language in KEPT}
+
+
+@dataclass(frozen=True)
+class Text(Spec):
+    kind = "text"
+    title = "Text"
+    summary = "Split each text into words, and learn which words each class uses."
+    reads = "text"
+
+    vectors: str = choice(
+        "Turn words into",
+        "Word counts suit most texts. Embeddings usually do worse with Naive Bayes.",
+        counts="Word counts",
+        binary="Once a text (binary)",
+        onehot="Present or absent (one-hot)",
+        tfidf="TF-IDF weights",
+        embedding="Word vectors (embedding)",
+    )
+    file: str | None = declare(
+        Option("Vector file", "GloVe or Word2Vec, as text or binary.", "path", None, blank="Learn from the texts")
+    )
+    dimensions: int = declare(
+        Option("Dimensions", "The numbers in each learned word vector.", "whole", 50, least=1, most=500)
+    )
+    stopwords: str = choice(
+        "Stop words to remove", "Very common words, such as “the”. Negations always stay.", **_LANGUAGES, none="None"
+    )
+    roots: str = choice(
+        "Word forms",
+        "A stem cuts the ending off: charming, charm. A lemma is the dictionary's form: mice, mouse.",
+        none="Keep apart",
+        stem="Cut to stems",
+        lemma="Look up lemmas",
+    )
+    ngrams: str = choice(
+        "Count",
+        "Pairs let “not good” differ from “good”.",
+        **{"1": "Single words", "2": "Words and pairs", "3": "Words, pairs and triples"},
+    )
+    html: str = choice("HTML tags", "Such as <br>. Entities such as &amp; are decoded.", strip="Remove", keep="Keep")
+    case: str = choice("Letter case", "Whether Good and good are one word.", lower="Lower it", keep="Keep")
+    special: str = choice("Special characters", "Kept signs and emoji count as words.", strip="Remove", keep="Keep")
+    min_count: int = declare(
+        Option("Least count", "Words that occur less often in training are left out.", "whole", 1, least=1)
+    )
+    language: str = choice(
+        "Language of the forms", "For stems and lemmas.", auto="As the stop words, or English", **_LANGUAGES
+    )
+
+    def idle_options(self) -> set[str]:
+        idle = {"ngrams", *(("dimensions", "min_count") if self.file else ())}
+        return (idle if self.vectors == "embedding" else {"dimensions", "file"}) | (
+            {"language"} if self.roots == "none" else set()
+        )
+
+    def fit(self, columns: Columns, training: Training) -> Likelihood:
+        language = next(each for each in (self.language, self.stopwords, "english") if each in KEPT)
+        switches = self.html == "strip", self.case == "lower", self.special == "keep"
+        cleaning = Cleaning(*switches, self.stopwords, self.roots, language)
+        if self.vectors == "embedding":
+            return fit_embedding(columns[0], training, cleaning, self.file, self.dimensions, self.min_count)
+        return fit_bag(columns[0], training, cleaning, self.vectors, int(self.ngrams), self.min_count)

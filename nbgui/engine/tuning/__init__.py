@@ -1,0 +1,1 @@
+"""Weighing the terms on held-out rows."""

@@ -1,0 +1,54 @@
+"""Weighing a model's columns by how they do on rows that they were not fitted to."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.engine.folds import INNER_FOLDS, stratified_folds
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.model import Model
+from nbgui.engine.priors import class_priors
+from nbgui.engine.problem import Problem
+from nbgui.engine.tuning.weights import CAP, best_weights, capped
+from nbgui.progress import Progress
+
+_MOST_CELLS = 30_000_000  # rows × columns × classes
+_ROWS = (500, 100_000)
+
+
+def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
+    if not model.likelihoods:
+        return model
+    labels, classes = problem.training.labels, len(problem.classes)
+    folds = stratified_folds(labels, INNER_FOLDS) % INNER_FOLDS
+    most = int(np.clip(_MOST_CELLS // (len(model.likelihoods) * classes), *_ROWS))
+    scored = np.random.default_rng(0).random(len(labels)) < most / len(labels)
+    # A row whose class the other folds lack, or whose prior is 0, says nothing about the weights.
+    held_out, log_priors = {}, []
+    for fold in np.unique(folds).tolist():
+        counts = np.bincount(labels[folds != fold], minlength=classes)
+        if (possible := (counts > 0) & (model.priors > 0)).any():
+            held_out[fold] = np.flatnonzero((folds == fold) & scored & possible[labels])
+            with np.errstate(divide="ignore"):
+                log = np.log(class_priors(problem.classes, counts, problem.settings.priors)[0])
+            log_priors.append(np.repeat(log[:, None], len(held_out[fold]), axis=1))
+    rows = np.concatenate([np.zeros(0, dtype=np.intp), *held_out.values()])
+    if not len(rows):
+        return replace(model, cap=CAP)
+
+    groups = {group.columns[0].name: group for group in problem.groups}
+    terms = np.zeros((len(model.likelihoods), classes, len(rows)))
+    for (place, likelihood), share in progress.part(0, 0.6).each(list(enumerate(model.likelihoods))):
+        share.report(0, f"Testing {likelihood.name}")
+        group = groups[likelihood.columns[0]]
+        spec = parse_spec(likelihood.chosen) if likelihood.chosen else group.spec
+        fit_without, logs = spec.fold_fitter(group.columns, problem.training, folds), []
+        for fold, step in share.each(list(held_out)):
+            fitted = fit_without(fold, step)
+            assert fitted is not None
+            logs.append(fitted.score([column.take(held_out[fold]) for column in group.columns]).log)
+        log = capped(np.concatenate(logs), CAP)
+        log[np.isneginf(log)] = 0  # every class is ruled out
+        terms[place] = (log - log.max(axis=1, keepdims=True)).T
+    weights = best_weights(terms, np.concatenate(log_priors, axis=1), labels[rows], progress.part(0.6, 1))
+    return replace(model, weights=weights, cap=CAP)

@@ -1,0 +1,167 @@
+"""Training without some rows, and predicting those."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.data.cells import plain_number
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.model import Model
+from nbgui.engine.posterior import Verdicts
+from nbgui.engine.prediction import predict
+from nbgui.engine.priors import class_priors
+from nbgui.engine.problem import Problem
+from nbgui.engine.training import assemble, fit
+from nbgui.errors import NbguiError
+from nbgui.evaluation.plan import NEVER_TESTED, Plan
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import counted, names, quoted, shortened
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The pooled predictions for the tested rows."""
+
+    problem: Problem
+    plan: Plan
+    folds: np.ndarray  # for each of the problem's rows
+    classes: tuple[str, ...]  # the problem's, then any that only the test file has
+    rows: np.ndarray  # in the test file if there is one, else in the problem
+    truth: np.ndarray
+    verdicts: Verdicts
+    winners: np.ndarray  # -1 where undecided
+    commonest: np.ndarray  # the largest class among each row's training rows
+    notes: tuple[str, ...]
+    seconds: float
+    _models: dict[int, tuple[Model, Problem]] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """The classes, for sentences: one called 0 or 1 needs its target beside it."""
+        target = shortened(self.problem.target, 12)
+        return tuple(name if math.isnan(plain_number(name)) else f"{target} = {name}" for name in self.classes)
+
+    @cached_property
+    def method(self) -> str:
+        """The plan as it was carried out: a small table gets fewer folds."""
+        if self.plan.method != "folds":
+            return str(self.plan)
+        dealt = int(self.folds.max()) + 1
+        return "leave-one-out" if dealt == len(self.folds) else str(replace(self.plan, folds=dealt))
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Where the tested rows stand in their table."""
+        return self.problem.places(self.rows) if self.plan.test is None else self.rows
+
+    @cached_property
+    def tested_in(self) -> np.ndarray:
+        return self.folds[self.rows] if self.plan.test is None else np.zeros(len(self), dtype=np.intp)
+
+    def fold_model(self, fold: int, progress: Progress = SILENT) -> tuple[Model, Problem]:
+        """Trained again on demand: keeping every fold's model would take ten times the memory."""
+        if (found := self._models.get(fold)) is None:
+            known = self.problem.take(np.flatnonzero(self.folds != fold))
+            found = fit(known, progress), known
+            self._models.clear()
+            self._models[fold] = found
+        return found
+
+
+def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outcome:
+    if not problem.groups:
+        raise NbguiError(f"The table has no column besides {quoted(problem.target)}. Add a column to predict it from.")
+    folds, notes = plan.deal(problem)
+    _check_priors(problem, folds)
+    started = time.perf_counter()
+    if plan.test is None:
+        table, classes, rows = problem.table, problem.classes, np.flatnonzero(folds != NEVER_TESTED)
+        truth, tested_in = problem.training.labels[rows], folds[rows]
+    else:
+        table, classes, rows, truth = _test_rows(problem, plan.test, notes)
+        tested_in = np.zeros(len(rows), dtype=np.intp)
+    log_joint = np.full((len(classes), len(rows)), -np.inf)
+    winners, commonest = np.empty((2, len(rows)), dtype=np.intp)
+    unlearned = np.zeros(len(rows), dtype=bool)
+    for fold, model, share in _fold_models(problem, folds, int(tested_in.max()) + 1, progress):
+        own = np.flatnonzero(tested_in == fold)
+        predictions = predict(model, table.take(rows[own]), share)
+        log_joint[: len(model.classes), own] = predictions.verdicts.log_joint.T
+        winners[own], commonest[own] = predictions.verdicts.winners, model.class_counts.argmax()
+        unlearned[own] = np.pad(model.class_counts, (0, len(classes) - len(model.classes)))[truth[own]] == 0
+        if plan.test is not None:
+            notes += [note.replace("The table lacks", "The test file lacks") for note in predictions.notes()]
+    if unlearned.any():
+        which = names([classes[label] for label in np.unique(truth[unlearned])], 4)
+        subject = counted(int(unlearned.sum()), "row counts", "rows count")
+        notes.append(f"{subject} as wrong, at the largest loss, because training never saw the class: {which}.")
+    if undecided := int((winners < 0).sum()):
+        subject = counted(undecided, "undecided row counts", "undecided rows count")
+        notes.append(f"{subject} as wrong, at the largest loss. Smoothing above 0 mends zero counts.")
+    verdicts, seconds = Verdicts(log_joint.T, np.ones(len(classes))), time.perf_counter() - started
+    all_notes = (*problem.notes, *notes)
+    return Outcome(problem, plan, folds, classes, rows, truth, verdicts, winners, commonest, all_notes, seconds)
+
+
+def _check_priors(problem: Problem, folds: np.ndarray) -> None:
+    """Own priors may leave a fold's model with no class that it can predict."""
+    labels = problem.training.labels
+    priors, _ = class_priors(problem.classes, np.bincount(labels), problem.settings.priors)
+    if not priors.all() and len(held := np.unique(folds[priors[labels] > 0])) == 1 and held[0] != NEVER_TESTED:
+        raise NbguiError(
+            "All rows of the classes with a prior above 0 are held out together, so their model can predict nothing. "
+            "Give another class a prior above 0."
+        )
+
+
+def _fold_models(
+    problem: Problem, folds: np.ndarray, count: int, progress: Progress
+) -> Iterator[tuple[int, Model, Progress]]:
+    """Each fold with the model that has not seen it, and the progress that is left for predicting."""
+    labels, fitters = problem.training.labels, None
+    if count > 1 and not problem.settings.tune:
+        groups = progress.part(0, 0.2).each(problem.groups)
+        fitters = [group.spec.fold_fitter(group.columns, problem.training, folds) for group, _ in groups]
+        progress = progress.part(0.2, 1)
+    counts = np.bincount(labels, minlength=len(problem.classes))
+    for fold, share in progress.each(range(count)):
+        share = share.named(f"Fold {fold + 1} of {count}") if count > 1 else share
+        if fitters is None:
+            model = fit(problem.take(np.flatnonzero(folds != fold)), share.part(0, 0.8))
+        else:
+            fitted = [fit_without(fold, step) for fit_without, step in share.part(0, 0.8).each(fitters)]
+            model = assemble(problem, fitted, counts - np.bincount(labels[folds == fold], minlength=len(counts)))
+        yield fold, model, share.part(0.8, 1)
+
+
+def _test_rows(
+    problem: Problem, test: Table, notes: list[str]
+) -> tuple[Table, tuple[str, ...], np.ndarray, np.ndarray]:
+    if (name := test.index.get(problem.target)) is None:
+        raise NbguiError(
+            f"The test file has no column {quoted(problem.target)}, so its predictions cannot be marked. "
+            "Add the true classes, or predict the file instead."
+        )
+    codes, spellings = test[name].coded
+    truth = LevelIndex(problem.classes).match(spellings)[codes]
+    new = np.flatnonzero((truth < 0) & ~test[name].missing)
+    levels, extra = test[name].take(new).categories()
+    truth[new] = len(problem.classes) + levels
+    rows = np.flatnonzero(truth >= 0)
+    if len(new) == len(rows):
+        raise NbguiError(
+            f"No row of the test file has one of the classes {names(problem.classes)} in {quoted(name)}. "
+            "Spell them as in the training table."
+        )
+    if len(rows) < len(test):
+        left_out = counted(len(test) - len(rows), "row of the test file has", "rows of the test file have")
+        notes.append(f"{left_out} no {quoted(name)} and cannot be marked.")
+    return test, (*problem.classes, *extra), rows, truth[rows]

@@ -1,0 +1,1 @@
+"""What a project file stores, apart from the classes that use it."""

@@ -1,0 +1,68 @@
+"""Checks on a model from a file, so that damage is found on opening and not in the middle of a lesson."""
+
+import math
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import Description, Field
+from nbgui.engine.model import Model
+from nbgui.project.format.document import expect, texts
+from nbgui.project.state import ProjectState
+
+
+def check_model(model: Model, state: ProjectState) -> None:
+    """Raises ValueError, or whatever a broken likelihood raises when it is used."""
+    for words in (model.classes, model.kinds, model.ignored, model.notes, (model.target, model.prior_rule)):
+        texts(words)
+    classes, terms = len(model.classes), len(model.likelihoods)
+    _require(len(set(model.classes)) == classes >= 2 and len(model.kinds) == terms)
+    _require(_amounts(model.class_counts, classes) and model.class_counts.any() and _amounts(model.weights, terms))
+    _require(_amounts(model.priors, classes) and math.isclose(model.priors.sum(), 1))
+    _require(model.cap is None or 0 < model.cap < math.inf)
+    with np.errstate(all="ignore"):
+        for likelihood in model.likelihoods:
+            _check_likelihood(expect(Likelihood, likelihood), classes)  # type: ignore[type-abstract]
+    _require(len(set(model.columns)) == len(model.columns))
+    if state.table is not None:
+        _require({model.target, *model.columns} <= set(state.table.names))
+
+
+def _check_likelihood(likelihood: Likelihood, classes: int) -> None:
+    _require(bool(texts(likelihood.columns)))
+    description = likelihood.describe()
+    if (table := description.counts) is not None:
+        _require(_amounts(table.counts, len(table.levels), classes) and table.alpha >= 0)
+    if (words := description.words) is not None:
+        keys, base = words.vocabulary.keys, len(texts(words.vocabulary.words)) + 1
+        _require(keys.dtype.kind == "i" and np.array_equal(keys[: base - 1], np.arange(1, base)))
+        _require((np.diff(keys) > 0).all() and np.isnan(words.logs()).sum() == 0)
+    elif table is not None:
+        texts(table.levels)
+    for parameter in description.parameters:
+        _require(parameter.values.shape == (classes,))
+    for caveat in description.caveats:
+        _require(all(0 <= label < classes for label in caveat.labels))
+    if description.curves is not None:
+        low, high = description.curves.span
+        _require(-math.inf < low <= high < math.inf)
+    log, _ = likelihood.score([Column.of_texts(f.column, [_probe(f, description), ""]) for f in likelihood.form()])
+    _require(log.shape == (2, classes) and bool((log < np.inf).all()))
+
+
+def _probe(field: Field, description: Description) -> str:
+    if field.choices:
+        return field.choices[-1]
+    if description.words is not None:
+        return " ".join(description.words.vocabulary.words[-3:])
+    return repr(description.curves.span[1]) if description.curves else "1"
+
+
+def _amounts(array: np.ndarray, *shape: int) -> bool:
+    return array.shape == shape and bool((np.isfinite(array) & (array >= 0)).all())
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError("the model's parts do not fit together")
