@@ -30,13 +30,13 @@ from nbgui.engine.prediction import predict
 from nbgui.engine.settings import Settings
 from nbgui.engine.text.vector_files import read_vectors
 from nbgui.errors import NbguiError
-from nbgui.lessons.answers import read_answer
 from nbgui.progress import SILENT
 from nbgui.project.file import Project, Signature, load_project, save_project
 from nbgui.project.state import ProjectState, SavedQuery, Source
 from nbgui.reports.breakdown import breakdown_text
 from nbgui.reports.grid import as_text
 from nbgui.reports.model_tables import description_grid, description_notes, priors_grid
+from nbgui.teaching.practice.answers import read_answer
 from tests.tables import learn, table_of
 
 SCALE, SEED = float(os.environ.get("FUZZ_SCALE", "1")), os.environ.get("FUZZ_SEED", "0")

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nbgui.assets import resource
-from nbgui.lessons.course import LESSONS
+from nbgui.teaching.course.lessons import LESSONS
 from nbgui.ui.preferences import Preferences
 from nbgui.ui.self_test.lessons import open_step
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
 from benchmarks.stress import Driver
 from benchmarks.stress_checks import stale_results
-from nbgui.lessons.scene import Control
 from nbgui.project import opening
+from nbgui.teaching.course.lesson import Control
 from nbgui.ui import file_dialogs
 from nbgui.ui.pages.learn.controls import Dial
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nbgui.lessons.course import LESSONS
+from nbgui.teaching.course.lessons import LESSONS
 from nbgui.ui.self_test.pilot import Pilot, expect
 
 _FINDINGS = {

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QIcon, QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from nbgui.lessons.exercise import Step
-from nbgui.lessons.marking import Attempt, Mark
+from nbgui.teaching.practice.exercise import Step
+from nbgui.teaching.practice.marking import Attempt, Mark
 from nbgui.ui import theme
 from nbgui.ui.icons import icon
 from nbgui.ui.theme import px

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.data.editing import with_cells
 from nbgui.errors import NbguiError
-from nbgui.lessons.desk import Desk, Material
-from nbgui.lessons.scene import Control, Lesson, Scene
 from nbgui.progress import Progress
 from nbgui.project.file import Project
 from nbgui.project.state import ProjectState
+from nbgui.teaching.course.lesson import Control, Lesson, Scene
+from nbgui.teaching.course.step_context import Desk, Material
 from nbgui.ui.pages.learn.controls import Controls, Dial
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.stack import Stack

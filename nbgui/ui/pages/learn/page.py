@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from nbgui.lessons.course import LESSONS
+from nbgui.teaching.course.lessons import LESSONS
 from nbgui.ui import theme
 from nbgui.ui.icons import icon
 from nbgui.ui.page import Page

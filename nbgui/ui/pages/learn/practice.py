@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QFrame, QLabel, QStackedLayout, QWidget
 
 from nbgui.errors import NbguiError
 from nbgui.figures import later
-from nbgui.lessons.exercise import Step
-from nbgui.lessons.marking import Attempt
-from nbgui.lessons.practice import SOURCES, Question, question, question_on
+from nbgui.teaching.practice.exercise import Step
+from nbgui.teaching.practice.marking import Attempt
+from nbgui.teaching.practice.questions import SOURCES, Question, question, question_on
 from nbgui.ui.pages.learn.answer_sheet import AnswerSheet, mark_icon
 from nbgui.ui.session import Session
 from nbgui.ui.theme import px

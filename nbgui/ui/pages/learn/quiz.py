@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from nbgui.lessons.scene import Question
+from nbgui.teaching.course.lesson import Question
 from nbgui.ui import theme
 from nbgui.ui.icons import icon
 from nbgui.ui.widgets.basics import STRETCH, button, column, label, row, set_style

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from nbgui.figures import later
-from nbgui.lessons.scene import Exhibit, Scene
+from nbgui.teaching.course.lesson import Exhibit, Scene
 from nbgui.ui.session import Session
 from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import ElidedLabel, column, holding, row

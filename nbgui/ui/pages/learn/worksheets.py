@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 from shiboken6 import isValid
 
-from nbgui.lessons.made_up import TOPICS
-from nbgui.lessons.worksheet import MOST_SHEETS, Order, keys_document, sheets_document, worksheets
 from nbgui.progress import Progress
 from nbgui.reports.document import KINDS, WIDTH
+from nbgui.teaching.assignments.worksheet import MOST_SHEETS, Order, keys_document, sheets_document, worksheets
+from nbgui.teaching.practice.made_up import TOPICS
 from nbgui.ui import file_dialogs, theme
 from nbgui.ui.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, label, row, scrolling

@@ -8,12 +8,12 @@ from nbgui.data.editing import with_column
 from nbgui.engine.explain.explanation import explain
 from nbgui.engine.explain.tracing import exact_matches
 from nbgui.figures import later
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import FACTORS, by_class, calculation, named, outcome, the_rows
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
+from nbgui.teaching.course.exhibits import FACTORS, by_class, calculation, named, outcome, the_rows
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 from nbgui.wording import counted, percent, rounded
 
 _MOST_COPIES = 10

@@ -8,12 +8,12 @@ import numpy as np
 from nbgui.engine.explain.explanation import explain
 from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.likelihoods import KINDS
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, outcome, the_rows
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
+from nbgui.teaching.course.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, outcome, the_rows
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 from nbgui.wording import listed
 
 _MAP_RULE = [("The MAP rule", rf"\mathrm{{verdict=the\ class\ with\ the\ largest}}\ \ {PRIOR}\cdot {FACTORS}")]

@@ -6,7 +6,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from nbgui.errors import NbguiError
-from nbgui.lessons.answers import read_answer
+from nbgui.teaching.practice.answers import read_answer
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,12 @@ from nbgui.data.cells import typed_number
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.likelihoods.common.descriptions import CountTable, tex
 from nbgui.engine.model import Model
-from nbgui.lessons.scene import Exhibit
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown
 from nbgui.reports.data_tables import class_of_spelling, rows_grid
 from nbgui.reports.grid import Cell, Grid, class_headers
 from nbgui.reports.model_tables import Notation
+from nbgui.teaching.course.lesson import Exhibit
 from nbgui.wording import listed, percent, rounded_exp
 
 PRIOR = r"P(\mathrm{class})"

@@ -15,11 +15,11 @@ from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.examples import examples
-from nbgui.lessons.scene import Control, Lesson
 from nbgui.progress import SILENT, Progress
 from nbgui.project.opening import open_example
 from nbgui.project.state import ProjectState, Query
 from nbgui.project.trained import Trained, problem_of
+from nbgui.teaching.course.lesson import Control, Lesson
 from nbgui.wording import counted, rounded, shortened
 
 T = TypeVar("T")

@@ -6,11 +6,11 @@ from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods.common.descriptions import tex
 from nbgui.errors import NbguiError
 from nbgui.figures import later
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import LIKELIHOOD, calculation, counts_of, named, outcome
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.reports.model_tables import count_grid
+from nbgui.teaching.course.exhibits import LIKELIHOOD, calculation, counts_of, named, outcome
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 from nbgui.wording import percent, rounded
 
 _SMOOTHED = r"\dfrac{\mathrm{count}+\alpha}{\mathrm{rows}+\alpha\cdot\mathrm{values}}"

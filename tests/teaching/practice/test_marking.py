@@ -7,10 +7,10 @@ import pytest
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
-from nbgui.lessons.marking import Attempt
-from nbgui.lessons.practice import SOURCES, question, question_on
 from nbgui.project.opening import open_text
 from nbgui.project.trained import train_state
+from nbgui.teaching.practice.marking import Attempt
+from nbgui.teaching.practice.questions import SOURCES, question, question_on
 
 # Class a: μ = 4, squares 8, σ = 2, and at 6 a density of exp(−½) / (2√(2π)) = 0.120985.
 NUMBERS = "x,y\n2,a\n4,a\n6,a\n7,b\n10,b\n13,b\n"

@@ -13,13 +13,13 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.examples import examples
-from nbgui.lessons.exercise import MOST_CLASSES, MOST_PARTS, Exercise, Step
-from nbgui.lessons.made_up import made_up
 from nbgui.project.opening import open_example, open_text
 from nbgui.project.state import ProjectState, Query, Source
 from nbgui.project.trained import Trained, train_state
 from nbgui.reports.data_tables import class_of_spelling, rows_grid
 from nbgui.reports.grid import Cell, Grid
+from nbgui.teaching.practice.exercise import MOST_CLASSES, MOST_PARTS, Exercise, Step
+from nbgui.teaching.practice.made_up import made_up
 from nbgui.wording import listed, names, quoted, rounded, shortened
 
 SOURCES = {

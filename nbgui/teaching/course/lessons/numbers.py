@@ -14,12 +14,12 @@ from nbgui.engine.likelihoods.common.descriptions import tex
 from nbgui.engine.likelihoods.gaussian import FittedGaussian
 from nbgui.errors import NbguiError
 from nbgui.figures import later
-from nbgui.lessons.desk import Desk, tidy_steps
-from nbgui.lessons.exhibits import calculation, outcome, the_rows
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_tables import parameter_grid
+from nbgui.teaching.course.exhibits import calculation, outcome, the_rows
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk, tidy_steps
 from nbgui.wording import counted, percent, rounded
 
 

@@ -4,12 +4,12 @@ from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.text.cleaning import Stage
 from nbgui.errors import NbguiError
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import calculation
-from nbgui.lessons.scene import Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import verdict_line
+from nbgui.teaching.course.exhibits import calculation
+from nbgui.teaching.course.lesson import Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 from nbgui.wording import counted
 
 _REVIEW = "The plot isn't NEW,<br />but the acting is wonderful &amp; the jokes are wonderful too!"

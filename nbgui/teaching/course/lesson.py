@@ -13,7 +13,7 @@ from nbgui.reports.grid import Grid
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing
-    from nbgui.lessons.desk import Desk
+    from nbgui.teaching.course.step_context import Desk
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,21 @@ from nbgui.engine.explain.explanation import Explanation, explain
 from nbgui.engine.explain.tracing import exact_matches
 from nbgui.engine.likelihoods.common.descriptions import tex
 from nbgui.figures import later
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import LIKELIHOOD, POSTERIOR, PRIOR, by_class, counts_of, named, tex_fraction, the_rows
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.teaching.course.exhibits import (
+    LIKELIHOOD,
+    POSTERIOR,
+    PRIOR,
+    by_class,
+    counts_of,
+    named,
+    tex_fraction,
+    the_rows,
+)
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 from nbgui.wording import counted, percent, rounded, rounded_exp
 
 _THEOREM = rf"{POSTERIOR}=\dfrac{{{PRIOR}\cdot {LIKELIHOOD}}}{{P(\mathrm{{value}})}}"

@@ -9,10 +9,10 @@ from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import Plan
 from nbgui.figures import later
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.model_comparison import contest_grid, contest_verdict
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 
 _TRANSFORMS = {"log": "Log", "sqrt": "Square root", "reciprocal": "Reciprocal", "yeo-johnson": "Yeo-Johnson"}
 _FAMILIES = {kind: parse_spec(kind).title for kind in ("gamma", "exponential", "poisson", "negative-binomial")}

@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from nbgui.errors import NbguiError
-from nbgui.lessons.answers import LEAST_DIGITS, Answer, read_answer
-from nbgui.lessons.exercise import Exercise, Step
-from nbgui.lessons.slips import Rule, Slip
+from nbgui.teaching.practice.answers import LEAST_DIGITS, Answer, read_answer
+from nbgui.teaching.practice.exercise import Exercise, Step
+from nbgui.teaching.practice.slips import Rule, Slip
 from nbgui.wording import percent, quoted
 
 _NOISE = 1e-9

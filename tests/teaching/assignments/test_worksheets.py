@@ -7,8 +7,8 @@ from statistics import NormalDist
 
 import pytest
 
-from nbgui.lessons.worksheet import Order, keys_document, sheets_document, worksheets
 from nbgui.reports.document import Beside, Heading, Table
+from nbgui.teaching.assignments.worksheet import Order, keys_document, sheets_document, worksheets
 
 
 def texts(table):

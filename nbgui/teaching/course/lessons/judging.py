@@ -7,12 +7,12 @@ from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import Scores, Share, Threshold, score
 from nbgui.evaluation.plan import Plan
 from nbgui.figures import later
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import named
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.scores import class_grid, confusion_grid, fraction
+from nbgui.teaching.course.exhibits import named
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 from nbgui.wording import counted, percent
 
 _BINS = (2, 3, 4, 6, 8, 12, 16, 25, 40, 60, 100, 150, 200)

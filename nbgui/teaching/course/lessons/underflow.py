@@ -11,12 +11,12 @@ from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import Explanation, explain
 from nbgui.engine.likelihoods import KINDS
 from nbgui.figures import later
-from nbgui.lessons.desk import Desk
-from nbgui.lessons.exhibits import by_class, calculation, named, outcome
-from nbgui.lessons.scene import Exhibit, Lesson, Question, Scene
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
+from nbgui.teaching.course.exhibits import by_class, calculation, named, outcome
+from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
+from nbgui.teaching.course.step_context import Desk
 from nbgui.wording import counted, listed, percent, rounded
 
 _MOST_COLUMNS = 240

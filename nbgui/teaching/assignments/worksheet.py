@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from nbgui.lessons.exercise import Exercise, Line, Step
-from nbgui.lessons.made_up import TOPICS, MadeUp, made_up
-from nbgui.lessons.practice import asking, rules_of
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.breakdown import verdict_line
 from nbgui.reports.data_tables import rows_grid
 from nbgui.reports.document import AnswerLines, Beside, Block, Document, Formula, Heading, PageBreak, Paragraph, Table
 from nbgui.reports.grid import Cell, Grid, class_headers
+from nbgui.teaching.practice.exercise import Exercise, Line, Step
+from nbgui.teaching.practice.made_up import TOPICS, MadeUp, made_up
+from nbgui.teaching.practice.questions import asking, rules_of
 from nbgui.wording import counted, rounded
 
 MOST_SHEETS = 999

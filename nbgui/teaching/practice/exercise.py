@@ -11,9 +11,9 @@ from nbgui.engine.explain.explanation import Explanation, Term
 from nbgui.engine.likelihoods.common.base import Variance
 from nbgui.engine.likelihoods.common.descriptions import Formula, Fractions
 from nbgui.errors import NbguiError
-from nbgui.lessons import facts, slips
-from nbgui.lessons.facts import Facts
-from nbgui.lessons.slips import Rule, Slip
+from nbgui.teaching.practice import facts, slips
+from nbgui.teaching.practice.facts import Facts
+from nbgui.teaching.practice.slips import Rule, Slip
 from nbgui.wording import counted, percent, quoted, rounded, shortened
 
 MOST_CLASSES = 3

@@ -1,0 +1,1 @@
+"""Work to hand out to a class."""

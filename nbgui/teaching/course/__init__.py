@@ -1,0 +1,1 @@
+"""Live lessons: what one is made of, and the lessons themselves."""

@@ -1,0 +1,1 @@
+"""Calculations to do by hand, checked step by step."""
