@@ -24,8 +24,8 @@ from benchmarks.harness import Figure
 from benchmarks.stress_actions import Hands, write_tables
 from benchmarks.stress_checks import Footprint, footprint, stale_results
 from nbgui.errors import Cancelled, NbguiError
-from nbgui.ui import file_dialogs
 from nbgui.ui.app import make_application, make_window
+from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages import PAGES
 
 _PATIENCE = 60  # seconds

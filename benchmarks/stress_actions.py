@@ -30,8 +30,8 @@ from nbgui.engine.likelihoods import KINDS
 from nbgui.examples import examples
 from nbgui.ui.pages import PAGES
 from nbgui.ui.pages.explore.nomogram_canvas import NomogramCanvas
+from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets.plot_view import PlotView
-from nbgui.ui.window import Window
 
 Key, LEFT, PLAIN = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 _TEXTS = ("", "0", "1", "2", "3", "0.5", "-4", "17.25", "1e300", "1/3", "?", "yes", "Sunny", "a", "free prize", "<b>&$")

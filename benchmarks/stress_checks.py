@@ -18,8 +18,8 @@ from nbgui.engine.model import Model
 from nbgui.engine.storage import to_plain
 from nbgui.errors import NbguiError
 from nbgui.project.trained import train_state
-from nbgui.ui.page import TrainedPage
-from nbgui.ui.window import Window
+from nbgui.ui.shell.window import Window
+from nbgui.ui.widgets.page import TrainedPage
 
 
 class Footprint(NamedTuple):

@@ -26,7 +26,7 @@ def report(project: Path, output: Path) -> None:
     spare_inputs(output, project)
     if output.suffix.lower() == ".pdf":
         with needing_qt(display=False):
-            from nbgui.ui.pdf import write_pdf as write
+            from nbgui.ui.pdf.writer import write_pdf as write
     with progress_line() as progress:
         saved = load_project(project, progress.part(0, 0.1)).trained(progress.part(0.1, 0.2))
         trained = train_state(saved.state, saved.model, progress.part(0.2, 0.3))

@@ -1,6 +1,6 @@
 """A printable document: a title and a run of blocks. All its text is plain, never markup.
 
-``html.write_html`` and ``nbgui.ui.pdf.write_pdf`` render it. Sizes are in pixels, at 96 to the inch.
+``html.write_html`` and ``nbgui.ui.pdf.writer.write_pdf`` render it. Sizes are in pixels, at 96 to the inch.
 """
 
 from __future__ import annotations

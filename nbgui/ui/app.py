@@ -9,11 +9,11 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
-from nbgui.ui import theme
-from nbgui.ui.icons import application_icon
-from nbgui.ui.memory import look_after_memory
-from nbgui.ui.preferences import Preferences
-from nbgui.ui.window import Window
+from nbgui.ui.shell.memory import look_after_memory
+from nbgui.ui.shell.preferences import Preferences
+from nbgui.ui.shell.window import Window
+from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.icons import application_icon
 
 _SOON_NEEDED = ("nbgui.project.opening", "nbgui.ui.pages.predict.page", "nbgui.figures.sheet")
 

@@ -10,7 +10,7 @@ from benchmarks.stress import Driver
 from benchmarks.stress_checks import stale_results
 from nbgui.project import opening
 from nbgui.teaching.course.lesson import Control
-from nbgui.ui import file_dialogs
+from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.learn.controls import Dial
 
 WANTED = {"open", "edit", "change kind", "undo", "cancel", "switch page", "save", "poke", "close during a job"}

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from nbgui.ui.page import Page
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.page import Page
 
 
 class PageEntry(NamedTuple):

@@ -6,8 +6,8 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from nbgui.ui import file_dialogs
 from nbgui.ui.app import make_application, make_window
+from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.self_test import core, evaluation, explore, formats, lessons, numbers, practice, reports, tables, texts
 from nbgui.ui.self_test.pilot import Failure, Pilot
 from nbgui.ui.widgets.notices import Message

@@ -3,10 +3,10 @@
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 
 from nbgui.examples import examples
-from nbgui.ui.help import About, Manual
-from nbgui.ui.icons import application_icon
+from nbgui.ui.dialogs.help import About, Manual
 from nbgui.ui.pages import PAGES
 from nbgui.ui.self_test.pilot import Pilot, expect
+from nbgui.ui.widgets.icons import application_icon
 
 
 def pages_without_a_table(pilot: Pilot) -> None:

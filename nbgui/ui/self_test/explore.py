@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from nbgui.ui import theme
 from nbgui.ui.self_test.pilot import Pilot, expect
+from nbgui.ui.widgets import theme
 
 
 def drag(pilot: Pilot, widget: QWidget, start: QPoint, end: QPoint) -> Any:

@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTableView, QWidget
 
-from nbgui.ui import file_dialogs
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets.basics import Choice
-from nbgui.ui.window import Window
 
 _PATIENCE = 300  # seconds
 

@@ -4,7 +4,7 @@ import zipfile
 
 from PySide6.QtGui import QGuiApplication
 
-from nbgui.ui.import_dialog import ImportDialog
+from nbgui.ui.dialogs.import_settings import ImportDialog
 from nbgui.ui.self_test.pilot import Pilot, expect
 
 

@@ -25,9 +25,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbgui.ui import theme
-from nbgui.ui.icons import icon
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.theme import px
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)

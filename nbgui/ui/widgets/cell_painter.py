@@ -6,11 +6,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from nbgui.reports.grid import Cell
-from nbgui.ui import theme
-from nbgui.ui.icons import icon
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import elided
 from nbgui.ui.widgets.grid_model import GridModel
+from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.theme import px
 
 _LONGEST_TEXT = 300
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

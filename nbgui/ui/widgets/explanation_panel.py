@@ -11,8 +11,7 @@ from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, Line
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, row, split
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
@@ -21,6 +20,7 @@ from nbgui.ui.widgets.pinned_lines import PinnedLines
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.ui.widgets.rows_panel import RowsPanel
 from nbgui.ui.widgets.shaded_text import ShadedText
+from nbgui.ui.widgets.theme import px
 from nbgui.ui.widgets.verdict import Verdict
 from nbgui.wording import shortened
 

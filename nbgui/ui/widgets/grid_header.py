@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from nbgui.reports.grid import Cell
-from nbgui.ui import theme
-from nbgui.ui.icons import icon
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.cell_painter import one_line, paint_chip
 from nbgui.ui.widgets.grid_model import GridModel
+from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.theme import px
 
 
 class GridHeader(QHeaderView):

@@ -15,12 +15,12 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEven
 from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
 
 from nbgui.reports.grid import Grid
-from nbgui.ui import exports
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.cell_painter import CellPainter, one_line
 from nbgui.ui.widgets.grid_header import GridHeader
 from nbgui.ui.widgets.grid_model import GridModel, Index
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import MARKUPS
 
 _MEASURED_COLUMNS = 40

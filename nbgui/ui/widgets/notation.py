@@ -3,7 +3,7 @@
 from typing import cast
 
 from nbgui.reports.model_tables import Notation
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Segments
 
 

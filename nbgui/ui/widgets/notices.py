@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from nbgui.ui import theme
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, clear, column, icon_label, label, row, scrolling
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted
 
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.likelihoods.common.options import Option, option_text
 from nbgui.errors import NbguiError
-from nbgui.ui import file_dialogs
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, button, clear, column, holding, label, line_edit, row, tooltip
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
 

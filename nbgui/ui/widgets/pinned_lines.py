@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.grid_view import GridView
 
 

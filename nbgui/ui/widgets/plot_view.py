@@ -18,8 +18,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from nbgui.progress import Progress
-from nbgui.ui import exports, theme
-from nbgui.ui.session import Session
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing, Picture

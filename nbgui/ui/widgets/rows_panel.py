@@ -13,7 +13,7 @@ from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.data_tables import class_of_spelling, rows_grid, with_excerpts
 from nbgui.reports.grid import Grid
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView

@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
 from nbgui.engine.likelihoods.common.descriptions import Mark
-from nbgui.ui import theme
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import tooltip
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import rounded_ratio, shortened
 
 _MOST_MARKS = 4_000

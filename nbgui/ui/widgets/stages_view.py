@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTex
 from PySide6.QtWidgets import QTextBrowser
 
 from nbgui.engine.text.cleaning import Stage
-from nbgui.ui import theme
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
 _LONGEST = 420  # characters of a step, so that several steps stay in sight

@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.explain.explanation import Explanation
-from nbgui.ui import theme
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import ElidedLabel, column, row, tooltip
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import percent, set_apart
 
 _MOST_BARS = 3

@@ -11,7 +11,7 @@ from nbgui.progress import Progress
 from nbgui.project.edits import MEND_TITLES, mended
 from nbgui.project.state import ProjectState
 from nbgui.project.trained import Trained
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.notices import Mend, Message
 
 

@@ -10,7 +10,7 @@ from nbgui.engine.likelihoods import KINDS
 from nbgui.project.state import ProjectState
 from nbgui.reports.data_tables import ColumnSummary
 from nbgui.reports.grid import Cell, Grid
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row, search_box, tooltip
 from nbgui.ui.widgets.grid_view import GridView
 

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, column, label
 from nbgui.ui.widgets.option_form import OptionForm
 from nbgui.wording import counted

@@ -7,14 +7,12 @@ from nbgui.engine.problem import MOST_CLASSES, class_labels
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
 from nbgui.reports.data_tables import ColumnSummary, class_of_spelling, summarise
-from nbgui.ui.page import Page
 from nbgui.ui.pages.data.advice import advise
 from nbgui.ui.pages.data.columns_panel import ColumnsPanel
 from nbgui.ui.pages.data.kind_panel import KindPanel
 from nbgui.ui.pages.data.rows_editor import RowsEditor
 from nbgui.ui.pages.data.settings_panel import SettingsPanel
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import (
     STRETCH,
     Choice,
@@ -29,6 +27,8 @@ from nbgui.ui.widgets.basics import (
     split,
 )
 from nbgui.ui.widgets.notices import Mend, Notices
+from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted, shortened
 
 

@@ -17,7 +17,7 @@ from nbgui.errors import NbguiError
 from nbgui.project.edits import rekeyed, with_renamed_column, with_table
 from nbgui.reports.data_tables import rows_grid
 from nbgui.reports.grid import Cell, Grid
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, column, label, row, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.wording import counted, shortened

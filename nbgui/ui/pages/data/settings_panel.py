@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 from nbgui.data.cells import number_text, typed_number
 from nbgui.errors import NbguiError
 from nbgui.reports.grid import Cell, Grid
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, column, label, line_edit, row
 from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import percent, quoted, rounded
 
 

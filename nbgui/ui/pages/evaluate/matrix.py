@@ -4,9 +4,9 @@ from PySide6.QtGui import QResizeEvent
 
 from nbgui.evaluation.metrics import Scores
 from nbgui.reports.scores import confusion_grid
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.theme import px
 
 
 class Matrix(GridView):

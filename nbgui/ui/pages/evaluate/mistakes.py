@@ -12,7 +12,7 @@ from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Grid
 from nbgui.reports.scores import cell_title, tested_grid
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, row, split
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_view import GridView

@@ -11,7 +11,7 @@ from nbgui.evaluation.plan import Plan
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 
 _MOST_RUNS = 30
 

@@ -10,18 +10,18 @@ from nbgui.evaluation.metrics import Scores, score
 from nbgui.evaluation.plan import Plan
 from nbgui.evaluation.runs import Run
 from nbgui.project.state import ProjectState
-from nbgui.ui.page import Page
 from nbgui.ui.pages.evaluate.mistakes import Mistakes
+from nbgui.ui.pages.evaluate.model_comparison import Others
 from nbgui.ui.pages.evaluate.notebook import notebook_of
-from nbgui.ui.pages.evaluate.others import Others
 from nbgui.ui.pages.evaluate.plan_bar import PlanBar
 from nbgui.ui.pages.evaluate.plots import Plots
 from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
 from nbgui.ui.pages.evaluate.tune import Tune, plain_and_tuned
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
+from nbgui.ui.widgets.page import Page
 from nbgui.wording import counted, duration
 
 _VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves", "others": "Other models", "tune": "Tuning"}

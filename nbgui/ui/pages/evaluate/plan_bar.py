@@ -10,8 +10,8 @@ from nbgui.data.io.read import read_file
 from nbgui.evaluation.plan import Method, Plan
 from nbgui.progress import Progress
 from nbgui.project.opening import query_options
-from nbgui.ui import file_dialogs
-from nbgui.ui.session import Session
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, button, row
 from nbgui.wording import shortened
 

@@ -6,7 +6,7 @@ from nbgui.evaluation.metrics import Scores
 from nbgui.evaluation.runs import Run
 from nbgui.figures import later
 from nbgui.ui.pages.evaluate.notebook import notebook_of
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import card, column, row
 from nbgui.ui.widgets.plot_view import PlotView
 

@@ -7,7 +7,7 @@ from nbgui.evaluation.metrics import Scores
 from nbgui.reports.scores import MEANINGS, MOST_NAMED, Headline, class_grid, headlines, runs_grid
 from nbgui.ui.pages.evaluate.matrix import Matrix
 from nbgui.ui.pages.evaluate.notebook import notebook_of
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, holding, label, named, row, split
 from nbgui.ui.widgets.grid_view import GridView
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from nbgui.evaluation.metrics import Threshold
-from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import Choice, label, row
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
 

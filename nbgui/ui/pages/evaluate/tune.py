@@ -9,7 +9,7 @@ from nbgui.project.state import ProjectState
 from nbgui.reports.grid import Grid
 from nbgui.reports.model_comparison import before_and_after, tuning_grid
 from nbgui.ui.pages.evaluate.notebook import notebook_of
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView

@@ -9,12 +9,13 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 from nbgui.engine.explain.decision_map import MOST_ROWS, DecisionMap, decision_map, held_terms
 from nbgui.engine.explain.feature_sweeps import Dial, number_in
 from nbgui.figures import later
-from nbgui.ui import exports, theme
 from nbgui.ui.pages.explore.view import Scene, View
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, label, row
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted, listed, quoted, shortened
 
 Spot = tuple[float | None, float | None]

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLayout
 
 from nbgui.engine.diagnostics.dependence import Dependence, Pair, dependence
 from nbgui.figures import later
-from nbgui.ui import theme
 from nbgui.ui.pages.explore.view import Scene, View
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import (
     STRETCH,
     Choice,

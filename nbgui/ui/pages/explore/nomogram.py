@@ -5,12 +5,12 @@ from functools import partial
 from nbgui.engine.explain.nomogram import Nomogram, nomogram
 from nbgui.figures import later
 from nbgui.figures.nomogram import height_for
-from nbgui.ui import exports
 from nbgui.ui.pages.explore.nomogram_canvas import NomogramCanvas
 from nbgui.ui.pages.explore.view import Scene, View
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, card, column, label, scrolling
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import percent, shortened
 
 _LENGTHS = {0: "As many as fit", 15: "Top 15 columns", 50: "Top 50 columns"}

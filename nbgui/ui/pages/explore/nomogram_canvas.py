@@ -11,7 +11,7 @@ from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.explain.nomogram import Nomogram, reading
 from nbgui.figures.nomogram import Chart
 from nbgui.figures.shapes import Dot, Shape, Stroke
-from nbgui.ui import theme
+from nbgui.ui.widgets import theme
 
 _ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}

@@ -11,14 +11,14 @@ from nbgui.engine.explain.feature_sweeps import dials_of
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
-from nbgui.ui.page import TrainedPage
+from nbgui.ui.pages.explore.counterfactuals import FlipsView
 from nbgui.ui.pages.explore.decision_map import MapView
 from nbgui.ui.pages.explore.dependence import DependenceView
-from nbgui.ui.pages.explore.flips import FlipsView
 from nbgui.ui.pages.explore.nomogram import NomogramView
 from nbgui.ui.pages.explore.view import Scene, View
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Segments, button, card, column, row
+from nbgui.ui.widgets.page import TrainedPage
 from nbgui.ui.widgets.verdict import Verdict
 
 _VIEWS = {"nomogram": "Nomogram", "flips": "What would flip it", "map": "Decision map", "dependence": "Dependence"}

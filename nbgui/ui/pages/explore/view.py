@@ -11,10 +11,10 @@ from nbgui.engine.explain.feature_sweeps import Dial
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, Item, button, card, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Mend
+from nbgui.ui.widgets.theme import px
 
 T = TypeVar("T")
 

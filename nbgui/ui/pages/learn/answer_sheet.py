@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, 
 
 from nbgui.teaching.practice.exercise import Step
 from nbgui.teaching.practice.marking import Attempt, Mark
-from nbgui.ui import theme
-from nbgui.ui.icons import icon
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import ElidedLabel, button, icon_label, label, line_edit, row, set_style
+from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
 _ARROWS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from nbgui.teaching.course.lesson import Control
-from nbgui.ui.icons import icon
-from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, clear, column, label, line_edit, row
+from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
 _PLAY_MS = 9_000  # from end to end

@@ -18,7 +18,7 @@ from nbgui.ui.pages.learn.controls import Controls, Dial
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.pages.learn.stage import Stage
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, holding, label, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
 

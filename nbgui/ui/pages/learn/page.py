@@ -8,13 +8,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from nbgui.teaching.course.lessons import LESSONS
-from nbgui.ui import theme
-from nbgui.ui.icons import icon
-from nbgui.ui.page import Page
 from nbgui.ui.pages.learn.lesson_view import LessonView
 from nbgui.ui.pages.learn.stack import Stack
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row
+from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.page import Page
 
 _TOOLS = {"practice": ("Practice", "pencil-simple"), "worksheets": ("Worksheets", "printer")}
 _ENTRIES = [*LESSONS, *_TOOLS]

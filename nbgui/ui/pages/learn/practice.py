@@ -14,8 +14,7 @@ from nbgui.teaching.practice.exercise import Step
 from nbgui.teaching.practice.marking import Attempt
 from nbgui.teaching.practice.questions import SOURCES, Question, question, question_on
 from nbgui.ui.pages.learn.answer_sheet import AnswerSheet, mark_icon
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import (
     STRETCH,
     Choice,
@@ -35,6 +34,7 @@ from nbgui.ui.widgets.basics import (
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import EmptyState, Mend
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted
 
 _LAST = "last practice"

@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from nbgui.teaching.course.lesson import Question
-from nbgui.ui import theme
-from nbgui.ui.icons import icon
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, column, label, row, set_style
+from nbgui.ui.widgets.icons import icon
 
 
 class Quiz(QWidget):

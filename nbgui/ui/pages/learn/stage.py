@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.figures import later
 from nbgui.teaching.course.lesson import Exhibit, Scene
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, holding, row
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.ui.widgets.shaded_text import ShadedText
 from nbgui.ui.widgets.stages_view import StagesView
+from nbgui.ui.widgets.theme import px
 
 
 class ExhibitView(QWidget):

@@ -13,8 +13,9 @@ from nbgui.progress import Progress
 from nbgui.reports.document import KINDS, WIDTH
 from nbgui.teaching.assignments.worksheet import MOST_SHEETS, Order, keys_document, sheets_document, worksheets
 from nbgui.teaching.practice.made_up import TOPICS
-from nbgui.ui import file_dialogs, theme
-from nbgui.ui.session import Session
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, label, row, scrolling
 from nbgui.wording import counted
 
@@ -23,7 +24,7 @@ _KEYS = {"apart": "In a file of their own", "after": "After all the sheets"}
 
 
 def _first_page(order: Order, key: bool, progress: Progress) -> QImage:
-    from nbgui.ui.pdf_strips import height_of, paint_strips, strips_of
+    from nbgui.ui.pdf.strips import height_of, paint_strips, strips_of
 
     (first,) = worksheets(replace(order, count=1), progress)
     strips = [strip for block in (first.key() if key else first.sheet()) for strip in strips_of(block, WIDTH)]
@@ -38,7 +39,7 @@ def _first_page(order: Order, key: bool, progress: Progress) -> QImage:
 
 
 def _write(order: Order, path: Path, apart: bool, progress: Progress) -> list[Path]:
-    from nbgui.ui.pdf import write_document
+    from nbgui.ui.pdf.writer import write_document
 
     sheets = worksheets(order, progress.part(0, 0.2))
     write_document(sheets_document(order, sheets, not apart), path, progress.part(0.2, 0.6 if apart else 1))

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.project.trained import Trained
-from nbgui.ui.session import Session
-from nbgui.ui.theme import side
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, NumberBox, button, column, label, row, scrolling
 from nbgui.ui.widgets.option_form import OptionForm
 from nbgui.ui.widgets.stages_view import StagesView
+from nbgui.ui.widgets.theme import side
 
 
 class CleaningPreview(QWidget):

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import column, label, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.wording import listed, shortened

@@ -8,13 +8,13 @@ from nbgui.engine.diagnostics.fit_checks import Comparison, compare_fits
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
-from nbgui.ui.session import Session
-from nbgui.ui.theme import side
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import column, holding, label, row
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.theme import side
 
 
 class CompareFits(QWidget):

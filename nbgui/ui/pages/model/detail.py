@@ -18,7 +18,7 @@ from nbgui.ui.pages.model.cleaning import CleaningPreview
 from nbgui.ui.pages.model.compare import CompareFits
 from nbgui.ui.pages.model.kind_bar import KindBar
 from nbgui.ui.pages.model.part_table import PartTable
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, Segments, button, column, holding, row
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.project.trained import Trained
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, clear, column, label, row
 from nbgui.ui.widgets.option_form import OptionForm
 from nbgui.ui.widgets.slider import NumberSlider

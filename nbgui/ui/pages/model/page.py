@@ -1,12 +1,12 @@
 """What the model has learned, column by column, and the rows that each number came from."""
 
 from nbgui.project.trained import Trained
-from nbgui.ui import theme
-from nbgui.ui.page import TrainedPage
 from nbgui.ui.pages.model.column_list import PRIORS, ColumnList
 from nbgui.ui.pages.model.detail import Detail
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import card, row, split
+from nbgui.ui.widgets.page import TrainedPage
 from nbgui.ui.widgets.rows_panel import RowsPanel
 
 

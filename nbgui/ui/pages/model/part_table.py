@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.engine.model import Model
 from nbgui.reports.model_tables import by_class, description_grid, priors_grid
-from nbgui.ui.session import Session
-from nbgui.ui.theme import side
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import column, label, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
+from nbgui.ui.widgets.theme import side
 from nbgui.wording import counted
 
 _SEARCHED_FROM = 15  # levels

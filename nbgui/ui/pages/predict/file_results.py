@@ -18,9 +18,10 @@ from nbgui.project.trained import Trained
 from nbgui.reports.grid import Grid
 from nbgui.reports.predictions import export_predictions
 from nbgui.reports.review import review_grid
-from nbgui.ui import exports, file_dialogs
-from nbgui.ui.import_dialog import ImportDialog
-from nbgui.ui.session import Session
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.dialogs.import_settings import ImportDialog
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, split
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_model import EMPTY

@@ -15,15 +15,16 @@ from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import matches_line
-from nbgui.ui import file_dialogs, theme
-from nbgui.ui.page import TrainedPage
+from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.predict.file_results import FileResults
 from nbgui.ui.pages.predict.query_form import QueryForm
 from nbgui.ui.pages.predict.saved_queries import SavedQueries
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, NumberBox, button, card, holding, label, row
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel, explanation_messages
 from nbgui.ui.widgets.notices import Message
+from nbgui.ui.widgets.page import TrainedPage
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from nbgui.engine.likelihoods.common.descriptions import Field
-from nbgui.ui.theme import px, side
 from nbgui.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -20,6 +19,7 @@ from nbgui.ui.widgets.basics import (
     set_style,
     text_area,
 )
+from nbgui.ui.widgets.theme import px, side
 
 _SEARCHED_FROM = 15
 _MOST_FIELDS = 40  # a widget for each of 1,000 columns would be slow; the search reaches the rest

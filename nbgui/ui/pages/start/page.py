@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy
 
 from nbgui.examples import Example, examples
-from nbgui.ui import theme
-from nbgui.ui.page import Page
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, clear, column, holding, icon_label, label, row
+from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
 _ROOMY_ZOOM = 1.25  # above it, three tiles are wider than a projector

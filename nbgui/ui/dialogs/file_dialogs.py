@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from nbgui.data.io.options import TABLE_SUFFIXES
-from nbgui.ui.preferences import Preferences
+from nbgui.ui.shell.preferences import Preferences
 
 TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
 ANSWERS: list[Path] = []  # given in advance by the self-test, which cannot work a system dialog

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QTableView, QWidget
 
 from nbgui.progress import Progress
-from nbgui.ui import file_dialogs
-from nbgui.ui.session import Session
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.session import Session
 
 if TYPE_CHECKING:
     from nbgui.evaluation.model_comparison import Contest
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def export_report(parent: QWidget, session: Session) -> None:
     from nbgui.reports.document import KINDS
-    from nbgui.ui import exports
+    from nbgui.ui.shell import exports
 
     state, trained, query = session.state, session.trained, dict(session.query)
     assert state is not None and trained is not None
@@ -31,7 +31,7 @@ def export_report(parent: QWidget, session: Session) -> None:
     def work(progress: Progress) -> None:
         from nbgui.project.trained import train_state
         from nbgui.reports.project_report import project_report
-        from nbgui.ui.pdf import write_document
+        from nbgui.ui.pdf.writer import write_document
 
         # While it trains, the session still holds the last model.
         current = trained if trained.state.trains_like(state) else train_state(state, None, progress.part(0, 0.1))
@@ -61,7 +61,7 @@ def copy_table_as(page: QWidget, session: Session, markup: str) -> None:
 
 
 def copy_script(session: Session) -> None:
-    from nbgui.ui import exports
+    from nbgui.ui.shell import exports
 
     state, trained, path = session.state, session.trained, session.path
     assert state is not None and trained is not None

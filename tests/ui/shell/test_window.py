@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from nbgui.examples import examples
 from nbgui.project import trained
-from nbgui.ui import theme
 from nbgui.ui.pages import PAGES
+from nbgui.ui.widgets import theme
 
 
 def test_the_start_page_needs_no_heavy_library():
@@ -60,7 +60,7 @@ def test_a_project_reopens_with_its_settings_and_query(user, monkeypatch):
     user.example("tennis")
     user.session.change_settings("change of smoothing", alpha=2.0)
     path = user.folder / "work.nbgui"
-    monkeypatch.setattr("nbgui.ui.file_dialogs.ask_save", lambda *_: path)
+    monkeypatch.setattr("nbgui.ui.dialogs.file_dialogs.ask_save", lambda *_: path)
     assert user.window.isWindowModified()
     user.command("save")
     assert not user.window.isWindowModified()
@@ -72,7 +72,7 @@ def test_a_project_reopens_with_its_settings_and_query(user, monkeypatch):
 def test_a_model_without_rows_still_predicts(user, monkeypatch):
     user.example("tennis")
     path = user.folder / "model.nbgui"
-    monkeypatch.setattr("nbgui.ui.file_dialogs.ask_save", lambda *_: path)
+    monkeypatch.setattr("nbgui.ui.dialogs.file_dialogs.ask_save", lambda *_: path)
     user.command("save model")
     user.window.documents.open_path(path)
     assert user.read(user.wait().panel.table)[-1][2] == "75.5%"

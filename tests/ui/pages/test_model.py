@@ -51,6 +51,6 @@ def test_plots_of_awkward_values_are_saved(user, monkeypatch, suffix, start):
     user.open("v,y\n$x^$,_a\n<b>,_a\n$x^$,$b\n東京,$b\n")
     user.go("model")
     path = user.folder / f"plot{suffix}"
-    monkeypatch.setattr("nbgui.ui.file_dialogs.ask_save", lambda *_: path)
+    monkeypatch.setattr("nbgui.ui.dialogs.file_dialogs.ask_save", lambda *_: path)
     user.press("Save the plot as PNG, SVG or PDF")
     assert path.read_bytes().startswith(start)

@@ -5,9 +5,9 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, holding, row
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted, duration, rounded, shortened
 
 _SHOWN_AFTER = 0.15  # seconds; quicker jobs would only flicker

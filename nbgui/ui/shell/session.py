@@ -12,8 +12,8 @@ from PySide6.QtCore import QObject, Signal
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.project.history import History
-from nbgui.ui.jobs import Jobs
-from nbgui.ui.preferences import Preferences
+from nbgui.ui.shell.jobs import Jobs
+from nbgui.ui.shell.preferences import Preferences
 
 if TYPE_CHECKING:
     from nbgui.engine.likelihoods.common.base import Spec

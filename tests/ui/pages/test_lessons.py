@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.assets import resource
 from nbgui.teaching.course.lessons import LESSONS
-from nbgui.ui.preferences import Preferences
 from nbgui.ui.self_test.lessons import open_step
+from nbgui.ui.shell.preferences import Preferences
 
 LONG = "a very long name " * 8
 AWKWARD = f"""{LONG},$x^$,size,<b>y

@@ -11,12 +11,12 @@ from nbgui.data.io.reading import Reading
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.reports.data_tables import rows_grid
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, NumberBox, button, card, column, label, line_edit, row
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Message, Notices
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted
 
 _ENCODINGS = {

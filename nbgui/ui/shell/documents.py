@@ -15,9 +15,9 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.errors import NbguiError
 from nbgui.examples import Example
 from nbgui.progress import Progress
-from nbgui.ui import file_dialogs
-from nbgui.ui.recovery import Recovery
-from nbgui.ui.session import Session
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.recovery import Recovery
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.notices import Mend, Message
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ class Documents(QObject):
 
     def ask_import_settings(self, path: Path | None = None) -> None:
         """For the open table, or for a ``path`` that could not be opened."""
-        from nbgui.ui.import_dialog import ImportDialog
+        from nbgui.ui.dialogs.import_settings import ImportDialog
 
         session, state = self._session, self._session.state
         if path is not None:

@@ -15,9 +15,9 @@ from nbgui.progress import Progress
 from nbgui.project.opening import query_options
 from nbgui.reports.grid import Grid
 from nbgui.reports.model_comparison import answers_grid, contest_grid, contest_verdict
-from nbgui.ui import file_dialogs
+from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.evaluate.notebook import notebook_of
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, label, row
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices

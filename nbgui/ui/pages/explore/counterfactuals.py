@@ -10,12 +10,13 @@ from nbgui.engine.explain.counterfactuals import MOST_FLIPS, Flip, flips
 from nbgui.figures import later
 from nbgui.figures.counterfactuals import flip_shapes, size_for
 from nbgui.project.state import Query
-from nbgui.ui import exports, theme
 from nbgui.ui.pages.explore.view import Scene, View
-from nbgui.ui.session import Session
-from nbgui.ui.theme import px
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, clear, column, icon_label, label, row, scrolling
 from nbgui.ui.widgets.notices import Mend
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted, percent, shortened
 
 _TRIED = "every other category, numbers across the range of the training rows, and removing a word from a text"

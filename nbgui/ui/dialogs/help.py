@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 import nbgui
 from nbgui.assets import manual, resource
-from nbgui.ui import theme
-from nbgui.ui.theme import px
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, card, column, label, row, search_box
+from nbgui.ui.widgets.theme import px
 
 _FOR_DEVELOPERS = ("architecture.md", "install.md", "benchmarks.md")
 

@@ -12,13 +12,13 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from nbgui.examples import examples
-from nbgui.ui import sharing
 from nbgui.ui.pages import PAGES
+from nbgui.ui.shell import sharing
 from nbgui.ui.widgets.basics import without_mnemonic
 from nbgui.wording import MARKUPS
 
 if TYPE_CHECKING:
-    from nbgui.ui.window import Window
+    from nbgui.ui.shell.window import Window
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from nbgui.ui.theme import px
 from nbgui.ui.widgets.basics import STRETCH, button, column, label, row
+from nbgui.ui.widgets.theme import px
 
 
 class FaultDialog(QDialog):

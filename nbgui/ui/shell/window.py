@@ -8,19 +8,19 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QScrollArea, QStackedWidget, QToolButton
 
-from nbgui.ui import theme
-from nbgui.ui.documents import Documents
-from nbgui.ui.fault_dialog import FaultDialog
-from nbgui.ui.icons import icon
-from nbgui.ui.menus import Menus
-from nbgui.ui.page import Page
+from nbgui.ui.dialogs.fault import FaultDialog
 from nbgui.ui.pages import PAGES, make_page
-from nbgui.ui.preferences import Preferences
-from nbgui.ui.session import Session
-from nbgui.ui.status_bar import StatusBar
-from nbgui.ui.theme import px
+from nbgui.ui.shell.documents import Documents
+from nbgui.ui.shell.menus import Menus
+from nbgui.ui.shell.preferences import Preferences
+from nbgui.ui.shell.session import Session
+from nbgui.ui.shell.status_bar import StatusBar
+from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, column, holding, named, row
+from nbgui.ui.widgets.icons import icon
 from nbgui.ui.widgets.notices import Mend, Message, Notices
+from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.theme import px
 
 TITLE = "Naive Bayes Workbench"
 
@@ -89,7 +89,7 @@ class Window(QMainWindow):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def show_reader(self, name: str) -> None:
-        from nbgui.ui import help
+        from nbgui.ui.dialogs import help
 
         kind = getattr(help, name)
         reader = self.findChild(kind) or kind(self)

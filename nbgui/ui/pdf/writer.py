@@ -13,8 +13,8 @@ from nbgui.files import replacing
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.document import WIDTH, Document
 from nbgui.reports.html import write_html
-from nbgui.ui import theme
-from nbgui.ui.pdf_strips import Strip, Text, height_of, paint_strips, strips_of
+from nbgui.ui.pdf.strips import Strip, Text, height_of, paint_strips, strips_of
+from nbgui.ui.widgets import theme
 from nbgui.wording import shortened
 
 _LEFT, _TOP, _HEIGHT, _FOOT = 57, 54, 1000, 1072  # on a page of 794 × 1123

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
 
-from nbgui.ui.theme import ZOOMS
+from nbgui.ui.widgets.theme import ZOOMS
 
 _MOST_RECENT = 8
 

@@ -4,7 +4,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from nbgui.ui.app import make_window
-from nbgui.ui.import_dialog import ImportDialog
+from nbgui.ui.dialogs.import_settings import ImportDialog
 from nbgui.ui.self_test.pilot import Pilot
 
 TABLE = "colour,w,y\nred,1.5,a\nred,2.5,a\ngreen,3.5,b\nblue,5.5,b\n"

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from nbgui.progress import Progress
-from nbgui.ui.session import Session
+from nbgui.ui.shell.session import Session
 
 _DELAY_MS = 2_000
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
 
 from nbgui.assets import resource
-from nbgui.ui import theme
+from nbgui.ui.widgets import theme
 
 _SIZE = 96
 

@@ -15,8 +15,8 @@ from nbgui.progress import Progress
 from nbgui.reports import spreadsheet
 from nbgui.reports.grid import Grid
 from nbgui.reports.markup import marked_up
-from nbgui.ui import file_dialogs
-from nbgui.ui.session import Session
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.session import Session
 from nbgui.wording import quoted
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from nbgui.reports import html
 from nbgui.reports.document import AnswerLines, Document, Formula, Heading, PageBreak, Paragraph, Table
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.pages.evaluate.notebook import notebook_of
-from nbgui.ui.pdf import write_document
+from nbgui.ui.pdf.writer import write_document
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
 

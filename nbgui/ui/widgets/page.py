@@ -8,10 +8,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
-from nbgui.ui.session import Session
-from nbgui.ui.tab_order import order_tabs
-from nbgui.ui.theme import px
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.notices import EmptyState, Mend
+from nbgui.ui.widgets.tab_order import order_tabs
+from nbgui.ui.widgets.theme import px
 
 if TYPE_CHECKING:
     from nbgui.project.trained import Trained

@@ -1,0 +1,1 @@
+"""Painting a document on A4 pages."""

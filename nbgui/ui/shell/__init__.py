@@ -1,0 +1,1 @@
+"""What surrounds the pages: the window, its menus, the session and its jobs."""
