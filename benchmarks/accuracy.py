@@ -9,12 +9,12 @@ from statistics import mean
 from benchmarks.harness import Figure, seconds
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import score
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.plan import ValidationPlan
 
 FOLDER = "NBGUI_BENCHMARK_TABLES"
 TARGETS = {
@@ -40,7 +40,9 @@ def run() -> Iterator[Figure]:
     for title, tune in (("plain", False), ("tuned", True)):
         accuracies, losses = [], []
         for name, table in tables.items():
-            scores = score(evaluate(pose(table, TARGETS[name], Settings(tune=tune)), Plan(folds=10, seed=0)))
+            scores = score(
+                evaluate(make_problem(table, TARGETS[name], Settings(tune=tune)), ValidationPlan(folds=10, seed=0))
+            )
             accuracies.append(100 * scores.accuracy.value)
             losses.append(scores.ranking.loss.value)
             yield Figure(f"{name}, {title}: accuracy", accuracies[-1], "%")

@@ -7,10 +7,10 @@ from benchmarks.harness import Figure, seconds
 from benchmarks.tables import TARGET, make_table
 from nbgui import NaiveBayes
 from nbgui.data.io.frames import table_from_frame
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.plan import ValidationPlan
 
 _SIZES = {
     "rows": ((100_000, 20, 3), (1_000_000, 20, 3)),
@@ -35,7 +35,7 @@ def _costs(size: tuple[int, int, int]) -> dict[str, float]:
     works: dict[str, Callable[[], object]] = {
         "fit": lambda: NaiveBayes().fit(X, y),
         "predict": lambda: model.predict_proba(X),
-        "10 folds": lambda: evaluate(pose(table_from_frame(table), TARGET, Settings()), Plan()),
+        "10 folds": lambda: evaluate(make_problem(table_from_frame(table), TARGET, Settings()), ValidationPlan()),
     }
     return {
         f"{name} {cost}": measure(work)

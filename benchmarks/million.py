@@ -18,10 +18,10 @@ from benchmarks.harness import Figure, apart, race, run_program
 from benchmarks.tables import TARGET, make_table, write_table
 from nbgui import NaiveBayes, load
 from nbgui.data.io.frames import table_from_frame
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.plan import ValidationPlan
 
 _CLOSE = 1e-9
 
@@ -60,8 +60,8 @@ def run() -> Iterator[Figure]:
     yield _gap("predict", *shares)
 
     def folds() -> np.ndarray:
-        problem = pose(table_from_frame(table), TARGET, Settings(variance="population"))
-        return evaluate(problem, Plan()).verdicts.posterior
+        problem = make_problem(table_from_frame(table), TARGET, Settings(variance="population"))
+        return evaluate(problem, ValidationPlan()).posterior.probabilities
 
     shares = yield from race("10 folds", folds, partial(_cross_validate, *arrays), repeats=2)
     yield _gap("10 folds", *shares)

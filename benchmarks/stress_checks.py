@@ -86,7 +86,7 @@ def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
         run, warned = page.notebook.shown, any("no longer matches" in each.text for each in page.notices.messages)
         if page.notebook.running:
             yield "the evaluate page waits for a job that is gone"
-        if run and page.scores.outcome is not run.scores.outcome:
+        if run and page.scores.held_out is not run.scores.held_out:
             yield "the evaluate page shows the scores of another run"
         if run and not run.state.trains_like(state) and not warned and page.views.key != "tune":
             yield "the evaluate page shows an old run without a warning"
@@ -101,7 +101,7 @@ def _stale_verdict(window: Window, fresh: Model) -> Iterator[str]:
     answer, verdict = (page.answer, page.panel.verdict) if window.page_name == "predict" else (page.scene, page.verdict)
     wanted = explain(fresh, {name: window.session.query.get(name, "") for name in fresh.columns})
     title = f"{fresh.target} is undecided" if wanted.winner is None else f"{fresh.target} = {wanted.prediction}"
-    if answer is None or not np.array_equal(answer.explanation.posterior, wanted.posterior, equal_nan=True):
+    if answer is None or not np.array_equal(answer.explanation.probabilities, wanted.probabilities, equal_nan=True):
         yield f"the {window.page_name} page's posterior is not that of the query"
     elif verdict.title.text().split() != title.split():
         yield f"the {window.page_name} page's verdict is not that of the query"

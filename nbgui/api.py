@@ -23,7 +23,7 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import Variance
 from nbgui.engine.model import Model
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
 from nbgui.errors import NbguiError
@@ -36,7 +36,7 @@ from nbgui.wording import listed, names, quoted
 _log = logging.getLogger("nbgui")
 
 
-class Explanation:
+class ExplanationResult:
     """One query's calculation. It prints as the breakdown table."""
 
     def __init__(self, explained: explanation.Explanation) -> None:
@@ -95,20 +95,20 @@ class NaiveBayes:
 
     def predict(self, X: Any) -> np.ndarray:
         """(rows,) classes. An undecided row gets None, which makes the array's dtype object."""
-        winners = self._verdicts(X).winners
+        winners = self._posterior(X).winners
         return (np.append(self._values.astype(object), [None]) if (winners < 0).any() else self._values)[winners]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """(rows, classes) posteriors in the order of ``classes_``; all 0 in an undecided row."""
-        return self._verdicts(X).posterior[:, self._order]
+        return self._posterior(X).probabilities[:, self._order]
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """The posteriors' natural logs, which stay finite where the posteriors underflow."""
-        return self._verdicts(X).log_posterior[:, self._order]
+        return self._posterior(X).log_probabilities[:, self._order]
 
     def score(self, X: Any, y: Any) -> float:
         """The share of the rows with a class that are predicted right. An undecided row is wrong."""
-        winners, truth = self._verdicts(X).winners, column_from_series("y", arrays.as_series(y))
+        winners, truth = self._posterior(X).winners, column_from_series("y", arrays.as_series(y))
         arrays.check_lengths(len(winners), len(truth))
         codes, spellings = truth.coded
         labels = LevelIndex(self._model.classes).match(spellings)[codes]
@@ -117,12 +117,12 @@ class NaiveBayes:
             raise NbguiError("No row of y has a class, so there is nothing to score. Pass rows with known classes.")
         return float(np.count_nonzero((winners == labels) & (winners >= 0)) / known)
 
-    def explain(self, query: Mapping[Any, Any] | pd.Series) -> Explanation:
+    def explain(self, query: Mapping[Any, Any] | pd.Series) -> ExplanationResult:
         """The calculation for one query, given as values by column name. Columns left out are missing."""
         if isinstance(query, pd.DataFrame) or not hasattr(query, "items"):
             raise NbguiError("A query is a dict of values by column name, or one row such as X.iloc[0].")
         values = {column_name(name): cell_text(value) for name, value in query.items()}
-        return Explanation(explanation.explain(self._model, values))
+        return ExplanationResult(explanation.explain(self._model, values))
 
     def save(self, path: str | os.PathLike[str], *, data: bool = True) -> None:
         """Write a project, which the window opens too. ``data=False`` leaves the training rows out."""
@@ -185,14 +185,14 @@ class NaiveBayes:
         assert self._project.model is not None
         return self._project.model
 
-    def _verdicts(self, X: Any) -> Verdicts:
+    def _posterior(self, X: Any) -> Posterior:
         model, signature = self._model, self._project.signature
         if signature is None and not isinstance(X, pd.DataFrame):
             raise NbguiError("This project does not record the order of its columns. Pass a DataFrame with names.")
         predictions = prediction.predict(model, arrays.as_table(X, signature.features if signature else None))
         if predictions.absent:
             _log.warning(f"X lacks {names(predictions.absent, 20)}, so every row is scored without.")
-        return predictions.verdicts
+        return predictions.posterior
 
 
 def load(path: str | os.PathLike[str]) -> NaiveBayes:

@@ -5,7 +5,7 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
 from nbgui.examples import examples
@@ -32,7 +32,7 @@ def learn(table, kinds=None, **settings):
     """The model of ``y`` and its problem. Floats are Gaussian and texts categorical, unless ``kinds`` differs."""
     usual = {c.name: "gaussian" if c.spellings is None else "categorical" for c in table.columns if c.name != "y"}
     specs = {name: parse_spec(kind) for name, kind in (usual | (kinds or {})).items()}
-    problem = pose(table, "y", Settings(specs, **settings))
+    problem = make_problem(table, "y", Settings(specs, **settings))
     return fit(problem), problem
 
 
@@ -42,5 +42,5 @@ def example(key):
 
 def tennis():
     state = example("tennis").state
-    problem = pose(state.table, state.target, state.settings)
+    problem = make_problem(state.table, state.target, state.settings)
     return fit(problem), problem

@@ -74,8 +74,8 @@ def mangled_bytes(dice, whole):
 
 
 def assert_sound(model, table):
-    posterior = predict(model, table).verdicts.posterior
-    assert (posterior >= 0).all() and np.isin(posterior.sum(axis=1).round(6), (0, 1)).all()
+    probabilities = predict(model, table).posterior.probabilities
+    assert (probabilities >= 0).all() and np.isin(probabilities.sum(axis=1).round(6), (0, 1)).all()
     breakdown_text(explain(model, table.row(1)))
     as_text(priors_grid(model))
     for likelihood in model.likelihoods:
@@ -148,19 +148,19 @@ def saved(tmp_path_factory):
         state = ProjectState(Source("t"), TABLE, "y", Settings(kinds), (SavedQuery("first", {"n": "2"}),))
         project = Project(state, None, {"n": "3"}, Signature(("n", "t"), "text")).trained()
         save_project(project, folder / "p.nbgui")
-        files.append(((folder / "p.nbgui").read_bytes(), predict(project.model, TABLE).verdicts.posterior))
+        files.append(((folder / "p.nbgui").read_bytes(), predict(project.model, TABLE).posterior.probabilities))
     return files
 
 
 def test_project_bytes(saved, tmp_path):
     for dice in rounds(400):
-        content, posterior = dice.choice(saved)
+        content, probabilities = dice.choice(saved)
         at = dice.randrange(len(content))
         flipped = content[:at] + dice.randbytes(1) + content[at + 1 :]
         (tmp_path / "p.nbgui").write_bytes(dice.choice([flipped, mangled_bytes(dice, content)]))
         with trying(at):
             model = load_project(tmp_path / "p.nbgui").model
-            np.testing.assert_array_equal(predict(model, TABLE).verdicts.posterior, posterior)
+            np.testing.assert_array_equal(predict(model, TABLE).posterior.probabilities, probabilities)
 
 
 def places(node, path=()):

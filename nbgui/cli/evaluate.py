@@ -9,14 +9,14 @@ from nbgui.cli.inputs import PATH, import_options, json_option, read_data
 from nbgui.cli.model_options import ModelChoices, model_options
 from nbgui.cli.output import note, progress_line, say, say_json
 from nbgui.data.io.options import ImportOptions
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.errors import NbguiError
 from nbgui.evaluation import held_out
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.model_comparison import compare
-from nbgui.evaluation.plan import Method, Plan
+from nbgui.evaluation.plan import Method, ValidationPlan
 from nbgui.reports.grid import Cell, Grid, as_text
-from nbgui.reports.model_comparison import contest_grid, contest_json, contest_verdict
+from nbgui.reports.model_comparison import comparison_grid, comparison_json, comparison_verdict
 from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
 from nbgui.wording import counted, listed
 
@@ -50,30 +50,34 @@ def evaluate(
     if test is not None:
         # It has its own encoding and separator, but the same marks for a gap.
         plan = replace(plan, test=read_data(test, ImportOptions(missing=overrides.missing)).table, test_name=test.name)
-    problem = pose(table, choices.target, choices.settings(table))
+    problem = make_problem(table, choices.target, choices.settings(table))
     with progress_line() as progress:
         scores = score(held_out.evaluate(problem, plan, progress.part(0, 0.2 if with_others else 1)))
-        contest = compare(scores.outcome, progress.part(0.2, 1)) if with_others else None
-    notes = [*scores.outcome.notes, *(contest.notes if contest else ())]
+        comparison = compare(scores.held_out, progress.part(0.2, 1)) if with_others else None
+    notes = [*scores.held_out.notes, *(comparison.notes if comparison else ())]
     note(notes)
     if as_json:
-        others = {"others": contest_json(contest), "verdict": contest_verdict(contest)} if contest else {}
+        others = (
+            {"others": comparison_json(comparison), "verdict": comparison_verdict(comparison)} if comparison else {}
+        )
         say_json(scores_json(scores) | {"notes": notes} | others)
         return
     say(
-        f"{problem.target}: {counted(len(scores.outcome), 'row')} tested; {scores.outcome.method}",
+        f"{problem.target}: {counted(len(scores.held_out), 'row')} tested; {scores.held_out.method}",
         as_text(Grid.of(["Score", "Value", "From", "Meaning"], [[*map(Cell, line)] for line in headlines(scores)])),
         as_text(class_grid(scores)),
         as_text(confusion_grid(scores)),
-        *((as_text(contest_grid(contest)), contest_verdict(contest)) if contest else ()),
+        *((as_text(comparison_grid(comparison)), comparison_verdict(comparison)) if comparison else ()),
     )
 
 
-def _plan(folds: int | None, holdout: float | None, leave_one_out: bool, test: Path | None, seed: int) -> Plan:
+def _plan(
+    folds: int | None, holdout: float | None, leave_one_out: bool, test: Path | None, seed: int
+) -> ValidationPlan:
     options = {"--folds": folds, "--holdout": holdout, "--leave-one-out": leave_one_out or None, "--test": test}
     if len(given := [name for name, value in options.items() if value is not None]) > 1:
         raise NbguiError(f"{listed(given)} are different ways to test. Give one of them.")
     if holdout is not None:
-        return Plan("holdout", holdout=holdout, seed=seed)
+        return ValidationPlan("holdout", holdout=holdout, seed=seed)
     method: Method = "leave-one-out" if leave_one_out else "folds" if test is None else "test"
-    return Plan(method, 10 if folds is None else folds, seed=seed)
+    return ValidationPlan(method, 10 if folds is None else folds, seed=seed)

@@ -18,7 +18,7 @@ from nbgui.project.file import is_project_file, load_project
 from nbgui.project.state import ProjectState
 from nbgui.wording import quoted
 
-Command = Callable[..., None]
+Callback = Callable[..., None]
 PATH = click.Path(path_type=Path, readable=False)  # the readers word their own refusals
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
@@ -37,13 +37,13 @@ _IMPORT_OPTIONS = (
 )
 
 
-def with_options(command: Command, options: Iterable[Callable[[Command], Command]]) -> Command:
+def with_options(command: Callback, options: Iterable[Callable[[Callback], Callback]]) -> Callback:
     for option in reversed(list(options)):
         command = option(command)
     return command
 
 
-def import_options(command: Command) -> Command:
+def import_options(command: Callback) -> Callback:
     """Adds the import overrides, and passes them on as ``overrides``."""
 
     @functools.wraps(command)

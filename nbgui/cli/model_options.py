@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from nbgui.cli.inputs import Command, named_values, with_options
+from nbgui.cli.inputs import Callback, named_values, with_options
 from nbgui.cli.output import note
 from nbgui.data.cells import typed_number
 from nbgui.data.table import Table
@@ -65,7 +65,7 @@ class ModelChoices:
         return settings
 
 
-def model_options(command: Command) -> Command:
+def model_options(command: Callback) -> Callback:
     """Adds the model options, and passes them on as ``choices``."""
 
     @functools.wraps(command)

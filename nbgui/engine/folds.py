@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 
 LARGEST_LOSS = -math.log(1e-15)
 INNER_FOLDS = 5
@@ -36,7 +36,7 @@ def log_shares(labels: np.ndarray, classes: int) -> np.ndarray:
         return np.log(np.bincount(labels, minlength=classes) / len(labels))
 
 
-def row_losses(verdicts: Verdicts, labels: np.ndarray) -> np.ndarray:
+def row_losses(posterior: Posterior, labels: np.ndarray) -> np.ndarray:
     """−ln of the posterior of each row's class. An undecided row, or the label -1, costs the most that any can."""
-    losses = np.minimum(-verdicts.log_posterior[np.arange(len(labels)), labels], LARGEST_LOSS)
+    losses = np.minimum(-posterior.log_probabilities[np.arange(len(labels)), labels], LARGEST_LOSS)
     return np.where(labels < 0, LARGEST_LOSS, losses)

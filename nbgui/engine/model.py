@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import NameIndex, Table
-from nbgui.engine.likelihoods.common.base import Likelihood, Scores
+from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.storage import Stored
 from nbgui.engine.tuning.weights import capped
@@ -78,11 +78,11 @@ class Model(Stored):
         columns = (found[n].renamed(n) if n in found else Column.blank(n, len(table)) for n in self.columns)
         return Table(tuple(columns)), absent
 
-    def terms(self, aligned: Table) -> Iterator[Scores]:
+    def terms(self, aligned: Table) -> Iterator[TermScores]:
         """Each likelihood's scores: capped, but not yet weighted."""
         for likelihood in self.likelihoods:
             log, status = likelihood.score(columns_of(likelihood, aligned))
-            yield Scores(capped(log, self.cap), status)
+            yield TermScores(capped(log, self.cap), status)
 
     @property
     def tuned(self) -> bool:

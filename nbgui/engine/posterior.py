@@ -10,7 +10,7 @@ _FEW_CLASSES = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts:
+class Posterior:
     """In an undecided row every class scores −∞: its winner is -1 and its posteriors are all 0."""
 
     log_joint: np.ndarray  # (rows, classes)
@@ -29,7 +29,7 @@ class Verdicts:
         return self.log_joint - best[:, None]
 
     @cached_property
-    def posterior(self) -> np.ndarray:
+    def probabilities(self) -> np.ndarray:
         shares = self._shifted()
         np.exp(shares, out=shares)
         totals = shares.sum(axis=1, keepdims=True)
@@ -41,7 +41,7 @@ class Verdicts:
         return np.log(np.maximum(np.exp(self._shifted()).sum(axis=1), 1))
 
     @cached_property
-    def log_posterior(self) -> np.ndarray:
+    def log_probabilities(self) -> np.ndarray:
         return self._shifted() - self._log_spread[:, None]
 
     @cached_property
@@ -75,8 +75,8 @@ class Verdicts:
         """Summing the others anew for each class is quadratic. Only a leader's share is too large to take from 1."""
         leads = self.leaders[:, label]
         with np.errstate(divide="ignore"):
-            odds = self.log_posterior[:, label] - np.log1p(-self.posterior[:, label])
-        odds[leads] = Verdicts(self.log_joint[leads], self.priors)._summed_log_odds(label)
+            odds = self.log_probabilities[:, label] - np.log1p(-self.probabilities[:, label])
+        odds[leads] = Posterior(self.log_joint[leads], self.priors)._summed_log_odds(label)
         return odds
 
     def _summed_log_odds(self, labels: np.ndarray | int) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.model import Model, add_term, columns_of
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names
@@ -21,16 +21,16 @@ _FEWEST_ROWS_A_CHUNK = 6_000  # numpy is twice as slow along shorter runs
 class Predictions:
     model: Model
     aligned: Table
-    verdicts: Verdicts
+    posterior: Posterior
     skipped: dict[str, np.ndarray]  # each row's status, for the columns that skipped any
     absent: tuple[str, ...]
 
     def __len__(self) -> int:
-        return len(self.verdicts.log_joint)
+        return len(self.posterior.log_joint)
 
     def label(self, row: int) -> str:
         """Blank for an undecided row."""
-        winner = self.verdicts.winners[row]
+        winner = self.posterior.winners[row]
         return self.model.classes[winner] if winner >= 0 else ""
 
     def rows_with(self, status: Status) -> np.ndarray:
@@ -42,14 +42,14 @@ class Predictions:
     @cached_property
     def flagged(self) -> np.ndarray:
         """Whether each row has a note."""
-        found = self.verdicts.undecided | self.verdicts.tied
+        found = self.posterior.undecided | self.posterior.tied
         for statuses in self.skipped.values():
             found |= statuses != Status.USED
         return found
 
     @cached_property
     def _vetoes(self) -> dict[int, list[str]]:
-        rows = np.flatnonzero(self.verdicts.undecided)
+        rows = np.flatnonzero(self.posterior.undecided)
         vetoes: dict[int, list[str]] = {row: [] for row in rows.tolist()}
         terms = self.model.terms(self.aligned.take(rows))
         for likelihood, weight, scores in zip(self.model.likelihoods, self.model.weights, terms, strict=True):
@@ -66,10 +66,10 @@ class Predictions:
             if statuses[row]:
                 skipped.setdefault(statuses[row], []).append(name)
         notes = [f"{Status(status).name.lower()}: {listed(columns, 10)}" for status, columns in sorted(skipped.items())]
-        if self.verdicts.undecided[row]:
+        if self.posterior.undecided[row]:
             notes.insert(0, f"undecided: every class is ruled out by {listed(self._vetoes[row], 10)}")
-        if self.verdicts.tied[row]:
-            leaders = np.flatnonzero(self.verdicts.leaders[row])
+        if self.posterior.tied[row]:
+            leaders = np.flatnonzero(self.posterior.leaders[row])
             notes.insert(0, f"tie: {listed([self.model.classes[label] for label in leaders])}")
         return "; ".join(notes)
 
@@ -79,9 +79,9 @@ class Predictions:
         for rows, what in (
             (self.rows_with(Status.UNSEEN), "a value that training never saw; the other columns decide"),
             (self.rows_with(Status.INVALID), "a value that its column cannot take; the other columns decide"),
-            (self.verdicts.tied, "a tie; the higher prior, then the first class, was taken"),
+            (self.posterior.tied, "a tie; the higher prior, then the first class, was taken"),
             (
-                self.verdicts.undecided,
+                self.posterior.undecided,
                 "no prediction, as every class is ruled out; smoothing above 0 mends zero counts",
             ),
         ):
@@ -113,4 +113,4 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
                     if name not in skipped:
                         skipped[name] = np.zeros(rows, dtype=np.int8)
                     skipped[name][chunk] = status
-    return Predictions(model, aligned, Verdicts(log_joint, model.priors), skipped, tuple(absent))
+    return Predictions(model, aligned, Posterior(log_joint, model.priors), skipped, tuple(absent))

@@ -55,40 +55,42 @@ class Problem:
         return replace(self, groups=groups, training=self.training.take(rows))
 
 
-def pose(table: Table, target: str, settings: Settings) -> Problem:
+def make_problem(table: Table, target: str, settings: Settings) -> Problem:
     """Check the target and the settings against the table."""
-    outcome = table[target]
+    target_column = table[target]
     settings = replace(settings, columns={table.index.require(name): spec for name, spec in settings.columns.items()})
-    labels, classes = class_labels(outcome, settings)
-    _check_classes(outcome, classes)
+    labels, classes = class_labels(target_column, settings)
+    _check_classes(target_column, classes)
     groups: dict[object, Group] = {}
     for column in table.columns:
-        if column is not outcome:
+        if column is not target_column:
             spec = settings.spec_for(column)
             key = spec if spec.shared else column.name
             groups[key] = Group(spec, (*groups[key].columns, column) if key in groups else (column,))
     training = Training(labels.astype(np.intp), len(classes), float(settings.alpha), settings.variance)
-    problem = Problem(outcome.name, classes, tuple(groups.values()), training, settings)
+    problem = Problem(target_column.name, classes, tuple(groups.values()), training, settings)
     if unlabelled := int(np.count_nonzero(labels < 0)):
-        note = f"{counted(unlabelled, 'row has', 'rows have')} no {quoted(outcome.name)} and cannot be learned from."
+        note = (
+            f"{counted(unlabelled, 'row has', 'rows have')} no {quoted(target_column.name)} and cannot be learned from."
+        )
         problem = replace(problem.take(np.flatnonzero(labels >= 0)), notes=(note,))
     return problem
 
 
-def class_labels(outcome: Column, settings: Settings) -> tuple[np.ndarray, tuple[str, ...]]:
+def class_labels(target_column: Column, settings: Settings) -> tuple[np.ndarray, tuple[str, ...]]:
     """Each row's class (-1 for none) and the classes. The option ``case=keep`` applies to the target too."""
-    return outcome.categories(keep_case=getattr(settings.columns.get(outcome.name), "case", "") == "keep")
+    return target_column.categories(keep_case=getattr(settings.columns.get(target_column.name), "case", "") == "keep")
 
 
-def _check_classes(outcome: Column, classes: tuple[str, ...]) -> None:
+def _check_classes(target_column: Column, classes: tuple[str, ...]) -> None:
     if len(classes) < 2:
         found = f"only one class, {quoted(classes[0])}" if classes else "no class at all"
         raise NbguiError(
-            f"The target {quoted(outcome.name)} has {found}, so there is nothing to tell apart. "
+            f"The target {quoted(target_column.name)} has {found}, so there is nothing to tell apart. "
             "Choose a target with at least two classes, or add rows of another class."
         )
     if len(classes) > MOST_CLASSES:
         raise NbguiError(
-            f"The target {quoted(outcome.name)} has {len(classes):,} classes, and the limit is {MOST_CLASSES:,}. "
+            f"The target {quoted(target_column.name)} has {len(classes):,} classes, and the limit is {MOST_CLASSES:,}. "
             "Choose a column of categories as the target."
         )

@@ -10,7 +10,7 @@ from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 from nbgui.engine.priors import class_priors
-from nbgui.engine.problem import Problem, pose
+from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.tuning.tune import tuned
 from nbgui.progress import SILENT, Progress
@@ -69,4 +69,4 @@ def stray_notes(problem: Problem) -> list[str]:
 
 
 def train(table: Table, target: str, settings: Settings, progress: Progress = SILENT) -> Model:
-    return fit(pose(table, target, settings), progress)
+    return fit(make_problem(table, target, settings), progress)

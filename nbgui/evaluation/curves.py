@@ -8,7 +8,7 @@ from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.folds import stratified_folds
 from nbgui.engine.prediction import predict
 from nbgui.engine.training import fit
-from nbgui.evaluation.held_out import Outcome
+from nbgui.evaluation.held_out import HeldOutPredictions
 from nbgui.progress import SILENT, Progress
 
 _BINS = 10
@@ -24,11 +24,11 @@ class Calibration:
     rows: np.ndarray
 
 
-def calibration(outcome: Outcome, label: int | None) -> Calibration:
+def calibration(held_out: HeldOutPredictions, label: int | None) -> Calibration:
     """Of one class's probability or, without one, of the predicted class's."""
-    posterior, decided = outcome.verdicts.posterior, outcome.winners >= 0
-    said = (posterior.max(axis=1) if label is None else posterior[:, label])[decided]
-    right = (outcome.truth == (outcome.winners if label is None else label))[decided]
+    probabilities, decided = held_out.posterior.probabilities, held_out.winners >= 0
+    said = (probabilities.max(axis=1) if label is None else probabilities[:, label])[decided]
+    right = (held_out.truth == (held_out.winners if label is None else label))[decided]
     bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], said)
     rows = np.bincount(bins)
     said, found = (np.bincount(bins, each)[rows > 0] / rows[rows > 0] for each in (said, right))
@@ -42,11 +42,11 @@ class Learning:
     held_out: np.ndarray
 
 
-def learning_curve(outcome: Outcome, progress: Progress = SILENT) -> Learning:
+def learning_curve(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Learning:
     """Five folds of the training table, each learned from a growing random share of the other rows."""
-    problem, labels = outcome.problem, outcome.problem.training.labels
-    folds = stratified_folds(labels, _FOLDS, outcome.plan.seed) % _FOLDS
-    order = np.random.default_rng(outcome.plan.seed).permutation(len(labels))
+    problem, labels = held_out.problem, held_out.problem.training.labels
+    folds = stratified_folds(labels, _FOLDS, held_out.plan.seed) % _FOLDS
+    order = np.random.default_rng(held_out.plan.seed).permutation(len(labels))
     least = len(labels) - np.bincount(folds).max()
     sizes = np.unique(np.clip(np.round(np.array(_SHARES) * least), min(2 * len(problem.classes), least), None))
     right, scored = np.zeros((2, 2, len(sizes)))
@@ -56,6 +56,6 @@ def learning_curve(outcome: Outcome, progress: Progress = SILENT) -> Learning:
             model = fit(problem.take(known), step.named("Learning curve"))
             for side, rows in enumerate((known, np.flatnonzero(folds == fold))):
                 rows = rows[sample_rows(len(rows), _MOST_SCORED)]
-                right[side, place] += (predict(model, problem.table.take(rows)).verdicts.winners == labels[rows]).sum()
+                right[side, place] += (predict(model, problem.table.take(rows)).posterior.winners == labels[rows]).sum()
                 scored[side, place] += len(rows)
     return Learning(sizes, *(right / scored))

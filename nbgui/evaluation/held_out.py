@@ -12,28 +12,28 @@ from nbgui.data.cells import plain_number
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.model import Model
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.engine.prediction import predict
 from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
 from nbgui.engine.training import assemble, fit
 from nbgui.errors import NbguiError
-from nbgui.evaluation.plan import NEVER_TESTED, Plan
+from nbgui.evaluation.plan import NEVER_TESTED, ValidationPlan
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, names, quoted, shortened
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class HeldOutPredictions:
     """The pooled predictions for the tested rows."""
 
     problem: Problem
-    plan: Plan
+    plan: ValidationPlan
     folds: np.ndarray  # for each of the problem's rows
     classes: tuple[str, ...]  # the problem's, then any that only the test file has
     rows: np.ndarray  # in the test file if there is one, else in the problem
     truth: np.ndarray
-    verdicts: Verdicts
+    posterior: Posterior
     winners: np.ndarray  # -1 where undecided
     commonest: np.ndarray  # the largest class among each row's training rows
     notes: tuple[str, ...]
@@ -76,10 +76,10 @@ class Outcome:
         return found
 
 
-def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outcome:
+def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT) -> HeldOutPredictions:
     if not problem.groups:
         raise NbguiError(f"The table has no column besides {quoted(problem.target)}. Add a column to predict it from.")
-    folds, notes = plan.deal(problem)
+    folds, notes = plan.split(problem)
     _check_priors(problem, folds)
     started = time.perf_counter()
     if plan.test is None:
@@ -94,8 +94,8 @@ def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outco
     for fold, model, share in _fold_models(problem, folds, int(tested_in.max()) + 1, progress):
         own = np.flatnonzero(tested_in == fold)
         predictions = predict(model, table.take(rows[own]), share)
-        log_joint[: len(model.classes), own] = predictions.verdicts.log_joint.T
-        winners[own], commonest[own] = predictions.verdicts.winners, model.class_counts.argmax()
+        log_joint[: len(model.classes), own] = predictions.posterior.log_joint.T
+        winners[own], commonest[own] = predictions.posterior.winners, model.class_counts.argmax()
         unlearned[own] = np.pad(model.class_counts, (0, len(classes) - len(model.classes)))[truth[own]] == 0
         if plan.test is not None:
             notes += [note.replace("The table lacks", "The test file lacks") for note in predictions.notes()]
@@ -106,9 +106,11 @@ def evaluate(problem: Problem, plan: Plan, progress: Progress = SILENT) -> Outco
     if undecided := int((winners < 0).sum()):
         subject = counted(undecided, "undecided row counts", "undecided rows count")
         notes.append(f"{subject} as wrong, at the largest loss. Smoothing above 0 mends zero counts.")
-    verdicts, seconds = Verdicts(log_joint.T, np.ones(len(classes))), time.perf_counter() - started
+    posterior, seconds = Posterior(log_joint.T, np.ones(len(classes))), time.perf_counter() - started
     all_notes = (*problem.notes, *notes)
-    return Outcome(problem, plan, folds, classes, rows, truth, verdicts, winners, commonest, all_notes, seconds)
+    return HeldOutPredictions(
+        problem, plan, folds, classes, rows, truth, posterior, winners, commonest, all_notes, seconds
+    )
 
 
 def _check_priors(problem: Problem, folds: np.ndarray) -> None:

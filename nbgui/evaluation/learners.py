@@ -41,7 +41,7 @@ class Features:
         return min(most, _MOST_CELLS // max(self.width, 1))
 
 
-class Answers(NamedTuple):
+class FoldPredictions(NamedTuple):
     """One model's predictions for one fold."""
 
     key: str
@@ -108,7 +108,7 @@ def answer_folds(
     asked_in: np.ndarray,
     classes: int,
     seed: int,
-) -> Iterator[Answers | Refusal]:
+) -> Iterator[FoldPredictions | Refusal]:
     """Each model answers the ``asked`` rows of each fold, having learned from the other folds."""
     from sklearn.dummy import DummyClassifier
     from threadpoolctl import threadpool_limits
@@ -133,4 +133,4 @@ def answer_folds(
             winners = model.predict(unknown) if shares is None else shares.argmax(axis=1)
             seconds = time.perf_counter() - started
             spent += seconds
-            yield Answers(key, fold, winners, shares, seconds)
+            yield FoldPredictions(key, fold, winners, shares, seconds)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.engine.folds import row_losses
-from nbgui.evaluation.held_out import Outcome
+from nbgui.evaluation.held_out import HeldOutPredictions
 
 _Z = 1.959963984540054  # for 95%
 CLASS_SCORES = ("precision", "recall", "f1")
@@ -43,7 +43,7 @@ class Threshold(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class RocCounts:
     """Calling ever more rows one class, from the likeliest down: the running counts of right and wrong calls."""
 
     hits: np.ndarray
@@ -56,9 +56,9 @@ class Sweep:
         return Share(int(doubled) / 2, int(self.hits[-1]) * int(self.false_alarms[-1]))
 
 
-def sweep(outcome: Outcome, label: int) -> Sweep:
-    own, odds = outcome.truth == label, outcome.verdicts.log_odds(label)
-    odds[outcome.verdicts.undecided & ~own] = np.inf  # an undecided row is wrong either way
+def roc_counts(held_out: HeldOutPredictions, label: int) -> RocCounts:
+    own, odds = held_out.truth == label, held_out.posterior.log_odds(label)
+    odds[held_out.posterior.undecided & ~own] = np.inf  # an undecided row is wrong either way
     # Sorting values is several times faster than sorting rows.
     inside, outside = np.sort(odds[own]), np.sort(odds[~own])
     levels = np.unique(inside)
@@ -66,7 +66,9 @@ def sweep(outcome: Outcome, label: int) -> Sweep:
         len(values) - np.column_stack([np.searchsorted(values, levels, side) for side in ("left", "right")]).ravel()
         for values in (inside, outside)
     )
-    return Sweep(np.concatenate([[0], hits[::-1], [len(inside)]]), np.concatenate([[0], alarms[::-1], [len(outside)]]))
+    return RocCounts(
+        np.concatenate([[0], hits[::-1], [len(inside)]]), np.concatenate([[0], alarms[::-1], [len(outside)]])
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,23 +76,23 @@ class Ranking:
     """The scores that no threshold changes."""
 
     loss: Share  # summed over the rows
-    sweeps: dict[int, Sweep]  # for each class that some tested rows have, and others have not
+    roc: dict[int, RocCounts]  # for each class that some tested rows have, and others have not
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "Ranking":
-        present = np.flatnonzero(np.bincount(outcome.truth)).tolist()
-        sweeps = {label: sweep(outcome, label) for label in present} if len(present) > 1 else {}
-        return cls(Share(float(row_losses(outcome.verdicts, outcome.truth).sum()), len(outcome)), sweeps)
+    def of(cls, held_out: HeldOutPredictions) -> "Ranking":
+        present = np.flatnonzero(np.bincount(held_out.truth)).tolist()
+        roc = {label: roc_counts(held_out, label) for label in present} if len(present) > 1 else {}
+        return cls(Share(float(row_losses(held_out.posterior, held_out.truth).sum()), len(held_out)), roc)
 
     @cached_property
     def auc(self) -> float | None:
         """The plain mean of each class against the rest."""
-        return float(np.mean([each.pairs.value for each in self.sweeps.values()])) if self.sweeps else None
+        return float(np.mean([each.pairs.value for each in self.roc.values()])) if self.roc else None
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
-    outcome: Outcome
+class Metrics:
+    held_out: HeldOutPredictions
     ranking: Ranking
     threshold: Threshold | None
     winners: np.ndarray
@@ -124,26 +126,26 @@ class Scores:
 
     def rows_in(self, cell: tuple[int, int] | None) -> np.ndarray:
         """The tested rows in a cell of the matrix, or all mistakes; the surest first."""
-        truth, winners = self.outcome.truth, self.winners
+        truth, winners = self.held_out.truth, self.winners
         size = len(self.confusion) + 1
         rows = np.flatnonzero(truth != winners if cell is None else (truth == cell[0]) & (winners % size == cell[1]))
-        return rows[np.argsort(-self.outcome.verdicts.log_odds(winners)[rows], kind="stable")]
+        return rows[np.argsort(-self.held_out.posterior.log_odds(winners)[rows], kind="stable")]
 
 
-def score(outcome: Outcome, threshold: Threshold | None = None, ranking: Ranking | None = None) -> Scores:
-    winners, size = outcome.winners, len(outcome.classes)
+def score(held_out: HeldOutPredictions, threshold: Threshold | None = None, ranking: Ranking | None = None) -> Metrics:
+    winners, size = held_out.winners, len(held_out.classes)
     if threshold is not None and threshold.least != 0.5:
         with np.errstate(divide="ignore"):
             least = np.log(threshold.least) - np.log1p(-threshold.least)
-        called = np.where(outcome.verdicts.log_odds(threshold.label) >= least, threshold.label, 1 - threshold.label)
+        called = np.where(held_out.posterior.log_odds(threshold.label) >= least, threshold.label, 1 - threshold.label)
         winners = np.where(winners < 0, -1, called)
-    cells = outcome.truth * (size + 1) + np.where(winners < 0, size, winners)
+    cells = held_out.truth * (size + 1) + np.where(winners < 0, size, winners)
     confusion = np.bincount(cells, minlength=size * (size + 1)).reshape(size, -1)
-    baseline = Share.of(outcome.commonest == outcome.truth)
-    return Scores(outcome, ranking or Ranking.of(outcome), threshold, winners, confusion, baseline)
+    baseline = Share.of(held_out.commonest == held_out.truth)
+    return Metrics(held_out, ranking or Ranking.of(held_out), threshold, winners, confusion, baseline)
 
 
-def chance_of_gap(first: np.ndarray, second: np.ndarray) -> float:
+def mcnemar_p(first: np.ndarray, second: np.ndarray) -> float:
     """McNemar's exact test, on whether each row was right: how often luck alone would part two models so far."""
     from scipy.special import bdtr
 

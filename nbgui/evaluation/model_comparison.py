@@ -15,11 +15,11 @@ from nbgui.engine.problem import Problem
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.corpus import corpus_of
 from nbgui.errors import NbguiError
-from nbgui.evaluation.held_out import Outcome
-from nbgui.evaluation.learners import TITLES, Answers, Features, Refusal, answer_folds
-from nbgui.evaluation.metrics import Share, chance_of_gap
+from nbgui.evaluation.held_out import HeldOutPredictions
+from nbgui.evaluation.learners import TITLES, Features, FoldPredictions, Refusal, answer_folds
+from nbgui.evaluation.metrics import Share, mcnemar_p
 from nbgui.evaluation.plan import NEVER_TESTED
-from nbgui.evaluation.worker_process import run_apart
+from nbgui.evaluation.worker_process import run_in_process
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import names
 
@@ -30,7 +30,7 @@ _PLAIN_WORDS = Cleaning(True, True, False, "none", "none", "english")
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class ComparedModel:
     key: str
     title: str
     right: np.ndarray  # for each compared row
@@ -43,12 +43,12 @@ class Entry:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
-    entries: dict[str, Entry]
+class Comparison:
+    entries: dict[str, ComparedModel]
     notes: list[str]
 
     @cached_property
-    def rival(self) -> Entry | None:
+    def rival(self) -> ComparedModel | None:
         """The most accurate of scikit-learn's models."""
         return max((e for e in self.entries.values() if e.key in TITLES), key=lambda e: e.accuracy.part, default=None)
 
@@ -56,35 +56,39 @@ class Contest:
     def chance(self) -> float:
         """Of so large a gap to the rival by luck; multiplied by the number of models, as the best was picked."""
         assert self.rival is not None
-        return min(chance_of_gap(self.entries[OWN].right, self.rival.right) * (len(self.entries) - 2), 1.0)
+        return min(mcnemar_p(self.entries[OWN].right, self.rival.right) * (len(self.entries) - 2), 1.0)
 
 
-def compare(outcome: Outcome, progress: Progress = SILENT) -> Contest:
-    problem, plan, classes = outcome.problem, outcome.plan, len(outcome.classes)
-    tested, learned = sample_rows(len(outcome), _MOST_TESTED), sample_rows(len(problem), _MOST_LEARNED)
-    truth, asked_in = outcome.truth[tested], outcome.tested_in[tested]
+def compare(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Comparison:
+    problem, plan, classes = held_out.problem, held_out.plan, len(held_out.classes)
+    tested, learned = sample_rows(len(held_out), _MOST_TESTED), sample_rows(len(problem), _MOST_LEARNED)
+    truth, asked_in = held_out.truth[tested], held_out.tested_in[tested]
     progress.report(0, "Preparing the columns")
     features = _features(problem, problem.table, learned)
-    asked = _features(problem, problem.table if plan.test is None else plan.test, outcome.rows[tested])
-    job = list(TITLES), features, problem.training.labels[learned], outcome.folds[learned], asked, asked_in
+    asked = _features(problem, problem.table if plan.test is None else plan.test, held_out.rows[tested])
+    job = list(TITLES), features, problem.training.labels[learned], held_out.folds[learned], asked, asked_in
     answers, notes = _ask((*job, classes, plan.seed), list(TITLES), len(np.unique(asked_in)), progress)
 
-    loss = float(row_losses(outcome.verdicts, outcome.truth)[tested].mean())
-    entries = {OWN: Entry(OWN, "Naive Bayes", outcome.winners[tested] == truth, loss, outcome.seconds)}
+    loss = float(row_losses(held_out.posterior, held_out.truth)[tested].mean())
+    entries = {OWN: ComparedModel(OWN, "Naive Bayes", held_out.winners[tested] == truth, loss, held_out.seconds)}
     order = np.argsort(asked_in, kind="stable")  # as the answers come
     for key, parts in answers.items():
         right = np.empty(len(truth), dtype=bool)
         right[order] = np.concatenate([part.winners for part in parts]) == truth[order]
-        entries[key] = Entry(key, TITLES[key], right, _log_loss(parts, truth[order]), sum(p.seconds for p in parts))
-        if (most := features.most_rows(key)) < np.count_nonzero(outcome.folds != 0):
+        entries[key] = ComparedModel(
+            key, TITLES[key], right, _log_loss(parts, truth[order]), sum(p.seconds for p in parts)
+        )
+        if (most := features.most_rows(key)) < np.count_nonzero(held_out.folds != 0):
             notes.append(f"The {TITLES[key].lower()} learned from a sample of {most:,} rows, to save time.")
-    entries[MAJORITY] = Entry(MAJORITY, "Always the commonest class", outcome.commonest[tested] == truth, None, None)
-    if len(tested) < len(outcome):
+    entries[MAJORITY] = ComparedModel(
+        MAJORITY, "Always the commonest class", held_out.commonest[tested] == truth, None, None
+    )
+    if len(tested) < len(held_out):
         notes.append(f"All models are marked on the same sample of {len(tested):,} rows.")
-    return Contest(entries, notes)
+    return Comparison(entries, notes)
 
 
-def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: Progress = SILENT) -> Answers:
+def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: Progress = SILENT) -> FoldPredictions:
     """One model, learned from the whole problem, on every row of ``table``."""
     used = problem.used
     if not len(table) or not any(map(table.index.get, used)):
@@ -98,14 +102,14 @@ def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: 
 
 def _ask(
     job: tuple[object, ...], keys: list[str], folds: int, progress: Progress
-) -> tuple[dict[str, list[Answers]], list[str]]:
-    answers: dict[str, list[Answers]] = {key: [] for key in keys}
+) -> tuple[dict[str, list[FoldPredictions]], list[str]]:
+    answers: dict[str, list[FoldPredictions]] = {key: [] for key in keys}
     notes, done = [], 0
 
     def tick() -> None:
         progress.report(done / (folds * len(keys)), TITLES[keys[min(done // folds, len(keys) - 1)]])
 
-    for item in run_apart(answer_folds, job, tick):
+    for item in run_in_process(answer_folds, job, tick):
         if isinstance(item, Refusal):
             done += folds - len(answers.pop(item.key))
             notes.append(f"The {TITLES[item.key].lower()} was skipped: {item.reason}.")
@@ -115,7 +119,7 @@ def _ask(
     return answers, notes
 
 
-def _log_loss(parts: list[Answers], truth: np.ndarray) -> float | None:
+def _log_loss(parts: list[FoldPredictions], truth: np.ndarray) -> float | None:
     shares = [part.shares for part in parts if part.shares is not None]
     if not shares:
         return None

@@ -18,7 +18,7 @@ _MOST_FOLDS = 10_000
 
 
 @dataclass(frozen=True)
-class Plan:
+class ValidationPlan:
     method: Method = "folds"
     folds: int = 10
     holdout: float = 0.25
@@ -42,11 +42,11 @@ class Plan:
             "test": f"test file {self.test_name}",
         }[self.method]
 
-    def tests_like(self, other: "Plan") -> bool:
+    def tests_like(self, other: "ValidationPlan") -> bool:
         """Fields that the method does not read may differ."""
         return str(self) == str(other) and self.test is other.test
 
-    def deal(self, problem: Problem) -> tuple[np.ndarray, list[str]]:
+    def split(self, problem: Problem) -> tuple[np.ndarray, list[str]]:
         """The fold that tests each row, and notes. A fold's model learns from all the other rows."""
         labels = problem.training.labels
         if self.method == "test":

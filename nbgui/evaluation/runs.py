@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from nbgui.engine.settings import Settings
 from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.metrics import Scores, score
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.metrics import Metrics, score
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import ProjectState
 from nbgui.project.trained import problem_of
@@ -16,11 +16,11 @@ from nbgui.wording import listed, rounded
 @dataclass(frozen=True, eq=False)
 class Run:
     state: ProjectState
-    scores: Scores
+    scores: Metrics
 
     @property
-    def plan(self) -> Plan:
-        return self.scores.outcome.plan
+    def plan(self) -> ValidationPlan:
+        return self.scores.held_out.plan
 
     def restored(self, state: ProjectState) -> ProjectState:
         """``state`` with this run's table and settings."""
@@ -28,12 +28,12 @@ class Run:
 
     def changes_from(self, earlier: "Run | None") -> str:
         if earlier is None:
-            return f"First run: {self.scores.outcome.method}"
+            return f"First run: {self.scores.held_out.method}"
         now, before = self.state, earlier.state
         found = [] if now.table is before.table else ["the table was changed"]
         found += [] if now.target == before.target else [f"target {now.target}"]
         found += [*_setting_changes(before.settings, now.settings), *self._kind_changes(earlier)]
-        found += [] if self.plan.tests_like(earlier.plan) else [self.scores.outcome.method]
+        found += [] if self.plan.tests_like(earlier.plan) else [self.scores.held_out.method]
         text = listed(found, 4) or "nothing changed"
         return text[0].upper() + text[1:]
 
@@ -61,5 +61,5 @@ def _setting_changes(before: Settings, now: Settings) -> list[str]:
     return [text for name, text in words.items() if getattr(before, name) != getattr(now, name)]
 
 
-def make_run(state: ProjectState, plan: Plan, progress: Progress = SILENT) -> Run:
+def make_run(state: ProjectState, plan: ValidationPlan, progress: Progress = SILENT) -> Run:
     return Run(state, score(evaluate(problem_of(state), plan, progress)))

@@ -13,7 +13,7 @@ from nbgui.errors import NbguiError
 _POLL = 0.05  # seconds
 
 
-def run_apart(
+def run_in_process(
     work: Callable[..., Iterator[Any]], arguments: tuple[Any, ...], tick: Callable[[], None]
 ) -> Iterator[Any]:
     """What ``work`` yields. ``tick`` is called while waiting; if it raises, the process is killed."""

@@ -2,30 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 
-from nbgui.engine.explain.counterfactuals import Flip
+from nbgui.engine.explain.counterfactuals import Counterfactual
 from nbgui.engine.explain.explanation import Explanation
-from nbgui.figures.shapes import Shape, Stroke, Words, fitted
+from nbgui.figures.shapes import Shape, Stroke, TextShape, fitted
 from nbgui.palette import Palette
 from nbgui.wording import percent
 
 _WIDTH, _HEAD, _LINE = 900, 56, 28
 
 
-def size_for(flips: Sequence[Flip]) -> tuple[int, int]:
+def size_for(flips: Sequence[Counterfactual]) -> tuple[int, int]:
     return _WIDTH, _HEAD + _LINE * len(flips)
 
 
-def flip_shapes(explanation: Explanation, flips: Sequence[Flip], palette: Palette) -> Iterator[Shape]:
+def counterfactual_shapes(
+    explanation: Explanation, flips: Sequence[Counterfactual], palette: Palette
+) -> Iterator[Shape]:
     model = explanation.model
     title = f"What would flip {model.target} = {explanation.prediction or 'undecided'}"
-    yield Words(16, 22, fitted(title, _WIDTH - 32, 15), palette.text, "left", 15, True)
+    yield TextShape(16, 22, fitted(title, _WIDTH - 32, 15), palette.text, "left", 15, True)
     for place, flip in enumerate(flips):
         y, change = _HEAD + _LINE * place, flip.change
         yield Stroke([(16, y - _LINE / 2), (_WIDTH - 16, y - _LINE / 2)], palette.line)
-        yield Words(16, y, fitted(change.column, 170, 12), palette.text, "left", 12, True)
+        yield TextShape(16, y, fitted(change.column, 170, 12), palette.text, "left", 12, True)
         move = f"{fitted(change.old or 'empty', 160, 12)}  →  {fitted(change.shown, 160, 12)}"
-        yield Words(200, y, move, palette.text, "left", 12)
-        yield Words(700, y, fitted(model.classes[flip.winner], 150, 12), palette.text, "right", 12)
+        yield TextShape(200, y, move, palette.text, "left", 12)
+        yield TextShape(700, y, fitted(model.classes[flip.winner], 150, 12), palette.text, "right", 12)
         yield Stroke([(716, y), (820, y)], palette.raised, 8)
         yield Stroke([(716, y), (716 + 104 * flip.probability, y)], palette.of_class(flip.winner), 8)
-        yield Words(_WIDTH - 16, y, percent(flip.probability), palette.text, "right", 12)
+        yield TextShape(_WIDTH - 16, y, percent(flip.probability), palette.text, "right", 12)

@@ -45,7 +45,7 @@ def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
     ]
     axes.set_xticks(starts + model.priors / 2, names, color=sheet.palette.text)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Prior", ylabel=f"Likelihood of {shortened(term.value, 20)}")
-    evidence = rounded(float(np.exp(answer.verdicts.log_evidence[0])), 3)
+    evidence = rounded(float(np.exp(answer.posterior.log_evidence[0])), 3)
     axes.set_title(f"Dark area, {shortened(term.value, 20)}: {evidence} (the evidence)", loc="left")
     return figure
 

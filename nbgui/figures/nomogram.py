@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.engine.explain.explanation import Explanation
-from nbgui.engine.explain.nomogram import Line, Nomogram, reading
-from nbgui.figures.shapes import Dot, Shape, Shelf, Stroke, Words, fitted
+from nbgui.engine.explain.nomogram import Nomogram, NomogramLine, reading
+from nbgui.figures.shapes import Dot, Shape, Shelf, Stroke, TextShape, fitted
 from nbgui.palette import Palette
 from nbgui.wording import counted, percent, rounded
 
@@ -71,13 +71,13 @@ class Chart:
     height: float
 
     @cached_property
-    def lines(self) -> tuple[Line, ...]:
+    def lines(self) -> tuple[NomogramLine, ...]:
         """Those that fit; the others are summed."""
         lines, room = self.nomogram.lines, int((self.height - _HEAD - _FOOT) // _LANE[0]) - 1
         return lines if len(lines) <= room else lines[: max(room - 1, 1)]
 
     @cached_property
-    def rest(self) -> tuple[Line, ...]:
+    def rest(self) -> tuple[NomogramLine, ...]:
         return self.nomogram.lines[len(self.lines) :]
 
     @cached_property
@@ -153,15 +153,15 @@ class Chart:
         more, less = (
             f"“{fitted(nomogram.model.classes[c], self.width / 6)}”" for c in (nomogram.label, nomogram.rival)
         )
-        yield Words(ruler.left - _GUTTER, 11, f"← favours {less}", palette.text, "left", 12, True)
-        yield Words(ruler.right + _GUTTER, 11, f"favours {more} →", palette.text, "right", 12, True)
+        yield TextShape(ruler.left - _GUTTER, 11, f"← favours {less}", palette.text, "left", 12, True)
+        yield TextShape(ruler.right + _GUTTER, 11, f"favours {more} →", palette.text, "right", 12, True)
         note = ", squeezed towards the ends" * (ruler.squeezed and self.width > 900)
-        yield Words((ruler.left + ruler.right) / 2, 11, f"Points (log odds){note}", palette.muted)
-        yield Words(self.width - 10, 32, "Points", palette.muted, "right")
+        yield TextShape((ruler.left + ruler.right) / 2, 11, f"Points (log odds){note}", palette.muted)
+        yield TextShape(self.width - 10, 32, "Points", palette.muted, "right")
         ends = [end for end in (-np.inf, np.inf) if any((line.points == end).any() for line in self.lines)]
         for x, text in [*ruler.ticks(), *((float(ruler.at(end)), signed(end)) for end in ends)]:
             yield Stroke([(x, _HEAD - 2), (x, foot - 2)], palette.muted if text == "0" else palette.raised, 1, 0.8)
-            yield Words(x, 32, text, palette.muted)
+            yield TextShape(x, 32, text, palette.muted)
         for index, line in enumerate(self.lines):
             if line.values:
                 yield from self._track(index, palette)
@@ -171,9 +171,11 @@ class Chart:
             yield Stroke([(zero, y), (end, y)], palette.of_class(label), 6, 0.75)
         for x, text in self._totals.ticks():
             yield Stroke([(x, y - 9), (x, y - 5)], palette.muted)
-            yield Words(x, y - 18, text, palette.muted)
-        yield Words(10, y - 16, "Total", palette.text, "left", 13, True)
-        yield Words(10, y + 18, fitted(f"Probability of {more}", self._names + 40, 13), palette.text, "left", 13, True)
+            yield TextShape(x, y - 18, text, palette.muted)
+        yield TextShape(10, y - 16, "Total", palette.text, "left", 13, True)
+        yield TextShape(
+            10, y + 18, fitted(f"Probability of {more}", self._names + 40, 13), palette.text, "left", 13, True
+        )
 
     def _track(self, index: int, palette: Palette) -> Iterator[Shape]:
         line, (xs, ys), zero = self.lines[index], self.stops[index], float(self.ruler.at(0))
@@ -193,13 +195,13 @@ class Chart:
             for gap in (x + np.sign(zero - x) * away for away in (14, 22)):
                 yield Stroke([(gap - 2, ys[0] + 6), (gap + 2, ys[-1] - 6)], palette.surface, 3.5)
         if not any(line.reach):
-            yield Words(zero + 16, ys[0], "every value adds the same", palette.muted, "left")
+            yield TextShape(zero + 16, ys[0], "every value adds the same", palette.muted, "left")
         for x in np.unique(xs if len(xs) < 100 else (xs / 3).round() * 3) if line.labels else ():
             yield Stroke([(x, ys[0] - 3.5), (x, ys[0] + 3.5)], palette.muted, 1.2)
         for stop, (text, side) in self._labels[index].items():
             x, y = xs[stop], ys[stop]
             yield Stroke([(x, y), (x, y + side * 5)], palette.muted)
-            yield Words(x, y + side * (12 if line.runs[-1] else 14), text, palette.muted)
+            yield TextShape(x, y + side * (12 if line.runs[-1] else 14), text, palette.muted)
 
     def _colour(self, points: float, palette: Palette) -> str:
         favoured = self.nomogram.label if points > 0 else self.nomogram.rival
@@ -225,12 +227,12 @@ class Chart:
         for share, points in nomogram.probability_scale(explanation).items():
             if abs(points) < self._totals.high and shelf.takes(x := float(self._totals.at(points)), f"{share:.1%}"):
                 yield Stroke([(x, y + 5), (x, y + 9)], palette.muted)
-                yield Words(x, y + 18, f"{100 * share:g}%", palette.muted)
+                yield TextShape(x, y + 18, f"{100 * share:g}%", palette.muted)
         if not math.isnan(total):
             yield Dot(float(self._totals.at(total)), y, 8, palette.text, palette.surface)
-        share_text = "–" if explanation.winner is None else percent(explanation.posterior[nomogram.label])
+        share_text = "–" if explanation.winner is None else percent(explanation.probabilities[nomogram.label])
         for down, text in ((-16, signed(total)), (18, share_text)):
-            yield Words(self.width - 10, y + down, text, palette.text, "right", 14, True)
+            yield TextShape(self.width - 10, y + down, text, palette.text, "right", 14, True)
 
     def _marker(
         self,
@@ -244,9 +246,9 @@ class Chart:
     ) -> Iterator[Shape]:
         """Without ``y`` it is fixed, and drawn as a bar."""
         middle, x = self.middle(index), float(self.ruler.at(points))
-        yield Words(10, middle - 8, fitted(name, self._names, 13), palette.text, "left", 13, True)
-        yield Words(10, middle + 9, fitted(value, self._names, 12), palette.muted, "left", 12)
-        yield Words(self.width - 10, middle, signed(points), palette.text, "right", 13)
+        yield TextShape(10, middle - 8, fitted(name, self._names, 13), palette.text, "left", 13, True)
+        yield TextShape(10, middle + 9, fitted(value, self._names, 12), palette.muted, "left", 12)
+        yield TextShape(self.width - 10, middle, signed(points), palette.text, "right", 13)
         if y is None:
             yield Stroke([(float(self.ruler.at(0)), middle), (x, middle)], self._colour(points, palette), 7, 0.55)
             beyond = 6 * np.sign(x - np.clip(x, self.ruler.left, self.ruler.right))  # an arrow, where it runs off
@@ -260,14 +262,14 @@ class Chart:
         return [*self.scales(palette), *self.markers(palette, explanation, {})]
 
 
-def _worth_a_label(line: Line, xs: np.ndarray) -> list[int]:
+def _worth_a_label(line: NomogramLine, xs: np.ndarray) -> list[int]:
     """The roundest numbers first; of categories, the two outermost and then an even spread."""
     if not (line.values and any(line.reach)):
         return []
-    if line.labels or line.numbers is None or line.dial is None:
+    if line.labels or line.numbers is None or line.sweep is None:
         order = np.argsort(xs, kind="stable")
         return [*dict.fromkeys([int(order[0]), int(order[-1]), *order[:: len(xs) // _MOST_LABELS + 1].tolist()])]
-    steps = np.round(line.numbers / line.dial.step)
+    steps = np.round(line.numbers / line.sweep.step)
     tiers = [np.flatnonzero(steps % size == 0) for size in (100, 50, 10, 5, 1)]
     rounder = [stop for tier in tiers if len(tier) <= _MOST_LABELS for stop in tier.tolist()]
     return [*dict.fromkeys([*rounder, 0, len(xs) - 1])]

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from nbgui.evaluation.curves import Learning, calibration
-from nbgui.evaluation.metrics import Scores
+from nbgui.evaluation.metrics import Metrics
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import shortened
 
@@ -26,19 +26,19 @@ def _square(sheet: Sheet, title: str, across: str, up: str, diagonal: bool = Tru
     return figure, axes
 
 
-def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
+def _draw_threshold_curves(sheet: Sheet, axes: Axes, scores: Metrics, roc: bool) -> None:
     """A curve for each of the largest classes, with a dot where the present predictions lie."""
-    sweeps, classes = scores.ranking.sweeps, scores.outcome.titles
+    curves, classes = scores.ranking.roc, scores.held_out.titles
     most = int(np.clip((sheet.height - 130) // 16, 3, _MOST_CLASSES))  # as many as the legend has room for
-    labels = sorted(sorted(sweeps, key=lambda label: -scores.support[label])[:most])
-    labels = [scores.threshold.label] if scores.threshold and sweeps else labels
+    labels = sorted(sorted(curves, key=lambda label: -scores.support[label])[:most])
+    labels = [scores.threshold.label] if scores.threshold and curves else labels
     handles = []
     for label in labels:
-        sweep = sweeps[label]
-        kept = np.unique(np.linspace(0, len(sweep.hits) - 1, _MOST_POINTS).astype(int))
+        counts = curves[label]
+        kept = np.unique(np.linspace(0, len(counts.hits) - 1, _MOST_POINTS).astype(int))
         right = scores.confusion[label, label]
-        hits = np.append(sweep.hits[kept], right)
-        alarms = np.append(sweep.false_alarms[kept], scores.called[label] - right)
+        hits = np.append(counts.hits[kept], right)
+        alarms = np.append(counts.false_alarms[kept], scores.called[label] - right)
         with np.errstate(invalid="ignore"):
             x, y = (alarms / alarms[-2], hits / hits[-2]) if roc else (hits / hits[-2], hits / (hits + alarms))
         style = sheet.line_style(label)
@@ -46,34 +46,34 @@ def _draw_sweeps(sheet: Sheet, axes: Axes, scores: Scores, roc: bool) -> None:
             style["linestyle"] = "-"
         handles += axes.plot(x[:-1], y[:-1], linewidth=1.6, **style)
         axes.plot(x[-1], y[-1], markersize=7, markeredgecolor=sheet.palette.surface, **sheet.marker_style(label))
-    texts = [shortened(classes[c], 24) + (f"  AUC {sweeps[c].pairs.value:.3f}" if roc else "") for c in labels]
-    cut = f"{len(labels)} largest classes" if len(sweeps) > most else None
+    texts = [shortened(classes[c], 24) + (f"  AUC {curves[c].pairs.value:.3f}" if roc else "") for c in labels]
+    cut = f"{len(labels)} largest classes" if len(curves) > most else None
     if handles:
-        place = "lower right" if roc else "lower left"
-        axes.legend(handles, texts, loc=place, fontsize=8, title=cut, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]
+        corner = "lower right" if roc else "lower left"
+        axes.legend(handles, texts, loc=corner, fontsize=8, title=cut, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]
 
 
-def roc_figure(sheet: Sheet, scores: Scores) -> Figure:
+def roc_figure(sheet: Sheet, scores: Metrics) -> Figure:
     figure, axes = _square(
         sheet, "ROC: towards the top left is better", "Other rows wrongly called the class", "Recall"
     )
-    _draw_sweeps(sheet, axes, scores, roc=True)
+    _draw_threshold_curves(sheet, axes, scores, roc=True)
     return figure
 
 
-def precision_figure(sheet: Sheet, scores: Scores) -> Figure:
+def precision_figure(sheet: Sheet, scores: Metrics) -> Figure:
     figure, axes = _square(sheet, "Precision and recall: towards the top right is better", "Recall", "Precision", False)
-    _draw_sweeps(sheet, axes, scores, roc=False)
+    _draw_threshold_curves(sheet, axes, scores, roc=False)
     return figure
 
 
-def calibration_figure(sheet: Sheet, scores: Scores) -> Figure:
+def calibration_figure(sheet: Sheet, scores: Metrics) -> Figure:
     label = scores.threshold.label if scores.threshold else None
-    what = "the predicted class" if label is None else shortened(scores.outcome.titles[label], 24)
+    what = "the predicted class" if label is None else shortened(scores.held_out.titles[label], 24)
     title = "Calibration: honest probabilities lie on the line"
     across = ("\n" if sheet.width < 450 else " ").join([f"Probability given to {what}", "(larger dots hold more rows)"])
     figure, axes = _square(sheet, title, across, "Rows that had it")
-    found, colour = calibration(scores.outcome, label), sheet.palette.of_class(label)
+    found, colour = calibration(scores.held_out, label), sheet.palette.of_class(label)
     axes.plot(found.said, found.found, color=colour, linewidth=1.2)
     axes.scatter(found.said, found.found, 10 + 110 * found.rows / found.rows.max(initial=1), colour, clip_on=False)
     return figure

@@ -19,7 +19,7 @@ class Dot(NamedTuple):
     edge: str
 
 
-class Words(NamedTuple):
+class TextShape(NamedTuple):
     x: float
     y: float  # of their middle
     text: str
@@ -29,7 +29,7 @@ class Words(NamedTuple):
     strong: bool = False
 
 
-Shape = Stroke | Dot | Words
+Shape = Stroke | Dot | TextShape
 
 
 def text_width(text: str, size: int = 11) -> float:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from nbgui.engine.likelihoods.text.word_ranking import Words
+from nbgui.engine.likelihoods.text.word_ranking import WordRanking
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import rounded_ratio, shortened
 
 _LINE = 15  # pixels
 
 
-def words_figure(sheet: Sheet, words: Words, classes: Sequence[str]) -> Figure:
+def words_figure(sheet: Sheet, words: WordRanking, classes: Sequence[str]) -> Figure:
     """Each class gets an equal share of the lines."""
     lines = max(int((sheet.height - 75) / _LINE), 2)
     groups = [found for label in range(len(classes)) if len(found := words.telling(label, lines))][:lines]

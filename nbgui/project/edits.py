@@ -8,7 +8,7 @@ from nbgui.data import editing
 from nbgui.data.cells import clean
 from nbgui.data.infer.kinds import guess_target
 from nbgui.data.table import Table
-from nbgui.engine.diagnostics.data_checks import Spoiler
+from nbgui.engine.diagnostics.data_checks import DataFlaw
 from nbgui.engine.likelihoods import KINDS
 from nbgui.project.state import ProjectState, SavedQuery, Source
 
@@ -51,19 +51,19 @@ def rekeyed(items: Mapping[str, T], old: str, new: str) -> dict[str, T]:
     return {new if key == old else key: value for key, value in items.items()}
 
 
-def mended(state: ProjectState, spoiler: Spoiler) -> ProjectState:
+def mended(state: ProjectState, flaw: DataFlaw) -> ProjectState:
     table = state.table
     assert table is not None
-    if spoiler.rows is None:
-        ignoring = state.settings.with_columns(dict.fromkeys(spoiler.columns, KINDS["ignore"]))
+    if flaw.rows is None:
+        ignoring = state.settings.with_columns(dict.fromkeys(flaw.columns, KINDS["ignore"]))
         state = replace(state, settings=ignoring)
-        if spoiler.mend == "ignore":
+        if flaw.mend == "ignore":
             return state
         table = editing.with_column(
-            table, len(table.columns), editing.ranges_of(table[spoiler.columns[0]], _TARGET_RANGES)
+            table, len(table.columns), editing.ranges_of(table[flaw.columns[0]], _TARGET_RANGES)
         )
         return with_table(state, table).with_target(table.names[-1])
-    if spoiler.mend == "remove rows":
-        return with_table(state, editing.without_rows(table, spoiler.rows))
-    blanked = {name: editing.blanked(table[name], spoiler.rows) for name in spoiler.columns}
+    if flaw.mend == "remove rows":
+        return with_table(state, editing.without_rows(table, flaw.rows))
+    blanked = {name: editing.blanked(table[name], flaw.rows) for name in flaw.columns}
     return with_table(state, editing.replacing_columns(table, blanked))

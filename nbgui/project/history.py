@@ -12,15 +12,15 @@ _DEPTH = 200
 
 
 @dataclass(frozen=True)
-class Change:
+class HistoryEntry:
     title: str
     state: ProjectState
 
 
 class History:
     def __init__(self, state: ProjectState) -> None:
-        self._done = [Change("", state)]
-        self._undone: list[Change] = []
+        self._done = [HistoryEntry("", state)]
+        self._undone: list[HistoryEntry] = []
 
     @property
     def state(self) -> ProjectState:
@@ -38,7 +38,7 @@ class History:
         """With ``merge``, a run of changes under one title, such as a slider's, is one step."""
         if merge and not self._undone and self.undo_title == title:
             self._done.pop()
-        self._done = [*self._done[-_DEPTH:], Change(title, state)]
+        self._done = [*self._done[-_DEPTH:], HistoryEntry(title, state)]
         self._undone.clear()
 
     def undo(self) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.engine.diagnostics.ranking import separation
 from nbgui.engine.model import Model
-from nbgui.engine.problem import Problem, pose
+from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
@@ -30,7 +30,7 @@ def problem_of(state: ProjectState) -> Problem:
         raise NbguiError("This project was saved without its rows, so it cannot learn again. Open the table itself.")
     if state.target is None:
         raise NbguiError("There is no target yet. Mark the column that you want to predict.")
-    return pose(state.table, state.target, state.settings)
+    return make_problem(state.table, state.target, state.settings)
 
 
 def train_state(state: ProjectState, stored: Model | None = None, progress: Progress = SILENT) -> Trained:

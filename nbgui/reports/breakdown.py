@@ -33,7 +33,7 @@ _SHORT_VALUE = 12  # characters
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class BreakdownLine:
     """A factor of the product: the prior, a column, or a part of a column."""
 
     title: str
@@ -61,18 +61,20 @@ class Breakdown:
         self.rival = explanation.ranking[1] if rival is None or rival == self.leader else rival
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[BreakdownLine]:
         model = self.explanation.model
         priors = model.prior_fractions()
-        lines = [Line("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)]
+        lines = [BreakdownLine("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)]
         for term in self.explanation.terms:
             title = set_apart(term.column) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
             title += f"  ({term.working.reading})" if term.working.reading else ""
             lines.append(
-                Line(title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level)
+                BreakdownLine(
+                    title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level
+                )
             )
             lines += [
-                Line(
+                BreakdownLine(
                     f"    {p.label}",
                     p.log_likelihood,
                     term.weighted(p.log_likelihood),
@@ -100,7 +102,7 @@ class Breakdown:
         headers = ["Step", *(classes[label] for label in self.labels), "Favours"]
         return Grid(headers, len(self.lines) + len(totals), cell, class_headers(1, self.labels))
 
-    def _title(self, line: Line) -> Cell:
+    def _title(self, line: BreakdownLine) -> Cell:
         term = line.term
         if term is None:
             return Cell(line.title, tip="How common each class is, before any column is read")
@@ -115,7 +117,7 @@ class Breakdown:
             return Cell(line.title + _DENSITY, tip=tip, keeps=keeps + len(_DENSITY))
         return Cell(line.title, keeps=keeps)
 
-    def _factor(self, line: Line, label: int) -> Cell:
+    def _factor(self, line: BreakdownLine, label: int) -> Cell:
         if line.term is not None and not line.term.used:
             return Cell("–", 0.0 if self.notation == "logs" else 1.0, "muted", "Skipped: it adds nothing to any class")
         cell = probability_cell(line.log[label], self.notation, line.fractions(label) if line.fractions else None)
@@ -123,7 +125,7 @@ class Breakdown:
             cell = self._weighted(cell, line, line.term, label)
         return cell._replace(link=True)
 
-    def _weighted(self, cell: Cell, line: Line, term: Term, label: int) -> Cell:
+    def _weighted(self, cell: Cell, line: BreakdownLine, term: Term, label: int) -> Cell:
         """A weight multiplies the log, so it is the probability's power."""
         text, result = cell.text, probability_cell(line.added[label], self.notation)
         tip = f"With its weight, {result.text}."
@@ -141,7 +143,7 @@ class Breakdown:
         pulls = (abs(log_odds(line.added, self.leader, self.rival)) for line in self.lines)
         return max((pull for pull in pulls if math.isfinite(pull)), default=0) or 1
 
-    def _favours(self, line: Line) -> Cell:
+    def _favours(self, line: BreakdownLine) -> Cell:
         if line.term is not None and not line.term.used:
             return Cell(f"skipped: {WHY_SKIPPED[line.term.status]}", tone="muted")
         pull = log_odds(line.added, self.leader, self.rival)
@@ -157,19 +159,19 @@ class Breakdown:
         )
 
     def _totals(self) -> list[list[Cell]]:
-        explanation, verdicts = self.explanation, self.explanation.verdicts
+        explanation, posterior = self.explanation, self.explanation.posterior
         logs = self.notation == "logs"
         joint = [probability_cell(explanation.log_joint[c], self.notation)._replace(tone="strong") for c in self.labels]
         rows = [[Cell("Sum of logs" if logs else "Product", tone="strong"), *joint, Cell()]]
         if explanation.winner is None:
             return [*rows, [Cell("Posterior", tone="strong"), *(Cell("–") for _ in self.labels), Cell("undecided")]]
-        evidence = float(verdicts.log_evidence[0])
+        evidence = float(posterior.log_evidence[0])
         if logs:
             title = f"− log of all products' sum ({rounded_log(evidence)})"
         else:
             title = f"÷ sum of all products ({rounded_exp(evidence)})"
-        normalised = [probability_cell(verdicts.log_posterior[0, label], self.notation) for label in self.labels]
-        shares = [Cell(percent(p), p, "strong") for p in explanation.posterior[self.labels].tolist()]
+        normalised = [probability_cell(posterior.log_probabilities[0, label], self.notation) for label in self.labels]
+        shares = [Cell(percent(p), p, "strong") for p in explanation.probabilities[self.labels].tolist()]
         return [
             *rows,
             [
@@ -194,9 +196,8 @@ def class_name(model: Model, label: int) -> str:
 def verdict_line(explanation: Explanation) -> str:
     if explanation.winner is None:
         return f"{explanation.model.target} is undecided"
-    return (
-        f"{explanation.model.target} = {explanation.prediction} ({percent(explanation.posterior[explanation.winner])})"
-    )
+    share = percent(explanation.probabilities[explanation.winner])
+    return f"{explanation.model.target} = {explanation.prediction} ({share})"
 
 
 def matches_line(explanation: Explanation, problem: Problem, rows: np.ndarray) -> str:

@@ -35,14 +35,14 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Facts:
+class FactList:
     """Names, each with its value beside it."""
 
     lines: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     """Every row is printed, so cut a long grid first. A wide one is split, with its first column in each part."""
 
     grid: Grid
@@ -62,7 +62,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Formula:
+class FormulaBlock:
     """In matplotlib's TeX, without the dollars. It must hold no text of the user's."""
 
     tex: str
@@ -97,7 +97,9 @@ class PageBreak:
     pass
 
 
-Block = Heading | Paragraph | Facts | Table | Figure | Formula | AnswerLines | Beside | Together | PageBreak
+Block = (
+    Heading | Paragraph | FactList | TableBlock | Figure | FormulaBlock | AnswerLines | Beside | Together | PageBreak
+)
 
 
 @dataclass(frozen=True)

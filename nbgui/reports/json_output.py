@@ -32,7 +32,7 @@ def explanation_json(explanation: Explanation) -> Json:
     model = explanation.model
     return {
         "prediction": explanation.prediction,
-        "posterior": None if explanation.winner is None else _by_class(model, explanation.posterior),
+        "posterior": None if explanation.winner is None else _by_class(model, explanation.probabilities),
         "log_prior": _by_class(model, model.log_priors),
         "log_joint": _by_class(model, explanation.log_joint),
         "terms": [

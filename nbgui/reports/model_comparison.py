@@ -9,9 +9,9 @@ from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.model import Model
-from nbgui.evaluation.learners import Answers
-from nbgui.evaluation.metrics import Scores, chance_of_gap
-from nbgui.evaluation.model_comparison import OWN, Contest
+from nbgui.evaluation.learners import FoldPredictions
+from nbgui.evaluation.metrics import Metrics, mcnemar_p
+from nbgui.evaluation.model_comparison import OWN, Comparison
 from nbgui.reports.data_tables import data_cell
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.scores import interval
@@ -20,7 +20,7 @@ from nbgui.wording import duration, percent
 _BEYOND_LUCK = 0.05
 
 
-def contest_grid(contest: Contest) -> Grid:
+def comparison_grid(comparison: Comparison) -> Grid:
     rows = [
         [
             Cell(entry.title, tone="strong" if entry.key == OWN else ""),
@@ -31,7 +31,7 @@ def contest_grid(contest: Contest) -> Grid:
             else Cell(f"{entry.log_loss:.4f}", entry.log_loss),
             Cell() if entry.seconds is None else Cell(duration(entry.seconds), entry.seconds),
         ]
-        for entry in sorted(contest.entries.values(), key=lambda entry: -entry.accuracy.part)
+        for entry in sorted(comparison.entries.values(), key=lambda entry: -entry.accuracy.part)
     ]
     return Grid.of(["Model", "Accuracy", "95% interval", "Log loss", "Time"], rows)
 
@@ -45,18 +45,18 @@ def _points(gap: float) -> str:
     return f"{abs(gap) * 100:.{1 if abs(gap) >= 0.001 else 3}f} points"
 
 
-def contest_verdict(contest: Contest) -> str:
-    if (rival := contest.rival) is None:
+def comparison_verdict(comparison: Comparison) -> str:
+    if (rival := comparison.rival) is None:
         return "No other model could be run."
-    gap, name = rival.accuracy.value - contest.entries[OWN].accuracy.value, f"the {rival.title.lower()}"
+    gap, name = rival.accuracy.value - comparison.entries[OWN].accuracy.value, f"the {rival.title.lower()}"
     if not gap:
         return f"Naive Bayes is exactly as accurate as the best of the others, {name}."
     if gap > 0:
-        return f"T{name[1:]} is ahead of Naive Bayes by {_points(gap)}, {_luck(contest.chance)}."
-    return f"Naive Bayes is ahead of the best of the others, {name}, by {_points(gap)}, {_luck(contest.chance)}."
+        return f"T{name[1:]} is ahead of Naive Bayes by {_points(gap)}, {_luck(comparison.chance)}."
+    return f"Naive Bayes is ahead of the best of the others, {name}, by {_points(gap)}, {_luck(comparison.chance)}."
 
 
-def contest_json(contest: Contest) -> dict[str, Any]:
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
     return {
         entry.key: {
             "accuracy": entry.accuracy.value,
@@ -64,12 +64,12 @@ def contest_json(contest: Contest) -> dict[str, Any]:
             "log_loss": entry.log_loss,
             "seconds": entry.seconds,
         }
-        for entry in contest.entries.values()
+        for entry in comparison.entries.values()
         if entry.key != OWN
     }
 
 
-def answers_grid(table: Table, classes: Sequence[str], answers: Answers) -> Grid:
+def answers_grid(table: Table, classes: Sequence[str], answers: FoldPredictions) -> Grid:
     """Another model's predictions, before the input's columns."""
     shares = np.zeros((len(table), 0)) if answers.shares is None else answers.shares
     added = ["prediction", *(f"P({name})" for name in classes[: shares.shape[1]])]
@@ -103,7 +103,7 @@ def tuning_grid(model: Model) -> Grid:
     return Grid.of(["Column", "Kind", "Weight", ""], rows)
 
 
-def before_and_after(plain: Scores, tuned: Scores) -> tuple[Grid, str]:
+def before_and_after(plain: Metrics, tuned: Metrics) -> tuple[Grid, str]:
     rows = [
         [
             Cell(title, tone="strong"),
@@ -114,6 +114,6 @@ def before_and_after(plain: Scores, tuned: Scores) -> tuple[Grid, str]:
         for title, each in (("Before", plain), ("After", tuned))
     ]
     gap = tuned.accuracy.value - plain.accuracy.value
-    chance = chance_of_gap(*(each.winners == each.outcome.truth for each in (plain, tuned)))
+    chance = mcnemar_p(*(each.winners == each.held_out.truth for each in (plain, tuned)))
     moved = f"{'rose' if gap > 0 else 'fell'} by {_points(gap)}, {_luck(chance)}" if gap else "stayed the same"
     return Grid.of(["Held out", "Accuracy", "Log loss", "AUC"], rows), f"Accuracy {moved}."

@@ -31,7 +31,7 @@ def prediction_headers(table: Table, predictions: Predictions) -> list[str]:
 
 def predictions_grid(table: Table, predictions: Predictions) -> Grid:
     headers = prediction_headers(table, predictions)
-    verdicts, inputs, last = predictions.verdicts, len(table.columns), len(headers) - 1
+    posterior, inputs, last = predictions.posterior, len(table.columns), len(headers) - 1
 
     def cell(row: int, column: int) -> Cell:
         if column < inputs:
@@ -39,12 +39,12 @@ def predictions_grid(table: Table, predictions: Predictions) -> Grid:
             known = source.spellings is None and not source.missing[row]
             return Cell(source.text(row), float(source.values[row]) if known else None)
         if column == last:
-            return Cell(predictions.row_note(row), tone="warning" if verdicts.undecided[row] else "muted")
-        if verdicts.undecided[row]:
+            return Cell(predictions.row_note(row), tone="warning" if posterior.undecided[row] else "muted")
+        if posterior.undecided[row]:
             return Cell()
         if column == inputs:
-            return Cell(predictions.label(row), tone="strong", label=int(verdicts.winners[row]))
-        share = float(verdicts.posterior[row, column - inputs - 1])
+            return Cell(predictions.label(row), tone="strong", label=int(posterior.winners[row]))
+        share = float(posterior.probabilities[row, column - inputs - 1])
         return Cell(percent(share), share)
 
     def sort_keys(column: int) -> np.ndarray:
@@ -55,8 +55,8 @@ def predictions_grid(table: Table, predictions: Predictions) -> Grid:
             return text_ranks([*source.spellings.labels, ""])[source.values]
         if column == last:
             return text_ranks(_notes(predictions, slice(0, len(table)), str))
-        keys = verdicts.winners if column == inputs else verdicts.log_posterior[:, column - inputs - 1]
-        return np.where(verdicts.undecided, np.nan, keys)
+        keys = posterior.winners if column == inputs else posterior.log_probabilities[:, column - inputs - 1]
+        return np.where(posterior.undecided, np.nan, keys)
 
     return Grid(headers, len(table), cell, class_headers(inputs + 1, range(len(predictions.model.classes))), sort_keys)
 
@@ -70,17 +70,17 @@ def export_predictions(table: Table, predictions: Predictions, path: Path, progr
 
 
 def _sheet_rows(table: Table, predictions: Predictions) -> Iterator[tuple[Value, ...]]:
-    verdicts = predictions.verdicts
+    posterior = predictions.posterior
     classes = [*map(number_if_exact, predictions.model.classes), ""]
     numeric = [holds_numbers(column) for column in table.columns]
     step = max(_CELLS_A_BLOCK // (len(numeric) + len(classes)), 100)
     for start in range(0, len(table), step):
         rows = slice(start, start + step)
-        shares = verdicts.posterior[rows].astype(object)
-        shares[verdicts.undecided[rows]] = ""
+        shares = posterior.probabilities[rows].astype(object)
+        shares[posterior.undecided[rows]] = ""
         yield from zip(
             *map(_sheet_values, table.take(rows).columns, numeric),
-            [classes[winner] for winner in verdicts.winners[rows].tolist()],
+            [classes[winner] for winner in posterior.winners[rows].tolist()],
             *shares.T.tolist(),
             _notes(predictions, rows, str),
             strict=True,
@@ -106,11 +106,11 @@ def csv_blocks(
     table: Table, predictions: Predictions, field: Callable[[str], str] = csv_field, progress: Progress = SILENT
 ) -> Iterator[str]:
     """CSV text, many rows at a time. It is built by columns, so that each distinct text is quoted once."""
-    verdicts, classes = predictions.verdicts, predictions.model.classes
+    posterior, classes = predictions.posterior, predictions.model.classes
     writers: list[Writer] = [
         *(_column_writer(column, field) for column in table.columns),
-        _coded_writer(verdicts.winners, [*map(field, classes)]),
-        *(_share_writer(verdicts.posterior[:, label], verdicts.undecided) for label in range(len(classes))),
+        _coded_writer(posterior.winners, [*map(field, classes)]),
+        *(_share_writer(posterior.probabilities[:, label], posterior.undecided) for label in range(len(classes))),
         lambda rows: _notes(predictions, rows, field),
     ]
     yield ",".join(map(field, prediction_headers(table, predictions))) + "\n"
@@ -152,10 +152,10 @@ def _share_writer(shares: np.ndarray, undecided: np.ndarray) -> Writer:
 
 def _notes(predictions: Predictions, rows: slice, field: Callable[[str], str]) -> list[str]:
     """Rows that skip the same columns share a note, which is worded once."""
-    verdicts = predictions.verdicts
+    posterior = predictions.posterior
     flagged = np.flatnonzero(predictions.flagged[rows])
     places = flagged + rows.start
-    unusual = verdicts.undecided[places] | verdicts.tied[places]
+    unusual = posterior.undecided[places] | posterior.tied[places]
     patterns = np.column_stack([unusual, *(statuses[places] for statuses in predictions.skipped.values())])
     notes = [""] * len(predictions.flagged[rows])
     worded: dict[object, str] = {}

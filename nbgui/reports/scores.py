@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nbgui.data.table import Table
-from nbgui.evaluation.metrics import Scores, Share
+from nbgui.evaluation.metrics import Metrics, Share
 from nbgui.evaluation.runs import Run
 from nbgui.reports.data_tables import data_cell
 from nbgui.reports.grid import Bar, Cell, Grid, class_headers
@@ -38,13 +38,13 @@ def interval(share: Share) -> str:
     return " to ".join(map(percent, share.interval))
 
 
-def headlines(scores: Scores) -> list[Headline]:
+def headlines(scores: Metrics) -> list[Headline]:
     accuracy, baseline, ranking = scores.accuracy, scores.baseline, scores.ranking
-    pairs = f"mean over {len(ranking.sweeps)} classes"
-    if len(ranking.sweeps) < 2:
+    pairs = f"mean over {len(ranking.roc)} classes"
+    if len(ranking.roc) < 2:
         pairs = "it needs tested rows of two classes"
     elif len(scores.support) == 2:
-        pairs = f"{fraction(ranking.sweeps[1].pairs)} pairs"
+        pairs = f"{fraction(ranking.roc[1].pairs)} pairs"
     moved = scores.threshold.least if scores.threshold else 0.5
     return [
         Headline(
@@ -74,7 +74,7 @@ def headlines(scores: Scores) -> list[Headline]:
     ]
 
 
-def class_grid(scores: Scores) -> Grid:
+def class_grid(scores: Metrics) -> Grid:
     def shown(share: Share) -> Cell:
         if not share.whole:
             return Cell("0/0", 0.0, "muted", "There are no such rows. It counts as 0 in the averages.")
@@ -82,7 +82,7 @@ def class_grid(scores: Scores) -> Grid:
 
     rows = [
         [Cell(name, label=label), *map(shown, scores.of_class(label).values()), Cell(f"{support:,}", support)]
-        for label, (name, support) in enumerate(zip(scores.outcome.titles, scores.support.tolist(), strict=True))
+        for label, (name, support) in enumerate(zip(scores.held_out.titles, scores.support.tolist(), strict=True))
     ]
     for title, weighted in (("Macro average", False), ("Weighted average", True)):
         averages = (Cell(percent(value), value, "strong") for value in scores.average(weighted).values())
@@ -90,21 +90,21 @@ def class_grid(scores: Scores) -> Grid:
     return Grid.of(["Class", "Precision", "Recall", "F1", "Rows"], rows)
 
 
-def _predicted(scores: Scores) -> list[str]:
-    return [*scores.outcome.classes, *([UNDECIDED] if scores.confusion[:, -1].any() else [])]
+def _predicted(scores: Metrics) -> list[str]:
+    return [*scores.held_out.classes, *([UNDECIDED] if scores.confusion[:, -1].any() else [])]
 
 
-def cell_title(scores: Scores, truth: int, said: int) -> str:
+def cell_title(scores: Metrics, truth: int, said: int) -> str:
     """What a cell of the confusion matrix counts."""
-    names, rows = scores.outcome.titles, counted(int(scores.confusion[truth, said]), "row")
+    names, rows = scores.held_out.titles, counted(int(scores.confusion[truth, said]), "row")
     verdict = f"predicted as {names[said]}" if said < len(names) else "left undecided"
     return f"{rows} with {names[truth]}, {verdict}"
 
 
-def confusion_grid(scores: Scores) -> Grid:
+def confusion_grid(scores: Metrics) -> Grid:
     """Many classes are numbered, so that their columns can be narrow."""
-    classes = scores.outcome.classes
-    titles, headers, many = scores.outcome.titles, _predicted(scores), len(classes) > MOST_NAMED
+    classes = scores.held_out.classes
+    titles, headers, many = scores.held_out.titles, _predicted(scores), len(classes) > MOST_NAMED
     if many:
         numbered = max(map(len, classes)) > 2
         marks = [str(place + 1) for place in range(len(classes))] if numbered else classes
@@ -125,25 +125,25 @@ def confusion_grid(scores: Scores) -> Grid:
     return Grid(["True ↓  Predicted →", *headers], len(classes), cell, colours)
 
 
-def tested_grid(scores: Scores, table: Table, rows: np.ndarray) -> Grid:
+def tested_grid(scores: Metrics, table: Table, rows: np.ndarray) -> Grid:
     """Some tested rows: what was said, how surely, and what is true; then their cells."""
-    outcome, posterior = scores.outcome, scores.outcome.verdicts.posterior
-    columns = [column for column in table.columns if column.name != outcome.problem.target]
+    held_out, probabilities = scores.held_out, scores.held_out.posterior.probabilities
+    columns = [column for column in table.columns if column.name != held_out.problem.target]
 
     def cell(line: int, column: int) -> Cell:
         row = rows[line]
-        truth, winner = int(outcome.truth[row]), int(scores.winners[row])
+        truth, winner = int(held_out.truth[row]), int(scores.winners[row])
         if column > 2:
-            return data_cell(columns[column - 3], int(outcome.places[row]))
+            return data_cell(columns[column - 3], int(held_out.places[row]))
         if not column:
-            return Cell(outcome.classes[truth], label=truth)
+            return Cell(held_out.classes[truth], label=truth)
         if winner < 0:
             return Cell(UNDECIDED if column == 1 else "", tone="warning")
-        share = float(posterior[row, winner])
-        return Cell(outcome.classes[winner], label=winner) if column == 1 else Cell(percent(share), share)
+        share = float(probabilities[row, winner])
+        return Cell(held_out.classes[winner], label=winner) if column == 1 else Cell(percent(share), share)
 
     headers = ["True", "Predicted", "Confidence", *(column.name for column in columns)]
-    return Grid(headers, len(rows), cell, row_numbers=lambda line: int(outcome.places[rows[line]]) + 1)
+    return Grid(headers, len(rows), cell, row_numbers=lambda line: int(held_out.places[rows[line]]) + 1)
 
 
 def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, present: Run | None) -> Grid:
@@ -165,11 +165,11 @@ def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, pr
     return Grid.of(["Run, and what changed", "Accuracy", "Log loss", "AUC", ""], rows[::-1])
 
 
-def scores_json(scores: Scores) -> dict[str, Any]:
-    outcome, predicted = scores.outcome, _predicted(scores)
+def scores_json(scores: Metrics) -> dict[str, Any]:
+    held_out, predicted = scores.held_out, _predicted(scores)
     return {
-        "rows": len(outcome),
-        "method": outcome.method,
+        "rows": len(held_out),
+        "method": held_out.method,
         "accuracy": scores.accuracy.value,
         "interval": list(scores.accuracy.interval),
         "baseline": scores.baseline.value,
@@ -177,13 +177,13 @@ def scores_json(scores: Scores) -> dict[str, Any]:
         "auc": scores.ranking.auc,
         "classes": {
             name: {key: share.value for key, share in scores.of_class(label).items()} | {"support": support}
-            for label, (name, support) in enumerate(zip(outcome.classes, scores.support.tolist(), strict=True))
+            for label, (name, support) in enumerate(zip(held_out.classes, scores.support.tolist(), strict=True))
         },
         "macro": scores.average(weighted=False),
         "weighted": scores.average(weighted=True),
         "confusion": {
             name: dict(zip(predicted, counts, strict=False))
-            for name, counts in zip(outcome.classes, scores.confusion.tolist(), strict=True)
+            for name, counts in zip(held_out.classes, scores.confusion.tolist(), strict=True)
         },
-        "notes": list(outcome.notes),
+        "notes": list(held_out.notes),
     }

@@ -24,10 +24,10 @@ def test_gaussians_match_scikit_learn(load, priors):
     table = table_from(X, y)
     model, _ = learn(table, variance="population", priors=priors and dict(zip("012", priors, strict=True)))
     oracle = GaussianNB(var_smoothing=0, priors=priors).fit(X, y)
-    verdicts = predict(model, table).verdicts
-    assert_allclose(verdicts.log_joint, oracle.predict_joint_log_proba(X), rtol=1e-9)
-    assert_allclose(verdicts.log_posterior, oracle.predict_log_proba(X), atol=1e-9)
-    assert (verdicts.winners == oracle.predict(X)).all()
+    posterior = predict(model, table).posterior
+    assert_allclose(posterior.log_joint, oracle.predict_joint_log_proba(X), rtol=1e-9)
+    assert_allclose(posterior.log_probabilities, oracle.predict_log_proba(X), atol=1e-9)
+    assert (posterior.winners == oracle.predict(X)).all()
 
 
 @pytest.mark.parametrize("alpha", [0.01, 1, 2.5])
@@ -38,7 +38,9 @@ def test_categories_match_scikit_learn_over_several_chunks(alpha):
     table = table_from(X, y)
     model, _ = learn(table, dict.fromkeys(table.names, "categorical"), alpha=alpha)
     assert model.classes == tuple(map(str, range(19)))
-    assert_allclose(predict(model, table).verdicts.posterior, CategoricalNB(alpha=alpha).fit(X, y).predict_proba(X))
+    assert_allclose(
+        predict(model, table).posterior.probabilities, CategoricalNB(alpha=alpha).fit(X, y).predict_proba(X)
+    )
 
 
 def test_mixed_columns_with_gaps_match_scipy():
@@ -46,7 +48,7 @@ def test_mixed_columns_with_gaps_match_scipy():
     table = table_of(w=[1, 2, 4, nan, 5, 9, 6], c="r r g r g ? g", y="a a a a b b b")
     model, _ = learn(table)
     a, b = norm(7 / 3, np.std([1, 2, 4], ddof=1)), norm(20 / 3, np.std([5, 9, 6], ddof=1))
-    joint = np.exp(predict(model, table_of(w=[3, nan, 3], c="r g ?")).verdicts.log_joint)
+    joint = np.exp(predict(model, table_of(w=[3, nan, 3], c="r g ?")).posterior.log_joint)
     expected = [
         [4 / 7 * a.pdf(3) * 4 / 6, 3 / 7 * b.pdf(3) * 1 / 4],
         [4 / 7 * 2 / 6, 3 / 7 * 3 / 4],
@@ -65,5 +67,5 @@ def test_three_thousand_columns_give_finite_right_posteriors():
     )
     assert np.exp(joint).max() == 0  # the plain product underflows
     asked = table_from(queries, np.zeros(5))
-    assert_allclose(predict(model, asked).verdicts.posterior, softmax(joint, axis=1), rtol=1e-6)
-    assert_allclose(explain_row(model, asked, 3).posterior, softmax(joint[3]), rtol=1e-6)
+    assert_allclose(predict(model, asked).posterior.probabilities, softmax(joint, axis=1), rtol=1e-6)
+    assert_allclose(explain_row(model, asked, 3).probabilities, softmax(joint[3]), rtol=1e-6)

@@ -53,7 +53,7 @@ def test_smoothing_shows_in_the_fraction():
 )
 def test_priors(priors, expected):
     model, _ = learn(table_of(w=range(6), y="a a a b b c"), priors=priors)
-    assert explain(model, {}).posterior == approx(expected)
+    assert explain(model, {}).probabilities == approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_ties(priors, winner, rule):
     model, _ = learn(table_of(c="r r g", y="a b b"), alpha=0, priors=priors)
     answer = explain(model, {} if priors else {"c": "r"})
     assert answer.prediction == winner
-    assert answer.posterior == approx([0.5, 0.5])
+    assert answer.probabilities == approx([0.5, 0.5])
     assert rule in " ".join(answer.notes())
 
 
@@ -72,12 +72,12 @@ def test_an_undecided_row_has_no_label_and_names_the_columns_to_blame():
     model, _ = learn(table_of(c="r g", d="x z", e="k k", y="a b"), alpha=0)
     answer = explain(model, {"c": "r", "d": "z", "e": "k"})
     assert answer.prediction is None
-    assert answer.posterior.tolist() == [0, 0]
+    assert answer.probabilities.tolist() == [0, 0]
     assert [term.column for term in answer.vetoes] == ["c", "d"]
     bulk = predict(model, table_of(c="r r", d="z x", e="k k"))
     assert [bulk.label(0), bulk.label(1)] == ["", "a"]
     assert bulk.row_note(0) == "undecided: every class is ruled out by c and d"
-    assert not np.isnan(bulk.verdicts.log_posterior).any()
+    assert not np.isnan(bulk.posterior.log_probabilities).any()
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_skipped_values_add_nothing(query, statuses):
     model, _ = learn(table_of(c="r r g g r", w=[1, 2, 3, 7, 9], y="a a a b b"))
     answer = explain(model, query)
     assert [term.status for term in answer.terms] == statuses
-    assert answer.posterior == approx([0.6, 0.4])
+    assert answer.probabilities == approx([0.6, 0.4])
 
 
 @pytest.mark.parametrize(("variance", "expected"), [("sample", [4, 50]), ("population", [8 / 3, 25])])
@@ -137,16 +137,16 @@ def test_the_smallest_gap_is_found_beyond_the_first_rows():
 
 
 def test_units_change_no_posterior():
-    def posterior(scale):
+    def probabilities(scale):
         table = table_of(k=[4, 4, 2, 8], w=np.array([1, 2, 2, 5]) * scale, y="a a b b")
-        return predict(learn(table)[0], table).verdicts.posterior
+        return predict(learn(table)[0], table).posterior.probabilities
 
-    assert posterior(1e9) == approx(posterior(1e-9))
+    assert probabilities(1e9) == approx(probabilities(1e-9))
 
 
 def test_a_constant_column_adds_nothing():
     model, _ = learn(table_of(w=[5, 5, 5], c="k k k", y="a a b"))
-    assert explain(model, {"w": "900", "c": "k"}).posterior == approx([2 / 3, 1 / 3])
+    assert explain(model, {"w": "900", "c": "k"}).probabilities == approx([2 / 3, 1 / 3])
 
 
 def test_rows_without_a_class_are_left_out_and_counted():

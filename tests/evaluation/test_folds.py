@@ -8,10 +8,10 @@ from sklearn.naive_bayes import GaussianNB
 
 from nbgui import NaiveBayes, NbguiError, read_table
 from nbgui.assets import resource
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.plan import ValidationPlan
 from tests.tables import example, learn, table_of
 
 
@@ -24,7 +24,7 @@ def problem_of(sizes, **settings):
 @pytest.mark.parametrize("sizes", [(30, 20), (30, 20, 1)])
 def test_folds_are_scikit_learns(sizes):
     problem = problem_of(sizes)
-    labels, (folds, notes) = problem.training.labels, Plan(seed=7).deal(problem)
+    labels, (folds, notes) = problem.training.labels, ValidationPlan(seed=7).split(problem)
     for fold, (_, rows) in enumerate(StratifiedKFold(10, shuffle=True, random_state=7).split(labels, labels)):
         assert_array_equal(np.flatnonzero(folds == fold), rows)
     assert ["“c2”" in note for note in notes] == [True] * (1 in sizes)
@@ -33,28 +33,28 @@ def test_folds_are_scikit_learns(sizes):
 def test_the_held_out_share_is_scikit_learns():
     problem = problem_of((30, 20))
     _, rows = train_test_split(np.arange(50), test_size=0.3, stratify=problem.training.labels, random_state=3)
-    assert_array_equal(evaluate(problem, Plan("holdout", holdout=0.3, seed=3)).rows, np.sort(rows))
+    assert_array_equal(evaluate(problem, ValidationPlan("holdout", holdout=0.3, seed=3)).rows, np.sort(rows))
 
 
 def test_leaving_one_out_equals_scikit_learns_gaussian():
     problem = problem_of((12, 9), variance="population")
     x, y = problem.table["x"].numbers[:, None], problem.training.labels
     theirs = cross_val_predict(GaussianNB(var_smoothing=0), x, y, cv=LeaveOneOut(), method="predict_proba")
-    assert_allclose(evaluate(problem, Plan("leave-one-out")).verdicts.posterior, theirs)
+    assert_allclose(evaluate(problem, ValidationPlan("leave-one-out")).posterior.probabilities, theirs)
 
 
 @pytest.mark.parametrize(("sizes", "method"), [((1, 1), "leave-one-out"), ((2, 1), "2-fold"), ((4, 3), "4-fold")])
 @pytest.mark.parametrize("tune", [False, True])
 def test_a_tiny_table_gets_fewer_folds_and_says_so(sizes, method, tune):
-    outcome = evaluate(problem_of(sizes, tune=tune), Plan())
-    assert len(outcome) == sum(sizes)
-    assert outcome.method.startswith(method)
-    assert outcome.notes[0].startswith("No class has 10 rows")
+    held_out = evaluate(problem_of(sizes, tune=tune), ValidationPlan())
+    assert len(held_out) == sum(sizes)
+    assert held_out.method.startswith(method)
+    assert held_out.notes[0].startswith("No class has 10 rows")
 
 
 def test_priors_that_leave_a_fold_no_class_are_refused():
     with pytest.raises(NbguiError, match="held out together"):
-        evaluate(problem_of((1, 5), priors={"c0": 1, "c1": 0}), Plan())
+        evaluate(problem_of((1, 5), priors={"c0": 1, "c1": 0}), ValidationPlan())
 
 
 @pytest.mark.parametrize(("key", "tune"), [("penguins", False), ("iris", True), ("spam", False), ("spam", True)])
@@ -62,8 +62,8 @@ def test_pooled_predictions_are_those_of_cross_val_predict(key, tune):
     state, frame = example(key).state, read_table(resource("examples", f"{key}.csv"))
     model, folds = NaiveBayes(tune=tune), StratifiedKFold(3, shuffle=True, random_state=0)
     x, y = frame.drop(columns=state.target), frame[state.target]
-    outcome = evaluate(pose(state.table, state.target, Settings(tune=tune)), Plan(folds=3))
-    assert_allclose(outcome.verdicts.posterior, cross_val_predict(model, x, y, cv=folds, method="predict_proba"))
+    held_out = evaluate(make_problem(state.table, state.target, Settings(tune=tune)), ValidationPlan(folds=3))
+    assert_allclose(held_out.posterior.probabilities, cross_val_predict(model, x, y, cv=folds, method="predict_proba"))
 
 
 def test_a_grid_search_can_try_tuning():
@@ -86,35 +86,35 @@ def test_nothing_is_learned_from_a_test_row(tune):
 
     def run():
         kinds = {"bins": "binned", "words": "text:vectors=tfidf", "x": "auto" if tune else "gaussian"}
-        return evaluate(learn(table_of(**columns), kinds, tune=tune)[1], Plan(folds=3))
+        return evaluate(learn(table_of(**columns), kinds, tune=tune)[1], ValidationPlan(folds=3))
 
     before = run()
     for name, wild in {"x": 1e4, "bins": -1e4, "level": "new", "words": "w1 w1 unheard"}.items():
         columns[name][0] = wild
     beside = (before.folds == before.folds[0]) & (np.arange(60) > 0)
-    old, new = before.verdicts.log_joint, run().verdicts.log_joint
+    old, new = before.posterior.log_joint, run().posterior.log_joint
     assert_allclose(new[beside], old[beside], rtol=1e-9)
     assert not np.allclose(new[1:], old[1:])
 
 
 def test_a_test_file_is_matched_by_name_and_may_bring_new_classes():
     _, problem = learn(table_of(p="u u v v", q="s s t t", y="a a b b"))
-    outcome = evaluate(problem, Plan("test", test=table_of(Y="A new ? b", extra="1 2 3 4", P="u u v v")))
-    assert (outcome.classes, outcome.truth.tolist(), outcome.places.tolist()) == (
+    held_out = evaluate(problem, ValidationPlan("test", test=table_of(Y="A new ? b", extra="1 2 3 4", P="u u v v")))
+    assert (held_out.classes, held_out.truth.tolist(), held_out.places.tolist()) == (
         ("a", "b", "new"),
         [0, 2, 1],
         [0, 1, 3],
     )
-    assert_allclose(outcome.verdicts.posterior[0], [3 / 4, 1 / 4, 0])
-    assert all(words in " ".join(outcome.notes) for words in ("test file lacks “q”", "“new”", "cannot be marked"))
+    assert_allclose(held_out.posterior.probabilities[0], [3 / 4, 1 / 4, 0])
+    assert all(words in " ".join(held_out.notes) for words in ("test file lacks “q”", "“new”", "cannot be marked"))
 
 
 @pytest.mark.parametrize(("columns", "words"), [({"p": "u"}, "no column “y”"), ({"p": "u", "y": "z"}, "Spell them")])
 def test_a_test_file_that_cannot_be_marked(columns, words):
     with pytest.raises(NbguiError, match=words):
-        evaluate(learn(table_of(p="u v", y="a b"))[1], Plan("test", test=table_of(**columns)))
+        evaluate(learn(table_of(p="u v", y="a b"))[1], ValidationPlan("test", test=table_of(**columns)))
 
 
 def test_a_table_of_only_the_target_is_refused():
     with pytest.raises(NbguiError, match="no column besides"):
-        evaluate(pose(table_of(y=list("aabb")), "y", Settings()), Plan())
+        evaluate(make_problem(table_of(y=list("aabb")), "y", Settings()), ValidationPlan())

@@ -18,9 +18,9 @@ from nbgui.errors import Cancelled, NbguiError
 from nbgui.evaluation import learners
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.model_comparison import compare, predict_with
-from nbgui.evaluation.plan import Plan
-from nbgui.evaluation.worker_process import run_apart
-from nbgui.reports.model_comparison import contest_verdict
+from nbgui.evaluation.plan import ValidationPlan
+from nbgui.evaluation.worker_process import run_in_process
+from nbgui.reports.model_comparison import comparison_verdict
 from tests.tables import learn, table_of
 
 X = np.random.default_rng(0).normal(size=(120, 2)) * [1, 1000]
@@ -30,27 +30,30 @@ Y = (X[:, 0] * X[:, 1] > 0).astype(int)  # no column tells anything alone
 @pytest.fixture
 def problem(monkeypatch):
     """Starting a process takes seconds, so the models run in this one."""
-    monkeypatch.setattr("nbgui.evaluation.model_comparison.run_apart", lambda work, arguments, _: work(*arguments))
+    monkeypatch.setattr("nbgui.evaluation.model_comparison.run_in_process", lambda work, arguments, _: work(*arguments))
     return learn(table_of(p=X[:, 0], q=X[:, 1], y=[f"c{label}" for label in Y]))[1]
 
 
 def test_the_scores_are_those_of_pipelines_on_the_same_folds(problem):
-    contest, folds = compare(evaluate(problem, Plan(folds=3))), StratifiedKFold(3, shuffle=True, random_state=0)
+    comparison, folds = (
+        compare(evaluate(problem, ValidationPlan(folds=3))),
+        StratifiedKFold(3, shuffle=True, random_state=0),
+    )
     machine, regression = (make_pipeline(StandardScaler(), model) for model in (SVC(), LogisticRegression()))
-    assert_array_equal(contest.entries["svm"].right, cross_val_predict(machine, X, Y, cv=folds) == Y)
+    assert_array_equal(comparison.entries["svm"].right, cross_val_predict(machine, X, Y, cv=folds) == Y)
     shares = cross_val_predict(regression, X, Y, cv=folds, method="predict_proba")
-    assert contest.entries["logistic"].log_loss == pytest.approx(log_loss(Y, shares))
-    assert "is ahead of Naive Bayes" in contest_verdict(contest)
-    assert "more than noise" in contest_verdict(contest)
+    assert comparison.entries["logistic"].log_loss == pytest.approx(log_loss(Y, shares))
+    assert "is ahead of Naive Bayes" in comparison_verdict(comparison)
+    assert "more than noise" in comparison_verdict(comparison)
 
 
 def test_a_slow_model_is_sampled_or_skipped_with_a_note(problem, monkeypatch):
     monkeypatch.setitem(learners._MOST_ROWS, "svm", 20)
-    assert "sample of 20 rows" in compare(evaluate(problem, Plan("holdout"))).notes[0]
+    assert "sample of 20 rows" in compare(evaluate(problem, ValidationPlan("holdout"))).notes[0]
     monkeypatch.setattr(learners, "_PATIENCE", -1)
-    contest = compare(evaluate(problem, Plan(folds=2)))
-    assert ["was skipped" in note for note in contest.notes] == [True] * 4
-    assert contest_verdict(contest) == "No other model could be run."
+    comparison = compare(evaluate(problem, ValidationPlan(folds=2)))
+    assert ["was skipped" in note for note in comparison.notes] == [True] * 4
+    assert comparison_verdict(comparison) == "No other model could be run."
 
 
 def test_another_model_predicts_a_table_by_column_names(problem):
@@ -65,13 +68,13 @@ def test_cancelling_ends_work_that_never_looks_up():
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        next(run_apart(time.sleep, (600,), cancel))
+        next(run_in_process(time.sleep, (600,), cancel))
     assert not multiprocessing.active_children()
 
 
 def test_results_and_errors_cross_from_the_process():
-    assert [*run_apart(range, (3,), lambda: None)] == [0, 1, 2]
+    assert [*run_in_process(range, (3,), lambda: None)] == [0, 1, 2]
     with pytest.raises(ValueError, match="invalid literal"):
-        next(run_apart(int, ("three",), lambda: None))
+        next(run_in_process(int, ("three",), lambda: None))
     with pytest.raises(NbguiError, match="stopped early"):
-        next(run_apart(os._exit, (1,), lambda: None))
+        next(run_in_process(os._exit, (1,), lambda: None))

@@ -26,7 +26,7 @@ def test_every_example_opens_on_a_full_query(entry):
 )
 def test_the_textbook_answers(key, no, yes):
     project = example(key)
-    assert explain(project.model, project.query).posterior[1] == pytest.approx(yes / (no + yes))
+    assert explain(project.model, project.query).probabilities[1] == pytest.approx(yes / (no + yes))
 
 
 def test_nobody_is_55():

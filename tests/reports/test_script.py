@@ -25,7 +25,7 @@ def posterior_by(script):
 
 def posterior_in_window(state, query):
     model = train(state.table, state.target, state.settings)
-    return pytest.approx(dict(zip(model.classes, explain(model, query).posterior, strict=True)), rel=1e-9)
+    return pytest.approx(dict(zip(model.classes, explain(model, query).probabilities, strict=True)), rel=1e-9)
 
 
 def written(tmp_path, text, name="table.csv", **options):

@@ -6,7 +6,7 @@ from matplotlib import font_manager
 from scipy.special import logsumexp
 
 from nbgui.engine.explain.density_curves import curve_view
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.figures import sheet
 from nbgui.figures.curves import curves_figure
 from nbgui.ui.self_test.lessons import open_step
@@ -80,12 +80,12 @@ def test_a_plot_of_200_classes_draws_the_largest():
 def test_odds_among_many_classes():
     logs = np.random.default_rng(0).normal(size=(60, 30)) * np.logspace(-1, 3, 60)[:, None]
     logs[0], logs[1, 1:], logs[2] = 0, -np.inf, -np.inf
-    verdicts = Verdicts(logs, np.full(30, 1 / 30))
+    posterior = Posterior(logs, np.full(30, 1 / 30))
     for label in range(30):
         with np.errstate(invalid="ignore"):
             wanted = logs[:, label] - logsumexp(np.delete(logs, label, axis=1), axis=1)
         wanted[2] = -np.inf
-        assert verdicts.log_odds(label) == pytest.approx(wanted)
+        assert posterior.log_odds(label) == pytest.approx(wanted)
 
 
 def test_names_in_other_scripts():

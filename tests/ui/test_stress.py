@@ -11,7 +11,7 @@ from benchmarks.stress_checks import stale_results
 from nbgui.project import opening
 from nbgui.teaching.course.lesson import Control
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.learn.controls import Dial
+from nbgui.ui.pages.learn.controls import StepSlider
 
 WANTED = {"open", "edit", "change kind", "undo", "cancel", "switch page", "save", "poke", "close during a job"}
 
@@ -28,9 +28,9 @@ def test_a_short_random_run_finds_no_fault(application, tmp_path):
 
 def test_a_lessons_slider_leaves_no_widget_behind(user):
     before = set(QApplication.topLevelWidgets())
-    dial = Dial(Control("alpha", "Smoothing", "slider", {0: "0", 1: "1"}, 0))
-    assert set(QApplication.topLevelWidgets()) - before == {dial}
-    dial.deleteLater()
+    sweep = StepSlider(Control("alpha", "Smoothing", "slider", {0: "0", 1: "1"}, 0))
+    assert set(QApplication.topLevelWidgets()) - before == {sweep}
+    sweep.deleteLater()
 
 
 def test_a_reload_does_not_land_in_a_table_opened_since(user, answers, monkeypatch):

@@ -16,8 +16,8 @@ _MOST_NOTES = 12
 _MOST_SPELLINGS = 20_000
 
 
-def remarks(table: Table, lines: np.ndarray) -> list[str]:
-    return [note for column in table.columns for note in _column_remarks(column, lines)]
+def column_warnings(table: Table, lines: np.ndarray) -> list[str]:
+    return [note for column in table.columns for note in _warnings_on(column, lines)]
 
 
 def capped(notes: list[str]) -> list[str]:
@@ -26,7 +26,7 @@ def capped(notes: list[str]) -> list[str]:
     return notes if more <= 1 else [*notes[:_MOST_NOTES], f"There are {more:,} more notes like these on other columns."]
 
 
-def _column_remarks(column: Column, lines: np.ndarray) -> Iterator[str]:
+def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[str]:
     name = quoted(column.name)
     if holds_numbers(column):
         rows = np.flatnonzero(column.strays)

@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.data import cells, limits
 from nbgui.data.coding import coded
 from nbgui.data.column import Column, Declared
-from nbgui.data.infer.column_warnings import capped, remarks
+from nbgui.data.infer.column_warnings import capped, column_warnings
 from nbgui.data.infer.missing import given_marks
 from nbgui.data.io.decoding import encoding_name
 from nbgui.data.io.options import ImportOptions
@@ -59,7 +59,7 @@ def read_arff(blocks: Sequence[str], options: ImportOptions, progress: Progress)
     columns = [_column(each, starts, marks) for each, _ in progress.part(0.8, 1).each(attributes)]
     final = distinct_names([each.name for each in attributes])
     table = Table(tuple(column.renamed(name) for column, name in zip(columns, final, strict=True)))
-    notes = capped(remarks(table, starts))
+    notes = capped(column_warnings(table, starts))
     if changed := [new for each, new in zip(attributes, final, strict=True) if new != each.name]:
         notes.append(f"Columns with a blank or repeated name are called {names(changed)}.")
     if (options.separator, options.decimal, options.header_row) != (None, None, None):

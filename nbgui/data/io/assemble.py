@@ -7,13 +7,13 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column
-from nbgui.data.infer.column_warnings import capped, remarks
+from nbgui.data.infer.column_warnings import capped, column_warnings
 from nbgui.data.infer.missing import given_marks, marks_among_numbers, with_marks
 from nbgui.data.io.header import Layout
 from nbgui.data.io.number_formats import plain_numbers
 from nbgui.data.io.options import ImportOptions
-from nbgui.data.io.raw_grid import Grid
-from nbgui.data.io.unit_and_total_rows import without_margins
+from nbgui.data.io.raw_grid import RawGrid
+from nbgui.data.io.unit_and_total_rows import without_unit_and_total_rows
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
@@ -23,7 +23,7 @@ _ROW_NAMES = "Row name"
 
 
 def assemble(
-    grid: Grid, layout: Layout, options: ImportOptions, float_decimal: str = ""
+    grid: RawGrid, layout: Layout, options: ImportOptions, float_decimal: str = ""
 ) -> tuple[Table, ImportOptions, list[str]]:
     """The table, the options with decimal mark and missing marks filled in, and the notes.
 
@@ -39,15 +39,15 @@ def assemble(
     columns, decimal, number_notes = plain_numbers(
         columns, grid.lines, marks, options.decimal, float_decimal, options.separator or ""
     )
-    columns, lines, margin_notes = without_margins(columns, grid.lines, layout.header is not None)
-    notes = [*layout.notes, *grid.notes(), *margin_notes, *name_notes, *capped(number_notes)]
+    columns, lines, row_notes = without_unit_and_total_rows(columns, grid.lines, layout.header is not None)
+    notes = [*layout.notes, *grid.notes(), *row_notes, *name_notes, *capped(number_notes)]
     if options.missing is None:
         found = marks_among_numbers(columns) | (grid.gaps & cells.MISSING_AMONG_NUMBERS)
         marks |= found
         notes += _gap_notes(columns, found)
     table = Table(tuple(with_marks(column, marks) for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
-    return table, replace(options, decimal=decimal, missing=missing), notes + capped(remarks(table, lines))
+    return table, replace(options, decimal=decimal, missing=missing), notes + capped(column_warnings(table, lines))
 
 
 def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], list[str]]:

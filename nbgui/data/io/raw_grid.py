@@ -23,7 +23,7 @@ _IRREGULARITIES = {
 
 
 @dataclass
-class Grid:
+class RawGrid:
     """Unnamed and untyped columns."""
 
     columns: list[Column]
@@ -46,7 +46,7 @@ def on_lines(lines: Sequence[int]) -> str:
     return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines, 5)}"
 
 
-def gather(rows: Iterable[Record], layout: Layout, separator: str = "") -> Grid:
+def gather(rows: Iterable[Record], layout: Layout, separator: str = "") -> RawGrid:
     width = len(layout.names)
     named = max((index + 1 for index, name in enumerate(layout.names) if name), default=width)
     # A header of numbers, or of one name, can be a row of data too.
@@ -75,17 +75,17 @@ def gather(rows: Iterable[Record], layout: Layout, separator: str = "") -> Grid:
             irregular["swallowed"].append(line)
         flat += cells if len(cells) == width else (cells + [""] * width)[:width]
         lines.append(line)
-    return Grid([_column(flat[index::width]) for index in range(width)], np.array(lines, dtype=np.int64), irregular)
+    return RawGrid([_column(flat[index::width]) for index in range(width)], np.array(lines, dtype=np.int64), irregular)
 
 
-def stacked(grids: Sequence[Grid]) -> Grid:
+def stacked(grids: Sequence[RawGrid]) -> RawGrid:
     irregular: dict[str, list[int]] = {}
     for grid in grids:
         for kind, lines in grid.irregular.items():
             irregular.setdefault(kind, []).extend(lines)
     columns = [joined(parts) for parts in zip(*(grid.columns for grid in grids), strict=True)]
     gaps = set().union(*(grid.gaps for grid in grids))
-    return Grid(columns, np.concatenate([grid.lines for grid in grids]), irregular, gaps)
+    return RawGrid(columns, np.concatenate([grid.lines for grid in grids]), irregular, gaps)
 
 
 def _column(texts: list[str]) -> Column:

@@ -15,7 +15,7 @@ _UNIT = re.compile(r"[(\[].{1,12}[)\]]|[%$€£¥]|°[CF]|[kcm]?[gm]|m?[ls]|year
 _FEWEST_ROWS = 4
 
 
-def without_margins(
+def without_unit_and_total_rows(
     columns: list[Column], lines: np.ndarray, has_header: bool
 ) -> tuple[list[Column], np.ndarray, list[str]]:
     """The columns and their rows' lines without such rows, and a note on each."""

@@ -25,14 +25,14 @@ _MANY_CLASSES = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Spoiler:
+class DataFlaw:
     text: str
     mend: Literal["ignore", "blank", "remove rows", "bin"] | None
     columns: tuple[str, ...] = ()
     rows: np.ndarray | None = None  # in the user's table
 
 
-def continuous_target(target: Column) -> Spoiler | None:
+def continuous_target(target: Column) -> DataFlaw | None:
     found = profile(target)
     if not found.numeric or found.kind == "categorical":
         return None
@@ -40,10 +40,10 @@ def continuous_target(target: Column) -> Spoiler | None:
     if not crowded:
         return None
     text = f"The target {quoted(target.name)} holds {found.distinct:,} different numbers, and each counts as a class."
-    return Spoiler(f"{text} Naive Bayes predicts categories, such as ranges.", "bin", (target.name,))
+    return DataFlaw(f"{text} Naive Bayes predicts categories, such as ranges.", "bin", (target.name,))
 
 
-def spoilers(problem: Problem, progress: Progress = SILENT) -> list[Spoiler]:
+def data_flaws(problem: Problem, progress: Progress = SILENT) -> list[DataFlaw]:
     """Among the columns in use, the gravest first."""
     reading: dict[str, str] = {
         c.name: g.spec.reads for g in problem.groups for c in g.columns if g.spec.reads in ("levels", "numbers")
@@ -55,7 +55,7 @@ def spoilers(problem: Problem, progress: Progress = SILENT) -> list[Spoiler]:
     return [*found, *_identifiers(problem, reading), *_strays(problem, reading), *_tiny_classes(problem)]
 
 
-def _identifiers(problem: Problem, reading: dict[str, str]) -> Iterator[Spoiler]:
+def _identifiers(problem: Problem, reading: dict[str, str]) -> Iterator[DataFlaw]:
     for name in filter(problem.settings.columns.__contains__, reading):
         column = problem.table[name]
         found = profile(column)
@@ -64,10 +64,10 @@ def _identifiers(problem: Problem, reading: dict[str, str]) -> Iterator[Spoiler]
             text = (
                 f"{quoted(name)} differs in most rows, like an identifier, so the model would learn its rows by heart."
             )
-            yield Spoiler(text, "ignore", (name,))
+            yield DataFlaw(text, "ignore", (name,))
 
 
-def _giveaways(sample: Problem, reading: dict[str, str], progress: Progress) -> Iterator[Spoiler]:
+def _giveaways(sample: Problem, reading: dict[str, str], progress: Progress) -> Iterator[DataFlaw]:
     labels = sample.training.labels
     beyond_commonest = len(labels) - np.bincount(labels).max()
     for name, _ in progress.each(list(reading)):
@@ -86,10 +86,10 @@ def _giveaways(sample: Problem, reading: dict[str, str], progress: Progress) -> 
             telling = len(levels) * _ROWS_A_LEVEL <= len(labels) and wrong < (1 - _PURITY) * 2 * beyond_commonest
         if telling and beyond_commonest >= _ROWS_A_LEVEL:
             text = f"{quoted(name)} gives {quoted(sample.target)} away on its own. Would you know it before the answer?"
-            yield Spoiler(text, "ignore", (name,))
+            yield DataFlaw(text, "ignore", (name,))
 
 
-def _copies(sample: Problem, reading: dict[str, str], progress: Progress) -> Iterator[Spoiler]:
+def _copies(sample: Problem, reading: dict[str, str], progress: Progress) -> Iterator[DataFlaw]:
     alike: dict[bytes, list[str]] = {}
     for name, _ in progress.each(list(reading)):
         if (shape := _shape(sample.table[name], reading[name] == "numbers")) is not None:
@@ -98,7 +98,7 @@ def _copies(sample: Problem, reading: dict[str, str], progress: Progress) -> Ite
         if copies:
             verb = "says" if len(copies) == 1 else "say"
             text = f"{names(copies, 3)} {verb} the same as {quoted(first)}, so that evidence is counted more than once."
-            yield Spoiler(text, "ignore", tuple(copies))
+            yield DataFlaw(text, "ignore", tuple(copies))
 
 
 def _shape(column: Column, numbers: bool) -> bytes | None:
@@ -112,7 +112,7 @@ def _shape(column: Column, numbers: bool) -> bytes | None:
     return blake2b(codes.tobytes(), person=b"ranks").digest() if numbers else None
 
 
-def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[Spoiler]:
+def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[DataFlaw]:
     for column in (problem.table[name] for name, reads in reading.items() if reads == "numbers"):
         if len(rows := stray_rows(column)):
             places = problem.places(rows)
@@ -124,17 +124,17 @@ def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[Spoiler]:
                 3,
             )
             text = f"{quoted(column.name)} is learned without {counted(len(rows), 'cell')} with no number: {shown}."
-            yield Spoiler(text, "blank", (column.name,), places)
+            yield DataFlaw(text, "blank", (column.name,), places)
 
 
-def _tiny_classes(problem: Problem) -> Iterator[Spoiler]:
+def _tiny_classes(problem: Problem) -> Iterator[DataFlaw]:
     counts = np.bincount(problem.training.labels, minlength=len(problem.classes))
     tiny = counts < _SMALLEST_CLASS
     if counts[tiny].sum() * 2 > len(problem) >= _ENOUGH_ROWS:
         text = f"Most rows have a class of their own, so {quoted(problem.target)} is more like a name than a target."
-        yield Spoiler(f"{text} Mark another column as the target.", None)
+        yield DataFlaw(f"{text} Mark another column as the target.", None)
     elif tiny.any() and len(problem) >= _ENOUGH_ROWS and np.count_nonzero(~tiny) >= 2:
         which = names([problem.classes[label] for label in np.flatnonzero(tiny)], 4)
         subject = f"The class {which} has" if tiny.sum() == 1 else f"The classes {which} have"
         text = f"{subject} fewer than {_SMALLEST_CLASS} rows, too few to learn from. Is it a slip of typing?"
-        yield Spoiler(text, "remove rows", rows=problem.places(np.flatnonzero(tiny[problem.training.labels])))
+        yield DataFlaw(text, "remove rows", rows=problem.places(np.flatnonzero(tiny[problem.training.labels])))

@@ -80,13 +80,13 @@ class Fit:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class FitComparison:
     fits: list[Fit]  # best first
     refusals: list[str]
     baseline: float  # the log loss of the priors alone
 
 
-def compare_fits(model: Model, problem: Problem, name: str, progress: Progress = SILENT) -> Comparison:
+def compare_fits(model: Model, problem: Problem, name: str, progress: Progress = SILENT) -> FitComparison:
     """Every kind for one column of numbers, and the column's present one, ranked by held-out log loss."""
     column = problem.table[name]
     kinds = (KINDS[kind] for kind in KINDS if KINDS[kind].reads == "numbers" and not KINDS[kind].shared)
@@ -107,4 +107,4 @@ def compare_fits(model: Model, problem: Problem, name: str, progress: Progress =
             Fit(spec, trial.log_loss(spec), curve_view(model, fitted, problem) if fitted and drawable else None)
         )
     refusals = [f"Not {names(labels)}: that needs {reason}." for reason, labels in refused.items()]
-    return Comparison(sorted(fits, key=lambda fit: fit.log_loss), refusals, trial.log_loss(None))
+    return FitComparison(sorted(fits, key=lambda fit: fit.log_loss), refusals, trial.log_loss(None))

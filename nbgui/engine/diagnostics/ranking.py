@@ -4,7 +4,7 @@ import numpy as np
 
 from nbgui.engine.likelihoods.common.base import Training, count_by_class
 from nbgui.engine.model import Model, columns_of
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.engine.problem import Problem
 from nbgui.progress import SILENT, Progress
 
@@ -35,7 +35,7 @@ def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> n
         share.report(0, "Ranking the columns")
         columns = columns_of(likelihood, table)
         if likelihood.describe().curves is None:
-            posterior = Verdicts(likelihood.score(columns).log + np.log(shares), shares).posterior
+            posterior = Posterior(likelihood.score(columns).log + np.log(shares), shares).probabilities
         else:
             posterior = _shares_in_range(columns[0].numbers, Training(labels, len(shares)))
         lifts.append((posterior[np.arange(len(rows)), labels].mean() - chance) / (1 - chance))

@@ -12,13 +12,21 @@ from nbgui.data.cells import clean, number_text
 from nbgui.data.table import Table
 from nbgui.engine.explain import feature_sweeps
 from nbgui.engine.explain.explanation import Explanation, Term
-from nbgui.engine.explain.feature_sweeps import Dial, added_by, multiples, power_below, snapped, swept, typed_cells
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.explain.feature_sweeps import (
+    FeatureSweep,
+    added_by,
+    multiples,
+    power_below,
+    snapped,
+    swept,
+    typed_cells,
+)
+from nbgui.engine.posterior import Posterior
 from nbgui.engine.prediction import predict
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import quoted, rounded
 
-MOST_FLIPS = 30
+MOST_COUNTERFACTUALS = 30
 _MOST_A_COLUMN = 5  # categories or words
 _MOST_TRIED = 40  # words of a text, or columns of shared counts
 _COUNTS_AROUND = 20
@@ -26,7 +34,7 @@ _COUNTS_AROUND = 20
 _WORD, _CATEGORY, _FILLED_IN = 2.0, 3.0, 4.0
 
 
-class Change(NamedTuple):
+class FeatureChange(NamedTuple):
     column: str
     old: str
     new: str  # the whole new field
@@ -36,8 +44,8 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Flip:
-    change: Change
+class Counterfactual:
+    change: FeatureChange
     winner: int
     probability: float
     tied: bool
@@ -55,69 +63,83 @@ class _Trial:
     def term(self) -> Term:
         return self.explanation.terms[self.place]
 
-    def outcome(self, added: np.ndarray) -> np.ndarray:
+    def flip_probabilities(self, added: np.ndarray) -> np.ndarray:
         """Each row's probability of its new verdict; 0 where that is the old one, or none."""
         with np.errstate(over="ignore"):
-            verdicts = Verdicts(self.held + added, self.explanation.model.priors)
-        return verdicts.posterior.max(axis=1) * (verdicts.winners != self.explanation.verdicts.winners[0])
+            posterior = Posterior(self.held + added, self.explanation.model.priors)
+        return posterior.probabilities.max(axis=1) * (posterior.winners != self.explanation.posterior.winners[0])
 
     def surest(self, texts: Sequence[str]) -> list[int]:
         """Which of these fields flip the verdict."""
-        outcome = self.outcome(added_by(self.explanation.model, self.place, typed_cells(self.term.column, texts)).log)
-        return [at for at in np.argsort(-outcome, kind="stable")[:_MOST_A_COLUMN].tolist() if outcome[at]]
+        flip_probabilities = self.flip_probabilities(
+            added_by(self.explanation.model, self.place, typed_cells(self.term.column, texts)).log
+        )
+        return [
+            at
+            for at in np.argsort(-flip_probabilities, kind="stable")[:_MOST_A_COLUMN].tolist()
+            if flip_probabilities[at]
+        ]
 
 
-def flips(explanation: Explanation, known: Sequence[Dial], progress: Progress = SILENT) -> list[Flip]:
+def counterfactuals(
+    explanation: Explanation, known: Sequence[FeatureSweep], progress: Progress = SILENT
+) -> list[Counterfactual]:
     """The smallest first. Each has been put through the whole model."""
-    by_place, changes = {dial.place: dial for dial in known}, list[Change]()
+    by_place, changes = {sweep.place: sweep for sweep in known}, list[FeatureChange]()
     for (place, held), _ in progress.each(list(enumerate(feature_sweeps.held_without_each(explanation)))):
-        trial, dial = _Trial(explanation, place, held), by_place.get(place)
-        if dial is not None:
-            changes += _categories(trial, dial) if dial.curves is None else _numbers(trial, dial)
+        trial, sweep = _Trial(explanation, place, held), by_place.get(place)
+        if sweep is not None:
+            changes += _categories(trial, sweep) if sweep.curves is None else _numbers(trial, sweep)
         elif trial.term.working.marks:
             changes += _words(trial)
         elif len(trial.term.cells) > 1:
             changes += _counts(trial)
-    return _verified(explanation, sorted(changes, key=lambda change: change.size)[:MOST_FLIPS])
+    return _verified(explanation, sorted(changes, key=lambda change: change.size)[:MOST_COUNTERFACTUALS])
 
 
-def _changed(terms: Sequence[Term], changes: Sequence[Change]) -> Table:
+def _changed(terms: Sequence[Term], changes: Sequence[FeatureChange]) -> Table:
     """The query once for each change."""
     given = {cell.name: cell.text(0) for term in terms for cell in term.cells}
     return Table(tuple(typed_cells(n, [c.new if c.column == n else old for c in changes]) for n, old in given.items()))
 
 
-def _verified(explanation: Explanation, changes: Sequence[Change]) -> list[Flip]:
+def _verified(explanation: Explanation, changes: Sequence[FeatureChange]) -> list[Counterfactual]:
     if not changes:
         return []
-    verdicts = predict(explanation.model, _changed(explanation.terms, changes)).verdicts
+    posterior = predict(explanation.model, _changed(explanation.terms, changes)).posterior
     found = zip(
-        changes, verdicts.winners.tolist(), verdicts.posterior.max(axis=1).tolist(), verdicts.tied.tolist(), strict=True
+        changes,
+        posterior.winners.tolist(),
+        posterior.probabilities.max(axis=1).tolist(),
+        posterior.tied.tolist(),
+        strict=True,
     )
-    return [flip for flip in starmap(Flip, found) if flip.winner not in (-1, explanation.winner)]
+    return [
+        candidate for candidate in starmap(Counterfactual, found) if candidate.winner not in (-1, explanation.winner)
+    ]
 
 
-def _categories(trial: _Trial, dial: Dial) -> Iterator[Change]:
+def _categories(trial: _Trial, sweep: FeatureSweep) -> Iterator[FeatureChange]:
     how, size = ("another category", _CATEGORY) if trial.term.used else ("filled in", _FILLED_IN)
-    for at in trial.surest(dial.choices):
-        yield Change(dial.column, trial.term.value, dial.choices[at], dial.choices[at], how, size)
+    for at in trial.surest(sweep.choices):
+        yield FeatureChange(sweep.column, trial.term.value, sweep.choices[at], sweep.choices[at], how, size)
 
 
-def _moved(name: str, old: str, start: float, end: float, span: float) -> Change:
+def _moved(name: str, old: str, start: float, end: float, span: float) -> FeatureChange:
     how = f"{rounded(abs(end - start))} {'more' if end > start else 'less'}"
-    return Change(name, old, number_text(end), number_text(end), how, min(abs(end - start) / span, 1))
+    return FeatureChange(name, old, number_text(end), number_text(end), how, min(abs(end - start) / span, 1))
 
 
-def _numbers(trial: _Trial, dial: Dial) -> Iterator[Change]:
+def _numbers(trial: _Trial, sweep: FeatureSweep) -> Iterator[FeatureChange]:
     """The nearest on either side, within the training values' range. An empty field is searched from the median."""
-    assert dial.curves is not None
-    low, high = dial.curves.span
-    edges = snapped(np.array([*(dial.curves.edges or ()), *dial.curves.landmarks]), dial.step)
-    tails = multiples(low, high, max(power_below((high - low) / 60), dial.step))
-    tried = np.unique([*dial.numbers(), *tails, *edges, *snapped(edges + dial.step, dial.step), low, high])
-    tried, added = swept(trial.explanation.model, dial, tried[(tried >= low) & (tried <= high)])
-    flipping, now = trial.outcome(added) > 0, feature_sweeps.number_in(trial.explanation, dial)
-    start = dial.middle if now is None else now
+    assert sweep.curves is not None
+    low, high = sweep.curves.span
+    edges = snapped(np.array([*(sweep.curves.edges or ()), *sweep.curves.landmarks]), sweep.step)
+    tails = multiples(low, high, max(power_below((high - low) / 60), sweep.step))
+    tried = np.unique([*sweep.numbers(), *tails, *edges, *snapped(edges + sweep.step, sweep.step), low, high])
+    tried, added = swept(trial.explanation.model, sweep, tried[(tried >= low) & (tried <= high)])
+    flipping, now = trial.flip_probabilities(added) > 0, feature_sweeps.number_in(trial.explanation, sweep)
+    start = sweep.middle if now is None else now
     for side in (np.flatnonzero(tried < start)[::-1], np.flatnonzero(tried >= start)):
         if not flipping[side].any():
             continue
@@ -125,28 +147,28 @@ def _numbers(trial: _Trial, dial: Dial) -> Iterator[Change]:
         if now is None:
             text = number_text(float(tried[side[first]]))
             if first or tried[side[0]] >= start or not flipping[tried >= start][:1].any():
-                yield Change(dial.column, trial.term.value, text, text, "filled in", _FILLED_IN)
+                yield FeatureChange(sweep.column, trial.term.value, text, text, "filled in", _FILLED_IN)
             continue
         near = float(tried[side[first - 1]]) if first else float(np.clip(now, low, high))
-        end = _narrowed(trial, dial, near, float(tried[side[first]]))
-        yield _moved(dial.column, trial.term.value, now, end, high - low)
+        end = _narrowed(trial, sweep, near, float(tried[side[first]]))
+        yield _moved(sweep.column, trial.term.value, now, end, high - low)
 
 
-def _narrowed(trial: _Trial, dial: Dial, near: float, far: float) -> float:
+def _narrowed(trial: _Trial, sweep: FeatureSweep, near: float, far: float) -> float:
     """The first tidy number after ``near`` that flips the verdict, given that ``far`` does."""
-    step = max(min(dial.step, power_below(abs(far)) / 100), dial.step / 100, float(dial.whole))
+    step = max(min(sweep.step, power_below(abs(far)) / 100), sweep.step / 100, float(sweep.whole))
     while True:
         between = np.unique(snapped(np.linspace(near, far, 64), step))
         between = between[(between > min(near, far)) & (between < max(near, far))][:: 1 if far > near else -1]
         if len(between):
-            between, added = swept(trial.explanation.model, dial, between)
+            between, added = swept(trial.explanation.model, sweep, between)
         if not len(between):
             return far
-        first = int(np.append(trial.outcome(added) > 0, True).argmax())
+        first = int(np.append(trial.flip_probabilities(added) > 0, True).argmax())
         near, far = [near, *between.tolist(), far][first : first + 2]
 
 
-def _words(trial: _Trial) -> Iterator[Change]:
+def _words(trial: _Trial) -> Iterator[FeatureChange]:
     """A word goes wherever it stands. In a long text, those that do most for the verdict are tried."""
     marks, pulls, ranking = trial.term.working.marks, dict[str, float](), trial.explanation.ranking
     for mark in marks:
@@ -158,10 +180,10 @@ def _words(trial: _Trial) -> Iterator[Change]:
     texts = [clean(re.sub(r" +(?=[ .,;:!?])", "", text)) for text in kept]
     for at in trial.surest(texts) if texts else ():
         shown = f"without {quoted(words[at])}"
-        yield Change(trial.term.column, trial.term.value, texts[at], shown, "one word removed", _WORD)
+        yield FeatureChange(trial.term.column, trial.term.value, texts[at], shown, "one word removed", _WORD)
 
 
-def _counts(trial: _Trial) -> Iterator[Change]:
+def _counts(trial: _Trial) -> Iterator[FeatureChange]:
     """Columns that are read together: the nearest whole numbers, for those with the largest counts."""
     given = [cell for cell in trial.term.cells if 0 <= cell.numbers[0] < 1e15]
     sides = []
@@ -171,6 +193,6 @@ def _counts(trial: _Trial) -> Iterator[Change]:
             sides.append([_moved(cell.name, cell.text(0), now, e, _COUNTS_AROUND) for e in ends[ends >= 0].tolist()])
     if changes := [change for side in sides for change in side]:
         added = added_by(trial.explanation.model, trial.place, *_changed([trial.term], changes).columns).log
-        flipping = {change for change, sure in zip(changes, trial.outcome(added), strict=True) if sure}
+        flipping = {change for change, sure in zip(changes, trial.flip_probabilities(added), strict=True) if sure}
         for side in sides:
             yield from [change for change in side if change in flipping][:1]

@@ -7,10 +7,10 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.explain.explanation import Explanation, Term
-from nbgui.engine.explain.feature_sweeps import Dial, added_by
+from nbgui.engine.explain.feature_sweeps import FeatureSweep, added_by
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.model import add_term
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.engine.problem import Problem
 
 MOST_ROWS = 1_500
@@ -20,8 +20,8 @@ _MOST_POINTS = 280  # along an axis
 
 @dataclass(frozen=True, eq=False)
 class DecisionMap:
-    across: Dial
-    up: Dial
+    across: FeatureSweep
+    up: FeatureSweep
     classes: tuple[str, ...]
     x: np.ndarray
     y: np.ndarray
@@ -32,34 +32,36 @@ class DecisionMap:
     labels: np.ndarray  # (drawn,)
 
 
-def held_terms(explanation: Explanation, across: Dial, up: Dial) -> list[Term]:
+def held_terms(explanation: Explanation, across: FeatureSweep, up: FeatureSweep) -> list[Term]:
     return [term for place, term in enumerate(explanation.terms) if place not in (across.place, up.place)]
 
 
-def decision_map(explanation: Explanation, across: Dial, up: Dial, problem: Problem | None) -> DecisionMap:
+def decision_map(
+    explanation: Explanation, across: FeatureSweep, up: FeatureSweep, problem: Problem | None
+) -> DecisionMap:
     model = explanation.model
     count = min(int(np.sqrt(_MOST_CELLS / len(model.classes))), _MOST_POINTS)
     held = model.start_sum(1)
     for term in held_terms(explanation, across, up):
         add_term(held, term.log_likelihood, term.weight)
     axes, added, inside = [], [], []
-    for dial in (across, up):
-        margin = 0.06 * (dial.span[1] - dial.span[0])
-        axes.append(np.linspace(dial.span[0] - margin, dial.span[1] + margin, count))
-        scored = axes[-1].round() if dial.curves and dial.curves.discrete else axes[-1]
-        log, status = added_by(model, dial.place, Column(dial.column, scored))
+    for sweep in (across, up):
+        margin = 0.06 * (sweep.span[1] - sweep.span[0])
+        axes.append(np.linspace(sweep.span[0] - margin, sweep.span[1] + margin, count))
+        scored = axes[-1].round() if sweep.curves and sweep.curves.discrete else axes[-1]
+        log, status = added_by(model, sweep.place, Column(sweep.column, scored))
         added.append(log)
         inside.append(status == Status.USED)
     with np.errstate(over="ignore", invalid="ignore"):
-        verdicts = Verdicts((held + added[0] + added[1][:, None]).reshape(count * count, -1), model.priors)
-        second, first = np.partition(verdicts.log_joint, -2, axis=1)[:, -2:].T
+        posterior = Posterior((held + added[0] + added[1][:, None]).reshape(count * count, -1), model.priors)
+        second, first = np.partition(posterior.log_joint, -2, axis=1)[:, -2:].T
         leads = np.nan_to_num(first - second, posinf=1e9).reshape(count, count)
-    winners = np.where(inside[0] & inside[1][:, None], verdicts.winners.reshape(count, count), -1)
-    probabilities = verdicts.posterior.max(axis=1).reshape(count, count)
+    winners = np.where(inside[0] & inside[1][:, None], posterior.winners.reshape(count, count), -1)
+    probabilities = posterior.probabilities.max(axis=1).reshape(count, count)
     rows, labels = np.zeros((0, 2)), np.zeros(0, dtype=np.intp)
     if problem is not None:
         sample = sample_rows(len(problem), MOST_ROWS)
-        rows = np.column_stack([problem.table[dial.column].take(sample).numbers for dial in (across, up)])
+        rows = np.column_stack([problem.table[sweep.column].take(sample).numbers for sweep in (across, up)])
         seen = ((rows >= [axis[0] for axis in axes]) & (rows <= [axis[-1] for axis in axes])).all(axis=1)
         rows, labels = rows[seen], problem.training.labels[sample][seen]
     return DecisionMap(across, up, model.classes, axes[0], axes[1], winners, probabilities, leads, rows, labels)

@@ -9,7 +9,7 @@ from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.likelihoods.common.base import Likelihood, Status
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Curves
 from nbgui.engine.model import Model, add_term
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.engine.problem import Problem
 from nbgui.engine.tuning.weights import capped
 
@@ -128,7 +128,7 @@ def _boundaries(
     def winners(log: np.ndarray) -> np.ndarray:
         log_joint = model.start_sum(len(log))
         add_term(log_joint, capped(log, model.cap), model.weight_of(likelihood))
-        return Verdicts(log_joint, model.priors).winners
+        return Posterior(log_joint, model.priors).winners
 
     leaders = winners(log)
     x, leaders = x[leaders >= 0], leaders[leaders >= 0]

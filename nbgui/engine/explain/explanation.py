@@ -12,7 +12,7 @@ from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Likelihood, Status
 from nbgui.engine.likelihoods.common.descriptions import Part, Working
 from nbgui.engine.model import Model, add_term, columns_of
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.wording import listed, names, quoted
 
 WHY_SKIPPED = {
@@ -73,21 +73,21 @@ class Term:
 class Explanation:
     model: Model
     terms: tuple[Term, ...]
-    verdicts: Verdicts  # of one row
+    posterior: Posterior  # of one row
     unused: tuple[str, ...] = ()  # given, but not read by the model
 
     @property
     def log_joint(self) -> np.ndarray:
-        return self.verdicts.log_joint[0]
+        return self.posterior.log_joint[0]
 
     @property
-    def posterior(self) -> np.ndarray:
-        return self.verdicts.posterior[0]
+    def probabilities(self) -> np.ndarray:
+        return self.posterior.probabilities[0]
 
     @property
     def winner(self) -> int | None:
         """None where the query is undecided."""
-        winner = int(self.verdicts.winners[0])
+        winner = int(self.posterior.winners[0])
         return winner if winner >= 0 else None
 
     @property
@@ -122,8 +122,8 @@ class Explanation:
         elif self.vetoes:
             ruled_out = names(self._classes(np.isneginf(self.log_joint)))
             notes.append(f"A probability of 0 from {blamed} rules out {ruled_out}, whatever the rest says.{mend}")
-        if self.verdicts.tied[0]:
-            leaders = self.verdicts.leaders[0]
+        if self.posterior.tied[0]:
+            leaders = self.posterior.leaders[0]
             shared = np.count_nonzero(self.model.priors[leaders] == self.model.priors[self.ranking[0]]) > 1
             rule = "the priors are equal too, so the first class is taken" if shared else "the higher prior decides"
             notes.append(f"A tie between {names(self._classes(leaders))}: {rule}.")
@@ -180,11 +180,11 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
         statuses = zip(cells, likelihood.statuses(cells, scores).values(), strict=False)
         rejected = tuple((cell, Status(status[0])) for cell, status in statuses if status[0] > Status.MISSING)
         terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], rejected, model.cap))
-    return Explanation(model, tuple(terms), Verdicts(log_joint, model.priors), unused)
+    return Explanation(model, tuple(terms), Posterior(log_joint, model.priors), unused)
 
 
 @dataclass(frozen=True)
-class Step:
+class WaterfallStep:
     """One move of the log-odds between two classes. NaN where both are impossible."""
 
     label: str
@@ -195,20 +195,20 @@ def log_odds(log: np.ndarray, label: int, rival: int) -> float:
     return float(log[label]) - float(log[rival])
 
 
-def waterfall(explanation: Explanation, label: int, rival: int, most: int = 12) -> list[Step]:
+def waterfall(explanation: Explanation, label: int, rival: int, most: int = 12) -> list[WaterfallStep]:
     """From the prior to the verdict, in at most ``most`` steps after the prior; the smallest are summed."""
     steps = []
     for term in explanation.terms:
         times = f"{term.weight:g} × " if explanation.model.tuned else ""
         if term.working.parts:
             steps += [
-                Step(times + p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
+                WaterfallStep(times + p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
                 for p in term.working.parts
             ]
         elif term.used:
-            steps.append(Step(f"{times}{term.column} = {term.value}", log_odds(term.weighted(), label, rival)))
+            steps.append(WaterfallStep(f"{times}{term.column} = {term.value}", log_odds(term.weighted(), label, rival)))
     if len(steps) > most:
         ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
         rest = ranked[most - 1 :]
-        steps = [*ranked[: most - 1], Step(f"{len(rest):,} others", sum(step.log_odds for step in rest))]
-    return [Step("Prior", log_odds(explanation.model.log_priors, label, rival)), *steps]
+        steps = [*ranked[: most - 1], WaterfallStep(f"{len(rest):,} others", sum(step.log_odds for step in rest))]
+    return [WaterfallStep("Prior", log_odds(explanation.model.log_priors, label, rival)), *steps]

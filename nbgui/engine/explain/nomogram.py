@@ -9,7 +9,7 @@ import numpy as np
 
 from nbgui.data.cells import number_text
 from nbgui.engine.explain.explanation import WHY_SKIPPED, Explanation, log_odds
-from nbgui.engine.explain.feature_sweeps import Dial, added_by, number_in, snapped, swept, typed_cells
+from nbgui.engine.explain.feature_sweeps import FeatureSweep, added_by, number_in, snapped, swept, typed_cells
 from nbgui.engine.model import Model
 from nbgui.progress import SILENT, Progress
 
@@ -17,7 +17,7 @@ _PROBABILITIES = (0.5, 0.9, 0.1, 0.99, 0.01, 0.999, 0.001, 0.75, 0.25)
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class NomogramLine:
     """One likelihood. It has no stops where its marker is fixed, as for a text."""
 
     place: int
@@ -26,7 +26,7 @@ class Line:
     values: Sequence[str] = ()  # what a query holds at each stop
     labels: Sequence[str] = ()  # of categories and bins; a line of plain numbers has none
     numbers: np.ndarray | None = None  # rising
-    dial: Dial | None = None
+    sweep: FeatureSweep | None = None
 
     @cached_property
     def reach(self) -> tuple[bool, float]:
@@ -47,11 +47,11 @@ class Line:
     def stop_of(self, explanation: Explanation) -> int | None:
         """The stop at the query's value, or nearest to it."""
         term = explanation.terms[self.place]
-        if self.dial is None or not term.used:
+        if self.sweep is None or not term.used:
             return None
         if self.numbers is None:
             return term.working.level
-        distances = np.abs(self.numbers - (number_in(explanation, self.dial) or 0))
+        distances = np.abs(self.numbers - (number_in(explanation, self.sweep) or 0))
         if self.labels and (level := term.working.level) is not None:
             name = term.likelihood.describe().counts.levels[level]  # type: ignore[union-attr]
             distances[[label == name for label in self.labels]] = -1
@@ -63,13 +63,13 @@ class Nomogram:
     model: Model
     label: int
     rival: int
-    lines: tuple[Line, ...]  # the longest reach first
+    lines: tuple[NomogramLine, ...]  # the longest reach first
 
     @property
     def prior(self) -> float:
         return log_odds(self.model.log_priors, self.label, self.rival)
 
-    def points(self, explanation: Explanation, lines: Sequence[Line]) -> float:
+    def points(self, explanation: Explanation, lines: Sequence[NomogramLine]) -> float:
         """What the query scores on these lines together."""
         return sum(log_odds(explanation.terms[line.place].weighted(), self.label, self.rival) for line in lines)
 
@@ -78,62 +78,64 @@ class Nomogram:
 
     def others(self, explanation: Explanation) -> float:
         """The probability of all classes but the two."""
-        return float(np.delete(explanation.posterior, [self.label, self.rival]).sum())
+        return float(np.delete(explanation.probabilities, [self.label, self.rival]).sum())
 
     def probability_scale(self, explanation: Explanation) -> dict[float, float]:
         """The total at which the class has each round probability, while the other classes keep their share."""
-        share = float(explanation.posterior[[self.label, self.rival]].sum())
+        share = float(explanation.probabilities[[self.label, self.rival]].sum())
         return {wanted: math.log(wanted / (share - wanted)) for wanted in _PROBABILITIES if wanted < share}
 
 
-def reading(explanation: Explanation, line: Line) -> str:
+def reading(explanation: Explanation, line: NomogramLine) -> str:
     """The query's value on a line, or why it adds nothing."""
     term = explanation.terms[line.place]
     return term.value if term.used else WHY_SKIPPED[term.status]
 
 
 def nomogram(
-    explanation: Explanation, dials: Sequence[Dial], label: int, rival: int, progress: Progress = SILENT
+    explanation: Explanation, sweeps: Sequence[FeatureSweep], label: int, rival: int, progress: Progress = SILENT
 ) -> Nomogram:
     """Only the fixed lines depend on the query."""
-    by_place, lines = {dial.place: dial for dial in dials}, []
+    by_place, lines = {sweep.place: sweep for sweep in sweeps}, []
     for (place, term), _ in progress.each(list(enumerate(explanation.terms))):
         if place in by_place:
             lines.append(_line(explanation.model, by_place[place], label, rival))
         else:
-            lines.append(Line(place, term.column, np.array([log_odds(term.weighted(), label, rival)])))
+            lines.append(NomogramLine(place, term.column, np.array([log_odds(term.weighted(), label, rival)])))
     return Nomogram(explanation.model, label, rival, tuple(sorted(lines, key=lambda line: line.reach, reverse=True)))
 
 
-def _line(model: Model, dial: Dial, label: int, rival: int) -> Line:
-    numbers, values, labels = None, dial.choices, dial.choices
-    if dial.curves is None:
-        added = added_by(model, dial.place, typed_cells(dial.column, values)).log
+def _line(model: Model, sweep: FeatureSweep, label: int, rival: int) -> NomogramLine:
+    numbers, values, labels = None, sweep.choices, sweep.choices
+    if sweep.curves is None:
+        added = added_by(model, sweep.place, typed_cells(sweep.column, values)).log
     else:
-        numbers = dial.numbers()
-        if dial.curves.edges is not None:
-            numbers, labels = _one_in_each_bin(model, dial, np.array(dial.curves.edges))
-        numbers, added = swept(model, dial, numbers)
+        numbers = sweep.numbers()
+        if sweep.curves.edges is not None:
+            numbers, labels = _one_in_each_bin(model, sweep, np.array(sweep.curves.edges))
+        numbers, added = swept(model, sweep, numbers)
         values = [*map(number_text, numbers.tolist())]
     with np.errstate(invalid="ignore"):
-        return Line(dial.place, dial.column, added[:, label] - added[:, rival], values, labels, numbers, dial)
+        return NomogramLine(
+            sweep.place, sweep.column, added[:, label] - added[:, rival], values, labels, numbers, sweep
+        )
 
 
-def _one_in_each_bin(model: Model, dial: Dial, edges: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def _one_in_each_bin(model: Model, sweep: FeatureSweep, edges: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """A number for each bin that the training values reach, tidy where the bin is wide enough; and the bins' names."""
-    counts = model.likelihoods[dial.place].describe().counts
-    assert counts is not None and dial.curves is not None
-    least, most = dial.curves.span
+    counts = model.likelihoods[sweep.place].describe().counts
+    assert counts is not None and sweep.curves is not None
+    least, most = sweep.curves.span
     bounds = np.clip([least, *edges, most], least, most)
     middles = (bounds[:-1] + bounds[1:]) / 2
-    tidy = snapped(middles, dial.step)
+    tidy = snapped(middles, sweep.step)
     numbers = np.where((tidy > bounds[:-1]) & (tidy < bounds[1:]), tidy, middles)
-    if len(edges) and dial.whole:
+    if len(edges) and sweep.whole:
         numbers[[0, -1]] = np.floor(numbers[0]), np.ceil(numbers[-1])
     # Whether an edge belongs to the bin above or below is the likelihood's business.
-    cells = typed_cells(dial.column, [*map(number_text, np.unique(numbers).tolist())])
+    cells = typed_cells(sweep.column, [*map(number_text, np.unique(numbers).tolist())])
     found = {}
     for row in range(len(cells)):
-        level = model.likelihoods[dial.place].working([cells.take(slice(row, row + 1))]).level
+        level = model.likelihoods[sweep.place].working([cells.take(slice(row, row + 1))]).level
         found[counts.levels[level or 0]] = cells.numbers[row]
     return np.array([*found.values()]), [*found]

@@ -17,7 +17,7 @@ from nbgui.engine.likelihoods import (
     poisson,
 )
 from nbgui.engine.likelihoods.common.base import Spec
-from nbgui.engine.likelihoods.text import spec
+from nbgui.engine.likelihoods.text.spec import Text
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 
@@ -26,7 +26,7 @@ KINDS: dict[str, Spec] = {
     for spec in (
         categorical.Categorical(),
         gaussian.Gaussian(),
-        spec.Text(),
+        Text(),
         auto.Auto(),
         kde.Kde(),
         binned.Binned(),

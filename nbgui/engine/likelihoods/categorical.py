@@ -12,9 +12,9 @@ from nbgui.engine.likelihoods.common.base import (
     Columns,
     FoldFitter,
     Likelihood,
-    Scores,
     Spec,
     Status,
+    TermScores,
     Training,
     count_by_class,
     look_up,
@@ -104,13 +104,13 @@ class FittedCategorical(Likelihood):
         codes = codes.astype(np.intp)
         return levels[codes], status.astype(np.int8)[codes]
 
-    def score(self, columns: Columns) -> Scores:
+    def score(self, columns: Columns) -> TermScores:
         codes, spellings = columns[0].coded
         if len(spellings.labels) < len(codes):
             levels = self._index.match(spellings)[:-1]
             if (levels >= 0).all() and codes.min() >= 0:  # the usual case needs one look-up, not three
                 log = np.ascontiguousarray(self.table.log_probabilities[levels].T).take(codes, axis=1)
-                return Scores(log.T, np.zeros(len(codes), dtype=np.int8))
+                return TermScores(log.T, np.zeros(len(codes), dtype=np.int8))
         return look_up(self.table.log_probabilities, *self._levels_of(columns[0]))
 
     def describe(self) -> Description:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Spec, Status, Training
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
     CountTable,
@@ -61,7 +61,7 @@ class FittedCounts(Likelihood):
                 np.multiply(self.table.log_probabilities[level, :, None], amounts, out=log, where=amounts > 0)
         return log
 
-    def score(self, columns: Columns) -> Scores:
+    def score(self, columns: Columns) -> TermScores:
         statuses = [number_status(column, NOT_NEGATIVE) for column in columns]
         log = np.zeros((self.sums.shape[1], len(columns[0])))
         for level, (column, status) in enumerate(zip(columns, statuses, strict=True)):
@@ -69,9 +69,9 @@ class FittedCounts(Likelihood):
                 log += self._term(level, np.where(status == Status.USED, column.numbers, 0))
         # The row counts if any of its cells does.
         whole = np.where(np.min(statuses, axis=0) == Status.USED, Status.USED, np.max(statuses, axis=0))
-        return Scores(log.T, whole.astype(np.int8))
+        return TermScores(log.T, whole.astype(np.int8))
 
-    def statuses(self, columns: Columns, scores: Scores) -> dict[str, np.ndarray]:
+    def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
         return {column.name: number_status(column, NOT_NEGATIVE) for column in columns}
 
     def describe(self) -> Description:

@@ -23,7 +23,7 @@ class Piece(NamedTuple):
     term: str | None = None
 
 
-class Stage(NamedTuple):
+class CleaningStage(NamedTuple):
     title: str
     result: str
     applied: bool = True
@@ -87,17 +87,17 @@ class Cleaning(Stored):
                 return " ".join(f"{before}[{found}]{after[:_AROUND]}{'…' * (len(after) > _AROUND)}".split())
         return ""
 
-    def stages(self, text: str) -> list[Stage]:
+    def stages(self, text: str) -> list[CleaningStage]:
         plain = without_markup(text) if self.strip_html else text
         words = self.words(plain)
         kept = [(word, term) for word, term in zip(words, self.terms(words), strict=True) if term]
         return [
-            Stage("The text", text),
-            Stage("Without HTML", " ".join(plain.split()), self.strip_html),
-            Stage("In lower case", " ".join(lowered(plain).split()), self.lower),
-            Stage("Words and signs" if self.keep_signs else "Words, without signs", SPACE.join(words)),
-            Stage("Without stop words", SPACE.join(word for word, _ in kept), self.stopwords != "none"),
-            Stage(
+            CleaningStage("The text", text),
+            CleaningStage("Without HTML", " ".join(plain.split()), self.strip_html),
+            CleaningStage("In lower case", " ".join(lowered(plain).split()), self.lower),
+            CleaningStage("Words and signs" if self.keep_signs else "Words, without signs", SPACE.join(words)),
+            CleaningStage("Without stop words", SPACE.join(word for word, _ in kept), self.stopwords != "none"),
+            CleaningStage(
                 {"stem": "Stems", "lemma": "Lemmas"}.get(self.roots, "Stems or lemmas"),
                 SPACE.join(term for _, term in kept),
                 self.roots != "none",

@@ -21,7 +21,7 @@ from nbgui.wording import quoted
 
 COMMONEST = 50_000  # these files list their words from the commonest down
 _LONGEST_LINE = 1_000_000
-Entry = tuple[bytes, Callable[[], np.ndarray]]  # a word, and its numbers on demand
+VectorEntry = tuple[bytes, Callable[[], np.ndarray]]  # a word, and its numbers on demand
 
 
 def read_vectors(path: Path, wanted: Collection[str], term: Callable[[str], str], progress: Progress) -> WordVectors:
@@ -54,7 +54,7 @@ def read_vectors(path: Path, wanted: Collection[str], term: Callable[[str], str]
     return WordVectors(tuple(found), values, str(path))
 
 
-def _entries(file: IO[bytes]) -> Iterator[Entry]:
+def _entries(file: IO[bytes]) -> Iterator[VectorEntry]:
     first = file.readline(_LONGEST_LINE).removeprefix(codecs.BOM_UTF8)
     heading = first.split()
     if not (len(heading) == 2 and all(map(bytes.isdigit, heading))):  # GloVe has no line of sizes
@@ -68,7 +68,7 @@ def _entries(file: IO[bytes]) -> Iterator[Entry]:
     return _lines(iter(file), dimensions) if is_text else _records(file, int(heading[0]), dimensions)
 
 
-def _lines(lines: Iterator[bytes], dimensions: int) -> Iterator[Entry]:
+def _lines(lines: Iterator[bytes], dimensions: int) -> Iterator[VectorEntry]:
     for line in lines:
         if not line.startswith(b" ") and (fields := line.split(None, 1)):  # a space can be a "word" too
 
@@ -81,7 +81,7 @@ def _lines(lines: Iterator[bytes], dimensions: int) -> Iterator[Entry]:
                 yield fields[0], numbers
 
 
-def _records(file: Any, count: int, dimensions: int) -> Iterator[Entry]:
+def _records(file: Any, count: int, dimensions: int) -> Iterator[VectorEntry]:
     for _ in range(count):
         word = bytearray()
         while (letter := file.read(1)) != b" ":

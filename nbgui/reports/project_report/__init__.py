@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 
-from nbgui.evaluation.model_comparison import Contest
+from nbgui.evaluation.model_comparison import Comparison
 from nbgui.evaluation.runs import Run
 from nbgui.progress import SILENT, Progress
 from nbgui.project.trained import Trained
@@ -19,7 +19,7 @@ def project_report(
     trained: Trained,
     query: Mapping[str, str],
     run: Run | None = None,
-    contest: Contest | None = None,
+    comparison: Comparison | None = None,
     progress: Progress = SILENT,
 ) -> Document:
     """Without a ``run``, one of 10 folds is made."""
@@ -28,7 +28,7 @@ def project_report(
         *settings_blocks(trained),
         *model_blocks(trained),
         *query_blocks(trained, query, progress.part(0, 0.1)),
-        *evaluation_blocks(trained.state, run, contest, progress.part(0.1, 1)),
+        *evaluation_blocks(trained.state, run, comparison, progress.part(0.1, 1)),
     ]
     subtitle = f"A model of {quoted(trained.model.target)} · {date.today()} · Naive Bayes Workbench"
     return Document(shortened(trained.state.source.name, 120), blocks, subtitle)

@@ -8,7 +8,7 @@ from nbgui.engine.likelihoods.common.descriptions import CountTable, Description
 from nbgui.engine.model import Model
 from nbgui.figures import later
 from nbgui.project.trained import Trained
-from nbgui.reports.document import HALF, WIDTH, Beside, Block, Figure, Heading, Table, Together
+from nbgui.reports.document import HALF, WIDTH, Beside, Block, Figure, Heading, TableBlock, Together
 from nbgui.reports.fitting import Panel
 from nbgui.reports.grid import Bar, Cell, Grid, class_headers
 from nbgui.reports.model_tables import (
@@ -55,7 +55,7 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
         yield from _with_plot(grid, [*cut, *note_lines(notes)], replace(plot, height=70 + 14 * max(grid.length, 3)))
     elif counts is None:
         key = " · ".join(f"{each.symbol}: {each.meaning}" for each in description.parameters)
-        yield Table(parameter_grid(model, description.parameters).part(labels))
+        yield TableBlock(parameter_grid(model, description.parameters).part(labels))
         yield from [*class_cut(labels, model.classes), *note_lines([key, *notes])]
         yield plot
     else:
@@ -65,7 +65,7 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
         below = cut_line(len(levels), len(counts.levels), "commonest of {} values")
         below += [*class_cut(labels, model.classes), *note_lines(notes)]
         if turned or description.curves:
-            yield Table(_as_bars(by_class(model, grid), counts, levels, labels) if turned else grid)
+            yield TableBlock(_as_bars(by_class(model, grid), counts, levels, labels) if turned else grid)
             yield from below
             yield from [plot] if description.curves else []
         else:
@@ -75,8 +75,8 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
 def _with_plot(grid: Grid, notes: Sequence[Block], plot: Figure) -> list[Block]:
     """Side by side where the table is narrow enough."""
     if sum(Panel.of(grid).needs) <= HALF:
-        return [Beside([Table(grid), *notes], [replace(plot, width=HALF)])]
-    return [Table(grid), *notes, plot]
+        return [Beside([TableBlock(grid), *notes], [replace(plot, width=HALF)])]
+    return [TableBlock(grid), *notes, plot]
 
 
 def _as_bars(grid: Grid, counts: CountTable, levels: list[int], labels: list[int]) -> Grid:

@@ -10,7 +10,7 @@ from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, verdict_line
-from nbgui.reports.document import Block, Figure, Heading, Paragraph, Table, Together
+from nbgui.reports.document import Block, Figure, Heading, Paragraph, TableBlock, Together
 from nbgui.reports.project_report.cutting import cut_line, largest, note_lines
 from nbgui.wording import counted, shortened
 
@@ -49,7 +49,7 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
         if term.column in texts and term.value.strip():
             yield Paragraph(f"{shortened(term.column)}: “{shortened(term.value, 1_000)}”")
     yield Paragraph(shortened(verdict_line(explanation), 300), "strong")
-    yield Table(grid.part([*shown, *range(len(lines), grid.length)]))
+    yield TableBlock(grid.part([*shown, *range(len(lines), grid.length)]))
     yield from cut_line(len(shown) - 1, len(given) - 1, "strongest of the {} factors in the product")
     yield from cut_line(len(breakdown.labels), len(classes), "likeliest of {} classes")
     blank = len(lines) - len(given)

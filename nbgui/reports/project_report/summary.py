@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nbgui.data.infer.kinds import profile
 from nbgui.project.trained import Trained
-from nbgui.reports.document import Block, Facts, Heading, Table
+from nbgui.reports.document import Block, FactList, Heading, TableBlock
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.project_report.cutting import note_lines, top_columns
 from nbgui.wording import counted, listed, names, percent, rounded, shortened
@@ -28,9 +28,9 @@ def data_blocks(trained: Trained) -> Iterator[Block]:
     }
     places, cut = top_columns(trained)
     yield Heading("Data")
-    yield Facts([(name, shortened(value, 600)) for name, value in facts.items() if value])
+    yield FactList([(name, shortened(value, 600)) for name, value in facts.items() if value])
     if lines := [_column_line(trained, place) for place in places]:
-        yield Table(Grid.of(list(lines[0]), [list(line.values()) for line in lines]))
+        yield TableBlock(Grid.of(list(lines[0]), [list(line.values()) for line in lines]))
     yield from cut
     yield from note_lines([*([_SEPARATION] if lines and trained.problem else []), *source.notes, *model.notes])
 
@@ -56,7 +56,7 @@ def settings_blocks(trained: Trained) -> Iterator[Block]:
     chosen = [f"{shortened(name)} ({shortened(str(spec), 120)})" for name, spec in settings.columns.items()]
     smoothing = f"{rounded(settings.alpha)} is added to every count" if settings.alpha else "None"
     yield Heading("Settings")
-    yield Facts(
+    yield FactList(
         [
             ("Smoothing (α)", smoothing),
             ("Variance", _VARIANCES[settings.variance]),

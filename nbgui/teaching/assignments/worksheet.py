@@ -7,9 +7,19 @@ from itertools import islice
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.breakdown import verdict_line
 from nbgui.reports.data_tables import rows_grid
-from nbgui.reports.document import AnswerLines, Beside, Block, Document, Formula, Heading, PageBreak, Paragraph, Table
+from nbgui.reports.document import (
+    AnswerLines,
+    Beside,
+    Block,
+    Document,
+    FormulaBlock,
+    Heading,
+    PageBreak,
+    Paragraph,
+    TableBlock,
+)
 from nbgui.reports.grid import Cell, Grid, class_headers
-from nbgui.teaching.practice.exercise import Exercise, Line, Step
+from nbgui.teaching.practice.exercise import Exercise, ExerciseLine, Step
 from nbgui.teaching.practice.made_up import TOPICS, MadeUp, made_up
 from nbgui.teaching.practice.questions import asking, rules_of
 from nbgui.wording import counted, rounded
@@ -37,7 +47,7 @@ class Worksheet:
             Paragraph(f"Name {'_' * 52}      Date {'_' * 20}", "muted"),
             Beside([Heading("The data", 2), Paragraph(made.story), self._rows()], list(self._tasks())),
             Heading(asking(exercise), 2),
-            Table(self._calculation(lambda _: _BLANK, [Cell("Verdict (tick one)", tone="strong")]), ruled=True),
+            TableBlock(self._calculation(lambda _: _BLANK, [Cell("Verdict (tick one)", tone="strong")]), ruled=True),
             Heading("Your working", 2),
             AnswerLines(max(16 - len(exercise.lines) - len(made.table) // 3, 3)),
         ]
@@ -45,7 +55,7 @@ class Worksheet:
     def key(self) -> list[Block]:
         made, exercise = self.made, self.exercise
         known = {line.facts.grid.headers[0]: line.facts for line in exercise.lines}
-        counts: list[Block] = [Heading("What the rows give", 2), *(Table(each.grid) for each in known.values())]
+        counts: list[Block] = [Heading("What the rows give", 2), *(TableBlock(each.grid) for each in known.values())]
         for term in exercise.terms:
             if term.working.marks:
                 counts.append(Paragraph(f"The vocabulary has {known[term.column].note}"))
@@ -59,13 +69,13 @@ class Worksheet:
             Beside([Heading("The data", 2), self._rows()], counts),
             Heading(asking(exercise), 2),
             Paragraph(" ".join(rules_of(exercise, made.settings))),
-            Table(self._calculation(lambda step: step.worked.replace("= ", "=\u00a0")), ruled=True),
+            TableBlock(self._calculation(lambda step: step.worked.replace("= ", "=\u00a0")), ruled=True),
             Heading(f"Verdict: {verdict_line(made.explanation)}", 2),
             Paragraph("Numbers are rounded only for print, so a last digit may differ from a student's.", "muted"),
         ]
 
-    def _rows(self) -> Table:
-        return Table(replace(rows_grid(self.made.table), row_numbers=None))
+    def _rows(self) -> TableBlock:
+        return TableBlock(replace(rows_grid(self.made.table), row_numbers=None))
 
     def _tasks(self) -> Iterator[Block]:
         exercise, first = self.exercise, self.exercise.terms[0]
@@ -83,13 +93,13 @@ class Worksheet:
         yield Heading("What to do", 2)
         yield Paragraph("1. Find how common each class is (its prior).")
         yield Paragraph(" ".join([f"2. {task}", *rules_of(exercise, self.made.settings)]))
-        yield Formula(tex)
+        yield FormulaBlock(tex)
         yield Paragraph("3. Multiply each class's prior by its factors.")
         yield Paragraph("4. Divide each product by their sum, for the posteriors, and give your verdict.")
         yield Paragraph("Write fractions, or decimals with three significant digits.", "muted")
 
     def _calculation(self, written: Callable[[Step], str], verdict: Sequence[Cell] = ()) -> Grid:
-        def cells(line: Line) -> list[Cell]:
+        def cells(line: ExerciseLine) -> list[Cell]:
             title = Cell(line.heading, tone="strong" if line.total else "")
             return [title, *(Cell(written(step)) for step in line.steps)]
 

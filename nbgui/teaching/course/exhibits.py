@@ -67,12 +67,12 @@ def named(model: Model, label: int) -> str:
     return name if np.isnan(typed_number(name)) else f"{model.target} = {name}"
 
 
-def outcome(explanation: Explanation) -> str:
+def held_out(explanation: Explanation) -> str:
     """``Yes wins with 0.01058 against 0.003429, a posterior of 75.5%.``"""
     if (winner := explanation.winner) is None:
         return "Every class scores 0, so there is no verdict."
     first, *others = (rounded_exp(float(explanation.log_joint[label])) for label in explanation.ranking)
-    if explanation.verdicts.tied[0]:
+    if explanation.posterior.tied[0]:
         return f"It is a tie at {first}."
-    share = percent(explanation.posterior[winner])
+    share = percent(explanation.probabilities[winner])
     return f"{named(explanation.model, winner)} wins with {first} against {listed(others)}, a posterior of {share}."

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from nbgui.engine.explain.explanation import Explanation
-from nbgui.engine.text.cleaning import Stage
+from nbgui.engine.text.cleaning import CleaningStage
 from nbgui.project.state import ProjectState, Query
 from nbgui.reports.grid import Grid
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing
-    from nbgui.teaching.course.step_context import Desk
+    from nbgui.teaching.course.step_context import StepContext
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,11 @@ class Scene:
     drawing: Drawing | None = None
     drag: str = ""  # the slider that follows the pointer across the drawing
     formulas: Sequence[tuple[str, str]] = ()  # a plain caption, and TeX that holds no user's text
-    stages: Sequence[Stage] = ()
+    stages: Sequence[CleaningStage] = ()
     shaded: Explanation | None = None
 
 
-class Question(NamedTuple):
+class QuizQuestion(NamedTuple):
     text: str
     answers: Mapping[str, str]  # each with the reply to it
     right: int
@@ -58,5 +58,5 @@ class Lesson:
     title: str
     example: str
     reads: str  # the columns that it works on
-    steps: Mapping[str, Callable[[Desk], Scene]]
-    questions: Sequence[Question]
+    steps: Mapping[str, Callable[[StepContext], Scene]]
+    questions: Sequence[QuizQuestion]

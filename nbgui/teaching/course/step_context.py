@@ -35,7 +35,7 @@ _NEEDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class LessonData:
     """A table cut down to what a lesson can show: its columns, then the target."""
 
     state: ProjectState
@@ -44,7 +44,7 @@ class Material:
     kept: dict[Hashable, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, lesson: Lesson, state: ProjectState, query: Query) -> "Material":
+    def of(cls, lesson: Lesson, state: ProjectState, query: Query) -> "LessonData":
         problem = problem_of(state)
         assert state.table is not None
         if len(problem.classes) > _MOST_CLASSES:
@@ -67,12 +67,12 @@ class Material:
         return cls(ProjectState(source, table, problem.target, settings), dict(query), left_out)
 
     @classmethod
-    def usual(cls, lesson: Lesson) -> "Material":
+    def usual(cls, lesson: Lesson) -> "LessonData":
         project = open_example(next(example for example in examples() if example.key == lesson.example))
         return cls.of(lesson, project.state, project.query)
 
-    def with_table(self, table: Table) -> "Material":
-        return Material(replace(self.state, table=table), self.query, self.left_out)
+    def with_table(self, table: Table) -> "LessonData":
+        return LessonData(replace(self.state, table=table), self.query, self.left_out)
 
     def brief(self, sentence: str) -> str:
         """With the table's long names and values cut short."""
@@ -93,13 +93,13 @@ class Material:
         return " · ".join(filter(None, (self.left_out, skipped)))
 
 
-class Desk:
-    def __init__(self, material: Material, values: Mapping[str, Any], progress: Progress = SILENT) -> None:
-        assert material.state.table is not None
-        self.state, self.query, self.table = material.state, material.query, material.state.table
+class StepContext:
+    def __init__(self, lesson_data: LessonData, values: Mapping[str, Any], progress: Progress = SILENT) -> None:
+        assert lesson_data.state.table is not None
+        self.state, self.query, self.table = lesson_data.state, lesson_data.query, lesson_data.state.table
         self.names, self.progress = self.table.names[:-1], progress
         self.controls: list[Control] = []
-        self._values, self._kept = values, material.kept
+        self._values, self._kept = values, lesson_data.kept
 
     def keep(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Slow work that the next change of a control need not repeat."""

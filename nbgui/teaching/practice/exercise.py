@@ -48,7 +48,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class ExerciseLine:
     title: str
     steps: tuple[Step, ...]  # one for each class on show
     facts: Facts
@@ -81,13 +81,13 @@ class Exercise:
     def asked(self) -> list[Step]:
         return [step for line in self.lines for step in line.steps if step.hint]
 
-    def line_of(self, step: Step) -> Line:
+    def line_of(self, step: Step) -> ExerciseLine:
         return next(line for line in self.lines if step in line.steps)
 
     def _name(self, label: int) -> str:
         return shortened(self.model.classes[label], 24)
 
-    def _priors(self) -> Line:
+    def _priors(self) -> ExerciseLine:
         model, fractions = self.model, self.model.prior_fractions()
 
         def step(label: int) -> Step:
@@ -101,13 +101,13 @@ class Exercise:
             found = tuple(slips.of_prior(model, label))
             return replace(given, working=fractions[label], hint=hint, slips=found, exact=True)
 
-        return Line("Prior", tuple(map(step, self.labels)), facts.of_priors(model, self.labels), 1)
+        return ExerciseLine("Prior", tuple(map(step, self.labels)), facts.of_priors(model, self.labels), 1)
 
-    def _given(self, title: str, log: np.ndarray, term: Term, known: Facts) -> Line:
+    def _given(self, title: str, log: np.ndarray, term: Term, known: Facts) -> ExerciseLine:
         steps = (Step(f"P({title} | {self._name(label)})", label, _plain(log[label])) for label in self.labels)
-        return Line(title, tuple(steps), known, term.weight, term)
+        return ExerciseLine(title, tuple(steps), known, term.weight, term)
 
-    def _term_lines(self, term: Term) -> Iterator[Line]:
+    def _term_lines(self, term: Term) -> Iterator[ExerciseLine]:
         working, title = term.working, f"{shortened(term.column, 24)} = {shortened(term.value, 24)}"
         known = facts.of_term(self.model, term, self.labels)
         whole = self._given(title, term.log_likelihood, term, known)
@@ -138,7 +138,7 @@ class Exercise:
         else:
             yield whole
 
-    def _counted(self, line: Line, fractions: Fractions) -> Line:
+    def _counted(self, line: ExerciseLine, fractions: Fractions) -> ExerciseLine:
         assert line.term is not None
         table, unit = line.term.likelihood.describe().counts, facts.unit_of(line.term)
         assert table is not None
@@ -156,7 +156,7 @@ class Exercise:
 
         return replace(line, steps=tuple(map(step, line.steps)))
 
-    def _by_formula(self, line: Line, term: Term) -> Iterator[Line]:
+    def _by_formula(self, line: ExerciseLine, term: Term) -> Iterator[ExerciseLine]:
         description, value = term.likelihood.describe(), term.working.position
         assert description.curves is not None and value is not None
         hint = "Put the value and the class's numbers into the formula. The box takes exp( ), sqrt( ), pi and ^."
@@ -179,7 +179,7 @@ class Exercise:
         title = line.title if description.curves.discrete else f"{line.title} (density)"
         yield replace(line, title=title, steps=tuple(steps))
 
-    def _moments(self, term: Term) -> Iterator[Line]:
+    def _moments(self, term: Term) -> Iterator[ExerciseLine]:
         description, column = term.likelihood.describe(), shortened(term.column, 24)
         counts, means, deviations = (parameter.values for parameter in description.parameters)
         means = np.where(np.abs(means) < 1e-12 * deviations, 0, means)  # 0.1 + 0.2 − 0.3 is 0 by hand
@@ -208,9 +208,9 @@ class Exercise:
         sums = {"Values, n": counts, "Their sum": means * counts, "Sum of (x − μ)²": squares}
         known = facts.of_sums(self.model, term, self.labels, sums, unusual)
         for symbol, steps in zip("μσ", zip(*map(pair, self.labels), strict=True), strict=True):
-            yield Line(f"{symbol} of {column}", steps, known, term=term)
+            yield ExerciseLine(f"{symbol} of {column}", steps, known, term=term)
 
-    def _totals(self, factors: Sequence[Line]) -> Iterator[Line]:
+    def _totals(self, factors: Sequence[ExerciseLine]) -> Iterator[ExerciseLine]:
         explanation, known = self.explanation, factors[0].facts
         titles, powers = [line.title for line in factors], [line.power or 0 for line in factors]
 
@@ -227,19 +227,19 @@ class Exercise:
             )
 
         products = tuple(map(product, self.labels, zip(*(line.steps for line in factors), strict=True)))
-        yield Line("Product", products, known, total=True)
+        yield ExerciseLine("Product", products, known, total=True)
         summed, priors = products, self.model.priors[self.labels].tolist()
         if others := explanation.ranking[MOST_CLASSES:]:
             title = f"Products of {counted(len(others), 'other class', 'other classes')}"
             rest = Step(title, others[0], math.exp(np.logaddexp.reduce(explanation.log_joint[others])))
-            yield Line(title, (rest,), known)
+            yield ExerciseLine(title, (rest,), known)
             summed, priors = (*products, rest), [*priors, math.nan]
 
         def posterior(place: int, label: int) -> Step:
             return Step(
                 f"The posterior of {self._name(label)}",
                 label,
-                float(explanation.posterior[label]),
+                float(explanation.probabilities[label]),
                 f"{products[place].result} / ({' + '.join(step.result for step in summed)})",
                 "Divide this class's product by the sum of all products, so that the posteriors add up to 1.",
                 tuple(slips.of_posterior(place, priors)),
@@ -248,7 +248,7 @@ class Exercise:
                 share=True,
             )
 
-        yield Line("Posterior", tuple(posterior(*each) for each in enumerate(self.labels)), known, total=True)
+        yield ExerciseLine("Posterior", tuple(posterior(*each) for each in enumerate(self.labels)), known, total=True)
 
 
 def _plain(log: float) -> float:

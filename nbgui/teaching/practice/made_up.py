@@ -122,7 +122,7 @@ def _draw(dice: _Dice, topic: str, theme: Theme, alpha: float) -> MadeUp:
 
 def _suits(made: MadeUp) -> bool:
     explanation = made.explanation
-    if not _CLEAR[0] <= explanation.posterior.max() <= _CLEAR[1] or explanation.caveats():
+    if not _CLEAR[0] <= explanation.probabilities.max() <= _CLEAR[1] or explanation.caveats():
         return False
     tables = [term.likelihood.describe().counts for term in explanation.terms]
     return all(len(table.levels) > 1 if table else True for table in tables) and explanation.log_joint.min() > -13

@@ -87,7 +87,7 @@ class Attempt:
     def decide(self, label: int) -> Mark:
         if self.settled(None):
             return self.marks[None]
-        if self.exercise.explanation.verdicts.leaders[0, label]:
+        if self.exercise.explanation.posterior.leaders[0, label]:
             self.marks[None] = Mark("right", "Right", self._verdict())
         else:
             self.marks[None] = Mark("wrong", "Not that one", "The class with the highest posterior wins.")
@@ -95,8 +95,8 @@ class Attempt:
 
     def _verdict(self) -> str:
         explanation = self.exercise.explanation
-        share = percent(explanation.posterior[explanation.ranking[0]])
-        tie = " It is a tie, which the higher prior decides, then the order." if explanation.verdicts.tied[0] else ""
+        share = percent(explanation.probabilities[explanation.ranking[0]])
+        tie = " It is a tie, which the higher prior decides, then the order." if explanation.posterior.tied[0] else ""
         return f"{explanation.model.target} = {explanation.prediction}, with {share}.{tie}"
 
     def _inputs(self, step: Step) -> Iterator[list[float]]:

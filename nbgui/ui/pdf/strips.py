@@ -19,13 +19,13 @@ from nbgui.reports.document import (
     AnswerLines,
     Beside,
     Block,
-    Facts,
+    FactList,
     Figure,
-    Formula,
+    FormulaBlock,
     Heading,
     PageBreak,
     Paragraph,
-    Table,
+    TableBlock,
     Together,
 )
 from nbgui.reports.fitting import Panel
@@ -49,7 +49,7 @@ class Strip:
     breaks: bool = False
 
 
-class Text:
+class WrappedText:
     """Plain text, wrapped to a width."""
 
     def __init__(
@@ -121,24 +121,24 @@ def strips_of(block: Block, width: float) -> Iterator[Strip]:
 @strips_of.register
 def _heading(block: Heading, width: float) -> Iterator[Strip]:
     if block.level == 1:
-        strips = Text(block.text, width, 18, "accent", True).strips(26)
+        strips = WrappedText(block.text, width, 18, "accent", True).strips(26)
         strips.append(Strip(6, lambda painter: rule(painter, 3, width)))
     else:
-        strips = Text(block.text, width, 14, "strong").strips(18)
+        strips = WrappedText(block.text, width, 14, "strong").strips(18)
     return (replace(strip, keep=True) for strip in strips)
 
 
 @strips_of.register
 def _paragraph(block: Paragraph, width: float) -> Iterator[Strip]:
-    strips = Text(block.text, width, _SMALL if block.tone == "muted" else 13, block.tone).strips(6)
+    strips = WrappedText(block.text, width, _SMALL if block.tone == "muted" else 13, block.tone).strips(6)
     return (replace(strip, keep=strip.keep or block.tone == "strong") for strip in strips)  # it leads what follows
 
 
 @strips_of.register
-def _facts(block: Facts, width: float) -> Iterator[Strip]:
+def _facts(block: FactList, width: float) -> Iterator[Strip]:
     indent = min(150, 0.4 * width)
     for place, (name, value) in enumerate(block.lines):
-        left, right = Text(name, indent - _PAD, tone="muted"), Text(value, width - indent)
+        left, right = WrappedText(name, indent - _PAD, tone="muted"), WrappedText(value, width - indent)
         yield _side_by_side(left.strips(), right.strips(), indent, 3 if place else 6)
 
 
@@ -174,7 +174,7 @@ def _figure(block: Figure, width: float) -> Iterator[Strip]:
 
 
 @strips_of.register
-def _formula(block: Formula, width: float) -> Iterator[Strip]:
+def _formula(block: FormulaBlock, width: float) -> Iterator[Strip]:
     picture = render(block.drawing, sheet := Sheet(scale=4))
     scale = min(1 / sheet.scale, width / picture.width)
     place = QRectF((width - picture.width * scale) / 2, 0, picture.width * scale, picture.height * scale)
@@ -198,7 +198,7 @@ def _page_break(block: PageBreak, width: float) -> Iterator[Strip]:
 
 
 @strips_of.register
-def _table(block: Table, width: float) -> Iterator[Strip]:
+def _table(block: TableBlock, width: float) -> Iterator[Strip]:
     for panel in Panel.of(block.grid).split(width):
         # Words that are flush left stand off from the numbers before them.
         gaps = [0, *(_GUTTER * (a and not b and not block.ruled) for a, b in pairwise(panel.numeric))]
@@ -231,7 +231,7 @@ def _plain(cell: Cell) -> Cell:
 
 
 def _natural(cell: Cell, bold: bool) -> float:
-    return Text(cell.text, 1e4, _SMALL, bold=bold).width + 2 * _PAD + 1 + _SWATCH * (cell.label is not None)
+    return WrappedText(cell.text, 1e4, _SMALL, bold=bold).width + 2 * _PAD + 1 + _SWATCH * (cell.label is not None)
 
 
 def _tint(colour: str) -> QColor:
@@ -250,7 +250,7 @@ def _row(
 ) -> Strip:
     indents = [_SWATCH * (cell.label is not None) for cell in cells]
     texts = [
-        Text(cell.text, width - 2 * _PAD - indent, _SMALL, "muted" if header else cell.tone, header, right)
+        WrappedText(cell.text, width - 2 * _PAD - indent, _SMALL, "muted" if header else cell.tone, header, right)
         for cell, width, indent, right in zip(cells, widths, indents, numeric, strict=True)
     ]
     margin = 7 if ruled else 3

@@ -13,7 +13,7 @@ from nbgui.files import replacing
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.document import WIDTH, Document
 from nbgui.reports.html import write_html
-from nbgui.ui.pdf.strips import Strip, Text, height_of, paint_strips, strips_of
+from nbgui.ui.pdf.strips import Strip, WrappedText, height_of, paint_strips, strips_of
 from nbgui.ui.widgets import theme
 from nbgui.wording import shortened
 
@@ -29,8 +29,8 @@ def write_pdf(document: Document, path: Path, progress: Progress = SILENT) -> No
     if QApplication.instance() is None:  # the command line, which may have no display; fonts need an application
         QApplication(["nbgui", *(("-platform", "offscreen") if sys.platform == "linux" else ())])
         theme.load_fonts()
-    strips = Text(document.title, WIDTH, 26, "strong").strips()
-    strips += Text(document.subtitle, WIDTH, tone="muted").strips(2) if document.subtitle else []
+    strips = WrappedText(document.title, WIDTH, 26, "strong").strips()
+    strips += WrappedText(document.subtitle, WIDTH, tone="muted").strips(2) if document.subtitle else []
     strips += [strip for block, _ in progress.part(0, 0.2).each(document.blocks) for strip in strips_of(block, WIDTH)]
     content = _painted(document.title, _pages(strips), progress.part(0.2, 1))
     with replacing(path) as file:
@@ -74,8 +74,8 @@ def _painted(title: str, pages: Sequence[Sequence[Strip]], progress: Progress) -
             if number > 1:
                 writer.newPage()
             paint_strips(painter, page, _LEFT, _TOP)
-            Text(shortened(title, 80), WIDTH, 10, "muted").paint(painter, _LEFT, _FOOT)
-            Text(f"Page {number} of {len(pages)}", WIDTH, 10, "muted", right=True).paint(painter, _LEFT, _FOOT)
+            WrappedText(shortened(title, 80), WIDTH, 10, "muted").paint(painter, _LEFT, _FOOT)
+            WrappedText(f"Page {number} of {len(pages)}", WIDTH, 10, "muted", right=True).paint(painter, _LEFT, _FOOT)
     finally:
         painter.end()
     return bytes(buffer.data().data())

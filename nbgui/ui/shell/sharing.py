@@ -12,7 +12,7 @@ from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.session import Session
 
 if TYPE_CHECKING:
-    from nbgui.evaluation.model_comparison import Contest
+    from nbgui.evaluation.model_comparison import Comparison
     from nbgui.evaluation.runs import Run
     from nbgui.project.state import ProjectState
 
@@ -26,7 +26,7 @@ def export_report(parent: QWidget, session: Session) -> None:
     name = f"{state.source.name.rpartition('.')[0] or state.source.name} report"
     if (path := file_dialogs.ask_save(parent, session.preferences, name, KINDS)) is None:
         return
-    run, contest = _evaluation(session, state)
+    run, comparison = _evaluation(session, state)
 
     def work(progress: Progress) -> None:
         from nbgui.project.trained import train_state
@@ -35,19 +35,19 @@ def export_report(parent: QWidget, session: Session) -> None:
 
         # While it trains, the session still holds the last model.
         current = trained if trained.state.trains_like(state) else train_state(state, None, progress.part(0, 0.1))
-        document = project_report(replace(current, state=state), query, run, contest, progress.part(0.1, 0.4))
+        document = project_report(replace(current, state=state), query, run, comparison, progress.part(0.1, 0.4))
         write_document(document, path, progress.part(0.4, 1).named("Drawing the report"))
 
     exports.write_file(session, path, work)
 
 
-def _evaluation(session: Session, state: ProjectState) -> tuple[Run | None, Contest | None]:
+def _evaluation(session: Session, state: ProjectState) -> tuple[Run | None, Comparison | None]:
     """The Evaluate page's run of these settings: under its present plan, else the newest."""
     from nbgui.ui.pages.evaluate.notebook import notebook_of
 
     notebook = notebook_of(session)
     run = notebook.find(state) or next((run for run in notebook.runs[::-1] if run.state.trains_like(state)), None)
-    return run, notebook.contests.get(run) if run else None
+    return run, notebook.comparisons.get(run) if run else None
 
 
 def copy_table_as(page: QWidget, session: Session, markup: str) -> None:

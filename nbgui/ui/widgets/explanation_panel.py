@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import Explanation, explain_row
-from nbgui.engine.likelihoods.common.descriptions import Mark, Part
+from nbgui.engine.likelihoods.common.descriptions import Part, TextSpan
 from nbgui.figures import later
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
-from nbgui.reports.breakdown import Breakdown, Line
+from nbgui.reports.breakdown import Breakdown, BreakdownLine
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, row, split
 from nbgui.ui.widgets.grid_view import GridView
@@ -131,7 +131,7 @@ class ExplanationPanel(QWidget):
             return
         if self.look.key == "words":
             texts = (term.working.marks for term in breakdown.explanation.terms if term.working.marks)
-            marks = [mark for text in texts for mark in (*text, Mark("\n", "gap"))]
+            marks = [mark for text in texts for mark in (*text, TextSpan("\n", "gap"))]
             self.words.show_marks(marks[:-1], trained.model.classes)
             self._closer.setCurrentWidget(self.words)
             return
@@ -144,7 +144,7 @@ class ExplanationPanel(QWidget):
         line = breakdown.lines[min(place, len(breakdown.lines) - 1)]
         self._show_line(trained, breakdown, line, chosen if chosen in breakdown.labels else None)
 
-    def _show_line(self, trained: Trained, breakdown: Breakdown, line: Line, chosen: int | None) -> None:
+    def _show_line(self, trained: Trained, breakdown: Breakdown, line: BreakdownLine, chosen: int | None) -> None:
         term = line.term
         if term is not None and term.working.formula is not None and not line.is_part:
             wanted = (chosen, breakdown.leader, breakdown.rival, *breakdown.explanation.ranking)

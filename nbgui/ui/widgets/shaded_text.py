@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
-from nbgui.engine.likelihoods.common.descriptions import Mark
+from nbgui.engine.likelihoods.common.descriptions import TextSpan
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import tooltip
 from nbgui.ui.widgets.theme import px
@@ -21,7 +21,7 @@ _FULL_SHADE = 1.0  # the least log ratio that gets it, so that weak evidence loo
 _UNDERLINES = (QTextCharFormat.UnderlineStyle.NoUnderline, QTextCharFormat.UnderlineStyle.SingleUnderline)
 
 
-def _pull(mark: Mark) -> tuple[int, float]:
+def _pull(mark: TextSpan) -> tuple[int, float]:
     """The favoured class, and its lead over the next."""
     if mark.log_likelihood is None:
         return 0, 0.0
@@ -36,10 +36,10 @@ class ShadedText(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("The text, word by word")
-        self.marks: Sequence[Mark] = ()
+        self.marks: Sequence[TextSpan] = ()
         self._ends: list[int] = []
 
-    def show_marks(self, marks: Sequence[Mark], classes: Sequence[str]) -> None:
+    def show_marks(self, marks: Sequence[TextSpan], classes: Sequence[str]) -> None:
         self.marks = shown = marks[:_MOST_MARKS]
         pulls = [*map(_pull, shown)]
         longest = max([_FULL_SHADE, *(size for _, size in pulls if math.isfinite(size))])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
-from nbgui.engine.text.cleaning import Stage
+from nbgui.engine.text.cleaning import CleaningStage
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
@@ -18,7 +18,7 @@ class StagesView(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName("The text after each step")
 
-    def show_stages(self, stages: Sequence[Stage]) -> None:
+    def show_stages(self, stages: Sequence[CleaningStage]) -> None:
         self.clear()
         cursor, spaced = QTextCursor(self.document()), QTextBlockFormat()
         spaced.setBottomMargin(px(7))

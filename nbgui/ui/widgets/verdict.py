@@ -73,8 +73,8 @@ class Verdict(QWidget):
         else:
             self._announce(model.target, f" = {model.classes[winner]}")
             of = f", likeliest of {len(model.classes):,} classes" if len(model.classes) > _MOST_BARS else ""
-            lead = "A tie at " if explanation.verdicts.tied[0] else ""
-            self._detail.setText(f"{lead}{percent(explanation.posterior[winner])} probability (posterior){of}")
+            lead = "A tie at " if explanation.posterior.tied[0] else ""
+            self._detail.setText(f"{lead}{percent(explanation.probabilities[winner])} probability (posterior){of}")
         shown = [] if winner is None else explanation.ranking[:_MOST_BARS]
         order = sorted(shown) if len(model.classes) <= _MOST_BARS else shown
-        self._bars.show_shares([(model.classes[c], c, float(explanation.posterior[c])) for c in order])
+        self._bars.show_shares([(model.classes[c], c, float(explanation.probabilities[c])) for c in order])

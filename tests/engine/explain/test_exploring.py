@@ -10,10 +10,10 @@ from scipy.stats import chi2_contingency, norm
 from sklearn.naive_bayes import GaussianNB
 
 from nbgui.engine.diagnostics.dependence import cramers_v, dependence
-from nbgui.engine.explain.counterfactuals import flips
+from nbgui.engine.explain.counterfactuals import counterfactuals
 from nbgui.engine.explain.decision_map import decision_map
 from nbgui.engine.explain.explanation import explain
-from nbgui.engine.explain.feature_sweeps import dials_of
+from nbgui.engine.explain.feature_sweeps import sweeps_of
 from nbgui.engine.explain.nomogram import nomogram
 from nbgui.engine.likelihoods import KINDS
 from tests.tables import TENNIS_NO, TENNIS_QUERY, TENNIS_YES, learn, table_of, tennis
@@ -24,11 +24,11 @@ NARROW_AND_WIDE = {"x": [-1, 0, 1, -3, 0, 3.0], "y": "a a a b b b"}
 
 def lines_of(model, problem, query, label=1, rival=0):
     explanation = explain(model, query)
-    return nomogram(explanation, dials_of(model, problem), label, rival), explanation
+    return nomogram(explanation, sweeps_of(model, problem), label, rival), explanation
 
 
 def flips_of(model, problem, query):
-    return flips(explain(model, query), dials_of(model, problem))
+    return counterfactuals(explain(model, query), sweeps_of(model, problem))
 
 
 def test_points_are_the_logs_of_the_lectures_fractions():
@@ -113,7 +113,7 @@ def test_the_decision_map_is_scikit_learns_with_the_third_column_held():
     numbers = np.random.default_rng(0).normal(labels[:, None], 1 + labels[:, None] / 2, (90, 3))
     table = table_of(**dict(zip("uvw", numbers.T, strict=True)), y=[*map(str, labels)])
     model, problem = learn(table, variance="population")
-    found = decision_map(explain(model, {"u": "9", "w": "1.5"}), *dials_of(model, problem)[:2], problem)
+    found = decision_map(explain(model, {"u": "9", "w": "1.5"}), *sweeps_of(model, problem)[:2], problem)
     x, y = np.meshgrid(found.x, found.y)
     wanted = GaussianNB(var_smoothing=0).fit(numbers, labels).predict_proba(np.c_[x.flat, y.flat, np.full(x.size, 1.5)])
     assert np.array_equal(found.winners.flat, wanted.argmax(axis=1))

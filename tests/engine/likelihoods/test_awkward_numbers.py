@@ -51,7 +51,7 @@ def test_a_query_outside_the_support_is_skipped_and_flagged(kind, bad):
     model, _ = learn(table_of(wait=[1, 2, 4, 7, 9], y="a a a b b"), {"wait": kind})
     answer = explain(model, {"wait": bad})
     assert answer.terms[0].status == Status.INVALID
-    assert_allclose(answer.posterior, [0.6, 0.4])
+    assert_allclose(answer.probabilities, [0.6, 0.4])
     assert "wait" in predict(model, table_of(wait=bad)).row_note(0)
 
 

@@ -15,7 +15,7 @@ from nbgui.engine.diagnostics.fit_checks import compare_fits, misfits
 from nbgui.engine.folds import row_losses, stratified_folds
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.held_out import Trial
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.reports.json_output import model_json
 from tests.engine.likelihoods.columns import fitted, scored
 from tests.tables import learn, table_of
@@ -39,7 +39,7 @@ def test_classes_of_one_row_are_left_out_in_turn():
 
 def test_row_losses_are_capped():
     log_joint = np.array([np.log([0.1, 0.3]), [-20, 0], [-900, 0], [-np.inf, -np.inf], [0, 0]])
-    losses = row_losses(Verdicts(log_joint, np.array([0.5, 0.5])), np.array([1, 0, 0, 1, -1]))
+    losses = row_losses(Posterior(log_joint, np.array([0.5, 0.5])), np.array([1, 0, 0, 1, -1]))
     assert losses == approx([-math.log(0.75), 20, *[15 * math.log(10)] * 3])
 
 

@@ -14,7 +14,7 @@ from nbgui.engine.explain.explanation import explain_row
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.likelihoods.common.base import Status, Unsupported
 from nbgui.engine.prediction import predict
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
 from nbgui.progress import SILENT
@@ -91,13 +91,13 @@ def queries(table):
 
 
 def scores(model, table):
-    return predict(model, table).verdicts.log_joint
+    return predict(model, table).posterior.log_joint
 
 
 def assert_sound(model, queries):
-    verdicts = predict(model, queries).verdicts
-    assert (verdicts.log_joint < np.inf).all()  # false for NaN too
-    assert_allclose(verdicts.posterior.sum(axis=1), ~verdicts.undecided)
+    posterior = predict(model, queries).posterior
+    assert (posterior.log_joint < np.inf).all()  # false for NaN too
+    assert_allclose(posterior.probabilities.sum(axis=1), ~posterior.undecided)
 
 
 def test_the_spec_reads_back_from_its_text(spec):
@@ -140,7 +140,7 @@ def test_row_order_is_irrelevant(spec, table, model):
 
 @pytest.mark.parametrize("dealt", ["evenly", "a class to each fold"])
 def test_the_fold_fitter_equals_a_plain_refit(spec, table, queries, dealt):
-    problem = pose(table, "y", settings_for(spec))
+    problem = make_problem(table, "y", settings_for(spec))
     folds, group = np.arange(ROWS) % 2 if dealt == "evenly" else LABELS, problem.groups[0]
     fit_without, asked = (
         spec.fold_fitter(group.columns, problem.training, folds),
@@ -188,7 +188,7 @@ def test_the_breakdown_is_the_prediction_and_parts_sum_to_the_score(model, queri
 def test_a_weight_of_zero_silences_a_column(spec, table, queries):
     model = train(table, "y", settings_for(spec, alpha=0))
     silent = replace(model, weights=np.zeros_like(model.weights))
-    assert_allclose(predict(silent, queries).verdicts.posterior, 1 / 3)
+    assert_allclose(predict(silent, queries).posterior.probabilities, 1 / 3)
 
 
 def test_saving_and_loading_change_nothing(spec, table, model, queries, tmp_path):

@@ -121,7 +121,7 @@ def test_models_of_counts_match_scikit_learn(kind, oracle, alpha):
     X = np.random.default_rng(2).poisson(np.array([[1, 2, 0.3, 4], [2, 1, 1, 4]])[Y])
     model, table = shared(kind, X, Y, alpha=alpha)
     expected = oracle.set_params(alpha=alpha).fit(X, Y).predict_joint_log_proba(X)
-    assert_allclose(predict(model, table).verdicts.log_joint, expected)
+    assert_allclose(predict(model, table).posterior.log_joint, expected)
 
 
 @pytest.mark.parametrize("pair", [("no", "yes"), (1, 2), (0, 1)])
@@ -129,13 +129,13 @@ def test_bernoulli_counts_two_values_as_they_are(pair):
     bits = (BURSTS > 3).astype(int)
     model, table = shared("bernoulli", np.array(pair)[bits, None], Y)
     expected = BernoulliNB().fit(bits[:, None], Y).predict_joint_log_proba(bits[:, None])
-    assert_allclose(predict(model, table).verdicts.log_joint, expected)
+    assert_allclose(predict(model, table).posterior.log_joint, expected)
 
 
 def test_a_class_that_counted_only_zeros_is_smoothed_like_any_other():
     X, y = np.array([[0, 0], [0, 0], [5, 1], [3, 0]]), [0, 0, 1, 1]
     model, table = shared("counts", X, y)
-    assert_allclose(predict(model, table).verdicts.log_joint, MultinomialNB().fit(X, y).predict_joint_log_proba(X))
+    assert_allclose(predict(model, table).posterior.log_joint, MultinomialNB().fit(X, y).predict_joint_log_proba(X))
 
 
 @pytest.mark.parametrize(("cell", "alpha", "shares"), [(np.nan, 1, [9 / 11, 2 / 11]), (0, 0, [8 / 9, 1 / 9])])
@@ -150,9 +150,9 @@ def test_one_bad_count_is_flagged_and_the_others_still_count(bad):
     model, _ = shared("counts", X, y)
     expected = MultinomialNB().fit(X, y).predict_proba([[1, 0, 2]])[0]
     answer = explain(model, {"x0": "1", "x1": bad, "x2": "2"})
-    assert_allclose(answer.posterior, expected)
+    assert_allclose(answer.probabilities, expected)
     assert answer.terms[0].status == Status.USED
     assert "x1" in " ".join(answer.notes())
     bulk = predict(model, table_of(x0="1", x1=bad, x2="2"))
-    assert_allclose(bulk.verdicts.posterior[0], expected)
+    assert_allclose(bulk.posterior.probabilities[0], expected)
     assert "x1" in bulk.row_note(0) and "x0" not in bulk.row_note(0)

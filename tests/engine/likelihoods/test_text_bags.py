@@ -9,7 +9,7 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from nbgui.engine.explain.explanation import explain, waterfall
 from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.problem import pose
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.text import chunks
 from nbgui.engine.training import fit
@@ -62,7 +62,7 @@ def test_rare_words_are_left_out(least):
 def test_a_column_with_no_word_left_adds_nothing(vectors, kind):
     model, _ = learn(table_of(x=["the", "it is", "!"], y="a a b"), {"x": f"text:vectors={vectors},{kind}"})
     assert "adds nothing" in caveats(model.likelihoods[0])
-    assert explain(model, {"x": "the cat"}).worked_out().posterior == pytest.approx([2 / 3, 1 / 3])
+    assert explain(model, {"x": "the cat"}).worked_out().probabilities == pytest.approx([2 / 3, 1 / 3])
 
 
 @pytest.mark.parametrize("vectors", VECTORS)
@@ -86,7 +86,7 @@ def test_parts_shading_and_waterfall_sum_to_the_term(vectors, ngrams, alpha):
 
 def test_without_smoothing_a_word_can_rule_a_class_out():
     model, _ = learn(table_of(x=["good film", "bad film"], y="pos neg"), {"x": "text"}, alpha=0)
-    assert explain(model, {"x": "good film"}).posterior.tolist() == [0, 1]
+    assert explain(model, {"x": "good film"}).probabilities.tolist() == [0, 1]
     assert explain(model, {"x": "good bad"}).prediction is None
 
 
@@ -127,7 +127,7 @@ def test_each_text_is_split_once_for_all_folds_and_settings(monkeypatch):
     monkeypatch.setattr(chunks, "without_markup", lambda text: split.append(text) or text)
     table = table_of(x=TEXTS, y=LABELS)
     for kind in ("text", "text:vectors=tfidf,ngrams=2", "text:roots=stem,case=keep,stopwords=none,min_count=2"):
-        problem = pose(table, "y", Settings({"x": parse_spec(kind)}))
+        problem = make_problem(table, "y", Settings({"x": parse_spec(kind)}))
         for fold in range(3):
             held = np.arange(60) % 3 == fold
             list(fit(problem.take(np.flatnonzero(~held))).terms(problem.table.take(np.flatnonzero(held))))

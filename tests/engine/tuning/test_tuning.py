@@ -22,7 +22,7 @@ def test_random_columns_score_about_chance():
     labels = np.arange(1120) % 2
     table = table_of(**{f"x{n}": random.normal(size=1120) for n in range(150)}, y=classes(labels))
     model = train(table.take(slice(120)), "y", Settings(tune=True))
-    assert np.mean(predict(model, table.take(slice(120, None))).verdicts.winners == labels[120:]) < 0.56
+    assert np.mean(predict(model, table.take(slice(120, None))).posterior.winners == labels[120:]) < 0.56
 
 
 def test_copies_of_a_column_share_one_weight():
@@ -61,7 +61,7 @@ def test_the_score_stays_a_sum_where_the_cap_binds_too(mixed, query):
     answer = explain(model, query)
     total = np.log(0.5) + sum(term.weight * term.log_likelihood for term in answer.terms)
     assert_allclose(answer.log_joint, total)
-    assert_allclose(answer.posterior, np.exp(log_softmax(total)))
+    assert_allclose(answer.probabilities, np.exp(log_softmax(total)))
     wild = "level" not in query
     assert ("capped" in breakdown_text(answer)) == wild
     for term in answer.terms:
@@ -77,7 +77,7 @@ def test_a_tuned_project_saves_and_loads(mixed, tmp_path):
     loaded = load_project(tmp_path / "p.nbgui")
     assert loaded.state.settings.tune
     assert loaded.model.cap == model.cap
-    assert_array_equal(*(predict(each, table).verdicts.log_joint for each in (loaded.model, model)))
+    assert_array_equal(*(predict(each, table).posterior.log_joint for each in (loaded.model, model)))
 
 
 @pytest.mark.parametrize(
@@ -93,4 +93,4 @@ def test_awkward_settings_with_a_class_of_one_row(kinds, settings):
     table = table_of(p=[1, 2, 1, 7, 8, 9, 4], q=[3, 3, 4, 0, 1, np.nan, 2], y="a a a b b b c")
     model, _ = learn(table, kinds, tune=True, **settings)
     assert np.isfinite(model.weights).all()
-    assert_allclose(predict(model, table).verdicts.posterior.sum(axis=1), 1)
+    assert_allclose(predict(model, table).posterior.probabilities.sum(axis=1), 1)

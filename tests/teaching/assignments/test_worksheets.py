@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 import pytest
 
-from nbgui.reports.document import Beside, Heading, Table
+from nbgui.reports.document import Beside, Heading, TableBlock
 from nbgui.teaching.assignments.worksheet import Order, keys_document, sheets_document, worksheets
 
 
@@ -19,7 +19,7 @@ def printed(blocks):
     """The rows, the question and the calculation."""
     data = next(block for block in blocks if isinstance(block, Beside)).left[-1]
     asked = next(block.text for block in blocks if isinstance(block, Heading) and block.text.startswith("Predict"))
-    return texts(data), asked, texts(next(block for block in blocks if isinstance(block, Table)))
+    return texts(data), asked, texts(next(block for block in blocks if isinstance(block, TableBlock)))
 
 
 def solve(topic, alpha, table, asked, label):

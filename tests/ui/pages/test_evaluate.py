@@ -7,7 +7,7 @@ import time
 import pytest
 
 from nbgui.evaluation import runs
-from nbgui.evaluation.worker_process import run_apart
+from nbgui.evaluation.worker_process import run_in_process
 from nbgui.ui.self_test.evaluation import FRUIT
 
 
@@ -74,7 +74,7 @@ def test_a_cancelled_run_is_not_listed(user, page, gate):
 @pytest.mark.parametrize("how", ["cancel", "another table", "close"])
 def test_the_other_models_process_is_ended(user, page, qtbot, monkeypatch, how):
     monkeypatch.setattr(
-        "nbgui.evaluation.model_comparison.run_apart", lambda *given: run_apart(time.sleep, (600,), given[-1])
+        "nbgui.evaluation.model_comparison.run_in_process", lambda *given: run_in_process(time.sleep, (600,), given[-1])
     )
     user.press("Other models")
     page.notebook.compare(page.notebook.shown)
@@ -88,7 +88,7 @@ def test_the_other_models_process_is_ended(user, page, qtbot, monkeypatch, how):
 
 
 def test_where_naive_bayes_wins_its_run_is_trained_again_to_predict_a_file(user, page, monkeypatch):
-    monkeypatch.setattr("nbgui.evaluation.model_comparison.run_apart", lambda work, arguments, _: work(*arguments))
+    monkeypatch.setattr("nbgui.evaluation.model_comparison.run_in_process", lambda work, arguments, _: work(*arguments))
     page.plan.folds.setValue(2)
     user.wait()
     user.press("Evaluate again")

@@ -57,7 +57,7 @@ def test_a_file_of_texts_is_predicted_and_explained(user, detail):
     page = user.go("predict")
     user.will_pick("new.csv", "review\nsuch a good cast\nit is bad and dull\n")
     user.press("Predict a file…")
-    assert page.results.scored.predictions.verdicts.winners.tolist() == [1, 0]
+    assert page.results.scored.predictions.posterior.winners.tolist() == [1, 0]
     user.click_cell(page.results.table, 1, 0)
     assert "it is bad and dull" in page.results.panel.words.toPlainText()
 

@@ -6,10 +6,10 @@ from PySide6.QtGui import QGuiApplication
 
 from nbgui.errors import Cancelled
 from nbgui.evaluation.model_comparison import compare
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.progress import Progress
 from nbgui.reports import html
-from nbgui.reports.document import AnswerLines, Document, Formula, Heading, PageBreak, Paragraph, Table
+from nbgui.reports.document import AnswerLines, Document, FormulaBlock, Heading, PageBreak, Paragraph, TableBlock
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.pdf.writer import write_document
@@ -23,13 +23,13 @@ def pages_of(path):
 
 
 def numbered(rows):
-    return Table(Grid.of(["Header"], [[Cell(f"row{n}")] for n in range(rows)]))
+    return TableBlock(Grid.of(["Header"], [[Cell(f"row{n}")] for n in range(rows)]))
 
 
 @needs_poppler
 def test_a_pdf_has_real_text_repeated_headers_and_page_numbers(application, tmp_path):
     awkward = "<b>x</b> $x^$ =1+1 a->b \\ &amp;"
-    blocks = [Paragraph(awkward), numbered(70), PageBreak(), Formula(r"\frac{a}{b}"), AnswerLines(), PageBreak()]
+    blocks = [Paragraph(awkward), numbered(70), PageBreak(), FormulaBlock(r"\frac{a}{b}"), AnswerLines(), PageBreak()]
     write_document(Document("Title", blocks), tmp_path / "a.pdf")
     first, second, third = pages_of(tmp_path / "a.pdf")
     assert awkward in first and second.split()[0] == "Header" and "Page 3 of 3" in third
@@ -64,10 +64,10 @@ def test_the_report_takes_the_run_that_matches_the_settings(user, monkeypatch):
     monkeypatch.setattr(html, "_picture", lambda *_: "data:,")
     user.example("tennis")
     notebook = notebook_of(user.session)
-    notebook.plan = Plan(folds=2, seed=7)
+    notebook.plan = ValidationPlan(folds=2, seed=7)
     notebook.evaluate([user.session.state])
     user.wait()
-    notebook.contests[notebook.shown] = compare(notebook.shown.scores.outcome)
+    notebook.comparisons[notebook.shown] = compare(notebook.shown.scores.held_out)
     assert "2-fold cross-validation, seed 7" in (text := report()) and "Random forest" in text
     user.session.change_settings("change of smoothing", alpha=3.0)
     assert "seed 0" in (text := report()) and "(2+3)/(9+9)" in text and "Random forest" not in text
@@ -92,6 +92,6 @@ def test_the_calculation_copies_from_its_button_and_from_the_menu(user):
 @needs_poppler
 def test_a_very_long_value_does_not_push_rows_off_the_page(application, tmp_path):
     grid = Grid.of(["W" * 3_000, "b"], [[Cell("long " * 2_000), Cell("a\n" * 90)], [Cell("last")]])
-    write_document(Document("Title", [Table(grid)]), tmp_path / "a.pdf")
+    write_document(Document("Title", [TableBlock(grid)]), tmp_path / "a.pdf")
     (page,) = pages_of(tmp_path / "a.pdf")
     assert "last" in page

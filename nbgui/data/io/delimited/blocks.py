@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.data.io.delimited.bulk import Plan, number_in, read_block
+from nbgui.data.io.delimited.bulk import BlockPlan, number_in, read_block
 from nbgui.data.io.header import Layout
 from nbgui.data.io.number_formats import proves_decimal
-from nbgui.data.io.raw_grid import Grid, gather, stacked
+from nbgui.data.io.raw_grid import RawGrid, gather, stacked
 from nbgui.data.io.records import OpenQuote, Record, records
 from nbgui.progress import Progress
 
@@ -20,7 +20,7 @@ _REUSED_BYTES = 30_000_000
 
 def make_plan(
     sample: Sequence[Record], layout: Layout, separator: str, decimal: str | None, marks: frozenset[str]
-) -> Plan:
+) -> BlockPlan:
     """Choose the columns to read as floats: plain numbers with too many values to be worth keeping as spellings."""
     columns = gather(sample, layout).columns
     labels = [[text for text in column.coded[1].labels if text.casefold() not in marks] for column in columns]
@@ -35,23 +35,23 @@ def make_plan(
             if not any(mark in text for text in labels[index]):
                 whole.add(index)
             floats.add(index)
-    return Plan(layout, separator, mark, frozenset(floats), frozenset(whole), marks)
+    return BlockPlan(layout, separator, mark, frozenset(floats), frozenset(whole), marks)
 
 
-def read_blocks(blocks: Sequence[str], line: int, plan: Plan, progress: Progress) -> Grid:
+def read_blocks(blocks: Sequence[str], line: int, plan: BlockPlan, progress: Progress) -> RawGrid:
     """``line`` is where the first block starts."""
     # Once it has freed a piece this large, glibc reuses the blocks' work arrays and stops asking the system for each.
     np.empty(_REUSED_BYTES, dtype=np.uint8)
     while True:
         result = _attempt(blocks, line, plan, progress)
-        if isinstance(result, Grid):
+        if isinstance(result, RawGrid):
             return result
         plan = replace(plan, floats=plan.floats - result)
 
 
-def _attempt(blocks: Sequence[str], line: int, plan: Plan, progress: Progress) -> Grid | set[int]:
+def _attempt(blocks: Sequence[str], line: int, plan: BlockPlan, progress: Progress) -> RawGrid | set[int]:
     """The rows, or else the columns that turned out not to be floats."""
-    grids: list[Grid] = []
+    grids: list[RawGrid] = []
     pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="read")
     try:
         futures = [pool.submit(read_block, block, plan) if plan.separator != " " else None for block in blocks]
@@ -76,7 +76,7 @@ def _attempt(blocks: Sequence[str], line: int, plan: Plan, progress: Progress) -
     return stacked(grids)
 
 
-def _carefully(blocks: Sequence[str], index: int, line: int, plan: Plan) -> tuple[Grid, str, int]:
+def _carefully(blocks: Sequence[str], index: int, line: int, plan: BlockPlan) -> tuple[RawGrid, str, int]:
     """Read a block, with those that a quoted cell runs on into. Also return their text and the next block."""
     stop = index + 1
     while True:
@@ -90,7 +90,7 @@ def _carefully(blocks: Sequence[str], index: int, line: int, plan: Plan) -> tupl
             stop = closing + 1
 
 
-def _make_floats(grid: Grid, plan: Plan) -> set[int]:
+def _make_floats(grid: RawGrid, plan: BlockPlan) -> set[int]:
     """Store the planned columns as floats, and return those that cannot be."""
     spoilt = set()
     for index in plan.floats:

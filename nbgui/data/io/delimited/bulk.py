@@ -9,7 +9,7 @@ from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.io.delimited.octets import Octets
 from nbgui.data.io.header import Layout
-from nbgui.data.io.raw_grid import Grid
+from nbgui.data.io.raw_grid import RawGrid
 
 _NEWLINE, _QUOTE, _SPACE = b'\n" '
 _LONGEST_HASHED = 48
@@ -17,7 +17,7 @@ _CELLS_AT_ONCE = 65_536  # their work arrays stay in the processor's cache
 
 
 @dataclass(frozen=True)
-class Plan:
+class BlockPlan:
     layout: Layout
     separator: str
     decimal: str
@@ -26,7 +26,7 @@ class Plan:
     marks: frozenset[str]  # missing among numbers, casefolded
 
 
-def read_block(text: str, plan: Plan) -> Grid | None:
+def read_block(text: str, plan: BlockPlan) -> RawGrid | None:
     """The block's rows, with lines counted from 0; None if anything in it needs the careful reader."""
     raw = text.encode(errors="replace")
     if not raw.endswith(b"\n"):
@@ -42,7 +42,7 @@ def read_block(text: str, plan: Plan) -> Grid | None:
     np.add(ends.ravel()[:-1], 1, out=starts.ravel()[1:])
     if ends.shape[1] < width or (ends[:, width:] > starts[:, width:]).any():
         return None
-    grid, numeric = Grid([], lines), sorted(plan.floats)
+    grid, numeric = RawGrid([], lines), sorted(plan.floats)
     floats = _floats(octets, starts.take(numeric, axis=1).ravel(), ends.take(numeric, axis=1).ravel(), plan, grid.gaps)
     if floats is None:
         return None
@@ -55,7 +55,7 @@ def read_block(text: str, plan: Plan) -> Grid | None:
     return None if _has_empty_or_header_row(grid, plan.layout) else grid
 
 
-def _cell_ends(data: np.ndarray, plan: Plan, quoted: bool) -> tuple[np.ndarray, np.ndarray] | None:
+def _cell_ends(data: np.ndarray, plan: BlockPlan, quoted: bool) -> tuple[np.ndarray, np.ndarray] | None:
     """Where each cell ends, as rows × cells, and each row's line. None unless all rows have the usual length."""
     is_end = data == _NEWLINE
     is_end |= data == ord(plan.separator)
@@ -84,7 +84,7 @@ def _cell_ends(data: np.ndarray, plan: Plan, quoted: bool) -> tuple[np.ndarray, 
     return by_row, lines
 
 
-def _may_swallow_rows(data: np.ndarray, inner_breaks: np.ndarray, plan: Plan) -> bool:
+def _may_swallow_rows(data: np.ndarray, inner_breaks: np.ndarray, plan: BlockPlan) -> bool:
     breaks = np.flatnonzero(data == _NEWLINE)
     separators = np.diff(np.searchsorted(np.flatnonzero(data == ord(plan.separator)), breaks), prepend=0)
     like_a_row = separators == plan.layout.usual_cells - 1
@@ -98,7 +98,7 @@ def _coded_cells(octets: Octets, starts: np.ndarray, ends: np.ndarray) -> Column
     return coded("", codes.astype(np.min_scalar_type(-len(firsts))), octets.texts(starts[firsts], ends[firsts]))
 
 
-def _floats(octets: Octets, starts: np.ndarray, ends: np.ndarray, plan: Plan, gaps: set[str]) -> np.ndarray | None:
+def _floats(octets: Octets, starts: np.ndarray, ends: np.ndarray, plan: BlockPlan, gaps: set[str]) -> np.ndarray | None:
     """None if a cell is neither a number nor a gap. The spellings of gaps are added to ``gaps``."""
     values, data = np.empty(len(starts)), octets.data
     first, last = starts, ends
@@ -130,7 +130,7 @@ def number_in(text: str, decimal: str) -> float:
     return cells.plain_number(text.replace(decimal, "."))
 
 
-def _has_empty_or_header_row(grid: Grid, layout: Layout) -> bool:
+def _has_empty_or_header_row(grid: RawGrid, layout: Layout) -> bool:
     empty = np.ones(len(grid.lines), dtype=bool)
     for column in grid.columns:
         empty &= np.isnan(column.values) if column.spellings is None else column.values < 0

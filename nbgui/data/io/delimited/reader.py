@@ -10,7 +10,7 @@ from nbgui.data.io.delimited import dialect
 from nbgui.data.io.delimited.labelled_text import with_quoted_messages
 from nbgui.data.io.header import Layout, find_layout
 from nbgui.data.io.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
-from nbgui.data.io.raw_grid import Grid, gather
+from nbgui.data.io.raw_grid import RawGrid, gather
 from nbgui.data.io.reading import Reading
 from nbgui.data.io.records import Record, records
 from nbgui.errors import NbguiError
@@ -55,7 +55,7 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
 
 def _read_large(
     blocks: list[str], line: int, sample: list[Record], layout: Layout, options: ImportOptions, progress: Progress
-) -> tuple[Grid, str]:
+) -> tuple[RawGrid, str]:
     from nbgui.data.io.delimited.blocks import make_plan, read_blocks
 
     marks = given_marks(options.missing) | (cells.MISSING_AMONG_NUMBERS if options.missing is None else frozenset())

@@ -29,7 +29,7 @@ class Status(IntEnum):
     INVALID = 3
 
 
-class Scores(NamedTuple):
+class TermScores(NamedTuple):
     log: np.ndarray  # (rows, classes), the caller's to change; zeros unless the status is USED
     status: np.ndarray  # (rows,)
 
@@ -148,7 +148,7 @@ class Likelihood(Stored, ABC):
         return listed(self.columns, 3)
 
     @abstractmethod
-    def score(self, columns: Columns) -> Scores:
+    def score(self, columns: Columns) -> TermScores:
         """ln P(value | class) for each row."""
 
     @abstractmethod
@@ -162,7 +162,7 @@ class Likelihood(Stored, ABC):
     def working(self, columns: Columns) -> Working:
         """The steps to the score of a single row whose status is USED."""
 
-    def statuses(self, columns: Columns, scores: Scores) -> dict[str, np.ndarray]:
+    def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
         """Each row's status by column, where a cell can be skipped and the rest of the row still count."""
         return {self.name: scores.status}
 
@@ -171,12 +171,12 @@ class Likelihood(Stored, ABC):
         return self.score(columns).status == Status.USED
 
 
-def look_up(log_table: np.ndarray, levels: np.ndarray, status: np.ndarray) -> Scores:
+def look_up(log_table: np.ndarray, levels: np.ndarray, status: np.ndarray) -> TermScores:
     """Score rows from a (levels, classes) table. The level -1 scores 0."""
     padded = np.zeros((log_table.shape[1], len(log_table) + 1))
     padded[:, :-1] = log_table.T
     # Class-major memory: sums and maxima over a few classes are then several times faster.
-    return Scores(padded.take(levels, axis=1, mode="wrap").T, status)
+    return TermScores(padded.take(levels, axis=1, mode="wrap").T, status)
 
 
 def count_by_class(levels: np.ndarray, size: int, training: Training) -> np.ndarray:

@@ -11,7 +11,7 @@ from nbgui.wording import rounded
 
 if TYPE_CHECKING:
     from nbgui.engine.likelihoods.common.base import Likelihood
-    from nbgui.engine.likelihoods.text.word_ranking import Words
+    from nbgui.engine.likelihoods.text.word_ranking import WordRanking
 
 Fractions = Callable[[int], str]  # a class's fraction, written only when it is shown
 
@@ -133,7 +133,7 @@ class Description:
     curves: Curves | None = None
     caveats: tuple[Caveat, ...] = ()
     sliders: tuple[Slider, ...] = ()
-    words: "Words | None" = None
+    words: "WordRanking | None" = None
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
-class Mark:
+class TextSpan:
     """A stretch of a text, and what became of it."""
 
     text: str
@@ -184,7 +184,7 @@ class Working:
     position: float | None = None  # on the curves
     parts: tuple[Part, ...] = ()  # they sum to the score
     reading: str = ""  # how the value was taken, such as its bin
-    marks: tuple[Mark, ...] = ()  # the whole of a text
+    marks: tuple[TextSpan, ...] = ()  # the whole of a text
 
 
 def borrowed_caveats(borrowed: np.ndarray) -> tuple[Caveat, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.engine.folds import INNER_FOLDS, log_shares, row_losses, stratified_folds
 from nbgui.engine.likelihoods.common.base import Spec, Training
-from nbgui.engine.posterior import Verdicts
+from nbgui.engine.posterior import Posterior
 from nbgui.progress import SILENT
 
 _MOST_ROWS = 30_000
@@ -45,6 +45,6 @@ class Trial:
             fitted = spec.fit([known], training) if spec else None
             log = fitted.score([held_out]).log if fitted else np.zeros((len(labels), training.classes))
             # A class that the fold never saw costs every kind the same, and would only blur the margins.
-            losses.append(row_losses(Verdicts(log + log_priors, log_priors), labels)[np.isfinite(log_priors[labels])])
+            losses.append(row_losses(Posterior(log + log_priors, log_priors), labels)[np.isfinite(log_priors[labels])])
         pooled = np.concatenate(losses)
         return float(pooled.mean()) if len(pooled) else 0.0

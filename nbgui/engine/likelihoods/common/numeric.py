@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Spec, Status, Training, Unsupported
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training, Unsupported
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Field, Formula, Parameter, Working
 from nbgui.wording import rounded
 
@@ -134,16 +134,16 @@ class NumericLikelihood(Likelihood):
     @abstractmethod
     def formula(self, value: float) -> Formula | None: ...
 
-    def score(self, columns: Columns) -> Scores:
+    def score(self, columns: Columns) -> TermScores:
         (column,) = columns
         status = number_status(column, self.support())
         with np.errstate(over="ignore"):
             if not status.any():
-                return Scores(self.log_density(column.numbers).T, status)
+                return TermScores(self.log_density(column.numbers).T, status)
             used = status == Status.USED
             log = np.zeros((len(self.counts), len(column)))
             log[:, used] = self.log_density(column.numbers[used])
-        return Scores(log.T, status)
+        return TermScores(log.T, status)
 
     def form(self) -> tuple[Field, ...]:
         low, high = self.span

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Status, Training
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
     CountTable,
@@ -18,8 +18,8 @@ from nbgui.engine.likelihoods.common.descriptions import (
     Working,
     borrowed_caveats,
 )
-from nbgui.engine.likelihoods.text.word_ranking import Words, marks_for
-from nbgui.engine.text.cleaning import SPACE, Cleaning, Stage
+from nbgui.engine.likelihoods.text.word_ranking import WordRanking, marks_for
+from nbgui.engine.text.cleaning import SPACE, Cleaning, CleaningStage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.vocabulary import Vocabulary
 from nbgui.errors import NbguiError
@@ -133,13 +133,13 @@ class FittedBag(Likelihood):
         found = total - rows @ log
         return found if always is None else np.where(rows @ always < always.sum(axis=0), -np.inf, found)
 
-    def score(self, columns: Columns) -> Scores:
+    def score(self, columns: Columns) -> TermScores:
         rows, missing = self._vectors_of(columns[0]), columns[0].missing
         log = rows @ self._log_present
         if self.vectors == "onehot":
             log += self._log_absent(rows)
         log[missing] = 0
-        return Scores(log, np.where(missing, Status.MISSING, Status.USED).astype(np.int8))
+        return TermScores(log, np.where(missing, Status.MISSING, Status.USED).astype(np.int8))
 
     def form(self) -> tuple[Field, ...]:
         return (Field(self.columns[0], "text", hint="Type or paste a text"),)
@@ -176,7 +176,7 @@ class FittedBag(Likelihood):
         holding = corpus.counts.indptr.searchsorted(np.flatnonzero(corpus.counts.indices == entry), "right") - 1
         return np.isin(texts, holding)
 
-    def _stages(self, text: str) -> list[Stage]:
+    def _stages(self, text: str) -> list[CleaningStage]:
         terms = [piece.term for piece in self.cleaning.pieces(text) if piece.term]
         runs, row = self._runs(terms), self._vectors_of(Column.of_texts(self.name, [text]))
         amounts = dict(zip(row.indices.tolist(), row.data.tolist(), strict=True))
@@ -185,18 +185,20 @@ class FittedBag(Likelihood):
         zeros = f"0 for the other {len(self.vocabulary) - len(vector):,}"
         return [
             *self.cleaning.stages(text),
-            Stage("With runs of words", SPACE.join(" ".join(terms[slice(*span)]) for span in runs), self.longest > 1),
-            Stage(
+            CleaningStage(
+                "With runs of words", SPACE.join(" ".join(terms[slice(*span)]) for span in runs), self.longest > 1
+            ),
+            CleaningStage(
                 "Without rare and unknown words",
                 SPACE.join(self.vocabulary[entry] for entry in entries),
                 len(entries) < len(runs),
             ),
-            Stage(f"Vector: {_TITLES[self.vectors]}", SPACE.join([*vector, zeros])),
+            CleaningStage(f"Vector: {_TITLES[self.vectors]}", SPACE.join([*vector, zeros])),
         ]
 
     @cached_property
-    def _words(self) -> Words:
-        return Words(self.vocabulary, lambda: self._log_present, self.counts, self._stages, self.cleaning)
+    def _words(self) -> WordRanking:
+        return WordRanking(self.vocabulary, lambda: self._log_present, self.counts, self._stages, self.cleaning)
 
     def describe(self) -> Description:
         caveats = borrowed_caveats(self.table.borrowed)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Scores, Status, Training
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
     Description,
@@ -22,8 +22,8 @@ from nbgui.engine.likelihoods.common.descriptions import (
 )
 from nbgui.engine.likelihoods.common.numeric import Sample
 from nbgui.engine.likelihoods.gaussian import fit_gaussian
-from nbgui.engine.likelihoods.text.word_ranking import Words, marks_for
-from nbgui.engine.text.cleaning import SPACE, Cleaning, Stage
+from nbgui.engine.likelihoods.text.word_ranking import WordRanking, marks_for
+from nbgui.engine.text.cleaning import SPACE, Cleaning, CleaningStage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.languages import root_finder
 from nbgui.engine.text.splitting import lowered
@@ -135,10 +135,10 @@ class FittedEmbedding(Likelihood):
         pairs = zip(self.means.T, self._precisions.T, strict=True)
         return self._log_peaks - np.array([(points - mean) ** 2 @ precision for mean, precision in pairs]).T / 2
 
-    def score(self, columns: Columns) -> Scores:
+    def score(self, columns: Columns) -> TermScores:
         points, known = self._points(columns[0])
         status = np.where(columns[0].missing, Status.MISSING, Status.USED).astype(np.int8)
-        return Scores(np.where(known[:, None], self._log_density(points), 0), status)
+        return TermScores(np.where(known[:, None], self._log_density(points), 0), status)
 
     def form(self) -> tuple[Field, ...]:
         return (Field(self.columns[0], "text", hint="Type or paste a text"),)
@@ -170,15 +170,15 @@ class FittedEmbedding(Likelihood):
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         return self._points(columns[0])[1]
 
-    def _stages(self, text: str) -> list[Stage]:
+    def _stages(self, text: str) -> list[CleaningStage]:
         terms = [piece.term for piece in self.cleaning.pieces(text) if piece.term]
         known = [term for term in terms if term in self.vectors.place_of]
         point = self._points(Column.of_texts(self.name, [text]))[0][0]
         mean = SPACE.join(rounded(value, 3) for value in point.tolist()) if known else "No word has a vector."
         return [
             *self.cleaning.stages(text),
-            Stage("Without words that have no vector", SPACE.join(known), len(known) < len(terms)),
-            Stage(f"Vector: the mean of {counted(len(known), 'word vector')}", mean),
+            CleaningStage("Without words that have no vector", SPACE.join(known), len(known) < len(terms)),
+            CleaningStage(f"Vector: the mean of {counted(len(known), 'word vector')}", mean),
         ]
 
     @cached_property
@@ -197,7 +197,7 @@ class FittedEmbedding(Likelihood):
             caveats = (Caveat("the texts' vectors do not differ, so the column adds nothing"),)
         vocabulary = Vocabulary(self.common, np.arange(1, len(self.common) + 1))
         counts = np.ones((len(self.common), len(self.counts)))
-        words = Words(
+        words = WordRanking(
             vocabulary, lambda: self._pulls(list(self.common), self._centre), counts, self._stages, self.cleaning
         )
         source = f"from {Path(self.vectors.file).name}" if self.vectors.file else "learned from the texts"

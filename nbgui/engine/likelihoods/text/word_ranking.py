@@ -7,17 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from nbgui.engine.likelihoods.common.descriptions import Mark, Part
-from nbgui.engine.text.cleaning import Cleaning, Piece, Stage
+from nbgui.engine.likelihoods.common.descriptions import Part, TextSpan
+from nbgui.engine.text.cleaning import Cleaning, CleaningStage, Piece
 from nbgui.engine.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class WordRanking:
     vocabulary: Vocabulary  # the lines of the count table, where there is one
     logs: Callable[[], np.ndarray]  # (entries, classes): what each adds to a score
     counts: np.ndarray  # (entries, classes) in training
-    stages: Callable[[str], list[Stage]]  # a text after each step
+    stages: Callable[[str], list[CleaningStage]]  # a text after each step
     cleaning: Cleaning
 
     @cached_property
@@ -49,7 +49,7 @@ class Words:
         return found if exact < 0 else np.append(exact, found[found != exact])
 
 
-def marks_for(pieces: Sequence[Piece], parts: Mapping[tuple[int, int], Part]) -> tuple[Mark, ...]:
+def marks_for(pieces: Sequence[Piece], parts: Mapping[tuple[int, int], Part]) -> tuple[TextSpan, ...]:
     """``parts`` are by runs of terms. Each is shared evenly between its places, and the words in each."""
     places = Counter(map(id, parts.values()))
     shares: dict[int, np.ndarray] = {}
@@ -59,8 +59,8 @@ def marks_for(pieces: Sequence[Piece], parts: Mapping[tuple[int, int], Part]) ->
     marks, at = [], 0
     for text, term in pieces:
         if not term:
-            marks.append(Mark(text, "gap" if term is None else "removed"))
+            marks.append(TextSpan(text, "gap" if term is None else "removed"))
             continue
-        marks.append(Mark(text, "counted" if at in shares else "unknown", shares.get(at), parts.get((at, at + 1))))
+        marks.append(TextSpan(text, "counted" if at in shares else "unknown", shares.get(at), parts.get((at, at + 1))))
         at += 1
     return tuple(marks)

@@ -21,18 +21,18 @@ from nbgui.teaching.course.exhibits import (
     tex_fraction,
     the_rows,
 )
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, percent, rounded, rounded_exp
 
 _THEOREM = rf"{POSTERIOR}=\dfrac{{{PRIOR}\cdot {LIKELIHOOD}}}{{P(\mathrm{{value}})}}"
 
 
-def _ask(desk: Desk) -> tuple[Trained, Query, int]:
-    name = desk.pick("What we know", desk.names)
-    trained = desk.train(kinds={name: "categorical"})
-    query, classes = desk.ask(trained), trained.model.classes
-    return trained, query, classes.index(desk.pick(f"How likely is {trained.model.target} =", classes, classes[-1]))
+def _ask(context: StepContext) -> tuple[Trained, Query, int]:
+    name = context.pick("What we know", context.names)
+    trained = context.train(kinds={name: "categorical"})
+    query, classes = context.ask(trained), trained.model.classes
+    return trained, query, classes.index(context.pick(f"How likely is {trained.model.target} =", classes, classes[-1]))
 
 
 def _areas(answer: Explanation, title: str, scores: np.ndarray, written: Callable[[float], str]) -> Grid:
@@ -48,8 +48,8 @@ def _areas(answer: Explanation, title: str, scores: np.ndarray, written: Callabl
     return by_class(model, "", lines)
 
 
-def four_numbers(desk: Desk) -> Scene:
-    trained, query, label = _ask(desk)
+def four_numbers(context: StepContext) -> Scene:
+    trained, query, label = _ask(context)
     model, answer = trained.model, explain(trained.model, query)
     assert trained.problem is not None
     term, counts, rows = answer.terms[0], counts_of(trained, *query), exact_matches(trained.problem, answer)
@@ -58,55 +58,55 @@ def four_numbers(desk: Desk) -> Scene:
     if (counts.totals != model.class_counts).any():
         check = f"Rows with no {term.column} count for the prior, but not for the likelihood."
     prior = tex_fraction(model.class_counts[label], model.class_counts.sum())
-    evidence = float(np.exp(answer.verdicts.log_evidence[0]))
+    evidence = float(np.exp(answer.posterior.log_evidence[0]))
     filled = rf"=\dfrac{{{prior}\cdot{tex_fraction(found, counts.totals[label])}}}{{{tex(evidence)}}}"
     return Scene(
         f"We want to guess {model.target}; its values are the classes. How common a class is (prior) is its width in "
         "the picture. How often it has the value that we know (likelihood) is its dark height. All the dark area is "
         "the evidence, and the class's share of that is the answer (posterior).",
         f"Knowing {term.column} = {term.value} moves {name} from {percent(model.priors[label])} to "
-        f"{percent(answer.posterior[label])}. {check}",
+        f"{percent(answer.probabilities[label])}. {check}",
         trained.state,
         query,
         [the_rows(trained, rows, "The rows")],
         later("lessons.area_figure", answer),
-        formulas=[("", f"{_THEOREM}{filled}={tex(answer.posterior[label], 3)}")],
+        formulas=[("", f"{_THEOREM}{filled}={tex(answer.probabilities[label], 3)}")],
     )
 
 
-def another_prior(desk: Desk) -> Scene:
-    trained, query, label = _ask(desk)
+def another_prior(context: StepContext) -> Scene:
+    trained, query, label = _ask(context)
     name = trained.model.classes[label]
-    prior = desk.slider("Its prior, %", range(1, 100), 100 * trained.model.priors[label]) / 100
-    trained = desk.train(trained.state, priors={name: prior})
+    prior = context.slider("Its prior, %", range(1, 100), 100 * trained.model.priors[label]) / 100
+    trained = context.train(trained.state, priors={name: prior})
     answer = explain(trained.model, query)
     return Scene(
         "The same clue proves less for a rare class. Drag the prior: the widths change, the heights stay, and the "
         "posterior follows the areas. This is why a good test for a rare illness can still give mostly false alarms.",
         f"With a prior of {percent(prior)}, the posterior of {named(trained.model, label)} is "
-        f"{percent(answer.posterior[label])}.",
+        f"{percent(answer.probabilities[label])}.",
         trained.state,
         query,
-        [Exhibit("Width × height", _areas(answer, "Posterior", answer.posterior, percent))],
+        [Exhibit("Width × height", _areas(answer, "Posterior", answer.probabilities, percent))],
         later("lessons.area_figure", answer),
         formulas=[("", r"\mathrm{posterior}=\dfrac{\mathrm{prior}\cdot\mathrm{likelihood}}{\mathrm{evidence}}")],
     )
 
 
-def without_the_evidence(desk: Desk) -> Scene:
-    name = desk.pick("What we know", desk.names)
-    trained = desk.train(kinds={name: "categorical"})
-    query = desk.ask(trained)
+def without_the_evidence(context: StepContext) -> Scene:
+    name = context.pick("What we know", context.names)
+    trained = context.train(kinds={name: "categorical"})
+    query = context.ask(trained)
     answer = explain(trained.model, query)
-    evidence = float(np.exp(answer.verdicts.log_evidence[0]))
+    evidence = float(np.exp(answer.posterior.log_evidence[0]))
     options = {"evidence": f"The evidence, {rounded(evidence)}", "one": "Nothing", "ten": "10"}
-    divisor = {"evidence": evidence, "one": 1.0, "ten": 10.0}[desk.choice("Divide by", options)]
+    divisor = {"evidence": evidence, "one": 1.0, "ten": 10.0}[context.choice("Divide by", options)]
     scores = np.exp(answer.log_joint) / divisor
     return Scene(
         "Every class is divided by the same evidence. Change the divisor, and see that the order stays. To pick a "
         "class, compare prior × likelihood. Divide only when you want probabilities that add up to 1.",
         f"The scores add up to {rounded(scores.sum())}. Whatever the divisor, "
-        + ("they tie." if answer.verdicts.tied[0] else f"{named(trained.model, answer.ranking[0])} is ahead."),
+        + ("they tie." if answer.posterior.tied[0] else f"{named(trained.model, answer.ranking[0])} is ahead."),
         trained.state,
         query,
         [Exhibit("The scores", _areas(answer, f"÷ {rounded(divisor)}", scores, rounded))],
@@ -122,7 +122,7 @@ LESSON = Lesson(
     "levels",
     {"Four numbers": four_numbers, "Another prior": another_prior, "Without the evidence": without_the_evidence},
     [
-        Question(
+        QuizQuestion(
             "Of 10 days with play, 4 were windy. Of 5 days without, 4 were windy. What is P(play | windy)?",
             {
                 "4/10": "That is the likelihood, P(windy | play). The question runs the other way.",
@@ -131,7 +131,7 @@ LESSON = Lesson(
             },
             1,
         ),
-        Question(
+        QuizQuestion(
             "Why may the evidence be left out when classes are compared?",
             {
                 "It is always close to 1": "It can be tiny. What matters is that it does not depend on the class.",

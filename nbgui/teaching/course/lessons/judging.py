@@ -4,36 +4,36 @@ import numpy as np
 
 from nbgui.engine.prediction import predict
 from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.metrics import Scores, Share, Threshold, score
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.metrics import Metrics, Share, Threshold, score
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.scores import class_grid, confusion_grid, fraction
 from nbgui.teaching.course.exhibits import named
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, percent
 
 _BINS = (2, 3, 4, 6, 8, 12, 16, 25, 40, 60, 100, 150, 200)
 
 
-def _judged(desk: Desk, kind: str) -> tuple[Trained, Share, Scores]:
+def _judged(context: StepContext, kind: str) -> tuple[Trained, Share, Metrics]:
     """The model, its accuracy on its own rows, and its held-out scores."""
 
-    def work() -> tuple[Trained, Share, Scores]:
-        trained = desk.train(kinds=dict.fromkeys(desk.names, kind), alpha=1)
+    def work() -> tuple[Trained, Share, Metrics]:
+        trained = context.train(kinds=dict.fromkeys(context.names, kind), alpha=1)
         problem = trained.problem
         assert problem is not None
-        own = Share.of(predict(trained.model, problem.table).verdicts.winners == problem.training.labels)
-        return trained, own, score(evaluate(problem, Plan(), desk.progress))
+        own = Share.of(predict(trained.model, problem.table).posterior.winners == problem.training.labels)
+        return trained, own, score(evaluate(problem, ValidationPlan(), context.progress))
 
-    return desk.keep(("judged", kind), work)
+    return context.keep(("judged", kind), work)
 
 
-def by_heart(desk: Desk) -> Scene:
-    bins = int(desk.slider("Bins for each column", _BINS, 4))
-    results = {count: _judged(desk, f"binned:method=frequency,bins={count}") for count in _BINS}
+def by_heart(context: StepContext) -> Scene:
+    bins = int(context.slider("Bins for each column", _BINS, 4))
+    results = {count: _judged(context, f"binned:method=frequency,bins={count}") for count in _BINS}
     trained, own, scores = results[bins]
     shares = {"Its own rows": own, "Held-out rows": scores.accuracy, "Always the commonest class": scores.baseline}
     lines = [
@@ -47,24 +47,24 @@ def by_heart(desk: Desk) -> Scene:
         f"With {bins} bins it gets {percent(own.value)} of its own rows right, and {percent(scores.accuracy.value)} of "
         "held-out rows. Only the second says how it will do on new cases.",
         trained.state,
-        desk.query,
+        context.query,
         [Exhibit("Accuracy", Grid.of(["Tested on", "Right"], lines))],
         later("lessons.overfitting_figure", _BINS, *curves, bins),
     )
 
 
-def _at_threshold(desk: Desk) -> tuple[Trained, Scores, int]:
-    trained, _, scores = _judged(desk, "binned:method=frequency,bins=4")
+def _at_threshold(context: StepContext) -> tuple[Trained, Metrics, int]:
+    trained, _, scores = _judged(context, "binned:method=frequency,bins=4")
     classes = trained.model.classes
-    label = classes.index(desk.pick(f"Look for {trained.model.target} =", classes, classes[-1]))
+    label = classes.index(context.pick(f"Look for {trained.model.target} =", classes, classes[-1]))
     if len(classes) == 2:
-        least = desk.slider("Threshold: the least posterior to say so, %", range(1, 100), 50) / 100
-        scores = score(scores.outcome, Threshold(label, least), scores.ranking)
+        least = context.slider("Threshold: the least posterior to say so, %", range(1, 100), 50) / 100
+        scores = score(scores.held_out, Threshold(label, least), scores.ranking)
     return trained, scores, label
 
 
-def two_mistakes(desk: Desk) -> Scene:
-    trained, scores, label = _at_threshold(desk)
+def two_mistakes(context: StepContext) -> Scene:
+    trained, scores, label = _at_threshold(context)
     hits, name = int(scores.confusion[label, label]), named(trained.model, label)
     hint = "Lower the threshold: fewer misses cost more false alarms. The curve shows that trade at every threshold."
     if len(trained.model.classes) > 2:
@@ -75,14 +75,14 @@ def two_mistakes(desk: Desk) -> Scene:
         f"For {name}: {counted(hits, 'hit')}, {counted(scores.support[label] - hits, 'miss', 'misses')} and "
         f"{counted(scores.called[label] - hits, 'false alarm')}. The accuracy is {percent(scores.accuracy.value)}.",
         trained.state,
-        desk.query,
+        context.query,
         [Exhibit("The confusion matrix", confusion_grid(scores))],
         later("scores.roc_figure", scores),
     )
 
 
-def precision_and_recall(desk: Desk) -> Scene:
-    trained, scores, label = _at_threshold(desk)
+def precision_and_recall(context: StepContext) -> Scene:
+    trained, scores, label = _at_threshold(context)
     precision, recall, f1 = scores.of_class(label).values()
     worked = [rf"\dfrac{{{share.part}}}{{{share.whole}}}={share.value:.3f}" for share in (precision, recall)]
     grid = class_grid(scores)
@@ -91,7 +91,7 @@ def precision_and_recall(desk: Desk) -> Scene:
         "does it find? Either is easy to raise alone. F1 joins them, and is high only if both are.",
         f"Precision is {percent(precision.value)}, recall {percent(recall.value)} and F1 {percent(f1.value)}.",
         trained.state,
-        desk.query,
+        context.query,
         [
             Exhibit("The confusion matrix", confusion_grid(scores)),
             Exhibit("By class", grid.part(range(grid.length), range(4))),
@@ -112,7 +112,7 @@ LESSON = Lesson(
     "numbers",
     {"Held-out rows": by_heart, "Two kinds of mistake": two_mistakes, "Precision and recall": precision_and_recall},
     [
-        Question(
+        QuizQuestion(
             "A filter marks 20 messages as spam, and 15 of them are. It misses another 15. What is its recall?",
             {
                 "15/20": "That is its precision.",
@@ -121,7 +121,7 @@ LESSON = Lesson(
             },
             1,
         ),
-        Question(
+        QuizQuestion(
             "One row in a hundred is a fraud. A model is right on 99% of held-out rows. Is it good?",
             {
                 "Yes, since the rows were held out": "Always saying “no fraud” scores 99% too.",

@@ -11,20 +11,20 @@ from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import FACTORS, by_class, calculation, named, outcome, the_rows
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk
+from nbgui.teaching.course.exhibits import FACTORS, by_class, calculation, held_out, named, the_rows
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, percent, rounded
 
 _MOST_COPIES = 10
 _WHOLE = r"P(\mathrm{all\ values}\,|\,\mathrm{class})"
 
 
-def counting_matches(desk: Desk) -> Scene:
-    trained = desk.train()
-    model, problem, query = trained.model, trained.problem, desk.ask(trained)
+def counting_matches(context: StepContext) -> Scene:
+    trained = context.train()
+    model, problem, query = trained.model, trained.problem, context.ask(trained)
     assert problem is not None
-    used, lines = int(desk.slider("Conditions", range(len(query) + 1), 1, form="player")), {}
+    used, lines = int(context.slider("Conditions", range(len(query) + 1), 1, form="player")), {}
     for count in range(used + 1):
         given = dict(list(query.items())[:count])
         rows = exact_matches(problem, explain(model, given))
@@ -49,15 +49,15 @@ def counting_matches(desk: Desk) -> Scene:
     )
 
 
-def multiplying(desk: Desk) -> Scene:
-    trained = desk.train()
-    query = desk.ask(trained)
+def multiplying(context: StepContext) -> Scene:
+    trained = context.train()
+    query = context.ask(trained)
     answer = explain(trained.model, query)
     return Scene(
         "The naive way out: assume that, within a class, the columns have nothing to do with each other. Then each "
         "column is counted alone, where there are rows enough, and the fractions are multiplied. In the chart, each "
         "step pulls towards the class with the larger fraction.",
-        outcome(answer),
+        held_out(answer),
         trained.state,
         query,
         [calculation(answer)],
@@ -66,27 +66,27 @@ def multiplying(desk: Desk) -> Scene:
     )
 
 
-def _with_copies(desk: Desk, name: str, copies: int, query: Query) -> tuple[Trained, Query]:
+def _with_copies(context: StepContext, name: str, copies: int, query: Query) -> tuple[Trained, Query]:
     def make() -> Trained:
-        table, specs = desk.table, dict(desk.state.settings.columns)
+        table, specs = context.table, dict(context.state.settings.columns)
         for _ in range(copies):
             table = with_column(table, len(table.columns) - 1, table[name])
             specs[table.names[-2]] = specs[name]
-        return desk.train(replace(desk.state, table=table), columns=specs)
+        return context.train(replace(context.state, table=table), columns=specs)
 
-    trained = desk.keep(("copies", name, copies), make)
+    trained = context.keep(("copies", name, copies), make)
     return trained, {column: query.get(column, query[name]) for column in trained.model.columns}
 
 
-def copying_a_column(desk: Desk) -> Scene:
-    name = desk.pick("Copy the column", desk.names, "Humidity")
-    copies = int(desk.slider("Copies", range(_MOST_COPIES + 1), 0, form="player"))
-    asked = desk.ask(desk.train())
-    models = [_with_copies(desk, name, count, asked) for count in range(_MOST_COPIES + 1)]
+def copying_a_column(context: StepContext) -> Scene:
+    name = context.pick("Copy the column", context.names, "Humidity")
+    copies = int(context.slider("Copies", range(_MOST_COPIES + 1), 0, form="player"))
+    asked = context.ask(context.train())
+    models = [_with_copies(context, name, count, asked) for count in range(_MOST_COPIES + 1)]
     answers = [explain(trained.model, query) for trained, query in models]
     (trained, query), label = models[copies], answers[0].ranking[0]
-    before, after = (percent(answers[count].posterior[label]) for count in (0, copies))
-    lines = dict(enumerate(np.array([answer.posterior for answer in answers]).T))
+    before, after = (percent(answers[count].probabilities[label]) for count in (0, copies))
+    lines = dict(enumerate(np.array([answer.probabilities for answer in answers]).T))
     return Scene(
         "The assumption has a price. A copy of a column tells nothing new, but the model takes it for a new witness "
         "and multiplies its fraction in again. Real columns that go together within a class do the same, more mildly.",
@@ -116,7 +116,7 @@ LESSON = Lesson(
     "levels",
     {"Counting matches": counting_matches, "Multiplying instead": multiplying, "Copying a column": copying_a_column},
     [
-        Question(
+        QuizQuestion(
             "What does Naive Bayes assume?",
             {
                 "Within each class, the columns are independent": "That is what allows the fractions to be multiplied.",
@@ -125,7 +125,7 @@ LESSON = Lesson(
             },
             0,
         ),
-        Question(
+        QuizQuestion(
             "A table holds a height in both centimetres and inches. What happens?",
             {
                 "Nothing: the model notices the copy": "It looks at one column at a time, so it cannot notice.",

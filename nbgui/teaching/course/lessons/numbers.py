@@ -17,24 +17,24 @@ from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_tables import parameter_grid
-from nbgui.teaching.course.exhibits import calculation, outcome, the_rows
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk, tidy_steps
+from nbgui.teaching.course.exhibits import calculation, held_out, the_rows
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext, tidy_steps
 from nbgui.wording import counted, percent, rounded
 
 
-def _column(desk: Desk) -> tuple[str, Trained, FittedGaussian]:
-    name = desk.pick("Column", desk.names)
-    trained = desk.train(kinds={name: "gaussian"})
+def _column(context: StepContext) -> tuple[str, Trained, FittedGaussian]:
+    name = context.pick("Column", context.names)
+    trained = context.train(kinds={name: "gaussian"})
     bell = trained.model.likelihoods[0]
     if not isinstance(bell, FittedGaussian):
         raise NbguiError(f"A bell curve needs numbers that differ, and those in {name} do not.")
     return name, trained, bell
 
 
-def counting_fails(desk: Desk) -> Scene:
-    name, trained, _ = _column(desk)
-    value, problem = desk.number(name), trained.problem
+def counting_fails(context: StepContext) -> Scene:
+    name, trained, _ = _column(context)
+    value, problem = context.number(name), trained.problem
     assert problem is not None
     query = {name: number_text(value)}
     rows = exact_matches(problem, explain(trained.model, query))
@@ -52,14 +52,14 @@ def counting_fails(desk: Desk) -> Scene:
     )
 
 
-def fitting(desk: Desk) -> Scene:
-    name, trained, bell = _column(desk)
+def fitting(context: StepContext) -> Scene:
+    name, trained, bell = _column(context)
     model, (low, high) = trained.model, bell.span
     assert trained.problem is not None
-    label = model.classes.index(desk.pick("Class", model.classes, model.classes[-1]))
-    mean = desk.slider("Your μ", tidy_steps(low, high), low + (high - low) / 4)
+    label = model.classes.index(context.pick("Class", model.classes, model.classes[-1]))
+    mean = context.slider("Your μ", tidy_steps(low, high), low + (high - low) / 4)
     spreads = [each for each in tidy_steps(0, (high - low) / 2) if each > 0]
-    deviation = desk.slider("Your σ", spreads, (high - low) / 6)
+    deviation = context.slider("Your σ", spreads, (high - low) / 6)
     own = replace(bell, means=np.full_like(bell.means, mean), deviations=np.full_like(bell.means, deviation))
     values, labels = class_values(trained.problem, name)
     fits = [float(log_densities(each, values[labels == label])[:, label].sum()) for each in (own, bell)]
@@ -75,7 +75,7 @@ def fitting(desk: Desk) -> Scene:
         if fits[0] > fits[1] - 0.5
         else f"The model's curve suits the rows better: {rounded(fits[1])} against your {rounded(fits[0])}.",
         trained.state,
-        desk.query,
+        context.query,
         [Exhibit("The higher the fit, the better", Grid.of(["Curve", "μ", "σ", "Fit (log likelihood)"], lines))],
         later("lessons.fitting_figure", *views, label),
         drag="Your μ",
@@ -83,16 +83,16 @@ def fitting(desk: Desk) -> Scene:
     )
 
 
-def reading_off(desk: Desk) -> Scene:
-    name, trained, bell = _column(desk)
-    value, model = desk.number(name), trained.model
+def reading_off(context: StepContext) -> Scene:
+    name, trained, bell = _column(context)
+    value, model = context.number(name), trained.model
     query = {name: number_text(value)}
     answer = explain(model, query)
     formula, heights = bell.formula(value), np.exp(answer.terms[0].log_likelihood)
     return Scene(
         "Now any number has a likelihood: the height of each class's curve there. It takes the place of the "
         "fraction, and the rest is as before. Drag along the curves to find where the verdict turns.",
-        outcome(answer),
+        held_out(answer),
         trained.state,
         query,
         [Exhibit("The model", parameter_grid(model, bell.describe().parameters)), calculation(answer)],
@@ -102,21 +102,21 @@ def reading_off(desk: Desk) -> Scene:
     )
 
 
-def densities(desk: Desk) -> Scene:
-    name, usual, _ = _column(desk)
-    value = desk.number(name)
-    unit = desk.choice("Measure in", {1: "The table's units", 10: "Tens", 100: "Hundreds", 1000: "Thousands"})
-    table = desk.keep(
-        (name, unit), lambda: replacing_columns(desk.table, {name: Column(name, desk.table[name].numbers / unit)})
+def densities(context: StepContext) -> Scene:
+    name, usual, _ = _column(context)
+    value = context.number(name)
+    unit = context.choice("Measure in", {1: "The table's units", 10: "Tens", 100: "Hundreds", 1000: "Thousands"})
+    table = context.keep(
+        (name, unit), lambda: replacing_columns(context.table, {name: Column(name, context.table[name].numbers / unit)})
     )
-    trained, query = desk.train(replace(usual.state, table=table)), {name: f"{value / unit:.12g}"}
+    trained, query = context.train(replace(usual.state, table=table)), {name: f"{value / unit:.12g}"}
     model, answer = trained.model, explain(trained.model, query)
     heights, view = np.exp(answer.terms[0].log_likelihood), curve_view(model, model.likelihoods[0], trained.problem)
     return Scene(
         "The height of a curve is a density, not a probability. A probability is an area under the curve, and the "
         "whole area is 1. Measure in larger units: the curves get narrower and taller, and may rise above 1.",
         f"The highest density here is {rounded(heights.max())}{', above 1' if heights.max() > 1 else ''}. The "
-        f"posterior is {percent(answer.posterior.max())} in any unit, as every class's density grows alike.",
+        f"posterior is {percent(answer.probabilities.max())} in any unit, as every class's density grows alike.",
         trained.state,
         query,
         [calculation(answer)],
@@ -132,7 +132,7 @@ LESSON = Lesson(
     "numbers",
     {"Counting fails": counting_fails, "Fit a curve": fitting, "Read it off": reading_off, "Density": densities},
     [
-        Question(
+        QuizQuestion(
             "A class's curve has a height of 2.4 at your number. What follows?",
             {
                 "The fit has gone wrong": "Only an area cannot exceed 1. A narrow curve is tall.",
@@ -141,7 +141,7 @@ LESSON = Lesson(
             },
             2,
         ),
-        Question(
+        QuizQuestion(
             "What does the model keep of a Gaussian column?",
             {
                 "μ and σ for each class": "Two numbers a class, however many rows there are.",

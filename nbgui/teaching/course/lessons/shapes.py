@@ -7,20 +7,20 @@ from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.likelihoods.common.held_out import Trial
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.model_comparison import compare
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.figures import later
 from nbgui.reports.grid import Bar, Cell, Grid
-from nbgui.reports.model_comparison import contest_grid, contest_verdict
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk
+from nbgui.reports.model_comparison import comparison_grid, comparison_verdict
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext
 
 _TRANSFORMS = {"log": "Log", "sqrt": "Square root", "reciprocal": "Reciprocal", "yeo-johnson": "Yeo-Johnson"}
 _FAMILIES = {kind: parse_spec(kind).title for kind in ("gamma", "exponential", "poisson", "negative-binomial")}
 
 
-def a_bad_fit(desk: Desk) -> Scene:
-    name = desk.pick("Column", desk.names)
-    trained = desk.train(kinds={name: "gaussian"}, alpha=1)
+def a_bad_fit(context: StepContext) -> Scene:
+    name = context.pick("Column", context.names)
+    trained = context.train(kinds={name: "gaussian"}, alpha=1)
     model, problem = trained.model, trained.problem
     assert problem is not None
     figures = {
@@ -32,17 +32,19 @@ def a_bad_fit(desk: Desk) -> Scene:
         "all the same, and puts its weight where there are no rows. Compare the curves with the shaded rows.",
         misfits(model.likelihoods[0], problem) or "A bell curve suits this column well enough.",
         trained.state,
-        desk.query,
-        drawing=figures[desk.choice("Show", {"curves": "Curves over the rows", "quantiles": "Q-Q: a line if it fits"})],
+        context.query,
+        drawing=figures[
+            context.choice("Show", {"curves": "Curves over the rows", "quantiles": "Q-Q: a line if it fits"})
+        ],
     )
 
 
-def _tried(desk: Desk, name: str, kind: str) -> Fit | str:
+def _tried(context: StepContext, name: str, kind: str) -> Fit | str:
     """Or why the kind does not apply."""
 
     def work() -> Fit | str:
         try:
-            trained = desk.train(kinds={name: kind}, alpha=1)
+            trained = context.train(kinds={name: kind}, alpha=1)
         except Unsupported as error:
             return error.reason.partition(",")[0]
         model, problem, spec = trained.model, trained.problem, parse_spec(kind)
@@ -50,21 +52,21 @@ def _tried(desk: Desk, name: str, kind: str) -> Fit | str:
         view = curve_view(model, model.likelihoods[0], problem) if model.likelihoods[0].describe().curves else None
         return Fit(spec, Trial(problem.table[name], problem.training).log_loss(spec), view)
 
-    return desk.keep((name, kind), work)
+    return context.keep((name, kind), work)
 
 
-def four_remedies(desk: Desk) -> Scene:
-    name = desk.pick("Column", desk.names)
-    widths = desk.train(kinds={name: "kde"}, alpha=1).model.likelihoods[0].describe().sliders
+def four_remedies(context: StepContext) -> Scene:
+    name = context.pick("Column", context.names)
+    widths = context.train(kinds={name: "kde"}, alpha=1).model.likelihoods[0].describe().sliders
     kinds = [
         "gaussian",
-        f"gaussian:transform={desk.choice('Transform', _TRANSFORMS)}",
-        desk.choice("Distribution", _FAMILIES),
-        f"binned:method=frequency,bins={desk.slider('Bins', range(2, 31), 6)}",
+        f"gaussian:transform={context.choice('Transform', _TRANSFORMS)}",
+        context.choice("Distribution", _FAMILIES),
+        f"binned:method=frequency,bins={context.slider('Bins', range(2, 31), 6)}",
     ]
-    factor = desk.slider("Width of the bells, ×", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10), 1)
+    factor = context.slider("Width of the bells, ×", (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10), 1)
     kinds.append(f"kde:bandwidth={widths[0].value * factor:.3g}" if widths and factor != 1 else "kde")
-    tried = {parse_spec(kind).label: _tried(desk, name, kind) for kind in kinds}
+    tried = {parse_spec(kind).label: _tried(context, name, kind) for kind in kinds}
     fits = [each for each in tried.values() if isinstance(each, Fit)]
     best, worst = min(fits, key=lambda fit: fit.log_loss), max(fit.log_loss for fit in fits) or 1
     lines = [
@@ -75,33 +77,33 @@ def four_remedies(desk: Desk) -> Scene:
         for rank, fit in enumerate(fits, 1)
     ]
     refusals = "".join(f" {label} needs {reason}." for label, reason in tried.items() if isinstance(reason, str))
-    trained = desk.train(kinds={name: str(best.spec)}, alpha=1)
+    trained = context.train(kinds={name: str(best.spec)}, alpha=1)
     return Scene(
         "Change the scale until the bell fits; take a distribution with the right shape; cut the numbers into bins "
         "and count; or put a small bell on every row (a kernel density). Fine bins and narrow bells learn noise. "
         "Each is tested on rows held out from its training: log loss says how surprised it was by their classes.",
         f"“{best.spec.label}” predicts held-out rows best here.{refusals}",
         trained.state,
-        desk.query,
+        context.query,
         [Exhibit("Lower is better", Grid.of(["Kind", "Log loss"], lines))],
         later("fits.fits_figure", fits, trained.model.classes),
     )
 
 
-def other_models(desk: Desk) -> Scene:
-    name = desk.pick("Column", desk.names)
-    kind = desk.choice("Naive Bayes with", {"gaussian": "A bell curve", "auto": "The best fit"})
-    trained, plan = desk.train(kinds={name: kind}, alpha=1), Plan(folds=5)
+def other_models(context: StepContext) -> Scene:
+    name = context.pick("Column", context.names)
+    kind = context.choice("Naive Bayes with", {"gaussian": "A bell curve", "auto": "The best fit"})
+    trained, plan = context.train(kinds={name: kind}, alpha=1), ValidationPlan(folds=5)
     problem = trained.problem
     assert problem is not None
-    contest = desk.keep(("contest", name, kind), lambda: compare(evaluate(problem, plan), desk.progress))
+    comparison = context.keep(("contest", name, kind), lambda: compare(evaluate(problem, plan), context.progress))
     return Scene(
         "Some models describe no distribution at all, and only look for the border between the classes. Here four "
         "of them learn from this one column, and are tested on the same held-out rows. If one wins clearly, use it.",
-        contest_verdict(contest),
+        comparison_verdict(comparison),
         trained.state,
-        desk.query,
-        [Exhibit("On held-out rows", contest_grid(contest))],
+        context.query,
+        [Exhibit("On held-out rows", comparison_grid(comparison))],
     )
 
 
@@ -112,7 +114,7 @@ LESSON = Lesson(
     "numbers",
     {"A bad fit": a_bad_fit, "Four remedies": four_remedies, "Other models": other_models},
     [
-        Question(
+        QuizQuestion(
             "Incomes are all above 0, with a long tail to the right. What is worth trying first?",
             {
                 "A Poisson distribution": "That is for small whole counts.",
@@ -121,7 +123,7 @@ LESSON = Lesson(
             },
             1,
         ),
-        Question(
+        QuizQuestion(
             "How should you choose between two kinds for a column?",
             {
                 "By which hugs the histogram more closely": "Enough bins can hug anything, and learn only noise.",

@@ -11,9 +11,9 @@ from nbgui.engine.likelihoods import KINDS
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, outcome, the_rows
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk
+from nbgui.teaching.course.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, held_out, the_rows
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import listed
 
 _MAP_RULE = [("The MAP rule", rf"\mathrm{{verdict=the\ class\ with\ the\ largest}}\ \ {PRIOR}\cdot {FACTORS}")]
@@ -47,11 +47,11 @@ def _lookup(trained: Trained, seen: int, lit: Query, labels: Collection[int]) ->
     return Exhibit("The lookup tables", by_class(model, "P(value | class)", lines))
 
 
-def counting(desk: Desk) -> Scene:
-    trained = desk.train()
+def counting(context: StepContext) -> Scene:
+    trained = context.train()
     model, problem = trained.model, trained.problem
     assert problem is not None
-    seen = int(desk.slider("Rows read", range(len(problem) + 1), 0, form="player"))
+    seen = int(context.slider("Rows read", range(len(problem) + 1), 0, form="player"))
     last = np.arange(seen)[-1:]
     sizes = [counts_of(trained, name).counts.size for name in model.columns]
     finding = f"Done: tables of {listed(sizes)} probabilities, and the priors. They are the whole model."
@@ -65,7 +65,7 @@ def counting(desk: Desk) -> Scene:
         "Nothing is searched for and nothing is repeated, which is why Naive Bayes trains so fast.",
         finding,
         trained.state,
-        desk.query,
+        context.query,
         [
             the_rows(trained, last, "The rows", seen - 1 if seen else None),
             _lookup(trained, seen, problem.table.row(seen - 1) if seen else {}, problem.training.labels[last].tolist()),
@@ -76,32 +76,32 @@ def counting(desk: Desk) -> Scene:
 def _testing(text: str, trained: Trained, query: Query) -> Scene:
     answer, rows = explain(trained.model, query), int(trained.model.class_counts.sum())
     tables = [_lookup(trained, rows, query, range(len(trained.model.classes))), calculation(answer)]
-    return Scene(text, outcome(answer), trained.state, query, tables, formulas=_MAP_RULE)
+    return Scene(text, held_out(answer), trained.state, query, tables, formulas=_MAP_RULE)
 
 
-def looking_up(desk: Desk) -> Scene:
-    trained = desk.train()
+def looking_up(context: StepContext) -> Scene:
+    trained = context.train()
     usual = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "High", "Windy": "False"}
     return _testing(
         "Testing needs no rows. Look up one line for each column, multiply down each class, and take the largest "
         "product. That is the MAP rule: maximum a posteriori, Latin for “the largest posterior”.",
         trained,
-        desk.ask(trained, usual, "lookup"),
+        context.ask(trained, usual, "lookup"),
     )
 
 
-def more_classes(desk: Desk) -> Scene:
-    sizes = {name: len(desk.table[name].categories()[1]) for name in desk.table.names}
-    target = desk.pick(
+def more_classes(context: StepContext) -> Scene:
+    sizes = {name: len(context.table[name].categories()[1]) for name in context.table.names}
+    target = context.pick(
         "Predict", (name for name in sizes if sizes[name] >= 2), min(sizes, key=lambda n: abs(sizes[n] - 3))
     )
-    trained = desk.train(replace(desk.state, target=target), columns=dict.fromkeys(sizes, KINDS["categorical"]))
+    trained = context.train(replace(context.state, target=target), columns=dict.fromkeys(sizes, KINDS["categorical"]))
     usual = {"Temperature": "Mild", "Humidity": "High", "Windy": "False", "Play": "Yes"}
     return _testing(
         f"Nothing changes with more classes. Here the same rows predict {target}, which has {sizes[target]} values: "
         "each gets its own counts and its own product, and the largest still wins.",
         trained,
-        desk.ask(trained, usual, "classes"),
+        context.ask(trained, usual, "classes"),
     )
 
 
@@ -112,12 +112,12 @@ LESSON = Lesson(
     "levels",
     {"Training": counting, "Testing": looking_up, "Three classes": more_classes},
     [
-        Question(
+        QuizQuestion(
             "A column has 4 values, and there are 3 classes. How many probabilities are in its lookup table?",
             {"4": "Each class needs its own four.", "7": "Every value is counted in every class.", "12": "4 × 3."},
             2,
         ),
-        Question(
+        QuizQuestion(
             "Three classes have the products 0.002, 0.006 and 0.002. What is the winner's posterior?",
             {
                 "0.6%": "A product becomes a posterior only after division by the sum of all three.",

@@ -14,9 +14,9 @@ from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import by_class, calculation, named, outcome
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk
+from nbgui.teaching.course.exhibits import by_class, calculation, held_out, named
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, listed, percent, rounded
 
 _MOST_COLUMNS = 240
@@ -24,19 +24,23 @@ _SEED = 92  # with it, 36 columns of the example give the lecture's −135 and �
 _PRECISIONS = {"single": np.float32, "double": np.float64}
 
 
-def _ask(desk: Desk) -> Query:
-    return {name: number_text(desk.number(name)) for name in desk.names[:2]}
+def _ask(context: StepContext) -> Query:
+    return {name: number_text(context.number(name)) for name in context.names[:2]}
 
 
-def _widened(desk: Desk) -> tuple[Trained, Query]:
+def _widened(context: StepContext) -> tuple[Trained, Query]:
     """The table with many made-up test scores, and the scores of one more case from the last class."""
-    labels, classes = desk.table.columns[-1].categories()
+    labels, classes = context.table.columns[-1].categories()
     means = 55 + 10 * np.append(labels, len(classes) - 1) / (len(classes) - 1)
-    own = desk.table.columns[:-1][:2]
+    own = context.table.columns[:-1][:2]
     scores = np.random.RandomState(_SEED).normal(means, 10, (_MOST_COLUMNS - len(own), len(means))).round()
-    names = distinct_names([*desk.table.names, *(f"Test {n + 1}" for n in range(len(scores)))])[len(desk.table.names) :]
-    table = Table((*own, *map(Column, names, scores[:, :-1]), desk.table.columns[-1]))
-    trained = desk.train(replace(desk.state, table=table), columns=dict.fromkeys(table.names[:-1], KINDS["gaussian"]))
+    names = distinct_names([*context.table.names, *(f"Test {n + 1}" for n in range(len(scores)))])[
+        len(context.table.names) :
+    ]
+    table = Table((*own, *map(Column, names, scores[:, :-1]), context.table.columns[-1]))
+    trained = context.train(
+        replace(context.state, table=table), columns=dict.fromkeys(table.names[:-1], KINDS["gaussian"])
+    )
     return trained, dict(zip(names, map(number_text, scores[:, -1].tolist()), strict=True))
 
 
@@ -48,14 +52,14 @@ def _running(answer: Explanation) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     return logs.cumsum(axis=0), products
 
 
-def two_columns(desk: Desk) -> Scene:
-    query = _ask(desk)
-    trained = desk.train(kinds=dict.fromkeys(query, "gaussian"))
+def two_columns(context: StepContext) -> Scene:
+    query = _ask(context)
+    trained = context.train(kinds=dict.fromkeys(query, "gaussian"))
     answer = explain(trained.model, query)
     return Scene(
         "Likelihoods are mostly below 1, so each column makes the product smaller. The log of a product is the sum "
         "of the logs, and a larger number has a larger log. So both tables must name the same winner.",
-        outcome(answer),
+        held_out(answer),
         trained.state,
         query,
         [calculation(answer, "decimals", "Multiplied"), calculation(answer, "logs", "As logs, added")],
@@ -63,20 +67,20 @@ def two_columns(desk: Desk) -> Scene:
     )
 
 
-def _many(desk: Desk, label: str, usual: int) -> tuple[Scene, Explanation]:
+def _many(context: StepContext, label: str, usual: int) -> tuple[Scene, Explanation]:
     """A scene without its text, and the answer."""
-    trained, scores = desk.keep("widened", lambda: _widened(desk))
-    whole = {**_ask(desk), **scores}
-    count = int(desk.slider(label, range(2, _MOST_COLUMNS + 1), usual, form="player"))
+    trained, scores = context.keep("widened", lambda: _widened(context))
+    whole = {**_ask(context), **scores}
+    count = int(context.slider(label, range(2, _MOST_COLUMNS + 1), usual, form="player"))
     query, model = dict(list(whole.items())[:count]), trained.model
-    sums, products = desk.keep(tuple(whole.values()), lambda: _running(explain(model, whole)))
+    sums, products = context.keep(tuple(whole.values()), lambda: _running(explain(model, whole)))
     lines = {
         f"Product, {name} precision": [Cell(rounded(p), p, "" if p else "warning") for p in found[count].tolist()]
         for name, found in products.items()
     }
     answer = explain(model, query)
     lines["Sum of logs"] = [Cell(rounded(log), log, "strong") for log in answer.log_joint.tolist()]
-    lines["Posterior, from the logs"] = [Cell(percent(p), p) for p in answer.posterior.tolist()]
+    lines["Posterior, from the logs"] = [Cell(percent(p), p) for p in answer.probabilities.tolist()]
     table = Exhibit(f"With {counted(count, 'column')}", by_class(model, "", lines))
     drawing = later("lessons.underflow_figure", sums, products, model.classes, count)
     lost = [name for name, found in products.items() if not found[count].any()]
@@ -91,8 +95,8 @@ def _many(desk: Desk, label: str, usual: int) -> tuple[Scene, Explanation]:
     return Scene("", finding, trained.state, query, [table], drawing, label), answer
 
 
-def many_columns(desk: Desk) -> Scene:
-    scene, _ = _many(desk, "Columns", 2)
+def many_columns(context: StepContext) -> Scene:
+    scene, _ = _many(context, "Columns", 2)
     return replace(
         scene,
         text="Add made-up test scores as more columns. A computer keeps a number in 32 bits (single precision) or "
@@ -101,8 +105,8 @@ def many_columns(desk: Desk) -> Scene:
     )
 
 
-def comparing_logs(desk: Desk) -> Scene:
-    scene, answer = _many(desk, "Columns in use", 36)
+def comparing_logs(context: StepContext) -> Scene:
+    scene, answer = _many(context, "Columns in use", 36)
     first, second = (float(answer.log_joint[label]) for label in answer.ranking[:2])
     digits = 0 if first - second > 2 else 2
     return replace(
@@ -125,7 +129,7 @@ LESSON = Lesson(
     "numbers",
     {"Two columns": two_columns, "Many columns": many_columns, "Comparing logs": comparing_logs},
     [
-        Question(
+        QuizQuestion(
             "Class A has a log score of −135, and class B of −153. Which wins?",
             {
                 "A": "−135 is the larger number. A is e¹⁸ times as likely: about 66 million to one.",
@@ -134,7 +138,7 @@ LESSON = Lesson(
             },
             0,
         ),
-        Question(
+        QuizQuestion(
             "Does smoothing prevent underflow?",
             {
                 "Yes: no factor is 0 any more": "Underflow needs no zero. Enough small factors will do.",

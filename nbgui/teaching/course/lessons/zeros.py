@@ -8,33 +8,33 @@ from nbgui.errors import NbguiError
 from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.reports.model_tables import count_grid
-from nbgui.teaching.course.exhibits import LIKELIHOOD, calculation, counts_of, named, outcome
-from nbgui.teaching.course.lesson import Exhibit, Lesson, Question, Scene
-from nbgui.teaching.course.step_context import Desk
+from nbgui.teaching.course.exhibits import LIKELIHOOD, calculation, counts_of, held_out, named
+from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import percent, rounded
 
 _SMOOTHED = r"\dfrac{\mathrm{count}+\alpha}{\mathrm{rows}+\alpha\cdot\mathrm{values}}"
 _ALPHAS = [step / 10 for step in range(31)]
 
 
-def _rarest(desk: Desk) -> tuple[Query, str, int, int]:
+def _rarest(context: StepContext) -> tuple[Query, str, int, int]:
     """The query, and the column, level and class of the smallest count that it meets."""
-    trained = desk.train()
-    tables = {name: counts_of(trained, name) for name in desk.names if counts_of(trained, name).counts.size}
+    trained = context.train()
+    tables = {name: counts_of(trained, name) for name in context.names if counts_of(trained, name).counts.size}
     if not tables:
         raise NbguiError("No row has both a value and a class, so there is nothing to count.")
     name = min(tables, key=lambda each: tables[each].counts.min())
     usual = {"Temperature": "Hot", "Humidity": "High", "Windy": "True"}
-    query = desk.ask(trained, usual | {name: tables[name].levels[tables[name].counts.min(axis=1).argmin()]}, "zero")
+    query = context.ask(trained, usual | {name: tables[name].levels[tables[name].counts.min(axis=1).argmin()]}, "zero")
     met = {name: table.counts[list(table.levels).index(query[name])] for name, table in tables.items()}
     name = min(met, key=lambda each: met[each].min())
     return query, name, list(tables[name].levels).index(query[name]), int(met[name].argmin())
 
 
-def the_veto(desk: Desk) -> Scene:
-    trained, (query, name, level, label) = desk.train(), _rarest(desk)
+def the_veto(context: StepContext) -> Scene:
+    trained, (query, name, level, label) = context.train(), _rarest(context)
     model, answer, counts = trained.model, explain(trained.model, query), counts_of(trained, name)
-    finding = f"No count in this query is 0. {outcome(answer)}"
+    finding = f"No count in this query is 0. {held_out(answer)}"
     if not counts.counts[level, label]:
         finding = (
             f"No row of {named(model, label)} has {name} = {query[name]}, so the model calls it impossible. "
@@ -50,22 +50,22 @@ def the_veto(desk: Desk) -> Scene:
     )
 
 
-def smoothing(desk: Desk) -> Scene:
-    query, name, level, label = _rarest(desk)
-    alpha = desk.slider("Smoothing α", _ALPHAS, 0)
-    answers = {each: explain(desk.train(alpha=each).model, query) for each in _ALPHAS}
-    trained = desk.train(alpha=alpha)
+def smoothing(context: StepContext) -> Scene:
+    query, name, level, label = _rarest(context)
+    alpha = context.slider("Smoothing α", _ALPHAS, 0)
+    answers = {each: explain(context.train(alpha=each).model, query) for each in _ALPHAS}
+    trained = context.train(alpha=alpha)
     counts, classes = counts_of(trained, name), trained.model.classes
     filled = (
         rf"\dfrac{{{counts.counts[level, label]}+{tex(alpha)}}}"
         rf"{{{counts.totals[label]}+{tex(alpha)}\cdot{counts.outcomes}}}"
         f"={tex(np.exp(counts.log_probabilities[level, label]))}"
     )
-    lines = dict(enumerate(np.array([answer.posterior for answer in answers.values()]).T))
+    lines = dict(enumerate(np.array([answer.probabilities for answer in answers.values()]).T))
     return Scene(
         "Smoothing adds α to every count, as if each value had been seen a little in each class. The total grows by "
         "α for each value, so the probabilities still add up to 1. With α = 1 it is called Laplace smoothing.",
-        f"With α = {rounded(alpha)}, {named(trained.model, label)} has {percent(answers[alpha].posterior[label])}. "
+        f"With α = {rounded(alpha)}, {named(trained.model, label)} has {percent(answers[alpha].probabilities[label])}. "
         + ("A very large α would leave only the priors." if alpha else "Drag the slider."),
         trained.state,
         query,
@@ -83,7 +83,7 @@ LESSON = Lesson(
     "levels",
     {"The veto": the_veto, "Smoothing": smoothing},
     [
-        Question(
+        QuizQuestion(
             "A column has 3 values. One never occurs in a class of 7 rows. With α = 1, what is its probability?",
             {
                 "1/7": "The total must grow too, or the three would add up to more than 1.",
@@ -92,7 +92,7 @@ LESSON = Lesson(
             },
             2,
         ),
-        Question(
+        QuizQuestion(
             "Where does smoothing matter most?",
             {
                 "With few rows and many values": "Then many counts are 0 or 1, as with the words of a text.",

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nbgui.engine.diagnostics.data_checks import Spoiler, continuous_target, spoilers
+from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.training import stray_notes
@@ -25,7 +25,7 @@ def advise(
     continuous = continuous_target(state.table[state.target]) if state.target else None
     found, notes = [continuous] if continuous else [], list(state.source.notes)
     if trained is not None and trained.problem is not None:
-        found = found or spoilers(trained.problem, progress)
+        found = found or data_flaws(trained.problem, progress)
         told = stray_notes(trained.problem)
         notes += [note for note in trained.model.notes if note not in told]
     warnings = [
@@ -37,10 +37,10 @@ def advise(
     return [*(() if continuous else _obstacles(session, trained, refusal)), *warnings, *map(Message, notes)]
 
 
-def _mend(session: Session, advised: ProjectState, spoiler: Spoiler) -> None:
+def _mend(session: Session, advised: ProjectState, flaw: DataFlaw) -> None:
     state = session.state
     if state is not None and state.table is advised.table:  # else its rows and columns may be others by now
-        session.change("mend", mended(state, spoiler))
+        session.change("mend", mended(state, flaw))
 
 
 def _obstacles(session: Session, trained: Trained | None, refusal: NbguiError | None) -> list[Message]:

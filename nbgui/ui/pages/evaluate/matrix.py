@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QResizeEvent
 
-from nbgui.evaluation.metrics import Scores
+from nbgui.evaluation.metrics import Metrics
 from nbgui.reports.scores import confusion_grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.grid_view import GridView
@@ -15,7 +15,7 @@ class Matrix(GridView):
         self._names = self._narrowest = 0
         self.horizontalHeader().setMinimumSectionSize(px(20))
 
-    def show_scores(self, scores: Scores) -> None:
+    def show_scores(self, scores: Metrics) -> None:
         self.show_grid(confusion_grid(scores))
         self._names = min(self.columnWidth(0), px(220))
         longest = max(f"{scores.confusion.max():,}", str(self.grid.length), key=len)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from nbgui.engine.explain.explanation import Explanation, explain_row
-from nbgui.evaluation.metrics import Scores
+from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
@@ -24,7 +24,7 @@ class Mistakes(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._shown: tuple[Run, Scores] | None = None
+        self._shown: tuple[Run, Metrics] | None = None
         self._rows = np.arange(0)
         self.cell: tuple[int, int] | None = None  # of the confusion matrix; None for all mistakes
         self.title, self.source = ElidedLabel(role="strong"), ElidedLabel(role="small")
@@ -35,8 +35,8 @@ class Mistakes(QWidget):
         listing = card(row((self.title, 1), self._all), (self.table, 1), self.source, spacing=2, margin=9)
         self.setLayout(column(split((listing, 3), (self.panel, 5), across=True)))
 
-    def show_scores(self, run: Run, scores: Scores) -> None:
-        if self._shown is not None and self._shown[1].outcome.classes != scores.outcome.classes:
+    def show_scores(self, run: Run, scores: Metrics) -> None:
+        if self._shown is not None and self._shown[1].held_out.classes != scores.held_out.classes:
             self.cell = None
         self._shown, cell, table = (run, scores), self.cell, run.plan.test or run.state.table
         assert table is not None
@@ -54,7 +54,7 @@ class Mistakes(QWidget):
         self.cell = None
         self.show_scores(*self._shown)
 
-    def _list(self, scores: Scores, found: tuple[np.ndarray, Grid]) -> None:
+    def _list(self, scores: Metrics, found: tuple[np.ndarray, Grid]) -> None:
         self._rows, grid = found
         title = f"{counted(grid.length, 'mistake')}, the surest first"
         if self.cell is not None:
@@ -72,12 +72,12 @@ class Mistakes(QWidget):
         if self._shown is None or line >= len(self._rows):
             return
         run, scores = self._shown
-        outcome, table = scores.outcome, run.plan.test or run.state.table
-        fold, place = int(outcome.tested_in[self._rows[line]]), int(outcome.places[self._rows[line]])
+        held_out, table = scores.held_out, run.plan.test or run.state.table
+        fold, place = int(held_out.tested_in[self._rows[line]]), int(held_out.places[self._rows[line]])
         assert table is not None
 
         def work(progress: Progress) -> tuple[Trained, Explanation]:
-            model, problem = outcome.fold_model(fold, progress)
+            model, problem = held_out.fold_model(fold, progress)
             return Trained(run.state, model, problem), explain_row(model, table, place).worked_out()
 
         def show(found: tuple[Trained, Explanation]) -> None:

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
-from nbgui.evaluation.metrics import Scores
-from nbgui.evaluation.model_comparison import OWN, Entry, predict_with
+from nbgui.evaluation.metrics import Metrics
+from nbgui.evaluation.model_comparison import OWN, ComparedModel, predict_with
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.opening import query_options
 from nbgui.reports.grid import Grid
-from nbgui.reports.model_comparison import answers_grid, contest_grid, contest_verdict
+from nbgui.reports.model_comparison import answers_grid, comparison_grid, comparison_verdict
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.shell.session import Session
@@ -29,12 +29,12 @@ _INVITATION = (
 )
 
 
-class Others(QWidget):
+class ComparisonView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._run: Run | None = None
-        self._winner: Entry | None = None
+        self._winner: ComparedModel | None = None
         self._awaits_model = False
         self._notebook = notebook_of(session)
         self._notebook.compared.connect(self._show)
@@ -53,7 +53,7 @@ class Others(QWidget):
         for view in (self.empty, self._results, self._predictions):
             self._stack.addWidget(view)
 
-    def show_scores(self, run: Run, scores: Scores) -> None:
+    def show_scores(self, run: Run, scores: Metrics) -> None:
         if run is not self._run:
             self._session.jobs.drop(self, "predict")
             self._run = run
@@ -62,9 +62,9 @@ class Others(QWidget):
     def _show(self) -> None:
         if (run := self._run) is None:
             return
-        contest = self._notebook.contests.get(run)
-        self._stack.setCurrentWidget(self._results if contest else self.empty)
-        if contest is None:
+        comparison = self._notebook.comparisons.get(run)
+        self._stack.setCurrentWidget(self._results if comparison else self.empty)
+        if comparison is None:
             if run is self._notebook.comparing:
                 cancel = Mend("Cancel", self._session.jobs.cancel_shown)
                 self.empty.say("hourglass-medium", "Comparing…", "Four models are learning on each fold.", cancel)
@@ -72,13 +72,13 @@ class Others(QWidget):
                 start = Mend("Compare models", partial(self._notebook.compare, run))
                 self.empty.say("tree", "Would another model do better?", _INVITATION, start)
             return
-        own, rival = contest.entries[OWN], contest.rival
+        own, rival = comparison.entries[OWN], comparison.rival
         self._winner = rival if rival and rival.accuracy.part > own.accuracy.part else None
         self.use.setText(f" Predict a file with {f'the {self._winner.title.lower()}' if self._winner else own.title}…")
-        self.verdict.setText(contest_verdict(contest))
-        self.table.show_grid(contest_grid(contest))
+        self.verdict.setText(comparison_verdict(comparison))
+        self.table.show_grid(comparison_grid(comparison))
         self.table.setFixedHeight(self.table.natural_height())
-        self.notices.say([*map(Message, contest.notes)])
+        self.notices.say([*map(Message, comparison.notes)])
 
     def _predict_file(self) -> None:
         session, run, winner = self._session, self._run, self._winner
@@ -110,9 +110,9 @@ class Others(QWidget):
         self._stack.setCurrentWidget(self._predictions)
 
 
-def _answers(run: Run, winner: Entry, path: Path, progress: Progress) -> tuple[Grid, str]:
+def _answers(run: Run, winner: ComparedModel, path: Path, progress: Progress) -> tuple[Grid, str]:
     table = read_file(path, query_options(run.state, ImportOptions()), progress.part(0, 0.3)).table
-    problem = run.scores.outcome.problem
+    problem = run.scores.held_out.problem
     answers = predict_with(winner.key, problem, table, run.plan.seed, progress.part(0.3, 1))
     absent = [name for name in problem.used if not table.index.get(name)]
     title = f"{path.name}, by the {winner.title.lower()}" + (f"; it lacks {names(absent, 3)}" if absent else "")

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from nbgui.errors import NbguiError
 from nbgui.evaluation.curves import Learning, learning_curve
-from nbgui.evaluation.model_comparison import Contest, compare
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.model_comparison import Comparison, compare
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
@@ -24,11 +24,11 @@ class Notebook(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._jobs = session.jobs
-        self.plan = Plan()
+        self.plan = ValidationPlan()
         self.runs: list[Run] = []
         self.changes: list[str] = []
         self.shown: Run | None = None
-        self.contests: dict[Run, Contest] = {}
+        self.comparisons: dict[Run, Comparison] = {}
         self.curves: dict[Run, Learning] = {}
         self.started = self.running = False
         self.refusal = ""
@@ -57,14 +57,14 @@ class Notebook(QObject):
         self.changed.emit()
 
     def compare(self, run: Run) -> None:
-        def done(contest: Contest | None = None) -> None:
-            if contest is not None:
-                self.contests[run] = contest
+        def done(comparison: Comparison | None = None) -> None:
+            if comparison is not None:
+                self.comparisons[run] = comparison
             self.comparing = None
             self.compared.emit()
 
         self.comparing = run
-        self._jobs.start(self, "compare", partial(compare, run.scores.outcome), done, title="Comparing", stopped=done)
+        self._jobs.start(self, "compare", partial(compare, run.scores.held_out), done, title="Comparing", stopped=done)
         self.compared.emit()
 
     def learn(self, run: Run) -> None:
@@ -75,7 +75,7 @@ class Notebook(QObject):
             self.learned.emit()
 
         if run not in self.curves and run is not self.learning:
-            self.learning, work = run, partial(learning_curve, run.scores.outcome)
+            self.learning, work = run, partial(learning_curve, run.scores.held_out)
             self._jobs.start(self, "learn", work, done, title="Learning curve", stopped=done)
 
     def _add(self, run: Run) -> None:
@@ -84,7 +84,7 @@ class Notebook(QObject):
             self.runs.append(run)
         if len(self.runs) > _MOST_RUNS:
             oldest, _ = self.runs.pop(0), self.changes.pop(0)
-            self.contests.pop(oldest, None)
+            self.comparisons.pop(oldest, None)
             self.curves.pop(oldest, None)
         self.shown = run
 

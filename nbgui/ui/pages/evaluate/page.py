@@ -6,12 +6,12 @@ from functools import cached_property
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from nbgui.evaluation.metrics import Scores, score
-from nbgui.evaluation.plan import Plan
+from nbgui.evaluation.metrics import Metrics, score
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.runs import Run
 from nbgui.project.state import ProjectState
 from nbgui.ui.pages.evaluate.mistakes import Mistakes
-from nbgui.ui.pages.evaluate.model_comparison import Others
+from nbgui.ui.pages.evaluate.model_comparison import ComparisonView
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.pages.evaluate.plan_bar import PlanBar
 from nbgui.ui.pages.evaluate.plots import Plots
@@ -31,7 +31,7 @@ class EvaluatePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.notebook = notebook_of(session)
-        self.scores: Scores | None = None  # of the run on show, at the chosen threshold
+        self.scores: Metrics | None = None  # of the run on show, at the chosen threshold
         self._run: Run | None = None
         self.plan, self.threshold, self.notices = PlanBar(session), ThresholdBar(), Notices(at_first=1)
         self.plan.changed.connect(self._set_plan)
@@ -63,8 +63,8 @@ class EvaluatePage(Page):
         return self._added(Plots(self.session))
 
     @cached_property
-    def others(self) -> Others:
-        return self._added(Others(self.session))
+    def others(self) -> ComparisonView:
+        return self._added(ComparisonView(self.session))
 
     @cached_property
     def tune(self) -> Tune:
@@ -97,7 +97,7 @@ class EvaluatePage(Page):
             return
         if notebook.shown is not self._run and (run := notebook.shown) is not None:
             self.session.jobs.drop(self, "threshold")
-            self.threshold.show_classes(run.scores.outcome.titles)
+            self.threshold.show_classes(run.scores.held_out.titles)
             self._run, self.scores = run, replace(run.scores, threshold=self.threshold.threshold)
             self._show_scores()
         self.summary.show_runs()
@@ -119,7 +119,7 @@ class EvaluatePage(Page):
         self.notebook.refusal = ""
         self.invalidate()
 
-    def _set_plan(self, plan: Plan) -> None:
+    def _set_plan(self, plan: ValidationPlan) -> None:
         self.notebook.plan = plan
         self._follow_state()
         if plan.method == "test":
@@ -129,10 +129,10 @@ class EvaluatePage(Page):
         run, refusal = self._run, self.notebook.refusal
         messages = [Message(refusal, True)] if refusal and (run or self.views.key == "tune") else []
         if run is not None:
-            outcome = run.scores.outcome
+            held_out = run.scores.held_out
             self.caption.setText(
-                f"Run {self.notebook.runs.index(run) + 1} · {counted(len(outcome), 'row')} tested · {outcome.method} · "
-                f"{duration(outcome.seconds)}"
+                f"Run {self.notebook.runs.index(run) + 1} · {counted(len(held_out), 'row')} tested · "
+                f"{held_out.method} · {duration(held_out.seconds)}"
             )
             if (
                 not (run.state.trains_like(state) and run.plan.tests_like(self.notebook.plan))
@@ -143,7 +143,7 @@ class EvaluatePage(Page):
                 messages.append(
                     Message(f"{text} A new one is under way." if self.notebook.running else text, True, mends)
                 )
-            messages += map(Message, outcome.notes)
+            messages += map(Message, held_out.notes)
         self.notices.say(messages)
         self.start.setEnabled(not self.notebook.running)
 
@@ -183,11 +183,11 @@ class EvaluatePage(Page):
         assert self._run is not None
         usual, threshold = self._run.scores, self.threshold.threshold
 
-        def done(scores: Scores) -> None:
+        def done(scores: Metrics) -> None:
             self.scores = scores
             self._show_scores()
 
-        self.session.jobs.start(self, "threshold", lambda _: score(usual.outcome, threshold, usual.ranking), done)
+        self.session.jobs.start(self, "threshold", lambda _: score(usual.held_out, threshold, usual.ranking), done)
 
     def _open_cell(self, cell: tuple[int, int]) -> None:
         self.mistakes.cell = cell

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
-from nbgui.evaluation.plan import Method, Plan
+from nbgui.evaluation.plan import Method, ValidationPlan
 from nbgui.progress import Progress
 from nbgui.project.opening import query_options
 from nbgui.ui.dialogs import file_dialogs
@@ -34,7 +34,7 @@ class PlanBar(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._plan = session, Plan()
+        self._session, self._plan = session, ValidationPlan()
         self.method = Choice("How to test", _METHODS, width=13)
         self.method.chosen.connect(self._choose)
         self.folds, self.share = _box("Folds", 2, 100, suffix=" folds"), _box("Share held out", 1, 99, suffix="%")
@@ -45,7 +45,7 @@ class PlanBar(QWidget):
         self.file = button("", self._pick_file, "folder-open", tip="Pick another test file")
         self.setLayout(row(self.method, self.folds, self.share, self.seed, self.file, spacing=6))
 
-    def show_plan(self, plan: Plan) -> None:
+    def show_plan(self, plan: ValidationPlan) -> None:
         self._plan = plan
         self.method.select(plan.method)
         for box, value, methods in (
@@ -73,7 +73,7 @@ class PlanBar(QWidget):
         if path is None or state is None:
             return
 
-        def work(progress: Progress) -> Plan:
+        def work(progress: Progress) -> ValidationPlan:
             table = read_file(path, query_options(state, ImportOptions()), progress).table
             return replace(plan, method="test", test=table, test_name=path.name)
 

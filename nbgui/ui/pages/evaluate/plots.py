@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.evaluation.metrics import Scores
+from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.runs import Run
 from nbgui.figures import later
 from nbgui.ui.pages.evaluate.notebook import notebook_of
@@ -28,7 +28,7 @@ class Plots(QWidget):
         cards = [(card(view, margin=6), 1) for view in self.views.values()]
         self.setLayout(column((row(*cards[:2], spacing=10), 1), (row(*cards[2:], spacing=10), 1), spacing=10))
 
-    def show_scores(self, run: Run, scores: Scores) -> None:
+    def show_scores(self, run: Run, scores: Metrics) -> None:
         for key in ("roc", "precision", "calibration"):
             self.views[key].show_figure(later(f"scores.{key}_figure", scores))
         if run is not self._run:

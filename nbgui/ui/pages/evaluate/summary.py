@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from nbgui.evaluation.metrics import Scores
+from nbgui.evaluation.metrics import Metrics
 from nbgui.reports.scores import MEANINGS, MOST_NAMED, Headline, class_grid, headlines, runs_grid
 from nbgui.ui.pages.evaluate.matrix import Matrix
 from nbgui.ui.pages.evaluate.notebook import notebook_of
@@ -60,7 +60,7 @@ class Summary(QWidget):
             column(tiles, (split((holding(column(tables)), 3), (card(self.runs, margin=6), 1)), 1), spacing=10)
         )
 
-    def show_scores(self, scores: Scores) -> None:
+    def show_scores(self, scores: Metrics) -> None:
         for tile, headline in zip(self.tiles, headlines(scores), strict=True):
             tile.show_headline(headline)
         self.confusion.show_scores(scores)

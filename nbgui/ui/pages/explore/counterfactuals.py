@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from nbgui.engine.explain.counterfactuals import MOST_FLIPS, Flip, flips
+from nbgui.engine.explain.counterfactuals import MOST_COUNTERFACTUALS, Counterfactual, counterfactuals
 from nbgui.figures import later
-from nbgui.figures.counterfactuals import flip_shapes, size_for
+from nbgui.figures.counterfactuals import counterfactual_shapes, size_for
 from nbgui.project.state import Query
-from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
@@ -22,7 +22,7 @@ from nbgui.wording import counted, percent, shortened
 _TRIED = "every other category, numbers across the range of the training rows, and removing a word from a text"
 
 
-def flip_tile(flip: Flip, classes: Sequence[str], pressed: Callable[[], object]) -> QPushButton:
+def flip_tile(flip: Counterfactual, classes: Sequence[str], pressed: Callable[[], object]) -> QPushButton:
     change, tile = flip.change, button("", pressed, role="tile")
     verdict, chance = classes[flip.winner], f"{'a tie at ' * flip.tied}{percent(flip.probability)} probability"
     tile.setAccessibleName(f"{change.column}: {change.shown} gives {verdict}, {chance}")
@@ -33,35 +33,37 @@ def flip_tile(flip: Flip, classes: Sequence[str], pressed: Callable[[], object])
         spacing=0,
     )
     after = column(ElidedLabel(change.shown, "heading"), ElidedLabel(change.how, "small"), spacing=0)
-    outcome = column(ElidedLabel(verdict, "heading"), ElidedLabel(chance, "small"), spacing=0)
+    held_out = column(ElidedLabel(verdict, "heading"), ElidedLabel(chance, "small"), spacing=0)
     colour = icon_label("circle-fill", 16, theme.palette.of_class(flip.winner))
     apply = row(label("Apply", "muted"), icon_label("caret-right", 16, theme.palette.accent), spacing=2)
-    parts = (before, 1), icon_label("arrow-right", 18), 8, (after, 1), colour, (outcome, 1), apply
+    parts = (before, 1), icon_label("arrow-right", 18), 8, (after, 1), colour, (held_out, 1), apply
     tile.setLayout(row(6, *parts, 4, spacing=10, margin=8))
     for part in tile.findChildren(QWidget):
         part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     return tile
 
 
-class FlipsView(View):
+class CounterfactualsView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.found: Sequence[Flip] = ()
+        self.found: Sequence[Counterfactual] = ()
         self.tiles: list[QPushButton] = []
-        self._of: Scene | None = None  # what they were found for
+        self._of: ScoredQuery | None = None  # what they were found for
         self._applied: list[tuple[Query, Query]] = []  # before and after each click
         self.title, self._list = ElidedLabel(role="heading"), column(spacing=6)
         self._back = button("Take back", self._take_back, "arrow-counter-clockwise", "link")
         hint = ElidedLabel(f"Click a change to apply it. The search tries {_TRIED}.", "small")
         self.set_parts(card(self.title, (scrolling(column(self._list, STRETCH)), 1), hint), self._back)
 
-    def follow(self, scene: Scene, before: Scene | None) -> None:
+    def follow(self, scene: ScoredQuery, before: ScoredQuery | None) -> None:
         if self._applied and self._applied[-1][1] != scene.query:
             self._applied.clear()
         self._back.setVisible(bool(self._applied))
-        self.work_out("Trying changes", partial(flips, scene.explanation, scene.dials), partial(self._show, scene))
+        self.work_out(
+            "Trying changes", partial(counterfactuals, scene.explanation, scene.sweeps), partial(self._show, scene)
+        )
 
-    def _show(self, scene: Scene, found: Sequence[Flip]) -> None:
+    def _show(self, scene: ScoredQuery, found: Sequence[Counterfactual]) -> None:
         by_key, classes = any(tile.hasFocus() for tile in self.tiles), scene.trained.model.classes
         clear(self._list)
         self._of, self.found = scene, found
@@ -77,9 +79,9 @@ class FlipsView(View):
         if by_key:
             self.tiles[0].setFocus()
         count = counted(len(found), "change to one column flips", "changes, each to one column, flip")
-        self.title.setText(f"{'The smallest ' * (len(found) == MOST_FLIPS)}{count} the verdict")
+        self.title.setText(f"{'The smallest ' * (len(found) == MOST_COUNTERFACTUALS)}{count} the verdict")
 
-    def _apply(self, flip: Flip) -> None:
+    def _apply(self, flip: Counterfactual) -> None:
         # A list for an earlier query promises nothing about this one.
         if self._of and self._of.query is self.session.query and self._of.trained is self.session.trained:
             self.ask({flip.change.column: flip.change.new})
@@ -91,5 +93,5 @@ class FlipsView(View):
 
     def save(self) -> None:
         if self._of is not None:
-            drawing = later("diagram.diagram_figure", partial(flip_shapes, self._of.explanation, self.found))
+            drawing = later("diagram.diagram_figure", partial(counterfactual_shapes, self._of.explanation, self.found))
             exports.save_figure(self, self.session, drawing, size_for(self.found), "What would flip it")

@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
 from nbgui.engine.explain.decision_map import MOST_ROWS, DecisionMap, decision_map, held_terms
-from nbgui.engine.explain.feature_sweeps import Dial, number_in
+from nbgui.engine.explain.feature_sweeps import FeatureSweep, number_in
 from nbgui.figures import later
-from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
@@ -91,18 +91,18 @@ class MapView(View):
         self.across.chosen.connect(partial(self._choose, 0))
         self.up.chosen.connect(partial(self._choose, 1))
         self._release = button("Empty them", self._empty_others, role="link", tip="Decide by these two columns alone")
-        self._dials: dict[str, Dial] = {}
+        self._dials: dict[str, FeatureSweep] = {}
         self._pair: list[str] = []
         self._drawn: object = None  # all that the picture depends on
         body = card((self.plot, 1), row((self.held, 1), self._release), self.hint, spacing=2, margin=10)
         self.set_parts(body, label("Across", "muted"), self.across, label("Up", "muted"), self.up)
 
-    def follow(self, scene: Scene, before: Scene | None) -> None:
+    def follow(self, scene: ScoredQuery, before: ScoredQuery | None) -> None:
         if before is None:
-            separation, numeric = scene.trained.separation, [dial for dial in scene.dials if dial.curves]
+            separation, numeric = scene.trained.separation, [sweep for sweep in scene.sweeps if sweep.curves]
             worth = scene.trained.model.weights * (1 if separation is None else separation)
-            ranked = sorted(numeric, key=lambda dial: -worth[dial.place])
-            self._dials, self._drawn = {dial.column: dial for dial in ranked}, None
+            ranked = sorted(numeric, key=lambda sweep: -worth[sweep.place])
+            self._dials, self._drawn = {sweep.column: sweep for sweep in ranked}, None
             chosen = [name for name in self.session.view.get("map columns", ()) if name in self._dials]
             self._pair = [*dict.fromkeys([*chosen, *self._dials])][:2]
             for choice in (self.across, self.up):
@@ -122,7 +122,7 @@ class MapView(View):
         self.session.view["map columns"] = self._pair
         self._draw(self.scene)
 
-    def _draw(self, scene: Scene) -> None:
+    def _draw(self, scene: ScoredQuery) -> None:
         across, up = (self._dials[name] for name in self._pair)
         self.across.select(across.column)
         self.up.select(up.column)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout
 
 from nbgui.engine.diagnostics.dependence import Dependence, Pair, dependence
 from nbgui.figures import later
-from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import (
@@ -56,7 +56,7 @@ class DependenceView(View):
         side.setFixedWidth(theme.side(350))
         self.set_parts(holding(row((card((self.plot, 1), self.hint, margin=10), 1), side, spacing=10)), self.length)
 
-    def follow(self, scene: Scene, before: Scene | None) -> None:
+    def follow(self, scene: ScoredQuery, before: ScoredQuery | None) -> None:
         if before is None:
             self._measure()
 

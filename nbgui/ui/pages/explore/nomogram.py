@@ -6,7 +6,7 @@ from nbgui.engine.explain.nomogram import Nomogram, nomogram
 from nbgui.figures import later
 from nbgui.figures.nomogram import height_for
 from nbgui.ui.pages.explore.nomogram_canvas import NomogramCanvas
-from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, card, column, label, scrolling
@@ -37,7 +37,7 @@ class NomogramView(View):
         body = card((area, 1), self.hint, spacing=2, margin=8)
         self.set_parts(body, self.label, label("against", "muted"), self.rival, self.length)
 
-    def follow(self, scene: Scene, before: Scene | None) -> None:
+    def follow(self, scene: ScoredQuery, before: ScoredQuery | None) -> None:
         model = scene.trained.model
         if not model.likelihoods:
             text = "Every column is ignored, so only the priors count. Give a column a kind."
@@ -69,7 +69,7 @@ class NomogramView(View):
         assert self.scene is not None
         self.label.select(self._pair[0])
         self.rival.select(self._pair[1])
-        work = partial(nomogram, self.scene.explanation, self.scene.dials, *self._pair)
+        work = partial(nomogram, self.scene.explanation, self.scene.sweeps, *self._pair)
         self.work_out("Drawing the nomogram", work, self._show)
 
     def _show(self, found: Nomogram) -> None:

@@ -7,15 +7,15 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from nbgui.engine.explain.explanation import explain
-from nbgui.engine.explain.feature_sweeps import dials_of
+from nbgui.engine.explain.feature_sweeps import sweeps_of
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
-from nbgui.ui.pages.explore.counterfactuals import FlipsView
+from nbgui.ui.pages.explore.counterfactuals import CounterfactualsView
 from nbgui.ui.pages.explore.decision_map import MapView
 from nbgui.ui.pages.explore.dependence import DependenceView
 from nbgui.ui.pages.explore.nomogram import NomogramView
-from nbgui.ui.pages.explore.view import Scene, View
+from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Segments, button, card, column, row
 from nbgui.ui.widgets.page import TrainedPage
@@ -24,10 +24,10 @@ from nbgui.ui.widgets.verdict import Verdict
 _VIEWS = {"nomogram": "Nomogram", "flips": "What would flip it", "map": "Decision map", "dependence": "Dependence"}
 
 
-def scene_of(trained: Trained, query: Query, last: Scene | None, progress: Progress) -> Scene:
-    dials = last.dials if last and last.trained is trained else dials_of(trained.model, trained.problem, progress)
+def scene_of(trained: Trained, query: Query, last: ScoredQuery | None, progress: Progress) -> ScoredQuery:
+    sweeps = last.sweeps if last and last.trained is trained else sweeps_of(trained.model, trained.problem, progress)
     explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns})
-    return Scene(trained, dials, query, explanation)
+    return ScoredQuery(trained, sweeps, query, explanation)
 
 
 class ExplorePage(TrainedPage):
@@ -35,11 +35,11 @@ class ExplorePage(TrainedPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.scene: Scene | None = None
+        self.scene: ScoredQuery | None = None
         self._busy = False
         self.verdict, self.views, self._shown = Verdict(), Segments("View", _VIEWS), QStackedWidget()
         self.views.chosen.connect(self._choose_view)
-        self.nomogram, self.flips = NomogramView(session), FlipsView(session)
+        self.nomogram, self.flips = NomogramView(session), CounterfactualsView(session)
         self.map, self.dependence = MapView(session), DependenceView(session)
         self._all: dict[str, View] = {key: getattr(self, key) for key in _VIEWS}
         for view in self._all.values():
@@ -78,7 +78,7 @@ class ExplorePage(TrainedPage):
     def _give_up(self) -> None:
         self._busy = False
 
-    def _show_scene(self, scene: Scene) -> None:
+    def _show_scene(self, scene: ScoredQuery) -> None:
         self._busy, self.scene = False, scene
         self.verdict.show_explanation(scene.explanation)
         self._all[self.views.key].show_scene(scene)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nbgui.engine.explain.explanation import Explanation
-from nbgui.engine.explain.feature_sweeps import Dial
+from nbgui.engine.explain.feature_sweeps import FeatureSweep
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
@@ -20,11 +20,11 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class ScoredQuery:
     """A query as a model scored it."""
 
     trained: Trained
-    dials: Sequence[Dial]
+    sweeps: Sequence[FeatureSweep]
     query: Query
     explanation: Explanation
 
@@ -35,7 +35,7 @@ class View(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.scene: Scene | None = None
+        self.scene: ScoredQuery | None = None
         self.empty, self._stack = EmptyState(), QStackedLayout(self)
         self._stack.addWidget(card(self.empty))
         self._save = button("", self.save, "download-simple", "quiet", "Save as PNG, SVG or PDF")
@@ -55,13 +55,13 @@ class View(QWidget):
         for part in (self, self.controls):
             part.setEnabled(self.scene is not None)
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_scene(self, scene: ScoredQuery) -> None:
         if scene is not self.scene:
             before, self.scene = self.scene, scene
             self._allow_input()
             self.follow(scene, before if before and before.trained is scene.trained else None)
 
-    def follow(self, scene: Scene, before: Scene | None) -> None:
+    def follow(self, scene: ScoredQuery, before: ScoredQuery | None) -> None:
         """``before`` is the last scene, if that was of the same model."""
         raise NotImplementedError
 

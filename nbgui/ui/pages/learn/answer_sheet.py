@@ -38,7 +38,7 @@ class AnswerSheet(QWidget):
         super().__init__()
         self.attempt, exercise = attempt, attempt.exercise
         self.boxes: dict[Step, QLineEdit] = {}
-        self.verdicts: dict[int, QPushButton] = {}
+        self.posterior: dict[int, QPushButton] = {}
         self._signs: dict[Step, QAction] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, px(2), 0)
@@ -55,7 +55,7 @@ class AnswerSheet(QWidget):
         for across, each in enumerate(exercise.labels, 1):
             name, chip = exercise.model.classes[each], icon_label("square-fill", 13, theme.palette.of_class(each))
             grid.addLayout(row(chip, (_yielding(ElidedLabel(name, "strong")), 1), spacing=4), 0, across)
-            self.verdicts[each] = choice = button(
+            self.posterior[each] = choice = button(
                 shortened(name, 14 if len(exercise.labels) < 3 else 10), partial(self._decide, each)
             )
             choice.setAccessibleName(f"Verdict: {name}")
@@ -78,7 +78,7 @@ class AnswerSheet(QWidget):
         return _yielding(box)
 
     def control(self, step: Step | None) -> QWidget:
-        return next(iter(self.verdicts.values())) if step is None else self.boxes[step]
+        return next(iter(self.posterior.values())) if step is None else self.boxes[step]
 
     def _edit(self, step: Step, text: str) -> None:
         self.attempt.retype(step, text)
@@ -92,15 +92,15 @@ class AnswerSheet(QWidget):
 
     def _decide(self, chosen: int) -> None:
         if not self.attempt.decide(chosen).settled:
-            self.verdicts[chosen].setIcon(mark_icon("wrong"))
+            self.posterior[chosen].setIcon(mark_icon("wrong"))
         self.show_mark(None)
         self.marked.emit(None)
 
     def show_mark(self, step: Step | None) -> None:
         mark: Mark | None = self.attempt.marks.get(step)
         if step is None:
-            for each, choice in self.verdicts.items():
-                if mark and mark.settled and self.attempt.exercise.explanation.verdicts.leaders[0, each]:
+            for each, choice in self.posterior.items():
+                if mark and mark.settled and self.attempt.exercise.explanation.posterior.leaders[0, each]:
                     choice.setIcon(mark_icon(mark.state))
                     set_style(choice, "tone", mark.state)
             return
@@ -124,7 +124,7 @@ class AnswerSheet(QWidget):
         if kind == QEvent.Type.FocusIn:
             self.entered.emit(step)
         elif isinstance(event, QKeyEvent) and step is not None and event.key() in _ARROWS:
-            lane = [*(box for each, box in self.boxes.items() if each.label == step.label), self.verdicts[step.label]]
+            lane = [*(box for each, box in self.boxes.items() if each.label == step.label), self.posterior[step.label]]
             lane[max(lane.index(self.boxes[step]) + _ARROWS[event.key()], 0)].setFocus()
             return True
         return False

@@ -15,7 +15,7 @@ from nbgui.wording import shortened
 _PLAY_MS = 9_000  # from end to end
 
 
-class Dial(QWidget):
+class StepSlider(QWidget):
     """A slider over given values; as a player, with buttons to step and to run."""
 
     chosen = Signal(object)
@@ -88,7 +88,7 @@ class Controls(QWidget):
             self.widgets = {key: self.widgets[key] for key in shapes}
             for each in controls:
                 line = self._above if each.form == "text" else self._beside
-                line.addWidget(self._made[each.key][1], 3 * isinstance(self.widgets[each.key], Dial))
+                line.addWidget(self._made[each.key][1], 3 * isinstance(self.widgets[each.key], StepSlider))
             self._beside.addLayout(row(STRETCH), 1)
         for each in controls:
             widget = self.widgets[each.key]
@@ -104,7 +104,7 @@ class Controls(QWidget):
             widget.textEdited.connect(lambda text: self.changed.emit(control.key, text))
         else:
             width = min(max(map(len, control.options.values())), 16) - 2
-            widget = Choice(control.label, control.options, width) if control.form == "choice" else Dial(control)
+            widget = Choice(control.label, control.options, width) if control.form == "choice" else StepSlider(control)
             widget.chosen.connect(lambda value: self.changed.emit(control.key, value))
         if control.form == "choice":
             widget.setMinimumWidth(px(64))  # many long names must not widen the page

@@ -13,11 +13,11 @@ from nbgui.progress import Progress
 from nbgui.project.file import Project
 from nbgui.project.state import ProjectState
 from nbgui.teaching.course.lesson import Control, Lesson, Scene
-from nbgui.teaching.course.step_context import Desk, Material
-from nbgui.ui.pages.learn.controls import Controls, Dial
+from nbgui.teaching.course.step_context import LessonData, StepContext
+from nbgui.ui.pages.learn.controls import Controls, StepSlider
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.stack import Stack
-from nbgui.ui.pages.learn.stage import Stage
+from nbgui.ui.pages.learn.stage import SceneView
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, holding, label, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
@@ -33,13 +33,13 @@ class Place:
     step: str = ""
     values: dict[str, Any] = field(default_factory=dict)
     own_table: bool = False
-    material: Material | None = None
+    lesson_data: LessonData | None = None
     cut_from: ProjectState | None = None  # the open state, when the material was taken from it
-    earlier: list[Material] = field(default_factory=list)  # before each edit
+    earlier: list[LessonData] = field(default_factory=list)  # before each edit
 
 
 class Worked(NamedTuple):
-    material: Material
+    lesson_data: LessonData
     caveat: str
     controls: list[Control]
     scene: Scene | NbguiError
@@ -59,7 +59,7 @@ class LessonView(QWidget):
         self.steps = Segments("Step", {name: name for name in (*lesson.steps, QUESTIONS)}, self._place.step)
         self.steps.chosen.connect(self._go)
         self.caveat, self.text, self.finding = ElidedLabel(role="small"), label(wrap=True), Notices()
-        self.controls, self.stage = Controls(), Stage(session)
+        self.controls, self.stage = Controls(), SceneView(session)
         self._busy = self._outdated = False
         self.controls.changed.connect(self._change)
         self.stage.plot.dragged.connect(self._drag)
@@ -87,7 +87,7 @@ class LessonView(QWidget):
     def showEvent(self, event: object) -> None:
         place = self._place
         if place.own_table and place.cut_from is not self._session.state:
-            place.material, place.earlier, place.cut_from = None, [], self._session.state
+            place.lesson_data, place.earlier, place.cut_from = None, [], self._session.state
         self._go(self.steps.key)
 
     def _follow_table(self) -> None:
@@ -96,7 +96,7 @@ class LessonView(QWidget):
 
     def _choose_source(self, own: bool) -> None:
         place = self._place
-        place.own_table, place.material, place.values, place.earlier = own, None, {}, []
+        place.own_table, place.lesson_data, place.values, place.earlier = own, None, {}, []
         place.cut_from = self._session.state if own else None
         self.stage.clear_drawings()
         self._go(self.steps.key)
@@ -121,7 +121,7 @@ class LessonView(QWidget):
     def _change(self, key: str, value: object) -> None:
         self._place.values[key] = value
         # A scene under way is finished first, or a quick drag would cancel every frame.
-        if self._busy and isinstance(self.controls.widgets[key], Dial):
+        if self._busy and isinstance(self.controls.widgets[key], StepSlider):
             self._outdated = True
         else:
             self._run()
@@ -131,14 +131,14 @@ class LessonView(QWidget):
             self.controls.widgets[self.scene.drag].move_near(x)
 
     def _edit(self, line: int, place: int, text: str) -> None:
-        material = self._place.material
-        if material is not None and material.state.table is not None:
-            self._place.earlier.append(material)
-            self._place.material = material.with_table(with_cells(material.state.table, line, place, [[text]]))
+        lesson_data = self._place.lesson_data
+        if lesson_data is not None and lesson_data.state.table is not None:
+            self._place.earlier.append(lesson_data)
+            self._place.lesson_data = lesson_data.with_table(with_cells(lesson_data.state.table, line, place, [[text]]))
             self._run()
 
     def _take_back(self) -> None:
-        self._place.material = self._place.earlier.pop()
+        self._place.lesson_data = self._place.earlier.pop()
         self._go(self.steps.key)
 
     def _run(self) -> None:
@@ -153,20 +153,20 @@ class LessonView(QWidget):
             self._open.setEnabled(self.scene is not None)
             self._shown.setCurrentWidget(self.quiz)
             return
-        step, known, own, values = lesson.steps[self.steps.key], place.material, place.own_table, dict(place.values)
+        step, known, own, values = lesson.steps[self.steps.key], place.lesson_data, place.own_table, dict(place.values)
         state, query = session.state, session.query
 
         def work(progress: Progress) -> Worked:
             if own and state is None:
                 raise NbguiError("No table is open. Open one on the Start page, or go on with the lesson's own.")
-            material = known or (Material.of(lesson, state, query) if own and state else Material.usual(lesson))
-            desk = Desk(material, values, progress)
+            lesson_data = known or (LessonData.of(lesson, state, query) if own and state else LessonData.usual(lesson))
+            context = StepContext(lesson_data, values, progress)
             try:
-                scene = step(desk)
-                scene = replace(scene, text=material.brief(scene.text), finding=material.brief(scene.finding))
-                return Worked(material, material.caveat(lesson), desk.controls, scene)
+                scene = step(context)
+                scene = replace(scene, text=lesson_data.brief(scene.text), finding=lesson_data.brief(scene.finding))
+                return Worked(lesson_data, lesson_data.caveat(lesson), context.controls, scene)
             except NbguiError as error:  # the controls stay, as another choice may mend it
-                return Worked(material, "", desk.controls, error)
+                return Worked(lesson_data, "", context.controls, error)
 
         session.jobs.start(
             self, "scene", work, self._show, title="Working out the lesson", refused=self._refuse, stopped=self._stop
@@ -174,7 +174,7 @@ class LessonView(QWidget):
 
     def _show(self, worked: Worked) -> None:
         self._patience.stop()
-        self._place.material, self._busy, values = worked.material, False, self._place.values
+        self._place.lesson_data, self._busy, values = worked.lesson_data, False, self._place.values
         self.controls.show_controls(
             [replace(c, value=values[c.key]) if values.get(c.key) in c.options else c for c in worked.controls]
         )

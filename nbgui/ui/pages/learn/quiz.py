@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from nbgui.teaching.course.lesson import Question
+from nbgui.teaching.course.lesson import QuizQuestion
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, column, label, row, set_style
 from nbgui.ui.widgets.icons import icon
@@ -15,7 +15,7 @@ from nbgui.ui.widgets.icons import icon
 class Quiz(QWidget):
     passed = Signal()
 
-    def __init__(self, questions: Sequence[Question]) -> None:
+    def __init__(self, questions: Sequence[QuizQuestion]) -> None:
         super().__init__()
         self._open = set(range(len(questions)))
         layout = column(spacing=6, margin=6)
@@ -31,7 +31,9 @@ class Quiz(QWidget):
         layout.addStretch(1)
         self.setLayout(layout)
 
-    def _mark(self, number: int, question: Question, place: int, choice: QPushButton, reply: QLabel, *_: bool) -> None:
+    def _mark(
+        self, number: int, question: QuizQuestion, place: int, choice: QPushButton, reply: QLabel, *_: bool
+    ) -> None:
         right, colours = place == question.right, theme.palette
         choice.setIcon(icon("check-circle-fill", colours.good) if right else icon("x-circle", colours.warning))
         reply.setText(f"{'Right.' if right else 'Not quite.'} {list(question.answers.values())[place]}")

@@ -42,7 +42,7 @@ class ExhibitView(QWidget):
             self.view.scrollTo(self.view.cells.index(exhibit.focus, 0))
 
 
-class Stage(QWidget):
+class SceneView(QWidget):
     edited = Signal(int, int, str)
 
     def __init__(self, session: Session) -> None:

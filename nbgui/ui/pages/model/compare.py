@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.engine.diagnostics.fit_checks import Comparison, compare_fits
+from nbgui.engine.diagnostics.fit_checks import FitComparison, compare_fits
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
@@ -22,7 +22,7 @@ class CompareFits(QWidget):
         super().__init__()
         self._session = session
         self._name = ""
-        self.comparison: Comparison | None = None
+        self.comparison: FitComparison | None = None
         self.table = GridView(session, "Fits", sortable=False, whole_rows=True, stretch=0)
         self.table.picked.connect(self._adopt)
         self.plot, self.notices, self._meaning = PlotView(session, "Fits"), Notices(), label(role="small", wrap=True)
@@ -44,7 +44,7 @@ class CompareFits(QWidget):
             self, "compare", work, partial(self._show, trained), title="Comparing fits", stopped=stopped
         )
 
-    def _show(self, trained: Trained, comparison: Comparison) -> None:
+    def _show(self, trained: Trained, comparison: FitComparison) -> None:
         assert trained.problem is not None
         self.comparison, current = comparison, trained.state.settings.spec_for(trained.problem.table[self._name])
         worst = 1.25 * comparison.baseline or 1

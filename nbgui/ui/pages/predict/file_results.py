@@ -34,8 +34,8 @@ _FLAGS = {
     "missing": ("With a missing value", lambda found: found.rows_with(Status.MISSING)),
     "unseen": ("With an unseen value", lambda found: found.rows_with(Status.UNSEEN)),
     "invalid": ("With an invalid value", lambda found: found.rows_with(Status.INVALID)),
-    "tie": ("Tied", lambda found: found.verdicts.tied),
-    "undecided": ("Undecided", lambda found: found.verdicts.undecided),
+    "tie": ("Tied", lambda found: found.posterior.tied),
+    "undecided": ("Undecided", lambda found: found.posterior.undecided),
 }
 
 
@@ -59,7 +59,7 @@ def score(trained: Trained, path: Path, options: ImportOptions, reading: Reading
 def filtered(scored: Scored, label: int | None, flag: str | None, progress: Progress) -> tuple[np.ndarray, Grid]:
     predictions = scored.predictions
     wanted = np.ones(len(predictions), dtype=bool) if flag is None else _FLAGS[flag][1](predictions)
-    rows = np.flatnonzero(wanted if label is None else wanted & (predictions.verdicts.winners == label))
+    rows = np.flatnonzero(wanted if label is None else wanted & (predictions.posterior.winners == label))
     return rows, review_grid(scored.reading.table, predictions).part(rows)
 
 

@@ -28,15 +28,15 @@ from nbgui.ui.widgets.page import TrainedPage
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class QueryResult:
     trained: Trained
     explanation: Explanation
     messages: list[Message]
 
 
-def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> Answer:
+def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> QueryResult:
     explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns}).worked_out()
-    return Answer(trained, explanation, explanation_messages(session, trained, explanation))
+    return QueryResult(trained, explanation, explanation_messages(session, trained, explanation))
 
 
 class PredictPage(TrainedPage):
@@ -44,7 +44,7 @@ class PredictPage(TrainedPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.answer: Answer | None = None
+        self.answer: QueryResult | None = None
         self._matching = np.arange(0)  # the problem's rows that hold the whole query
         self._behind = False  # the query moved while another page was on show
         self.form, self.panel = QueryForm(), ExplanationPanel(session)
@@ -131,7 +131,7 @@ class PredictPage(TrainedPage):
         self.truth.setText(told)
         session.jobs.start(self, "answer", partial(answer, session, trained, session.query), self._show_answer)
 
-    def _show_answer(self, found: Answer) -> None:
+    def _show_answer(self, found: QueryResult) -> None:
         self.answer, problem = found, found.trained.problem
         self.panel.show_explanation(found.trained, found.explanation, found.messages)
         self.form.flag({cell.name for term in found.explanation.terms for cell, _ in term.rejected})
