@@ -191,11 +191,11 @@ class Hands:
         if choice.isEditable() and self._chance.random() < 0.3:
             self._type(choice.lineEdit())
         elif choice.count():
-            place = self._chance.randrange(choice.count())
-            self._note(choice.itemText(place))
-            if choice.model().flags(choice.model().index(place, 0)) & Qt.ItemFlag.ItemIsEnabled:
-                choice.setCurrentIndex(place)
-                choice.activated.emit(place)
+            index = self._chance.randrange(choice.count())
+            self._note(choice.itemText(index))
+            if choice.model().flags(choice.model().index(index, 0)) & Qt.ItemFlag.ItemIsEnabled:
+                choice.setCurrentIndex(index)
+                choice.activated.emit(index)
 
     def _step(self, box: QAbstractSpinBox) -> None:
         QTest.keyClick(box, self._chance.choice(_KEYS))

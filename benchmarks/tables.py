@@ -14,12 +14,12 @@ def make_table(rows: int = ROWS, columns: int = 20, classes: int = 3) -> pd.Data
     """Half the columns have 8 levels, and half hold normal numbers. All depend a little on the class."""
     random = np.random.default_rng(0)
     labels, made = random.integers(classes, size=rows), {}
-    for place in range(columns // 2):
+    for index in range(columns // 2):
         typical = random.integers(len(_LEVELS), size=classes)[labels]
         codes = np.where(random.random(rows) < 0.15, typical, random.integers(len(_LEVELS), size=rows))
-        made[f"c{place}"] = pd.Categorical.from_codes(codes, _LEVELS)
-    for place in range(columns // 2):
-        made[f"n{place}"] = random.normal(random.normal(0, 0.3, classes)[labels]).round(4)
+        made[f"c{index}"] = pd.Categorical.from_codes(codes, _LEVELS)
+    for index in range(columns // 2):
+        made[f"n{index}"] = random.normal(random.normal(0, 0.3, classes)[labels]).round(4)
     return pd.DataFrame(
         made | {TARGET: pd.Categorical.from_codes(labels, [f"k{label:03}" for label in range(classes)])}
     )

@@ -163,15 +163,15 @@ def test_project_bytes(saved, tmp_path):
             np.testing.assert_array_equal(predict(model, TABLE).posterior.probabilities, probabilities)
 
 
-def places(node, path=()):
+def indices(node, path=()):
     for key, value in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
         yield node, key, (*path, key)
-        yield from places(value, (*path, key))
+        yield from indices(value, (*path, key))
 
 
 def change_json(dice, document):
-    node, key, path = dice.choice(list(places(document)))
-    other, other_key, _ = dice.choice(list(places(document)))
+    node, key, path = dice.choice(list(indices(document)))
+    other, other_key, _ = dice.choice(list(indices(document)))
     values = [None, True, 0, -1, 2, 0.5, 1e308, 10**400, math.nan, math.inf, "", "x", [], [0], ["x"], [[]], {}]
     node[key] = value = dice.choice([*values, *[json.loads(json.dumps(other[other_key]))] * 4])
     if dice.random() < 0.1:
@@ -194,7 +194,7 @@ def change_array(dice, document, members):
     )
     np.save(data := io.BytesIO(), array)
     members[name] = data.getvalue()
-    return next(path for node, key, path in places(document) if node[key] == name), array
+    return next(path for node, key, path in indices(document) if node[key] == name), array
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # a spread of 1e-320 overflows, to a sound result

@@ -109,6 +109,6 @@ def ranges_of(column: Column, count: int) -> Column:
     texts = [*map(cells.number_text, edges.tolist())]
     words = [f"below {texts[0]}", *(f"{low} to below {high}" for low, high in pairwise(texts)), f"{texts[-1]} or more"]
     # Numbered, so that the classes sort from low to high.
-    labels = tuple(f"{place}: {text}" for place, text in enumerate(words, 1))
+    labels = tuple(f"{index}: {text}" for index, text in enumerate(words, 1))
     codes = np.where(usable, np.digitize(column.numbers, edges), -1).astype(np.int32)
     return Column(f"{column.name} range", codes, Spellings(labels), "category")

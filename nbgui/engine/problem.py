@@ -46,7 +46,7 @@ class Problem:
         """The columns that are not ignored."""
         return [column.name for group in self.groups if group.spec.reads != "nothing" for column in group.columns]
 
-    def places(self, rows: np.ndarray) -> np.ndarray:
+    def table_rows(self, rows: np.ndarray) -> np.ndarray:
         """Where these rows stand in the user's table."""
         return rows if self.training.rows is None else self.training.rows[rows]
 

@@ -63,7 +63,7 @@ def stray_notes(problem: Problem) -> list[str]:
         if len(rows := stray_rows(column)):
             notes.append(
                 f"{quoted(column.name)} was learned without {counted(len(rows), 'cell')} with no finite number, "
-                f"in {'row' if len(rows) == 1 else 'rows'} {listed((problem.places(rows) + 1).tolist())}."
+                f"in {'row' if len(rows) == 1 else 'rows'} {listed((problem.table_rows(rows) + 1).tolist())}."
             )
     return notes
 

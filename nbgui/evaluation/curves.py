@@ -51,11 +51,11 @@ def learning_curve(held_out: HeldOutPredictions, progress: Progress = SILENT) ->
     sizes = np.unique(np.clip(np.round(np.array(_SHARES) * least), min(2 * len(problem.classes), least), None))
     right, scored = np.zeros((2, 2, len(sizes)))
     for fold, share in progress.each(np.unique(folds).tolist()):
-        for place, step in share.each(range(len(sizes))):
-            known = order[folds[order] != fold][: int(sizes[place])]
+        for index, step in share.each(range(len(sizes))):
+            known = order[folds[order] != fold][: int(sizes[index])]
             model = fit(problem.take(known), step.named("Learning curve"))
             for side, rows in enumerate((known, np.flatnonzero(folds == fold))):
                 rows = rows[sample_rows(len(rows), _MOST_SCORED)]
-                right[side, place] += (predict(model, problem.table.take(rows)).posterior.winners == labels[rows]).sum()
-                scored[side, place] += len(rows)
+                right[side, index] += (predict(model, problem.table.take(rows)).posterior.winners == labels[rows]).sum()
+                scored[side, index] += len(rows)
     return Learning(sizes, *(right / scored))

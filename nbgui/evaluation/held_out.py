@@ -58,9 +58,9 @@ class HeldOutPredictions:
         return "leave-one-out" if dealt == len(self.folds) else str(replace(self.plan, folds=dealt))
 
     @cached_property
-    def places(self) -> np.ndarray:
+    def table_rows(self) -> np.ndarray:
         """Where the tested rows stand in their table."""
-        return self.problem.places(self.rows) if self.plan.test is None else self.rows
+        return self.problem.table_rows(self.rows) if self.plan.test is None else self.rows
 
     @cached_property
     def tested_in(self) -> np.ndarray:

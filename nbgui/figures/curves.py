@@ -86,8 +86,8 @@ def _draw_boundaries(sheet: Sheet, axes: Axes, view: CurveView) -> Artist:
         axes.axvline(boundary, **style)  # type: ignore[arg-type]
         if (boundary - labelled) / (view.x[-1] - view.x[0]) * sheet.width > 42:
             labelled = boundary
-            place = {"xycoords": axes.get_xaxis_transform(), "textcoords": "offset points", "ha": "center"}
-            axes.annotate(rounded(boundary), (boundary, 1), (0, 2), fontsize=8, color=sheet.palette.muted, **place)  # type: ignore[arg-type]
+            index = {"xycoords": axes.get_xaxis_transform(), "textcoords": "offset points", "ha": "center"}
+            axes.annotate(rounded(boundary), (boundary, 1), (0, 2), fontsize=8, color=sheet.palette.muted, **index)  # type: ignore[arg-type]
     return Line2D([], [], **style)  # type: ignore[arg-type]
 
 

@@ -20,7 +20,7 @@ _MOST_PANELS = 20
 def _panels(sheet: Sheet, figure: Figure, count: int) -> list[Axes]:
     """In the arrangement that gives each the most room."""
     across = max(range(1, count + 1), key=lambda n: min(sheet.width / n / 1.3, sheet.height / math.ceil(count / n)))
-    return [figure.add_subplot(math.ceil(count / across), across, place + 1) for place in range(count)]
+    return [figure.add_subplot(math.ceil(count / across), across, index + 1) for index in range(count)]
 
 
 def quantile_figure(sheet: Sheet, likelihood: Likelihood, problem: Problem) -> Figure:

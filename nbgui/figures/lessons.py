@@ -20,8 +20,8 @@ def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
     captioned = any(caption for caption, _ in formulas)
     reach = min(max(len(expression) for _, expression in formulas) / 2, 46 if len(formulas) == 1 else 28)  # in ems
     size = min(sheet.height / (5.9 if captioned else 4.9), sheet.width / len(formulas) / reach)
-    for place, (caption, expression) in enumerate(formulas):
-        middle = (place + 0.5) / len(formulas)
+    for index, (caption, expression) in enumerate(formulas):
+        middle = (index + 0.5) / len(formulas)
         figure.text(
             middle, 0.38 if caption else 0.5, f"${expression}$", parse_math=True, size=size, ha="center", va="center"
         )

@@ -49,9 +49,9 @@ def dependence_figure(sheet: Sheet, found: Dependence) -> Figure:
     strengths, below = found.strengths[1:, :-1], np.tri(count, dtype=bool)
     colours = LinearSegmentedColormap.from_list("", [palette.raised, palette.accent])
     cells = np.ma.masked_where(~below | np.isnan(strengths), strengths)
-    places = np.arange(count + 1) - 0.5
+    indices = np.arange(count + 1) - 0.5
     edges = {"edgecolors": palette.surface, "linewidth": 2 if count < 16 else 0.5}
-    mesh = axes.pcolormesh(places, places, cells, cmap=colours, vmin=0, vmax=1, **edges)  # type: ignore[arg-type]
+    mesh = axes.pcolormesh(indices, indices, cells, cmap=colours, vmin=0, vmax=1, **edges)  # type: ignore[arg-type]
     cell = (min(sheet.width - 60, sheet.height) - 110) / count
     for down, across in np.argwhere(below).tolist() if cell > 24 else ():
         value = strengths[down, across]

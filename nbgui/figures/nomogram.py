@@ -217,7 +217,7 @@ class Chart:
             if index in moved:
                 value, points = line.values[moved[index]], float(line.points[moved[index]])
             if model.tuned:
-                value = f"{fitted(value, self._names - 85, 12)} · weight {model.weights[line.place]:.2f}"
+                value = f"{fitted(value, self._names - 85, 12)} · weight {model.weights[line.term_index]:.2f}"
             y = self.middle(index) if stop is None else self.stops[index][1][stop]
             yield from self._marker(palette, index, line.name, value, points, y if line.values else None, stop is None)
         if self.rest:

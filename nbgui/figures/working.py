@@ -42,10 +42,10 @@ def _write_formulas(sheet: Sheet, area: FigureBase, term: Term, classes: Sequenc
         result = _result(float(term.uncapped[label]))
         lines.append((classes[label], sheet.palette.of_class(label), f"{formula.filled(label)} = {result}"))
     size = min(11.5, sheet.width / 78)
-    for place, (name, colour, expression) in enumerate(lines):
-        height = 1 - (place + 0.5) / len(lines)
-        area.text(0.01, height, "■" if place else "", color=colour, va="center")
-        area.text(0.04, height, shortened(name, 11), color=sheet.palette.text if place else colour, va="center")
+    for index, (name, colour, expression) in enumerate(lines):
+        height = 1 - (index + 0.5) / len(lines)
+        area.text(0.01, height, "■" if index else "", color=colour, va="center")
+        area.text(0.04, height, shortened(name, 11), color=sheet.palette.text if index else colour, va="center")
         area.text(0.19, height, f"${expression}$", parse_math=True, fontsize=size, va="center", in_layout=False)
 
 

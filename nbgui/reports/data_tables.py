@@ -46,12 +46,12 @@ def rows_grid(
 ) -> Grid:
     """All of a table's rows, or some. ``labels`` gives the class of each spelling in the target column."""
 
-    def place(row: int) -> int:
+    def position(row: int) -> int:
         return row if rows is None else int(rows[row])
 
     def cell(row: int, index: int) -> Cell:
         column = table.columns[index]
-        made = data_cell(column, place(row))
+        made = data_cell(column, position(row))
         return made._replace(label=labels.get(made.text)) if labels and column.name == target else made
 
     def sort_keys(index: int) -> np.ndarray:
@@ -59,18 +59,18 @@ def rows_grid(
         return keys if rows is None else keys[rows]
 
     length = len(table) if rows is None else len(rows)
-    return Grid(table.names, length, cell, sort_keys=sort_keys, row_numbers=lambda row: place(row) + 1)
+    return Grid(table.names, length, cell, sort_keys=sort_keys, row_numbers=lambda row: position(row) + 1)
 
 
-def with_excerpts(grid: Grid, place: int, excerpt: Callable[[str], str]) -> Grid:
+def with_excerpts(grid: Grid, position: int, excerpt: Callable[[str], str]) -> Grid:
     """Before the column of texts at ``place``, the part of each that matters. It sorts as the whole texts do."""
-    wider = grid.part(range(grid.length), [*range(place + 1), *range(place, len(grid.headers))])
+    wider = grid.part(range(grid.length), [*range(position + 1), *range(position, len(grid.headers))])
     cut = lru_cache(1_000)(excerpt)
 
     def cell(row: int, index: int) -> Cell:
-        return Cell(cut(grid.cell(row, place).text)) if index == place else wider.cell(row, index)
+        return Cell(cut(grid.cell(row, position).text)) if index == position else wider.cell(row, index)
 
-    return replace(wider, headers=[*grid.headers[:place], "Where it stands", *grid.headers[place:]], cell=cell)
+    return replace(wider, headers=[*grid.headers[:position], "Where it stands", *grid.headers[position:]], cell=cell)
 
 
 def class_of_spelling(column: Column, classes: tuple[str, ...]) -> dict[str, int]:

@@ -59,7 +59,7 @@ class Grid:
             [self.headers[column] for column in kept],
             len(rows),
             lambda row, column: self.cell(int(rows[row]), kept[column]),
-            {place: self.header_labels[column] for place, column in enumerate(kept) if column in self.header_labels},
+            {index: self.header_labels[column] for index, column in enumerate(kept) if column in self.header_labels},
             (lambda column: keys(kept[column])[rows]) if keys else None,
             (lambda row: numbers(int(rows[row]))) if numbers else None,
         )

@@ -38,7 +38,7 @@ def as_html(document: Document, progress: Progress = SILENT) -> str:
 
 
 def _sections(blocks: Sequence[Block]) -> dict[int, str]:
-    return {place: b.text for place, b in enumerate(blocks) if isinstance(b, Heading) and b.level == 1}
+    return {index: b.text for index, b in enumerate(blocks) if isinstance(b, Heading) and b.level == 1}
 
 
 def _picture(drawing: Drawing, *size: float) -> str:

@@ -87,9 +87,9 @@ def answers_grid(table: Table, classes: Sequence[str], answers: FoldPredictions)
 def tuning_grid(model: Model) -> Grid:
     """What tuning did to each column, the weightiest first."""
     heaviest, rows = max(model.weights.max(initial=0), 1), []
-    for place in np.argsort(-model.weights, kind="stable").tolist():
-        likelihood, weight = model.likelihoods[place], float(model.weights[place])
-        kind = parse_spec(likelihood.chosen or model.kinds[place]).label
+    for index in np.argsort(-model.weights, kind="stable").tolist():
+        likelihood, weight = model.likelihoods[index], float(model.weights[index])
+        kind = parse_spec(likelihood.chosen or model.kinds[index]).label
         picked = likelihood.chosen not in ("", "gaussian")
         effect = "left out" if not weight else "counts less" if weight < 0.8 else "counts more" if weight > 1.25 else ""
         rows.append(

@@ -154,9 +154,9 @@ def _notes(predictions: Predictions, rows: slice, field: Callable[[str], str]) -
     """Rows that skip the same columns share a note, which is worded once."""
     posterior = predictions.posterior
     flagged = np.flatnonzero(predictions.flagged[rows])
-    places = flagged + rows.start
-    unusual = posterior.undecided[places] | posterior.tied[places]
-    patterns = np.column_stack([unusual, *(statuses[places] for statuses in predictions.skipped.values())])
+    indices = flagged + rows.start
+    unusual = posterior.undecided[indices] | posterior.tied[indices]
+    patterns = np.column_stack([unusual, *(statuses[indices] for statuses in predictions.skipped.values())])
     notes = [""] * len(predictions.flagged[rows])
     worded: dict[object, str] = {}
     for row, pattern in zip(flagged.tolist(), patterns, strict=True):

@@ -107,7 +107,7 @@ def confusion_grid(scores: Metrics) -> Grid:
     titles, headers, many = scores.held_out.titles, _predicted(scores), len(classes) > MOST_NAMED
     if many:
         numbered = max(map(len, classes)) > 2
-        marks = [str(place + 1) for place in range(len(classes))] if numbered else classes
+        marks = [str(index + 1) for index in range(len(classes))] if numbered else classes
         titles = tuple(f"{mark}. {name}" for mark, name in zip(marks, titles, strict=True)) if numbered else titles
         headers = [*marks, "?"][: len(headers)]
 
@@ -134,7 +134,7 @@ def tested_grid(scores: Metrics, table: Table, rows: np.ndarray) -> Grid:
         row = rows[line]
         truth, winner = int(held_out.truth[row]), int(scores.winners[row])
         if column > 2:
-            return data_cell(columns[column - 3], int(held_out.places[row]))
+            return data_cell(columns[column - 3], int(held_out.table_rows[row]))
         if not column:
             return Cell(held_out.classes[truth], label=truth)
         if winner < 0:
@@ -143,17 +143,17 @@ def tested_grid(scores: Metrics, table: Table, rows: np.ndarray) -> Grid:
         return Cell(held_out.classes[winner], label=winner) if column == 1 else Cell(percent(share), share)
 
     headers = ["True", "Predicted", "Confidence", *(column.name for column in columns)]
-    return Grid(headers, len(rows), cell, row_numbers=lambda line: int(held_out.places[rows[line]]) + 1)
+    return Grid(headers, len(rows), cell, row_numbers=lambda line: int(held_out.table_rows[rows[line]]) + 1)
 
 
 def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, present: Run | None) -> Grid:
     """The newest first."""
     rows = []
-    for place, run in enumerate(runs):
+    for index, run in enumerate(runs):
         accuracy, ranking = run.scores.accuracy, run.scores.ranking
         rows.append(
             [
-                Cell(f"{place + 1}.  {shortened(changes[place], 150)}", tone="strong" if run is shown else ""),
+                Cell(f"{index + 1}.  {shortened(changes[index], 150)}", tone="strong" if run is shown else ""),
                 Cell(percent(accuracy.value), accuracy.value, tip=interval(accuracy), bar=Bar(0, accuracy.value)),
                 Cell(f"{ranking.loss.value:.4f}", ranking.loss.value),
                 Cell() if ranking.auc is None else Cell(f"{ranking.auc:.4f}", ranking.auc),

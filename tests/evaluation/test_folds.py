@@ -100,7 +100,7 @@ def test_nothing_is_learned_from_a_test_row(tune):
 def test_a_test_file_is_matched_by_name_and_may_bring_new_classes():
     _, problem = learn(table_of(p="u u v v", q="s s t t", y="a a b b"))
     held_out = evaluate(problem, ValidationPlan("test", test=table_of(Y="A new ? b", extra="1 2 3 4", P="u u v v")))
-    assert (held_out.classes, held_out.truth.tolist(), held_out.places.tolist()) == (
+    assert (held_out.classes, held_out.truth.tolist(), held_out.table_rows.tolist()) == (
         ("a", "b", "new"),
         [0, 2, 1],
         [0, 1, 3],

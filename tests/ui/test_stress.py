@@ -96,7 +96,7 @@ def test_rows_do_not_move_under_a_cell_being_typed(user, rearrange, shown):
     user.wait()
     QTest.keyClick(editor, Qt.Key.Key_Return)
     user.wait()
-    assert [user.session.state.table.row(place)["a"] for place in range(3)] == ["77", "2", "3"]
+    assert [user.session.state.table.row(index)["a"] for index in range(3)] == ["77", "2", "3"]
     cells = rows.view.cells
     assert [cells.cell(line, 0).text for line in range(cells.rowCount())] == shown
 

@@ -80,8 +80,8 @@ def _survey(folder: Path, progress: Progress) -> _Survey:
             survey.classes.append(top.name)
             for entry in _entries(Path(top.path)):
                 progress.report(0, "Listing the files")
-                (place := _place_for(entry, survey)).append(f"{top.name}/{entry.name}")
-                if place is survey.files:
+                (index := _place_for(entry, survey)).append(f"{top.name}/{entry.name}")
+                if index is survey.files:
                     with suppress(OSError):  # reading it will say what is wrong
                         survey.size += entry.stat().st_size
     return survey

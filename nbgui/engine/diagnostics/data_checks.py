@@ -115,16 +115,16 @@ def _shape(column: Column, numbers: bool) -> bytes | None:
 def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[DataFlaw]:
     for column in (problem.table[name] for name, reads in reading.items() if reads == "numbers"):
         if len(rows := stray_rows(column)):
-            places = problem.places(rows)
+            indices = problem.table_rows(rows)
             shown = listed(
                 [
-                    *(f"{quoted(column.text(r))} in row {p + 1}" for r, p in zip(rows[:3], places, strict=False)),
+                    *(f"{quoted(column.text(r))} in row {p + 1}" for r, p in zip(rows[:3], indices, strict=False)),
                     *rows[3:],
                 ],
                 3,
             )
             text = f"{quoted(column.name)} is learned without {counted(len(rows), 'cell')} with no number: {shown}."
-            yield DataFlaw(text, "blank", (column.name,), places)
+            yield DataFlaw(text, "blank", (column.name,), indices)
 
 
 def _tiny_classes(problem: Problem) -> Iterator[DataFlaw]:
@@ -137,4 +137,4 @@ def _tiny_classes(problem: Problem) -> Iterator[DataFlaw]:
         which = names([problem.classes[label] for label in np.flatnonzero(tiny)], 4)
         subject = f"The class {which} has" if tiny.sum() == 1 else f"The classes {which} have"
         text = f"{subject} fewer than {_SMALLEST_CLASS} rows, too few to learn from. Is it a slip of typing?"
-        yield DataFlaw(text, "remove rows", rows=problem.places(np.flatnonzero(tiny[problem.training.labels])))
+        yield DataFlaw(text, "remove rows", rows=problem.table_rows(np.flatnonzero(tiny[problem.training.labels])))

@@ -45,7 +45,7 @@ def dependence(
     """Of the ``most`` columns that separate the classes best. Texts are left out."""
     from scipy.special import chdtrc
 
-    ranked = (model.likelihoods[place] for place in np.argsort(-separation, kind="stable"))
+    ranked = (model.likelihoods[index] for index in np.argsort(-separation, kind="stable"))
     fields = [field for likelihood in ranked for field in likelihood.form() if field.takes != "text"]
     rows = sample_rows(len(problem), _MOST_ROWS)
     labels, classes, names = problem.training.labels[rows], len(model.classes), [f.column for f in fields[:most]]
@@ -54,14 +54,14 @@ def dependence(
         column, spec = problem.table[field.column].take(rows), problem.settings.columns.get(field.column)
         keep_case = getattr(spec, "case", "") == "keep"
         codes.append(_levels(column, keep_case) if field.takes == "choice" else _ranges(column.numbers, labels))
-    strengths, pairs, places = np.eye(len(names)), [], list(combinations(range(len(names)), 2))
-    for (a, b), _ in progress.part(0.3, 1).each(places):
+    strengths, pairs, indices = np.eye(len(names)), [], list(combinations(range(len(names)), 2))
+    for (a, b), _ in progress.part(0.3, 1).each(indices):
         known, shape = (codes[a] >= 0) & (codes[b] >= 0), (classes, codes[a].max() + 2, codes[b].max() + 2)
         cells = np.ravel_multi_index((labels[known], codes[a][known], codes[b][known]), shape)
         strength, chi_square, freedom = cramers_v(np.bincount(cells, minlength=np.prod(shape)).reshape(shape))
         strengths[a, b] = strengths[b, a] = strength
         if strength >= _STRENGTHS[-1][0]:
-            pairs.append(Pair(names[a], names[b], strength, bool(chdtrc(freedom, chi_square) * len(places) < _CHANCE)))
+            pairs.append(Pair(names[a], names[b], strength, bool(chdtrc(freedom, chi_square) * len(indices) < _CHANCE)))
     pairs.sort(key=lambda pair: (not pair.sure, -pair.strength))
     return Dependence(tuple(names), strengths, tuple(pairs), len(rows), len(fields))
 

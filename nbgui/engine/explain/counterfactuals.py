@@ -56,12 +56,12 @@ class _Trial:
     """One term of a query, with all the others held."""
 
     explanation: Explanation
-    place: int
+    term_index: int
     held: np.ndarray  # (classes,)
 
     @property
     def term(self) -> Term:
-        return self.explanation.terms[self.place]
+        return self.explanation.terms[self.term_index]
 
     def flip_probabilities(self, added: np.ndarray) -> np.ndarray:
         """Each row's probability of its new verdict; 0 where that is the old one, or none."""
@@ -72,7 +72,7 @@ class _Trial:
     def surest(self, texts: Sequence[str]) -> list[int]:
         """Which of these fields flip the verdict."""
         flip_probabilities = self.flip_probabilities(
-            added_by(self.explanation.model, self.place, typed_cells(self.term.column, texts)).log
+            added_by(self.explanation.model, self.term_index, typed_cells(self.term.column, texts)).log
         )
         return [
             at
@@ -85,9 +85,9 @@ def counterfactuals(
     explanation: Explanation, known: Sequence[FeatureSweep], progress: Progress = SILENT
 ) -> list[Counterfactual]:
     """The smallest first. Each has been put through the whole model."""
-    by_place, changes = {sweep.place: sweep for sweep in known}, list[FeatureChange]()
-    for (place, held), _ in progress.each(list(enumerate(feature_sweeps.held_without_each(explanation)))):
-        trial, sweep = _Trial(explanation, place, held), by_place.get(place)
+    by_index, changes = {sweep.term_index: sweep for sweep in known}, list[FeatureChange]()
+    for (index, held), _ in progress.each(list(enumerate(feature_sweeps.held_without_each(explanation)))):
+        trial, sweep = _Trial(explanation, index, held), by_index.get(index)
         if sweep is not None:
             changes += _categories(trial, sweep) if sweep.curves is None else _numbers(trial, sweep)
         elif trial.term.working.marks:
@@ -192,7 +192,7 @@ def _counts(trial: _Trial) -> Iterator[FeatureChange]:
         for ends in (np.ceil(now) - steps, np.floor(now) + steps):
             sides.append([_moved(cell.name, cell.text(0), now, e, _COUNTS_AROUND) for e in ends[ends >= 0].tolist()])
     if changes := [change for side in sides for change in side]:
-        added = added_by(trial.explanation.model, trial.place, *_changed([trial.term], changes).columns).log
+        added = added_by(trial.explanation.model, trial.term_index, *_changed([trial.term], changes).columns).log
         flipping = {change for change, sure in zip(changes, trial.flip_probabilities(added), strict=True) if sure}
         for side in sides:
             yield from [change for change in side if change in flipping][:1]

@@ -33,7 +33,7 @@ class DecisionMap:
 
 
 def held_terms(explanation: Explanation, across: FeatureSweep, up: FeatureSweep) -> list[Term]:
-    return [term for place, term in enumerate(explanation.terms) if place not in (across.place, up.place)]
+    return [term for index, term in enumerate(explanation.terms) if index not in (across.term_index, up.term_index)]
 
 
 def decision_map(
@@ -49,7 +49,7 @@ def decision_map(
         margin = 0.06 * (sweep.span[1] - sweep.span[0])
         axes.append(np.linspace(sweep.span[0] - margin, sweep.span[1] + margin, count))
         scored = axes[-1].round() if sweep.curves and sweep.curves.discrete else axes[-1]
-        log, status = added_by(model, sweep.place, Column(sweep.column, scored))
+        log, status = added_by(model, sweep.term_index, Column(sweep.column, scored))
         added.append(log)
         inside.append(status == Status.USED)
     with np.errstate(over="ignore", invalid="ignore"):

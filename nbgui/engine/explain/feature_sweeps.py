@@ -26,7 +26,7 @@ _FEWEST_STEPS = 60  # a power of ten then cuts a range into 60 to 600
 class FeatureSweep:
     """A likelihood of one column of categories or numbers."""
 
-    place: int  # among the model's likelihoods
+    term_index: int  # among the model's likelihoods
     column: str
     choices: Sequence[str] = ()
     curves: Curves | None = None  # None for categories
@@ -66,24 +66,24 @@ def multiples(low: float, high: float, step: float) -> np.ndarray:
 def sweeps_of(model: Model, problem: Problem | None, progress: Progress = SILENT) -> list[FeatureSweep]:
     """Texts, shared counts and constant columns have none."""
     rows, sweeps = sample_rows(len(problem) if problem else 0, _MOST_ROWS), []
-    for (place, likelihood), _ in progress.each(list(enumerate(model.likelihoods))):
+    for (index, likelihood), _ in progress.each(list(enumerate(model.likelihoods))):
         field = likelihood.form()[0]
         if field.takes == "choice" and field.choices:
-            sweeps.append(FeatureSweep(place, field.column, field.choices))
+            sweeps.append(FeatureSweep(index, field.column, field.choices))
         elif field.takes == "number" and (curves := likelihood.describe().curves) is not None:
             values = problem.table[field.column].take(rows).numbers if problem else np.zeros(0)
-            sweeps.append(_number_sweep(place, field.column, curves, values[np.isfinite(values)]))
+            sweeps.append(_number_sweep(index, field.column, curves, values[np.isfinite(values)]))
     return sweeps
 
 
-def _number_sweep(place: int, name: str, curves: Curves, values: np.ndarray) -> FeatureSweep:
+def _number_sweep(index: int, name: str, curves: Curves, values: np.ndarray) -> FeatureSweep:
     low, high = visible_span(values) if len(values) else curves.span
     near = values[(values >= low) & (values <= high)]
     span = (float(near.min()), float(near.max())) if len(near) and np.ptp(near) else curves.span
     whole = curves.discrete or (len(values) > 0 and np.array_equal(values, np.round(values)))
     step = max(power_below((span[1] - span[0]) / _FEWEST_STEPS), float(whole))
     middle = float(np.median(values)) if len(values) else (span[0] + span[1]) / 2
-    return FeatureSweep(place, name, (), curves, span, step, whole, float(snapped(np.array(middle), step)))
+    return FeatureSweep(index, name, (), curves, span, step, whole, float(snapped(np.array(middle), step)))
 
 
 def typed_cells(name: str, texts: Sequence[str]) -> Column:
@@ -94,17 +94,17 @@ def typed_cells(name: str, texts: Sequence[str]) -> Column:
     return Column(name, codes, replace(spellings, labels=tuple(index)))
 
 
-def added_by(model: Model, place: int, *columns: Column) -> TermScores:
+def added_by(model: Model, index: int, *columns: Column) -> TermScores:
     """What one likelihood adds to each class for each row: capped and weighted."""
-    (scores,) = replace(model, likelihoods=model.likelihoods[place : place + 1]).terms(Table(columns))
+    (scores,) = replace(model, likelihoods=model.likelihoods[index : index + 1]).terms(Table(columns))
     added = np.zeros_like(scores.log)
-    add_term(added, scores.log, float(model.weights[place]))
+    add_term(added, scores.log, float(model.weights[index]))
     return TermScores(added, scores.status)
 
 
 def swept(model: Model, sweep: FeatureSweep, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The numbers that lie inside the support, and (numbers, classes) of what they add."""
-    added, status = added_by(model, sweep.place, Column(sweep.column, numbers))
+    added, status = added_by(model, sweep.term_index, Column(sweep.column, numbers))
     return numbers[status == Status.USED], added[status == Status.USED]
 
 
@@ -118,5 +118,5 @@ def held_without_each(explanation: Explanation) -> np.ndarray:
 
 def number_in(explanation: Explanation, sweep: FeatureSweep) -> float | None:
     """The query's number for a dial, unless it is skipped."""
-    term = explanation.terms[sweep.place]
+    term = explanation.terms[sweep.term_index]
     return float(term.cells[0].numbers[0]) if term.used else None

@@ -20,7 +20,7 @@ _PROBABILITIES = (0.5, 0.9, 0.1, 0.99, 0.01, 0.999, 0.001, 0.75, 0.25)
 class NomogramLine:
     """One likelihood. It has no stops where its marker is fixed, as for a text."""
 
-    place: int
+    term_index: int
     name: str
     points: np.ndarray  # at each stop; NaN where both classes are impossible
     values: Sequence[str] = ()  # what a query holds at each stop
@@ -46,7 +46,7 @@ class NomogramLine:
 
     def stop_of(self, explanation: Explanation) -> int | None:
         """The stop at the query's value, or nearest to it."""
-        term = explanation.terms[self.place]
+        term = explanation.terms[self.term_index]
         if self.sweep is None or not term.used:
             return None
         if self.numbers is None:
@@ -71,7 +71,7 @@ class Nomogram:
 
     def points(self, explanation: Explanation, lines: Sequence[NomogramLine]) -> float:
         """What the query scores on these lines together."""
-        return sum(log_odds(explanation.terms[line.place].weighted(), self.label, self.rival) for line in lines)
+        return sum(log_odds(explanation.terms[line.term_index].weighted(), self.label, self.rival) for line in lines)
 
     def total(self, explanation: Explanation) -> float:
         return log_odds(explanation.log_joint, self.label, self.rival)
@@ -88,7 +88,7 @@ class Nomogram:
 
 def reading(explanation: Explanation, line: NomogramLine) -> str:
     """The query's value on a line, or why it adds nothing."""
-    term = explanation.terms[line.place]
+    term = explanation.terms[line.term_index]
     return term.value if term.used else WHY_SKIPPED[term.status]
 
 
@@ -96,19 +96,19 @@ def nomogram(
     explanation: Explanation, sweeps: Sequence[FeatureSweep], label: int, rival: int, progress: Progress = SILENT
 ) -> Nomogram:
     """Only the fixed lines depend on the query."""
-    by_place, lines = {sweep.place: sweep for sweep in sweeps}, []
-    for (place, term), _ in progress.each(list(enumerate(explanation.terms))):
-        if place in by_place:
-            lines.append(_line(explanation.model, by_place[place], label, rival))
+    by_index, lines = {sweep.term_index: sweep for sweep in sweeps}, []
+    for (index, term), _ in progress.each(list(enumerate(explanation.terms))):
+        if index in by_index:
+            lines.append(_line(explanation.model, by_index[index], label, rival))
         else:
-            lines.append(NomogramLine(place, term.column, np.array([log_odds(term.weighted(), label, rival)])))
+            lines.append(NomogramLine(index, term.column, np.array([log_odds(term.weighted(), label, rival)])))
     return Nomogram(explanation.model, label, rival, tuple(sorted(lines, key=lambda line: line.reach, reverse=True)))
 
 
 def _line(model: Model, sweep: FeatureSweep, label: int, rival: int) -> NomogramLine:
     numbers, values, labels = None, sweep.choices, sweep.choices
     if sweep.curves is None:
-        added = added_by(model, sweep.place, typed_cells(sweep.column, values)).log
+        added = added_by(model, sweep.term_index, typed_cells(sweep.column, values)).log
     else:
         numbers = sweep.numbers()
         if sweep.curves.edges is not None:
@@ -117,13 +117,13 @@ def _line(model: Model, sweep: FeatureSweep, label: int, rival: int) -> Nomogram
         values = [*map(number_text, numbers.tolist())]
     with np.errstate(invalid="ignore"):
         return NomogramLine(
-            sweep.place, sweep.column, added[:, label] - added[:, rival], values, labels, numbers, sweep
+            sweep.term_index, sweep.column, added[:, label] - added[:, rival], values, labels, numbers, sweep
         )
 
 
 def _one_in_each_bin(model: Model, sweep: FeatureSweep, edges: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """A number for each bin that the training values reach, tidy where the bin is wide enough; and the bins' names."""
-    counts = model.likelihoods[sweep.place].describe().counts
+    counts = model.likelihoods[sweep.term_index].describe().counts
     assert counts is not None and sweep.curves is not None
     least, most = sweep.curves.span
     bounds = np.clip([least, *edges, most], least, most)
@@ -136,6 +136,6 @@ def _one_in_each_bin(model: Model, sweep: FeatureSweep, edges: np.ndarray) -> tu
     cells = typed_cells(sweep.column, [*map(number_text, np.unique(numbers).tolist())])
     found = {}
     for row in range(len(cells)):
-        level = model.likelihoods[sweep.place].working([cells.take(slice(row, row + 1))]).level
+        level = model.likelihoods[sweep.term_index].working([cells.take(slice(row, row + 1))]).level
         found[counts.levels[level or 0]] = cells.numbers[row]
     return np.array([*found.values()]), [*found]

@@ -116,10 +116,10 @@ class FittedBinned(NumericLikelihood):
         if not self.yes_no:
             return Working(table.fractions(found), found, position=value, reading=table.levels[found])
         parts = (
-            Part(f"{level}: yes", table.log_probabilities[place], table.fractions(place), place)
-            if place == found
-            else Part(f"{level}: no", table.log_complements[place], table.fractions(place, absent=True))
-            for place, level in enumerate(table.levels)
+            Part(f"{level}: yes", table.log_probabilities[index], table.fractions(index), index)
+            if index == found
+            else Part(f"{level}: no", table.log_complements[index], table.fractions(index, absent=True))
+            for index, level in enumerate(table.levels)
         )
         return Working(level=found, position=value, parts=tuple(parts))
 

@@ -23,12 +23,12 @@ class Sequences:
     """Lists of strings, end to end."""
 
     strings: Sequence[str]
-    places: np.ndarray  # in ``strings``
+    indices: np.ndarray  # in ``strings``
     bounds: np.ndarray  # where each list starts, and where the last ends
 
     def lists(self, which: np.ndarray) -> list[list[str]]:
         strings = np.array(self.strings, dtype=object)
-        return [strings[self.places[self.bounds[at] : self.bounds[at + 1]]].tolist() for at in which.tolist()]
+        return [strings[self.indices[self.bounds[at] : self.bounds[at + 1]]].tolist() for at in which.tolist()]
 
 
 def chunks_of(texts: Sequence[str], strip_html: bool, progress: Progress) -> Sequences:
@@ -41,13 +41,13 @@ def chunks_of(texts: Sequence[str], strip_html: bool, progress: Progress) -> Seq
         found, each = _keys([(without_markup(t) if strip_html else t).encode(errors="replace") for t in batch], long)
         keys.append(found)
         sizes.append(each)
-    places, distinct = _numbered(np.concatenate(keys))
+    indices, distinct = _numbered(np.concatenate(keys))
     spelled = list(long)
     strings = [
         (spelled[key >> 8] if key & 255 == ord(" ") else key.to_bytes(8, "little").rstrip()).decode()
         for key in distinct.tolist()
     ]
-    return Sequences(strings, places.astype(np.int32), np.append(np.concatenate(sizes), 0).cumsum())
+    return Sequences(strings, indices.astype(np.int32), np.append(np.concatenate(sizes), 0).cumsum())
 
 
 def _keys(texts: list[bytes], long: dict[bytes, int]) -> tuple[np.ndarray, np.ndarray]:
@@ -61,18 +61,18 @@ def _keys(texts: list[bytes], long: dict[bytes, int]) -> tuple[np.ndarray, np.nd
     eights: np.ndarray = np.ndarray(len(data) - 7, _KEY, data, strides=1)  # from each byte on
     masks, is_long = _MASKS[np.minimum(ends - starts, 8)], ends - starts > 8
     keys = eights[starts] & masks | _BLANK & ~masks
-    places = [
+    indices = [
         long[data[start:end]] for start, end in zip(starts[is_long].tolist(), ends[is_long].tolist(), strict=True)
     ]
-    keys[is_long] = np.array(places, _KEY) << 8 | ord(" ")
+    keys[is_long] = np.array(indices, _KEY) << 8 | ord(" ")
     return keys, np.diff(starts.searchsorted(np.cumsum([len(text) + 1 for text in texts])), prepend=0)
 
 
 def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each key's place among the distinct ones, and those."""
     if len(keys) < _HASHED_FROM:
-        distinct, places = np.unique(keys, return_inverse=True)
-        return places, distinct
+        distinct, indices = np.unique(keys, return_inverse=True)
+        return indices, distinct
     import pandas as pd
 
     return pd.factorize(keys, size_hint=_HASHED_FROM)

@@ -78,10 +78,10 @@ class Cleaning(Stored):
     def excerpt(self, text: str, run: str) -> str:
         """The text around the first place that gives a run of terms; blank if its start has none."""
         pieces, wanted = self.pieces(text[:_SEARCHED]), run.split(" ")
-        places = [at for at, piece in enumerate(pieces) if piece.term]
-        for start in range(len(places)):
-            if [pieces[at].term for at in places[start : start + len(wanted)]] == wanted:
-                cuts = 0, places[start], places[start + len(wanted) - 1] + 1, len(pieces)
+        indices = [at for at, piece in enumerate(pieces) if piece.term]
+        for start in range(len(indices)):
+            if [pieces[at].term for at in indices[start : start + len(wanted)]] == wanted:
+                cuts = 0, indices[start], indices[start + len(wanted) - 1] + 1, len(pieces)
                 before, found, after = ("".join(p.text for p in pieces[a:b]) for a, b in pairwise(cuts))
                 before = before if len(before) <= _AROUND else f"…{before[-_AROUND:]}"
                 return " ".join(f"{before}[{found}]{after[:_AROUND]}{'…' * (len(after) > _AROUND)}".split())

@@ -62,22 +62,22 @@ def _terms(chunks: Sequences, cleaning: Cleaning, progress: Progress) -> Sequenc
     for start, _ in progress.part(0.5, 0.9).each(range(0, len(distinct), _BATCH)):
         roots += cleaning.terms(distinct[start : start + _BATCH])
     terms = sorted(set(roots) - {""})
-    place_of = {term: place for place, term in enumerate(terms)}
-    places = np.array([place_of.get(root, -1) for root in roots], dtype=np.int32)[np.array(found, dtype=np.intp)]
-    return _spread(chunks, Sequences(terms, places[places >= 0], np.append(0, (places >= 0).cumsum())[ends]))
+    index_of = {term: position for position, term in enumerate(terms)}
+    indices = np.array([index_of.get(root, -1) for root in roots], dtype=np.int32)[np.array(found, dtype=np.intp)]
+    return _spread(chunks, Sequences(terms, indices[indices >= 0], np.append(0, (indices >= 0).cumsum())[ends]))
 
 
 def _spread(chunks: Sequences, terms: Sequences) -> Sequences:
     """Put each chunk's list of terms in its place, for a few texts at a time."""
     firsts, sizes = terms.bounds[:-1], np.diff(terms.bounds)
-    places, lengths = [], [np.zeros(1, dtype=np.intp)]
+    indices, lengths = [], [np.zeros(1, dtype=np.intp)]
     for start in range(0, len(chunks.bounds) - 1, _BATCH):
         bounds = chunks.bounds[start : start + _BATCH + 1]
-        own = chunks.places[bounds[0] : bounds[-1]]
+        own = chunks.indices[bounds[0] : bounds[-1]]
         ends = np.append(0, sizes[own].cumsum())
-        places.append(terms.places[np.repeat(firsts[own] - ends[:-1], np.diff(ends)) + np.arange(ends[-1])])
+        indices.append(terms.indices[np.repeat(firsts[own] - ends[:-1], np.diff(ends)) + np.arange(ends[-1])])
         lengths.append(np.diff(ends[bounds - bounds[0]]))
-    return Sequences(terms.strings, np.concatenate(places), np.concatenate(lengths).cumsum())
+    return Sequences(terms.strings, np.concatenate(indices), np.concatenate(lengths).cumsum())
 
 
 def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
@@ -86,8 +86,8 @@ def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
     base = len(terms.strings) + 1
     if base**longest >= 2**63:
         raise NbguiError(f"The texts have {base - 1:,} different words, too many to count in threes. Use ngrams=2.")
-    blocks = [_matrix(terms.places, terms.bounds, base - 1)]
-    keys, runs, bounds = [np.arange(1, base)], terms.places.astype(np.int64) + 1, terms.bounds
+    blocks = [_matrix(terms.indices, terms.bounds, base - 1)]
+    keys, runs, bounds = [np.arange(1, base)], terms.indices.astype(np.int64) + 1, terms.bounds
     for _, share in progress.each(range(1, longest)):
         share.report(0, "Counting runs of words")
         # Two runs that overlap in all but one word make a run that is one word longer.
@@ -95,31 +95,31 @@ def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
         inside[bounds[1:][np.diff(bounds) > 0] - 1] = False
         runs = (runs[:-1] * base + runs[1:] % base)[inside[:-1]]
         bounds = np.cumsum([0, *(max(end - start - 1, 0) for start, end in pairwise(bounds.tolist()))])
-        distinct, places = np.unique(runs, return_inverse=True)
+        distinct, indices = np.unique(runs, return_inverse=True)
         keys.append(distinct)
-        blocks.append(_matrix(places, bounds, len(distinct)))
+        blocks.append(_matrix(indices, bounds, len(distinct)))
     counts = sparse.hstack(blocks, format="csr") if longest > 1 else blocks[0]
     return Corpus(terms, Vocabulary(tuple(terms.strings), np.concatenate(keys)), counts)
 
 
-def _matrix(places: np.ndarray, bounds: np.ndarray, width: int) -> Any:
+def _matrix(indices: np.ndarray, bounds: np.ndarray, width: int) -> Any:
     from scipy import sparse
 
     blocks = []
     for start in range(0, len(bounds) - 1, 10 * _BATCH):  # the window waits while scipy sorts
         own = bounds[start : start + 10 * _BATCH + 1]
         # Narrow bounds keep scipy from widening the places too.
-        entries, starts = places[own[0] : own[-1]].astype(np.int32), (own - own[0]).astype(np.int32)
+        entries, starts = indices[own[0] : own[-1]].astype(np.int32), (own - own[0]).astype(np.int32)
         blocks.append(sparse.csr_array((np.ones_like(entries), entries, starts), (len(own) - 1, width)))
         blocks[-1].sum_duplicates()
     return sparse.vstack(blocks, format="csr") if len(blocks) > 1 else blocks[0]
 
 
-def moved_to(rows: Any, places: np.ndarray, width: int) -> Any:
+def moved_to(rows: Any, indices: np.ndarray, width: int) -> Any:
     """Sparse rows with each entry at its new place, as floats. Those at -1 are dropped."""
     from scipy import sparse
 
-    columns = places.astype(rows.indices.dtype, copy=False)[rows.indices]
+    columns = indices.astype(rows.indices.dtype, copy=False)[rows.indices]
     if (known := columns >= 0).all():
         return sparse.csr_array((rows.data.astype(float), columns, rows.indptr), (rows.shape[0], width))
     bounds = np.append(0, known.cumsum())[rows.indptr].astype(rows.indptr.dtype)

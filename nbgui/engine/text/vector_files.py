@@ -31,13 +31,13 @@ def read_vectors(path: Path, wanted: Collection[str], term: Callable[[str], str]
     try:
         size = path.stat().st_size
         with path.open("rb") as raw, gzip.open(raw) if path.suffix.lower() == ".gz" else raw as file:
-            for place, (spelled, numbers) in enumerate(_entries(file)):  # type: ignore[arg-type]
-                if not place % 2_000:
+            for index, (spelled, numbers) in enumerate(_entries(file)):  # type: ignore[arg-type]
+                if not index % 2_000:
                     progress.report(raw.tell() / size, "Reading word vectors")
                 word = clean(spelled.decode(errors="replace"))
                 key = term(word)
                 # "apple" itself wins over an earlier "Apple".
-                if (place < COMMONEST or key in wanted) and (key not in found or (key == word and key not in exact)):
+                if (index < COMMONEST or key in wanted) and (key not in found or (key == word and key not in exact)):
                     found[key] = numbers()
                     exact.update([key] if key == word else [])
         values = np.stack([*found.values()])

@@ -32,8 +32,8 @@ class WordVectors(Stored):
             _IN_MEMORY.append(ref(self))
 
     @cached_property
-    def place_of(self) -> dict[str, int]:
-        return {word: place for place, word in enumerate(self.words)}
+    def index_of(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words)}
 
 
 # So that an opened project can train again where its vector file does not exist.
@@ -45,12 +45,12 @@ def kept_vectors(file: str, wanted: Collection[str], term: Callable[[str], str])
     held = [vectors for each in _IN_MEMORY[::-1] if (vectors := each()) and vectors.file == file]
     if not held:
         return None
-    best = max(held, key=lambda vectors: sum(word in vectors.place_of for word in wanted))
+    best = max(held, key=lambda vectors: sum(word in vectors.index_of for word in wanted))
     # The cleaning may have changed since: a stem takes the vector of its commonest word.
     added: dict[str, int] = {}
-    for place, key in enumerate(map(term, best.words)):
-        if key in wanted and key not in best.place_of:
-            added.setdefault(key, place)
+    for index, key in enumerate(map(term, best.words)):
+        if key in wanted and key not in best.index_of:
+            added.setdefault(key, index)
     if not added:
         return best
     return WordVectors((*best.words, *added), np.vstack([best.values, best.values[[*added.values()]]]), file)
@@ -78,8 +78,8 @@ def learn_vectors(texts: list[list[str]], dimensions: int, min_count: int, progr
     # In short steps, because gensim cannot be stopped inside one.
     steps = np.array_split(order, min(passes * total // _WORDS_A_STEP + 1, len(order)))
     rates = np.linspace(*_RATES, len(steps) + 1)
-    for step, places in enumerate(steps):
+    for step, indices in enumerate(steps):
         progress.report(step / len(steps), "Learning word vectors")
-        batch = [texts[place] for place in places.tolist()]
+        batch = [texts[index] for index in indices.tolist()]
         model.train(batch, total_examples=len(batch), epochs=1, start_alpha=rates[step], end_alpha=rates[step + 1])
     return WordVectors(tuple(model.wv.index_to_key), model.wv.vectors)

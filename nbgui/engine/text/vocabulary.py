@@ -55,29 +55,29 @@ class Vocabulary(Stored, Sequence[str]):
         if kept.all():
             return self
         used = np.append(False, kept[: len(self.words)])
-        words = tuple(self.words[place] for place in np.flatnonzero(used[1:]).tolist())
+        words = tuple(self.words[index] for index in np.flatnonzero(used[1:]).tolist())
         return Vocabulary(words, Vocabulary(self.words, self.keys[kept])._recoded(used.cumsum(), len(words) + 1))
 
-    def places_of(self, other: "Vocabulary") -> np.ndarray:
+    def indices_of(self, other: "Vocabulary") -> np.ndarray:
         """Where each entry of ``other`` stands here; -1 for nowhere."""
         if other is self:
             return np.arange(len(self))
         digits = np.array([0, *(self._digit_of.get(word, 0) for word in other.words)])
-        return self._places(other._recoded(digits, len(self.words) + 1))
+        return self._indices(other._recoded(digits, len(self.words) + 1))
 
-    def place_of(self, words: Sequence[str]) -> int:
+    def index_of(self, words: Sequence[str]) -> int:
         key = 0
         for word in words:
             if word not in self._digit_of:
                 return -1
             key = key * (len(self.words) + 1) + self._digit_of[word]
-        return int(self._places(np.array([key]))[0])
+        return int(self._indices(np.array([key]))[0])
 
-    def _places(self, keys: np.ndarray) -> np.ndarray:
+    def _indices(self, keys: np.ndarray) -> np.ndarray:
         if not len(self):
             return np.full(len(keys), -1)
-        places = np.searchsorted(self.keys, keys).clip(max=len(self) - 1)
-        return np.where(self.keys[places] == keys, places, -1)
+        indices = np.searchsorted(self.keys, keys).clip(max=len(self) - 1)
+        return np.where(self.keys[indices] == keys, indices, -1)
 
     def holding(self, wanted: str) -> np.ndarray:
         """Whether each entry holds every word of ``wanted``, whole or in part."""

@@ -38,7 +38,7 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
 
     groups = {group.columns[0].name: group for group in problem.groups}
     terms = np.zeros((len(model.likelihoods), classes, len(rows)))
-    for (place, likelihood), share in progress.part(0, 0.6).each(list(enumerate(model.likelihoods))):
+    for (index, likelihood), share in progress.part(0, 0.6).each(list(enumerate(model.likelihoods))):
         share.report(0, f"Testing {likelihood.name}")
         group = groups[likelihood.columns[0]]
         spec = parse_spec(likelihood.chosen) if likelihood.chosen else group.spec
@@ -49,6 +49,6 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
             logs.append(fitted.score([column.take(held_out[fold]) for column in group.columns]).log)
         log = capped(np.concatenate(logs), CAP)
         log[np.isneginf(log)] = 0  # every class is ruled out
-        terms[place] = (log - log.max(axis=1, keepdims=True)).T
+        terms[index] = (log - log.max(axis=1, keepdims=True)).T
     weights = best_weights(terms, np.concatenate(log_priors, axis=1), labels[rows], progress.part(0.6, 1))
     return replace(model, weights=weights, cap=CAP)

@@ -29,9 +29,9 @@ def class_cut(shown: Sequence[int], classes: Sequence[str]) -> list[Paragraph]:
 def top_columns(trained: Trained) -> tuple[list[int], list[Paragraph]]:
     """The places of the likelihoods to show. Without rows there is no ranking."""
     model, ranked = trained.model, trained.separation is not None
-    places = largest(model.weights if trained.separation is None else trained.separation, MOST_COLUMNS)
+    indices = largest(model.weights if trained.separation is None else trained.separation, MOST_COLUMNS)
     which = "most telling" if ranked else "weightiest" if model.tuned else "first"
-    return places, cut_line(len(places), len(model.likelihoods), which + " of {} columns")
+    return indices, cut_line(len(indices), len(model.likelihoods), which + " of {} columns")
 
 
 def note_lines(notes: Iterable[str]) -> list[Paragraph]:

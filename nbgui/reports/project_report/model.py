@@ -33,12 +33,12 @@ def model_blocks(trained: Trained) -> Iterator[Block]:
     plot = Figure(later("overview.overview_figure", model, None, None), "The priors", (len(labels) + 2) * _LINE)
     yield Heading("How common each class is (priors)")
     yield from _with_plot(priors_grid(model).part(labels, range(4)), class_cut(labels, model.classes), plot)
-    places, cut = top_columns(trained)
-    if places:
+    indices, cut = top_columns(trained)
+    if indices:
         yield Heading("What each column says")
         yield from cut
-    for place in places:
-        yield Together(list(_column(trained, model.likelihoods[place], labels)))
+    for index in indices:
+        yield Together(list(_column(trained, model.likelihoods[index], labels)))
 
 
 def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iterator[Block]:

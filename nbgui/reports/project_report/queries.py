@@ -38,11 +38,11 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     breakdown = Breakdown(explanation, "fractions", labels)
     grid, lines, pair = breakdown.grid(), breakdown.lines, (breakdown.leader, breakdown.rival)
     given = [
-        place
-        for place, line in enumerate(lines)
+        index
+        for index, line in enumerate(lines)
         if len(lines) <= _FEW_LINES or line.term is None or line.term.status != Status.MISSING
     ]
-    pulls = np.nan_to_num([abs(log_odds(lines[place].added, *pair)) for place in given[1:]], nan=np.inf)
+    pulls = np.nan_to_num([abs(log_odds(lines[index].added, *pair)) for index in given[1:]], nan=np.inf)
     shown = [0, *(given[1:][at] for at in largest(pulls, _MOST_LINES))]
     texts = {field.column for field in explanation.model.form if field.takes == "text"}
     for term in explanation.terms:

@@ -26,28 +26,28 @@ def data_blocks(trained: Trained) -> Iterator[Block]:
         "Read as": source.summary,
         "Source": source.credit,
     }
-    places, cut = top_columns(trained)
+    indices, cut = top_columns(trained)
     yield Heading("Data")
     yield FactList([(name, shortened(value, 600)) for name, value in facts.items() if value])
-    if lines := [_column_line(trained, place) for place in places]:
+    if lines := [_column_line(trained, index) for index in indices]:
         yield TableBlock(Grid.of(list(lines[0]), [list(line.values()) for line in lines]))
     yield from cut
     yield from note_lines([*([_SEPARATION] if lines and trained.problem else []), *source.notes, *model.notes])
 
 
-def _column_line(trained: Trained, place: int) -> dict[str, Cell]:
+def _column_line(trained: Trained, index: int) -> dict[str, Cell]:
     model, table = trained.model, trained.state.table
-    likelihood = model.likelihoods[place]
-    line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(model.kinds[place], 200))}
+    likelihood = model.likelihoods[index]
+    line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(model.kinds[index], 200))}
     if table is not None and trained.separation is not None:
         missing = sum(int(table[name].missing.sum()) for name in likelihood.columns)
         distinct = profile(table[likelihood.columns[0]]).distinct if len(likelihood.columns) == 1 else None
-        share = float(trained.separation[place])
+        share = float(trained.separation[index])
         line["Missing"] = Cell(f"{missing:,}", missing, "" if missing else "muted")
         line["Distinct"] = Cell() if distinct is None else Cell(f"{distinct:,}", distinct)
         line["Separation"] = Cell(percent(share), share, bar=Bar(0, share))
     if model.tuned:
-        line["Weight"] = Cell(f"{model.weights[place]:g}", float(model.weights[place]))
+        line["Weight"] = Cell(f"{model.weights[index]:g}", float(model.weights[index]))
     return line
 
 

@@ -28,11 +28,11 @@ def the_rows(trained: Trained, lit: np.ndarray, title: str, focus: int | None = 
     table, problem = trained.state.table, trained.problem
     assert table is not None and problem is not None
     grid = rows_grid(table, None, problem.target, class_of_spelling(table[problem.target], problem.classes))
-    focus = None if focus is None else int(problem.places(np.array([focus]))[0])
-    places = set(problem.places(lit).tolist())
+    focus = None if focus is None else int(problem.table_rows(np.array([focus]))[0])
+    indices = set(problem.table_rows(lit).tolist())
 
     def cell(row: int, column: int) -> Cell:
-        return grid.cell(row, column)._replace(tone="accent" if row in places else "muted")
+        return grid.cell(row, column)._replace(tone="accent" if row in indices else "muted")
 
     return Exhibit(f"{title} · type in a cell to change it", replace(grid, cell=cell), True, focus)
 

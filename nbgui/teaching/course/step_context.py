@@ -52,7 +52,7 @@ class LessonData:
                 f"A lesson can show up to {_MOST_CLASSES} classes, and this table has {len(problem.classes):,}. "
                 "The Model and Predict pages show any number."
             )
-        rows = problem.places(sample_rows(len(problem), _MOST_ROWS))
+        rows = problem.table_rows(sample_rows(len(problem), _MOST_ROWS))
         most = _MOST_LEVELS if lesson.reads == "levels" else _MOST_ROWS
         columns = (c for group in problem.groups if group.spec.reads == lesson.reads for c in group.columns)
         fitting = (c for c in (state.table[c.name].take(rows) for c in columns) if 2 <= profile(c).distinct <= most)
@@ -166,5 +166,5 @@ def tidy_steps(low: float, high: float) -> list[float]:
     """From 30 to 300 of them, a little beyond both ends."""
     reach = (high - low) or 1
     step = 10.0 ** np.floor(np.log10(reach / 25))
-    places = np.arange(np.floor((low - reach / 10) / step), np.ceil((high + reach / 10) / step) + 1)
-    return [float(f"{place * step:.12g}") for place in places]
+    indices = np.arange(np.floor((low - reach / 10) / step), np.ceil((high + reach / 10) / step) + 1)
+    return [float(f"{index * step:.12g}") for index in indices]

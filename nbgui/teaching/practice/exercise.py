@@ -165,12 +165,12 @@ class Exercise:
             moments = list(self._moments(term))
             yield from moments
             line = replace(line, facts=moments[0].facts)
-            for place, inputs in enumerate(zip(*(each.steps for each in moments), strict=True)):
+            for index, inputs in enumerate(zip(*(each.steps for each in moments), strict=True)):
                 digits = 4 + int(math.log10(max(abs(inputs[0].value) / inputs[1].value, 1)))  # where μ dwarfs σ
                 mean, deviation = _bracketed(rounded(inputs[0].value, digits)), _bracketed(inputs[1].result)
                 distance = f"({rounded(value, 10)} − {mean})²"
-                steps[place] = replace(
-                    steps[place],
+                steps[index] = replace(
+                    steps[index],
                     working=f"exp(−{distance} / (2 × {deviation}²)) / ({deviation} × √(2π))",
                     slips=tuple(slips.of_density(value)),
                     inputs=inputs,
@@ -235,16 +235,16 @@ class Exercise:
             yield ExerciseLine(title, (rest,), known)
             summed, priors = (*products, rest), [*priors, math.nan]
 
-        def posterior(place: int, label: int) -> Step:
+        def posterior(index: int, label: int) -> Step:
             return Step(
                 f"The posterior of {self._name(label)}",
                 label,
                 float(explanation.probabilities[label]),
-                f"{products[place].result} / ({' + '.join(step.result for step in summed)})",
+                f"{products[index].result} / ({' + '.join(step.result for step in summed)})",
                 "Divide this class's product by the sum of all products, so that the posteriors add up to 1.",
-                tuple(slips.of_posterior(place, priors)),
+                tuple(slips.of_posterior(index, priors)),
                 summed,
-                lambda given: given[place] / sum(given),
+                lambda given: given[index] / sum(given),
                 share=True,
             )
 

@@ -49,8 +49,8 @@ class _Dice:
 
     def leaning(self, items: Sequence[T], label: int) -> T:
         """The first class leans to the first items, and the second to the last."""
-        place = int(self.chance() ** 1.6 * len(items))
-        return items[-1 - place if label else place]
+        index = int(self.chance() ** 1.6 * len(items))
+        return items[-1 - index if label else index]
 
 
 @cache

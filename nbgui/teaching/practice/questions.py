@@ -59,7 +59,7 @@ class Question:
             return grid
         likelihood = line.term.likelihood if line.term else None
         in_class, counted = (
-            set(problem.places(rows_behind(problem, each, step.label, line.level)).tolist())
+            set(problem.table_rows(rows_behind(problem, each, step.label, line.level)).tolist())
             for each in (None, likelihood)
         )
         columns = likelihood.columns if likelihood else (problem.target,)
@@ -119,7 +119,7 @@ def _opening(term: Term) -> str:
     """A text up to as many known words as are asked for."""
     marks = term.working.marks
     known = accumulate(mark.state == "counted" for mark in marks)
-    end = next((place for place, count in enumerate(known) if count > MOST_PARTS), None)
+    end = next((index for index, count in enumerate(known) if count > MOST_PARTS), None)
     return term.value if end is None else "".join(mark.text for mark in marks[:end]).strip()
 
 
@@ -134,16 +134,16 @@ def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     model, notes = trained.model, []
     whole = explain(model, {name: query.get(name, "") for name in model.columns})
     telling = np.zeros(len(whole.terms)) if trained.separation is None else trained.separation
-    used = [place for place, term in enumerate(whole.terms) if term.used and term.weight]
+    used = [index for index, term in enumerate(whole.terms) if term.used and term.weight]
     if not used:
         raise NbguiError("The model can use no value of this query. Change it on the Predict page, or draw another.")
-    used.sort(key=lambda place: -telling[place])
-    lines = accumulate(_lines_for(whole.terms[place]) for place in used[:_MOST_LINES])
-    kept = [place for place, needed in zip(used, lines, strict=False) if needed <= _MOST_LINES]
+    used.sort(key=lambda index: -telling[index])
+    lines = accumulate(_lines_for(whole.terms[index]) for index in used[:_MOST_LINES])
+    kept = [index for index, needed in zip(used, lines, strict=False) if needed <= _MOST_LINES]
     if len(kept) < len(used):
         notes.append(f"Cut to the most telling {len(kept)} of {len(used):,} columns.")
     shorter: dict[str, str] = {}
-    for term in (whole.terms[place] for place in kept):
+    for term in (whole.terms[index] for index in kept):
         cells = [cell for cell in term.cells if cell.numbers[0] != 0 or len(term.cells) == 1][:MOST_PARTS]
         shorter |= {cell.name: _opening(term) if term.working.marks else cell.text(0) for cell in cells}
         if any(shorter.get(cell.name, "0") != cell.text(0) for cell in term.cells):

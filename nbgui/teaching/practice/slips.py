@@ -105,21 +105,21 @@ def of_product(titles: Sequence[str], powers: Sequence[float]) -> Iterator[Slip]
     """The prior comes first."""
     yield Slip("The prior is forgotten", "Multiply by the class's prior too.", product([0, *powers[1:]]))
     yield Slip("A power is forgotten", "A factor that counts twice is squared, and so on.", product([1] * len(powers)))
-    for place, title in enumerate(titles[1:], 1):
-        without = [*powers[:place], 0, *powers[place + 1 :]]
+    for index, title in enumerate(titles[1:], 1):
+        without = [*powers[:index], 0, *powers[index + 1 :]]
         yield Slip("A factor is missing", f"Multiply by the one for {quoted(title)} too.", product(without))
     yield Slip("Added, not multiplied", "Probabilities multiply; only their logarithms add.", sum)
 
 
-def of_posterior(place: int, priors: Sequence[float]) -> Iterator[Slip]:
+def of_posterior(index: int, priors: Sequence[float]) -> Iterator[Slip]:
     """``priors`` has one entry for each product."""
 
     def without_priors(given: Sequence[float]) -> float:
         likelihoods = [each / prior for each, prior in zip(given, priors, strict=True)]
-        return likelihoods[place] / sum(likelihoods)
+        return likelihoods[index] / sum(likelihoods)
 
     rule = "Divide this class's product by the sum of all products."
-    yield Slip("Not normalised", rule, lambda given: given[place])
-    yield Slip("Those are the odds", rule, lambda given: given[place] / (sum(given) - given[place]))
+    yield Slip("Not normalised", rule, lambda given: given[index])
+    yield Slip("Those are the odds", rule, lambda given: given[index] / (sum(given) - given[index]))
     yield Slip("The prior is forgotten", "Normalise the whole products, priors included.", without_priors)
-    yield Slip("The % is missing", "A probability is at most 1.", lambda given: 100 * given[place] / sum(given))
+    yield Slip("The % is missing", "A probability is at most 1.", lambda given: 100 * given[index] / sum(given))

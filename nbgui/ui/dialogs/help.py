@@ -55,8 +55,8 @@ class Manual(Reader):
         self.contents.currentRowChanged.connect(self._show_page)
         self.contents.setCurrentRow(0)
 
-    def _show_page(self, place: int) -> None:
-        self.text.setMarkdown(_read(self.pages[place]))
+    def _show_page(self, index: int) -> None:
+        self.text.setMarkdown(_read(self.pages[index]))
         block = self.text.document().begin()
         while block.isValid():
             cursor, spacing = QTextCursor(block), block.blockFormat()
@@ -75,9 +75,9 @@ class Manual(Reader):
 
     def _follow(self, link: QUrl) -> None:
         """Only links within the manual are followed: the application never uses the network."""
-        for place, path in enumerate(self.pages):
+        for index, path in enumerate(self.pages):
             if link.isRelative() and path.name == link.fileName():
-                self.contents.setCurrentRow(place)
+                self.contents.setCurrentRow(index)
 
 
 class About(Reader):

@@ -82,9 +82,9 @@ class WrappedText:
     def strips(self, above: float = 0, x: float = 0) -> list[Strip]:
         """One for each line. Neither the first nor the last stands alone on a page."""
 
-        def paint(place: int, painter: QPainter) -> None:
+        def paint(position: int, painter: QPainter) -> None:
             painter.setPen(self._colour)
-            self._layout.lineAt(place).draw(painter, QPointF(x, -place * self.leading))
+            self._layout.lineAt(position).draw(painter, QPointF(x, -position * self.leading))
 
         last = self._layout.lineCount() - 1
         return [
@@ -137,9 +137,9 @@ def _paragraph(block: Paragraph, width: float) -> Iterator[Strip]:
 @strips_of.register
 def _facts(block: FactList, width: float) -> Iterator[Strip]:
     indent = min(150, 0.4 * width)
-    for place, (name, value) in enumerate(block.lines):
+    for index, (name, value) in enumerate(block.lines):
         left, right = WrappedText(name, indent - _PAD, tone="muted"), WrappedText(value, width - indent)
-        yield _side_by_side(left.strips(), right.strips(), indent, 3 if place else 6)
+        yield _side_by_side(left.strips(), right.strips(), indent, 3 if index else 6)
 
 
 def _side_by_side(left: Sequence[Strip], right: Sequence[Strip], indent: float, above: float = 0) -> Strip:
@@ -168,22 +168,22 @@ def _together(block: Together, width: float) -> Iterator[Strip]:
 @strips_of.register
 def _figure(block: Figure, width: float) -> Iterator[Strip]:
     sheet, shown = Sheet(*block.sheet_size(width), scale=_SHARPNESS), min(block.width, width)
-    place = QRectF((width - shown) / 2, 0, shown, block.height)
+    position = QRectF((width - shown) / 2, 0, shown, block.height)
     # Drawn only when its page is, so that one picture is held at a time.
-    yield Strip(block.height, lambda painter: _paint_picture(render(block.drawing, sheet), place, painter), 8)
+    yield Strip(block.height, lambda painter: _paint_picture(render(block.drawing, sheet), position, painter), 8)
 
 
 @strips_of.register
 def _formula(block: FormulaBlock, width: float) -> Iterator[Strip]:
     picture = render(block.drawing, sheet := Sheet(scale=4))
     scale = min(1 / sheet.scale, width / picture.width)
-    place = QRectF((width - picture.width * scale) / 2, 0, picture.width * scale, picture.height * scale)
-    yield Strip(place.height(), partial(_paint_picture, picture, place), 8)
+    position = QRectF((width - picture.width * scale) / 2, 0, picture.width * scale, picture.height * scale)
+    yield Strip(position.height(), partial(_paint_picture, picture, position), 8)
 
 
-def _paint_picture(picture: Picture, place: QRectF, painter: QPainter) -> None:
+def _paint_picture(picture: Picture, position: QRectF, painter: QPainter) -> None:
     image = QImage(picture.rgba, picture.width, picture.height, QImage.Format.Format_RGBA8888)
-    painter.drawImage(place, image.convertToFormat(QImage.Format.Format_RGB32))
+    painter.drawImage(position, image.convertToFormat(QImage.Format.Format_RGB32))
 
 
 @strips_of.register

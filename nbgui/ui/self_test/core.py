@@ -89,7 +89,7 @@ def help_and_about(pilot: Pilot) -> None:
         pilot.command(command)
         reader = pilot.window.findChild(kind)
         assert reader is not None
-        listed = " ".join(reader.contents.item(place).text() for place in range(reader.contents.count()))
+        listed = " ".join(reader.contents.item(index).text() for index in range(reader.contents.count()))
         expect(word in listed + reader.text.toPlainText(), True, f"whether {reader.windowTitle()} mentions {word}")
         pilot.look(command, reader)
         pilot.press("Close", reader)

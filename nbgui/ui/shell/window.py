@@ -82,8 +82,8 @@ class Window(QMainWindow):
         self._build()
 
     def zoom(self, steps: int) -> None:
-        place = min(max(theme.ZOOMS.index(theme.zoom) + steps, 0), len(theme.ZOOMS) - 1)
-        self.restyle("zoom", str(theme.ZOOMS[place]))
+        index = min(max(theme.ZOOMS.index(theme.zoom) + steps, 0), len(theme.ZOOMS) - 1)
+        self.restyle("zoom", str(theme.ZOOMS[index]))
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -76,9 +76,9 @@ class ExplanationPanel(QWidget):
         self.notices.say(messages)
         self._lay_out()
 
-    def show_row(self, trained: Trained, table: Table, place: int) -> None:
+    def show_row(self, trained: Trained, table: Table, index: int) -> None:
         def work(progress: Progress) -> tuple[Trained, Explanation, list[Message]]:
-            explanation = explain_row(trained.model, table, place).worked_out()
+            explanation = explain_row(trained.model, table, index).worked_out()
             return trained, explanation, explanation_messages(self._session, trained, explanation)
 
         self._session.jobs.start(self, "row", work, lambda found: self.show_explanation(*found))
@@ -111,12 +111,12 @@ class ExplanationPanel(QWidget):
             self.look.select("words" if has_text else "waterfall")
         self._show_closer()
 
-    def _open_line(self, line: int, place: int) -> None:
+    def _open_line(self, line: int, index: int) -> None:
         breakdown = self.breakdown
         assert breakdown is not None
         is_factor = line < len(breakdown.lines)
         if is_factor:
-            self._opened = line, breakdown.labels[place - 1] if 0 < place <= len(breakdown.labels) else None
+            self._opened = line, breakdown.labels[index - 1] if 0 < index <= len(breakdown.labels) else None
         self.look.select("line" if is_factor else "waterfall")
         self._show_closer()
 
@@ -140,8 +140,8 @@ class ExplanationPanel(QWidget):
                 "Waterfall", "waterfall.waterfall_figure", breakdown.explanation, breakdown.leader, breakdown.rival
             )
             return
-        place, chosen = self._opened
-        line = breakdown.lines[min(place, len(breakdown.lines) - 1)]
+        index, chosen = self._opened
+        line = breakdown.lines[min(index, len(breakdown.lines) - 1)]
         self._show_line(trained, breakdown, line, chosen if chosen in breakdown.labels else None)
 
     def _show_line(self, trained: Trained, breakdown: Breakdown, line: BreakdownLine, chosen: int | None) -> None:

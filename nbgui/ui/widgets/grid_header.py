@@ -45,5 +45,5 @@ class GridHeader(QHeaderView):
         painter.drawText(box.adjusted(chip, 0, width + 2, 0), Qt.AlignmentFlag.AlignVCenter, text)
         if arrow:
             up = self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder
-            place = QRect(int(box.right()) + width + 2, rect.center().y() - arrow // 2, arrow, arrow)
-            icon("caret-up-bold" if up else "caret-down-bold").paint(painter, place)
+            position = QRect(int(box.right()) + width + 2, rect.center().y() - arrow // 2, arrow, arrow)
+            icon("caret-up-bold" if up else "caret-down-bold").paint(painter, position)

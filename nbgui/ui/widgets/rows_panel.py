@@ -44,7 +44,7 @@ class RowsPanel(QWidget):
             return
 
         def work(progress: Progress) -> tuple[Grid, str, str]:
-            rows = problem.places(find())
+            rows = problem.table_rows(find())
             leading = dict.fromkeys(name for name in (problem.target, first, *table.names) if name)
             ordered = Table(tuple(table[name] for name in leading))
             labels = class_of_spelling(table[problem.target], problem.classes)

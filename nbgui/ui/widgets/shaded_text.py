@@ -94,6 +94,6 @@ class ShadedText(QTextBrowser):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        place = bisect_right(self._ends, self.cursorForPosition(event.position().toPoint()).position()) - 1
-        if not self.textCursor().hasSelection() and 0 <= place < len(self.marks) and self.marks[place].part:
-            self.picked.emit(self.marks[place].part)
+        index = bisect_right(self._ends, self.cursorForPosition(event.position().toPoint()).position()) - 1
+        if not self.textCursor().hasSelection() and 0 <= index < len(self.marks) and self.marks[index].part:
+            self.picked.emit(self.marks[index].part)

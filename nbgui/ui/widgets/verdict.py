@@ -37,8 +37,8 @@ class PosteriorBars(QWidget):
         lane = self.width() - names - px(66)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, (name, label, share) in enumerate(self._bars):
-                top = (self.height() - step * len(self._bars)) / 2 + place * step
+            for position, (name, label, share) in enumerate(self._bars):
+                top = (self.height() - step * len(self._bars)) / 2 + position * step
                 painter.setPen(QColor(theme.palette.text))
                 painter.drawText(
                     QRectF(0, top, names, step), centred, metrics.elidedText(name, Qt.TextElideMode.ElideRight, names)

@@ -60,11 +60,11 @@ def xls(data):
 
     stream = book(len(book(0))) + start(0x10)
     for row, column, value in _cells(data):
-        place = struct.pack("<HHH", row, column, 0)
+        index = struct.pack("<HHH", row, column, 0)
         if isinstance(value, str):
-            stream += record(0x204, place + struct.pack("<HB", len(value), 1) + value.encode("utf-16-le"))
+            stream += record(0x204, index + struct.pack("<HB", len(value), 1) + value.encode("utf-16-le"))
         else:
-            stream += record(0x203, place + struct.pack("<d", value))
+            stream += record(0x203, index + struct.pack("<d", value))
     return compound_file("Workbook", stream + record(0xA))
 
 
@@ -93,9 +93,9 @@ def xlsb(data):
     sheet = record(0x81) + record(0x94, bytes(16)) + record(0x91)
     for row, column, value in _cells(data):
         sheet += record(0, struct.pack("<I13x", row))
-        place = struct.pack("<II", column, 0)
+        index = struct.pack("<II", column, 0)
         sheet += (
-            record(6, place + wide(value)) if isinstance(value, str) else record(5, place + struct.pack("<d", value))
+            record(6, index + wide(value)) if isinstance(value, str) else record(5, index + struct.pack("<d", value))
         )
     listed = record(0x9C, struct.pack("<II", 0, 1) + wide("rId1") + wide("data"))
     kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

@@ -29,9 +29,9 @@ def test_a_count_leads_to_its_rows():
 
 def test_traced_rows_keep_their_place_in_the_table():
     model, problem = learn(table_of(w=[9, 1, math.nan, 3, 5, math.nan], y="? a a a b c"))
-    assert problem.places(rows_behind(problem, model.likelihoods[0], 0, None)).tolist() == [1, 3]
+    assert problem.table_rows(rows_behind(problem, model.likelihoods[0], 0, None)).tolist() == [1, 3]
     borrowed = rows_behind(problem, model.likelihoods[0], 2, None)
-    assert problem.places(borrowed).tolist() == [1, 3, 4]
+    assert problem.table_rows(borrowed).tolist() == [1, 3, 4]
 
 
 def test_exact_matches():

@@ -27,16 +27,16 @@ def solve(topic, alpha, table, asked, label):
     (*names, _), *rows = table
     own = [row for row in rows if row[-1] == label]
     lines = [product := Fraction(len(own), len(rows))]
-    for place, name in enumerate(names):
+    for index, name in enumerate(names):
         value = re.search(rf"{re.escape(name)} = (“.*”|\w+)", asked)[1].strip("“”").split()
         if topic == "gaussian":
-            bell = NormalDist.from_samples(int(row[place]) for row in own)
+            bell = NormalDist.from_samples(int(row[index]) for row in own)
             assert bell.mean % 1 == bell.stdev % 1 == 0
             lines += [bell.mean, bell.stdev, bell.pdf(int(value[0]))]
             product *= lines[-1]
             continue
-        known = {word for row in rows for word in row[place].split()}
-        words = [word for row in own for word in row[place].split()]
+        known = {word for row in rows for word in row[index].split()}
+        words = [word for row in own for word in row[index].split()]
         for word in dict.fromkeys(word for word in value if word in known):
             lines.append((words.count(word) + alpha) / (len(words) + alpha * len(known)))
             product *= lines[-1] ** value.count(word)

@@ -26,8 +26,8 @@ v,p,4.4,1
 """
 
 
-def lines(user, view, place=0):
-    return {first: rest for first, *rest in user.read(view.stage.exhibits[place].view)}
+def lines(user, view, index=0):
+    return {first: rest for first, *rest in user.read(view.stage.exhibits[index].view)}
 
 
 def numbers(cells):

@@ -56,10 +56,10 @@ class Octets:
     def _digits(self, ends: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The number that each run of bytes spells, and whether it holds anything but digits."""
         total, stray = np.zeros((2, len(ends)), dtype=np.uint64)
-        for place, words in enumerate(self._before[: -(-int(lengths.max()) // 8)]):
+        for index, words in enumerate(self._before[: -(-int(lengths.max()) // 8)]):
             word = words[ends]
             word ^= ord("0") * _EACH
-            word &= _LAST_BYTES.take(lengths - 8 * place if place else lengths, mode="clip")
+            word &= _LAST_BYTES.take(lengths - 8 * index if index else lengths, mode="clip")
             stray |= word
             stray |= word + (0x80 - 10) * _EACH
             # Join neighbours: digits into pairs, pairs into fours, fours into eight.
@@ -68,7 +68,7 @@ class Octets:
                 word >>= shift
                 if mask:
                     word &= mask
-            total += word * _POWERS[8 * place] if place else word
+            total += word * _POWERS[8 * index] if index else word
         return total, (stray & 0x80 * _EACH) != 0
 
 

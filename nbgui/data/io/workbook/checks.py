@@ -61,9 +61,9 @@ def blank_notes(data: bytes, name: str, progress: Progress) -> list[str]:
     ]
 
 
-def _note(places: list[bytes], fault: str, mend: str) -> list[str]:
-    where = listed([place.decode() for place in places], 5)
-    return [f"Read as missing: {counted(len(places), 'cell')} with {fault} ({where}).{mend}"] if places else []
+def _note(indices: list[bytes], fault: str, mend: str) -> list[str]:
+    where = listed([index.decode() for index in indices], 5)
+    return [f"Read as missing: {counted(len(indices), 'cell')} with {fault} ({where}).{mend}"] if indices else []
 
 
 def _sheet_blocks(data: bytes, name: str, progress: Progress) -> Iterator[bytes]:

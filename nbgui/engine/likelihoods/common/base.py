@@ -46,8 +46,8 @@ class Training:
     progress: Progress = SILENT
 
     def take(self, rows: Rows) -> "Training":
-        places = np.arange(len(self.labels)) if self.rows is None else self.rows
-        return replace(self, labels=self.labels[rows], rows=places[rows])
+        indices = np.arange(len(self.labels)) if self.rows is None else self.rows
+        return replace(self, labels=self.labels[rows], rows=indices[rows])
 
     def by_fold(self, folds: np.ndarray, numbers: int = 1) -> "Training | None":
         """With each class of each fold as a class of its own; None if ``numbers`` for each of those are too many."""
@@ -64,8 +64,8 @@ class Unsupported(NbguiError):
         self, column: Column, bad: np.ndarray, training: Training, needs: str, instead: str, spec: "Spec"
     ) -> None:
         found = np.flatnonzero(bad)
-        places = found if training.rows is None else training.rows[found]
-        samples = [f"{quoted(column.text(row))} in row {places[i] + 1}" for i, row in enumerate(found[:3])]
+        indices = found if training.rows is None else training.rows[found]
+        samples = [f"{quoted(column.text(row))} in row {indices[i] + 1}" for i, row in enumerate(found[:3])]
         self.column, self.instead = column.name, instead
         self.reason = f"{needs}, but {counted(len(found), 'value does', 'values do')} not fit: {listed(samples)}"
         super().__init__(

@@ -39,12 +39,12 @@ def _frequency_cuts(counts: np.ndarray, bins: int) -> np.ndarray:
     dominant = np.zeros(len(counts), dtype=bool)
     while (left := bins - dominant.sum()) > 1 and (new := ~dominant & (counts * left >= counts[~dominant].sum())).any():
         dominant |= new
-    places = np.flatnonzero(dominant)
-    bounds = np.unique([0, len(counts), *places, *(places + 1)])
+    indices = np.flatnonzero(dominant)
+    bounds = np.unique([0, len(counts), *indices, *(indices + 1)])
     stretches = [(start, end) for start, end in pairwise(bounds) if not dominant[start]]
     sizes = np.array([counts[start:end].sum() for start, end in stretches])
     shares = np.ones(len(stretches), dtype=int)
-    for _ in range(bins - len(places) - len(stretches)):
+    for _ in range(bins - len(indices) - len(stretches)):
         shares[np.argmax(sizes / shares)] += 1
     cuts = [*bounds]
     for (start, end), share in zip(stretches, shares, strict=True):
@@ -56,33 +56,33 @@ def _frequency_cuts(counts: np.ndarray, bins: int) -> np.ndarray:
 def _kmeans_cuts(distinct: np.ndarray, counts: np.ndarray, bins: int) -> np.ndarray:
     """The least sum of squares within bins, by dynamic programming: no random start."""
     x = np.ldexp(distinct, -math.frexp(distinct[-1] - distinct[0])[1])  # scaled exactly, so no square overflows
-    places = np.arange(len(x) + 1)
+    indices = np.arange(len(x) + 1)
     if len(x) > 2 * _KMEANS_CANDIDATES:
         rows = np.append(0, np.cumsum(counts))
         evenly = np.searchsorted(rows, np.linspace(0, rows[-1], _KMEANS_CANDIDATES))
         across = np.searchsorted(x, np.linspace(x[0], x[-1], _KMEANS_CANDIDATES))
-        places = np.unique([0, len(x), *evenly, *across, *(np.argsort(np.diff(x))[-bins:] + 1)])
-    costs = _squares_between(places, x, counts)
+        indices = np.unique([0, len(x), *evenly, *across, *(np.argsort(np.diff(x))[-bins:] + 1)])
+    costs = _squares_between(indices, x, counts)
     best, starts = costs[0], []
-    for _ in range(min(bins, len(places) - 1) - 1):
+    for _ in range(min(bins, len(indices) - 1) - 1):
         totals = best[:, None] + costs
         starts.append(totals.argmin(axis=0))
         best = totals.min(axis=0)
-    cuts = [len(places) - 1]
+    cuts = [len(indices) - 1]
     for start in reversed(starts):
         cuts.append(start[cuts[-1]])
-    return places[cuts[:0:-1]]
+    return indices[cuts[:0:-1]]
 
 
-def _squares_between(places: np.ndarray, x: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _squares_between(indices: np.ndarray, x: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """[i, j] is the sum of squares within the bin from place i to place j.
 
     Each bin is measured from its own start: running sums over the whole column would lose all but a far outlier.
     """
-    starts = places[:-1]
-    offsets = x - np.repeat(x[starts], np.diff(places))
+    starts = indices[:-1]
+    offsets = x - np.repeat(x[starts], np.diff(indices))
     rows, sums, squares = (np.add.reduceat(counts * offsets**power, starts) for power in range(3))
-    costs = np.full((len(places), len(places)), np.inf)
+    costs = np.full((len(indices), len(indices)), np.inf)
     for at, start in enumerate(starts):
         shifts = x[starts[at:]] - x[start]
         totals = np.cumsum(sums[at:] + rows[at:] * shifts)

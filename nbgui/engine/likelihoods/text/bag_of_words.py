@@ -104,15 +104,15 @@ class FittedBag(Likelihood):
         return replace(table, relation="holding")
 
     @cached_property
-    def _places(self) -> WeakKeyDictionary[Corpus, np.ndarray]:
+    def _indices(self) -> WeakKeyDictionary[Corpus, np.ndarray]:
         return WeakKeyDictionary()
 
     def _vectors_of(self, column: Column) -> Any:
         """Sparse (rows, entries)."""
         corpus, texts = corpus_of(column, self.cleaning, self.longest)
-        if corpus not in self._places:
-            self._places[corpus] = self.vocabulary.places_of(corpus.vocabulary).astype(np.int32)
-        rows = moved_to(corpus.counts[texts], self._places[corpus], len(self.vocabulary))
+        if corpus not in self._indices:
+            self._indices[corpus] = self.vocabulary.indices_of(corpus.vocabulary).astype(np.int32)
+        rows = moved_to(corpus.counts[texts], self._indices[corpus], len(self.vocabulary))
         _weigh(rows, self.vectors, self.rarity)
         return rows
 
@@ -147,7 +147,7 @@ class FittedBag(Likelihood):
     def _runs(self, terms: list[str]) -> dict[tuple[int, int], int]:
         """The entry of each run of terms, by its start and end; -1 for none."""
         spans = ((start, start + size) for size in range(1, self.longest + 1) for start in range(len(terms) - size + 1))
-        return {span: self.vocabulary.place_of(terms[span[0] : span[1]]) for span in spans}
+        return {span: self.vocabulary.index_of(terms[span[0] : span[1]]) for span in spans}
 
     def working(self, columns: Columns) -> Working:
         row, pieces = self._vectors_of(columns[0]), self.cleaning.pieces(columns[0].text(0))
@@ -171,7 +171,7 @@ class FittedBag(Likelihood):
         if level is None:
             return ~columns[0].missing
         corpus, texts = corpus_of(columns[0], self.cleaning, self.longest)
-        entry = corpus.vocabulary.place_of(self.vocabulary[level].split(" "))
+        entry = corpus.vocabulary.index_of(self.vocabulary[level].split(" "))
         # Slicing a column in scipy would hold up the window.
         holding = corpus.counts.indptr.searchsorted(np.flatnonzero(corpus.counts.indices == entry), "right") - 1
         return np.isin(texts, holding)

@@ -63,8 +63,8 @@ def fit_embedding(
             means[dimension], deviations[dimension] = bell.means, bell.deviations
             floored |= bell.floored
     uses = corpus.counts[texts].sum(axis=0)
-    commonest = [place for place in np.argsort(-uses, kind="stable")[:_MOST_RANKED].tolist() if uses[place]]
-    common = tuple(sorted(word for place in commonest if (word := corpus.vocabulary[place]) in vectors.place_of))
+    commonest = [index for index in np.argsort(-uses, kind="stable")[:_MOST_RANKED].tolist() if uses[index]]
+    common = tuple(sorted(word for index in commonest if (word := corpus.vocabulary[index]) in vectors.index_of))
     counts = np.bincount(present.labels, minlength=training.classes)
     remark = ""
     if file is not None and not Path(file).is_file():
@@ -100,11 +100,11 @@ def _from_file(path: Path, column: Column, corpus: Corpus, cleaning: Cleaning, p
 
 def _mean_vectors(vectors: WordVectors, corpus: Corpus, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(rows, dimensions), and whether each row has a word with a vector."""
-    places = np.array([vectors.place_of.get(word, -1) for word in corpus.vocabulary.words], dtype=np.intp)
-    known = places >= 0
+    indices = np.array([vectors.index_of.get(word, -1) for word in corpus.vocabulary.words], dtype=np.intp)
+    known = indices >= 0
     rows = moved_to(corpus.counts[texts], np.where(known, known.cumsum() - 1, -1), int(known.sum()))
     sizes = rows.sum(axis=1)
-    return rows @ vectors.values[places[known]].astype(float) / np.maximum(sizes, 1)[:, None], sizes > 0
+    return rows @ vectors.values[indices[known]].astype(float) / np.maximum(sizes, 1)[:, None], sizes > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,13 +149,13 @@ class FittedEmbedding(Likelihood):
 
     def _pulls(self, words: list[str], point: np.ndarray) -> np.ndarray:
         """(words, classes). Their mean is how far the log density at ``point`` exceeds that at the centre."""
-        offsets = self.vectors.values[[self.vectors.place_of[word] for word in words]] - self._centre
+        offsets = self.vectors.values[[self.vectors.index_of[word] for word in words]] - self._centre
         return offsets @ ((self.means - (self._centre + point)[:, None] / 2) * self._precisions)
 
     def working(self, columns: Columns) -> Working:
         pieces = self.cleaning.pieces(columns[0].text(0))
         terms = [piece.term for piece in pieces if piece.term]
-        uses = Counter(term for term in terms if term in self.vectors.place_of)
+        uses = Counter(term for term in terms if term in self.vectors.index_of)
         if not uses:
             return Working(marks=marks_for(pieces, {}), reading="no known word")
         pulls = self._pulls(list(uses), self._points(columns[0])[0][0]) / uses.total()
@@ -172,7 +172,7 @@ class FittedEmbedding(Likelihood):
 
     def _stages(self, text: str) -> list[CleaningStage]:
         terms = [piece.term for piece in self.cleaning.pieces(text) if piece.term]
-        known = [term for term in terms if term in self.vectors.place_of]
+        known = [term for term in terms if term in self.vectors.index_of]
         point = self._points(Column.of_texts(self.name, [text]))[0][0]
         mean = SPACE.join(rounded(value, 3) for value in point.tolist()) if known else "No word has a vector."
         return [

@@ -44,18 +44,18 @@ class WordRanking:
             return self.ranking
         found, exact = (
             self.ranking[self.vocabulary.holding(wanted)[self.ranking]],
-            self.vocabulary.place_of(wanted.split()),
+            self.vocabulary.index_of(wanted.split()),
         )
         return found if exact < 0 else np.append(exact, found[found != exact])
 
 
 def marks_for(pieces: Sequence[Piece], parts: Mapping[tuple[int, int], Part]) -> tuple[TextSpan, ...]:
     """``parts`` are by runs of terms. Each is shared evenly between its places, and the words in each."""
-    places = Counter(map(id, parts.values()))
+    indices = Counter(map(id, parts.values()))
     shares: dict[int, np.ndarray] = {}
     for (start, end), part in parts.items():
         for at in range(start, end):
-            shares[at] = shares.get(at, 0) + part.log_likelihood / (places[id(part)] * (end - start))
+            shares[at] = shares.get(at, 0) + part.log_likelihood / (indices[id(part)] * (end - start))
     marks, at = [], 0
     for text, term in pieces:
         if not term:

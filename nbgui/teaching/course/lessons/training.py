@@ -58,7 +58,7 @@ def counting(context: StepContext) -> Scene:
     if not seen:
         finding = "Press the arrow to read a row."
     elif seen < len(problem):
-        name, number = model.classes[problem.training.labels[seen - 1]], problem.places(last)[0] + 1
+        name, number = model.classes[problem.training.labels[seen - 1]], problem.table_rows(last)[0] + 1
         finding = f"Row {number} has {model.target} = {name}, so it adds 1 to the marked counts."
     return Scene(
         "Training reads each row once. The row adds 1 to its class, and 1 to each of its values within that class. "

@@ -55,15 +55,15 @@ class ColumnsPanel(QWidget):
         grid = Grid(_HEADERS, len(summaries), partial(_cell, state, summaries))
         self.view.show_grid(grid.part(np.array(self._shown, dtype=int)))
 
-    def _pick(self, line: int, place: int) -> None:
+    def _pick(self, line: int, index: int) -> None:
         state = self._session.state
         assert state is not None and self._state is not None and self._state.table is not None
         name = self._state.table.names[self._shown[line]]
         if state.table is None or name not in state.table.names:
             return  # the list is about to follow an edit
-        if place == TARGET:
+        if index == TARGET:
             self._session.change("change of target", state.with_target(name))
-        elif place == KIND and name != state.target:
+        elif index == KIND and name != state.target:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             self.add_kind_actions(menu)
@@ -89,31 +89,31 @@ class ColumnsPanel(QWidget):
         menu.addAction("Guess again", partial(self._session.change_kinds, dict.fromkeys(names)))
 
 
-def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, place: int) -> Cell:
+def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, position: int) -> Cell:
     assert state.table is not None
     source, found = state.table.columns[index], summaries[index].profile
     is_target = source.name == state.target
     spec = state.settings.spec_for(source)
     left_out = spec.reads == "nothing" and not is_target
-    if place == TARGET:
+    if position == TARGET:
         tip = "The column to predict" if is_target else "Click to predict this column"
         return Cell("  ●" if is_target else "  ○", tone="accent" if is_target else "muted", tip=tip, link=True)
-    if place == NAME:
+    if position == NAME:
         return Cell(source.name, tone="strong" if is_target else "muted" if left_out else "")
-    if place == KIND:
+    if position == KIND:
         options = ", ".join(str(spec).partition(":")[2:])
         return (
             Cell("Target", tone="accent")
             if is_target
             else Cell(spec.label, tip=options or spec.summary, menu=True, link=True)
         )
-    if place == REASON:
+    if position == REASON:
         chosen = f"Your choice; the guess was {KINDS[found.kind].title}"
         reason = (
             "The classes to predict" if is_target else chosen if source.name in state.settings.columns else found.reason
         )
         return Cell(reason[:1].upper() + reason[1:], tone="muted")
-    if place == len(_HEADERS) - 1:
+    if position == len(_HEADERS) - 1:
         return Cell(stacks=summaries[index].stacks, tip="How the values are spread, coloured by class")
-    count = found.missing if _HEADERS[place] == "Missing" else found.distinct
+    count = found.missing if _HEADERS[position] == "Missing" else found.distinct
     return Cell(f"{count:,}", count, "" if count else "muted")

@@ -34,8 +34,8 @@ class RowsEditor(QWidget):
         self.search, self._hint = search_box("Find in the rows", self._find), ElidedLabel(role="small")
         self.search.setMaximumWidth(self.search.sizeHint().width())
         self.view = GridView(session, "Rows")
-        self.view.cells.editable = lambda line, place: True
-        self.view.cells.edited.connect(lambda line, place, text: self._write(line, place, [[text]]))
+        self.view.cells.editable = lambda line, index: True
+        self.view.cells.edited.connect(lambda line, index, text: self._write(line, index, [[text]]))
         self.view.picked_by_key.connect(self.view.edit_cell)
         self.view.typing_ended.connect(self._find)
         self.view.menu_opening.connect(self._add_actions)
@@ -77,11 +77,11 @@ class RowsEditor(QWidget):
         self._hint.setText(advice if found is None else f"{counted(len(found), 'row')} found")
         self.view.show_grid(grid if found is not None else _with_blank_line(grid), spare=int(found is None))
 
-    def _place(self, line: int) -> int:
+    def _table_row(self, line: int) -> int:
         return line if self._found is None else int(self._found[line])
 
     def _selected_rows(self) -> list[int]:
-        return [place for place in map(self._place, self.view.selected_rows()) if place < len(self._table)]
+        return [index for index in map(self._table_row, self.view.selected_rows()) if index < len(self._table)]
 
     def _edit(self, title: str, change: Callable[[Table], Table]) -> None:
         state = self._session.state
@@ -92,9 +92,9 @@ class RowsEditor(QWidget):
         except NbguiError as error:
             self._session.complained.emit(str(error))
 
-    def _write(self, line: int, place: int, block: list[list[str]]) -> None:
-        first = self._place(line)
-        self._edit("edit", lambda table: editing.with_cells(table, first, place, block))
+    def _write(self, line: int, index: int, block: list[list[str]]) -> None:
+        first = self._table_row(line)
+        self._edit("edit", lambda table: editing.with_cells(table, first, index, block))
 
     def paste(self) -> None:
         text, current = QGuiApplication.clipboard().text(), self.view.currentIndex()
@@ -110,9 +110,9 @@ class RowsEditor(QWidget):
 
     def clear_cells(self) -> None:
         table, changed = self._table, {}
-        for place, lines in self.view.selected_cells().items():
+        for index, lines in self.view.selected_cells().items():
             rows = lines if self._found is None else self._found[lines]
-            changed[table.names[place]] = editing.blanked(table.columns[place], rows[rows < len(table)])
+            changed[table.names[index]] = editing.blanked(table.columns[index], rows[rows < len(table)])
         if changed:
             self._edit("clearing of cells", lambda table: editing.replacing_columns(table, changed))
 
@@ -130,12 +130,12 @@ class RowsEditor(QWidget):
             self._edit("removal of rows", lambda table: editing.without_rows(table, rows))
 
     def remove_columns(self) -> None:
-        names = [self._table.names[place] for place in self.view.selected_columns()]
+        names = [self._table.names[index] for index in self.view.selected_columns()]
         self._edit("removal of columns", lambda table: editing.without_columns(table, names))
 
-    def _ask_name(self, place: int) -> None:
+    def _ask_name(self, index: int) -> None:
         self.view.sort_by(None)  # the first of the two clicks sorted
-        old = self._table.names[place]
+        old = self._table.names[index]
         dialog = QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Rename the column")
@@ -154,26 +154,26 @@ class RowsEditor(QWidget):
             session.complained.emit(str(error))
 
     def _add_actions(self, menu: QMenu) -> None:
-        rows, places = self._selected_rows(), self.view.selected_columns()
+        rows, indices = self._selected_rows(), self.view.selected_columns()
         if rows:
             menu.addAction("E&xplain this row", partial(self._explain, rows[0]))
             menu.addSeparator()
             insert = partial(self._edit, "new row", lambda table: editing.with_blank_rows(table, rows[0], 1))
             menu.addAction("&Insert a row above", insert)
             menu.addAction(f"&Remove {counted(len(rows), 'row')}", self.remove_rows)
-        if places:
-            name = shortened(self._table.names[places[0]], 24).replace("&", "&&")
+        if indices:
+            name = shortened(self._table.names[indices[0]], 24).replace("&", "&&")
             menu.addSeparator()
-            menu.addAction("Insert a column to the &left", partial(self.add_column, places[0]))
-            menu.addAction(f"Re&name {name}…", partial(self._ask_name, places[0]))
+            menu.addAction("Insert a column to the &left", partial(self.add_column, indices[0]))
+            menu.addAction(f"Re&name {name}…", partial(self._ask_name, indices[0]))
             menu.addAction(
-                f"Re&move {name if len(places) == 1 else counted(len(places), 'column')}", self.remove_columns
+                f"Re&move {name if len(indices) == 1 else counted(len(indices), 'column')}", self.remove_columns
             )
             menu.addSeparator()
             menu.addAction("&Paste", self.paste)
 
-    def _explain(self, place: int) -> None:
-        self._session.ask(self._table.row(place), place)
+    def _explain(self, index: int) -> None:
+        self._session.ask(self._table.row(index), index)
         self._session.page_wanted.emit("predict")
 
 
@@ -181,7 +181,7 @@ def _with_blank_line(grid: Grid) -> Grid:
     keys, last = grid.sort_keys, grid.length
     assert keys is not None
 
-    def cell(line: int, place: int) -> Cell:
-        return grid.cell(line, place) if line < last else Cell(tip="Type here to add a row")
+    def cell(line: int, index: int) -> Cell:
+        return grid.cell(line, index) if line < last else Cell(tip="Type here to add a row")
 
-    return Grid(grid.headers, last + 1, cell, {}, lambda place: np.append(keys(place), np.nan), lambda line: line + 1)
+    return Grid(grid.headers, last + 1, cell, {}, lambda index: np.append(keys(index), np.nan), lambda line: line + 1)

@@ -35,7 +35,7 @@ class SettingsPanel(QWidget):
         self.prior_rule.chosen.connect(self._choose_priors)
         self.priors = GridView(session, "Priors", sortable=False, stretch=0)
         self.priors.cells.edited.connect(self._type_prior)
-        self.priors.cells.editable = lambda _, place: place == 1 and self.prior_rule.key == "own"
+        self.priors.cells.editable = lambda _, index: index == 1 and self.prior_rule.key == "own"
         self.priors.picked.connect(lambda line, _: self.priors.edit_cell(line, 1))
         self.tune = Choice("Weights", {False: "All equal: plain Naive Bayes", True: "Tuned, with the best kinds"})
         self.tune.chosen.connect(lambda tune: session.change_settings("change of tuning", tune=tune))

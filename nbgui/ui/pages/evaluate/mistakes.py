@@ -73,16 +73,16 @@ class Mistakes(QWidget):
             return
         run, scores = self._shown
         held_out, table = scores.held_out, run.plan.test or run.state.table
-        fold, place = int(held_out.tested_in[self._rows[line]]), int(held_out.places[self._rows[line]])
+        fold, index = int(held_out.tested_in[self._rows[line]]), int(held_out.table_rows[self._rows[line]])
         assert table is not None
 
         def work(progress: Progress) -> tuple[Trained, Explanation]:
             model, problem = held_out.fold_model(fold, progress)
-            return Trained(run.state, model, problem), explain_row(model, table, place).worked_out()
+            return Trained(run.state, model, problem), explain_row(model, table, index).worked_out()
 
         def show(found: tuple[Trained, Explanation]) -> None:
             self.panel.show_explanation(*found, [*map(Message, found[1].verdict_notes())])
             learned = counted(int(found[0].model.class_counts.sum()), "other row")
-            self.source.setText(f"Row {place + 1:,} was scored by model {fold + 1}, learned from {learned}.")
+            self.source.setText(f"Row {index + 1:,} was scored by model {fold + 1}, learned from {learned}.")
 
         self._session.jobs.start(self, "explain", work, show, title="Training the fold's model")

@@ -34,10 +34,10 @@ class Summary(QWidget):
         self._notebook = notebook_of(session)
         self.tiles = [Tile() for _ in range(4)]
         self.confusion = Matrix(session)
-        self.confusion.picked.connect(lambda line, place: self.cell_picked.emit((line, place - 1)) if place else None)
+        self.confusion.picked.connect(lambda line, index: self.cell_picked.emit((line, index - 1)) if index else None)
         self.classes = GridView(session, "Scores by class", stretch=0)
         self.runs = GridView(session, "Runs", sortable=False, whole_rows=True, stretch=0)
-        self.runs.picked.connect(lambda line, place: self.run_picked.emit(self._notebook.runs[-1 - line], place == 4))
+        self.runs.picked.connect(lambda line, index: self.run_picked.emit(self._notebook.runs[-1 - line], index == 4))
         # The matrix of many classes needs the whole width, so the two tables then take turns.
         self._crowded = self._by_class = False
         self._turns = [

@@ -31,7 +31,7 @@ class ThresholdBar(QWidget):
         """For another run, which starts at the usual 50%."""
         if classes != self._classes:
             self._classes = classes
-            self.label.offer({place: shortened(name, 20) for place, name in enumerate(classes[:2])}, 1)
+            self.label.offer({index: shortened(name, 20) for index, name in enumerate(classes[:2])}, 1)
         with QSignalBlocker(self.slider):
             self.slider.setValue(50)
         self._share.setText("50%")

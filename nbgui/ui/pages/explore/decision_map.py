@@ -101,7 +101,7 @@ class MapView(View):
         if before is None:
             separation, numeric = scene.trained.separation, [sweep for sweep in scene.sweeps if sweep.curves]
             worth = scene.trained.model.weights * (1 if separation is None else separation)
-            ranked = sorted(numeric, key=lambda sweep: -worth[sweep.place])
+            ranked = sorted(numeric, key=lambda sweep: -worth[sweep.term_index])
             self._dials, self._drawn = {sweep.column: sweep for sweep in ranked}, None
             chosen = [name for name in self.session.view.get("map columns", ()) if name in self._dials]
             self._pair = [*dict.fromkeys([*chosen, *self._dials])][:2]
@@ -132,7 +132,7 @@ class MapView(View):
         held = [f"{shortened(term.column)} = {shortened(term.value, 24)}" for term in others if term.used]
         empty = f"{counted(len(others) - len(held), 'other column is', 'other columns are')} empty and left out."
         told = [f"Held at the query: {listed(held, 5)}."] * bool(held) + [empty] * (len(held) < len(others))
-        told += [f"{shortened(d.column)} has no value yet." for d in (across, up) if not terms[d.place].used]
+        told += [f"{shortened(d.column)} has no value yet." for d in (across, up) if not terms[d.term_index].used]
         self.held.setText(" ".join(told) or "The model has no other columns.")
         self._release.setVisible(bool(held))
         if (wanted := (across, up, [term.value for term in others])) != self._drawn:

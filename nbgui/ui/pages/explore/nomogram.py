@@ -49,7 +49,7 @@ class NomogramView(View):
             return
         if before is None:
             for choice in (self.label, self.rival):
-                choice.offer({place: shortened(name, 30) for place, name in enumerate(model.classes)})
+                choice.offer({index: shortened(name, 30) for index, name in enumerate(model.classes)})
         chosen = self.session.view.get("nomogram classes", ())
         if chosen and set(chosen) <= set(model.classes):
             self._pair = model.classes.index(chosen[0]), model.classes.index(chosen[1])
@@ -62,7 +62,7 @@ class NomogramView(View):
         assert self.scene is not None
         other = self._pair[side] if chosen == self._pair[1 - side] else self._pair[1 - side]
         self._pair = (other, chosen) if side else (chosen, other)
-        self.session.view["nomogram classes"] = [self.scene.trained.model.classes[place] for place in self._pair]
+        self.session.view["nomogram classes"] = [self.scene.trained.model.classes[index] for index in self._pair]
         self._lay_out()
 
     def _lay_out(self) -> None:

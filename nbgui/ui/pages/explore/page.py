@@ -62,8 +62,8 @@ class ExplorePage(TrainedPage):
 
     def _ask_any_row(self) -> None:
         if self.trained and (table := self.trained.state.table):
-            place = random.randrange(len(table))
-            self.session.ask(table.row(place), place)
+            index = random.randrange(len(table))
+            self.session.ask(table.row(index), index)
 
     def _is_current(self) -> bool:
         return self.scene is not None and self.scene.trained is self.trained and self.scene.query is self.session.query

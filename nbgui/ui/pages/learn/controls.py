@@ -43,11 +43,11 @@ class StepSlider(QWidget):
         self._shown.setText(self._options[value])
 
     def move_near(self, value: float) -> None:
-        self.slider.setValue(min(range(len(self._values)), key=lambda place: abs(self._values[place] - value)))
+        self.slider.setValue(min(range(len(self._values)), key=lambda index: abs(self._values[index] - value)))
 
-    def _slide(self, place: int) -> None:
-        self._shown.setText(self._options[self._values[place]])
-        self.chosen.emit(self._values[place])
+    def _slide(self, index: int) -> None:
+        self._shown.setText(self._options[self._values[index]])
+        self.chosen.emit(self._values[index])
 
     def _advance(self) -> None:
         self.slider.setValue(self.slider.value() + 1)

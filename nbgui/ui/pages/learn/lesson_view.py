@@ -85,9 +85,9 @@ class LessonView(QWidget):
         session.state_changed.connect(self._follow_table)
 
     def showEvent(self, event: object) -> None:
-        place = self._place
-        if place.own_table and place.cut_from is not self._session.state:
-            place.lesson_data, place.earlier, place.cut_from = None, [], self._session.state
+        index = self._place
+        if index.own_table and index.cut_from is not self._session.state:
+            index.lesson_data, index.earlier, index.cut_from = None, [], self._session.state
         self._go(self.steps.key)
 
     def _follow_table(self) -> None:
@@ -95,9 +95,9 @@ class LessonView(QWidget):
             self.showEvent(None)
 
     def _choose_source(self, own: bool) -> None:
-        place = self._place
-        place.own_table, place.lesson_data, place.values, place.earlier = own, None, {}, []
-        place.cut_from = self._session.state if own else None
+        index = self._place
+        index.own_table, index.lesson_data, index.values, index.earlier = own, None, {}, []
+        index.cut_from = self._session.state if own else None
         self.stage.clear_drawings()
         self._go(self.steps.key)
 
@@ -130,11 +130,11 @@ class LessonView(QWidget):
         if self.scene is not None and self.scene.drag:
             self.controls.widgets[self.scene.drag].move_near(x)
 
-    def _edit(self, line: int, place: int, text: str) -> None:
+    def _edit(self, line: int, index: int, text: str) -> None:
         lesson_data = self._place.lesson_data
         if lesson_data is not None and lesson_data.state.table is not None:
             self._place.earlier.append(lesson_data)
-            self._place.lesson_data = lesson_data.with_table(with_cells(lesson_data.state.table, line, place, [[text]]))
+            self._place.lesson_data = lesson_data.with_table(with_cells(lesson_data.state.table, line, index, [[text]]))
             self._run()
 
     def _take_back(self) -> None:
@@ -142,8 +142,8 @@ class LessonView(QWidget):
         self._go(self.steps.key)
 
     def _run(self) -> None:
-        session, lesson, place = self._session, self.lesson, self._place
-        self.source.select(place.own_table)
+        session, lesson, index = self._session, self.lesson, self._place
+        self.source.select(index.own_table)
         self._busy, self._outdated = self.steps.key != QUESTIONS, False
         if self.steps.key == QUESTIONS:
             session.jobs.drop(self, "scene")
@@ -153,7 +153,7 @@ class LessonView(QWidget):
             self._open.setEnabled(self.scene is not None)
             self._shown.setCurrentWidget(self.quiz)
             return
-        step, known, own, values = lesson.steps[self.steps.key], place.lesson_data, place.own_table, dict(place.values)
+        step, known, own, values = lesson.steps[self.steps.key], index.lesson_data, index.own_table, dict(index.values)
         state, query = session.state, session.query
 
         def work(progress: Progress) -> Worked:

@@ -51,11 +51,11 @@ class LearnPage(Page):
         roomy = self.window().width() >= theme.px(_ROOMY)
         self._side.setFixedWidth(theme.px(212 if roomy else 76))
         self._tally.setVisible(roomy)
-        for place, title in enumerate(self._titles):
-            item = self.entries.item(place)
-            item.setText(title if roomy else title.partition(".")[0] if place < len(LESSONS) else "")
+        for index, title in enumerate(self._titles):
+            item = self.entries.item(index)
+            item.setText(title if roomy else title.partition(".")[0] if index < len(LESSONS) else "")
             item.setData(Qt.ItemDataRole.AccessibleTextRole, title)
-            if place >= len(LESSONS):
+            if index >= len(LESSONS):
                 item.setToolTip(title)
 
     @property
@@ -65,8 +65,8 @@ class LearnPage(Page):
     def show_entry(self, key: str) -> None:
         self.entries.setCurrentRow(_ENTRIES.index(key) if key in _ENTRIES else 0)
 
-    def _show_view(self, place: int) -> None:
-        key = _ENTRIES[place]
+    def _show_view(self, index: int) -> None:
+        key = _ENTRIES[index]
         if key not in self._views:
             self._views[key] = self._make(key)
             self._shown.addWidget(self._views[key])
@@ -84,11 +84,11 @@ class LearnPage(Page):
     def _mark(self, keys: list[str]) -> None:
         passed = [key for key in LESSONS if key in keys]
         self.session.preferences.put(_PASSED, passed)
-        for place, key in enumerate(LESSONS):
-            item = self.entries.item(place)
+        for index, key in enumerate(LESSONS):
+            item = self.entries.item(index)
             item.setIcon(icon("check-circle-fill", theme.palette.good) if key in passed else icon("circle"))
             item.setToolTip(
-                f"{self._titles[place]}: {'done' if key in passed else 'answer its questions to finish it'}"
+                f"{self._titles[index]}: {'done' if key in passed else 'answer its questions to finish it'}"
             )
         self.progress.setText(f"{len(passed)} of {len(LESSONS)} done")
         self._forget.setVisible(bool(passed))

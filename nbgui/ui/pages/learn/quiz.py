@@ -22,9 +22,9 @@ class Quiz(QWidget):
         for number, question in enumerate(questions):
             reply = label(" ", wrap=True)
             layout.addWidget(label(question.text, "heading", wrap=True))
-            for place, answer in enumerate(question.answers):
+            for index, answer in enumerate(question.answers):
                 choice = button(answer, lambda: None, "circle")
-                choice.clicked.connect(partial(self._mark, number, question, place, choice, reply))
+                choice.clicked.connect(partial(self._mark, number, question, index, choice, reply))
                 layout.addLayout(row(choice, STRETCH))
             layout.addWidget(reply)
             layout.addSpacing(theme.px(14))
@@ -32,11 +32,11 @@ class Quiz(QWidget):
         self.setLayout(layout)
 
     def _mark(
-        self, number: int, question: QuizQuestion, place: int, choice: QPushButton, reply: QLabel, *_: bool
+        self, number: int, question: QuizQuestion, index: int, choice: QPushButton, reply: QLabel, *_: bool
     ) -> None:
-        right, colours = place == question.right, theme.palette
+        right, colours = index == question.right, theme.palette
         choice.setIcon(icon("check-circle-fill", colours.good) if right else icon("x-circle", colours.warning))
-        reply.setText(f"{'Right.' if right else 'Not quite.'} {list(question.answers.values())[place]}")
+        reply.setText(f"{'Right.' if right else 'Not quite.'} {list(question.answers.values())[index]}")
         set_style(reply, "role", "good" if right else "warning")
         if right:
             self._open.discard(number)

@@ -9,7 +9,7 @@ class Stack(QStackedWidget):
         self.currentChanged.connect(self._fit)
 
     def _fit(self, current: int) -> None:
-        for place in range(self.count()):
-            policy = QSizePolicy.Policy.Preferred if place == current else QSizePolicy.Policy.Ignored
-            if (view := self.widget(place)) is not None:
+        for index in range(self.count()):
+            policy = QSizePolicy.Policy.Preferred if index == current else QSizePolicy.Policy.Ignored
+            if (view := self.widget(index)) is not None:
                 view.setSizePolicy(policy, policy)

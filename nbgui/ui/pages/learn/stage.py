@@ -75,12 +75,12 @@ class SceneView(QWidget):
         self.plot.crosshair = bool(scene.drag)
         self.plot.show_figure(scene.drawing)
         beside = scene.drawing is not None or scene.shaded is not None
-        for place, view in enumerate(self.exhibits):
-            view.setVisible(place < len(scene.tables))
-        for place, exhibit in enumerate(scene.tables):
-            self.exhibits[place].show_exhibit(exhibit)
-            view = self.exhibits[place]
-            self._tables.setStretch(place, exhibit.grid.length + 2 if beside else view.natural_width())
+        for index, view in enumerate(self.exhibits):
+            view.setVisible(index < len(scene.tables))
+        for index, exhibit in enumerate(scene.tables):
+            self.exhibits[index].show_exhibit(exhibit)
+            view = self.exhibits[index]
+            self._tables.setStretch(index, exhibit.grid.length + 2 if beside else view.natural_width())
         self._tables.setDirection(self._tables.Direction.TopToBottom if beside else self._tables.Direction.LeftToRight)
         self._tables.setSpacing(px(4 if beside else 24))
         widths = [view.natural_width() for view in self.exhibits[: len(scene.tables)]]

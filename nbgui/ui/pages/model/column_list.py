@@ -22,7 +22,7 @@ class ColumnList(QWidget):
         super().__init__()
         self._session = session
         self._trained: Trained | None = None
-        self._places: list[int] = []
+        self._indices: list[int] = []
         self._filling = False
         self.search = search_box("Find a column", self._fill)
         self.view = GridView(session, "Ranked columns", sortable=False, whole_rows=True, stretch=0)
@@ -45,32 +45,32 @@ class ColumnList(QWidget):
         likelihoods = model.likelihoods
         ranked = list(range(len(likelihoods))) if lifts is None else np.argsort(-lifts, kind="stable").tolist()
         remembered = self._session.view.get("column")
-        current = next((place for place in ranked if remembered in likelihoods[place].columns), None)
+        current = next((index for index in ranked if remembered in likelihoods[index].columns), None)
         if current is None:
             current = ranked[0] if ranked and remembered != PRIORS else PRIORS
         wanted = self.search.text().strip().casefold()
-        self._places = places = [PRIORS, *(place for place in ranked if wanted in likelihoods[place].name.casefold())]
+        self._indices = indices = [PRIORS, *(index for index in ranked if wanted in likelihoods[index].name.casefold())]
 
         def cell(line: int, part: int) -> Cell:
             if not line:
                 return Cell() if part else Cell("Classes (prior)", tone="strong")
             if not part:
-                return Cell(likelihoods[places[line]].name)
+                return Cell(likelihoods[indices[line]].name)
             if part == 2:
-                weight = float(model.weights[places[line]])
+                weight = float(model.weights[indices[line]])
                 return Cell(f"{weight:g}", weight, tip="Tuning multiplies the column's log likelihood by this.")
             if lifts is None:
                 return Cell()
-            lift = float(lifts[places[line]])
+            lift = float(lifts[indices[line]])
             return Cell(f"{lift:.0%}", lift, tip=_MEANING, bar=Bar(0, lift))
 
         self._filling = True
-        self.view.show_grid(Grid(["Column", "Separates", "Weight"][: 2 + model.tuned], len(places), cell))
-        if current in places:
-            self.view.go_to(places.index(current))
+        self.view.show_grid(Grid(["Column", "Separates", "Weight"][: 2 + model.tuned], len(indices), cell))
+        if current in indices:
+            self.view.go_to(indices.index(current))
         self._filling = False
         return current
 
     def _choose(self, line: int, _: int) -> None:
         if not self._filling:
-            self.chosen.emit(self._places[line])
+            self.chosen.emit(self._indices[line])

@@ -64,6 +64,6 @@ class CompareFits(QWidget):
         self.notices.say([*map(Message, comparison.refusals)])
         self.plot.show_figure(later("fits.fits_figure", comparison.fits, trained.model.classes))
 
-    def _adopt(self, line: int, place: int) -> None:
-        if self.comparison is not None and place == 2:
+    def _adopt(self, line: int, index: int) -> None:
+        if self.comparison is not None and index == 2:
             self._session.change_kinds({self._name: self.comparison.fits[line].spec})

@@ -28,9 +28,9 @@ class ModelPage(TrainedPage):
         self._side.setFixedWidth(theme.side(286 if trained.model.tuned else 250))
         self._show_part(self.columns.show_trained(trained))
 
-    def _show_part(self, place: int) -> None:
+    def _show_part(self, index: int) -> None:
         assert self.trained is not None
-        likelihood = None if place == PRIORS else self.trained.model.likelihoods[place]
+        likelihood = None if index == PRIORS else self.trained.model.likelihoods[index]
         self.session.view["column"] = likelihood.columns[0] if likelihood else PRIORS
         self.detail.show_part(self.trained, likelihood)
         self._trace(None, None)

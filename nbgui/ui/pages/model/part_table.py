@@ -59,7 +59,7 @@ class PartTable(QWidget):
         elif (words := description.words) is not None:  # there may be millions
             self._session.jobs.start(self, "search", lambda _: words.search(wanted), self._list)
         else:
-            found = (place for place, level in enumerate(counts.levels) if wanted.casefold() in level.casefold())
+            found = (index for index, level in enumerate(counts.levels) if wanted.casefold() in level.casefold())
             self._list(np.fromiter(found, np.intp) if wanted else None)
 
     def _list(self, levels: np.ndarray | None) -> None:
@@ -77,11 +77,11 @@ class PartTable(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(max(self.view.natural_width(), side(290)), 0)
 
-    def _trace(self, line: int, place: int) -> None:
+    def _trace(self, line: int, index: int) -> None:
         counts = self._description.counts if self._description else None
         if counts is None:
             self.traced.emit(line, None)
         else:
-            line, label = (place - 1, line) if self._turned else (line, place - 1)
+            line, label = (index - 1, line) if self._turned else (line, index - 1)
             level = line if self._lines is None or line < 0 else int(self._lines[line])
             self.traced.emit(label if label >= 0 else None, level if 0 <= level < len(counts.levels) else None)

@@ -15,7 +15,7 @@ class SavedQueries(QWidget):
         super().__init__()
         self._session = session
         self.choice = Choice("Saved queries", width=8)
-        self.choice.chosen.connect(lambda place: session.ask(self._saved()[place].values))
+        self.choice.chosen.connect(lambda index: session.ask(self._saved()[index].values))
         self._keep = button("", self._add, "bookmark-simple", tip="Save this query with the project")
         self._drop = button("", self._remove, "trash", tip="Remove this saved query")
         self.setLayout(row((self.choice, 1), self._keep, self._drop))
@@ -33,7 +33,7 @@ class SavedQueries(QWidget):
 
     def _follow(self) -> None:
         saved, given = self._saved(), self._given()
-        current = next((place for place, query in enumerate(saved) if query.values == given), None)
+        current = next((index for index, query in enumerate(saved) if query.values == given), None)
         self.choice.setPlaceholderText(f"Saved queries ({len(saved)})")
         self.choice.offer(dict(enumerate(query.name for query in saved)))
         self.choice.select(current)
@@ -47,7 +47,7 @@ class SavedQueries(QWidget):
         self._store("saving of a query", (*self._saved(), SavedQuery(shortened(", ".join(given.values()), 60), given)))
 
     def _remove(self) -> None:
-        self._store("removal of a query", tuple(q for place, q in enumerate(self._saved()) if place != self.choice.key))
+        self._store("removal of a query", tuple(q for index, q in enumerate(self._saved()) if index != self.choice.key))
 
     def _store(self, title: str, queries: tuple[SavedQuery, ...]) -> None:
         assert self._session.state is not None

@@ -23,8 +23,8 @@ class StartPage(Page):
         self.tiles = {example.key: self._tile(example) for example in examples()}
         gallery = QGridLayout()
         gallery.setSpacing(px(10))
-        for place, tile in enumerate(self.tiles.values()):
-            gallery.addWidget(tile, *divmod(place, 3 if theme.zoom <= _ROOMY_ZOOM else 2))
+        for index, tile in enumerate(self.tiles.values()):
+            gallery.addWidget(tile, *divmod(index, 3 if theme.zoom <= _ROOMY_ZOOM else 2))
         own = card(
             label("Your own table", "heading"),
             label(
