@@ -7,6 +7,7 @@ import time
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -45,6 +46,14 @@ def test_the_scores_are_those_of_pipelines_on_the_same_folds(problem):
     assert comparison.entries["logistic"].log_loss == pytest.approx(log_loss(Y, shares))
     assert "is ahead of Naive Bayes" in comparison_verdict(comparison)
     assert "more than noise" in comparison_verdict(comparison)
+
+
+def test_the_chance_of_the_gap_allows_for_picking_the_best_of_four(problem):
+    comparison = compare(evaluate(problem, ValidationPlan("holdout")))
+    own = comparison.entries["naive-bayes"].right
+    best = max((comparison.entries[key].right for key in learners.TITLES), key=np.sum)
+    won, lost = int((own & ~best).sum()), int((best & ~own).sum())
+    assert comparison.chance == pytest.approx(4 * binomtest(won, won + lost).pvalue)
 
 
 def test_a_slow_model_is_sampled_or_skipped_with_a_note(problem, monkeypatch):

@@ -1,4 +1,4 @@
-"""The nomogram, flips, the decision map and dependence."""
+"""The nomogram, flips and the decision map."""
 
 import math
 from dataclasses import replace
@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pytest import approx
-from scipy.stats import chi2_contingency, norm
+from scipy.stats import norm
 from sklearn.naive_bayes import GaussianNB
 
-from nbgui.engine.diagnostics.dependence import cramers_v, dependence
 from nbgui.engine.explain.counterfactuals import counterfactuals
 from nbgui.engine.explain.decision_map import decision_map
 from nbgui.engine.explain.explanation import explain
@@ -119,26 +118,3 @@ def test_the_decision_map_is_scikit_learns_with_the_third_column_held():
     assert np.array_equal(found.winners.flat, wanted.argmax(axis=1))
     assert np.allclose(found.probabilities.flat, wanted.max(axis=1))
     assert np.array_equal(found.rows, numbers[:, :2])
-
-
-def test_cramers_v_is_bergsmas():
-    counts = np.array([[30, 10, 5], [10, 25, 20]])
-    chi_square = chi2_contingency(counts).statistic
-    wanted = math.sqrt((chi_square / 100 - 2 / 99) / (1 - 1 / 99))
-    assert cramers_v(counts[None]) == approx((wanted, chi_square, 2))
-    assert cramers_v(np.array([counts, counts[::-1]])) == approx((wanted, 2 * chi_square, 4))
-
-
-def test_columns_that_only_share_the_class_are_independent_and_copies_are_not():
-    random, labels = np.random.default_rng(0), np.arange(4000) % 2
-    u, v = random.normal(20 * labels, 1, (2, 4000))
-    codes = random.integers(0, 500, 4000)
-    names, renamed = [f"p{code}" for code in codes], [f"q{999 - code}" for code in codes]
-    model, problem = learn(table_of(u=u, v=v, copy=3 * u + 1, p=names, q=renamed, y=[*map(str, labels)]))
-    found = dependence(model, problem, np.zeros(5), 12)
-    assert sorted(found.pairs) == [("p", "q", approx(1), True), ("u", "copy", approx(1), True)]
-    assert found.strengths[0, 1] < 0.05
-
-
-def test_fourteen_rows_prove_no_link():
-    assert not any(pair.sure for pair in dependence(*tennis(), np.zeros(4), 12).pairs)

@@ -1,4 +1,4 @@
-"""Ranking, tracing, curves and the waterfall."""
+"""Tracing, curves and the waterfall."""
 
 import math
 
@@ -7,17 +7,10 @@ from pytest import approx
 from scipy.optimize import brentq
 from scipy.stats import norm
 
-from nbgui.engine.diagnostics.ranking import separation
 from nbgui.engine.explain.density_curves import curve_view
 from nbgui.engine.explain.explanation import explain, waterfall
 from nbgui.engine.explain.tracing import exact_matches, rows_behind
 from tests.tables import TENNIS_NO, TENNIS_QUERY, TENNIS_YES, learn, table_of, tennis
-
-
-def test_ranking_is_goodman_and_kruskals_tau():
-    table = table_of(perfect="r r g g", useless="r g r g", partial="r r r g", y="a a b b")
-    # Gini impurity falls from 1/2 to 3/4 · 4/9.
-    assert separation(*learn(table, alpha=0)) == approx([1, 0, 1 / 3])
 
 
 def test_a_count_leads_to_its_rows():

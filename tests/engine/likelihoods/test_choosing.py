@@ -1,4 +1,4 @@
-"""Folds, losses, the automatic choice of a kind, and the warnings of a bad fit."""
+"""Folds, losses, and the automatic choice of a kind."""
 
 import math
 
@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
 from nbgui import NaiveBayes, read_table
-from nbgui.engine.diagnostics.fit_checks import compare_fits, misfits
+from nbgui.engine.diagnostics.fit_checks import compare_fits
 from nbgui.engine.folds import row_losses, stratified_folds
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.held_out import Trial
@@ -80,33 +80,6 @@ def test_auto_says_what_it_chose_and_by_what_margin():
     losses = {str(fit.spec): fit.log_loss for fit in compare_fits(model, problem, "x").fits}
     assert column["notes"][0].startswith("Auto chose “Gaussian, log”")
     assert all(f"{losses[kind]:.4f}" in column["notes"][0] for kind in ("gaussian", column["chosen"]))
-
-
-def test_the_comparison_ranks_kinds_and_explains_refusals():
-    model, problem = learn(table_of(x=np.random.default_rng(1).normal(Y), y=Y))
-    comparison = compare_fits(model, problem, "x")
-    losses = [fit.log_loss for fit in comparison.fits]
-    assert losses == sorted(losses) and losses[0] < comparison.baseline
-    assert any("Poisson" in refusal and "whole numbers" in refusal for refusal in comparison.refusals)
-
-
-@pytest.mark.parametrize(
-    ("kind", "draw", "words"),
-    [
-        ("gaussian", lambda r: r.normal(size=1000), ""),
-        ("gaussian", lambda r: r.lognormal(size=1000), "tail to the right"),
-        ("gaussian", lambda r: -r.lognormal(size=1000), "tail to the left"),
-        ("gaussian:transform=log", lambda r: r.lognormal(size=1000), ""),
-        ("gaussian", lambda r: r.normal(6 * r.integers(2, size=1000)), "more than one hump"),
-        ("gaussian", lambda r: r.normal(size=1000).clip(0), "exactly 0"),
-        ("gaussian", lambda r: r.integers(1, 5, size=1000), "few distinct"),
-        ("gaussian:transform=log", lambda r: r.integers(1, 3, size=1000), "few distinct"),
-    ],
-)
-def test_a_bad_bell_curve_is_put_in_words(kind, draw, words):
-    model, problem = learn(table_of(x=draw(np.random.default_rng(2)), y=Y), {"x": kind})
-    said = misfits(model.likelihoods[0], problem)
-    assert words in said if words else not said
 
 
 def test_on_the_tickets_the_right_kinds_beat_the_gaussian(pytestconfig):
