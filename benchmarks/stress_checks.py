@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.engine.explain.explanation import explain
 from nbgui.engine.model import Model
-from nbgui.engine.storage import to_plain
 from nbgui.errors import NbguiError
+from nbgui.project.format.model import to_plain
 from nbgui.project.trained import train_state
 from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets.page import TrainedPage

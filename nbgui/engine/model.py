@@ -10,15 +10,12 @@ from nbgui.data.column import Column
 from nbgui.data.table import NameIndex, Table
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
-from nbgui.engine.storage import Stored
 from nbgui.engine.tuning.weights import capped
 from nbgui.wording import names
 
 
 @dataclass(frozen=True, eq=False)
-class Model(Stored):
-    tag = "model"
-
+class Model:
     target: str
     classes: tuple[str, ...]
     class_counts: np.ndarray

@@ -1,7 +1,7 @@
 """What the user chooses about a model."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Literal
@@ -25,6 +25,7 @@ class Settings:
     variance: Variance = "sample"
     priors: Priors = None
     tune: bool = False
+    guesses: Mapping[str, Spec] = field(default_factory=dict)  # those that a project was saved with, which stand
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
@@ -41,8 +42,11 @@ class Settings:
     def spec_for(self, column: Column) -> Spec:
         if column.name in self.columns:
             return self.columns[column.name]
-        guess = KINDS[guess_kind(column)]
+        guess = self.guess_for(column)
         return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess
+
+    def guess_for(self, column: Column) -> Spec:
+        return self.guesses.get(column.name) or KINDS[guess_kind(column)]
 
     def idle_notes(self) -> list[str]:
         """On options that were typed in vain. The window hides them instead."""
@@ -54,8 +58,17 @@ class Settings:
         ]
 
     def with_columns(self, specs: Mapping[str, Spec | None]) -> "Settings":
-        """None hands a column back to the guess."""
-        return replace(self, columns={name: spec for name, spec in {**self.columns, **specs}.items() if spec})
+        """None asks for a new guess."""
+        columns = {name: spec for name, spec in {**self.columns, **specs}.items() if spec}
+        return replace(self, columns=columns, guesses={n: spec for n, spec in self.guesses.items() if n not in specs})
+
+    def renamed(self, new_name: Callable[[str], str | None]) -> "Settings":
+        """For a table whose columns have other names, or are gone where that gives None."""
+
+        def moved(specs: Mapping[str, Spec]) -> dict[str, Spec]:
+            return {found: spec for name, spec in specs.items() if (found := new_name(name))}
+
+        return replace(self, columns=moved(self.columns), guesses=moved(self.guesses))
 
 
 def _require_amount(what: str, value: object) -> None:

@@ -41,7 +41,7 @@ class Run:
         table, before = self.state.table, earlier.state.settings
         assert table is not None
         before = replace(before, tune=self.state.settings.tune)  # tuning is named once, not for every column
-        names = dict.fromkeys([*before.columns, *self.state.settings.columns])
+        names = dict.fromkeys([*before.columns, *before.guesses, *self.state.settings.columns])
         kinds = (
             (n, before.spec_for(table[n]), self.state.settings.spec_for(table[n])) for n in names if n in table.names
         )

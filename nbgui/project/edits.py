@@ -28,8 +28,7 @@ def with_table(state: ProjectState, table: Table, source: Source | None = None) 
     if source is None:
         # The reader's notes name lines and cells that an edit outdates.
         source = replace(state.source, summary=state.source.summary.removesuffix(_EDITED) + _EDITED, notes=())
-    kept = {found: spec for name, spec in state.settings.columns.items() if (found := table.index.get(name))}
-    changed = replace(state, source=source, table=table, settings=replace(state.settings, columns=kept))
+    changed = replace(state, source=source, table=table, settings=state.settings.renamed(table.index.get))
     if target := state.target and table.index.get(state.target):
         return replace(changed, target=target)
     return changed.with_target(guess_target(table))
@@ -41,7 +40,7 @@ def with_renamed_column(state: ProjectState, old: str, new: str) -> ProjectState
     moved = replace(
         state,
         target=new if state.target == old else state.target,
-        settings=replace(state.settings, columns=rekeyed(state.settings.columns, old, new)),
+        settings=state.settings.renamed(lambda name: new if name == old else name),
         queries=tuple(SavedQuery(query.name, rekeyed(query.values, old, new)) for query in state.queries),
     )
     return with_table(moved, editing.renamed(state.table, old, new))

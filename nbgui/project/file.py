@@ -1,24 +1,24 @@
 """Saving and opening ``.nbgui`` projects."""
 
 import zipfile
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from nbgui.engine.model import Model
-from nbgui.engine.storage import from_plain, to_plain
 from nbgui.engine.training import train
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.files import replacing
 from nbgui.progress import SILENT, Progress
 from nbgui.project.format.archive import DOCUMENT, Packer, Unpacker
-from nbgui.project.format.document import expect, query_from_plain, state_from_plain, state_to_plain, texts
+from nbgui.project.format.migrations import VERSION, migrate
+from nbgui.project.format.model import from_plain, to_plain
 from nbgui.project.format.soundness import check_model
+from nbgui.project.format.state import expect, query_from_plain, state_from_plain, state_to_plain, texts
 from nbgui.project.state import ProjectState, Query
 from nbgui.wording import quoted
 
 SUFFIX = ".nbgui"
-FORMAT_VERSION = 1
 _FORMAT = "nbgui"
 
 
@@ -60,7 +60,7 @@ def is_project_file(path: Path) -> bool:
 
 
 def save_project(project: Project, path: Path, *, include_table: bool = True, progress: Progress = SILENT) -> None:
-    state = project.state
+    state, signature = project.state, project.signature
     if not include_table:
         # The path names the user's folders, and the notes quote cells.
         state = replace(state, table=None, source=replace(state.source, path=None, notes=()))
@@ -69,10 +69,10 @@ def save_project(project: Project, path: Path, *, include_table: bool = True, pr
     packer = Packer()
     document = {
         "format": _FORMAT,
-        "version": FORMAT_VERSION,
+        "version": VERSION,
         **state_to_plain(state, packer.put),
         "query": dict(project.query),
-        "signature": project.signature and asdict(project.signature),
+        "signature": signature and {"features": list(signature.features), "class_type": signature.class_type},
         "model": to_plain(project.model, packer.put),
     }
     with replacing(path) as file:
@@ -115,6 +115,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         unpacker = Unpacker(zip_, size, progress)
         document = unpacker.document()
         _check_format(document)
+        migrate(document)
         state = state_from_plain(document, unpacker.get)
         model = from_plain(document["model"], unpacker.get)
     if model is not None or state.table is None:
@@ -122,7 +123,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
     if state.table is not None and state.target is not None:
         state.table.index.require(state.target)
     signature = None
-    if saved := document.get("signature"):
+    if saved := document["signature"]:
         signature = Signature(texts(saved["features"]), saved["class_type"])
     return Project(state, model, query_from_plain(document["query"]), signature)
 
@@ -130,5 +131,5 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
 def _check_format(document: Any) -> None:
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
         raise _Foreign
-    if document["version"] > FORMAT_VERSION:
+    if document["version"] > VERSION:
         raise _Newer

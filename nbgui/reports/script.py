@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -42,8 +42,9 @@ def _training(state: ProjectState, table: Table, progress: Progress) -> list[str
     # A DataFrame does not carry all that a file told, so a guess may come out otherwise.
     pairs = list(zip(table.columns, table_from_frame(frame).columns, strict=True))
     kinds = {name: str(spec) for name, spec in settings.columns.items()}
+    fresh = replace(settings, guesses={})
     for column, again in pairs:
-        if column.name != target and (spec := settings.spec_for(column)) != settings.spec_for(again):
+        if column.name != target and (spec := settings.spec_for(column)) != fresh.spec_for(again):
             kinds[column.name] = str(spec)
     if changed := [column.name for column, again in pairs if not _reads_alike(column, again)]:
         lines += _comment(

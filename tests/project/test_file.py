@@ -17,6 +17,7 @@ from nbgui.errors import Cancelled, NbguiError
 from nbgui.progress import Progress
 from nbgui.project.file import Project, load_project, save_project
 from nbgui.project.format import archive
+from nbgui.project.format.migrations import VERSION
 from nbgui.project.state import ProjectState, SavedQuery, Source
 from tests.tables import table_of
 
@@ -51,7 +52,8 @@ def rewrite(path, change):
 
 def test_everything_comes_back(project, path):
     loaded = load_project(path)
-    assert replace(loaded.state, table=None) == replace(project.state, table=None)
+    guessed = replace(project.state.settings, guesses={"w": parse_spec("gaussian")})
+    assert replace(loaded.state, table=None) == replace(project.state, table=None, settings=guessed)
     assert loaded.query == project.query
     for got, saved in zip(loaded.state.table.columns, project.state.table.columns, strict=True):
         assert (got.name, got.declared) == (saved.name, saved.declared)
@@ -96,7 +98,7 @@ def test_a_cancelled_save_leaves_the_old_file_whole(project, path):
 
 
 def test_a_newer_file_is_refused(path):
-    rewrite(path, lambda document, _: document.update(version=2, model="anything"))
+    rewrite(path, lambda document, _: document.update(version=VERSION + 1, model="anything"))
     with pytest.raises(NbguiError, match="newer release"):
         load_project(path)
 

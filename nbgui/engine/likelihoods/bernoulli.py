@@ -52,8 +52,6 @@ class Bernoulli(NumericSpec):
 
 @dataclass(frozen=True, eq=False)
 class FittedThreshold(FittedBinned):
-    tag = "threshold"
-
     def levels(self) -> list[str]:
         threshold = rounded(float(self.edges[0]), 10)
         return [f"{threshold} or less", f"above {threshold}"]

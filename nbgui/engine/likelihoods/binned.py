@@ -58,21 +58,21 @@ class Binned(NumericSpec):
     def fit_sample(self, sample: Sample) -> "FittedBinned":
         edges = bin_edges(sample, self.method, self.bins)
         counts = count_by_class(np.searchsorted(edges, sample.values, "right"), len(edges) + 1, sample.training)
-        asked = None if self.method == "mdl" else self.bins
-        alpha, yes_no = sample.training.alpha, self.model == "bernoulli"
-        return FittedBinned((sample.name,), sample.span, sample.counts, edges, counts, alpha, self.label, yes_no, asked)
+        requested_bins = None if self.method == "mdl" else self.bins
+        alpha, is_bernoulli = sample.training.alpha, self.model == "bernoulli"
+        return FittedBinned(
+            (sample.name,), sample.span, sample.counts, edges, counts, alpha, self.label, is_bernoulli, requested_bins
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class FittedBinned(NumericLikelihood):
-    tag = "binned"
-
     edges: np.ndarray
     bin_counts: np.ndarray  # (bins, classes)
     alpha: float
     title: str
-    yes_no: bool = False
-    asked: int | None = None  # the number of bins, where the user sets it
+    is_bernoulli: bool = False
+    requested_bins: int | None = None  # the number of bins, where the user sets it
 
     def levels(self) -> list[str]:
         digits = next((d for d in range(6, 17) if len({rounded(e, d) for e in self.edges}) == len(self.edges)), 17)
@@ -90,7 +90,7 @@ class FittedBinned(NumericLikelihood):
 
     @cached_property
     def table(self) -> CountTable:
-        trials = self.counts if self.yes_no else None
+        trials = self.counts if self.is_bernoulli else None
         return replace(
             CountTable.of(self.levels(), self.bin_counts, self.alpha, heading="Bin", trials=trials), relation="is"
         )
@@ -99,7 +99,7 @@ class FittedBinned(NumericLikelihood):
     def _log_of_bin(self) -> np.ndarray:
         """(classes, bins). As yes/no features, every other bin's no counts too."""
         log = self.table.log_probabilities
-        if self.yes_no:
+        if self.is_bernoulli:
             others = ~np.eye(len(log), dtype=bool)
             log = log + np.array([self.table.log_complements[mask].sum(axis=0) for mask in others])
         return np.ascontiguousarray(log.T)
@@ -113,7 +113,7 @@ class FittedBinned(NumericLikelihood):
     def working(self, columns: Columns) -> Working:
         table, value = self.table, float(columns[0].numbers[0])
         found = int(self.bin_of(columns[0].numbers)[0])
-        if not self.yes_no:
+        if not self.is_bernoulli:
             return Working(table.fractions(found), found, position=value, reading=table.levels[found])
         parts = (
             Part(f"{level}: yes", table.log_probabilities[index], table.fractions(index), index)
@@ -131,12 +131,14 @@ class FittedBinned(NumericLikelihood):
         bins, caveats = len(self.edges) + 1, borrowed_caveats(self.table.borrowed)
         if bins == 1:
             caveats += (Caveat("no cut tells the classes apart, so the column adds nothing"),)
-        elif self.asked not in (None, bins):
-            caveats += (Caveat(f"repeated values give {bins} bins, not {self.asked}"),)
+        elif self.requested_bins not in (None, bins):
+            caveats += (Caveat(f"repeated values give {bins} bins, not {self.requested_bins}"),)
         return Description(
             self.title,
             self.table,
             curves=Curves(self.span, edges=tuple(self.edges.tolist())),
             caveats=caveats,
-            sliders=() if self.asked is None else (Slider("bins", 2, max(30, self.asked), self.asked, whole=True),),
+            sliders=()
+            if self.requested_bins is None
+            else (Slider("bins", 2, max(30, self.requested_bins), self.requested_bins, whole=True),),
         )

@@ -82,8 +82,6 @@ class LevelIndex:
 
 @dataclass(frozen=True, eq=False)
 class FittedCategorical(Likelihood):
-    tag = "categorical"
-
     levels: tuple[str, ...]
     counts: np.ndarray  # (levels, classes)
     alpha: float

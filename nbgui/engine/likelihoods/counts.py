@@ -40,8 +40,6 @@ class Counts(Spec):
 
 @dataclass(frozen=True, eq=False)
 class FittedCounts(Likelihood):
-    tag = "counts"
-
     sums: np.ndarray  # (columns, classes)
     alpha: float
     empty: np.ndarray  # (classes,): the class had no value in any of the columns

@@ -33,8 +33,6 @@ class Exponential(NumericSpec):
 
 @dataclass(frozen=True, eq=False)
 class FittedExponential(NumericLikelihood):
-    tag = "exponential"
-
     means: np.ndarray
     floored: np.ndarray
 

@@ -32,8 +32,6 @@ def _log_norm(shape: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class FittedGamma(NumericLikelihood):
-    tag = "gamma"
-
     moments: FittedGaussian  # with its floors and borrowed values
 
     @property

@@ -115,8 +115,6 @@ def _from_moments(
 
 @dataclass(frozen=True, eq=False)
 class FittedGaussian(NumericLikelihood):
-    tag = "gaussian"
-
     means: np.ndarray
     deviations: np.ndarray
     floored: np.ndarray
@@ -151,7 +149,7 @@ class FittedGaussian(NumericLikelihood):
                 Parameter("μ", "Mean", self.means),
                 Parameter("σ", f"Standard deviation, over {divisor}", self.deviations),
             ),
-            curves=Curves(self.span, landmarks=tuple(landmarks.flat), bell=True),
+            curves=Curves(self.span, landmarks=tuple(landmarks.flat), is_gaussian=True),
             caveats=(
                 *borrowed_caveats(self.counts == 0),
                 *caveats_for(self.counts == 1, "only one value, so σ is borrowed from the other classes"),

@@ -84,7 +84,6 @@ class Kde(NumericSpec):
 
 @dataclass(frozen=True, eq=False)
 class FittedKde(NumericLikelihood):
-    tag = "kde"
     discloses = "every training value"
 
     centres: np.ndarray  # every class's distinct values, one class after another

@@ -43,8 +43,6 @@ class NegativeBinomial(NumericSpec):
 
 @dataclass(frozen=True, eq=False)
 class FittedNegativeBinomial(NumericLikelihood):
-    tag = "negative-binomial"
-
     means: np.ndarray
     floored: np.ndarray
     sizes: np.ndarray  # infinite where the class is a Poisson

@@ -45,8 +45,6 @@ def mass_tex(x: str, rate: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class FittedPoisson(NumericLikelihood):
-    tag = "poisson"
-
     rates: np.ndarray
     floored: np.ndarray
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from nbgui.engine.storage import Stored
 from nbgui.engine.text.languages import root_finder, stop_words
 from nbgui.engine.text.splitting import TAG, decoded, lowered, tokens, without_markup
 
@@ -30,9 +29,7 @@ class CleaningStage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cleaning(Stored):
-    tag = "cleaning"
-
+class Cleaning:
     strip_html: bool
     lower: bool
     keep_signs: bool

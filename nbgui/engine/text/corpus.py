@@ -27,7 +27,7 @@ class Corpus:
 
 
 def corpus_of(
-    column: Column, cleaning: Cleaning, longest: int, progress: Progress = SILENT
+    column: Column, cleaning: Cleaning, max_ngram: int, progress: Progress = SILENT
 ) -> tuple[Corpus, np.ndarray]:
     """The corpus, and each row's text in it. A missing cell points at the empty last one."""
     if len(column) <= _FEW_ROWS:  # one row of a large table must not wait for all the others
@@ -35,16 +35,16 @@ def corpus_of(
         column = Column.of_texts(column.name, texts, frozenset())
     codes, spellings = column.coded
     kept: dict[object, Corpus] = spellings.remembered("corpora", dict)
-    corpus = kept.get((cleaning, longest))
+    corpus = kept.get((cleaning, max_ngram))
     if corpus is None:
         chunks = spellings.remembered(
             ("chunks", cleaning.strip_html),
             lambda: chunks_of(spellings.labels, cleaning.strip_html, progress.part(0, 0.5)),
         )
-        corpus = _count(_terms(chunks, cleaning, progress.part(0.5, 0.7)), longest, progress.part(0.7, 1))
+        corpus = _count(_terms(chunks, cleaning, progress.part(0.5, 0.7)), max_ngram, progress.part(0.7, 1))
         for old in list(kept)[: 1 - _CORPORA_KEPT]:
             kept.pop(old, None)
-        kept[cleaning, longest] = corpus
+        kept[cleaning, max_ngram] = corpus
     return corpus, np.where(column.missing, len(spellings.labels), codes.astype(np.intp))
 
 
@@ -80,15 +80,15 @@ def _spread(chunks: Sequences, terms: Sequences) -> Sequences:
     return Sequences(terms.strings, np.concatenate(indices), np.concatenate(lengths).cumsum())
 
 
-def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
+def _count(terms: Sequences, max_ngram: int, progress: Progress) -> Corpus:
     from scipy import sparse
 
     base = len(terms.strings) + 1
-    if base**longest >= 2**63:
+    if base**max_ngram >= 2**63:
         raise NbguiError(f"The texts have {base - 1:,} different words, too many to count in threes. Use ngrams=2.")
     blocks = [_matrix(terms.indices, terms.bounds, base - 1)]
     keys, runs, bounds = [np.arange(1, base)], terms.indices.astype(np.int64) + 1, terms.bounds
-    for _, share in progress.each(range(1, longest)):
+    for _, share in progress.each(range(1, max_ngram)):
         share.report(0, "Counting runs of words")
         # Two runs that overlap in all but one word make a run that is one word longer.
         inside = np.ones(len(runs), dtype=bool)
@@ -98,7 +98,7 @@ def _count(terms: Sequences, longest: int, progress: Progress) -> Corpus:
         distinct, indices = np.unique(runs, return_inverse=True)
         keys.append(distinct)
         blocks.append(_matrix(indices, bounds, len(distinct)))
-    counts = sparse.hstack(blocks, format="csr") if longest > 1 else blocks[0]
+    counts = sparse.hstack(blocks, format="csr") if max_ngram > 1 else blocks[0]
     return Corpus(terms, Vocabulary(tuple(terms.strings), np.concatenate(keys)), counts)
 
 

@@ -8,7 +8,6 @@ from weakref import ref
 
 import numpy as np
 
-from nbgui.engine.storage import Stored
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 
@@ -20,9 +19,7 @@ _RATES = (0.05, 0.001)
 
 
 @dataclass(frozen=True, eq=False)
-class WordVectors(Stored):
-    tag = "word-vectors"
-
+class WordVectors:
     words: tuple[str, ...]
     values: np.ndarray  # (words, dimensions)
     file: str = ""

@@ -7,14 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from nbgui.engine.storage import Stored
-
 
 @dataclass(frozen=True, eq=False)
-class Vocabulary(Stored, Sequence[str]):
+class Vocabulary(Sequence[str]):
     """An entry's key has one digit for each of its words, from 1, in base ``len(words) + 1``."""
-
-    tag = "vocabulary"
 
     words: tuple[str, ...]  # sorted
     keys: np.ndarray  # ascending, so single words come first

@@ -8,7 +8,7 @@ from nbgui.data.column import Column
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Description, Field
 from nbgui.engine.model import Model
-from nbgui.project.format.document import expect, texts
+from nbgui.project.format.state import expect, texts
 from nbgui.project.state import ProjectState
 
 

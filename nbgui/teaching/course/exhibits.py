@@ -67,7 +67,7 @@ def named(model: Model, label: int) -> str:
     return name if np.isnan(typed_number(name)) else f"{model.target} = {name}"
 
 
-def held_out(explanation: Explanation) -> str:
+def verdict_sentence(explanation: Explanation) -> str:
     """``Yes wins with 0.01058 against 0.003429, a posterior of 75.5%.``"""
     if (winner := explanation.winner) is None:
         return "Every class scores 0, so there is no verdict."

@@ -161,7 +161,7 @@ class Exercise:
         assert description.curves is not None and value is not None
         hint = "Put the value and the class's numbers into the formula. The box takes exp( ), sqrt( ), pi and ^."
         steps = [replace(step, hint=hint) for step in line.steps]
-        if description.curves.bell and description.curves.scale is None:
+        if description.curves.is_gaussian and description.curves.scale is None:
             moments = list(self._moments(term))
             yield from moments
             line = replace(line, facts=moments[0].facts)

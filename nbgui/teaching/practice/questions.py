@@ -126,7 +126,7 @@ def _opening(term: Term) -> str:
 def _lines_for(term: Term) -> int:
     """A bell curve takes three: μ, σ and the density."""
     curves = term.likelihood.describe().curves
-    return 3 if curves and curves.bell else min(len(term.working.parts), MOST_PARTS) or 1
+    return 3 if curves and curves.is_gaussian else min(len(term.working.parts), MOST_PARTS) or 1
 
 
 def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
@@ -159,7 +159,7 @@ def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
     if any(each.counts for each in descriptions):
         alpha = rounded(settings.alpha)
         rules.append(f"Smooth the likelihoods with α = {alpha}." if settings.alpha else "Use no smoothing.")
-    if any(each.curves and each.curves.bell for each in descriptions):
+    if any(each.curves and each.curves.is_gaussian for each in descriptions):
         rules.append(f"The variance divides by {'n − 1' if settings.variance == 'sample' else 'n'}.")
     if any(each.words for each in descriptions):
         rules.append("Skip words that are not in the vocabulary.")

@@ -11,7 +11,6 @@ import numpy as np
 from nbgui.data.column import Column, Rows
 from nbgui.engine.likelihoods.common.descriptions import Description, Field, Working
 from nbgui.engine.likelihoods.common.options import Option, option_text
-from nbgui.engine.storage import Stored
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, quoted
@@ -134,7 +133,7 @@ class Spec(ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class Likelihood(Stored, ABC):
+class Likelihood(ABC):
     """P(value | class) for one column, or for several that are read together."""
 
     discloses: ClassVar[str] = ""  # what it keeps of the training rows, beyond counts and averages
@@ -146,6 +145,14 @@ class Likelihood(Stored, ABC):
     @property
     def name(self) -> str:
         return listed(self.columns, 3)
+
+    def is_sound(self) -> bool:
+        """Whether fields read from a file fit together, where a trial query might not show that they do not."""
+        return True
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For pickle and deepcopy: the fields without the caches, which hold weak references."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @abstractmethod
     def score(self, columns: Columns) -> TermScores:

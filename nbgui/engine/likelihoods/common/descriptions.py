@@ -113,7 +113,7 @@ class Curves:
     discrete: bool = False  # masses at whole numbers, not a density
     landmarks: tuple[float, ...] = ()  # where narrow peaks lie, so that a plot does not step over them
     edges: tuple[float, ...] | None = None  # between the levels of the count table, where those are ranges
-    bell: bool = False  # the fit takes the values for normal
+    is_gaussian: bool = False  # on the scale where it was fitted
     scale: Scale | None = None
 
 

@@ -162,8 +162,6 @@ class NumericLikelihood(Likelihood):
 
 @dataclass(frozen=True, eq=False)
 class FittedConstant(NumericLikelihood):
-    tag = "constant"
-
     def log_density(self, values: np.ndarray) -> np.ndarray:
         return np.zeros((len(self.counts), len(values)))
 

@@ -84,8 +84,6 @@ def fit_transformed(sample: Sample, name: str, fit: Callable[[Sample], NumericLi
 
 @dataclass(frozen=True, eq=False)
 class FittedTransformed(NumericLikelihood):
-    tag = "transformed"
-
     transform: str
     power: float
     inner: NumericLikelihood

@@ -30,11 +30,11 @@ _TITLES = {"counts": "Word counts", "binary": "Words, once a text", "onehot": "O
 
 
 def fit_bag(
-    column: Column, training: Training, cleaning: Cleaning, vectors: str, longest: int, min_count: int
+    column: Column, training: Training, cleaning: Cleaning, vectors: str, max_ngram: int, min_count: int
 ) -> "FittedBag":
     from scipy import sparse
 
-    corpus, texts = corpus_of(column, cleaning, longest, training.progress.part(0, 0.85))
+    corpus, texts = corpus_of(column, cleaning, max_ngram, training.progress.part(0, 0.85))
     texts, labels = texts[~column.missing], training.labels[~column.missing]
     rows = corpus.counts[texts]
     kept = (rows.sum(axis=0) >= min_count) & (len(np.unique(texts)) > 1)
@@ -46,10 +46,10 @@ def fit_bag(
         )
     training.progress.report(0.9, "Counting words")
     rows = moved_to(rows, np.where(kept, kept.cumsum() - 1, -1), len(vocabulary))
-    rarity = np.zeros(0)
+    idf = np.zeros(0)
     if vectors == "tfidf":
-        rarity = np.log((1 + len(texts)) / (1 + np.bincount(rows.indices, minlength=len(vocabulary)))) + 1
-    _weigh(rows, vectors, rarity)
+        idf = np.log((1 + len(texts)) / (1 + np.bincount(rows.indices, minlength=len(vocabulary)))) + 1
+    _weigh(rows, vectors, idf)
     bounds = np.arange(len(labels) + 1, dtype=np.int32)
     members = sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), bounds), (len(labels), training.classes))
     counts = (members.T.tocsr() @ rows).toarray().T
@@ -57,18 +57,18 @@ def fit_bag(
         (column.name,),
         cleaning,
         vectors,
-        longest,
+        max_ngram,
         vocabulary,
         counts if vectors == "tfidf" else counts.astype(np.int64),
         np.bincount(labels, minlength=training.classes),
-        rarity,
+        idf,
         training.alpha,
     )
 
 
-def _weigh(rows: Any, vectors: str, rarity: np.ndarray) -> None:
+def _weigh(rows: Any, vectors: str, idf: np.ndarray) -> None:
     if vectors == "tfidf":
-        rows.data *= rarity[rows.indices]
+        rows.data *= idf[rows.indices]
         rows.data /= np.repeat(np.sqrt(rows.power(2).sum(axis=1)), np.diff(rows.indptr))
     elif vectors != "counts":
         rows.data[:] = 1
@@ -76,29 +76,30 @@ def _weigh(rows: Any, vectors: str, rarity: np.ndarray) -> None:
 
 @dataclass(frozen=True, eq=False)
 class FittedBag(Likelihood):
-    tag = "bag-of-words"
     discloses = "the words"
 
     cleaning: Cleaning
     vectors: str
-    longest: int  # words in an entry
+    max_ngram: int  # words in an entry
     vocabulary: Vocabulary
     counts: np.ndarray  # (entries, classes)
-    texts: np.ndarray  # (classes,)
-    rarity: np.ndarray  # each entry's inverse document frequency, for TF-IDF
+    document_counts: np.ndarray  # (classes,)
+    idf: np.ndarray  # each entry's inverse document frequency, for TF-IDF
     alpha: float
 
     def is_sound(self) -> bool:
-        rarities = len(self.vocabulary) if self.vectors == "tfidf" else 0
-        shaped = self.rarity.shape == (rarities,) and self.texts.shape == self.counts.shape[1:]
-        known = self.vectors in _TITLES and 1 <= self.longest <= 3
-        return bool(shaped and known and ((self.rarity > 0) & (self.rarity < np.inf)).all())
+        size = len(self.vocabulary) if self.vectors == "tfidf" else 0
+        shaped = self.idf.shape == (size,) and self.document_counts.shape == self.counts.shape[1:]
+        known = self.vectors in _TITLES and 1 <= self.max_ngram <= 3
+        return bool(shaped and known and ((self.idf > 0) & (self.idf < np.inf)).all())
 
     @cached_property
     def table(self) -> CountTable:
-        trials = self.texts if self.vectors == "onehot" else None
+        trials = self.document_counts if self.vectors == "onehot" else None
         table = CountTable.of(self.vocabulary, self.counts, self.alpha, heading="Word", trials=trials)
-        if self.alpha and (wordless := table.borrowed & (self.texts > 0)).any():  # it has texts, so borrows nothing
+        if (
+            self.alpha and (wordless := table.borrowed & (self.document_counts > 0)).any()
+        ):  # it has texts, so borrows nothing
             counts, totals = table.counts * ~wordless, table.totals * ~wordless
             table = replace(table, counts=counts, totals=totals, borrowed=table.borrowed & ~wordless)
         return replace(table, relation="holding")
@@ -109,11 +110,11 @@ class FittedBag(Likelihood):
 
     def _vectors_of(self, column: Column) -> Any:
         """Sparse (rows, entries)."""
-        corpus, texts = corpus_of(column, self.cleaning, self.longest)
+        corpus, texts = corpus_of(column, self.cleaning, self.max_ngram)
         if corpus not in self._indices:
             self._indices[corpus] = self.vocabulary.indices_of(corpus.vocabulary).astype(np.int32)
         rows = moved_to(corpus.counts[texts], self._indices[corpus], len(self.vocabulary))
-        _weigh(rows, self.vectors, self.rarity)
+        _weigh(rows, self.vectors, self.idf)
         return rows
 
     @cached_property
@@ -146,7 +147,9 @@ class FittedBag(Likelihood):
 
     def _runs(self, terms: list[str]) -> dict[tuple[int, int], int]:
         """The entry of each run of terms, by its start and end; -1 for none."""
-        spans = ((start, start + size) for size in range(1, self.longest + 1) for start in range(len(terms) - size + 1))
+        spans = (
+            (start, start + size) for size in range(1, self.max_ngram + 1) for start in range(len(terms) - size + 1)
+        )
         return {span: self.vocabulary.index_of(terms[span[0] : span[1]]) for span in spans}
 
     def working(self, columns: Columns) -> Working:
@@ -170,7 +173,7 @@ class FittedBag(Likelihood):
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         if level is None:
             return ~columns[0].missing
-        corpus, texts = corpus_of(columns[0], self.cleaning, self.longest)
+        corpus, texts = corpus_of(columns[0], self.cleaning, self.max_ngram)
         entry = corpus.vocabulary.index_of(self.vocabulary[level].split(" "))
         # Slicing a column in scipy would hold up the window.
         holding = corpus.counts.indptr.searchsorted(np.flatnonzero(corpus.counts.indices == entry), "right") - 1
@@ -186,7 +189,7 @@ class FittedBag(Likelihood):
         return [
             *self.cleaning.stages(text),
             CleaningStage(
-                "With runs of words", SPACE.join(" ".join(terms[slice(*span)]) for span in runs), self.longest > 1
+                "With runs of words", SPACE.join(" ".join(terms[slice(*span)]) for span in runs), self.max_ngram > 1
             ),
             CleaningStage(
                 "Without rare and unknown words",

@@ -109,7 +109,6 @@ def _mean_vectors(vectors: WordVectors, corpus: Corpus, texts: np.ndarray) -> tu
 
 @dataclass(frozen=True, eq=False)
 class FittedEmbedding(Likelihood):
-    tag = "embedding"
     discloses = "the words"
 
     cleaning: Cleaning

@@ -11,7 +11,7 @@ from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import FACTORS, by_class, calculation, held_out, named, the_rows
+from nbgui.teaching.course.exhibits import FACTORS, by_class, calculation, named, the_rows, verdict_sentence
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, percent, rounded
@@ -57,7 +57,7 @@ def multiplying(context: StepContext) -> Scene:
         "The naive way out: assume that, within a class, the columns have nothing to do with each other. Then each "
         "column is counted alone, where there are rows enough, and the fractions are multiplied. In the chart, each "
         "step pulls towards the class with the larger fraction.",
-        held_out(answer),
+        verdict_sentence(answer),
         trained.state,
         query,
         [calculation(answer)],

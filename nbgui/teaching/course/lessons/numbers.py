@@ -17,7 +17,7 @@ from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_tables import parameter_grid
-from nbgui.teaching.course.exhibits import calculation, held_out, the_rows
+from nbgui.teaching.course.exhibits import calculation, the_rows, verdict_sentence
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext, tidy_steps
 from nbgui.wording import counted, percent, rounded
@@ -92,7 +92,7 @@ def reading_off(context: StepContext) -> Scene:
     return Scene(
         "Now any number has a likelihood: the height of each class's curve there. It takes the place of the "
         "fraction, and the rest is as before. Drag along the curves to find where the verdict turns.",
-        held_out(answer),
+        verdict_sentence(answer),
         trained.state,
         query,
         [Exhibit("The model", parameter_grid(model, bell.describe().parameters)), calculation(answer)],

@@ -11,7 +11,7 @@ from nbgui.engine.likelihoods import KINDS
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, held_out, the_rows
+from nbgui.teaching.course.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, the_rows, verdict_sentence
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import listed
@@ -76,7 +76,7 @@ def counting(context: StepContext) -> Scene:
 def _testing(text: str, trained: Trained, query: Query) -> Scene:
     answer, rows = explain(trained.model, query), int(trained.model.class_counts.sum())
     tables = [_lookup(trained, rows, query, range(len(trained.model.classes))), calculation(answer)]
-    return Scene(text, held_out(answer), trained.state, query, tables, formulas=_MAP_RULE)
+    return Scene(text, verdict_sentence(answer), trained.state, query, tables, formulas=_MAP_RULE)
 
 
 def looking_up(context: StepContext) -> Scene:

@@ -14,7 +14,7 @@ from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import by_class, calculation, held_out, named
+from nbgui.teaching.course.exhibits import by_class, calculation, named, verdict_sentence
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, listed, percent, rounded
@@ -59,7 +59,7 @@ def two_columns(context: StepContext) -> Scene:
     return Scene(
         "Likelihoods are mostly below 1, so each column makes the product smaller. The log of a product is the sum "
         "of the logs, and a larger number has a larger log. So both tables must name the same winner.",
-        held_out(answer),
+        verdict_sentence(answer),
         trained.state,
         query,
         [calculation(answer, "decimals", "Multiplied"), calculation(answer, "logs", "As logs, added")],

@@ -8,7 +8,7 @@ from nbgui.errors import NbguiError
 from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.reports.model_tables import count_grid
-from nbgui.teaching.course.exhibits import LIKELIHOOD, calculation, counts_of, held_out, named
+from nbgui.teaching.course.exhibits import LIKELIHOOD, calculation, counts_of, named, verdict_sentence
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import percent, rounded
@@ -34,7 +34,7 @@ def _rarest(context: StepContext) -> tuple[Query, str, int, int]:
 def the_veto(context: StepContext) -> Scene:
     trained, (query, name, level, label) = context.train(), _rarest(context)
     model, answer, counts = trained.model, explain(trained.model, query), counts_of(trained, name)
-    finding = f"No count in this query is 0. {held_out(answer)}"
+    finding = f"No count in this query is 0. {verdict_sentence(answer)}"
     if not counts.counts[level, label]:
         finding = (
             f"No row of {named(model, label)} has {name} = {query[name]}, so the model calls it impossible. "

@@ -108,10 +108,13 @@ def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, posit
             else Cell(spec.label, tip=options or spec.summary, menu=True, link=True)
         )
     if position == REASON:
-        chosen = f"Your choice; the guess was {KINDS[found.kind].title}"
+        guess = KINDS[found.kind]
+        chosen = f"Your choice; the guess was {guess.title}"
         reason = (
             "The classes to predict" if is_target else chosen if source.name in state.settings.columns else found.reason
         )
+        if not is_target and (kept := state.settings.guesses.get(source.name)) and kept != guess:
+            reason = f"As the project was saved; Guess again would give {guess.label}"
         return Cell(reason[:1].upper() + reason[1:], tone="muted")
     if position == len(_HEADERS) - 1:
         return Cell(stacks=summaries[index].stacks, tip="How the values are spread, coloured by class")

@@ -33,10 +33,10 @@ def flip_tile(flip: Counterfactual, classes: Sequence[str], pressed: Callable[[]
         spacing=0,
     )
     after = column(ElidedLabel(change.shown, "heading"), ElidedLabel(change.how, "small"), spacing=0)
-    held_out = column(ElidedLabel(verdict, "heading"), ElidedLabel(chance, "small"), spacing=0)
+    result = column(ElidedLabel(verdict, "heading"), ElidedLabel(chance, "small"), spacing=0)
     colour = icon_label("circle-fill", 16, theme.palette.of_class(flip.winner))
     apply = row(label("Apply", "muted"), icon_label("caret-right", 16, theme.palette.accent), spacing=2)
-    parts = (before, 1), icon_label("arrow-right", 18), 8, (after, 1), colour, (held_out, 1), apply
+    parts = (before, 1), icon_label("arrow-right", 18), 8, (after, 1), colour, (result, 1), apply
     tile.setLayout(row(6, *parts, 4, spacing=10, margin=8))
     for part in tile.findChildren(QWidget):
         part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

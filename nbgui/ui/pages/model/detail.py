@@ -68,7 +68,7 @@ class Detail(QWidget):
         offered: dict[str, object] = {
             "fit": curves,
             "rescaled": curves and curves.scale,
-            "quantiles": curves and curves.bell and rows,
+            "quantiles": curves and curves.is_gaussian and rows,
         }
         words = description.words if description else None
         offered |= {"compare": curves and rows, "words": words and rows, "cleaning": words and rows}
@@ -139,7 +139,7 @@ class Detail(QWidget):
                     [Message(text, True, (Mend("Compare fits", partial(self._choose_view, "compare")),)), *messages]
                 )
 
-        if problem is not None and description.curves and description.curves.bell and not likelihood.chosen:
+        if problem is not None and description.curves and description.curves.is_gaussian and not likelihood.chosen:
             self._session.jobs.start(self, "misfits", lambda _: misfits(likelihood, problem), warn)
 
     def _save_plot(self) -> None:

@@ -1,38 +1,23 @@
-"""Fitted objects as JSON and plain arrays. Field names and tags are part of the project file format."""
+"""A fitted model as JSON data and plain arrays, and back, by the schema."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import fields, is_dataclass
 from types import UnionType
-from typing import Any, ClassVar, get_args, get_origin
+from typing import Any, get_args, get_origin
 
 import numpy as np
 
-
-@dataclass(frozen=True, eq=False)
-class Stored:
-    """A dataclass that can be saved. Only subclasses that declare a ``tag`` can be made from a file."""
-
-    tag: ClassVar[str]
-    _by_tag: ClassVar[dict[str, type["Stored"]]] = {}
-
-    def __init_subclass__(cls) -> None:
-        if "tag" in vars(cls):
-            Stored._by_tag[cls.tag] = cls
-
-    def is_sound(self) -> bool:
-        """Whether fields read from a file fit together, where a trial query might not show that they do not."""
-        return True
-
-    def __getstate__(self) -> dict[str, Any]:
-        """For pickle and deepcopy: the fields without the caches, which hold weak references."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.project.format.schema import SCHEMA
 
 
 def to_plain(value: Any, put_array: Callable[[np.ndarray], str]) -> Any:
-    """JSON-ready data. ``put_array`` keeps an array and returns its name."""
-    if isinstance(value, Stored):
-        return {"type": value.tag} | {f.name: to_plain(getattr(value, f.name), put_array) for f in fields(value)}
+    """``put_array`` keeps an array and returns its name."""
+    if is_dataclass(value):
+        tag = next(tag for tag, entry in SCHEMA.items() if entry.cls is type(value))
+        attributes = SCHEMA[tag].attributes.items()
+        return {"type": tag} | {key: to_plain(getattr(value, name), put_array) for key, name in attributes}
     if isinstance(value, np.ndarray):
         return {"array": put_array(value)}
     if isinstance(value, tuple | list):
@@ -48,10 +33,11 @@ def from_plain(data: Any, get_array: Callable[[str], np.ndarray]) -> Any:
         return data
     if "type" not in data:
         return get_array(data["array"])
-    values = {name: from_plain(item, get_array) for name, item in data.items() if name != "type"}
-    made = Stored._by_tag[data["type"]](**values)
-    if not (all(_is_a(getattr(made, each.name), each.type) for each in fields(made)) and made.is_sound()):
-        raise TypeError(f"the fields of a {made.tag} do not fit")
+    cls, attributes = SCHEMA[data["type"]]
+    made = cls(**{name: from_plain(data[key], get_array) for key, name in attributes.items()})
+    typed = all(_is_a(getattr(made, each.name), each.type) for each in fields(made))
+    if not typed or (isinstance(made, Likelihood) and not made.is_sound()):
+        raise TypeError(f"the fields of a {data['type']} do not fit")
     return made
 
 

@@ -1,7 +1,6 @@
 """A project's state as JSON data, and back. The keys are part of the project file format."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from typing import Any, TypeVar, get_args
 
 import numpy as np
@@ -11,21 +10,24 @@ from nbgui.data.column import Column, Declared, Spellings
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.settings import Settings
 from nbgui.project.state import ProjectState, Query, SavedQuery, Source
 
 T = TypeVar("T")
 PutArray = Callable[[np.ndarray], str]
 GetArray = Callable[[str], np.ndarray]
+_IMPORT_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "missing")
 
 
 def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
     settings, priors = state.settings, state.settings.priors
     return {
-        "source": asdict(state.source),
+        "source": _source_to_plain(state.source),
         "target": state.target,
         "settings": {
             "columns": {name: str(spec) for name, spec in settings.columns.items()},
+            "guesses": {name: str(spec) for name, spec in _guesses(state).items()},
             "alpha": float(settings.alpha),
             "variance": settings.variance,
             "priors": {label: float(p) for label, p in priors.items()} if isinstance(priors, Mapping) else priors,
@@ -39,14 +41,31 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
 def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
     """Data of another shape raises ValueError, KeyError, TypeError or AttributeError."""
     settings = data["settings"]
-    specs = {name: parse_spec(text) for name, text in settings["columns"].items()}
+    table = None if data["table"] is None else _table(data["table"], get_array)
     return ProjectState(
         _source(data["source"]),
-        None if data["table"] is None else _table(data["table"], get_array),
+        table,
         _optional_text(data["target"]),
-        Settings(specs, settings["alpha"], settings["variance"], settings["priors"], settings.get("tune", False)),
+        Settings(
+            columns={name: parse_spec(text) for name, text in settings["columns"].items()},
+            alpha=settings["alpha"],
+            variance=settings["variance"],
+            priors=settings["priors"],
+            tune=settings["tune"],
+            guesses={name: parse_spec(text) for name, text in settings["guesses"].items() if _has_values(table, name)},
+        ),
         tuple(SavedQuery(expect(str, q["name"]), query_from_plain(q["values"])) for q in data["queries"]),
     )
+
+
+def _guesses(state: ProjectState) -> dict[str, Spec]:
+    columns, settled = state.table.columns if state.table is not None else (), {state.target, *state.settings.columns}
+    return {column.name: state.settings.guess_for(column) for column in columns if column.name not in settled}
+
+
+def _has_values(table: Table | None, name: str) -> bool:
+    """A column that is still to be filled in has had no real guess."""
+    return table is not None and not table[name].missing.all()
 
 
 def query_from_plain(data: dict[str, Any]) -> Query:
@@ -69,11 +88,22 @@ def _optional_text(value: object) -> str | None:
     return None if value is None else expect(str, value)
 
 
+def _source_to_plain(source: Source) -> dict[str, Any]:
+    return {
+        "name": source.name,
+        "path": source.path,
+        "options": {key: getattr(source.options, key) for key in _IMPORT_OPTIONS},
+        "summary": source.summary,
+        "notes": list(source.notes),
+        "credit": source.credit,
+    }
+
+
 def _source(data: dict[str, Any]) -> Source:
     return Source(
         expect(str, data["name"]),
         _optional_text(data["path"]),
-        ImportOptions(**data["options"]),
+        ImportOptions(**{key: data["options"][key] for key in _IMPORT_OPTIONS}),
         expect(str, data["summary"]),
         texts(data["notes"]),
         expect(str, data["credit"]),

@@ -1,0 +1,34 @@
+"""One step for each past version of the format. A step works on plain JSON data and knows none of today's classes."""
+
+from collections.abc import Callable
+from typing import Any
+
+JsonObject = dict[str, Any]
+
+
+def _from_1(document: JsonObject) -> None:
+    """Version 1 kept no guesses, but its model shows which kind each column was trained with."""
+    settings, model = document["settings"], document["model"]
+    settings.setdefault("tune", False)
+    document.setdefault("signature", None)
+    kinds = {}
+    if model is not None:
+        model.setdefault("cap", None)
+        kinds = dict.fromkeys(model["ignored"], "ignore")
+        for likelihood, kind in zip(model["likelihoods"], model["kinds"], strict=True):
+            likelihood.setdefault("chosen", "")
+            likelihood.setdefault("remark", "")
+            # Tuning put ``auto`` in the place of the one guess that there was for numbers.
+            kinds |= dict.fromkeys(likelihood["columns"], "gaussian" if kind.startswith("auto") else kind)
+    settings["guesses"] = {name: kind for name, kind in kinds.items() if name not in settings["columns"]}
+
+
+_STEPS: dict[int, Callable[[JsonObject], None]] = {1: _from_1}
+VERSION = len(_STEPS) + 1
+
+
+def migrate(document: JsonObject) -> None:
+    """Bring a document of any version up to ``VERSION``, in place."""
+    while document["version"] != VERSION:
+        _STEPS[document["version"]](document)
+        document["version"] += 1

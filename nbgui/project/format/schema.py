@@ -1,0 +1,68 @@
+"""The stored name of each fitted object and of each of its fields.
+
+The tags and keys here are the file format; the classes and attributes are not. After renaming an attribute, map its
+old key to it in ``renamed``. Any other change needs a new version in ``migrations``.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from nbgui.engine.likelihoods.bernoulli import FittedThreshold
+from nbgui.engine.likelihoods.binned import FittedBinned
+from nbgui.engine.likelihoods.categorical import FittedCategorical
+from nbgui.engine.likelihoods.common.numeric import FittedConstant
+from nbgui.engine.likelihoods.common.transforms import FittedTransformed
+from nbgui.engine.likelihoods.counts import FittedCounts
+from nbgui.engine.likelihoods.exponential import FittedExponential
+from nbgui.engine.likelihoods.gamma import FittedGamma
+from nbgui.engine.likelihoods.gaussian import FittedGaussian
+from nbgui.engine.likelihoods.kde import FittedKde
+from nbgui.engine.likelihoods.negative_binomial import FittedNegativeBinomial
+from nbgui.engine.likelihoods.poisson import FittedPoisson
+from nbgui.engine.likelihoods.text.bag_of_words import FittedBag
+from nbgui.engine.likelihoods.text.embedding import FittedEmbedding
+from nbgui.engine.model import Model
+from nbgui.engine.text.cleaning import Cleaning
+from nbgui.engine.text.vectors import WordVectors
+from nbgui.engine.text.vocabulary import Vocabulary
+
+
+class StoredType(NamedTuple):
+    cls: type
+    attributes: Mapping[str, str]  # by stored key
+
+
+def stored(cls: type, keys: str, **renamed: str) -> StoredType:
+    return StoredType(cls, {key: key for key in keys.split()} | renamed)
+
+
+_LIKELIHOOD = "columns chosen remark"
+_NUMERIC = f"{_LIKELIHOOD} span counts"
+_BINNED = f"{_NUMERIC} edges bin_counts alpha title"
+
+SCHEMA = {
+    "model": stored(Model, "target classes class_counts priors prior_rule likelihoods kinds weights ignored notes cap"),
+    "categorical": stored(FittedCategorical, f"{_LIKELIHOOD} levels counts alpha"),
+    "counts": stored(FittedCounts, f"{_LIKELIHOOD} sums alpha empty"),
+    "constant": stored(FittedConstant, _NUMERIC),
+    "gaussian": stored(FittedGaussian, f"{_NUMERIC} means deviations floored variance"),
+    "transformed": stored(FittedTransformed, f"{_NUMERIC} transform power inner"),
+    "exponential": stored(FittedExponential, f"{_NUMERIC} means floored"),
+    "gamma": stored(FittedGamma, f"{_NUMERIC} moments"),
+    "poisson": stored(FittedPoisson, f"{_NUMERIC} rates floored"),
+    "negative-binomial": stored(FittedNegativeBinomial, f"{_NUMERIC} means floored sizes"),
+    "kde": stored(FittedKde, f"{_NUMERIC} centres weights bounds bandwidths floored automatic lower"),
+    "binned": stored(FittedBinned, _BINNED, yes_no="is_bernoulli", asked="requested_bins"),
+    "threshold": stored(FittedThreshold, _BINNED, yes_no="is_bernoulli", asked="requested_bins"),
+    "bag-of-words": stored(
+        FittedBag,
+        f"{_LIKELIHOOD} cleaning vectors vocabulary counts alpha",
+        longest="max_ngram",
+        texts="document_counts",
+        rarity="idf",
+    ),
+    "embedding": stored(FittedEmbedding, f"{_LIKELIHOOD} cleaning vectors common counts means deviations floored"),
+    "cleaning": stored(Cleaning, "strip_html lower keep_signs stopwords roots language"),
+    "vocabulary": stored(Vocabulary, "words keys"),
+    "word-vectors": stored(WordVectors, "words values file"),
+}
