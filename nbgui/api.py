@@ -24,8 +24,9 @@ from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import Variance
 from nbgui.engine.model import Model
 from nbgui.engine.posterior import Posterior
+from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
-from nbgui.engine.training import train
+from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.project.file import Project, Signature, load_project, save_project
 from nbgui.project.state import ProjectState, Source
@@ -81,12 +82,13 @@ class NaiveBayes:
         name = cell_text(answers.name).strip() or "class"
         # Where X holds the target too, it must not be learned from.
         repeated = name in features.names and isinstance(X, pd.DataFrame) and answers.equals(X.get(answers.name))
-        kept = [column for column in features.columns if not (repeated and column.name == name)]
-        target = column_from_series(distinct_names([*(column.name for column in kept), name])[-1], answers)
+        inputs = [column for column in features.columns if not (repeated and column.name == name)]
+        target = column_from_series(distinct_names([*(column.name for column in inputs), name])[-1], answers)
         # Copied, since the caller may change X before the model is saved.
-        table = Table(tuple(replace(column, values=column.values.copy()) for column in (*kept, target)))
+        table = Table(tuple(replace(column, values=column.values.copy()) for column in (*inputs, target)))
         settings = self._settings(table)
-        model = train(table, target.name, settings)
+        kept = self._model.word_vectors() if hasattr(self, "_project") else {}
+        model = fit(make_problem(table, target.name, settings, tuple(kept.values())))
         for note in (*settings.idle_notes(), *model.notes):
             _log.warning(note)
         values = arrays.class_values(y if isinstance(y, np.ndarray) else answers, target, model.classes)

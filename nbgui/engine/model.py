@@ -1,7 +1,7 @@
 """A fitted model, and the one place where its terms are summed."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +10,15 @@ from nbgui.data.column import Column
 from nbgui.data.table import NameIndex, Table
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
-from nbgui.engine.tuning.weights import capped
+from nbgui.engine.posterior import Posterior
+from nbgui.engine.text.vectors import WordVectors
 from nbgui.wording import names
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A sum of terms. Each reads one or more columns, and two may share one."""
+
     target: str
     classes: tuple[str, ...]
     class_counts: np.ndarray
@@ -34,17 +37,38 @@ class Model:
             return np.log(self.priors)
 
     @cached_property
+    def readers(self) -> dict[str, list[int]]:
+        """The terms that read each column."""
+        found: dict[str, list[int]] = {}
+        for index, likelihood in enumerate(self.likelihoods):
+            for name in likelihood.columns:
+                found.setdefault(name, []).append(index)
+        return found
+
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns that the model reads."""
-        return tuple(name for likelihood in self.likelihoods for name in likelihood.columns)
+        return tuple(self.readers)
 
     @cached_property
     def known_names(self) -> NameIndex:
         return NameIndex((*self.columns, *self.ignored, self.target))
 
     @cached_property
+    def fields(self) -> dict[str, Field]:
+        """What a query gives for each column, as the first term that reads it asks."""
+        found: dict[str, Field] = {}
+        for field in (field for likelihood in self.likelihoods for field in likelihood.form()):
+            found.setdefault(field.column, field)
+        return found
+
+    @cached_property
     def form(self) -> tuple[Field, ...]:
-        return tuple(field for likelihood in self.likelihoods for field in likelihood.form())
+        return tuple(self.fields.values())
+
+    def word_vectors(self) -> dict[str, WordVectors]:
+        """Those taken from files, by the term's name."""
+        return {each.name: vectors for each in self.likelihoods for vectors in each.word_vectors()}
 
     def prior_fractions(self) -> tuple[str, ...] | None:
         if self.prior_rule == "rows":
@@ -59,7 +83,11 @@ class Model:
         kept: dict[str, list[str]] = {}
         for likelihood in self.likelihoods:
             kept.setdefault(likelihood.discloses, []).extend(likelihood.columns)
-        return [f"The model itself holds {what} of {names(columns, 4)}." for what, columns in kept.items() if what]
+        return [
+            f"The model itself holds {what} of {names([*dict.fromkeys(columns)], 4)}."
+            for what, columns in kept.items()
+            if what
+        ]
 
     def caveat_text(self, caveat: Caveat) -> str:
         if not caveat.labels:
@@ -75,11 +103,36 @@ class Model:
         columns = (found[n].renamed(n) if n in found else Column.blank(n, len(table)) for n in self.columns)
         return Table(tuple(columns)), absent
 
-    def terms(self, aligned: Table) -> Iterator[TermScores]:
-        """Each likelihood's scores: capped, but not yet weighted."""
-        for likelihood in self.likelihoods:
-            log, status = likelihood.score(columns_of(likelihood, aligned))
-            yield TermScores(capped(log, self.cap), status)
+    def term_scores(self, aligned: Table, terms: Iterable[int] | None = None) -> Iterator[tuple[int, TermScores]]:
+        """Some terms or all, each with its scores: capped, but not yet weighted."""
+        for index in range(len(self.likelihoods)) if terms is None else terms:
+            log, status = self.likelihoods[index].score(columns_of(self.likelihoods[index], aligned))
+            yield index, TermScores(capped(log, self.cap), status)
+
+    def add_terms(
+        self,
+        log_joint: np.ndarray,
+        aligned: Table,
+        terms: Iterable[int] | None = None,
+        visit: Callable[[int, TermScores], object] | None = None,
+    ) -> None:
+        """Add some terms or all to (rows, classes) sums, in place. ``visit`` is shown each term's scores."""
+        for index, scores in self.term_scores(aligned, terms):
+            add_term(log_joint, scores.log, self.weights[index])
+            if visit:
+                visit(index, scores)
+
+    def normalised(self, log_joint: np.ndarray) -> Posterior:
+        return Posterior(log_joint, self.priors)
+
+    def posterior(self, aligned: Table, visit: Callable[[int, TermScores], object] | None = None) -> Posterior:
+        log_joint = self.start_sum(len(aligned))
+        self.add_terms(log_joint, aligned, visit=visit)
+        return self.normalised(log_joint)
+
+    def with_only(self, likelihood: Likelihood) -> "Model":
+        """The priors and one term, which may be one that is only being tried."""
+        return replace(self, likelihoods=(likelihood,), kinds=("",), weights=np.array([self.weight_of(likelihood)]))
 
     @property
     def tuned(self) -> bool:
@@ -96,6 +149,11 @@ class Model:
 
 def columns_of(likelihood: Likelihood, table: Table) -> list[Column]:
     return [table[name] for name in likelihood.columns]
+
+
+def capped(log: np.ndarray, cap: float | None) -> np.ndarray:
+    """(rows, classes). One wild term would otherwise force its whole weight to 0."""
+    return log if cap is None else np.maximum(log, log.max(axis=1, keepdims=True) - cap)
 
 
 def add_term(log_joint: np.ndarray, log: np.ndarray, weight: float) -> None:

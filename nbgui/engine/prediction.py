@@ -1,13 +1,13 @@
 """Scoring a whole table, a chunk of rows at a time."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.common.base import Status
-from nbgui.engine.model import Model, add_term, columns_of
+from nbgui.engine.likelihoods.common.base import Status, TermScores
+from nbgui.engine.model import Model, columns_of
 from nbgui.engine.posterior import Posterior
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
@@ -51,10 +51,9 @@ class Predictions:
     def _vetoes(self) -> dict[int, list[str]]:
         rows = np.flatnonzero(self.posterior.undecided)
         vetoes: dict[int, list[str]] = {row: [] for row in rows.tolist()}
-        terms = self.model.terms(self.aligned.take(rows))
-        for likelihood, weight, scores in zip(self.model.likelihoods, self.model.weights, terms, strict=True):
-            for row in rows[np.isneginf(scores.log).any(axis=1) & (weight > 0)].tolist():
-                vetoes[row].append(likelihood.name)
+        for index, scores in self.model.term_scores(self.aligned.take(rows)):
+            for row in rows[np.isneginf(scores.log).any(axis=1) & (self.model.weights[index] > 0)].tolist():
+                vetoes[row].append(self.model.likelihoods[index].name)
         return vetoes
 
     def row_note(self, row: int) -> str:
@@ -102,15 +101,18 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
     log_joint = model.start_sum(rows)
     skipped: dict[str, np.ndarray] = {}
     step = max(_CELLS_A_CHUNK // len(model.classes), _FEWEST_ROWS_A_CHUNK)
+
+    def note_skipped(chunk: slice, part: Table, index: int, scores: TermScores) -> None:
+        likelihood = model.likelihoods[index]
+        for name, status in likelihood.statuses(columns_of(likelihood, part), scores).items():
+            if status.any():
+                if name not in skipped:
+                    skipped[name] = np.zeros(rows, dtype=np.int8)
+                skipped[name][chunk] = np.maximum(skipped[name][chunk], status)
+
     for start in range(0, rows, step):
         progress.report(start / rows, "Predicting")
         chunk = slice(start, start + step)
         part = aligned.take(chunk)
-        for likelihood, weight, scores in zip(model.likelihoods, model.weights, model.terms(part), strict=True):
-            add_term(log_joint[chunk], scores.log, weight)
-            for name, status in likelihood.statuses(columns_of(likelihood, part), scores).items():
-                if status.any():
-                    if name not in skipped:
-                        skipped[name] = np.zeros(rows, dtype=np.int8)
-                    skipped[name][chunk] = status
-    return Predictions(model, aligned, Posterior(log_joint, model.priors), skipped, tuple(absent))
+        model.add_terms(log_joint[chunk], part, visit=partial(note_skipped, chunk, part))
+    return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent))

@@ -1,5 +1,6 @@
 """A table, a target and settings, checked against each other and ready to learn from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.settings import Settings
+from nbgui.engine.text.vectors import WordVectors
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, quoted
 
@@ -16,8 +18,8 @@ MOST_CLASSES = 1_000
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
-    """The columns that one likelihood reads."""
+class TermSpec:
+    """A term that is yet to be fitted. Two terms may read the same column."""
 
     spec: Spec
     columns: tuple[Column, ...]
@@ -29,7 +31,7 @@ class Problem:
 
     target: str
     classes: tuple[str, ...]
-    groups: tuple[Group, ...]
+    terms: tuple[TermSpec, ...]
     training: Training
     settings: Settings
     notes: tuple[str, ...] = ()
@@ -39,36 +41,51 @@ class Problem:
 
     @cached_property
     def table(self) -> Table:
-        return Table(tuple(column for group in self.groups for column in group.columns))
+        return Table(tuple({column.name: column for term in self.terms for column in term.columns}.values()))
 
     @cached_property
-    def used(self) -> list[str]:
-        """The columns that are not ignored."""
-        return [column.name for group in self.groups if group.spec.reads != "nothing" for column in group.columns]
+    def fitted_terms(self) -> list[TermSpec]:
+        """One for each of the model's likelihoods."""
+        return [term for term in self.terms if term.spec.reads != "nothing"]
+
+    @cached_property
+    def used(self) -> dict[str, Spec]:
+        """The columns that are not ignored, each with the kind of the first term that reads it."""
+        used: dict[str, Spec] = {}
+        for term in self.fitted_terms:
+            for column in term.columns:
+                used.setdefault(column.name, term.spec)
+        return used
+
+    def columns_read_as(self, reads: str) -> list[Column]:
+        return [self.table[name] for name, spec in self.used.items() if spec.reads == reads]
 
     def table_rows(self, rows: np.ndarray) -> np.ndarray:
         """Where these rows stand in the user's table."""
         return rows if self.training.rows is None else self.training.rows[rows]
 
     def take(self, rows: np.ndarray) -> "Problem":
-        groups = tuple(Group(g.spec, tuple(column.take(rows) for column in g.columns)) for g in self.groups)
-        return replace(self, groups=groups, training=self.training.take(rows))
+        table = self.table.take(rows)
+        terms = tuple(TermSpec(term.spec, tuple(table[c.name] for c in term.columns)) for term in self.terms)
+        return replace(self, terms=terms, training=self.training.take(rows))
 
 
-def make_problem(table: Table, target: str, settings: Settings) -> Problem:
+def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Sequence[WordVectors] = ()) -> Problem:
     """Check the target and the settings against the table."""
     target_column = table[target]
     settings = replace(settings, columns={table.index.require(name): spec for name, spec in settings.columns.items()})
     labels, classes = class_labels(target_column, settings)
     _check_classes(target_column, classes)
-    groups: dict[object, Group] = {}
+    terms: dict[object, TermSpec] = {}
     for column in table.columns:
         if column is not target_column:
             spec = settings.spec_for(column)
             key = spec if spec.shared else column.name
-            groups[key] = Group(spec, (*groups[key].columns, column) if key in groups else (column,))
-    training = Training(labels.astype(np.intp), len(classes), float(settings.alpha), settings.variance)
-    problem = Problem(target_column.name, classes, tuple(groups.values()), training, settings)
+            terms[key] = TermSpec(spec, (*terms[key].columns, column) if key in terms else (column,))
+    training = Training(
+        labels.astype(np.intp), len(classes), float(settings.alpha), settings.variance, kept_vectors=kept_vectors
+    )
+    problem = Problem(target_column.name, classes, tuple(terms.values()), training, settings)
     if unlabelled := int(np.count_nonzero(labels < 0)):
         note = (
             f"{counted(unlabelled, 'row has', 'rows have')} no {quoted(target_column.name)} and cannot be learned from."
@@ -79,7 +96,8 @@ def make_problem(table: Table, target: str, settings: Settings) -> Problem:
 
 def class_labels(target_column: Column, settings: Settings) -> tuple[np.ndarray, tuple[str, ...]]:
     """Each row's class (-1 for none) and the classes. The option ``case=keep`` applies to the target too."""
-    return target_column.categories(keep_case=getattr(settings.columns.get(target_column.name), "case", "") == "keep")
+    spec = settings.columns.get(target_column.name)
+    return target_column.categories(spec is not None and spec.keeps_case)
 
 
 def _check_classes(target_column: Column, classes: tuple[str, ...]) -> None:

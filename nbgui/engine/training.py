@@ -19,9 +19,9 @@ from nbgui.wording import counted, listed, quoted
 
 def fit(problem: Problem, progress: Progress = SILENT) -> Model:
     fitted = []
-    for group, share in progress.part(0, 0.6 if problem.settings.tune else 1).each(problem.groups):
-        share.report(0, f"Learning {group.columns[0].name}")
-        fitted.append(group.spec.fit(group.columns, replace(problem.training, progress=share)))
+    for term, share in progress.part(0, 0.6 if problem.settings.tune else 1).each(problem.terms):
+        share.report(0, f"Learning {listed([column.name for column in term.columns], 3)}")
+        fitted.append(term.spec.fit(term.columns, replace(problem.training, progress=share)))
     counts = np.bincount(problem.training.labels, minlength=len(problem.classes))
     model = assemble(problem, fitted, counts)
     if problem.settings.tune:
@@ -30,10 +30,10 @@ def fit(problem: Problem, progress: Progress = SILENT) -> Model:
 
 
 def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts: np.ndarray) -> Model:
-    """The model made of one fit for each of the problem's groups."""
+    """The model made of one fit for each of the problem's terms."""
     wanted = problem.settings.priors
     priors, notes = class_priors(problem.classes, class_counts, wanted)
-    pairs = list(zip(problem.groups, fitted, strict=True))
+    pairs = list(zip(problem.terms, fitted, strict=True))
     likelihoods = tuple(likelihood for likelihood in fitted if likelihood is not None)
     if not likelihoods:
         notes.append("No column is in use, so every prediction is just the priors. Give a column a kind.")
@@ -44,9 +44,9 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
         priors=priors,
         prior_rule="rows" if wanted is None else "equal" if wanted == "equal" else "own",
         likelihoods=likelihoods,
-        kinds=tuple(str(group.spec) for group, likelihood in pairs if likelihood is not None),
+        kinds=tuple(str(term.spec) for term, likelihood in pairs if likelihood is not None),
         weights=np.ones(len(likelihoods)),
-        ignored=tuple(column.name for group, likelihood in pairs if likelihood is None for column in group.columns),
+        ignored=tuple(name for name in problem.table.names if name not in problem.used),
         notes=(*problem.notes, *notes),
     )
 
@@ -59,7 +59,7 @@ def stray_rows(column: Column) -> np.ndarray:
 
 def stray_notes(problem: Problem) -> list[str]:
     notes = []
-    for column in (column for group in problem.groups if group.spec.reads == "numbers" for column in group.columns):
+    for column in problem.columns_read_as("numbers"):
         if len(rows := stray_rows(column)):
             notes.append(
                 f"{quoted(column.name)} was learned without {counted(len(rows), 'cell')} with no finite number, "

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.folds import stratified_folds
 from nbgui.engine.prediction import predict
+from nbgui.engine.sampling import sample_rows
 from nbgui.engine.training import fit
 from nbgui.evaluation.held_out import HeldOutPredictions
 from nbgui.progress import SILENT, Progress

@@ -77,7 +77,7 @@ class HeldOutPredictions:
 
 
 def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT) -> HeldOutPredictions:
-    if not problem.groups:
+    if not problem.terms:
         raise NbguiError(f"The table has no column besides {quoted(problem.target)}. Add a column to predict it from.")
     folds, notes = plan.split(problem)
     _check_priors(problem, folds)
@@ -130,8 +130,8 @@ def _fold_models(
     """Each fold with the model that has not seen it, and the progress that is left for predicting."""
     labels, fitters = problem.training.labels, None
     if count > 1 and not problem.settings.tune:
-        groups = progress.part(0, 0.2).each(problem.groups)
-        fitters = [group.spec.fold_fitter(group.columns, problem.training, folds) for group, _ in groups]
+        terms = progress.part(0, 0.2).each(problem.terms)
+        fitters = [term.spec.fold_fitter(term.columns, problem.training, folds) for term, _ in terms]
         progress = progress.part(0.2, 1)
     counts = np.bincount(labels, minlength=len(problem.classes))
     for fold, share in progress.each(range(count)):

@@ -7,11 +7,11 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
-from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.folds import LARGEST_LOSS, row_losses
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.numeric import LARGEST
 from nbgui.engine.problem import Problem
+from nbgui.engine.sampling import sample_rows
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.corpus import corpus_of
 from nbgui.errors import NbguiError
@@ -90,7 +90,7 @@ def compare(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Compar
 
 def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: Progress = SILENT) -> FoldPredictions:
     """One model, learned from the whole problem, on every row of ``table``."""
-    used = problem.used
+    used = list(problem.used)
     if not len(table) or not any(map(table.index.get, used)):
         raise NbguiError(f"The table has no rows with any of the columns {names(used, 10)}. Check its header row.")
     learned = sample_rows(len(problem), _MOST_LEARNED)
@@ -130,7 +130,7 @@ def _log_loss(parts: list[FoldPredictions], truth: np.ndarray) -> float | None:
 def _features(problem: Problem, table: Table, rows: np.ndarray) -> Features:
     """The problem's columns as found in ``table``. A level's code only names it, so it gives nothing away."""
     blocks: dict[str, list[np.ndarray]] = {"numbers": [], "levels": [], "text": []}
-    for spec, known in ((group.spec, column) for group in problem.groups for column in group.columns):
+    for known, spec in ((problem.table[name], spec) for name, spec in problem.used.items()):
         name = table.index.get(known.name)
         column = Column.blank(known.name, len(rows)) if name is None else table[name].take(rows)
         if spec.reads == "text":
@@ -138,8 +138,8 @@ def _features(problem: Problem, table: Table, rows: np.ndarray) -> Features:
             blocks["text"].append(np.array([*map(" ".join, corpus.terms.lists(texts))], dtype=object))
         elif spec.reads == "numbers" and known.strays.sum() <= np.isfinite(known.numbers).sum():
             blocks["numbers"].append(np.where(np.abs(column.numbers) <= LARGEST, column.numbers, np.nan))
-        elif spec.reads != "nothing":
+        else:
             codes, spellings = column.coded
-            levels = LevelIndex(known.categories(getattr(spec, "case", "") == "keep")[1]).match(spellings)[codes]
+            levels = LevelIndex(known.categories(spec.keeps_case)[1]).match(spellings)[codes]
             blocks["levels"].append(np.where((levels < 0) & ~column.missing, -2, levels))
     return Features(*(np.column_stack(each) if each else np.zeros((len(rows), 0)) for each in blocks.values()))

@@ -1,9 +1,10 @@
 """Evaluations kept side by side, and what changed from one to the next."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nbgui.engine.settings import Settings
+from nbgui.engine.text.vectors import WordVectors
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import Metrics, score
 from nbgui.evaluation.plan import ValidationPlan
@@ -61,5 +62,7 @@ def _setting_changes(before: Settings, now: Settings) -> list[str]:
     return [text for name, text in words.items() if getattr(before, name) != getattr(now, name)]
 
 
-def make_run(state: ProjectState, plan: ValidationPlan, progress: Progress = SILENT) -> Run:
-    return Run(state, score(evaluate(problem_of(state), plan, progress)))
+def make_run(
+    state: ProjectState, plan: ValidationPlan, progress: Progress = SILENT, kept_vectors: Sequence[WordVectors] = ()
+) -> Run:
+    return Run(state, score(evaluate(problem_of(state, kept_vectors), plan, progress)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from nbgui.engine.likelihoods.text.word_ranking import WordRanking
+from nbgui.engine.likelihoods.common.word_ranking import WordRanking
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import rounded_ratio, shortened
 

@@ -124,7 +124,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         state.table.index.require(state.target)
     signature = None
     if saved := document["signature"]:
-        signature = Signature(texts(saved["features"]), saved["class_type"])
+        signature = Signature(texts(saved["features"]), saved["class_type"] and expect(str, saved["class_type"]))
     return Project(state, model, query_from_plain(document["query"]), signature)
 
 

@@ -1,6 +1,7 @@
 """What is derived from a state by training."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from nbgui.engine.diagnostics.ranking import separation
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, make_problem
+from nbgui.engine.text.vectors import WordVectors
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
@@ -25,20 +27,25 @@ class Trained:
     seconds: float | None = None  # None where the model was read from a file
 
 
-def problem_of(state: ProjectState) -> Problem:
+def problem_of(state: ProjectState, kept_vectors: Sequence[WordVectors] = ()) -> Problem:
     if state.table is None:
         raise NbguiError("This project was saved without its rows, so it cannot learn again. Open the table itself.")
     if state.target is None:
         raise NbguiError("There is no target yet. Mark the column that you want to predict.")
-    return make_problem(state.table, state.target, state.settings)
+    return make_problem(state.table, state.target, state.settings, kept_vectors)
 
 
-def train_state(state: ProjectState, stored: Model | None = None, progress: Progress = SILENT) -> Trained:
+def train_state(
+    state: ProjectState,
+    stored: Model | None = None,
+    progress: Progress = SILENT,
+    kept_vectors: Sequence[WordVectors] = (),
+) -> Trained:
     """A ``stored`` model is used as it is, so that a project gives the probabilities that it was saved with."""
     if stored is not None and state.table is None:
         return Trained(state, stored)
     started = time.perf_counter()
-    problem = problem_of(state)
+    problem = problem_of(state, tuple(stored.word_vectors().values()) if stored else kept_vectors)
     model = stored or fit(problem, progress.part(0, 0.85))
     seconds = None if stored else time.perf_counter() - started
     return Trained(state, model, problem, separation(model, problem, progress.part(0.85, 1)), seconds)

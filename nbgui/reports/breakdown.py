@@ -66,7 +66,7 @@ class Breakdown:
         priors = model.prior_fractions()
         lines = [BreakdownLine("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)]
         for term in self.explanation.terms:
-            title = set_apart(term.column) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
+            title = set_apart(term.name) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
             title += f"  ({term.working.reading})" if term.working.reading else ""
             lines.append(
                 BreakdownLine(
@@ -110,7 +110,7 @@ class Breakdown:
             return Cell(line.title, tone="muted")
         curves = None if term.working.formula is None or line.is_part else term.likelihood.describe().curves
         # Of a long title, the column's name gives way first.
-        value = 0 if line.is_part else len(line.title) - len(set_apart(term.column))
+        value = 0 if line.is_part else len(line.title) - len(set_apart(term.name))
         keeps = value if value <= _SHORT_VALUE else 0
         if curves is not None and not curves.discrete:
             tip = "The height of the class's curve. A density may exceed 1."

@@ -11,10 +11,10 @@ from nbgui.data.cells import equivalent
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import Profile, profile
 from nbgui.data.table import Table
-from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.explain.density_curves import visible_span
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import Training, count_by_class
+from nbgui.engine.sampling import sample_rows
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.grid import Cell, Grid, text_ranks
 

@@ -37,7 +37,7 @@ def explanation_json(explanation: Explanation) -> Json:
         "log_joint": _by_class(model, explanation.log_joint),
         "terms": [
             {
-                "column": term.column,
+                "column": term.name,
                 "value": term.value,
                 "status": term.status.name.lower(),
                 "weight": term.weight,

@@ -73,7 +73,7 @@ def test_an_undecided_row_has_no_label_and_names_the_columns_to_blame():
     answer = explain(model, {"c": "r", "d": "z", "e": "k"})
     assert answer.prediction is None
     assert answer.probabilities.tolist() == [0, 0]
-    assert [term.column for term in answer.vetoes] == ["c", "d"]
+    assert [term.name for term in answer.vetoes] == ["c", "d"]
     bulk = predict(model, table_of(c="r r", d="z x", e="k k"))
     assert [bulk.label(0), bulk.label(1)] == ["", "a"]
     assert bulk.row_note(0) == "undecided: every class is ruled out by c and d"

@@ -25,5 +25,5 @@ def test_a_module_left_out_of_a_bundle_is_named(user, monkeypatch):
 
 
 def test_a_wrong_number_is_named(user, monkeypatch):
-    monkeypatch.setattr("nbgui.engine.explain.explanation.add_term", lambda *_: None)
+    monkeypatch.setattr("nbgui.engine.model.add_term", lambda *_: None)
     assert "the product is" in cause_of_failure(core.play_tennis, user)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 from benchmarks.stress import Driver
 from benchmarks.stress_checks import stale_results
 from nbgui.project import opening
-from nbgui.teaching.course.lesson import Control
+from nbgui.teaching.course.step_context import Control
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.learn.controls import StepSlider
 

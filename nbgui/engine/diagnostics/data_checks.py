@@ -9,9 +9,9 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import profile
-from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.likelihoods.common.base import count_by_class
 from nbgui.engine.problem import Problem
+from nbgui.engine.sampling import sample_rows
 from nbgui.engine.training import stray_rows
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names, quoted
@@ -45,9 +45,7 @@ def continuous_target(target: Column) -> DataFlaw | None:
 
 def data_flaws(problem: Problem, progress: Progress = SILENT) -> list[DataFlaw]:
     """Among the columns in use, the gravest first."""
-    reading: dict[str, str] = {
-        c.name: g.spec.reads for g in problem.groups for c in g.columns if g.spec.reads in ("levels", "numbers")
-    }
+    reading: dict[str, str] = {n: spec.reads for n, spec in problem.used.items() if spec.reads in ("levels", "numbers")}
     found = []
     if len(problem) >= _ENOUGH_ROWS:
         sample = problem.take(sample_rows(len(problem), _SAMPLE))

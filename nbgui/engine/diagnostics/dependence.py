@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
+from nbgui.engine.sampling import sample_rows
 from nbgui.progress import SILENT, Progress
 
 _MOST_ROWS = 20_000
@@ -46,13 +46,13 @@ def dependence(
     from scipy.special import chdtrc
 
     ranked = (model.likelihoods[index] for index in np.argsort(-separation, kind="stable"))
-    fields = [field for likelihood in ranked for field in likelihood.form() if field.takes != "text"]
+    by_rank = dict.fromkeys(name for likelihood in ranked for name in likelihood.columns)
+    fields = [model.fields[name] for name in by_rank if model.fields[name].takes != "text"]
     rows = sample_rows(len(problem), _MOST_ROWS)
     labels, classes, names = problem.training.labels[rows], len(model.classes), [f.column for f in fields[:most]]
     codes = []
     for field, _ in progress.part(0, 0.3).each(fields[:most]):
-        column, spec = problem.table[field.column].take(rows), problem.settings.columns.get(field.column)
-        keep_case = getattr(spec, "case", "") == "keep"
+        column, keep_case = problem.table[field.column].take(rows), problem.used[field.column].keeps_case
         codes.append(_levels(column, keep_case) if field.takes == "choice" else _ranges(column.numbers, labels))
     strengths, pairs, indices = np.eye(len(names)), [], list(combinations(range(len(names)), 2))
     for (a, b), _ in progress.part(0.3, 1).each(indices):

@@ -23,7 +23,7 @@ _QUANTILES = 150
 
 def bell_values(likelihood: Likelihood, problem: Problem) -> list[np.ndarray]:
     """Each class's values, on the scale where the model takes them for a bell curve."""
-    values, labels = class_values(problem, likelihood.columns[0])
+    values, labels = class_values(problem, likelihood.column)
     curves = likelihood.describe().curves
     if curves is not None and curves.scale is not None:
         values = curves.scale.forward(values)
@@ -33,7 +33,7 @@ def bell_values(likelihood: Likelihood, problem: Problem) -> list[np.ndarray]:
 def misfits(likelihood: Likelihood, problem: Problem) -> str:
     """In plain words, how a bell curve fits badly; blank if it does not."""
     found: dict[str, list[str]] = {}
-    given, labels = class_values(problem, likelihood.columns[0])
+    given, labels = class_values(problem, likelihood.column)
     for label, values in enumerate(bell_values(likelihood, problem)):
         if len(values) >= _ENOUGH_ROWS and (fault := _misfit(given[labels == label], values)):
             found.setdefault(fault, []).append(problem.classes[label])

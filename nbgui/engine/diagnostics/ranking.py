@@ -1,11 +1,13 @@
-"""How well each column separates the classes on its own."""
+"""How well each term separates the classes on its own."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from nbgui.engine.likelihoods.common.base import Training, count_by_class
-from nbgui.engine.model import Model, columns_of
-from nbgui.engine.posterior import Posterior
+from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
+from nbgui.engine.sampling import sample_rows
 from nbgui.progress import SILENT, Progress
 
 _MOST_ROWS = 20_000
@@ -14,13 +16,8 @@ _FEWEST_ROWS = 500
 _MOST_RANGES = 20
 
 
-def sample_rows(rows: int, most: int) -> np.ndarray:
-    """All the rows, or a fixed random choice of ``most``."""
-    return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
-
-
 def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> np.ndarray:
-    """For each likelihood, how far its column alone lifts the mean probability of a row's own class from chance to 1.
+    """For each term, how far it alone lifts the mean probability of a row's own class from chance to 1.
 
     On unsmoothed categories this is Goodman and Kruskal's tau. Numbers are cut into ranges and counted likewise,
     because a curve that fits badly is sure of itself for no reason.
@@ -30,14 +27,14 @@ def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> n
     labels = problem.training.labels[rows]
     shares = model.class_counts / model.class_counts.sum()
     chance = shares[labels].mean()
+    plain = replace(model, priors=shares, weights=np.ones_like(model.weights), cap=None)
     table, lifts = problem.table.take(rows), []
     for likelihood, share in progress.each(model.likelihoods):
         share.report(0, "Ranking the columns")
-        columns = columns_of(likelihood, table)
         if likelihood.describe().curves is None:
-            posterior = Posterior(likelihood.score(columns).log + np.log(shares), shares).probabilities
+            posterior = plain.with_only(likelihood).posterior(table).probabilities
         else:
-            posterior = _shares_in_range(columns[0].numbers, Training(labels, len(shares)))
+            posterior = _shares_in_range(table[likelihood.column].numbers, Training(labels, len(shares)))
         lifts.append((posterior[np.arange(len(rows)), labels].mean() - chance) / (1 - chance))
     return np.clip(lifts, 0, 1)
 

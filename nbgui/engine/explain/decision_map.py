@@ -5,13 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.engine.diagnostics.ranking import sample_rows
-from nbgui.engine.explain.explanation import Explanation, Term
-from nbgui.engine.explain.feature_sweeps import FeatureSweep, added_by
-from nbgui.engine.likelihoods.common.base import Status
-from nbgui.engine.model import add_term
-from nbgui.engine.posterior import Posterior
+from nbgui.engine.explain.explanation import Explanation
+from nbgui.engine.explain.feature_sweeps import FeatureSweep, in_support
 from nbgui.engine.problem import Problem
+from nbgui.engine.sampling import sample_rows
 
 MOST_ROWS = 1_500
 _MOST_CELLS = 2_000_000  # points × classes
@@ -32,28 +29,20 @@ class DecisionMap:
     labels: np.ndarray  # (drawn,)
 
 
-def held_terms(explanation: Explanation, across: FeatureSweep, up: FeatureSweep) -> list[Term]:
-    return [term for index, term in enumerate(explanation.terms) if index not in (across.term_index, up.term_index)]
-
-
 def decision_map(
     explanation: Explanation, across: FeatureSweep, up: FeatureSweep, problem: Problem | None
 ) -> DecisionMap:
     model = explanation.model
     count = min(int(np.sqrt(_MOST_CELLS / len(model.classes))), _MOST_POINTS)
-    held = model.start_sum(1)
-    for term in held_terms(explanation, across, up):
-        add_term(held, term.log_likelihood, term.weight)
-    axes, added, inside = [], [], []
+    axes, scored, inside = [], [], []
     for sweep in (across, up):
         margin = 0.06 * (sweep.span[1] - sweep.span[0])
         axes.append(np.linspace(sweep.span[0] - margin, sweep.span[1] + margin, count))
-        scored = axes[-1].round() if sweep.curves and sweep.curves.discrete else axes[-1]
-        log, status = added_by(model, sweep.term_index, Column(sweep.column, scored))
-        added.append(log)
-        inside.append(status == Status.USED)
+        scored.append(axes[-1].round() if sweep.curves and sweep.curves.discrete else axes[-1])
+        inside.append(in_support(model, sweep, scored[-1]))
+    x, y = np.meshgrid(*scored)
+    posterior = explanation.what_if(Column(across.column, x.ravel()), Column(up.column, y.ravel()))
     with np.errstate(over="ignore", invalid="ignore"):
-        posterior = Posterior((held + added[0] + added[1][:, None]).reshape(count * count, -1), model.priors)
         second, first = np.partition(posterior.log_joint, -2, axis=1)[:, -2:].T
         leads = np.nan_to_num(first - second, posinf=1e9).reshape(count, count)
     winners = np.where(inside[0] & inside[1][:, None], posterior.winners.reshape(count, count), -1)

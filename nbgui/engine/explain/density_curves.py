@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.engine.diagnostics.ranking import sample_rows
-from nbgui.engine.likelihoods.common.base import Likelihood, Status
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.common.base import Likelihood, Status, TermScores
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Curves
-from nbgui.engine.model import Model, add_term
-from nbgui.engine.posterior import Posterior
+from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
-from nbgui.engine.tuning.weights import capped
+from nbgui.engine.sampling import sample_rows
 
 _POINTS = 500
 _MOST_ROWS = 200_000
@@ -41,7 +40,7 @@ class CurveView:
 
 def log_densities(likelihood: Likelihood, x: np.ndarray) -> np.ndarray:
     """(points, classes); −∞ outside the support."""
-    scores = likelihood.score([Column(likelihood.columns[0], x)])
+    scores = likelihood.score([Column(likelihood.column, x)])
     return np.where((scores.status == Status.USED)[:, None], scores.log, -np.inf)
 
 
@@ -81,10 +80,10 @@ def curve_view(
 
     ``rescaled`` shows a transformed column on the scale where it was fitted.
     """
-    description, name = likelihood.describe(), likelihood.columns[0]
+    description, name = likelihood.describe(), likelihood.column
     values, labels = class_values(problem, name) if problem else (np.zeros(0), np.zeros(0))
     if rescaled and description.curves and (scale := description.curves.scale):
-        values, likelihood, name = scale.forward(values), scale.likelihood, scale.title
+        values, likelihood, name = scale.forward(values), likelihood.rescaled(), scale.title
         description = likelihood.describe()
     curves = description.curves
     assert curves is not None
@@ -96,7 +95,7 @@ def curve_view(
         span = min(span[0], mark), max(span[1], mark)
     x = grid_over(span, curves)
     log = log_densities(likelihood, x)
-    boundaries, leaders = _boundaries(model, likelihood, x, log, curves.discrete)
+    boundaries, leaders = _boundaries(model, likelihood, x, curves.discrete)
     densities = np.exp(np.minimum(log.T, 700))
     if curves.edges is not None and description.counts is not None:
         densities = _spread_over_bins(description.counts, curves, x, bars)
@@ -123,14 +122,16 @@ def grid_over(span: tuple[float, float], curves: Curves) -> np.ndarray:
 
 
 def _boundaries(
-    model: Model, likelihood: Likelihood, x: np.ndarray, log: np.ndarray, discrete: bool
+    model: Model, likelihood: Likelihood, x: np.ndarray, discrete: bool
 ) -> tuple[tuple[float, ...], tuple[int, ...]]:
-    def winners(log: np.ndarray) -> np.ndarray:
-        log_joint = model.start_sum(len(log))
-        add_term(log_joint, capped(log, model.cap), model.weight_of(likelihood))
-        return Posterior(log_joint, model.priors).winners
+    alone = model.with_only(likelihood)
 
-    leaders = winners(log)
+    def winners(x: np.ndarray) -> np.ndarray:
+        seen: list[TermScores] = []
+        posterior = alone.posterior(Table((Column(likelihood.column, x),)), lambda _, scores: seen.append(scores))
+        return np.where(seen[0].status == Status.USED, posterior.winners, -1)
+
+    leaders = winners(x)
     x, leaders = x[leaders >= 0], leaders[leaders >= 0]
     changes = np.flatnonzero(np.diff(leaders))
     if not len(leaders) or len(changes) > _MOST_BOUNDARIES:
@@ -138,6 +139,6 @@ def _boundaries(
     low, high = x[changes], x[changes + 1]
     for _ in range(0 if discrete or not len(changes) else 24):
         middle = (low + high) / 2
-        before = winners(log_densities(likelihood, middle)) == leaders[changes]
+        before = winners(middle) == leaders[changes]
         low, high = np.where(before, middle, low), np.where(before, high, middle)
     return tuple(((low + high) / 2).tolist()), (*leaders[changes].tolist(), int(leaders[-1]))

@@ -1,6 +1,6 @@
 """One query's score, term by term."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -9,7 +9,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.common.base import Likelihood, Status
+from nbgui.engine.likelihoods.common.base import Likelihood, Status, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Part, Working
 from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.posterior import Posterior
@@ -29,11 +29,11 @@ class Term:
     status: Status
     weight: float
     log_likelihood: np.ndarray  # (classes,), unweighted
-    rejected: tuple[tuple[Column, Status], ...] = ()  # the cells that were given, but skipped
+    statuses: dict[str, Status]  # by column
     cap: float | None = None
 
     @property
-    def column(self) -> str:
+    def name(self) -> str:
         return self.likelihood.name
 
     @property
@@ -74,6 +74,7 @@ class Explanation:
     model: Model
     terms: tuple[Term, ...]
     posterior: Posterior  # of one row
+    query: Table  # one row of the model's columns
     unused: tuple[str, ...] = ()  # given, but not read by the model
 
     @property
@@ -104,6 +105,39 @@ class Explanation:
         """The terms that make some class impossible."""
         return [term for term in self.terms if term.weight and np.isneginf(term.log_likelihood).any()]
 
+    def uses(self, column: str) -> bool:
+        """Whether some term takes the query's value for this column into account."""
+        terms = (self.terms[index] for index in self.model.readers[column])
+        return any(term.used and term.statuses[column] == Status.USED for term in terms)
+
+    @cached_property
+    def rejected(self) -> dict[str, Status]:
+        """The columns whose value was given, but is skipped."""
+        statuses = (item for term in self.terms for item in term.statuses.items())
+        return {name: status for name, status in statuses if status > Status.MISSING and not self.uses(name)}
+
+    @cached_property
+    def _weighted(self) -> np.ndarray:
+        return np.array([term.weighted() for term in self.terms])
+
+    def rescore(self, terms: Sequence[int], changed: Sequence[Column]) -> np.ndarray:
+        """(rows, classes): what these terms add, with some columns changed and the others held at the query."""
+        held = np.zeros(len(changed[0]), dtype=np.intp)
+        read = dict.fromkeys(name for index in terms for name in self.model.likelihoods[index].columns)
+        given = {column.name: column for column in changed}
+        table = Table(tuple(given[name] if name in given else self.query[name].take(held) for name in read))
+        added = np.zeros((len(self.model.classes), len(held))).T
+        self.model.add_terms(added, table, terms)
+        return added
+
+    def what_if(self, *changed: Column) -> Posterior:
+        """For each row of the changed columns. Only the terms that read those are scored again."""
+        moved = sorted({index for column in changed for index in self.model.readers[column.name]})
+        # The rest is summed afresh: taking terms from the total would fail where one is −∞.
+        with np.errstate(over="ignore"):
+            held = self.model.log_priors + np.delete(self._weighted, moved, axis=0).sum(axis=0)
+            return self.model.normalised(held + self.rescore(moved, changed))
+
     def worked_out(self) -> Self:
         """Do now what showing it would do later, which for a long text is slow."""
         for term in self.terms:
@@ -113,7 +147,7 @@ class Explanation:
     def verdict_notes(self) -> list[str]:
         """Ties, impossible classes and skipped values."""
         notes = []
-        blamed = names([term.column for term in self.vetoes])
+        blamed = names([term.name for term in self.vetoes])
         mend = (
             " Smoothing above 0 mends that." if any(term.likelihood.describe().counts for term in self.vetoes) else ""
         )
@@ -128,11 +162,10 @@ class Explanation:
             rule = "the priors are equal too, so the first class is taken" if shared else "the higher prior decides"
             notes.append(f"A tie between {names(self._classes(leaders))}: {rule}.")
         notes += [
-            f"{cell.name} = {quoted(cell.text(0))} is skipped for every class: {WHY_SKIPPED[status]}."
-            for term in self.terms
-            for cell, status in term.rejected
+            f"{name} = {quoted(self.query[name].text(0))} is skipped for every class: {WHY_SKIPPED[status]}."
+            for name, status in self.rejected.items()
         ]
-        if raised := [term.column for term in self.terms if term.weight and term.raised.any()]:
+        if raised := [term.name for term in self.terms if term.weight and term.raised.any()]:
             notes.append(
                 f"Capped: in a tuned model no class's log likelihood falls more than {self.model.cap:g} below the "
                 f"best one's, which applies here to {names(raised)}."
@@ -149,7 +182,7 @@ class Explanation:
                 concerned = tuple(label for label in caveat.labels if labels is None or label in labels)
                 if concerned or not caveat.labels:
                     text = self.model.caveat_text(replace(caveat, labels=concerned))
-                    columns.setdefault(text, []).append(term.column)
+                    columns.setdefault(text, []).append(term.name)
         return [f"{listed(found, 3)}: {text}" for text, found in columns.items()]
 
     def notes(self) -> list[str]:
@@ -172,15 +205,16 @@ def explain_row(model: Model, table: Table, row: int) -> Explanation:
 
 
 def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Explanation:
-    log_joint = model.start_sum(1)
     terms = []
-    for likelihood, weight, scores in zip(model.likelihoods, model.weights.tolist(), model.terms(aligned), strict=True):
-        add_term(log_joint, scores.log, weight)
+
+    def keep(index: int, scores: TermScores) -> None:
+        likelihood, weight = model.likelihoods[index], float(model.weights[index])
         cells = columns_of(likelihood, aligned)
-        statuses = zip(cells, likelihood.statuses(cells, scores).values(), strict=False)
-        rejected = tuple((cell, Status(status[0])) for cell, status in statuses if status[0] > Status.MISSING)
-        terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], rejected, model.cap))
-    return Explanation(model, tuple(terms), Posterior(log_joint, model.priors), unused)
+        statuses = {name: Status(status[0]) for name, status in likelihood.statuses(cells, scores).items()}
+        terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], statuses, model.cap))
+
+    posterior = model.posterior(aligned, keep) if model.likelihoods else model.normalised(model.start_sum(1))
+    return Explanation(model, tuple(terms), posterior, aligned, unused)
 
 
 @dataclass(frozen=True)
@@ -206,7 +240,7 @@ def waterfall(explanation: Explanation, label: int, rival: int, most: int = 12) 
                 for p in term.working.parts
             ]
         elif term.used:
-            steps.append(WaterfallStep(f"{times}{term.column} = {term.value}", log_odds(term.weighted(), label, rival)))
+            steps.append(WaterfallStep(f"{times}{term.name} = {term.value}", log_odds(term.weighted(), label, rival)))
     if len(steps) > most:
         ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
         rest = ranked[most - 1 :]

@@ -8,14 +8,13 @@ import numpy as np
 
 from nbgui.data.cells import number_text
 from nbgui.data.column import Column
-from nbgui.data.table import Table
-from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.explain.density_curves import visible_span
 from nbgui.engine.explain.explanation import Explanation
-from nbgui.engine.likelihoods.common.base import Status, TermScores
+from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.likelihoods.common.descriptions import Curves
-from nbgui.engine.model import Model, add_term
+from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
+from nbgui.engine.sampling import sample_rows
 from nbgui.progress import SILENT, Progress
 
 _MOST_ROWS = 5_000
@@ -24,9 +23,9 @@ _FEWEST_STEPS = 60  # a power of ten then cuts a range into 60 to 600
 
 @dataclass(frozen=True, eq=False)
 class FeatureSweep:
-    """A likelihood of one column of categories or numbers."""
+    """A column of categories or numbers, as one term sees it."""
 
-    term_index: int  # among the model's likelihoods
+    term_index: int  # other terms may read the column too
     column: str
     choices: Sequence[str] = ()
     curves: Curves | None = None  # None for categories
@@ -64,16 +63,33 @@ def multiples(low: float, high: float, step: float) -> np.ndarray:
 
 
 def sweeps_of(model: Model, problem: Problem | None, progress: Progress = SILENT) -> list[FeatureSweep]:
-    """Texts, shared counts and constant columns have none."""
-    rows, sweeps = sample_rows(len(problem) if problem else 0, _MOST_ROWS), []
+    """One for each term of one column, then for each column of categories that is only read with others.
+
+    Texts, shared counts and constant columns have none.
+    """
+    rows = sample_rows(len(problem) if problem else 0, _MOST_ROWS)
+    own, joint = list[FeatureSweep](), dict[str, FeatureSweep]()
     for (index, likelihood), _ in progress.each(list(enumerate(model.likelihoods))):
-        field = likelihood.form()[0]
-        if field.takes == "choice" and field.choices:
-            sweeps.append(FeatureSweep(index, field.column, field.choices))
-        elif field.takes == "number" and (curves := likelihood.describe().curves) is not None:
-            values = problem.table[field.column].take(rows).numbers if problem else np.zeros(0)
-            sweeps.append(_number_sweep(index, field.column, curves, values[np.isfinite(values)]))
-    return sweeps
+        for field in likelihood.form():
+            if field.takes == "choice" and field.choices:
+                sweep = FeatureSweep(index, field.column, field.choices)
+                if len(likelihood.columns) == 1:
+                    own.append(sweep)
+                else:
+                    joint.setdefault(field.column, sweep)
+            elif len(likelihood.columns) == 1 and (curves := likelihood.describe().curves) is not None:
+                values = problem.table[field.column].take(rows).numbers if problem else np.zeros(0)
+                own.append(_number_sweep(index, field.column, curves, values[np.isfinite(values)]))
+    covered = {sweep.column for sweep in own}
+    return [*own, *(sweep for name, sweep in joint.items() if name not in covered)]
+
+
+def by_column(sweeps: Sequence[FeatureSweep]) -> dict[str, FeatureSweep]:
+    """The first of each column."""
+    found: dict[str, FeatureSweep] = {}
+    for sweep in sweeps:
+        found.setdefault(sweep.column, sweep)
+    return found
 
 
 def _number_sweep(index: int, name: str, curves: Curves, values: np.ndarray) -> FeatureSweep:
@@ -94,29 +110,10 @@ def typed_cells(name: str, texts: Sequence[str]) -> Column:
     return Column(name, codes, replace(spellings, labels=tuple(index)))
 
 
-def added_by(model: Model, index: int, *columns: Column) -> TermScores:
-    """What one likelihood adds to each class for each row: capped and weighted."""
-    (scores,) = replace(model, likelihoods=model.likelihoods[index : index + 1]).terms(Table(columns))
-    added = np.zeros_like(scores.log)
-    add_term(added, scores.log, float(model.weights[index]))
-    return TermScores(added, scores.status)
-
-
-def swept(model: Model, sweep: FeatureSweep, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The numbers that lie inside the support, and (numbers, classes) of what they add."""
-    added, status = added_by(model, sweep.term_index, Column(sweep.column, numbers))
-    return numbers[status == Status.USED], added[status == Status.USED]
-
-
-def held_without_each(explanation: Explanation) -> np.ndarray:
-    """(terms, classes): the scores with one term left out. Subtracting it would fail where it is −∞."""
-    nothing = np.zeros(len(explanation.log_joint))
-    added = np.array([nothing, *(term.weighted() for term in explanation.terms), nothing])
-    with np.errstate(over="ignore"):
-        return explanation.model.log_priors + added.cumsum(axis=0)[:-2] + added[::-1].cumsum(axis=0)[::-1][2:]
+def in_support(model: Model, sweep: FeatureSweep, numbers: np.ndarray) -> np.ndarray:
+    return model.likelihoods[sweep.term_index].score([Column(sweep.column, numbers)]).status == Status.USED
 
 
 def number_in(explanation: Explanation, sweep: FeatureSweep) -> float | None:
-    """The query's number for a dial, unless it is skipped."""
-    term = explanation.terms[sweep.term_index]
-    return float(term.cells[0].numbers[0]) if term.used else None
+    """The query's number for a sweep, unless it is skipped."""
+    return float(explanation.query[sweep.column].numbers[0]) if explanation.terms[sweep.term_index].used else None

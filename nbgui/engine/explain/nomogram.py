@@ -1,4 +1,4 @@
-"""Each column's values as points: the log-odds that they add for one class against a rival."""
+"""Each term's values as points: the log-odds that they add for one class against a rival."""
 
 import math
 from collections.abc import Sequence
@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.cells import number_text
-from nbgui.engine.explain.explanation import WHY_SKIPPED, Explanation, log_odds
-from nbgui.engine.explain.feature_sweeps import FeatureSweep, added_by, number_in, snapped, swept, typed_cells
-from nbgui.engine.model import Model
+from nbgui.data.column import Column
+from nbgui.engine.explain.explanation import WHY_SKIPPED, Explanation, Term, log_odds
+from nbgui.engine.explain.feature_sweeps import FeatureSweep, in_support, number_in, snapped, typed_cells
+from nbgui.engine.model import Model, capped
 from nbgui.progress import SILENT, Progress
 
 _PROBABILITIES = (0.5, 0.9, 0.1, 0.99, 0.01, 0.999, 0.001, 0.75, 0.25)
@@ -18,7 +19,7 @@ _PROBABILITIES = (0.5, 0.9, 0.1, 0.99, 0.01, 0.999, 0.001, 0.75, 0.25)
 
 @dataclass(frozen=True, eq=False)
 class NomogramLine:
-    """One likelihood. It has no stops where its marker is fixed, as for a text."""
+    """One term. It has no stops where its marker is fixed, as for a text or a term of several columns."""
 
     term_index: int
     name: str
@@ -98,23 +99,35 @@ def nomogram(
     """Only the fixed lines depend on the query."""
     by_index, lines = {sweep.term_index: sweep for sweep in sweeps}, []
     for (index, term), _ in progress.each(list(enumerate(explanation.terms))):
-        if index in by_index:
-            lines.append(_line(explanation.model, by_index[index], label, rival))
+        if index in by_index and len(term.cells) == 1:
+            lines.append(_line(explanation, by_index[index], label, rival))
         else:
-            lines.append(NomogramLine(index, term.column, np.array([log_odds(term.weighted(), label, rival)])))
+            lines.append(NomogramLine(index, term.name, _fixed_points(term, label, rival)))
     return Nomogram(explanation.model, label, rival, tuple(sorted(lines, key=lambda line: line.reach, reverse=True)))
 
 
-def _line(model: Model, sweep: FeatureSweep, label: int, rival: int) -> NomogramLine:
+def _fixed_points(term: Term, label: int, rival: int) -> np.ndarray:
+    """A table over several columns moves with their markers, so the scale must hold its least and its most."""
+    points, table = [log_odds(term.weighted(), label, rival)], term.likelihood.describe().counts
+    if table is not None and not any(field.is_count or field.takes == "text" for field in term.likelihood.form()):
+        points += [log_odds(term.weighted(log), label, rival) for log in capped(table.log_probabilities, term.cap)]
+    known = [each for each in points if not math.isnan(each)]
+    return np.unique([min(known), max(known)]) if known else np.array(points[:1])
+
+
+def _line(explanation: Explanation, sweep: FeatureSweep, label: int, rival: int) -> NomogramLine:
+    model = explanation.model
     numbers, values, labels = None, sweep.choices, sweep.choices
     if sweep.curves is None:
-        added = added_by(model, sweep.term_index, typed_cells(sweep.column, values)).log
+        cells = typed_cells(sweep.column, values)
     else:
         numbers = sweep.numbers()
         if sweep.curves.edges is not None:
             numbers, labels = _one_in_each_bin(model, sweep, np.array(sweep.curves.edges))
-        numbers, added = swept(model, sweep, numbers)
+        numbers = numbers[in_support(model, sweep, numbers)]
+        cells = Column(sweep.column, numbers)
         values = [*map(number_text, numbers.tolist())]
+    added = explanation.rescore([sweep.term_index], [cells])
     with np.errstate(invalid="ignore"):
         return NomogramLine(
             sweep.term_index, sweep.column, added[:, label] - added[:, rival], values, labels, numbers, sweep

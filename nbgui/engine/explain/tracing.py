@@ -4,7 +4,7 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column
-from nbgui.engine.explain.explanation import Explanation, Term
+from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import columns_of
 from nbgui.engine.problem import Problem
@@ -24,19 +24,20 @@ def rows_behind(problem: Problem, likelihood: Likelihood | None, label: int | No
 def exact_matches(problem: Problem, explanation: Explanation) -> np.ndarray:
     """The problem's rows that hold every value given in the query."""
     rows = np.arange(len(problem))
-    for term in explanation.terms:
-        for cell in term.cells:
-            if len(rows) and (term.used or not cell.missing[0]):
-                column = problem.table[cell.name]
-                rows = rows[_same(column if len(rows) == len(column) else column.take(rows), cell, term)]
+    for cell in explanation.query.columns:
+        if len(rows) and (explanation.uses(cell.name) or not cell.missing[0]):
+            column = problem.table[cell.name]
+            rows = rows[_same(column if len(rows) == len(column) else column.take(rows), cell, explanation)]
     return rows
 
 
-def _same(column: Column, cell: Column, term: Term) -> np.ndarray:
-    if term.likelihood.form()[0].takes == "number":
+def _same(column: Column, cell: Column, explanation: Explanation) -> np.ndarray:
+    model = explanation.model
+    if model.fields[cell.name].takes == "number":
         return column.numbers == cell.numbers[0]
-    if term.working.level is not None:
-        return term.likelihood.rows_behind([column], term.working.level)
+    for term in (explanation.terms[index] for index in model.readers[cell.name]):
+        if len(term.cells) == 1 and term.working.level is not None:
+            return term.likelihood.rows_behind([column], term.working.level)
     codes, spellings = column.coded
     wanted = cells.equivalent(cell.text(0))
-    return np.array([*(key == wanted for key in spellings.equivalents), False])[codes] & term.used
+    return np.array([*(key == wanted for key in spellings.equivalents), False])[codes] & explanation.uses(cell.name)

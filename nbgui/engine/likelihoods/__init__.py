@@ -1,57 +1,34 @@
-"""The registry of kinds. A new kind is one file and one line here."""
+"""One file or folder for each kind of column."""
 
-import re
-
-from nbgui.engine.likelihoods import (
-    auto,
-    bernoulli,
-    binned,
-    categorical,
-    counts,
-    exponential,
-    gamma,
-    gaussian,
-    ignore,
-    kde,
-    negative_binomial,
-    poisson,
-)
-from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.engine.likelihoods.auto import Auto
+from nbgui.engine.likelihoods.bernoulli import Bernoulli
+from nbgui.engine.likelihoods.binned import Binned
+from nbgui.engine.likelihoods.categorical import Categorical
+from nbgui.engine.likelihoods.common.registry import KINDS, parse_spec, register
+from nbgui.engine.likelihoods.counts import Counts
+from nbgui.engine.likelihoods.exponential import Exponential
+from nbgui.engine.likelihoods.gamma import Gamma
+from nbgui.engine.likelihoods.gaussian import Gaussian
+from nbgui.engine.likelihoods.ignore import Ignore
+from nbgui.engine.likelihoods.kde import Kde
+from nbgui.engine.likelihoods.negative_binomial import NegativeBinomial
+from nbgui.engine.likelihoods.poisson import Poisson
 from nbgui.engine.likelihoods.text.spec import Text
-from nbgui.errors import NbguiError
-from nbgui.wording import listed, quoted
 
-KINDS: dict[str, Spec] = {
-    spec.kind: spec
-    for spec in (
-        categorical.Categorical(),
-        gaussian.Gaussian(),
-        Text(),
-        auto.Auto(),
-        kde.Kde(),
-        binned.Binned(),
-        exponential.Exponential(),
-        gamma.Gamma(),
-        poisson.Poisson(),
-        negative_binomial.NegativeBinomial(),
-        bernoulli.Bernoulli(),
-        counts.Counts(),
-        ignore.Ignore(),
-    )
-}
+__all__ = ["KINDS", "parse_spec"]
 
-
-def parse_spec(written: str) -> Spec:
-    """Read ``kind`` or ``kind:option=value,...``."""
-    kind, _, rest = written.partition(":")
-    spec = KINDS.get(kind.strip().lower())
-    if spec is None:
-        raise NbguiError(f"There is no kind {quoted(kind)}. The kinds are {listed(list(KINDS), 50)}.")
-    given = {}
-    # Only a comma before the next name ends a value, which may hold a decimal comma.
-    for item in filter(str.strip, re.split(r",(?=\s*[^\W\d]\w*\s*=)", rest.strip(", "))):
-        name, equals, value = item.partition("=")
-        if not equals:
-            raise NbguiError(f"{quoted(item)} is not an option of {spec.kind}. Write each option as name=value.")
-        given[name.strip().lower()] = value
-    return spec.with_options(**given)
+register(
+    Categorical(),
+    Gaussian(),
+    Text(),
+    Auto(),
+    Kde(),
+    Binned(),
+    Exponential(),
+    Gamma(),
+    Poisson(),
+    NegativeBinomial(),
+    Bernoulli(),
+    Counts(),
+    Ignore(),
+)

@@ -4,19 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from nbgui.data.column import Column
-from nbgui.engine.likelihoods.binned import Binned
 from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.engine.likelihoods.common.held_out import Trial
 from nbgui.engine.likelihoods.common.numeric import NumericSpec, Sample
 from nbgui.engine.likelihoods.common.options import Option, declare
-from nbgui.engine.likelihoods.exponential import Exponential
-from nbgui.engine.likelihoods.gamma import Gamma
-from nbgui.engine.likelihoods.gaussian import Gaussian
-from nbgui.engine.likelihoods.kde import Kde
-from nbgui.engine.likelihoods.negative_binomial import NegativeBinomial
-from nbgui.engine.likelihoods.poisson import Poisson
+from nbgui.engine.likelihoods.common.registry import KINDS
 
-CANDIDATES = (*Gaussian().variants(), Exponential(), Poisson(), Gamma(), NegativeBinomial(), Binned("mdl"), Kde())
 _SLACK = 1e-4  # lets the simplest win where all are nearly perfect
 
 
@@ -33,9 +26,12 @@ class Auto(NumericSpec):
     def variants(self) -> Iterator[Spec]:
         return iter(())
 
+    def auto_candidates(self) -> tuple[()]:
+        return ()
+
     def fit_sample(self, sample: Sample) -> Likelihood:
         trial, losses = Trial(Column(sample.name, sample.values), sample.training), {}
-        for spec, _ in sample.training.progress.each(CANDIDATES):
+        for spec, _ in sample.training.progress.each(_candidates()):
             if (support := spec.support()) is None or support.holds(sample.values).all():
                 losses[spec] = trial.log_loss(spec)
         chosen = next(
@@ -44,13 +40,18 @@ class Auto(NumericSpec):
         return replace(chosen.fit_sample(sample), chosen=str(chosen), remark=_account(chosen, losses))
 
 
+def _candidates() -> list[NumericSpec]:
+    kinds = sorted((kind for kind in KINDS.values() if isinstance(kind, NumericSpec)), key=lambda kind: kind.complexity)
+    return [spec for kind in kinds for spec in kind.auto_candidates()]
+
+
 def _account(chosen: NumericSpec, losses: dict[NumericSpec, float]) -> str:
-    rival = min(losses.keys() - {chosen}, key=lambda spec: (losses[spec], CANDIDATES.index(spec)))
+    rival = min((spec for spec in losses if spec != chosen), key=losses.__getitem__)
     margin = (losses[rival] - losses[chosen]) / (max(losses[rival], losses[chosen]) or 1)
     text = f"Auto chose “{chosen.label}”, with a held-out log loss of {losses[chosen]:.4f}: "
     if margin > 0:
         text += f"{margin:.1%} better than the next, “{rival.label}” ({losses[rival]:.4f})."
     else:
         text += f"simpler than the best, “{rival.label}” ({losses[rival]:.4f}), and about as good."
-    plain = CANDIDATES[0]
-    return text if plain in (chosen, rival) else f"{text} The plain Gaussian has {losses[plain]:.4f}."
+    plain = next(iter(losses))
+    return text if plain in (chosen, rival) else f"{text} The plain {plain.label} has {losses[plain]:.4f}."

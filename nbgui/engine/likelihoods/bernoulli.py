@@ -41,6 +41,9 @@ class Bernoulli(NumericSpec):
             )
         return super().fit(columns, training)
 
+    def auto_candidates(self) -> tuple[()]:
+        return ()
+
     def fit_sample(self, sample: Sample) -> "FittedThreshold":
         threshold = self.threshold or 0.0
         counts = count_by_class(sample.values > threshold, 2, sample.training)

@@ -31,6 +31,7 @@ class Binned(NumericSpec):
     kind = "binned"
     title = "Bins"
     summary = "Cut the numbers into ranges, and count those like categories. It assumes no shape."
+    complexity = 60
 
     method: str = choice(
         "Where to cut",
@@ -54,6 +55,9 @@ class Binned(NumericSpec):
 
     def variants(self) -> Iterator["Binned"]:
         return (replace(self, method=method) for method in _METHODS)
+
+    def auto_candidates(self) -> tuple["Binned"]:
+        return (replace(self, method="mdl"),)
 
     def fit_sample(self, sample: Sample) -> "FittedBinned":
         edges = bin_edges(sample, self.method, self.bins)

@@ -32,6 +32,10 @@ class Categorical(Spec):
 
     case: str = choice("Letter case", "Whether Red and red are one value.", merge="Red = red", keep="Red ≠ red")
 
+    @property
+    def keeps_case(self) -> bool:
+        return self.case == "keep"
+
     def fit(self, columns: Columns, training: Training) -> "FittedCategorical":
         (column,) = columns
         codes, spellings = column.coded
@@ -47,7 +51,7 @@ class Categorical(Spec):
         return lambda fold, _: self._from_counts(columns[0], whole - counts[:, fold], training)
 
     def _from_counts(self, column: Column, by_spelling: np.ndarray, training: Training) -> "FittedCategorical":
-        levels = column.coded[1].levels(by_spelling.sum(axis=1), keep_case=self.case == "keep")
+        levels = column.coded[1].levels(by_spelling.sum(axis=1), self.keeps_case)
         counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=np.int64)
         np.add.at(counts, levels.of_spelling[:-1], by_spelling)
         return FittedCategorical((column.name,), levels.labels, counts[:-1], training.alpha)
@@ -115,7 +119,7 @@ class FittedCategorical(Likelihood):
         return Description(Categorical.title, counts=self.table, caveats=borrowed_caveats(self.table.borrowed))
 
     def form(self) -> tuple[Field, ...]:
-        return (Field(self.columns[0], "choice", self.levels),)
+        return (Field(self.column, "choice", self.levels),)
 
     def working(self, columns: Columns) -> Working:
         level = int(self._levels_of(columns[0])[0][0])

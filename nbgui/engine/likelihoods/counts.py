@@ -77,7 +77,7 @@ class FittedCounts(Likelihood):
         return Description(Counts.title, self.table, caveats=(*borrowed_caveats(self.table.borrowed), *alone))
 
     def form(self) -> tuple[Field, ...]:
-        return tuple(Field(name, "number", hint="a count") for name in self.columns)
+        return tuple(Field(name, "number", hint="a count", is_count=True) for name in self.columns)
 
     def working(self, columns: Columns) -> Working:
         parts = []

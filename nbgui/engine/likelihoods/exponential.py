@@ -21,6 +21,7 @@ class Exponential(NumericSpec):
     kind = "exponential"
     title = "Exponential"
     summary = "For waiting times: small values are the commonest, and each class has its own mean."
+    complexity = 20
 
     def support(self) -> Support:
         return NOT_NEGATIVE

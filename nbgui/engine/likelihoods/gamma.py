@@ -15,6 +15,7 @@ class Gamma(NumericSpec):
     kind = "gamma"
     title = "Gamma"
     summary = "For positive amounts with a long tail, such as incomes."
+    complexity = 40
 
     def support(self) -> Support:
         return POSITIVE

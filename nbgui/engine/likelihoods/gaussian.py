@@ -39,6 +39,7 @@ class Gaussian(NumericSpec):
     kind = "gaussian"
     title = "Gaussian"
     summary = "A bell curve for each class, from its mean and standard deviation."
+    complexity = 10
 
     transform: str = choice(
         "Transform first",
@@ -56,6 +57,9 @@ class Gaussian(NumericSpec):
 
     def variants(self) -> Iterator["Gaussian"]:
         return (Gaussian(transform) for transform in ("none", *TRANSFORMS))
+
+    def auto_candidates(self) -> Iterator["Gaussian"]:
+        return self.variants()
 
     def support(self) -> Support | None:
         return None if self.transform == "none" else TRANSFORMS[self.transform].support

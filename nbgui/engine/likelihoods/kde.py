@@ -40,6 +40,7 @@ class Kde(NumericSpec):
     kind = "kde"
     title = "Kernel density"
     summary = "A smooth curve that follows the values themselves, whatever their shape."
+    complexity = 70
 
     bandwidth: float | None = declare(
         Option(
@@ -130,7 +131,7 @@ class FittedKde(NumericLikelihood):
             kernels = self._kernels[label]
             return density(tex(value, 10), tex(kernels.weights.sum()), tex(kernels.bandwidth), tex(self.lower or 0))
 
-        return Formula(density("x", "n", "h", "L"), filled)
+        return Formula(density("x", "n", "h", "L"), filled, by_hand=False)
 
     def describe(self) -> Description:
         width, typical = self.span[1] - self.span[0], float(np.median(self.bandwidths))

@@ -26,6 +26,7 @@ class NegativeBinomial(NumericSpec):
     kind = "negative-binomial"
     title = "Negative binomial"
     summary = "For counts that come in bursts, and so vary more than a Poisson allows."
+    complexity = 50
 
     def support(self) -> Support:
         return poisson.WHOLE

@@ -25,6 +25,7 @@ class Poisson(NumericSpec):
     kind = "poisson"
     title = "Poisson"
     summary = "For counts of events, such as calls in a day. Each class has its own rate."
+    complexity = 30
 
     def support(self) -> Support:
         return WHOLE

@@ -1,10 +1,9 @@
 """Word vectors, and learning them from texts."""
 
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import ref
 
 import numpy as np
 
@@ -24,22 +23,16 @@ class WordVectors:
     values: np.ndarray  # (words, dimensions)
     file: str = ""
 
-    def __post_init__(self) -> None:
-        if self.file:
-            _IN_MEMORY.append(ref(self))
-
     @cached_property
     def index_of(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)}
 
 
-# So that an opened project can train again where its vector file does not exist.
-_IN_MEMORY: list[ref[WordVectors]] = []
-
-
-def kept_vectors(file: str, wanted: Collection[str], term: Callable[[str], str]) -> WordVectors | None:
-    """What some model still holds of a file: the one that knows most of the ``wanted`` terms, or the newest."""
-    held = [vectors for each in _IN_MEMORY[::-1] if (vectors := each()) and vectors.file == file]
+def best_kept(
+    kept: Iterable[WordVectors], file: str, wanted: Collection[str], term: Callable[[str], str]
+) -> WordVectors | None:
+    """Of what was kept of a file, the part that knows most of the ``wanted`` terms."""
+    held = [vectors for vectors in kept if vectors.file == file]
     if not held:
         return None
     best = max(held, key=lambda vectors: sum(word in vectors.index_of for word in wanted))

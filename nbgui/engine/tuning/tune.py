@@ -6,10 +6,10 @@ import numpy as np
 
 from nbgui.engine.folds import INNER_FOLDS, stratified_folds
 from nbgui.engine.likelihoods import parse_spec
-from nbgui.engine.model import Model
+from nbgui.engine.model import Model, capped
 from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
-from nbgui.engine.tuning.weights import CAP, best_weights, capped
+from nbgui.engine.tuning.weights import CAP, best_weights
 from nbgui.progress import Progress
 
 _MOST_CELLS = 30_000_000  # rows × columns × classes
@@ -36,17 +36,16 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
     if not len(rows):
         return replace(model, cap=CAP)
 
-    groups = {group.columns[0].name: group for group in problem.groups}
     terms = np.zeros((len(model.likelihoods), classes, len(rows)))
     for (index, likelihood), share in progress.part(0, 0.6).each(list(enumerate(model.likelihoods))):
         share.report(0, f"Testing {likelihood.name}")
-        group = groups[likelihood.columns[0]]
-        spec = parse_spec(likelihood.chosen) if likelihood.chosen else group.spec
-        fit_without, logs = spec.fold_fitter(group.columns, problem.training, folds), []
+        term = problem.fitted_terms[index]
+        spec = parse_spec(likelihood.chosen) if likelihood.chosen else term.spec
+        fit_without, logs = spec.fold_fitter(term.columns, problem.training, folds), []
         for fold, step in share.each(list(held_out)):
             fitted = fit_without(fold, step)
             assert fitted is not None
-            logs.append(fitted.score([column.take(held_out[fold]) for column in group.columns]).log)
+            logs.append(fitted.score([column.take(held_out[fold]) for column in term.columns]).log)
         log = capped(np.concatenate(logs), CAP)
         log[np.isneginf(log)] = 0  # every class is ruled out
         terms[index] = (log - log.max(axis=1, keepdims=True)).T

@@ -7,11 +7,6 @@ from nbgui.progress import Progress
 CAP = 10.0  # how far a term may fall below the best class's
 
 
-def capped(log: np.ndarray, cap: float | None) -> np.ndarray:
-    """(rows, classes). One wild term would otherwise force its whole column's weight to 0."""
-    return log if cap is None else np.maximum(log, log.max(axis=1, keepdims=True) - cap)
-
-
 def best_weights(terms: np.ndarray, log_priors: np.ndarray, labels: np.ndarray, progress: Progress) -> np.ndarray:
     """Maximise Σ ln P(label | row) − ½ Σ (w − 1)² over w ≥ 0.
 

@@ -24,13 +24,12 @@ def check_model(model: Model, state: ProjectState) -> None:
     with np.errstate(all="ignore"):
         for likelihood in model.likelihoods:
             _check_likelihood(expect(Likelihood, likelihood), classes)  # type: ignore[type-abstract]
-    _require(len(set(model.columns)) == len(model.columns))
     if state.table is not None:
         _require({model.target, *model.columns} <= set(state.table.names))
 
 
 def _check_likelihood(likelihood: Likelihood, classes: int) -> None:
-    _require(bool(texts(likelihood.columns)))
+    _require(len(set(texts(likelihood.columns))) == len(likelihood.columns) > 0)
     description = likelihood.describe()
     if (table := description.counts) is not None:
         _require(_amounts(table.counts, len(table.levels), classes) and table.alpha >= 0)

@@ -28,7 +28,7 @@ def project_report(
         *settings_blocks(trained),
         *model_blocks(trained),
         *query_blocks(trained, query, progress.part(0, 0.1)),
-        *evaluation_blocks(trained.state, run, comparison, progress.part(0.1, 1)),
+        *evaluation_blocks(trained, run, comparison, progress.part(0.1, 1)),
     ]
     subtitle = f"A model of {quoted(trained.model.target)} · {date.today()} · Naive Bayes Workbench"
     return Document(shortened(trained.state.source.name, 120), blocks, subtitle)

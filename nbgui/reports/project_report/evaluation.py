@@ -9,7 +9,7 @@ from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.figures import later
 from nbgui.progress import Progress
-from nbgui.project.state import ProjectState
+from nbgui.project.trained import Trained
 from nbgui.reports.document import HALF, Beside, Block, Figure, Heading, Paragraph, TableBlock
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_comparison import comparison_grid, comparison_verdict
@@ -19,14 +19,15 @@ from nbgui.wording import counted
 
 
 def evaluation_blocks(
-    state: ProjectState, run: Run | None, comparison: Comparison | None, progress: Progress
+    trained: Trained, run: Run | None, comparison: Comparison | None, progress: Progress
 ) -> Iterator[Block]:
     yield Heading("Evaluation")
-    if state.table is None:
+    if trained.state.table is None:
         yield Paragraph("There is none: the project was saved without its rows, so there are no rows to test on.")
         return
     try:
-        scores = (run or make_run(state, ValidationPlan(), progress.named("Evaluating"))).scores
+        vectors = tuple(trained.model.word_vectors().values())
+        scores = (run or make_run(trained.state, ValidationPlan(), progress.named("Evaluating"), vectors)).scores
     except NbguiError as error:
         yield Paragraph(f"This table could not be evaluated. {error}")
         return

@@ -46,8 +46,8 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     shown = [0, *(given[1:][at] for at in largest(pulls, _MOST_LINES))]
     texts = {field.column for field in explanation.model.form if field.takes == "text"}
     for term in explanation.terms:
-        if term.column in texts and term.value.strip():
-            yield Paragraph(f"{shortened(term.column)}: “{shortened(term.value, 1_000)}”")
+        if term.name in texts and term.value.strip():
+            yield Paragraph(f"{shortened(term.name)}: “{shortened(term.value, 1_000)}”")
     yield Paragraph(shortened(verdict_line(explanation), 300), "strong")
     yield TableBlock(grid.part([*shown, *range(len(lines), grid.length)]))
     yield from cut_line(len(shown) - 1, len(given) - 1, "strongest of the {} factors in the product")

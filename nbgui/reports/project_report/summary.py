@@ -41,7 +41,7 @@ def _column_line(trained: Trained, index: int) -> dict[str, Cell]:
     line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(model.kinds[index], 200))}
     if table is not None and trained.separation is not None:
         missing = sum(int(table[name].missing.sum()) for name in likelihood.columns)
-        distinct = profile(table[likelihood.columns[0]]).distinct if len(likelihood.columns) == 1 else None
+        distinct = profile(table[likelihood.column]).distinct if len(likelihood.columns) == 1 else None
         share = float(trained.separation[index])
         line["Missing"] = Cell(f"{missing:,}", missing, "" if missing else "muted")
         line["Distinct"] = Cell() if distinct is None else Cell(f"{distinct:,}", distinct)

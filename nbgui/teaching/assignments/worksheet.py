@@ -57,11 +57,11 @@ class Worksheet:
         known = {line.facts.grid.headers[0]: line.facts for line in exercise.lines}
         counts: list[Block] = [Heading("What the rows give", 2), *(TableBlock(each.grid) for each in known.values())]
         for term in exercise.terms:
-            if term.working.marks:
-                counts.append(Paragraph(f"The vocabulary has {known[term.column].note}"))
+            if term.working.spans:
+                counts.append(Paragraph(f"The vocabulary has {known[term.name].note}"))
                 counts += [
                     Paragraph(f"“{mark.text}” is not in it, and is skipped.")
-                    for mark in term.working.marks
+                    for mark in term.working.spans
                     if mark.state == "unknown"
                 ]
         return [
@@ -83,9 +83,9 @@ class Worksheet:
             task = "Find each class's mean μ and standard deviation σ, then its density at the value."
             tex = f"f(x)={formula.general}"
         else:
-            thing, unit = ("word", "words") if first.working.marks else ("value", "rows")
+            thing, unit = ("word", "words") if first.working.spans else ("value", "rows")
             task = f"Find the likelihood of each {thing} of the query in each class."
-            outcomes = "vocabulary" if first.working.marks else r"different\ values"
+            outcomes = "vocabulary" if first.working.spans else r"different\ values"
             top, bottom = r"\mathrm{count}", rf"\mathrm{{{unit}\ of\ the\ class}}"
             if self.made.settings.alpha:
                 top, bottom = rf"{top}+\alpha", rf"{bottom}+\alpha\cdot\mathrm{{{outcomes}}}"

@@ -4,25 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.text.cleaning import CleaningStage
+from nbgui.examples import examples
+from nbgui.project.opening import open_example
 from nbgui.project.state import ProjectState, Query
 from nbgui.reports.grid import Grid
+from nbgui.teaching.course.step_context import LessonData, StepContext
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing
-    from nbgui.teaching.course.step_context import StepContext
-
-
-@dataclass(frozen=True)
-class Control:
-    key: str
-    label: str
-    form: Literal["choice", "slider", "player", "text"]
-    options: Mapping[Any, str]  # each value with its words
-    value: Any
 
 
 class Exhibit(NamedTuple):
@@ -60,3 +53,10 @@ class Lesson:
     reads: str  # the columns that it works on
     steps: Mapping[str, Callable[[StepContext], Scene]]
     questions: Sequence[QuizQuestion]
+
+    def data_from(self, state: ProjectState, query: Query) -> LessonData:
+        return LessonData.of(state, query, self.reads, f"Lesson: {self.title}")
+
+    def usual_data(self) -> LessonData:
+        project = open_example(next(example for example in examples() if example.key == self.example))
+        return self.data_from(project.state, project.query)

@@ -2,24 +2,21 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from nbgui.data.cells import typed_number
 from nbgui.data.infer.kinds import profile
 from nbgui.data.table import Table
-from nbgui.engine.diagnostics.ranking import sample_rows
 from nbgui.engine.likelihoods import KINDS, parse_spec
+from nbgui.engine.sampling import sample_rows
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
-from nbgui.examples import examples
 from nbgui.progress import SILENT, Progress
-from nbgui.project.opening import open_example
 from nbgui.project.state import ProjectState, Query
 from nbgui.project.trained import Trained, problem_of
-from nbgui.teaching.course.lesson import Control, Lesson
 from nbgui.wording import counted, rounded, shortened
 
 T = TypeVar("T")
@@ -44,7 +41,7 @@ class LessonData:
     kept: dict[Hashable, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, lesson: Lesson, state: ProjectState, query: Query) -> "LessonData":
+    def of(cls, state: ProjectState, query: Query, reads: str, title: str) -> "LessonData":
         problem = problem_of(state)
         assert state.table is not None
         if len(problem.classes) > _MOST_CLASSES:
@@ -53,23 +50,18 @@ class LessonData:
                 "The Model and Predict pages show any number."
             )
         rows = problem.table_rows(sample_rows(len(problem), _MOST_ROWS))
-        most = _MOST_LEVELS if lesson.reads == "levels" else _MOST_ROWS
-        columns = (c for group in problem.groups if group.spec.reads == lesson.reads for c in group.columns)
+        most = _MOST_LEVELS if reads == "levels" else _MOST_ROWS
+        columns = problem.columns_read_as(reads)
         fitting = (c for c in (state.table[c.name].take(rows) for c in columns) if 2 <= profile(c).distinct <= most)
         if not (chosen := [c for c, _ in zip(fitting, range(_MOST_COLUMNS), strict=False)]):
-            raise NbguiError(f"This lesson needs {_NEEDS[lesson.reads]}, and this table has none in use.")
+            raise NbguiError(f"This lesson needs {_NEEDS[reads]}, and this table has none in use.")
         table = Table((*chosen, state.table[problem.target].take(rows)))
-        settings = Settings({column.name: KINDS[_PLAIN[lesson.reads]] for column in chosen}, alpha=0)
-        source = replace(state.source, name=f"Lesson: {lesson.title}", path=None, notes=())
+        settings = Settings({column.name: KINDS[_PLAIN[reads]] for column in chosen}, alpha=0)
+        source = replace(state.source, name=title, path=None, notes=())
         sample = f" and a sample of {len(rows):,} rows" if len(rows) < len(problem) else ""
         whole = len(chosen) == len(state.table.columns) - 1 and not sample
         left_out = "" if whole else f"On {len(chosen)} of its {len(state.table.columns) - 1:,} columns{sample}"
         return cls(ProjectState(source, table, problem.target, settings), dict(query), left_out)
-
-    @classmethod
-    def usual(cls, lesson: Lesson) -> "LessonData":
-        project = open_example(next(example for example in examples() if example.key == lesson.example))
-        return cls.of(lesson, project.state, project.query)
 
     def with_table(self, table: Table) -> "LessonData":
         return LessonData(replace(self.state, table=table), self.query, self.left_out)
@@ -84,13 +76,22 @@ class LessonData:
             sentence = sentence.replace(name, shortened(name, _LONGEST_NAME))
         return sentence
 
-    def caveat(self, lesson: Lesson) -> str:
+    def caveat(self, reads: str) -> str:
         """What the lesson passes over in this table."""
         assert self.state.table is not None
-        columns = self.state.table.columns[:-1] if lesson.reads == "numbers" else ()
+        columns = self.state.table.columns[:-1] if reads == "numbers" else ()
         words = sum(int(np.sum(np.isnan(column.numbers) & ~column.missing)) for column in columns)
         skipped = f"{counted(words, 'word')} among the numbers, taken as blank" if words else ""
         return " · ".join(filter(None, (self.left_out, skipped)))
+
+
+@dataclass(frozen=True)
+class Control:
+    key: str
+    label: str
+    form: Literal["choice", "slider", "player", "text"]
+    options: Mapping[Any, str]  # each value with its words
+    value: Any
 
 
 class StepContext:

@@ -108,7 +108,7 @@ class Exercise:
         return ExerciseLine(title, tuple(steps), known, term.weight, term)
 
     def _term_lines(self, term: Term) -> Iterator[ExerciseLine]:
-        working, title = term.working, f"{shortened(term.column, 24)} = {shortened(term.value, 24)}"
+        working, title = term.working, f"{shortened(term.name, 24)} = {shortened(term.value, 24)}"
         known = facts.of_term(self.model, term, self.labels)
         whole = self._given(title, term.log_likelihood, term, known)
         parts = [part for part in working.parts if part.fractions][:MOST_PARTS]
@@ -127,13 +127,13 @@ class Exercise:
                 once = table.log_probabilities[part.level]
                 telling = np.isfinite(once) & (once < 0)
                 times = float(np.mean(part.log_likelihood[telling] / once[telling])) if telling.any() else 1
-                name = quoted(table.levels[part.level]) if working.marks else part.label
+                name = quoted(table.levels[part.level]) if working.spans else part.label
                 line = replace(self._given(name, once, term, known), level=part.level)
                 yield self._counted(replace(line, power=round(times * term.weight, 12)), table.fractions(part.level))
             if rest := [part for part in working.parts if part not in parts]:
                 name = rest[0].label if len(rest) == 1 else f"{len(rest):,} more factors"
                 yield self._given(name, np.sum([part.log_likelihood for part in rest], axis=0), term, known)
-        elif working.formula and "x_i" not in working.formula.general:  # a sum over all rows is no work for a hand
+        elif working.formula and working.formula.by_hand:
             yield from self._by_formula(replace(whole, formula=working.formula), term)
         else:
             yield whole
@@ -180,7 +180,7 @@ class Exercise:
         yield replace(line, title=title, steps=tuple(steps))
 
     def _moments(self, term: Term) -> Iterator[ExerciseLine]:
-        description, column = term.likelihood.describe(), shortened(term.column, 24)
+        description, column = term.likelihood.describe(), shortened(term.name, 24)
         counts, means, deviations = (parameter.values for parameter in description.parameters)
         means = np.where(np.abs(means) < 1e-12 * deviations, 0, means)  # 0.1 + 0.2 − 0.3 is 0 by hand
         divisors = counts - (self._variance == "sample")

@@ -23,7 +23,7 @@ def unit_of(term: Term) -> str:
     table = term.likelihood.describe().counts
     if table is None or not term.working.parts or table.outcomes != len(table.levels):
         return "rows"
-    return "words" if term.working.marks else "rows" if term.working.position is not None else "counts"
+    return "words" if term.working.spans else "rows" if term.working.position is not None else "counts"
 
 
 def _line(title: str, values: np.ndarray, labels: Sequence[int], tone: Tone = "") -> list[Cell]:
@@ -45,7 +45,7 @@ def of_term(model: Model, term: Term, labels: Sequence[int]) -> Facts:
     description, working = term.likelihood.describe(), term.working
     if (table := description.counts) is None:
         lines = [_line(each.symbol, each.values, labels) for each in description.parameters[:_MOST_LEVELS]]
-        return Facts(_grid(model, term.column, lines, labels), f"{description.title}.")
+        return Facts(_grid(model, term.name, lines, labels), f"{description.title}.")
     wanted = [level for level in (working.level, *(part.level for part in working.parts)) if level is not None]
     levels = range(len(table.levels)) if len(table.levels) <= _MOST_LEVELS else sorted(set(wanted[:_MOST_LEVELS]))
     lines = [_line(table.levels[level], table.counts[level], labels) for level in levels]
@@ -53,11 +53,11 @@ def of_term(model: Model, term: Term, labels: Sequence[int]) -> Facts:
     note = f"{counted(len(table.levels), 'different ' + table.heading.lower())}."
     if working.reading:
         note += f" The query's: {working.reading}."
-    return Facts(_grid(model, term.column, lines, labels), note)
+    return Facts(_grid(model, term.name, lines, labels), note)
 
 
 def of_sums(
     model: Model, term: Term, labels: Sequence[int], sums: Mapping[str, np.ndarray], without: Collection[int]
 ) -> Facts:
     known = [label for label in labels if label not in without]
-    return Facts(_grid(model, term.column, [_line(title, each, known) for title, each in sums.items()], known))
+    return Facts(_grid(model, term.name, [_line(title, each, known) for title, each in sums.items()], known))

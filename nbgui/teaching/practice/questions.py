@@ -117,7 +117,7 @@ def _drawn_queries(trained: Trained, dice: random.Random) -> Iterator[Query]:
 
 def _opening(term: Term) -> str:
     """A text up to as many known words as are asked for."""
-    marks = term.working.marks
+    marks = term.working.spans
     known = accumulate(mark.state == "counted" for mark in marks)
     end = next((index for index, count in enumerate(known) if count > MOST_PARTS), None)
     return term.value if end is None else "".join(mark.text for mark in marks[:end]).strip()
@@ -145,10 +145,10 @@ def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     shorter: dict[str, str] = {}
     for term in (whole.terms[index] for index in kept):
         cells = [cell for cell in term.cells if cell.numbers[0] != 0 or len(term.cells) == 1][:MOST_PARTS]
-        shorter |= {cell.name: _opening(term) if term.working.marks else cell.text(0) for cell in cells}
+        shorter |= {cell.name: _opening(term) if term.working.spans else cell.text(0) for cell in cells}
         if any(shorter.get(cell.name, "0") != cell.text(0) for cell in term.cells):
-            notes.append(f"Cut to the start of {quoted(term.column)}.")
-    if skipped := [cell.name for term in whole.terms for cell, _ in term.rejected]:
+            notes.append(f"Cut to the start of {quoted(term.name)}.")
+    if skipped := list(whole.rejected):
         notes.append(f"Skipped, as the model cannot use the value: {names(skipped, 3)}.")
     return explain(model, shorter), notes
 
@@ -169,12 +169,12 @@ def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
 def asking(exercise: Exercise) -> str:
     given = [
         f"{shortened(cell.name)} = "
-        + (f"“{shortened(cell.text(0), 140)}”" if term.working.marks else shortened(cell.text(0)))
+        + (f"“{shortened(cell.text(0), 140)}”" if term.working.spans else shortened(cell.text(0)))
         for term in exercise.terms
         for cell in term.cells
         if cell.text(0)
     ]
-    return f"Predict {shortened(exercise.model.target)} for {listed(given)}."
+    return f"Predict {shortened(exercise.model.target)} for {listed([*dict.fromkeys(given)])}."
 
 
 def _posed(trained: Trained, query: Query) -> Question:

@@ -196,7 +196,7 @@ class Documents(QObject):
 
     def save_to(self, path: Path, then: Then | None = None, include_table: bool = True) -> None:
         session = self._session
-        history, state, query = session.history, session.state, session.query
+        history, state, query, vectors = session.history, session.state, session.query, session.kept_vectors
         model = session.trained.model if session.trained and not session.training else None
         assert state is not None
 
@@ -205,7 +205,7 @@ class Documents(QObject):
             from nbgui.project.trained import train_state
 
             # A whole project can be trained when it is opened; one without rows cannot.
-            fitted = model if model or include_table else train_state(state, None, progress).model
+            fitted = model if model or include_table else train_state(state, None, progress, vectors).model
             save_project(Project(state, fitted, query), path, include_table=include_table, progress=progress)
             return fitted.disclosures() if fitted and not include_table else []
 

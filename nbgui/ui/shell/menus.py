@@ -5,20 +5,32 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from nbgui.examples import examples
 from nbgui.ui.pages import PAGES
 from nbgui.ui.shell import sharing
+from nbgui.ui.shell.documents import Documents
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import without_mnemonic
 from nbgui.wording import MARKUPS
 
-if TYPE_CHECKING:
-    from nbgui.ui.shell.window import Window
+
+class Navigation(Protocol):
+    """What the menus ask of the window."""
+
+    page_name: str
+
+    def show_page(self, name: str) -> None: ...
+    def show_reader(self, name: str) -> None: ...
+    def predict_file(self) -> None: ...
+    def restyle(self, key: str, value: str) -> None: ...
+    def zoom(self, steps: int) -> None: ...
+    def toggle_full_screen(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -31,9 +43,9 @@ class Command:
 
 
 class Menus(QObject):
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: QMainWindow, navigation: Navigation, session: Session, documents: Documents) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
+        self._window, self._navigation, self._session, self._documents = window, navigation, session, documents
         self.actions: dict[str, QAction] = {}
         self._commands: list[Command] = []
         self._recent = QMenu("Open &recent", window)
@@ -43,19 +55,19 @@ class Menus(QObject):
         self._add("&View", *self._view())
         self._add(
             "E&xamples",
-            *(Command(f"example {e.key}", e.title, partial(window.documents.open_example, e)) for e in examples()),
+            *(Command(f"example {e.key}", e.title, partial(self._documents.open_example, e)) for e in examples()),
         )
         self._add(
             "&Help",
-            Command("help", "&User guide", partial(window.show_reader, "Manual"), "F1"),
-            Command("about", "&About and licences", partial(window.show_reader, "About")),
+            Command("help", "&User guide", partial(self._navigation.show_reader, "Manual"), "F1"),
+            Command("about", "&About and licences", partial(self._navigation.show_reader, "About")),
         )
         self._session.saved_changed.connect(self._update)
         self._session.training_changed.connect(self._update)
         self._update()
 
     def _file(self) -> list[Command | QMenu | None]:
-        documents, session = self._window.documents, self._session
+        documents, session = self._documents, self._session
         report = partial(sharing.export_report, self._window, session)
 
         def has_rows() -> bool:
@@ -72,7 +84,9 @@ class Menus(QObject):
             Command("reload", "Re&load the file", documents.reload, "F5", has_file),
             Command("import settings", "&Import settings…", documents.ask_import_settings, "Ctrl+I", has_file),
             None,
-            Command("predict file", "&Predict a file…", self._window.predict_file, "Ctrl+P", lambda: session.trained),
+            Command(
+                "predict file", "&Predict a file…", self._navigation.predict_file, "Ctrl+P", lambda: session.trained
+            ),
             None,
             Command("save", "&Save project", documents.save, "Ctrl+S", lambda: session.state),
             Command("save as", "Save project &as…", documents.save_as, "Ctrl+Shift+S", lambda: session.state),
@@ -102,34 +116,34 @@ class Menus(QObject):
             markups,
             Command("copy script", "Copy settings as P&ython", script, "", lambda: session.trained),
             Command("paste", "&Paste", self._paste, "Ctrl+V"),
-            Command("paste table", "Paste as a new &table", self._window.documents.paste_table, "Ctrl+Shift+V"),
+            Command("paste table", "Paste as a new &table", self._documents.paste_table, "Ctrl+Shift+V"),
         ]
 
     def _paste(self) -> None:
         paste = getattr(QApplication.focusWidget(), "paste", None)
         if paste is not None:
             paste()
-        elif self._window.page_name == "start" or self._session.state is None:
-            self._window.documents.paste_table()
+        elif self._navigation.page_name == "start" or self._session.state is None:
+            self._documents.paste_table()
 
     def _view(self) -> list[Command | QMenu | None]:
         window = self._window
         themes, group = QMenu("&Theme", window), QActionGroup(window)
         for name, title in {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}.items():
-            action = self._action(Command(f"theme {name}", title, partial(window.restyle, "theme", name)))
+            action = self._action(Command(f"theme {name}", title, partial(self._navigation.restyle, "theme", name)))
             action.setCheckable(True)
             action.setChecked(name == self._session.preferences.theme)
             themes.addAction(group.addAction(action))
         return [
             *(
-                Command(f"page {name}", page.title, partial(window.show_page, name), f"Ctrl+{number}")
+                Command(f"page {name}", page.title, partial(self._navigation.show_page, name), f"Ctrl+{number}")
                 for number, (name, page) in enumerate(PAGES.items(), 1)
             ),
             None,
-            Command("zoom in", "Zoom &in", partial(window.zoom, 1), "Ctrl++; Ctrl+="),
-            Command("zoom out", "Zoom &out", partial(window.zoom, -1), "Ctrl+-"),
-            Command("zoom reset", "&Actual size", partial(window.restyle, "zoom", "1.0"), "Ctrl+0"),
-            Command("full screen", "&Full screen", window.toggle_full_screen, "F11"),
+            Command("zoom in", "Zoom &in", partial(self._navigation.zoom, 1), "Ctrl++; Ctrl+="),
+            Command("zoom out", "Zoom &out", partial(self._navigation.zoom, -1), "Ctrl+-"),
+            Command("zoom reset", "&Actual size", partial(self._navigation.restyle, "zoom", "1.0"), "Ctrl+0"),
+            Command("full screen", "&Full screen", self._navigation.toggle_full_screen, "F11"),
             themes,
         ]
 
@@ -160,6 +174,6 @@ class Menus(QObject):
     def _list_recent(self) -> None:
         self._recent.clear()
         for path in self._session.preferences.recent:
-            self._recent.addAction(without_mnemonic(str(path)), partial(self._window.documents.open_path, path))
+            self._recent.addAction(without_mnemonic(str(path)), partial(self._documents.open_path, path))
         if self._recent.isEmpty():
             self._recent.addAction("Nothing yet").setEnabled(False)

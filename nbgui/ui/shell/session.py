@@ -18,6 +18,7 @@ from nbgui.ui.shell.preferences import Preferences
 if TYPE_CHECKING:
     from nbgui.engine.likelihoods.common.base import Spec
     from nbgui.engine.model import Model
+    from nbgui.engine.text.vectors import WordVectors
     from nbgui.project.file import Project
     from nbgui.project.state import ProjectState, Query
     from nbgui.project.trained import Trained
@@ -52,6 +53,7 @@ class Session(QObject):
         self.lasting: dict[str, Any] = {}  # the same, but kept when another table is opened
         self._saved: ProjectState | None = None
         self._stored: tuple[ProjectState, Model] | None = None
+        self._vectors: dict[str, WordVectors] = {}
 
     @property
     def state(self) -> ProjectState | None:
@@ -61,10 +63,16 @@ class Session(QObject):
     def modified(self) -> bool:
         return self.state is not self._saved
 
+    @property
+    def kept_vectors(self) -> tuple[WordVectors, ...]:
+        """What this project's models took from vector files, for training where such a file is gone."""
+        return tuple(self._vectors.values())
+
     def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
         self.history, self.path = History(project.state), path
         self._saved = None if unsaved else project.state
         self._stored = (project.state, project.model) if project.model else None
+        self._vectors = project.model.word_vectors() if project.model else {}
         self.trained, self.query, self.query_row, self.view = None, dict(project.query), None, {}
         self.opened.emit()
         self._state_moved()
@@ -108,11 +116,12 @@ class Session(QObject):
         state = self.state
         assert state is not None
         stored = self._stored[1] if self._stored and self._stored[0].trains_like(state) else None
+        vectors = self.kept_vectors
 
         def work(progress: Progress) -> Trained:
             from nbgui.project.trained import train_state
 
-            return train_state(state, stored, progress)
+            return train_state(state, stored, progress, vectors)
 
         self.training = True
         self.jobs.start(
@@ -139,4 +148,5 @@ class Session(QObject):
 
     def _settle(self, trained: Trained | None, refusal: NbguiError | None = None) -> None:
         self.trained, self.refusal, self.training = trained, refusal, False
+        self._vectors |= trained.model.word_vectors() if trained else {}
         self.training_changed.emit()

@@ -27,6 +27,7 @@ def export_report(parent: QWidget, session: Session) -> None:
     if (path := file_dialogs.ask_save(parent, session.preferences, name, KINDS)) is None:
         return
     run, comparison = _evaluation(session, state)
+    vectors = session.kept_vectors
 
     def work(progress: Progress) -> None:
         from nbgui.project.trained import train_state
@@ -34,7 +35,9 @@ def export_report(parent: QWidget, session: Session) -> None:
         from nbgui.ui.pdf.writer import write_document
 
         # While it trains, the session still holds the last model.
-        current = trained if trained.state.trains_like(state) else train_state(state, None, progress.part(0, 0.1))
+        current = (
+            trained if trained.state.trains_like(state) else train_state(state, None, progress.part(0, 0.1), vectors)
+        )
         document = project_report(replace(current, state=state), query, run, comparison, progress.part(0.1, 0.4))
         write_document(document, path, progress.part(0.4, 1).named("Drawing the report"))
 

@@ -30,7 +30,7 @@ class Window(QMainWindow):
         super().__init__()
         self.session = session = Session(preferences, self)
         self.documents = Documents(self, session)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self, session, self.documents)
         self.fault_dialog: FaultDialog | None = None
         self.page_name = "start"
         self._pages: dict[str, Page] = {}

@@ -130,7 +130,7 @@ class ExplanationPanel(QWidget):
         if breakdown is None or trained is None:
             return
         if self.look.key == "words":
-            texts = (term.working.marks for term in breakdown.explanation.terms if term.working.marks)
+            texts = (term.working.spans for term in breakdown.explanation.terms if term.working.spans)
             marks = [mark for text in texts for mark in (*text, TextSpan("\n", "gap"))]
             self.words.show_marks(marks[:-1], trained.model.classes)
             self._closer.setCurrentWidget(self.words)

@@ -1,6 +1,6 @@
 """The training rows behind a number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -33,10 +33,10 @@ class RowsPanel(QWidget):
         trained: Trained,
         find: Callable[[], np.ndarray],
         caption: str,
-        first: str = "",
+        first: Sequence[str] = (),
         excerpt: Callable[[str], str] | None = None,
     ) -> None:
-        """``find`` gives rows of the problem, and runs in a job. The column ``first`` leads, with the target."""
+        """``find`` gives rows of the problem, and runs in a job. The columns ``first`` lead, with the target."""
         problem, table = trained.problem, trained.state.table
         if problem is None or table is None:
             self._session.jobs.drop(self, "rows")
@@ -45,7 +45,7 @@ class RowsPanel(QWidget):
 
         def work(progress: Progress) -> tuple[Grid, str, str]:
             rows = problem.table_rows(find())
-            leading = dict.fromkeys(name for name in (problem.target, first, *table.names) if name)
+            leading = dict.fromkeys((problem.target, *first, *table.names))
             ordered = Table(tuple(table[name] for name in leading))
             labels = class_of_spelling(table[problem.target], problem.classes)
             grid = rows_grid(ordered, rows, problem.target, labels)
@@ -79,4 +79,4 @@ class RowsPanel(QWidget):
         caption = f"with {' and '.join(conditions)}" if conditions else "in all"
         if label is None and level is None:
             caption += ". Click any number above to see only the rows that it came from."
-        self.show_rows(trained, find, caption, likelihood.columns[0] if likelihood else "", excerpt)
+        self.show_rows(trained, find, caption, likelihood.columns if likelihood else (), excerpt)

@@ -1,4 +1,7 @@
-"""What every kind must do, with each value of each choice option. A kind is tested by being registered."""
+"""What every kind must do, with each value of each choice option. A kind is tested by being registered.
+
+A term of two columns runs through it too.
+"""
 
 import pickle
 from dataclasses import replace
@@ -22,6 +25,7 @@ from nbgui.project.file import Project, load_project, save_project
 from nbgui.project.state import ProjectState, Source
 from nbgui.reports.breakdown import breakdown_text
 from nbgui.reports.json_output import model_json
+from tests.engine.pair_term import Pair, register_pair
 
 ROWS = 120
 LABELS = np.arange(ROWS) % 3
@@ -30,7 +34,7 @@ AWKWARD = ["", "?", "NA", "never seen", "0", "-1", "2.5", "1e308", "-1e308", "5e
 
 
 def variants():
-    for spec in KINDS.values():
+    for spec in (*KINDS.values(), Pair()):
         yield spec
         for name, option in spec.options().items():
             yield from (
@@ -39,6 +43,11 @@ def variants():
 
 
 pytestmark = pytest.mark.parametrize("spec", list(variants()), ids=str)
+
+
+@pytest.fixture(autouse=True)
+def _pair(monkeypatch):
+    register_pair(monkeypatch)
 
 
 def samples(reads, random):
@@ -126,7 +135,7 @@ def test_no_training_table_gives_nan(spec, table, queries, shape, alpha):
 
 
 def test_skipped_values_add_nothing(model, queries):
-    for log, status in model.terms(model.align(queries)[0]):
+    for _, (log, status) in model.term_scores(model.align(queries)[0]):
         assert log.shape == (len(queries), 3)
         assert not log[status != Status.USED].any()
     blank = explain_row(model, table_with([""], [""], [0]), 0)
@@ -141,14 +150,14 @@ def test_row_order_is_irrelevant(spec, table, model):
 @pytest.mark.parametrize("dealt", ["evenly", "a class to each fold"])
 def test_the_fold_fitter_equals_a_plain_refit(spec, table, queries, dealt):
     problem = make_problem(table, "y", settings_for(spec))
-    folds, group = np.arange(ROWS) % 2 if dealt == "evenly" else LABELS, problem.groups[0]
+    folds, group = np.arange(ROWS) % 2 if dealt == "evenly" else LABELS, problem.terms[0]
     fit_without, asked = (
         spec.fold_fitter(group.columns, problem.training, folds),
         [queries[c.name] for c in group.columns],
     )
     for fold in (0, 1):
         known = problem.take(np.flatnonzero(folds != fold))
-        quick, plain = fit_without(fold, SILENT), spec.fit(known.groups[0].columns, known.training)
+        quick, plain = fit_without(fold, SILENT), spec.fit(known.terms[0].columns, known.training)
         assert (quick is None) == (plain is None)
         if plain is not None:
             assert_allclose(quick.score(asked).log, plain.score(asked).log, rtol=1e-9)

@@ -72,7 +72,7 @@ def test_parts_shading_and_waterfall_sum_to_the_term(vectors, ngrams, alpha):
     model, _ = learn(table_of(x=TEXTS, y=LABELS), {"x": f"text:vectors={vectors},ngrams={ngrams}"}, alpha=alpha)
     explanation = explain(model, {"x": f"The <i>{TEXTS[0]}</i>, zebra {TEXTS[0]}!"})
     term = explanation.terms[0]
-    parts, marks = term.working.parts, term.working.marks
+    parts, marks = term.working.parts, term.working.spans
     assert sum(part.log_likelihood for part in parts) == pytest.approx(term.log_likelihood)
     absent = parts[-1].log_likelihood if vectors == "onehot" else 0
     shading = sum(mark.log_likelihood for mark in marks if mark.state == "counted")
@@ -130,7 +130,7 @@ def test_each_text_is_split_once_for_all_folds_and_settings(monkeypatch):
         problem = make_problem(table, "y", Settings({"x": parse_spec(kind)}))
         for fold in range(3):
             held = np.arange(60) % 3 == fold
-            list(fit(problem.take(np.flatnonzero(~held))).terms(problem.table.take(np.flatnonzero(held))))
+            list(fit(problem.take(np.flatnonzero(~held))).term_scores(problem.table.take(np.flatnonzero(held))))
     assert sorted(split) == sorted(set(TEXTS))
 
 

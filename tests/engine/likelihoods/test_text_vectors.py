@@ -1,4 +1,3 @@
-import gc
 import gzip
 import struct
 
@@ -93,7 +92,7 @@ def test_parts_and_shading_sum_to_the_term(tmp_path):
     start, *words = term.working.parts
     assert [part.label for part in words] == ["good × 2", "awful"]
     assert sum(part.log_likelihood for part in (start, *words)) == pytest.approx(term.log_likelihood)
-    shading = sum(mark.log_likelihood for mark in term.working.marks if mark.state == "counted")
+    shading = sum(mark.log_likelihood for mark in term.working.spans if mark.state == "counted")
     assert start.log_likelihood + shading == pytest.approx(term.log_likelihood)
 
 
@@ -105,8 +104,8 @@ def test_a_project_predicts_and_trains_again_without_its_vector_file(tmp_path, c
     first.save(tmp_path / "p.nbgui")
     (tmp_path / "v.txt").unlink()
     opened = load(tmp_path / "p.nbgui")
-    del first  # as when a project is opened over another
-    gc.collect()
+    with pytest.raises(NbguiError, match="no vector file"):  # what other models hold is not this one's
+        NaiveBayes({"x": kind}).fit(frame, LABELS)
     assert opened.predict_proba(frame) == pytest.approx(wanted)
     opened.set_params(columns={"x": kind + change})
     assert opened.fit(frame, LABELS).predict_proba(frame) == pytest.approx(wanted)

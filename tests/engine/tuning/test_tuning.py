@@ -37,7 +37,7 @@ def test_only_columns_that_the_user_has_not_set_get_a_new_kind():
     random, labels = np.random.default_rng(0), np.arange(400) % 2
     humps = random.normal(np.where(labels, random.choice([-3, 3], 400), 0), np.where(labels, 0.3, 3))
     table = table_of(free=humps, set=humps, y=classes(labels))
-    settings = Settings({"set": learn(table)[1].groups[1].spec}, tune=True)
+    settings = Settings({"set": learn(table)[1].terms[1].spec}, tune=True)
     free, fixed = train(table, "y", settings).likelihoods
     assert free.chosen not in ("", "gaussian")
     assert not fixed.chosen

@@ -11,6 +11,7 @@ import numpy as np
 from nbgui.data.column import Column, Rows
 from nbgui.engine.likelihoods.common.descriptions import Description, Field, Working
 from nbgui.engine.likelihoods.common.options import Option, option_text
+from nbgui.engine.text.vectors import WordVectors
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, quoted
@@ -43,6 +44,7 @@ class Training:
     variance: Variance = "sample"
     rows: np.ndarray | None = None  # each row's place in the user's table, where rows were left out
     progress: Progress = SILENT
+    kept_vectors: Sequence[WordVectors] = ()  # they stand in for a vector file that is gone
 
     def take(self, rows: Rows) -> "Training":
         indices = np.arange(len(self.labels)) if self.rows is None else self.rows
@@ -103,6 +105,11 @@ class Spec(ABC):
         """The title, with the option that makes it a variant."""
         return self.title
 
+    @property
+    def keeps_case(self) -> bool:
+        """Whether, as categories or classes, Red and red are two values."""
+        return False
+
     def variants(self) -> Iterator["Spec"]:
         """The settings of this kind that are worth comparing."""
         yield self
@@ -134,7 +141,7 @@ class Spec(ABC):
 
 @dataclass(frozen=True, eq=False)
 class Likelihood(ABC):
-    """P(value | class) for one column, or for several that are read together."""
+    """One term of the sum: P(value | class) for one column, or for several that are read together."""
 
     discloses: ClassVar[str] = ""  # what it keeps of the training rows, beyond counts and averages
 
@@ -145,6 +152,20 @@ class Likelihood(ABC):
     @property
     def name(self) -> str:
         return listed(self.columns, 3)
+
+    @property
+    def column(self) -> str:
+        """For what only a likelihood of one column has, such as curves. It raises for any other."""
+        (only,) = self.columns
+        return only
+
+    def rescaled(self) -> "Likelihood":
+        """That of the numbers on the scale of its curves, where those have one."""
+        return self
+
+    def word_vectors(self) -> tuple[WordVectors, ...]:
+        """Those that it took from a file, which may be gone by the next training."""
+        return ()
 
     def is_sound(self) -> bool:
         """Whether fields read from a file fit together, where a trial query might not show that they do not."""
@@ -171,7 +192,7 @@ class Likelihood(ABC):
 
     def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
         """Each row's status by column, where a cell can be skipped and the rest of the row still count."""
-        return {self.name: scores.status}
+        return dict.fromkeys(self.columns, scores.status)
 
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         """Whether each row counts towards a line of the count table or, without one, towards the fit at all."""

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
+from nbgui.engine.likelihoods.common.word_ranking import WordRanking
 from nbgui.wording import rounded
-
-if TYPE_CHECKING:
-    from nbgui.engine.likelihoods.common.base import Likelihood
-    from nbgui.engine.likelihoods.text.word_ranking import WordRanking
 
 Fractions = Callable[[int], str]  # a class's fraction, written only when it is shown
 
@@ -91,7 +88,6 @@ class Scale:
 
     title: str
     forward: Callable[[np.ndarray], np.ndarray]
-    likelihood: "Likelihood"  # of the numbers on that line
 
 
 @dataclass(frozen=True)
@@ -127,13 +123,15 @@ class Caveat:
 
 @dataclass(frozen=True)
 class Description:
+    """Only a likelihood of one column has curves or words."""
+
     title: str
     counts: CountTable | None = None
     parameters: tuple[Parameter, ...] = ()
     curves: Curves | None = None
     caveats: tuple[Caveat, ...] = ()
     sliders: tuple[Slider, ...] = ()
-    words: "WordRanking | None" = None
+    words: WordRanking | None = None
 
 
 @dataclass(frozen=True)
@@ -144,6 +142,7 @@ class Field:
     takes: Literal["choice", "number", "text"]
     choices: Sequence[str] = ()
     hint: str = ""
+    is_count: bool = False  # of things, so the whole numbers around a value are worth trying
 
 
 @dataclass(frozen=True)
@@ -152,6 +151,7 @@ class Formula:
 
     general: str
     filled: Callable[[int], str]  # for a class, without the result
+    by_hand: bool = True  # it can be worked with a calculator, from the parameters alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +184,7 @@ class Working:
     position: float | None = None  # on the curves
     parts: tuple[Part, ...] = ()  # they sum to the score
     reading: str = ""  # how the value was taken, such as its bin
-    marks: tuple[TextSpan, ...] = ()  # the whole of a text
+    spans: tuple[TextSpan, ...] = ()  # the whole of a text
 
 
 def borrowed_caveats(borrowed: np.ndarray) -> tuple[Caveat, ...]:

@@ -1,9 +1,10 @@
 """What all kinds for numbers share: gaps, stray cells, the support, and constant columns."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -97,6 +98,11 @@ def number_status(column: Column, support: Support | None) -> np.ndarray:
 @dataclass(frozen=True)
 class NumericSpec(Spec):
     reads = "numbers"
+    complexity: ClassVar[int] = 50  # of kinds that predict about equally well, ``auto`` takes the lowest
+
+    def auto_candidates(self) -> Iterable["NumericSpec"]:
+        """The settings of this kind that ``auto`` tries, the simplest first."""
+        return (self,)
 
     def support(self) -> Support | None:
         return None
@@ -147,7 +153,7 @@ class NumericLikelihood(Likelihood):
 
     def form(self) -> tuple[Field, ...]:
         low, high = self.span
-        return (Field(self.columns[0], "number", hint=f"{rounded(low)} to {rounded(high)}"),)
+        return (Field(self.column, "number", hint=f"{rounded(low)} to {rounded(high)}"),)
 
     def working(self, columns: Columns) -> Working:
         value = float(columns[0].numbers[0])

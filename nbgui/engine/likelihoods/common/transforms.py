@@ -91,6 +91,9 @@ class FittedTransformed(NumericLikelihood):
     def support(self) -> Support | None:
         return TRANSFORMS[self.transform].support
 
+    def rescaled(self) -> Likelihood:
+        return self.inner
+
     def _forward(self, values: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):
             return TRANSFORMS[self.transform].forward(values, self.power)
@@ -120,6 +123,6 @@ class FittedTransformed(NumericLikelihood):
             (Caveat("at 0 the square root's slope is infinite, and is left out for every class"),) if at_zero else ()
         )
         near_zero = np.geomspace(self.span[1] * 1e-4, self.span[1], 200).tolist() if self.span[1] > 0 else []
-        scale = Scale(f"{title} of {self.name}", self._forward, self.inner)
+        scale = Scale(f"{title} of {self.name}", self._forward)
         curves = replace(inner.curves, span=self.span, landmarks=tuple(near_zero), scale=scale)
         return Description(f"{inner.title} after the {title}", None, tuple(parameters), curves, inner.caveats + slope)

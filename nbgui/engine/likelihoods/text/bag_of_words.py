@@ -18,7 +18,8 @@ from nbgui.engine.likelihoods.common.descriptions import (
     Working,
     borrowed_caveats,
 )
-from nbgui.engine.likelihoods.text.word_ranking import WordRanking, marks_for
+from nbgui.engine.likelihoods.common.word_ranking import WordRanking
+from nbgui.engine.likelihoods.text.spans import spans_for
 from nbgui.engine.text.cleaning import SPACE, Cleaning, CleaningStage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.vocabulary import Vocabulary
@@ -143,7 +144,7 @@ class FittedBag(Likelihood):
         return TermScores(log, np.where(missing, Status.MISSING, Status.USED).astype(np.int8))
 
     def form(self) -> tuple[Field, ...]:
-        return (Field(self.columns[0], "text", hint="Type or paste a text"),)
+        return (Field(self.column, "text", hint="Type or paste a text"),)
 
     def _runs(self, terms: list[str]) -> dict[tuple[int, int], int]:
         """The entry of each run of terms, by its start and end; -1 for none."""
@@ -162,8 +163,8 @@ class FittedBag(Likelihood):
         if self.vectors == "onehot":
             label = f"{counted(len(self.vocabulary) - len(parts), 'word')} that the text lacks"
             absent = (Part(label, self._log_absent(row)[0]),)
-        marks = marks_for(pieces, {span: parts[entry] for span, entry in runs.items()})
-        return Working(parts=(*parts.values(), *absent), marks=marks, reading="" if parts else "no known word")
+        spans = spans_for(pieces, {span: parts[entry] for span, entry in runs.items()})
+        return Working(parts=(*parts.values(), *absent), spans=spans, reading="" if parts else "no known word")
 
     def _part(self, entry: int, amount: float) -> Part:
         times = "" if amount == 1 else f" × {rounded(amount, 3)}"

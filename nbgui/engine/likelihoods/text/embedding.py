@@ -1,6 +1,7 @@
 """A text as the mean of its words' vectors, with a bell curve for each dimension."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,14 +22,15 @@ from nbgui.engine.likelihoods.common.descriptions import (
     caveats_for,
 )
 from nbgui.engine.likelihoods.common.numeric import Sample
+from nbgui.engine.likelihoods.common.word_ranking import WordRanking
 from nbgui.engine.likelihoods.gaussian import fit_gaussian
-from nbgui.engine.likelihoods.text.word_ranking import WordRanking, marks_for
+from nbgui.engine.likelihoods.text.spans import spans_for
 from nbgui.engine.text.cleaning import SPACE, Cleaning, CleaningStage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.languages import root_finder
 from nbgui.engine.text.splitting import lowered
 from nbgui.engine.text.vector_files import read_vectors
-from nbgui.engine.text.vectors import WordVectors, kept_vectors, learn_vectors
+from nbgui.engine.text.vectors import WordVectors, best_kept, learn_vectors
 from nbgui.engine.text.vocabulary import Vocabulary
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
@@ -47,7 +49,7 @@ def fit_embedding(
     if file is None:
         vectors = _learned(corpus, texts, dimensions, min_count, progress)
     else:
-        vectors = _from_file(Path(file), column, corpus, cleaning, progress)
+        vectors = _from_file(Path(file), column, corpus, cleaning, training.kept_vectors, progress)
     points, known = _mean_vectors(vectors, corpus, texts)
     if file is not None and not known.any() and len(corpus.vocabulary):
         raise NbguiError(
@@ -81,16 +83,18 @@ def _learned(corpus: Corpus, texts: np.ndarray, dimensions: int, min_count: int,
     return last[1]
 
 
-def _from_file(path: Path, column: Column, corpus: Corpus, cleaning: Cleaning, progress: Progress) -> WordVectors:
+def _from_file(
+    path: Path, column: Column, corpus: Corpus, cleaning: Cleaning, kept: Sequence[WordVectors], progress: Progress
+) -> WordVectors:
     stems = root_finder("stem" if cleaning.roots == "stem" else "none", cleaning.language)
 
     def term(word: str) -> str:
         return stems([lowered(word) if cleaning.lower else word])[0]
 
     if not path.is_file():
-        if (kept := kept_vectors(str(path), set(corpus.vocabulary.words), term)) is None:
+        if (found := best_kept(kept, str(path), set(corpus.vocabulary.words), term)) is None:
             raise NbguiError(f"There is no vector file {quoted(path.name)}. Check its name and folder.")
-        return kept
+        return found
     # Once for all folds: the file knows nothing of the classes.
     return column.coded[1].remembered(
         (path, path.stat().st_mtime_ns, cleaning),
@@ -139,8 +143,11 @@ class FittedEmbedding(Likelihood):
         status = np.where(columns[0].missing, Status.MISSING, Status.USED).astype(np.int8)
         return TermScores(np.where(known[:, None], self._log_density(points), 0), status)
 
+    def word_vectors(self) -> tuple[WordVectors, ...]:
+        return (self.vectors,) if self.vectors.file else ()
+
     def form(self) -> tuple[Field, ...]:
-        return (Field(self.columns[0], "text", hint="Type or paste a text"),)
+        return (Field(self.column, "text", hint="Type or paste a text"),)
 
     @cached_property
     def _centre(self) -> np.ndarray:
@@ -156,7 +163,7 @@ class FittedEmbedding(Likelihood):
         terms = [piece.term for piece in pieces if piece.term]
         uses = Counter(term for term in terms if term in self.vectors.index_of)
         if not uses:
-            return Working(marks=marks_for(pieces, {}), reading="no known word")
+            return Working(spans=spans_for(pieces, {}), reading="no known word")
         pulls = self._pulls(list(uses), self._points(columns[0])[0][0]) / uses.total()
         parts = {
             word: Part(word if times == 1 else f"{word} × {times}", pull * times)
@@ -164,7 +171,7 @@ class FittedEmbedding(Likelihood):
         }
         start = Part("an average text (density)", self._log_density(self._centre[None])[0])
         runs = {(at, at + 1): parts[term] for at, term in enumerate(terms) if term in parts}
-        return Working(parts=(start, *parts.values()), marks=marks_for(pieces, runs))
+        return Working(parts=(start, *parts.values()), spans=spans_for(pieces, runs))
 
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         return self._points(columns[0])[1]

@@ -56,7 +56,7 @@ def four_numbers(context: StepContext) -> Scene:
     found, name = int(counts.counts[term.working.level, label]), named(model, label)
     check = f"Check it by counting: {name} has {found} of the {counted(len(rows), 'marked row')}."
     if (counts.totals != model.class_counts).any():
-        check = f"Rows with no {term.column} count for the prior, but not for the likelihood."
+        check = f"Rows with no {term.name} count for the prior, but not for the likelihood."
     prior = tex_fraction(model.class_counts[label], model.class_counts.sum())
     evidence = float(np.exp(answer.posterior.log_evidence[0]))
     filled = rf"=\dfrac{{{prior}\cdot{tex_fraction(found, counts.totals[label])}}}{{{tex(evidence)}}}"
@@ -64,7 +64,7 @@ def four_numbers(context: StepContext) -> Scene:
         f"We want to guess {model.target}; its values are the classes. How common a class is (prior) is its width in "
         "the picture. How often it has the value that we know (likelihood) is its dark height. All the dark area is "
         "the evidence, and the class's share of that is the answer (posterior).",
-        f"Knowing {term.column} = {term.value} moves {name} from {percent(model.priors[label])} to "
+        f"Knowing {term.name} = {term.value} moves {name} from {percent(model.priors[label])} to "
         f"{percent(answer.probabilities[label])}. {check}",
         trained.state,
         query,

@@ -23,7 +23,7 @@ class Notebook(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._jobs = session.jobs
+        self._session, self._jobs = session, session.jobs
         self.plan = ValidationPlan()
         self.runs: list[Run] = []
         self.changes: list[str] = []
@@ -41,11 +41,11 @@ class Notebook(QObject):
         return next((run for run in self.runs if run.state.trains_like(state) and run.plan.tests_like(self.plan)), None)
 
     def evaluate(self, states: list[ProjectState]) -> None:
-        plan, known = self.plan, [*map(self.find, states)]
+        plan, known, vectors = self.plan, [*map(self.find, states)], self._session.kept_vectors
 
         def work(progress: Progress) -> list[Run]:
             pairs = progress.each(list(zip(states, known, strict=True)))
-            return [run or make_run(state, plan, share) for (state, run), share in pairs]
+            return [run or make_run(state, plan, share, vectors) for (state, run), share in pairs]
 
         def done(runs: list[Run]) -> None:
             for run in runs:

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
-from nbgui.engine.explain.decision_map import MOST_ROWS, DecisionMap, decision_map, held_terms
-from nbgui.engine.explain.feature_sweeps import FeatureSweep, number_in
+from nbgui.engine.explain.decision_map import MOST_ROWS, DecisionMap, decision_map
+from nbgui.engine.explain.feature_sweeps import FeatureSweep, by_column, number_in
 from nbgui.figures import later
 from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell import exports
@@ -91,7 +91,7 @@ class MapView(View):
         self.across.chosen.connect(partial(self._choose, 0))
         self.up.chosen.connect(partial(self._choose, 1))
         self._release = button("Empty them", self._empty_others, role="link", tip="Decide by these two columns alone")
-        self._dials: dict[str, FeatureSweep] = {}
+        self._sweeps: dict[str, FeatureSweep] = {}
         self._pair: list[str] = []
         self._drawn: object = None  # all that the picture depends on
         body = card((self.plot, 1), row((self.held, 1), self._release), self.hint, spacing=2, margin=10)
@@ -99,14 +99,14 @@ class MapView(View):
 
     def follow(self, scene: ScoredQuery, before: ScoredQuery | None) -> None:
         if before is None:
-            separation, numeric = scene.trained.separation, [sweep for sweep in scene.sweeps if sweep.curves]
+            separation, numeric = scene.trained.separation, [s for s in by_column(scene.sweeps).values() if s.curves]
             worth = scene.trained.model.weights * (1 if separation is None else separation)
             ranked = sorted(numeric, key=lambda sweep: -worth[sweep.term_index])
-            self._dials, self._drawn = {sweep.column: sweep for sweep in ranked}, None
-            chosen = [name for name in self.session.view.get("map columns", ()) if name in self._dials]
-            self._pair = [*dict.fromkeys([*chosen, *self._dials])][:2]
+            self._sweeps, self._drawn = {sweep.column: sweep for sweep in ranked}, None
+            chosen = [name for name in self.session.view.get("map columns", ()) if name in self._sweeps]
+            self._pair = [*dict.fromkeys([*chosen, *self._sweeps])][:2]
             for choice in (self.across, self.up):
-                choice.offer({name: shortened(name, 30) for name in self._dials})
+                choice.offer({name: shortened(name, 30) for name in self._sweeps})
             if len(self._pair) < 2:
                 has = f"only one, {shortened(self._pair[0])}" if self._pair else "none"
                 text = f"This model has {has}. Categories, texts, shared counts and constant columns give no axis."
@@ -123,19 +123,20 @@ class MapView(View):
         self._draw(self.scene)
 
     def _draw(self, scene: ScoredQuery) -> None:
-        across, up = (self._dials[name] for name in self._pair)
+        across, up = (self._sweeps[name] for name in self._pair)
         self.across.select(across.column)
         self.up.select(up.column)
         if scene.query is self.session.query:
             self.plot.mark((number_in(scene.explanation, across), number_in(scene.explanation, up)))
-        terms, others = scene.explanation.terms, held_terms(scene.explanation, across, up)
-        held = [f"{shortened(term.column)} = {shortened(term.value, 24)}" for term in others if term.used]
+        explanation, terms = scene.explanation, scene.explanation.terms
+        others = {name: text for name, text in explanation.query.row(0).items() if name not in self._pair}
+        held = [f"{shortened(name)} = {shortened(text, 24)}" for name, text in others.items() if explanation.uses(name)]
         empty = f"{counted(len(others) - len(held), 'other column is', 'other columns are')} empty and left out."
         told = [f"Held at the query: {listed(held, 5)}."] * bool(held) + [empty] * (len(held) < len(others))
         told += [f"{shortened(d.column)} has no value yet." for d in (across, up) if not terms[d.term_index].used]
         self.held.setText(" ".join(told) or "The model has no other columns.")
         self._release.setVisible(bool(held))
-        if (wanted := (across, up, [term.value for term in others])) != self._drawn:
+        if (wanted := (across, up, others)) != self._drawn:
             self._drawn, problem = wanted, scene.trained.problem
             self.work_out("Drawing the map", lambda _: decision_map(scene.explanation, across, up, problem), self._show)
 
@@ -150,7 +151,7 @@ class MapView(View):
                 len(found.rows) < len(problem)
             )
             rows = f"The marks are {some}the {len(problem):,} rows"
-            rows += ", whatever their other columns hold." if len(self.scene.explanation.terms) > 2 else "."
+            rows += ", whatever their other columns hold." if len(self.scene.trained.model.columns) > 2 else "."
         shade = "A deeper shade is a surer verdict."
         if len(winners := np.unique(found.winners[found.winners >= 0])) < 2:
             shade = f"{quoted(found.classes[winners[0]])} wins everywhere." if len(winners) else "No class can win."

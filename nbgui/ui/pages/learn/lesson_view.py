@@ -12,8 +12,8 @@ from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.project.file import Project
 from nbgui.project.state import ProjectState
-from nbgui.teaching.course.lesson import Control, Lesson, Scene
-from nbgui.teaching.course.step_context import LessonData, StepContext
+from nbgui.teaching.course.lesson import Lesson, Scene
+from nbgui.teaching.course.step_context import Control, LessonData, StepContext
 from nbgui.ui.pages.learn.controls import Controls, StepSlider
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.stack import Stack
@@ -159,12 +159,12 @@ class LessonView(QWidget):
         def work(progress: Progress) -> Worked:
             if own and state is None:
                 raise NbguiError("No table is open. Open one on the Start page, or go on with the lesson's own.")
-            lesson_data = known or (LessonData.of(lesson, state, query) if own and state else LessonData.usual(lesson))
+            lesson_data = known or (lesson.data_from(state, query) if own and state else lesson.usual_data())
             context = StepContext(lesson_data, values, progress)
             try:
                 scene = step(context)
                 scene = replace(scene, text=lesson_data.brief(scene.text), finding=lesson_data.brief(scene.finding))
-                return Worked(lesson_data, lesson_data.caveat(lesson), context.controls, scene)
+                return Worked(lesson_data, lesson_data.caveat(lesson.reads), context.controls, scene)
             except NbguiError as error:  # the controls stay, as another choice may mend it
                 return Worked(lesson_data, "", context.controls, error)
 

@@ -92,7 +92,7 @@ class SceneView(QWidget):
         self.stages.show_stages(scene.stages)
         self.shaded.setVisible(scene.shaded is not None)
         if scene.shaded is not None:
-            self.shaded.show_marks(scene.shaded.terms[0].working.marks, scene.shaded.model.classes)
+            self.shaded.show_marks(scene.shaded.terms[0].working.spans, scene.shaded.model.classes)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()

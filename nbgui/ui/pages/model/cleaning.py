@@ -34,7 +34,7 @@ class CleaningPreview(QWidget):
     def show_column(self, trained: Trained, likelihood: Likelihood) -> None:
         assert trained.state.table is not None
         self._shown = trained, likelihood
-        self.options.show_spec(trained.state.settings.spec_for(trained.state.table[likelihood.columns[0]]))
+        self.options.show_spec(trained.state.settings.spec_for(trained.state.table[likelihood.column]))
         with QSignalBlocker(self.row):
             self.row.setMaximum(len(trained.state.table))
         self._preview()
@@ -44,7 +44,7 @@ class CleaningPreview(QWidget):
         trained, likelihood = self._shown
         table, words = trained.state.table, likelihood.describe().words
         assert table is not None and words is not None
-        text = table[likelihood.columns[0]].text(self.row.value() - 1)
+        text = table[likelihood.column].text(self.row.value() - 1)
         self._session.jobs.start(self, "stages", lambda _: words.stages(text), self.stages.show_stages)
 
     def _set(self, spec: Spec, what: str) -> None:

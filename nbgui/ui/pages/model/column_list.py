@@ -45,7 +45,10 @@ class ColumnList(QWidget):
         likelihoods = model.likelihoods
         ranked = list(range(len(likelihoods))) if lifts is None else np.argsort(-lifts, kind="stable").tolist()
         remembered = self._session.view.get("column")
-        current = next((index for index in ranked if remembered in likelihoods[index].columns), None)
+        # After a change of kind, the term that has taken a column over stands in.
+        shared = set(remembered if isinstance(remembered, tuple) else ())
+        sharing = [index for index in ranked if shared.intersection(likelihoods[index].columns)]
+        current = min(sharing, key=lambda index: likelihoods[index].columns != remembered, default=None)
         if current is None:
             current = ranked[0] if ranked and remembered != PRIORS else PRIORS
         wanted = self.search.text().strip().casefold()

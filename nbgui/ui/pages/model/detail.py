@@ -98,7 +98,7 @@ class Detail(QWidget):
         if (comparing or cleaning) and likelihood is not None:
             self.notices.say([])
             if comparing:
-                self.compare.show_column(trained, likelihood.columns[0])
+                self.compare.show_column(trained, likelihood.column)
             else:
                 self.cleaning.show_column(trained, likelihood)
             return
@@ -161,7 +161,7 @@ class Detail(QWidget):
             self.readout.setText(f"Point at the plot to read each class's {word}. Shaded bars are the training rows.")
             return
         if self.views.key == "rescaled" and curves.scale is not None:
-            likelihood = curves.scale.likelihood
+            likelihood = likelihood.rescaled()
         x = float(round(point[0]) if curves.discrete else f"{point[0]:.4g}")
         log, classes = log_densities(likelihood, np.array([x]))[0], self._trained.model.classes
         highest = sorted(np.argsort(-log, kind="stable")[:_READ_OUT])

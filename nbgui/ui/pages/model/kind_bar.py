@@ -32,7 +32,7 @@ class KindBar(QWidget):
         if likelihood is None or trained.problem is None:
             return
         self._names = likelihood.columns
-        spec = trained.state.settings.spec_for(trained.problem.table[self._names[0]])
+        spec = trained.problem.fitted_terms[trained.model.likelihoods.index(likelihood)].spec
         self.kind.select(spec.kind)
         self.options.show_spec(spec)
         wanted = [each for each in likelihood.describe().sliders if each.option in spec.options()]

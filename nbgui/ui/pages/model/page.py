@@ -31,7 +31,7 @@ class ModelPage(TrainedPage):
     def _show_part(self, index: int) -> None:
         assert self.trained is not None
         likelihood = None if index == PRIORS else self.trained.model.likelihoods[index]
-        self.session.view["column"] = likelihood.columns[0] if likelihood else PRIORS
+        self.session.view["column"] = likelihood.columns if likelihood else PRIORS
         self.detail.show_part(self.trained, likelihood)
         self._trace(None, None)
 

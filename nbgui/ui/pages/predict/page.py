@@ -134,7 +134,7 @@ class PredictPage(TrainedPage):
     def _show_answer(self, found: QueryResult) -> None:
         self.answer, problem = found, found.trained.problem
         self.panel.show_explanation(found.trained, found.explanation, found.messages)
-        self.form.flag({cell.name for term in found.explanation.terms for cell, _ in term.rejected})
+        self.form.flag(set(found.explanation.rejected))
         if problem is not None:  # it reads every row, and the breakdown need not wait for that
 
             def match(_: Progress) -> tuple[np.ndarray, str]:

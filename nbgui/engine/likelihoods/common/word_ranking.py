@@ -1,14 +1,12 @@
-"""What the likelihoods of texts share: their most telling words, and each word's share of a score."""
+"""A text column's vocabulary, from the most telling entry down."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from nbgui.engine.likelihoods.common.descriptions import Part, TextSpan
-from nbgui.engine.text.cleaning import Cleaning, CleaningStage, Piece
+from nbgui.engine.text.cleaning import Cleaning, CleaningStage
 from nbgui.engine.text.vocabulary import Vocabulary
 
 
@@ -47,20 +45,3 @@ class WordRanking:
             self.vocabulary.index_of(wanted.split()),
         )
         return found if exact < 0 else np.append(exact, found[found != exact])
-
-
-def marks_for(pieces: Sequence[Piece], parts: Mapping[tuple[int, int], Part]) -> tuple[TextSpan, ...]:
-    """``parts`` are by runs of terms. Each is shared evenly between its places, and the words in each."""
-    indices = Counter(map(id, parts.values()))
-    shares: dict[int, np.ndarray] = {}
-    for (start, end), part in parts.items():
-        for at in range(start, end):
-            shares[at] = shares.get(at, 0) + part.log_likelihood / (indices[id(part)] * (end - start))
-    marks, at = [], 0
-    for text, term in pieces:
-        if not term:
-            marks.append(TextSpan(text, "gap" if term is None else "removed"))
-            continue
-        marks.append(TextSpan(text, "counted" if at in shares else "unknown", shares.get(at), parts.get((at, at + 1))))
-        at += 1
-    return tuple(marks)
