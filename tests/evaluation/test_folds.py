@@ -118,3 +118,8 @@ def test_a_test_file_that_cannot_be_marked(columns, words):
 def test_a_table_of_only_the_target_is_refused():
     with pytest.raises(NbguiError, match="no column besides"):
         evaluate(make_problem(table_of(y=list("aabb")), "y", Settings()), ValidationPlan())
+
+
+def test_a_test_file_that_fits_gets_no_note():
+    table = table_of(p="u u v v", y="a a b b")
+    assert evaluate(learn(table)[1], ValidationPlan("test", test=table)).notes == ()

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import time
 
 import numpy as np
@@ -87,3 +88,7 @@ def test_results_and_errors_cross_from_the_process():
         next(run_in_process(int, ("three",), lambda: None))
     with pytest.raises(NbguiError, match="stopped early"):
         next(run_in_process(os._exit, (1,), lambda: None))
+
+
+def test_the_process_leaves_ctrl_c_to_its_parent():
+    assert [*run_in_process(map, (signal.raise_signal, [signal.SIGINT]), lambda: None)] == [None]

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from nbgui.engine.diagnostics.data_checks import data_flaws
-from tests.tables import learn, table_of
+from nbgui.engine.diagnostics.data_checks import continuous_target, data_flaws
+from tests.tables import column_of, learn, table_of
 
 
 def flaws_of(words, **columns):
@@ -55,3 +55,13 @@ def test_a_copy_is_found_in_other_units_or_under_other_names():
 def test_the_rows_of_a_class_under_three_are_offered_for_removal():
     (flaw,) = flaws_of("too few", v="p q " * 11, y="? " + "a b " * 8 + "c c c d d")
     assert (flaw.mend, flaw.rows.tolist()) == ("remove rows", [20, 21])
+
+
+@pytest.mark.parametrize(
+    ("values", "continuous"),
+    [(np.arange(60) / 7, True), (np.arange(60) % 3, False), ([f"c{row % 30}" for row in range(60)], False)],
+    ids=["measurements", "three codes", "many names"],
+)
+def test_only_a_target_of_many_numbers_is_offered_ranges(values, continuous):
+    flaw = continuous_target(column_of("y", values))
+    assert (flaw and flaw.mend) == ("bin" if continuous else None)

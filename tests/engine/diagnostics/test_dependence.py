@@ -44,3 +44,12 @@ def test_a_link_must_be_surer_the_more_pairs_are_tried():
 
     assert links(u=u * 2, v=v * 2) == [("u", "v", True)]
     assert links(u=u * 2, v=v * 2, coin="h t " * 50) == [("u", "v", False)]
+
+
+def test_numbers_are_compared_by_their_quartiles():
+    u, noise = np.random.default_rng(0).normal(size=(2, 200))
+    v = u + noise
+    counts, _, _ = np.histogram2d(u, v, [np.quantile(each, np.linspace(0, 1, 5)) for each in (u, v)])
+    wanted = math.sqrt((chi2_contingency(counts).statistic / 200 - 9 / 199) / (3 - 9 / 199))
+    model, problem = learn(table_of(u=np.tile(u, 2), v=np.tile(v, 2), y="a " * 200 + "b " * 200))
+    assert dependence(model, problem, np.zeros(2), 12).strengths[0, 1] == approx(wanted)

@@ -34,3 +34,10 @@ def test_a_bad_bell_curve_is_put_in_words(kind, draw, words):
     model, problem = learn(table_of(x=draw(np.random.default_rng(2)), y=Y), {"x": kind})
     said = misfits(model.likelihoods[0], problem)
     assert words in said if words else not said
+
+
+@pytest.mark.parametrize(("zeros", "least", "named"), [(9, 1, False), (10, 1, True), (30, 1, True), (10, -1, False)])
+def test_many_zeros_are_a_quarter_of_a_class_with_nothing_below(zeros, least, named):
+    values = np.append(np.zeros(zeros), np.linspace(least, 3, 40 - zeros))
+    model, problem = learn(table_of(x=np.tile(values, 2), y="a " * 40 + "b " * 40))
+    assert ("exactly 0" in misfits(model.likelihoods[0], problem)) == named

@@ -12,6 +12,7 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB
 from sklearn.preprocessing import KBinsDiscretizer
 
 from tests.engine.likelihoods.columns import caveats, fitted, scored
+from tests.tables import column_of
 
 Y = np.arange(300) % 3
 VALUES = np.random.default_rng(0).lognormal(Y, 0.5)
@@ -104,3 +105,10 @@ def test_neighbouring_floats_are_parted(method):
     likelihood = fitted(f"binned:method={method}", [1, np.nextafter(1, 2)], [0, 1])
     assert likelihood.bin_counts.tolist() == [[1, 0], [0, 1]]
     assert "2 bins, not 5" in caveats(likelihood)
+
+
+def test_a_bin_leads_to_its_own_rows():
+    values = [0, 9, np.nan, 1, 10]
+    likelihood, columns = fitted("binned:method=width,bins=2", values, "a b a a b"), [column_of("x", values)]
+    behind = [np.flatnonzero(likelihood.rows_behind(columns, level)).tolist() for level in (0, 1, None)]
+    assert behind == [[0, 3], [1, 4], [0, 1, 3, 4]]

@@ -1,5 +1,7 @@
 """Kernel densities against scikit-learn and the plain sum."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -77,3 +79,9 @@ def test_the_grid_keeps_its_stated_error(shape):
     near = np.quantile(own, [*tails, *(1 - tails)], method="nearest") + random.uniform(-6, 6, 200) * width
     x = np.append(np.linspace(low, high, 100), near.clip(low, high))
     assert_allclose(scored(likelihood, x)[0], plain(own, width, x), atol=1e-3, rtol=1e-14)
+
+
+def test_a_stored_bandwidth_of_zero_is_unsound():
+    likelihood = fitted("kde", VALUES, Y)
+    assert likelihood.is_sound()
+    assert not replace(likelihood, bandwidths=np.array([0.5, 0])).is_sound()
