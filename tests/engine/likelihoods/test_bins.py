@@ -69,6 +69,22 @@ def test_kmeans_on_many_values_is_as_good_as_lloyds():
     assert squares(values, edges("kmeans", values, 6)) <= lloyd.inertia_ * 1.001
 
 
+def least_squares(values, bins):
+    """Over every possible cut, by dynamic programming."""
+    running = (np.append(0, np.cumsum(np.sort(values) ** power)) for power in range(3))
+    rows, sums, seconds = (each - each[:, None] for each in running)
+    costs = np.where(rows > 0, seconds - sums**2 / np.maximum(rows, 1), np.inf)
+    best = costs[0]
+    for _ in range(bins - 1):
+        best = (best[:, None] + costs).min(axis=0)
+    return best[-1]
+
+
+def test_kmeans_among_candidate_edges_is_close_to_the_best_of_all():
+    values = np.random.default_rng(1).normal(size=2000)
+    assert squares(values, edges("kmeans", values, 20)) == pytest.approx(least_squares(values, 20), rel=1e-3)
+
+
 def entropy(rows):
     return -sum(n / len(rows) * math.log2(n / len(rows)) for n in Counter(label for _, label in rows).values())
 
