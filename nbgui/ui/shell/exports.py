@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
@@ -22,10 +22,14 @@ from nbgui.wording import quoted
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing
 
+T = TypeVar("T")
 TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 
 
-def write_file(session: Session, path: Path, work: Callable[[Progress], object]) -> None:
+def write_file(
+    session: Session, path: Path, work: Callable[[Progress], T], done: Callable[[T], object] | None = None
+) -> None:
+    """Every export goes through here. ``done`` takes the place of the usual announcement."""
     source = session.state.source.path if session.state else None
     if source is not None and path.absolute() == Path(source):
         session.complained.emit(
@@ -33,10 +37,10 @@ def write_file(session: Session, path: Path, work: Callable[[Progress], object])
         )
         return
 
-    def done(_: object) -> None:
+    def announce(_: object) -> None:
         session.announced.emit(f"Saved {path.name}")
 
-    session.jobs.start(session, f"write {path}", work, done, title=f"Saving {path.name}")
+    session.jobs.start(session, f"write {path}", work, done or announce, title=f"Saving {path.name}")
 
 
 def copy_text(session: Session, work: Callable[[Progress], str], said: str = "Copied") -> None:

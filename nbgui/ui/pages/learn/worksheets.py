@@ -14,6 +14,7 @@ from nbgui.reports.document import KINDS, WIDTH
 from nbgui.teaching.assignments.worksheet import MOST_SHEETS, Order, keys_document, sheets_document, worksheets
 from nbgui.teaching.practice.made_up import TOPICS
 from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, label, row, scrolling
@@ -154,8 +155,7 @@ class WorksheetsView(QWidget):
         session, order = self.session, self.order
         if path := file_dialogs.ask_save(self, session.preferences, f"Worksheets {TOPICS[order.topic]}", KINDS):
             work = partial(_write, order, path, self.keys.key == "apart")
-            # The session owns the job, which so outlives a change of theme.
-            session.jobs.start(session, f"write {path}", work, self._tell, title=f"Saving {path.name}")
+            exports.write_file(session, path, work, self._tell)
 
     def _tell(self, paths: list[Path]) -> None:
         told = f"Saved {' and '.join(path.name for path in paths)}"
