@@ -219,8 +219,8 @@ def test_project_contents(saved, tmp_path):
 def cells_or_refusal(text, separator):
     try:
         table = read_text(text, ImportOptions(separator=separator, header_row=1)).table
-    except NbguiError:
-        return None  # of two faults, each reader may name another
+    except NbguiError as error:
+        return str(error)
     return {
         column.name: np.nan_to_num(column.numbers, nan=-7).tolist()
         if column.name in ("n", "x")
@@ -229,7 +229,7 @@ def cells_or_refusal(text, separator):
     }
 
 
-def test_the_bulk_reader_agrees_with_the_careful_one():
+def test_mangled_text_reads_the_same_in_blocks():
     pieces = [*',;\t"\n -+.e0é', '""', "\r\n", "NA", "?", "\ufeff", "\xa0", "\0", "1e5", "9" * 20]
     for dice in rounds(60):
         separator, text = dice.choice(",;\t"), io.StringIO()
@@ -239,8 +239,8 @@ def test_the_bulk_reader_agrees_with_the_careful_one():
         csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n").writerows([("n", "x", "w"), *rows])
         whole = text.getvalue()
         spoiled = whole[:400] + mangled(dice, whole[400:], pieces)
-        careful = cells_or_refusal(spoiled, separator)
-        with mock.patch.object(decoding, "BLOCK", 300), mock.patch.object(reader, "_BULK_FROM", 0):
+        at_once = cells_or_refusal(spoiled, separator)
+        with mock.patch.object(decoding, "BLOCK", 300), mock.patch.object(reader, "_FLOATS_FROM", 0):
             assert list(zip(*cells_or_refusal(whole, separator).values(), strict=True)) == rows
             with trying(spoiled):
-                assert cells_or_refusal(spoiled, separator) == careful
+                assert cells_or_refusal(spoiled, separator) == at_once

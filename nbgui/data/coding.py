@@ -19,8 +19,6 @@ def coded(name: str, codes: np.ndarray, texts: Iterable[str], marks: frozenset[s
 
 def joined(parts: Sequence[Column]) -> Column:
     """Columns that are stored the same way, end to end."""
-    if len(parts) == 1:
-        return parts[0]
     if parts[0].spellings is None:
         return Column(parts[0].name, np.concatenate([part.values for part in parts]))
     index: dict[str, int] = {}

@@ -22,13 +22,8 @@ from nbgui.wording import counted, listed, names, quoted
 _ROW_NAMES = "Row name"
 
 
-def assemble(
-    grid: RawGrid, layout: Layout, options: ImportOptions, float_decimal: str = ""
-) -> tuple[Table, ImportOptions, list[str]]:
-    """The table, the options with decimal mark and missing marks filled in, and the notes.
-
-    ``float_decimal`` is the mark that was met in the columns which are floats already.
-    """
+def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> tuple[Table, ImportOptions, list[str]]:
+    """The table, the options with decimal mark and missing marks filled in, and the notes."""
     if not len(grid.lines):
         line = layout.header.line if layout.header else 1
         raise NbguiError(
@@ -37,7 +32,7 @@ def assemble(
     columns, name_notes = _named(grid.columns, layout)
     marks = given_marks(options.missing)
     columns, decimal, number_notes = plain_numbers(
-        columns, grid.lines, marks, options.decimal, float_decimal, options.separator or ""
+        columns, grid.lines, marks, options.decimal, grid.decimal, options.separator or ""
     )
     columns, lines, row_notes = without_unit_and_total_rows(columns, grid.lines, layout.header is not None)
     notes = [*layout.notes, *grid.notes(), *row_notes, *name_notes, *capped(number_notes)]

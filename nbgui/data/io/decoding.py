@@ -16,12 +16,13 @@ from nbgui.wording import names, quoted
 BLOCK = 2 * 1024**2  # no single call works on much more, so the window stays responsive
 
 _HELD_UNMEASURED = 32 * BLOCK
+# With cp1250 and cp1254 among them, many short Western files would be misread.
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs")
+_NAMES = {"cp932": "Shift-JIS", "cp949": "EUC-KR", "big5hkscs": "Big5"}
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251"),
+    *_CODE_PAGES,
 )
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_SAMPLE = 256 * 1024
 _WORD = re.compile(r'[^\s,;|"]+')
 _SAVE_AS_CSV = "Save the table as CSV and open that."
 _OTHER_FORMATS = {
@@ -76,30 +77,15 @@ def detect_encoding(data: bytes) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise NbguiError(f"The file is {kind}, not a text table. {_SAVE_AS_CSV}")
-    sample = _telling_part(data)
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)["encoding"]
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)["encoding"]
     if found is None:
         raise NbguiError(f"The file is not text, so it holds no table that can be read. {_SAVE_AS_CSV}")
     return "utf-8" if found == "ascii" else codecs.lookup(found).name
 
 
-def _telling_part(data: bytes) -> bytes:
-    """The lines that are not plain ASCII, from all over the file: chardet weighs only the start of what it gets."""
-    head = data[:_SAMPLE]
-    if head.startswith(_MARKS) or b"\0" in head:  # wide characters have no lines of bytes
-        return head
-    sample, start = bytearray(), 0
-    while start < len(data) and len(sample) < _SAMPLE:
-        end = data.find(b"\n", start + _SAMPLE) + 1 or len(data)
-        if not (stretch := data[start:end]).isascii():
-            sample += b"".join(line for line in stretch.splitlines(keepends=True) if not line.isascii())
-        start = end
-    return bytes(sample) or head
-
-
 def code_page_notes(blocks: list[str], encoding: str) -> list[str]:
     """Code pages cannot be told apart for sure, so show the user some words to judge by."""
-    text = next((block for block in blocks if not block.isascii()), "") if encoding.startswith("cp") else ""
+    text = next((block for block in blocks if not block.isascii()), "") if encoding in _CODE_PAGES else ""
     words = dict.fromkeys(islice((word[0] for word in _WORD.finditer(text) if not word[0].isascii()), 50))
     if not words:
         return []
@@ -143,4 +129,4 @@ def blocks_of(stream: io.TextIOBase, progress: Progress, size: int) -> list[str]
 
 
 def encoding_name(encoding: str) -> str:
-    return re.sub(r"^CP(?=125)", "Windows-", encoding.upper().removesuffix("-SIG"))
+    return _NAMES.get(encoding) or re.sub(r"^CP(?=125|874)", "Windows-", encoding.upper().removesuffix("-SIG"))

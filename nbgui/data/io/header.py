@@ -5,16 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from nbgui.data import limits
 from nbgui.data.io.delimited.labelled_text import is_message, message_position
-from nbgui.data.io.records import Record
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, listed, quoted
 
 _MOST_TITLE_ROWS = 30
 _NUMBER = re.compile(r"[-+−($€£¥₹\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[%$€£¥₹)\s]*")
 _GAPS = frozenset({"", "?", "#n/a", "na", "n/a", "nan", "null"})
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]  # trimmed
+    next_line: int = 0  # of a text, where a quoted cell may take several
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,11 @@ class Layout:
     skipped: int  # how many of the rows are title or header
     usual_cells: int  # cells in most rows, with any blank ones at the end
     notes: tuple[str, ...]
+
+    @property
+    def named(self) -> int:
+        """How many cells a row needs: up to the last that has a name."""
+        return _extent(self.names) or len(self.names)
 
 
 def looks_numeric(cell: str) -> bool:

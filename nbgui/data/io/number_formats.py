@@ -40,8 +40,8 @@ _TO_PLAIN = {mark: str.maketrans(mark, ".", _OTHER[mark] + _GROUP_MARKS) for mar
 
 
 def proves_decimal(texts: Sequence[str], mark: str) -> bool:
-    """Whether these are bare numbers, and ``mark`` stands in one where no thousands mark could."""
-    return all(map(_BARE.fullmatch, texts)) and any(mark in text and _NOT_THOUSANDS.fullmatch(text) for text in texts)
+    """Whether ``mark`` stands in one of these numbers where no thousands mark could."""
+    return any(mark in text and _NOT_THOUSANDS.fullmatch(text) for text in texts)
 
 
 def _dressed(text: str) -> re.Match[str] | None:

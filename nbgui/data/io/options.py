@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -39,9 +40,10 @@ class ImportOptions:
 
 
 def _encoding(value: object) -> str:
+    name = re.sub(r"(?i)^windows-(?=\d)", "cp", str(value))  # Python lacks the name windows-874
     try:
-        io.TextIOWrapper(io.BytesIO(), encoding=str(value))  # refuses codecs that are not for text, such as hex
-        return codecs.lookup(str(value)).name
+        io.TextIOWrapper(io.BytesIO(), encoding=name)  # refuses codecs that are not for text, such as hex
+        return codecs.lookup(name).name
     except (LookupError, ValueError):
         raise NbguiError(
             f"There is no encoding {quoted(str(value))}. Use a name such as utf-8, utf-16 or windows-1252."

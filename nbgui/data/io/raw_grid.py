@@ -7,9 +7,8 @@ import numpy as np
 
 from nbgui.data.coding import coded, joined
 from nbgui.data.column import Column
-from nbgui.data.io.header import Layout
-from nbgui.data.io.records import Record
-from nbgui.data.limits import cell_count
+from nbgui.data.io.header import Layout, Record
+from nbgui.data.limits import MOST_SPLIT, cell_count
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, listed
 
@@ -30,6 +29,7 @@ class RawGrid:
     lines: np.ndarray  # where each row starts in the file
     irregular: dict[str, list[int]] = field(default_factory=dict)  # lines, by the kind of irregularity
     gaps: set[str] = field(default_factory=set)  # the missing marks met in columns that are stored as floats
+    decimal: str = ""  # the decimal mark met in them
 
     def notes(self) -> list[str]:
         found = dict(self.irregular)
@@ -46,18 +46,26 @@ def on_lines(lines: Sequence[int]) -> str:
     return f"{'line' if len(lines) == 1 else 'lines'} {listed(lines, 5)}"
 
 
-def gather(rows: Iterable[Record], layout: Layout, separator: str = "") -> RawGrid:
-    width = len(layout.names)
-    named = max((index + 1 for index, name in enumerate(layout.names) if name), default=width)
+def gather(rows: Iterable[Record], layout: Layout) -> RawGrid:
+    """For a format that gives its cells row by row."""
+    kept, irregular = sifted(rows, layout)
+    columns = [
+        _column([cells[index] if index < len(cells) else "" for _, cells, _ in kept])
+        for index in range(len(layout.names))
+    ]
+    return RawGrid(columns, np.array([row.line for row in kept], dtype=np.int64), irregular)
+
+
+def sifted(rows: Iterable[Record], layout: Layout, separator: str = "") -> tuple[list[Record], dict[str, list[int]]]:
+    """The rows that are data, and the lines of each irregularity. Refuses a row with too many cells."""
+    width, named = len(layout.names), layout.named
     # A header of numbers, or of one name, can be a row of data too.
     header = layout.header.cells if layout.header and named > 1 else []
     header = header if any(name[:1].isalpha() for name in header) else []
     irregular: dict[str, list[int]] = {kind: [] for kind in _IRREGULARITIES}
-    flat: list[str] = []
-    lines: list[int] = []
-    end = 0
-    for line, cells, next_start in rows:
-        end, length = next_start, next_start - end
+    kept = []
+    for row in rows:
+        line, cells, next_line = row
         if not any(cells):
             irregular["empty"].append(line)
             continue
@@ -65,17 +73,17 @@ def gather(rows: Iterable[Record], layout: Layout, separator: str = "") -> RawGr
             irregular["header"].append(line)
             continue
         if len(cells) > width:
-            if any(cells[width:]) or (len(cells) > layout.usual_cells and any(cells[named:])):
-                raise _too_many_cells(line, cells, layout, named)
-            if len(cells) > layout.usual_cells:
+            longer = len(cells) > layout.usual_cells
+            if any(cells[named if longer else width :]) or len(cells) > MOST_SPLIT:
+                raise _too_many_cells(line, cells, layout)
+            if longer:
                 irregular["long"].append(line)
-        elif len(cells) < min(named, width):
+        elif len(cells) < named:
             irregular["short"].append(line)
-        if separator and length and "\n" in "".join(cells) and _swallows_rows(cells, separator):
+        if next_line > line + 1 and _swallows_rows(cells, separator):
             irregular["swallowed"].append(line)
-        flat += cells if len(cells) == width else (cells + [""] * width)[:width]
-        lines.append(line)
-    return RawGrid([_column(flat[index::width]) for index in range(width)], np.array(lines, dtype=np.int64), irregular)
+        kept.append(row)
+    return kept, irregular
 
 
 def stacked(grids: Sequence[RawGrid]) -> RawGrid:
@@ -100,8 +108,9 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
     return all(line.count(separator) == len(cells) - 1 for line in separator.join(cells).split("\n"))
 
 
-def _too_many_cells(line: int, cells: list[str], layout: Layout, expected: int) -> NbguiError:
-    found = max(index + 1 for index, cell in enumerate(cells) if cell)
+def _too_many_cells(line: int, cells: list[str], layout: Layout) -> NbguiError:
+    found = max(index + 1 for index, cell in enumerate(cells) if cell or index == MOST_SPLIT)
+    expected = layout.named
     others = "the header has" if layout.header else "most rows have"
     return NbguiError(
         f"The row on line {line} has {cell_count(found)} cells, but {others} {expected}. Remove the extra cell, or put "

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbgui.data import limits
 from nbgui.data.io import decoding
 from nbgui.data.io.arff import is_arff, read_arff
-from nbgui.data.io.delimited.reader import read_delimited
+from nbgui.data.io.delimited.reader import read_delimited, split_cells
 from nbgui.data.io.folder import read_folder
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
@@ -39,9 +39,12 @@ def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = 
 
 def read_text(text: str, options: ImportOptions = _GUESS) -> Reading:
     """Like ``read_file``, for text that was pasted or typed."""
-    limits.check_bytes(len(text))
-    blocks = decoding.blocks_of(io.StringIO(text, newline=None), SILENT, len(text))
-    return _read_blocks(blocks, replace(options, encoding=None), SILENT)
+    return _read_blocks(_text_blocks(text), replace(options, encoding=None), SILENT)
+
+
+def read_cells(text: str) -> list[list[str]]:
+    """The rows of cells that were copied from a spreadsheet, to paste into a table."""
+    return split_cells(_text_blocks(text))
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
@@ -53,6 +56,11 @@ def sheet_names(path: Path) -> tuple[str, ...]:
             if book.is_workbook(start):
                 return book.sheets_in(decoding.load(Path(path), SILENT))
     return ()
+
+
+def _text_blocks(text: str) -> list[str]:
+    limits.check_bytes(len(text))
+    return decoding.blocks_of(io.StringIO(text, newline=None), SILENT, len(text))
 
 
 def _read_blocks(blocks: list[str], options: ImportOptions, progress: Progress) -> Reading:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nbgui.data.io.read import read_text
+from nbgui.data.io.read import read_cells, read_text
 from tests.data.io.test_forms import COMMAS, assert_clean, texts, written
 
 FORMS = {
@@ -32,3 +32,18 @@ def test_form(text):
 )
 def test_cells(text, cells):
     assert texts(read_text(text).table["c"]) == cells
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ('"Hi\ta\r\nb\tc\r\n', [['"Hi', "a"], ["b", "c"]]),
+        ('"Hi" she said\ta\n"5 ft\t5" disk', [['"Hi" she said', "a"], ['"5 ft', '5" disk']]),
+        ('"two\nlines"\t"a ""b"""\n', [["two\nlines", 'a "b"']]),
+        ("007\tNA\t\n\n1,5\n", [["007", "NA", ""], [""], ["1,5"]]),
+        ("\n", [[""]]),
+        ("", []),
+    ],
+)
+def test_a_block_for_the_grid(text, rows):
+    assert read_cells(text) == rows

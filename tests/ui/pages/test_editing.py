@@ -62,6 +62,15 @@ def test_a_pasted_block_grows_the_table(user):
     assert rows(user)[3:] == [["blue", "5.5", "a", "x"], ["", "", "b", "y"]]
 
 
+def test_a_pasted_cell_may_start_with_a_quote(user):
+    page = user.open(TABLE)
+    user.click_cell(page.rows.view, 3, 0)
+    QGuiApplication.clipboard().setText('"navy\t6.5\r\n"sky" blue\t7.5\r\n')
+    page.rows.paste()
+    user.wait()
+    assert [row[:2] for row in rows(user)[3:]] == [['"navy', "6.5"], ['"sky" blue', "7.5"]]
+
+
 def test_settings_follow_renamed_and_removed_columns(user):
     page = user.open(TABLE)
     user.click_cell(page.columns.view, 1, 1)

@@ -1,104 +1,87 @@
-"""Reading a large text block by block: in bulk on two threads where it is regular, and carefully elsewhere."""
+"""The rows below the header as columns, block by block, so that reading can be followed and cancelled."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbgui.data import cells
 from nbgui.data.column import Column
-from nbgui.data.io.delimited.bulk import BlockPlan, number_in, read_block
+from nbgui.data.io.delimited.floats import FloatColumn, decimal_of
+from nbgui.data.io.delimited.rows import Rows
 from nbgui.data.io.header import Layout
-from nbgui.data.io.number_formats import proves_decimal
-from nbgui.data.io.raw_grid import RawGrid, gather, stacked
-from nbgui.data.io.records import OpenQuote, Record, records
+from nbgui.data.io.raw_grid import RawGrid, sifted, stacked
 from nbgui.progress import Progress
 
 _THREADS = 2
 _REUSED_BYTES = 30_000_000
+_COMMA_AT_THE_END = re.compile(r",(?<=[0-9],)(?![0-9])")  # pandas would take "5," for a number
 
 
-def make_plan(
-    sample: Sequence[Record], layout: Layout, separator: str, decimal: str | None, marks: frozenset[str]
-) -> BlockPlan:
-    """Choose the columns to read as floats: plain numbers with too many values to be worth keeping as spellings."""
-    columns = gather(sample, layout).columns
-    labels = [[text for text in column.coded[1].labels if text.casefold() not in marks] for column in columns]
-    varied = [index for index, texts in enumerate(labels) if len(texts) > max(12, len(sample) // 10)]
-    proved = {mark for mark in ".," for texts in labels if proves_decimal(texts, mark)}
-    mark = decimal or ("," if proved == {","} and separator != "," else ".")
-    # Unless something shows which mark is the decimal one, 1.234 has to wait for the whole file's evidence.
-    settled = decimal is not None or proved == {mark} or (not proved and separator == ",")
-    floats, whole = set(), set()
-    for index in varied if settled else ():
-        if np.isfinite([number_in(text, mark) for text in labels[index]]).all():
-            if not any(mark in text for text in labels[index]):
-                whole.add(index)
-            floats.add(index)
-    return BlockPlan(layout, separator, mark, frozenset(floats), frozenset(whole), marks)
+@dataclass(frozen=True)
+class BlockPlan:
+    layout: Layout
+    separator: str
+    floats: Mapping[int, FloatColumn]
 
 
-def read_blocks(blocks: Sequence[str], line: int, plan: BlockPlan, progress: Progress) -> RawGrid:
-    """``line`` is where the first block starts."""
+def read_blocks(blocks: Sequence[tuple[int, str]], plan: BlockPlan, progress: Progress) -> RawGrid:
+    """Each block is its first line's number and its regular text."""
     # Once it has freed a piece this large, glibc reuses the blocks' work arrays and stops asking the system for each.
     np.empty(_REUSED_BYTES, dtype=np.uint8)
-    while True:
-        result = _attempt(blocks, line, plan, progress)
-        if isinstance(result, RawGrid):
-            return result
-        plan = replace(plan, floats=plan.floats - result)
-
-
-def _attempt(blocks: Sequence[str], line: int, plan: BlockPlan, progress: Progress) -> RawGrid | set[int]:
-    """The rows, or else the columns that turned out not to be floats."""
     grids: list[RawGrid] = []
     pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="read")
     try:
-        futures = [pool.submit(read_block, block, plan) if plan.separator != " " else None for block in blocks]
-        index = 0
-        while index < len(blocks):
-            progress.report(index / len(blocks), "Reading")
-            future, text = futures[index], blocks[index]
-            grid = future.result() if future else None
-            if grid is not None:
-                last = int(grid.lines[-1])
-                grid.lines += line
-                line += text.count("\n") if '"' in text else last + 1
-                index += 1
-            else:
-                grid, text, index = _carefully(blocks, index, line, plan)
-                if spoilt := _make_floats(grid, plan):
-                    return spoilt
-                line += text.count("\n")
-            grids.append(grid)
+        for result in pool.map(lambda block: _read_block(block[0], block[1], plan), blocks):
+            progress.report(len(grids) / len(blocks), "Reading")
+            if not isinstance(result, RawGrid):
+                break
+            grids.append(result)
+        else:
+            return replace(stacked(grids), decimal=decimal_of(plan.floats))
     finally:
         pool.shutdown(cancel_futures=True)
-    return stacked(grids)
+    grids.clear()
+    return read_blocks(blocks, result, progress)
 
 
-def _carefully(blocks: Sequence[str], index: int, line: int, plan: BlockPlan) -> tuple[RawGrid, str, int]:
-    """Read a block, with those that a quoted cell runs on into. Also return their text and the next block."""
-    stop = index + 1
-    while True:
-        text = "".join(blocks[index:stop])
-        try:
-            return gather(records(text, plan.separator, line), plan.layout, plan.separator), text, stop
-        except OpenQuote as error:
-            closing = next((later for later in range(stop, len(blocks)) if '"' in blocks[later]), None)
-            if closing is None or not error.may_close_later:
-                raise
-            stop = closing + 1
+def _read_block(line: int, text: str, plan: BlockPlan) -> RawGrid | BlockPlan:
+    """The block's rows; or a plan to start again with, if a column turns out not to be floats."""
+    rows = Rows(text, plan.separator, line)
+    parse = decimal_of(plan.floats) != "," or not _COMMA_AT_THE_END.search(text)
+    columns = _columns(rows, np.ones(len(rows.lines), dtype=bool), plan, parse)
+    _, irregular = sifted(rows.records(_doubtful(rows, columns, plan.layout)), plan.layout, plan.separator)
+    kept = ~np.isin(rows.lines, irregular["empty"] + irregular["header"])
+    if not kept.all():
+        columns = _columns(rows, kept, plan, parse)
+    grid, floats = RawGrid(columns[: len(plan.layout.names)], rows.lines[kept], irregular), {}
+    for index, column in plan.floats.items():
+        if stored := column.stored(columns[index]):
+            grid.columns[index], floats[index] = stored[0], column
+            grid.gaps |= stored[1]
+    return grid if floats == plan.floats else replace(plan, floats=floats)
 
 
-def _make_floats(grid: RawGrid, plan: BlockPlan) -> set[int]:
-    """Store the planned columns as floats, and return those that cannot be."""
-    spoilt = set()
-    for index in plan.floats:
-        codes, spellings = grid.columns[index].coded
-        gaps = spellings.among(plan.marks)
-        numbers = np.array([*(number_in(text, plan.decimal) for text in spellings.labels), np.nan])
-        if (np.isnan(numbers) & ~gaps).any():
-            spoilt.add(index)
-        grid.gaps |= {spellings.labels[at].casefold() for at in np.flatnonzero(gaps[:-1]).tolist()}
-        grid.columns[index] = Column("", np.where(gaps, np.nan, numbers)[codes])
-    return spoilt
+def _columns(rows: Rows, chosen: np.ndarray, plan: BlockPlan, parse: bool) -> list[Column]:
+    width = max(len(plan.layout.names), plan.layout.usual_cells)
+    if parse and (parsed := {index: column for index, column in plan.floats.items() if column.at_once}):
+        with suppress(ValueError):  # a stray word, or a new spelling of a gap
+            return rows.columns(chosen, width, parsed)
+    return rows.columns(chosen, width, {})
+
+
+def _doubtful(rows: Rows, columns: Sequence[Column], layout: Layout) -> np.ndarray:
+    """A mask of the rows that ``sifted`` may have something to say about."""
+    filled = [~np.isnan(column.values) if column.spellings is None else column.values >= 0 for column in columns]
+    doubtful = (rows.cell_counts < layout.named) | (rows.cell_counts > len(columns))
+    doubtful |= (rows.next_lines - rows.lines > 1) | ~np.any(filled, axis=0)
+    doubtful |= np.any(filled[len(layout.names) :], axis=0)
+    for name, column in zip(layout.names, columns, strict=False):
+        if name[:1].isalpha() and column.spellings is not None:
+            name = cells.clean(name)
+            named = np.array([*(label.lstrip("\ufeff") == name for label in column.spellings.labels), False])
+            return doubtful | named[column.values]
+    return doubtful

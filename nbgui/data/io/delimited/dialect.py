@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from itertools import islice
 
-from nbgui.data.io.header import looks_numeric
-from nbgui.data.io.records import OpenQuote, Record, records
+from nbgui.data.io.delimited.quotes import OpenQuote, regular
+from nbgui.data.io.delimited.rows import Rows
+from nbgui.data.io.header import Record, looks_numeric
 from nbgui.errors import NbguiError
 
 # In order of preference: a comma also turns up inside numbers and names, and a tab hardly ever does.
@@ -24,10 +24,10 @@ def refuse_other_formats(text: str) -> None:
         )
 
 
-def without_fence(text: str) -> str:
+def without_fence(blocks: list[str]) -> list[str]:
     """Blank the ``` lines around a table that was copied from Markdown."""
-    match = _FENCED.fullmatch(text) if text.startswith("```") else None
-    return match[1] if match else text
+    match = _FENCED.fullmatch("".join(blocks)) if blocks[0].startswith("```") else None
+    return [match[1]] if match else blocks
 
 
 def stated_separator(text: str) -> tuple[str | None, str]:
@@ -37,13 +37,20 @@ def stated_separator(text: str) -> tuple[str | None, str]:
 
 
 def first_records(text: str, separator: str, count: int) -> tuple[list[Record], OpenQuote | None]:
-    """The first rows that hold something, and the open quote that cut them short, if one did."""
-    found: list[Record] = []
-    try:
-        found.extend(islice((record for record in records(text, separator) if any(record.cells)), count))
-    except OpenQuote as error:
-        return found, error
-    return found, None
+    """The first rows that hold something, and the open quote that cut them short. Every line must end."""
+    lines = count
+    while True:
+        *start, rest = text.split("\n", lines)
+        try:
+            rows, broken = regular("\n".join([*start, ""]), separator), None
+        except OpenQuote as error:
+            rows, broken = regular(error.above, separator), error
+        found = [record for record in Rows(rows, separator).records() if any(record.cells)]
+        if len(found) >= count:
+            return found[:count], None
+        if not rest or (broken and not broken.may_close_later):
+            return found, broken
+        lines *= 4
 
 
 def guess_separator(text: str, header_row: int | None) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nbgui.data.infer.prose import is_prose, words_a_cell
+from nbgui.data.io.delimited.quotes import in_quotes
 
 _SAMPLE_ROWS = 200
 _LONGEST_LABEL = 40
@@ -33,12 +34,12 @@ def is_message(row: Sequence[str], below: Sequence[Sequence[str]], position: int
     return words_a_cell([row[position]]) > _MOST_WORDS_IN_A_NAME or row[position].endswith((".", "!"))
 
 
-def with_quoted_messages(blocks: list[str]) -> list[str] | None:
+def with_quoted_messages(blocks: list[str], head: str) -> list[str] | None:
     """Lines of label, tab and raw message as regular tab-separated text; None for any other text.
 
-    Such files are written with no quoting, so a quote in them is part of the message.
+    Such files are written with no quoting, so a quote in them is part of the message. ``head`` is the text's start.
     """
-    lines = [line.rstrip() for line in blocks[0].split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]]
+    lines = [line.rstrip() for line in head.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS]]
     rows = [line.split("\t") for line in lines if line]
     position = message_position(rows)
     if position is None or any(row[1 - position].startswith('"') for row in rows if len(row) == 2):
@@ -51,4 +52,4 @@ def with_quoted_messages(blocks: list[str]) -> list[str] | None:
 def _quoted(line: str) -> str:
     if '"' not in line:
         return line
-    return "\t".join('"' + cell.replace('"', '""') + '"' for cell in line.split("\t"))
+    return "\t".join(map(in_quotes, line.split("\t")))

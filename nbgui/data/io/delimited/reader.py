@@ -2,66 +2,101 @@
 
 from dataclasses import replace
 
-from nbgui.data import cells
-from nbgui.data.infer.missing import given_marks
+from nbgui.data import limits
+from nbgui.data.io import decoding
 from nbgui.data.io.assemble import assemble
-from nbgui.data.io.decoding import encoding_name
 from nbgui.data.io.delimited import dialect
+from nbgui.data.io.delimited.blocks import BlockPlan, read_blocks
+from nbgui.data.io.delimited.floats import float_columns
 from nbgui.data.io.delimited.labelled_text import with_quoted_messages
-from nbgui.data.io.header import Layout, find_layout
+from nbgui.data.io.delimited.quotes import regular, regular_blocks
+from nbgui.data.io.delimited.rows import Rows
+from nbgui.data.io.header import Layout, Record, find_layout
 from nbgui.data.io.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
-from nbgui.data.io.raw_grid import RawGrid, gather
 from nbgui.data.io.reading import Reading
-from nbgui.data.io.records import Record, records
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 
-_HEAD_ROWS = 1000
-_BULK_FROM = 200_000  # characters; in less, every spelling is worth keeping
+_HEAD_ROWS, _HEAD_CHARACTERS = 1000, 2_000_000
+_FLOATS_FROM = 200_000  # characters; in less, every spelling is worth keeping
 _MOST_WORDS_IN_A_NAME = 5
 
 
 def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress) -> Reading:
-    """``blocks`` are runs of whole lines that end in ``\\n``."""
+    """``blocks`` are runs of whole lines."""
     if not any(block and not block.isspace() for block in blocks):
         raise NbguiError("The file is empty. Choose one with a row of names and rows of values.")
     dialect.refuse_other_formats(blocks[0])
-    stated, head = dialect.stated_separator(dialect.without_fence(blocks[0]))
-    separator = options.separator or stated
-    if separator in (None, "\t") and (regular := with_quoted_messages([head, *blocks[1:]])):
-        blocks, head, separator = regular, regular[0], "\t"
-    separator = separator or dialect.guess_separator(head, options.header_row)
-    rows, broken = dialect.first_records(head, separator, _HEAD_ROWS + (options.header_row or 0))
-    if broken and (len(blocks) == 1 or not broken.may_close_later or not rows):
-        raise broken
-    if not rows:
-        raise NbguiError("The file has only empty cells. Choose one with a row of names and rows of values.")
+    blocks, separator = _separated(dialect.without_fence(_ended(blocks)), options)
+    rows = _first_rows(blocks, separator, options.header_row)
     layout = find_layout(rows, options.header_row)
     if options.header_row is None:
         _refuse_prose(layout)
     options = replace(options, separator=separator, header_row=layout.header.line if layout.header else 0)
-    start = rows[layout.skipped - 1].end if layout.skipped else len(head) - len(head.lstrip("\n"))
-    body = [head[start:], *blocks[1:]]
-    line = head.count("\n", 0, start) + 1
-    if len(body) == 1 and len(head) < _BULK_FROM:
-        grid, float_decimal = gather(records(body[0], separator, line), layout, separator), ""
-    else:
-        grid, float_decimal = _read_large(body, line, rows[layout.skipped :], layout, options, progress.part(0, 0.9))
+    floats = (
+        float_columns(rows[layout.skipped :], layout.named, options) if sum(map(len, blocks)) >= _FLOATS_FROM else {}
+    )
+    start = rows[layout.skipped - 1].next_line if layout.skipped else len(blocks[0]) - len(blocks[0].lstrip("\n")) + 1
+    body = _from_line(start, blocks, separator, progress.part(0, 0.1))
+    grid = read_blocks(body, BlockPlan(layout, separator, floats), progress.part(0.1, 0.9))
     progress.report(0.9, "Checking the columns")
-    table, used, notes = assemble(grid, layout, options, float_decimal)
+    table, used, notes = assemble(grid, layout, options)
     progress.report(1)
     return Reading(table, _summary(used, len(layout.names)), tuple(notes), used)
 
 
-def _read_large(
-    blocks: list[str], line: int, sample: list[Record], layout: Layout, options: ImportOptions, progress: Progress
-) -> tuple[RawGrid, str]:
-    from nbgui.data.io.delimited.blocks import make_plan, read_blocks
+def split_cells(blocks: list[str]) -> list[list[str]]:
+    """Every row of tab-separated cells, untyped. Spreadsheets copy a cell that only starts with a quote as it is."""
+    if not blocks:
+        return []
+    blocks = _ended(blocks)
+    text = "".join(with_quoted_messages(blocks, _head(blocks)) or blocks)
+    rows = Rows(regular(text, "\t", open_quotes_are_text=True), "\t")
+    limits.check_columns(int(rows.cell_counts.max()))
+    return [record.cells for record in rows.records()]
 
-    marks = given_marks(options.missing) | (cells.MISSING_AMONG_NUMBERS if options.missing is None else frozenset())
-    plan = make_plan(sample, layout, options.separator or ",", options.decimal, marks)
-    blocks = [*blocks[:-1], blocks[-1].rstrip("\n")]
-    return read_blocks(blocks, line, plan, progress), plan.decimal if plan.floats - plan.whole else ""
+
+def _ended(blocks: list[str]) -> list[str]:
+    return blocks if blocks[-1].endswith("\n") else [*blocks[:-1], blocks[-1] + "\n"]
+
+
+def _head(blocks: list[str]) -> str:
+    """The whole lines that guesses are made from, wherever the blocks are cut."""
+    head = ""
+    for block in blocks:
+        head += block
+        if len(head) > _HEAD_CHARACTERS:
+            return head[: head.index("\n", _HEAD_CHARACTERS) + 1]
+    return head
+
+
+def _separated(blocks: list[str], options: ImportOptions) -> tuple[list[str], str]:
+    """The blocks, rewritten if their dialect needs it, and the separator."""
+    stated, first = dialect.stated_separator(blocks[0])
+    blocks, separator = [first, *blocks[1:]], options.separator or stated
+    head = _head(blocks)
+    if separator in (None, "\t") and (messages := with_quoted_messages(blocks, head)):
+        return messages, "\t"
+    return blocks, separator or dialect.guess_separator(head, options.header_row)
+
+
+def _first_rows(blocks: list[str], separator: str, header_row: int | None) -> list[Record]:
+    head = _head(blocks)
+    rows, broken = dialect.first_records(head, separator, _HEAD_ROWS + (header_row or 0))
+    if broken and not (rows and broken.may_close_later and len(head) < sum(map(len, blocks))):
+        raise broken
+    if not rows:
+        raise NbguiError("The file has only empty cells. Choose one with a row of names and rows of values.")
+    return rows
+
+
+def _from_line(start: int, blocks: list[str], separator: str, progress: Progress) -> list[tuple[int, str]]:
+    """The regular blocks without the lines above ``start``, each with the number of its first line."""
+    body = []
+    for line, text in regular_blocks(blocks, separator):
+        body.append((line, text) if line >= start else (start, text.split("\n", start - line)[-1]))
+        progress.report(len(body) / len(blocks), "Reading")
+    return body
 
 
 def _refuse_prose(layout: Layout) -> None:
@@ -76,7 +111,7 @@ def _summary(used: ImportOptions, width: int) -> str:
     separators = {mark: f"{word}-separated" for word, mark in SEPARATORS.items()}
     decimals = {mark: f"decimal {word}" for word, mark in DECIMAL_MARKS.items()}
     parts = [
-        encoding_name(used.encoding or ""),
+        decoding.encoding_name(used.encoding or ""),
         "one column" if width == 1 else separators.get(used.separator or "", f"separated by {used.separator}"),
         f"header on line {used.header_row}" if used.header_row else "no header",
         decimals.get(used.decimal or "", "decimal points and commas"),

@@ -1,7 +1,5 @@
 """The table itself, to search, sort and edit. A blank last line takes a new row."""
 
-import csv
-import io
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -11,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from nbgui.data import editing
+from nbgui.data.io.read import read_cells
 from nbgui.data.search import rows_holding
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
@@ -98,7 +97,11 @@ class RowsEditor(QWidget):
 
     def paste(self) -> None:
         text, current = QGuiApplication.clipboard().text(), self.view.currentIndex()
-        block = [line or [""] for line in csv.reader(io.StringIO(text), delimiter="\t")]
+        try:
+            block = read_cells(text)
+        except NbguiError as error:
+            self._session.complained.emit(str(error))
+            return
         if not block or not len(self._table) and len(block) > 1:  # noqa: RUF021
             self._session.command_wanted.emit("paste table")
         elif len(block) > 1 and (self._found is not None or self.view.cells.order is not None):

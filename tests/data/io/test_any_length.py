@@ -1,0 +1,92 @@
+"""A table reads the same when it is short, long or pasted."""
+
+import csv
+import io
+import math
+import random
+
+import numpy as np
+import pytest
+
+from nbgui.data.infer.kinds import profile
+from nbgui.data.io.read import read_cells, read_file, read_text
+from tests.data.io.test_large import in_blocks
+
+WORDS = ["red", "None", "TRUE", "012", "é b", 'say "hi"', '"quoted" first', "a,b;c", "two\nlines", ""]
+
+
+def random_column(dice, rows, mark):
+    """Each cell as it is written, and as it must be read."""
+
+    def number(text):
+        return text.replace(".", mark), float(text)
+
+    usual = dice.choice(
+        [
+            lambda: number(f"{dice.uniform(-999, 999):.2f}"),
+            lambda: number(repr(dice.random() * 10 ** dice.randint(-9, 9))),
+            lambda: number(f"{dice.uniform(1, 999):.3f}"),  # only other columns show what its mark means
+            lambda: number(str(dice.randint(-9999, 9999))),
+            lambda: number(str(dice.randint(1, 4))),
+            lambda: (f"{(cents := dice.randint(1, 9999)) / 100:.2f} €".replace(".", mark), cents / 100),
+            lambda: (word := dice.choice(WORDS), word),
+            lambda: (code := f"0{dice.randint(0, 999)}", code),
+        ]
+    )
+    cells = [usual() for _ in range(rows)]
+    if isinstance(cells[0][1], float):
+        rare = [(gap, math.nan) for gap in ("", "?", "NA", "oops", f"5{mark}x")] + [number("7.25"), ("007", 7.0)]
+        for _ in range(dice.randint(0, 2)):
+            cells[dice.randrange(1, rows)] = dice.choice(rare)
+    return cells
+
+
+def written(rows, separator, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_tables(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("nbgui.data.io.delimited.reader._HEAD_ROWS", 30)  # so that surprises come after the guesses
+    dice = random.Random(seed)
+    mark, quoting = dice.choice(".,"), dice.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+    proof = [(f"{row}{mark}5 €", row + 0.5) for row in range(80)]
+    columns = {name: random_column(dice, 80, mark) for name in "abcd"} | {"price": proof}
+    rows = [list(columns), *([text for text, _ in row] for row in zip(*columns.values(), strict=True))]
+    for extra in dice.sample([rows[0], [""], [""] * 5], dice.randint(0, 2)):
+        rows.insert(dice.randint(35, 80), extra)
+    path, copied = tmp_path / "table.csv", written(rows, "\t", quoting)
+    path.write_bytes(written(rows, dice.choice(",;|"), quoting).encode())
+
+    short, pasted = read_file(path), read_text(copied)
+    with in_blocks(dice.randint(200, 900)):
+        long = read_file(path)
+    assert read_cells(copied) == rows
+    assert (long.summary, long.used) == (short.summary, short.used)
+    for reading in (short, long, pasted):
+        assert reading.notes == short.notes
+        assert reading.table.names == tuple(columns)
+        for name, cells in columns.items():
+            column, expected = reading.table[name], [value for _, value in cells]
+            assert profile(column) == profile(short.table[name])
+            if isinstance(expected[0], float):
+                np.testing.assert_array_equal(column.numbers, expected)
+            else:
+                assert [*map(column.text, range(80))] == expected
+
+
+@pytest.mark.parametrize("rows", [20, 20_000])
+def test_a_dressed_column_settles_the_mark_of_its_neighbour(rows):
+    text = "weight,price\n" + "".join(f'2.{(37 + row) % 1000:03},"1,5 €"\n' for row in range(rows))
+    assert read_text(text).table["weight"].numbers[:2].tolist() == [2037, 2038]
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_long_decimals_keep_their_last_bit(mark):
+    dice = random.Random(0)
+    texts = [f"{dice.randrange(100)}.{dice.randrange(10 ** dice.randint(15, 25))}" for _ in range(12_000)]
+    column = read_text("x;y\n" + "".join(f"{text};a\n" for text in texts).replace(".", mark)).table["x"]
+    assert column.spellings is None
+    assert column.numbers.tolist() == [*map(float, texts)]
