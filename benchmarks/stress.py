@@ -22,11 +22,12 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from benchmarks.harness import Figure
 from benchmarks.stress_actions import Hands, write_tables
-from benchmarks.stress_checks import Footprint, footprint, stale_results
+from benchmarks.stress_checks import Footprint, footprint, stale_results, widgets_held_by
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.ui.app import make_application, make_window
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages import PAGES
+from nbgui.ui.shell.jobs import Jobs
 
 _PATIENCE = 60  # seconds
 _WEIGHTS = {
@@ -69,6 +70,13 @@ class Driver:
             (sys, "unraisablehook", lambda found: self._caught(found.exc_value)),
             (threading, "excepthook", lambda found: self._caught(found.exc_value)),
         ]
+        start = Jobs.start
+
+        def start_checked(jobs: Jobs, owner: Any, name: str, work: Any, *rest: Any, **options: Any) -> None:
+            assert not (held := widgets_held_by(work)), f"the job {name!r} holds {held}"
+            start(jobs, owner, name, work, *rest, **options)
+
+        stubs.append((Jobs, "start", start_checked))
         with ExitStack() as stack:
             for owner, name, stub in stubs:
                 stack.enter_context(patch.object(owner, name, stub))

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from benchmarks.stress_checks import choices_on
 from nbgui.engine.likelihoods import KINDS
 from nbgui.examples import examples
 from nbgui.ui.pages import PAGES
@@ -121,7 +122,10 @@ class Hands:
         return self._command(*_COMMANDS)
 
     def restyle(self) -> bool:
-        return self._command("theme light", "theme dark", "zoom in", "zoom out", "zoom reset")
+        before = choices_on(self.window.page)
+        self._command("theme light", "theme dark", "zoom in", "zoom out", "zoom reset")
+        assert choices_on(self.window.page) == before, "a change of the look lost what was typed or chosen"
+        return True
 
     def resize(self) -> bool:
         self.window.resize(self._chance.randint(800, 1400), self._chance.randint(500, 800))

@@ -7,11 +7,13 @@ import mmap
 import platform
 from collections.abc import Iterator
 from pathlib import Path
+from functools import partial
+from types import CellType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QWidget
 
 from nbgui.engine.explain.explanation import explain
 from nbgui.engine.model import Model
@@ -80,6 +82,8 @@ def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
         yield f"the {window.page_name} page does not show the session's model"
     elif window.page_name in ("predict", "explore"):
         yield from _stale_verdict(window, fresh)
+    if window.page_name == "predict" and "results" in vars(page) and page.results.isVisible():
+        yield from _stale_row(page.results)
     if window.page_name == "data" and state.table is not None and not (page._survey and page._survey.covers(state)):
         yield "the data page shows another table"
     if window.page_name == "evaluate" and state.table is not None:
@@ -90,6 +94,41 @@ def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
             yield "the evaluate page shows the scores of another run"
         if run and not run.state.trains_like(state) and not warned and page.views.key != "tune":
             yield "the evaluate page shows an old run without a warning"
+
+
+def widgets_held_by(work: object) -> list[str]:
+    """A job's work must hold none: its thread might be the last to let one go."""
+    found, seen, waiting = [], set(), [work]
+    while waiting:
+        if id(item := waiting.pop()) in seen:
+            continue
+        seen.add(id(item))
+        if isinstance(item, QWidget):
+            found.append(type(item).__name__)
+        elif isinstance(item, FunctionType):
+            waiting += [*(item.__closure__ or ()), *(item.__defaults__ or ())]
+        elif isinstance(item, partial):
+            waiting += [item.func, *item.args, *item.keywords.values()]
+        elif isinstance(item, CellType | MethodType):
+            waiting += gc.get_referents(item)
+    return found
+
+
+def choices_on(page: QWidget) -> list[object]:
+    """What the user has typed and chosen there."""
+    return [
+        *(each.text() for each in page.findChildren(QLineEdit)),
+        *(each.currentIndex() for each in page.findChildren(QComboBox)),
+        *(each.value() for each in page.findChildren(QSlider)),
+        *(each.isChecked() for each in page.findChildren(QAbstractButton) if each.isCheckable()),
+    ]
+
+
+def _stale_row(results: Any) -> Iterator[str]:
+    if results.scored is not None and (selected := results.table.selected_rows()):
+        number = results.table.grid.row_numbers(selected[0])
+        if not results.panel.verdict.title.text().startswith(f"Row {number}:"):
+            yield "the breakdown is not that of the selected row"
 
 
 def _contents(model: Model) -> str:

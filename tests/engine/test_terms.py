@@ -94,7 +94,7 @@ def test_a_skipped_value_is_blamed_once_on_its_own_column():
     assert explain(model, {"a": "p", "b": "new"}).notes()[1:] == [  # after the one on the tie
         "b = “new” is skipped for every class: never seen in training."
     ]
-    assert predict(model, table_of(a=["p"], b=["new"])).row_note(0) == "unseen: b"
+    assert predict(model, table_of(a=["p"], b=["new"])).row_note(0) == "tie: differ and same; unseen: b"
 
 
 def test_a_flip_moves_every_term_that_reads_the_column():

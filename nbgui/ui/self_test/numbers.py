@@ -1,6 +1,7 @@
 """Checks of the kinds for numbers that are not bell-shaped."""
 
 from nbgui.engine.likelihoods import KINDS, parse_spec
+from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.self_test.pilot import Pilot, expect
 
 _WAITS = "t,y\n0.4,a\n1.1,a\n0.2,a\n2.7,a\n0.9,a\n3.5,b\n12,b\n1.8,b\n7.2,b\n25,b\n"
@@ -34,7 +35,7 @@ def every_kind_for_numbers_is_drawn_and_worked_out(pilot: Pilot) -> None:
 
 def compare_fits(pilot: Pilot) -> None:
     pilot.example("tickets")
-    pilot.session.view["column"] = "message_hour"
+    pilot.session.page_state(ModelPageState).columns = ("message_hour",)
     detail = pilot.go("model").detail
     expect("more than one hump" in pilot.sees(), True, "whether the two humps are noticed")
     pilot.press("Q-Q")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from nbgui.project.state import ProjectState, Query
     from nbgui.project.trained import Trained
 
+State = TypeVar("State")
+
 
 class Session(QObject):
     opened = Signal()
@@ -31,6 +33,7 @@ class Session(QObject):
     query_changed = Signal()
     saved_changed = Signal()
     page_wanted = Signal(str)
+    view_wanted = Signal(str, str)  # a page, and one of its views
     command_wanted = Signal(str)
     path_wanted = Signal(Path)
     project_wanted = Signal(object)
@@ -49,8 +52,7 @@ class Session(QObject):
         self.refusal: NbguiError | None = None  # why there is no model; None if training was cancelled
         self.query: Query = {}
         self.query_row: int | None = None  # the table's row that the query was taken from
-        self.view: dict[str, Any] = {}  # what the pages show, kept for when they are built anew
-        self.lasting: dict[str, Any] = {}  # the same, but kept when another table is opened
+        self._page_states: dict[type, Any] = {}
         self._saved: ProjectState | None = None
         self._stored: tuple[ProjectState, Model] | None = None
         self._vectors: dict[str, WordVectors] = {}
@@ -68,12 +70,18 @@ class Session(QObject):
         """What this project's models took from vector files, for training where such a file is gone."""
         return tuple(self._vectors.values())
 
+    def page_state(self, kind: type[State], *arguments: object) -> State:
+        """What a page remembers of the open table. It is made on first use, whether or not the page has widgets yet."""
+        if kind not in self._page_states:
+            self._page_states[kind] = kind(*arguments)
+        return self._page_states[kind]
+
     def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
         self.history, self.path = History(project.state), path
         self._saved = None if unsaved else project.state
         self._stored = (project.state, project.model) if project.model else None
         self._vectors = project.model.word_vectors() if project.model else {}
-        self.trained, self.query, self.query_row, self.view = None, dict(project.query), None, {}
+        self.trained, self.query, self.query_row, self._page_states = None, dict(project.query), None, {}
         self.opened.emit()
         self._state_moved()
 

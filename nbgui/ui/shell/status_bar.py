@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, holding, row
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import counted, duration, rounded, shortened
 
 _SHOWN_AFTER = 0.15  # seconds; quicker jobs would only flicker
@@ -24,7 +24,7 @@ class StatusBar(QStatusBar):
             ElidedLabel(role="small"),
         )
         self._bar = QProgressBar(textVisible=False, maximum=1000)
-        self._bar.setFixedWidth(px(140))
+        sized(self._bar.setFixedWidth, 140)
         self._bar.setAccessibleName("Progress")
         self.cancel = button("Cancel", session.jobs.cancel_shown)
         self._progress = holding(row(self._task, self._bar, self.cancel))

@@ -16,11 +16,11 @@ from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.status_bar import StatusBar
 from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.basics import STRETCH, column, holding, named, row
-from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.basics import STRETCH, column, holding, named, row, size_icon
+from nbgui.ui.widgets.icons import set_icon
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.page import Page
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import restyle_all, sized
 
 TITLE = "Naive Bayes Workbench"
 
@@ -43,6 +43,7 @@ class Window(QMainWindow):
             if usual.boundedTo(room) != usual:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         session.page_wanted.connect(self.show_page)
+        session.view_wanted.connect(self._show_view)
         session.command_wanted.connect(lambda name: self.menus.actions[name].trigger())
         session.path_wanted.connect(self.documents.open_path)
         session.project_wanted.connect(self.documents.open_project)
@@ -74,12 +75,16 @@ class Window(QMainWindow):
         if not self.navigation[name].hasFocus():
             self._pages[name].setFocus()  # Tab then goes on inside the page
 
+    def _show_view(self, page: str, view: str) -> None:
+        self.show_page(page)
+        self.page.show_view(view)
+
     def restyle(self, key: str, value: str) -> None:
         preferences = self.session.preferences
         preferences.put(key, value)
-        self._discard_pages()
         theme.apply(preferences.theme, preferences.zoom)
-        self._build()
+        self.setStyleSheet(theme.style_sheet)
+        restyle_all()
 
     def zoom(self, steps: int) -> None:
         index = min(max(theme.ZOOMS.index(theme.zoom) + steps, 0), len(theme.ZOOMS) - 1)
@@ -104,7 +109,7 @@ class Window(QMainWindow):
     def _build(self) -> None:
         self.setStyleSheet(theme.style_sheet)
         self._stack, self.complaints = QStackedWidget(), Notices()
-        self.complaints.setContentsMargins(px(14), px(10), px(14), 0)
+        sized(self.complaints.setContentsMargins, 14, 10, 14, 0)
         self._areas: dict[str, QScrollArea] = {}
         pages = column(self.complaints, (self._stack, 1), spacing=0)
         self.setCentralWidget(holding(row(self._sidebar(), (pages, 1), spacing=0)))
@@ -119,10 +124,10 @@ class Window(QMainWindow):
         for number, (name, entry) in enumerate(PAGES.items(), 1):
             made = named(QToolButton(), "nav")
             made.setText(entry.title)
-            made.setIcon(icon(entry.icon, checkable=True))
+            set_icon(made, entry.icon, checkable=True)
             made.setCheckable(True)
             made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            made.setIconSize(QSize(px(23), px(23)))
+            size_icon(made, 23)
             made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             made.setToolTip(f"Ctrl+{number}")
             made.clicked.connect(partial(lambda name, *_: self.show_page(name), name))
@@ -131,19 +136,19 @@ class Window(QMainWindow):
         sidebar.setLayout(column(*self.navigation.values(), STRETCH, spacing=4, margin=6))
         return sidebar
 
-    def _discard_pages(self, keep: tuple[str, ...] = ()) -> None:
-        for name in self._pages.keys() - keep:
+    def _discard_pages(self) -> None:
+        for name in [name for name in self._pages if PAGES[name].of_table]:
             self._pages.pop(name).hide()
             area = self._areas.pop(name)
             self._stack.removeWidget(area)
             area.deleteLater()
 
     def _start_afresh(self) -> None:
-        """Another table: no page keeps a selection, a search or a result from the last."""
+        """Another table: no page of a table keeps a selection, a search or a result from the last."""
         self.complaints.say(
             [each for each in self.complaints.messages if not each.warning and not self.session.modified]
         )
-        self._discard_pages(keep=("start",))
+        self._discard_pages()
         self.show_page("start")
 
     def _complain(self, message: Message) -> None:

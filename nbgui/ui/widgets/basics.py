@@ -2,11 +2,14 @@
 
 import html
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
     QBoxLayout,
     QButtonGroup,
     QComboBox,
@@ -25,8 +28,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.icons import IconTone, icon, set_icon
+from nbgui.ui.widgets.restyle import sized, styled
 from nbgui.ui.widgets.theme import px
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -66,7 +69,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made.setProperty("role", role)
     made.setWordWrap(wrap)
     if wrap:
-        made.setMinimumWidth(px(40))  # or one very long word would widen the window
+        sized(made.setMinimumWidth, 40)  # or one very long word would widen the window
     return made
 
 
@@ -103,10 +106,21 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
-def icon_label(name: str, size: int, colour: str | None = None) -> QLabel:
+def icon_label(name: str, size: int, tone: IconTone = "muted") -> QLabel:
     made = QLabel()
-    made.setPixmap(icon(name, colour).pixmap(QSize(px(size), px(size)), made.devicePixelRatioF()))
+    show_icon(made, name, size, tone)
     return made
+
+
+def show_icon(target: QLabel, name: str, size: int, tone: IconTone) -> None:
+    def paint(each: QLabel) -> None:
+        each.setPixmap(icon(name, tone).pixmap(QSize(px(size), px(size)), each.devicePixelRatioF()))
+
+    styled(target, "icon", paint)
+
+
+def size_icon(target: QAbstractButton | QAbstractItemView, size: int) -> None:
+    styled(target, "icon size", lambda each: each.setIconSize(QSize(px(size), px(size))))
 
 
 def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str = "", tip: str = "") -> QPushButton:
@@ -119,9 +133,8 @@ def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if symbol:
-        colour = {"primary": theme.palette.on_accent, "link": theme.palette.accent}.get(role)
-        made.setIcon(icon(symbol, colour))
-        made.setIconSize(QSize(px(16), px(16)))
+        set_icon(made, symbol, "on_accent" if role == "primary" else "accent" if role == "link" else "muted")
+        size_icon(made, 16)
     made.clicked.connect(lambda: pressed())
     return made
 
@@ -165,7 +178,7 @@ def text_area(name: str, placeholder: str = "") -> QPlainTextEdit:
 
 def search_box(name: str, changed: Callable[[], object]) -> QLineEdit:
     made = line_edit(name, name)
-    made.addAction(icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition)
+    set_icon(made.addAction(icon("magnifying-glass"), QLineEdit.ActionPosition.LeadingPosition), "magnifying-glass")
     made.setClearButtonEnabled(True)
     made.textChanged.connect(lambda: changed())
     return made
@@ -233,19 +246,29 @@ class Segments(QFrame):
 
 
 def _filled(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:
-    box.setSpacing(px(spacing))
-    box.setContentsMargins(*[px(margin)] * 4)
+    gaps: dict[int, int] = {}
     for item in items:
         part, share = item if isinstance(item, tuple) else (item, 0)
         if part is STRETCH:
             box.addStretch(1)
         elif isinstance(part, int):
-            box.addSpacing(px(part))
+            gaps[box.count()] = part
+            box.addSpacing(0)
         elif isinstance(part, QLayout):
             box.addLayout(part, share)
         else:
             box.addWidget(part, share)
+    sized(box.setSpacing, spacing)
+    sized(box.setContentsMargins, *[margin] * 4)
+    if gaps:
+        styled(box, "gaps", partial(_set_gaps, gaps))
     return box
+
+
+def _set_gaps(gaps: Mapping[int, int], box: QBoxLayout) -> None:
+    for index, length in gaps.items():
+        box.takeAt(index)
+        box.insertSpacing(index, px(length))
 
 
 def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
@@ -281,7 +304,7 @@ def scrolling(layout: QLayout) -> QScrollArea:
 def split(*parts: tuple[QWidget, int], across: bool = False) -> QSplitter:
     """Panes that the user can resize, each with its share of the room."""
     made = QSplitter(Qt.Orientation.Horizontal if across else Qt.Orientation.Vertical)
-    made.setHandleWidth(px(10))
+    sized(made.setHandleWidth, 10)
     made.setChildrenCollapsible(False)
     for index, (widget, share) in enumerate(parts):
         made.addWidget(widget)

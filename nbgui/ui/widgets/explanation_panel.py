@@ -18,9 +18,9 @@ from nbgui.ui.widgets.notation import NotationSwitch
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.pinned_lines import PinnedLines
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.rows_panel import RowsPanel
 from nbgui.ui.widgets.shaded_text import ShadedText
-from nbgui.ui.widgets.theme import px
 from nbgui.ui.widgets.verdict import Verdict
 from nbgui.wording import shortened
 
@@ -35,12 +35,12 @@ class ExplanationPanel(QWidget):
         self.breakdown: Breakdown | None = None
         self._opened: tuple[int, int | None] = (1, None)  # the line that is looked at, and the class
         self.verdict, self.notices = Verdict(), Notices(at_first=1)
-        self.notation = NotationSwitch(session, "breakdown notation")
+        self.notation = NotationSwitch(session)
         self.notation.chosen.connect(self._lay_out)
         self.rival = Choice("Compare with", width=15)
         self.rival.chosen.connect(self._lay_out)
         self.table = GridView(session, "Calculation", sortable=False, stretch=-1)
-        self.table.verticalHeader().setDefaultSectionSize(px(24))
+        sized(self.table.verticalHeader().setDefaultSectionSize, 24)
         self._totals = PinnedLines(session, self.table)
         self.table.picked.connect(self._open_line)
         self.look = Segments("Closer look", {"words": "Words", "waterfall": "Prior to verdict", "line": "One line"})
@@ -66,22 +66,26 @@ class ExplanationPanel(QWidget):
         )
         self.setLayout(column(split((top, 13), (card(controls, (self._closer, 1), spacing=2, margin=8), 8))))
 
-    def show_explanation(self, trained: Trained, explanation: Explanation, messages: list[Message]) -> None:
+    def show_explanation(
+        self, trained: Trained, explanation: Explanation, messages: list[Message], row_number: int | None = None
+    ) -> None:
         """``messages`` come from ``explanation_messages``, which is best called in a job."""
         if self._trained is None or self._trained.model.classes != trained.model.classes:
             names = {label: f"Against {shortened(name, 30)}" for label, name in enumerate(trained.model.classes)}
             self.rival.offer({None: "Against the runner-up"} | names)
         self._trained, self._explanation = trained, explanation
-        self.verdict.show_explanation(explanation)
+        self.verdict.show_explanation(explanation, row_number)
         self.notices.say(messages)
         self._lay_out()
 
     def show_row(self, trained: Trained, table: Table, index: int) -> None:
+        session = self._session
+
         def work(progress: Progress) -> tuple[Trained, Explanation, list[Message]]:
             explanation = explain_row(trained.model, table, index).worked_out()
-            return trained, explanation, explanation_messages(self._session, trained, explanation)
+            return trained, explanation, explanation_messages(session, trained, explanation)
 
-        self._session.jobs.start(self, "row", work, lambda found: self.show_explanation(*found))
+        self._session.jobs.start(self, "row", work, lambda found: self.show_explanation(*found, index + 1))
 
     def show_rows(self) -> RowsPanel:
         """Bring the rows forward, for the caller to fill."""

@@ -9,6 +9,7 @@ from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.cell_painter import one_line, paint_chip
 from nbgui.ui.widgets.grid_model import GridModel
 from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
 
 
@@ -17,7 +18,7 @@ class GridHeader(QHeaderView):
         super().__init__(Qt.Orientation.Horizontal)
         self._cells = cells
         self.setSectionsClickable(True)
-        self.setDefaultSectionSize(px(110))
+        sized(self.setDefaultSectionSize, 110)
 
     def sizeHint(self) -> QSize:
         return QSize(0, px(27))

@@ -6,8 +6,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import (
     QEvent,
+    QItemSelection,
     QItemSelectionModel,
     QPoint,
+    QSignalBlocker,
     Qt,
     Signal,
 )
@@ -20,6 +22,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.cell_painter import CellPainter, one_line
 from nbgui.ui.widgets.grid_header import GridHeader
 from nbgui.ui.widgets.grid_model import GridModel, Index
+from nbgui.ui.widgets.restyle import on_restyle, sized, styled
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import MARKUPS
 
@@ -47,7 +50,7 @@ class GridView(QTableView):
     ) -> None:
         """``stretch`` is the column that takes up spare width, or gives way where there is too little."""
         super().__init__()
-        self._session, self._stretch = session, stretch
+        self._session, self._stretch, self._whole_rows = session, stretch, whole_rows
         self._sorted: tuple[int, bool] | None = None
         self._widths: list[int] = []
         self._floors: list[int] = []  # what each column may be cut to, where the view is crowded
@@ -67,12 +70,12 @@ class GridView(QTableView):
         if whole_rows:
             self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         rows, columns = self.verticalHeader(), self.horizontalHeader()
-        rows.setMinimumSectionSize(px(16))
-        rows.setDefaultSectionSize(px(26))
+        rows.setMinimumSectionSize(1)  # a larger one would fix the rows at that height when the zoom passes it
+        sized(rows.setDefaultSectionSize, 26)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         rows.hide()
-        columns.setMinimumSectionSize(px(16))
+        sized(columns.setMinimumSectionSize, 16)
         for header in (rows, columns):
             header.setHighlightSections(False)
         # Selecting a whole column asks Python about each of a million rows.
@@ -81,6 +84,7 @@ class GridView(QTableView):
         if sortable:
             columns.sectionClicked.connect(self._cycle_sort)
         self.clicked.connect(lambda index: self.picked.emit(self.cells.source(index.row()), index.column()))
+        on_restyle(self, "columns", lambda view: view._lay_out())
 
     @property
     def grid(self) -> Grid:
@@ -100,8 +104,7 @@ class GridView(QTableView):
         kept = self.cells.order if self._sorted and grid.length == self.grid.length else None
         self.cells.show(grid, kept)
         self.verticalHeader().setVisible(grid.row_numbers is not None)
-        self._widths, self._floors = self._measure()
-        self._fit_columns()
+        self._lay_out()
         self.sort_by(self._sorted)
         self.verticalScrollBar().setValue(scrolled if keeps_place else 0)
 
@@ -121,14 +124,40 @@ class GridView(QTableView):
             self._reorder(order)
 
     def _reorder(self, order: np.ndarray | None) -> None:
+        # Where a line stands for a thing that other widgets show, the selection stays with that thing.
+        follows = self._whole_rows and order is not self.cells.order and self.currentIndex().isValid()
+        rows, current = (self.selected_rows(), self.cells.source(self.currentIndex().row())) if follows else ([], 0)
         self.cells.order = order
+        if follows:
+            self._select(rows, current)
         self.viewport().update()
         self.verticalHeader().viewport().update()
 
+    def _select(self, rows: Sequence[int], current: int) -> None:
+        """Without a signal, since the same rows stay selected."""
+        selection, cells, flags = QItemSelection(), self.cells, QItemSelectionModel.SelectionFlag
+        for line in map(self._line_of, rows):
+            selection.select(cells.index(line, 0), cells.index(line, cells.columnCount() - 1))
+        with QSignalBlocker(model := self.selectionModel()):
+            model.setCurrentIndex(cells.index(self._line_of(current), self.currentIndex().column()), flags.NoUpdate)
+            model.select(selection, flags.ClearAndSelect)
+
+    def _line_of(self, row: int) -> int:
+        return row if self.cells.order is None else int(np.flatnonzero(self.cells.order == row)[0])
+
     def _cycle_sort(self, column: int) -> None:
-        self.clearSelection()
+        if not self._whole_rows:
+            self.clearSelection()
         following = {(column, False): (column, True), (column, True): None}
         self.sort_by(following.get(self._sorted, (column, False)))  # type: ignore[arg-type]
+
+    def _lay_out(self) -> None:
+        self._widths, self._floors = self._measure()
+        self._fit_columns()
+
+    def fit_height(self, most: int | None = None) -> None:
+        """As tall as its lines."""
+        styled(self, "height", lambda view: view.setFixedHeight(min(view.natural_height(), px(most or 100_000))))
 
     def _measure(self) -> tuple[list[int], list[int]]:
         grid, metrics = self.grid, self.fontMetrics()
@@ -207,8 +236,7 @@ class GridView(QTableView):
         self.typing_ended.emit()
 
     def go_to(self, row: int, column: int = 0) -> None:
-        shown = row if self.cells.order is None else int(np.flatnonzero(self.cells.order == row)[0])
-        self.setCurrentIndex(self.cells.index(shown, column))
+        self.setCurrentIndex(self.cells.index(self._line_of(row), column))
 
     def edit_cell(self, row: int, column: int) -> None:
         if self.cells.editable(row, column) and not self.typing:

@@ -7,13 +7,17 @@ import json
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QAction, QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QAbstractButton
 
 from nbgui.assets import resource
 from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.restyle import styled
 
+IconTone = Literal["muted", "accent", "on_accent", "good", "warning"] | int  # a palette's colour, or a class
 _SIZE = 96
 
 
@@ -47,8 +51,13 @@ def _icon(name: str, colour: str, checked_colour: str | None) -> QIcon:
     return made
 
 
-def icon(name: str, colour: str | None = None, checkable: bool = False) -> QIcon:
-    return _icon(name, colour or theme.palette.muted, theme.palette.accent if checkable else None)
+def icon(name: str, tone: IconTone = "muted", checkable: bool = False) -> QIcon:
+    colour = theme.palette.of_class(tone) if isinstance(tone, int) else getattr(theme.palette, tone)
+    return _icon(name, colour, theme.palette.accent if checkable else None)
+
+
+def set_icon(target: QAbstractButton | QAction, name: str, tone: IconTone = "muted", checkable: bool = False) -> None:
+    styled(target, "icon", lambda each: each.setIcon(icon(name, tone, checkable)))
 
 
 def application_icon() -> QIcon:

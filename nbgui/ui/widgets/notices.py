@@ -6,9 +6,8 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, clear, column, icon_label, label, row, scrolling
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import counted
 
 
@@ -28,13 +27,13 @@ class Notice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.setProperty("tone", "warning" if message.warning else "")
-        symbol = ("warning", theme.palette.warning) if message.warning else ("info", theme.palette.accent)
+        symbol = icon_label("warning", 16, "warning") if message.warning else icon_label("info", 16, "accent")
         text = label(message.text, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        text.setMinimumHeight(px(24))
+        sized(text.setMinimumHeight, 24)
         mends = (button(mend.title, mend.apply, role="link") for mend in message.mends)
-        layout = row(icon_label(symbol[0], 16, symbol[1]), (text, 1), *mends)
-        layout.setContentsMargins(px(10), px(3), px(6), px(3))
+        layout = row(symbol, (text, 1), *mends)
+        sized(layout.setContentsMargins, 10, 3, 6, 3)
         self.setLayout(layout)
 
 
@@ -67,7 +66,7 @@ class Notices(QWidget):
         more = len(self.messages) - self._at_first
         if self._expanded and more > 0:
             area = scrolling(column(*map(Notice, self.messages[: self._MOST]), STRETCH, spacing=4))
-            area.setFixedHeight(px(min(42 * len(self.messages), 190)))
+            sized(area.setFixedHeight, min(42 * len(self.messages), 190))
             self._box.addWidget(area)
             self._box.addLayout(row(button("Show fewer", self._toggle, role="link"), STRETCH))
         else:
@@ -89,11 +88,11 @@ class EmptyState(QWidget):
     def say(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
         clear(self._box)
         picture, heading, body = (
-            icon_label(symbol, 44, theme.palette.accent),
+            icon_label(symbol, 44, "accent"),
             label(title, "title"),
             label(text, "muted", True),
         )
-        body.setMaximumWidth(px(560))
+        sized(body.setMaximumWidth, 560)
         buttons = [button(mend.title, mend.apply, role="" if index else "primary") for index, mend in enumerate(mends)]
         self._box.addStretch(2)
         for part in (picture, heading, body):

@@ -12,7 +12,7 @@ from nbgui.errors import NbguiError
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, button, clear, column, holding, label, line_edit, row, tooltip
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import shortened
 
 
@@ -80,7 +80,7 @@ class OptionForm(QWidget):
             return choice
         edit = line_edit(option.label, option.blank if option.default is None else "")
         if self._across:
-            edit.setMaximumWidth(px(90))
+            sized(edit.setMaximumWidth, 90)
         edit.editingFinished.connect(lambda: self.set_option(name, edit.text()) if edit.isModified() else None)
         return edit
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.notices import EmptyState, Mend
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.tab_order import order_tabs
-from nbgui.ui.widgets.theme import px
 
 if TYPE_CHECKING:
     from nbgui.project.trained import Trained
@@ -31,7 +31,7 @@ class Page(QWidget):
         self._outdated = True
 
     def set_body(self, layout: QLayout) -> None:
-        layout.setContentsMargins(px(14), px(12), px(14), px(12))
+        sized(layout.setContentsMargins, 14, 12, 14, 12)
         self.body.setLayout(layout)
 
     def heightForWidth(self, width: int) -> int:
@@ -44,6 +44,10 @@ class Page(QWidget):
 
     def refresh(self) -> None:
         """Bring the page up to date with the session."""
+        raise NotImplementedError
+
+    def show_view(self, key: str) -> None:
+        """For a page of several views, when another page sends the user to one."""
         raise NotImplementedError
 
     def invalidate(self) -> None:

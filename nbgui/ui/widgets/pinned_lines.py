@@ -12,7 +12,6 @@ class PinnedLines(GridView):
         self._above, self._first = above, 0
         self.setObjectName("pinned")
         self.horizontalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(above.verticalHeader().defaultSectionSize())
         for view in (self, above):
             view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -32,9 +31,14 @@ class PinnedLines(GridView):
             above.setRowHidden(row, True)
         self._first = first
         self.show_grid(grid.part(range(first, grid.length)))
-        for column in range(len(grid.headers)):
+
+    def _lay_out(self) -> None:
+        above, line = self._above, self._above.verticalHeader().defaultSectionSize()
+        if not self.grid.length:
+            return
+        self.verticalHeader().setDefaultSectionSize(line)
+        for column in range(len(self.grid.headers)):
             self.setColumnWidth(column, above.columnWidth(column))
-        line = self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(line * self.grid.length + 1)
-        above.setMaximumHeight(line * first + above.horizontalHeader().sizeHint().height())
+        above.setMaximumHeight(line * self._first + above.horizontalHeader().sizeHint().height())
         above.setMinimumHeight(min(above.maximumHeight(), 3 * line))

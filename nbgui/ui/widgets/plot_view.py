@@ -21,6 +21,7 @@ from nbgui.progress import Progress
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.restyle import on_restyle
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing, Picture
@@ -46,6 +47,7 @@ class PlotView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(200, 130)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        on_restyle(self, "picture", PlotView._redraw)
 
     def show_figure(self, drawing: Drawing | None) -> None:
         """``drawing`` runs on another thread, and must not touch Qt."""

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QTextBrowser
 from nbgui.engine.likelihoods.common.descriptions import TextSpan
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import tooltip
+from nbgui.ui.widgets.restyle import on_restyle
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import rounded_ratio, shortened
 
@@ -40,6 +41,7 @@ class ShadedText(QTextBrowser):
         self._ends: list[int] = []
 
     def show_marks(self, marks: Sequence[TextSpan], classes: Sequence[str]) -> None:
+        on_restyle(self, "text", lambda view: view.show_marks(marks, classes))
         self.marks = shown = marks[:_MOST_MARKS]
         pulls = [*map(_pull, shown)]
         longest = max([_FULL_SHADE, *(size for _, size in pulls if math.isfinite(size))])

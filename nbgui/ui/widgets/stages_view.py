@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTextBrowser
 
 from nbgui.engine.text.cleaning import CleaningStage
 from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.restyle import on_restyle
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
@@ -19,6 +20,7 @@ class StagesView(QTextBrowser):
         self.setAccessibleName("The text after each step")
 
     def show_stages(self, stages: Sequence[CleaningStage]) -> None:
+        on_restyle(self, "text", lambda view: view.show_stages(stages))
         self.clear()
         cursor, spaced = QTextCursor(self.document()), QTextBlockFormat()
         spaced.setBottomMargin(px(7))

@@ -34,7 +34,7 @@ def load_fonts() -> None:
 
 
 def apply(name: str, new_zoom: float) -> None:
-    """``name`` is light, dark or system. Widgets built before keep their old lengths, so pages are built anew."""
+    """``name`` is light, dark or system. What is on screen follows through ``restyle_all``."""
     global palette, zoom, style_sheet
     application = QApplication.instance()
     assert isinstance(application, QApplication)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import ElidedLabel, column, row, tooltip
+from nbgui.ui.widgets.restyle import on_restyle
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import percent, set_apart
 
@@ -55,6 +56,7 @@ class Verdict(QWidget):
         super().__init__()
         self.title, self._detail, self._bars = ElidedLabel(role="title"), ElidedLabel(role="small"), PosteriorBars()
         self.setLayout(row((column(self.title, self._detail, spacing=0), 1), (self._bars, 1), spacing=16))
+        on_restyle(self, "bars", lambda verdict: verdict.resizeEvent(None))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(120), px(50))
@@ -65,13 +67,14 @@ class Verdict(QWidget):
     def _announce(self, target: str, verdict: str) -> None:
         self.title.setText(set_apart(target) + verdict, keeps=len(verdict))
 
-    def show_explanation(self, explanation: Explanation) -> None:
+    def show_explanation(self, explanation: Explanation, row_number: int | None = None) -> None:
         model, winner = explanation.model, explanation.winner
+        target = model.target if row_number is None else f"Row {row_number:,}: {model.target}"
         if winner is None:
-            self._announce(model.target, " is undecided")
+            self._announce(target, " is undecided")
             self._detail.setText("Every class has a probability of 0")
         else:
-            self._announce(model.target, f" = {model.classes[winner]}")
+            self._announce(target, f" = {model.classes[winner]}")
             of = f", likeliest of {len(model.classes):,} classes" if len(model.classes) > _MOST_BARS else ""
             lead = "A tie at " if explanation.posterior.tied[0] else ""
             self._detail.setText(f"{lead}{percent(explanation.probabilities[winner])} probability (posterior){of}")

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 
+from nbgui.ui.pages.model.state import ModelPageState
+
 
 def open_column(user, name):
     user.example("tickets")
-    user.session.view["column"] = name
+    user.session.page_state(ModelPageState).columns = (name,)
     return user.go("model").detail
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from nbgui.engine.likelihoods import parse_spec
+from nbgui.ui.pages.model.state import ModelPageState
 
 REVIEWS = (
     "review,stars,y\n"
@@ -15,7 +16,7 @@ GLOVE = "good 1 0.5\ncharming 2 -1\ndull -1 2\nbad -3 0.25\nawful -2 2\n"
 @pytest.fixture
 def detail(user):
     user.open(REVIEWS)
-    user.session.view["column"] = "review"
+    user.session.page_state(ModelPageState).columns = ("review",)
     return user.go("model").detail
 
 
@@ -83,7 +84,7 @@ def test_a_project_trains_again_after_its_vector_file_is_gone(user, detail):
     vectors.unlink()
     user.open(None, "saved.nbgui")
     user.session.change_settings("change of variance", variance="population")
-    user.session.view["column"] = "review"
+    user.session.page_state(ModelPageState).columns = ("review",)
     assert "“glove.txt” was not found" in user.sees(user.go("model"))
     page = user.go("predict")
     user.type(page.form.editors["review"], "awful")

@@ -13,6 +13,7 @@ from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row, search_box, tooltip
 from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.restyle import sized
 
 TARGET, NAME, KIND, REASON = range(4)
 _HEADERS = ("Target", "Column", "Kind", "Why", "Missing", "Distinct", "By class")
@@ -28,7 +29,7 @@ class ColumnsPanel(QWidget):
         self._summaries: list[ColumnSummary] = []
         self._shown: list[int] = []
         self.search = search_box("Find a column", self._fill)
-        self.search.setMaximumWidth(self.search.sizeHint().width())
+        sized(self.search.setMaximumWidth, 160)
         self.view = GridView(session, "Columns", whole_rows=True, stretch=REASON)
         self.view.holds_selection_in = KIND
         self.view.picked.connect(self._pick)

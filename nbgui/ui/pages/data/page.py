@@ -28,7 +28,7 @@ from nbgui.ui.widgets.basics import (
 )
 from nbgui.ui.widgets.notices import Mend, Notices
 from nbgui.ui.widgets.page import Page
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import counted, shortened
 
 
@@ -66,7 +66,7 @@ class DataPage(Page):
         self.settings, self.kinds = SettingsPanel(session), KindPanel(session)
         self.columns.selection_changed.connect(lambda: self.kinds.show_columns(self.columns.selected()))
         side = scrolling(column(card(self.settings), card(self.kinds), STRETCH, spacing=10))
-        side.setFixedWidth(px(296))
+        sized(side.setFixedWidth, 296)
         onward = button("See the model", partial(session.page_wanted.emit, "model"), "arrow-right", "primary")
         reload = button("", partial(session.command_wanted.emit, "reload"), "arrow-clockwise", tip="Reload the file")
         reread = button("Import settings…", partial(session.command_wanted.emit, "import settings"))

@@ -20,6 +20,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, column, label, row, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.wording import counted, shortened
+from nbgui.ui.widgets.restyle import sized
 
 
 class RowsEditor(QWidget):
@@ -31,7 +32,7 @@ class RowsEditor(QWidget):
         self._labels: Mapping[str, int] = {}
         self._found: np.ndarray | None = None  # the rows that the search leaves
         self.search, self._hint = search_box("Find in the rows", self._find), ElidedLabel(role="small")
-        self.search.setMaximumWidth(self.search.sizeHint().width())
+        sized(self.search.setMaximumWidth, 160)
         self.view = GridView(session, "Rows")
         self.view.cells.editable = lambda line, index: True
         self.view.cells.edited.connect(lambda line, index, text: self._write(line, index, [[text]]))

@@ -10,7 +10,7 @@ from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, column, label, line_edit, row
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import percent, quoted, rounded
 
 
@@ -20,7 +20,7 @@ class SettingsPanel(QWidget):
         self._session = session
         self._priors: dict[str, float] = {}
         self.alpha = line_edit("Smoothing")
-        self.alpha.setFixedWidth(px(64))
+        sized(self.alpha.setFixedWidth, 64)
         self.alpha.editingFinished.connect(self._type_alpha)
         self.usual_alpha = Segments("Usual smoothing", {"0": "None", "0.5": "½", "1": "Add one"})
         self.usual_alpha.chosen.connect(lambda text: session.change_settings("change of smoothing", alpha=float(text)))
@@ -89,7 +89,7 @@ class SettingsPanel(QWidget):
         self.priors.show_grid(
             Grid.of(["Class", "Prior", "Share"], lines).part(range(len(lines)), [0, 1] if not own else None)
         )
-        self.priors.setFixedHeight(min(self.priors.natural_height(), px(196)))
+        self.priors.fit_height(196)
 
     def _change(self, title: str, text: str, **changes: object) -> None:
         error = self._errors[next(iter(changes))]

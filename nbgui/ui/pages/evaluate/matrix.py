@@ -6,20 +6,24 @@ from nbgui.evaluation.metrics import Metrics
 from nbgui.reports.scores import confusion_grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
 
 
 class Matrix(GridView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Confusion matrix", sortable=False)
-        self._names = self._narrowest = 0
-        self.horizontalHeader().setMinimumSectionSize(px(20))
+        self._names = self._narrowest = self._digits = 0
+        sized(self.horizontalHeader().setMinimumSectionSize, 20)
 
     def show_scores(self, scores: Metrics) -> None:
+        self._digits = max(len(f"{scores.confusion.max():,}"), len(str(len(scores.confusion))))
         self.show_grid(confusion_grid(scores))
+
+    def _lay_out(self) -> None:
+        super()._lay_out()
         self._names = min(self.columnWidth(0), px(220))
-        longest = max(f"{scores.confusion.max():,}", str(self.grid.length), key=len)
-        self._narrowest = self.fontMetrics().horizontalAdvance("0" * len(longest)) + px(19)
+        self._narrowest = self.fontMetrics().horizontalAdvance("0" * self._digits) + px(19)
         self._share_room()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -77,7 +77,7 @@ class ComparisonView(QWidget):
         self.use.setText(f" Predict a file with {f'the {self._winner.title.lower()}' if self._winner else own.title}…")
         self.verdict.setText(comparison_verdict(comparison))
         self.table.show_grid(comparison_grid(comparison))
-        self.table.setFixedHeight(self.table.natural_height())
+        self.table.fit_height()
         self.notices.say([*map(Message, comparison.notes)])
 
     def _predict_file(self) -> None:

@@ -25,6 +25,7 @@ class Notebook(QObject):
         super().__init__(session)
         self._session, self._jobs = session, session.jobs
         self.plan = ValidationPlan()
+        self.view = "summary"
         self.runs: list[Run] = []
         self.changes: list[str] = []
         self.shown: Run | None = None
@@ -99,6 +100,4 @@ class Notebook(QObject):
 
 
 def notebook_of(session: Session) -> Notebook:
-    if "evaluations" not in session.view:
-        session.view["evaluations"] = Notebook(session)
-    return session.view["evaluations"]
+    return session.page_state(Notebook, session)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import cached_property
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from nbgui.evaluation.metrics import Metrics, score
@@ -36,8 +35,8 @@ class EvaluatePage(Page):
         self.plan, self.threshold, self.notices = PlanBar(session), ThresholdBar(), Notices(at_first=1)
         self.plan.changed.connect(self._set_plan)
         self.threshold.moved.connect(self._rescore)
-        self.views = Segments("View", _VIEWS, session.view.get("evaluate view", ""))
-        self.views.chosen.connect(self._choose_view)
+        self.views = Segments("View", _VIEWS, self.notebook.view)
+        self.views.chosen.connect(self.show_view)
         self.summary, self._waiting, self._shown = Summary(session), EmptyState(), QStackedWidget()
         self.summary.cell_picked.connect(self._open_cell)
         self.summary.run_picked.connect(self._open_run)
@@ -75,11 +74,6 @@ class EvaluatePage(Page):
     def _added(self, view: Widget) -> Widget:
         self._shown.addWidget(view)
         return view
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        if (wanted := self.session.view.get("evaluate view", self.views.key)) != self.views.key:
-            self._choose_view(wanted)  # another page has sent the user here
 
     def refresh(self) -> None:
         state, notebook = self.session.state, self.notebook
@@ -147,8 +141,8 @@ class EvaluatePage(Page):
         self.notices.say(messages)
         self.start.setEnabled(not self.notebook.running)
 
-    def _choose_view(self, key: str) -> None:
-        self.session.view["evaluate view"] = key
+    def show_view(self, key: str) -> None:
+        self.notebook.view = key
         self.views.select(key)
         self._show_scores()
         self.refresh()
@@ -191,7 +185,7 @@ class EvaluatePage(Page):
 
     def _open_cell(self, cell: tuple[int, int]) -> None:
         self.mistakes.cell = cell
-        self._choose_view("mistakes")
+        self.show_view("mistakes")
 
     def _open_run(self, run: Run, go_back: bool) -> None:
         if go_back and (state := self.session.state) is not None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from nbgui.evaluation.metrics import Threshold
 from nbgui.ui.widgets.basics import Choice, label, row
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import shortened
 
 
@@ -19,8 +19,8 @@ class ThresholdBar(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, 99)
         self.slider.setAccessibleName("Threshold")
-        self.slider.setFixedWidth(px(170))
-        self._share.setFixedWidth(px(34))
+        sized(self.slider.setFixedWidth, 170)
+        sized(self._share.setFixedWidth, 34)
         self.slider.valueChanged.connect(self._move)
         self.label.chosen.connect(self._move)
         self.setLayout(

@@ -67,7 +67,7 @@ class Tune(QWidget):
 
     def _show(self, found: tuple[Grid, str]) -> None:
         self.scores.show_grid(found[0])
-        self.scores.setFixedHeight(self.scores.natural_height())
+        self.scores.fit_height()
         self.scores.show()
         self.verdict.setText(found[1])
 

@@ -13,10 +13,8 @@ from nbgui.project.state import Query
 from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, clear, column, icon_label, label, row, scrolling
 from nbgui.ui.widgets.notices import Mend
-from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted, percent, shortened
 
 _TRIED = "every other category, numbers across the range of the training rows, and removing a word from a text"
@@ -26,7 +24,7 @@ def flip_tile(flip: Counterfactual, classes: Sequence[str], pressed: Callable[[]
     change, tile = flip.change, button("", pressed, role="tile")
     verdict, chance = classes[flip.winner], f"{'a tie at ' * flip.tied}{percent(flip.probability)} probability"
     tile.setAccessibleName(f"{change.column}: {change.shown} gives {verdict}, {chance}")
-    tile.setStyleSheet(f"QPushButton {{ min-height: {px(56)}px }}")  # the window's would win over setFixedHeight
+    tile.setObjectName("change")
     before = column(
         ElidedLabel(change.column, "heading"),
         ElidedLabel(f"now {shortened(change.old, 90) or 'empty'}", "small"),
@@ -34,8 +32,8 @@ def flip_tile(flip: Counterfactual, classes: Sequence[str], pressed: Callable[[]
     )
     after = column(ElidedLabel(change.shown, "heading"), ElidedLabel(change.how, "small"), spacing=0)
     result = column(ElidedLabel(verdict, "heading"), ElidedLabel(chance, "small"), spacing=0)
-    colour = icon_label("circle-fill", 16, theme.palette.of_class(flip.winner))
-    apply = row(label("Apply", "muted"), icon_label("caret-right", 16, theme.palette.accent), spacing=2)
+    colour = icon_label("circle-fill", 16, flip.winner)
+    apply = row(label("Apply", "muted"), icon_label("caret-right", 16, "accent"), spacing=2)
     parts = (before, 1), icon_label("arrow-right", 18), 8, (after, 1), colour, (result, 1), apply
     tile.setLayout(row(6, *parts, 4, spacing=10, margin=8))
     for part in tile.findChildren(QWidget):

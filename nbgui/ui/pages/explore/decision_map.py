@@ -103,7 +103,7 @@ class MapView(View):
             worth = scene.trained.model.weights * (1 if separation is None else separation)
             ranked = sorted(numeric, key=lambda sweep: -worth[sweep.term_index])
             self._sweeps, self._drawn = {sweep.column: sweep for sweep in ranked}, None
-            chosen = [name for name in self.session.view.get("map columns", ()) if name in self._sweeps]
+            chosen = [name for name in self.state.map_columns if name in self._sweeps]
             self._pair = [*dict.fromkeys([*chosen, *self._sweeps])][:2]
             for choice in (self.across, self.up):
                 choice.offer({name: shortened(name, 30) for name in self._sweeps})
@@ -119,7 +119,7 @@ class MapView(View):
         assert self.scene is not None
         self._pair = self._pair[::-1] if name == self._pair[1 - side] else [*self._pair]
         self._pair[side] = name
-        self.session.view["map columns"] = self._pair
+        self.state.map_columns = tuple(self._pair)
         self._draw(self.scene)
 
     def _draw(self, scene: ScoredQuery) -> None:

@@ -24,6 +24,7 @@ from nbgui.ui.widgets.basics import (
     scrolling,
 )
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import counted, shortened
 
 _LENGTHS = {most: f"Top {most} columns" for most in (12, 25, 40)}
@@ -45,7 +46,6 @@ class DependenceView(View):
         self.plot, self.hint = PlotView(session, "Dependence within classes"), ElidedLabel(role="small")
         self.plot.hovered.connect(self._point_at)
         self.length = Choice("Columns shown", _LENGTHS)
-        self.length.select(session.view.get("dependence length", 12))
         self.length.chosen.connect(self._measure)
         self._pairs, self.advice = column(spacing=10), label(wrap=True)
         self._tune = button("Go to tuning", self._go_to_tuning, "magic-wand")
@@ -53,7 +53,7 @@ class DependenceView(View):
         side = card(
             label("Strongest pairs", "heading"), label(_IDEA, "small", True), (pairs, 1), self.advice, self._tune
         )
-        side.setFixedWidth(theme.side(350))
+        sized(side.setFixedWidth, 350, scale=theme.side)
         self.set_parts(holding(row((card((self.plot, 1), self.hint, margin=10), 1), side, spacing=10)), self.length)
 
     def follow(self, scene: ScoredQuery, before: ScoredQuery | None) -> None:
@@ -62,7 +62,7 @@ class DependenceView(View):
 
     def _measure(self) -> None:
         assert self.scene is not None
-        trained, self.session.view["dependence length"] = self.scene.trained, self.length.key
+        trained = self.scene.trained
         if trained.problem is None or trained.separation is None:
             text = "Dependence is measured on the rows, and this project holds only the model. Open the table itself."
             self.show_empty("table", "Saved without its rows", text)
@@ -110,8 +110,7 @@ class DependenceView(View):
         self.hint.setText(text)
 
     def _go_to_tuning(self) -> None:
-        self.session.view["evaluate view"] = "tune"
-        self.session.page_wanted.emit("evaluate")
+        self.session.view_wanted.emit("evaluate", "tune")
 
     def save(self) -> None:
         self.plot.save()

@@ -10,6 +10,7 @@ from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, card, column, label, scrolling
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import percent, shortened
 
@@ -26,7 +27,6 @@ class NomogramView(View):
         self.length = Choice("Columns shown", _LENGTHS)
         self.label.chosen.connect(partial(self._choose, 0))
         self.rival.chosen.connect(partial(self._choose, 1))
-        self.length.select(session.view.get("nomogram length", 0))
         self.length.hide()
         self.length.chosen.connect(self._fit)
         area = scrolling(column(self.canvas))
@@ -50,7 +50,7 @@ class NomogramView(View):
         if before is None:
             for choice in (self.label, self.rival):
                 choice.offer({index: shortened(name, 30) for index, name in enumerate(model.classes)})
-        chosen = self.session.view.get("nomogram classes", ())
+        chosen = self.state.nomogram_classes
         if chosen and set(chosen) <= set(model.classes):
             self._pair = model.classes.index(chosen[0]), model.classes.index(chosen[1])
         elif before is None or len(model.classes) > 2:
@@ -62,7 +62,7 @@ class NomogramView(View):
         assert self.scene is not None
         other = self._pair[side] if chosen == self._pair[1 - side] else self._pair[1 - side]
         self._pair = (other, chosen) if side else (chosen, other)
-        self.session.view["nomogram classes"] = [self.scene.trained.model.classes[index] for index in self._pair]
+        self.state.nomogram_classes = tuple(self.scene.trained.model.classes[index] for index in self._pair)
         self._lay_out()
 
     def _lay_out(self) -> None:
@@ -80,11 +80,10 @@ class NomogramView(View):
         self._show_markers()
 
     def _fit(self) -> None:
-        self.session.view["nomogram length"] = self.length.key
         if self.canvas.chart is not None:
             lines = len(self.canvas.chart.nomogram.lines)
             shown = lines if lines <= _ALWAYS_SHOWN else min((self.length.key or 3) + 1, lines)
-            self.canvas.setMinimumHeight(px(height_for(shown)) + 1)
+            sized(self.canvas.setMinimumHeight, height_for(shown) + 1)
 
     def _show_markers(self) -> None:
         scene, chart = self.scene, self.canvas.chart

@@ -12,6 +12,7 @@ from nbgui.engine.explain.nomogram import Nomogram, reading
 from nbgui.figures.nomogram import Chart
 from nbgui.figures.shapes import Dot, Shape, Stroke
 from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.restyle import on_restyle
 
 _ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -54,6 +55,7 @@ class NomogramCanvas(QWidget):
         self.setAccessibleName("Nomogram")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        on_restyle(self, "scales", lambda canvas: canvas.resizeEvent(None))
 
     def show_nomogram(self, nomogram: Nomogram) -> None:
         self.chart = Chart(nomogram, self.width() / theme.zoom, self.height() / theme.zoom)
@@ -67,7 +69,7 @@ class NomogramCanvas(QWidget):
             self._moved = {}
         self.update()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
         if self.chart is not None:
             self.show_nomogram(self.chart.nomogram)
 

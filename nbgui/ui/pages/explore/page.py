@@ -15,6 +15,7 @@ from nbgui.ui.pages.explore.counterfactuals import CounterfactualsView
 from nbgui.ui.pages.explore.decision_map import MapView
 from nbgui.ui.pages.explore.dependence import DependenceView
 from nbgui.ui.pages.explore.nomogram import NomogramView
+from nbgui.ui.pages.explore.state import ExplorePageState
 from nbgui.ui.pages.explore.view import ScoredQuery, View
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Segments, button, card, column, row
@@ -36,9 +37,9 @@ class ExplorePage(TrainedPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.scene: ScoredQuery | None = None
-        self._busy = False
+        self._state, self._busy = session.page_state(ExplorePageState), False
         self.verdict, self.views, self._shown = Verdict(), Segments("View", _VIEWS), QStackedWidget()
-        self.views.chosen.connect(self._choose_view)
+        self.views.chosen.connect(self.show_view)
         self.nomogram, self.flips = NomogramView(session), CounterfactualsView(session)
         self.map, self.dependence = MapView(session), DependenceView(session)
         self._all: dict[str, View] = {key: getattr(self, key) for key in _VIEWS}
@@ -58,7 +59,7 @@ class ExplorePage(TrainedPage):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._follow_query()
-        self._choose_view(self.session.view.get("explore view", "nomogram"))
+        self.show_view(self._state.view)
 
     def _ask_any_row(self) -> None:
         if self.trained and (table := self.trained.state.table):
@@ -84,8 +85,8 @@ class ExplorePage(TrainedPage):
         self._all[self.views.key].show_scene(scene)
         self._follow_query()
 
-    def _choose_view(self, key: str) -> None:
-        self.session.view["explore view"] = key
+    def show_view(self, key: str) -> None:
+        self._state.view = key
         self.views.select(key)
         self._shown.setCurrentWidget(self._all[key])
         for name, view in self._all.items():

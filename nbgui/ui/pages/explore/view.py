@@ -11,10 +11,11 @@ from nbgui.engine.explain.feature_sweeps import FeatureSweep
 from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
+from nbgui.ui.pages.explore.state import ExplorePageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, Item, button, card, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Mend
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ class View(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
+        self.session, self.state = session, session.page_state(ExplorePageState)
         self.scene: ScoredQuery | None = None
         self.empty, self._stack = EmptyState(), QStackedLayout(self)
         self._stack.addWidget(card(self.empty))
@@ -45,7 +46,7 @@ class View(QWidget):
         self.controls = holding(row(self._controls))
         self.controls.hide()
         for choice in self.controls.findChildren(Choice):
-            choice.setMinimumWidth(px(70))  # they give way when the window is zoomed
+            sized(choice.setMinimumWidth, 70)  # they give way when the window is zoomed
         self._stack.addWidget(body)
         self.show_body()
         self._allow_input()

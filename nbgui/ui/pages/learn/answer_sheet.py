@@ -8,24 +8,23 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QSizePolicy, 
 
 from nbgui.teaching.practice.exercise import Step
 from nbgui.teaching.practice.marking import Attempt, Mark
-from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import ElidedLabel, button, icon_label, label, line_edit, row, set_style
-from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.icons import IconTone, set_icon
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
 _ARROWS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_MARK_ICONS: dict[str, tuple[str, IconTone]] = {
+    "right": ("check-circle-fill", "good"),
+    "shown": ("eye", "accent"),
+    "close": ("question", "accent"),
+    "wrong": ("x-circle-fill", "warning"),
+}
 
 
-def mark_icon(state: str) -> QIcon:
-    colours = theme.palette
-    symbols = {
-        "right": ("check-circle-fill", colours.good),
-        "shown": ("eye", colours.accent),
-        "close": ("question", colours.accent),
-        "wrong": ("x-circle-fill", colours.warning),
-    }
-    return icon(*symbols.get(state, ("lightbulb", colours.accent)))
+def mark_icon(state: str) -> tuple[str, IconTone]:
+    return _MARK_ICONS.get(state, ("lightbulb", "accent"))
 
 
 class AnswerSheet(QWidget):
@@ -38,12 +37,12 @@ class AnswerSheet(QWidget):
         super().__init__()
         self.attempt, exercise = attempt, attempt.exercise
         self.boxes: dict[Step, QLineEdit] = {}
-        self.posterior: dict[int, QPushButton] = {}
+        self.verdicts: dict[int, QPushButton] = {}
         self._signs: dict[Step, QAction] = {}
         grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, px(2), 0)
-        grid.setHorizontalSpacing(px(8))
-        grid.setVerticalSpacing(px(4))
+        sized(grid.setContentsMargins, 0, 0, 2, 0)
+        sized(grid.setHorizontalSpacing, 8)
+        sized(grid.setVerticalSpacing, 4)
         grid.setColumnStretch(0, 3 * len(exercise.labels) - 1)
         last = len(exercise.lines) + 1
         for index, line in enumerate(exercise.lines, 1):
@@ -53,9 +52,9 @@ class AnswerSheet(QWidget):
                 grid.addWidget(self._box(step) if step.hint else _given(step), index, across, 1, span)
         grid.addWidget(label("Verdict", "strong"), last, 0)
         for across, each in enumerate(exercise.labels, 1):
-            name, chip = exercise.model.classes[each], icon_label("square-fill", 13, theme.palette.of_class(each))
+            name, chip = exercise.model.classes[each], icon_label("square-fill", 13, each)
             grid.addLayout(row(chip, (_yielding(ElidedLabel(name, "strong")), 1), spacing=4), 0, across)
-            self.posterior[each] = choice = button(
+            self.verdicts[each] = choice = button(
                 shortened(name, 14 if len(exercise.labels) < 3 else 10), partial(self._decide, each)
             )
             choice.setAccessibleName(f"Verdict: {name}")
@@ -78,7 +77,7 @@ class AnswerSheet(QWidget):
         return _yielding(box)
 
     def control(self, step: Step | None) -> QWidget:
-        return next(iter(self.posterior.values())) if step is None else self.boxes[step]
+        return next(iter(self.verdicts.values())) if step is None else self.boxes[step]
 
     def _edit(self, step: Step, text: str) -> None:
         self.attempt.retype(step, text)
@@ -92,16 +91,16 @@ class AnswerSheet(QWidget):
 
     def _decide(self, chosen: int) -> None:
         if not self.attempt.decide(chosen).settled:
-            self.posterior[chosen].setIcon(mark_icon("wrong"))
+            set_icon(self.verdicts[chosen], *mark_icon("wrong"))
         self.show_mark(None)
         self.marked.emit(None)
 
     def show_mark(self, step: Step | None) -> None:
         mark: Mark | None = self.attempt.marks.get(step)
         if step is None:
-            for each, choice in self.posterior.items():
+            for each, choice in self.verdicts.items():
                 if mark and mark.settled and self.attempt.exercise.explanation.posterior.leaders[0, each]:
-                    choice.setIcon(mark_icon(mark.state))
+                    set_icon(choice, *mark_icon(mark.state))
                     set_style(choice, "tone", mark.state)
             return
         box = self.boxes[step]
@@ -112,7 +111,7 @@ class AnswerSheet(QWidget):
         spare = box.width() - box.fontMetrics().horizontalAdvance(box.text())
         self._signs[step].setVisible(mark is not None and not (mark.state == "shown" and px(12) < spare < px(42)))
         if mark is not None:
-            self._signs[step].setIcon(mark_icon(mark.state))
+            set_icon(self._signs[step], *mark_icon(mark.state))
         box.setAccessibleDescription(f"{mark.title}. {mark.text}" if mark else "")
         set_style(box, "tone", "" if mark is None else "warning" if mark.state == "wrong" else mark.state)
 
@@ -124,7 +123,7 @@ class AnswerSheet(QWidget):
         if kind == QEvent.Type.FocusIn:
             self.entered.emit(step)
         elif isinstance(event, QKeyEvent) and step is not None and event.key() in _ARROWS:
-            lane = [*(box for each, box in self.boxes.items() if each.label == step.label), self.posterior[step.label]]
+            lane = [*(box for each, box in self.boxes.items() if each.label == step.label), self.verdicts[step.label]]
             lane[max(lane.index(self.boxes[step]) + _ARROWS[event.key()], 0)].setFocus()
             return True
         return False
@@ -138,5 +137,5 @@ def _yielding(widget: QWidget) -> QWidget:
 
 def _given(step: Step) -> QWidget:
     made = ElidedLabel(f"  {step.result} (given)", "muted")
-    made.setMinimumHeight(px(28))
+    sized(made.setMinimumHeight, 28)
     return _yielding(made)

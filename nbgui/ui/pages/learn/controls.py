@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from nbgui.teaching.course.step_context import Control
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, clear, column, label, line_edit, row
-from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.icons import set_icon
+from nbgui.ui.widgets.restyle import sized, styled
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import shortened
 
@@ -26,9 +27,9 @@ class StepSlider(QWidget):
         self.slider, self._shown = QSlider(Qt.Orientation.Horizontal), label(role="strong")
         self.slider.setAccessibleName(control.label)
         self.slider.setRange(0, len(self._values) - 1)
-        self.slider.setMinimumSize(px(70), px(29))
+        sized(self.slider.setMinimumSize, 70, 29)
         self.slider.valueChanged.connect(self._slide)
-        self._shown.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, self._options.values())) + px(6))
+        styled(self, "width", StepSlider._fit_words)
         self._timer = QTimer(self, interval=max(min(_PLAY_MS // len(self._values), 800), 40))
         self._timer.timeout.connect(self._advance)
         buttons = []
@@ -36,6 +37,9 @@ class StepSlider(QWidget):
             self._play = button("", self._toggle, "play", tip="Play or pause")
             buttons = [button("", self._advance, "arrow-right", "primary", "One more"), self._play]
         self.setLayout(row(*buttons, (self.slider, 1), self._shown, spacing=6))
+
+    def _fit_words(self) -> None:
+        self._shown.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, self._options.values())) + px(6))
 
     def select(self, value: float) -> None:
         with QSignalBlocker(self.slider):
@@ -61,7 +65,7 @@ class StepSlider(QWidget):
             if self.slider.value() == self.slider.maximum():
                 self.slider.setValue(0)
             self._timer.start()
-        self._play.setIcon(icon("pause" if self._timer.isActive() else "play"))
+        set_icon(self._play, "pause" if self._timer.isActive() else "play")
 
 
 class Controls(QWidget):
@@ -107,7 +111,7 @@ class Controls(QWidget):
             widget = Choice(control.label, control.options, width) if control.form == "choice" else StepSlider(control)
             widget.chosen.connect(lambda value: self.changed.emit(control.key, value))
         if control.form == "choice":
-            widget.setMinimumWidth(px(64))  # many long names must not widen the page
+            sized(widget.setMinimumWidth, 64)  # many long names must not widen the page
         self.widgets[control.key] = widget
         cell = QWidget()
         cell.setLayout(column(ElidedLabel(shortened(control.label), "small"), (widget, 1), spacing=1))

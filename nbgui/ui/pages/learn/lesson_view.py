@@ -27,14 +27,14 @@ _PATIENCE_MS = 300
 
 
 @dataclass
-class Place:
+class LessonState:
     """Where the reader is in a lesson, and what they have changed."""
 
     step: str = ""
     values: dict[str, Any] = field(default_factory=dict)
     own_table: bool = False
     lesson_data: LessonData | None = None
-    cut_from: ProjectState | None = None  # the open state, when the material was taken from it
+    cut_from: ProjectState | None = None  # the open state, when the data was taken from it
     earlier: list[LessonData] = field(default_factory=list)  # before each edit
 
 
@@ -52,11 +52,11 @@ class LessonView(QWidget):
     def __init__(self, session: Session, lesson: Lesson) -> None:
         super().__init__()
         self._session, self.lesson = session, lesson
-        self._place: Place = session.lasting.setdefault(f"lesson {lesson.key}", Place())
+        self._state = LessonState()
         self.scene: Scene | None = None
         self.source = Choice("Table", {False: "The lesson's table", True: "My open table"}, width=13)
         self.source.chosen.connect(self._choose_source)
-        self.steps = Segments("Step", {name: name for name in (*lesson.steps, QUESTIONS)}, self._place.step)
+        self.steps = Segments("Step", {name: name for name in (*lesson.steps, QUESTIONS)})
         self.steps.chosen.connect(self._go)
         self.caveat, self.text, self.finding = ElidedLabel(role="small"), label(wrap=True), Notices()
         self.controls, self.stage = Controls(), SceneView(session)
@@ -75,7 +75,7 @@ class LessonView(QWidget):
         self._open = button("Open in the workbench", self._open_in_workbench, "arrow-square-out")
         self._next = button("Next", self._go_on, "arrow-right", "primary")
         reset = button(
-            "", lambda: self._choose_source(self._place.own_table), "arrow-counter-clockwise", tip="Start afresh"
+            "", lambda: self._choose_source(self._state.own_table), "arrow-counter-clockwise", tip="Start afresh"
         )
         header = row((ElidedLabel(lesson.title, "title"), 1), self.source, reset, self._open)
         footer = row((self.finding, 1000), STRETCH, self._next)
@@ -85,26 +85,33 @@ class LessonView(QWidget):
         session.state_changed.connect(self._follow_table)
 
     def showEvent(self, event: object) -> None:
-        index = self._place
-        if index.own_table and index.cut_from is not self._session.state:
-            index.lesson_data, index.earlier, index.cut_from = None, [], self._session.state
+        self._forget_table()
+        self._state.cut_from = self._session.state if self._state.own_table else None
         self._go(self.steps.key)
 
     def _follow_table(self) -> None:
-        if self._place.own_table and self.isVisible():
+        if self._state.own_table and self.isVisible():
             self.showEvent(None)
+        else:
+            self._forget_table()
+
+    def _forget_table(self) -> None:
+        """What was cut from a state that is gone, which may hold a large table."""
+        kept = self._state
+        if kept.own_table and kept.cut_from is not self._session.state:
+            kept.lesson_data, kept.earlier, kept.cut_from = None, [], None
 
     def _choose_source(self, own: bool) -> None:
-        index = self._place
-        index.own_table, index.lesson_data, index.values, index.earlier = own, None, {}, []
-        index.cut_from = self._session.state if own else None
+        kept = self._state
+        kept.own_table, kept.lesson_data, kept.values, kept.earlier = own, None, {}, []
+        kept.cut_from = self._session.state if own else None
         self.stage.clear_drawings()
         self._go(self.steps.key)
 
     def _go(self, step: str) -> None:
-        if step != self._place.step:
+        if step != self._state.step:
             self.stage.clear_drawings()
-        self._place.step = step
+        self._state.step = step
         self.steps.select(step)
         self._next.setText(" Next lesson" if step == QUESTIONS else " Next")
         self._run()
@@ -119,7 +126,7 @@ class LessonView(QWidget):
             self._go(steps[steps.index(self.steps.key) + 1])
 
     def _change(self, key: str, value: object) -> None:
-        self._place.values[key] = value
+        self._state.values[key] = value
         # A scene under way is finished first, or a quick drag would cancel every frame.
         if self._busy and isinstance(self.controls.widgets[key], StepSlider):
             self._outdated = True
@@ -131,19 +138,19 @@ class LessonView(QWidget):
             self.controls.widgets[self.scene.drag].move_near(x)
 
     def _edit(self, line: int, index: int, text: str) -> None:
-        lesson_data = self._place.lesson_data
+        lesson_data = self._state.lesson_data
         if lesson_data is not None and lesson_data.state.table is not None:
-            self._place.earlier.append(lesson_data)
-            self._place.lesson_data = lesson_data.with_table(with_cells(lesson_data.state.table, line, index, [[text]]))
+            self._state.earlier.append(lesson_data)
+            self._state.lesson_data = lesson_data.with_table(with_cells(lesson_data.state.table, line, index, [[text]]))
             self._run()
 
     def _take_back(self) -> None:
-        self._place.lesson_data = self._place.earlier.pop()
+        self._state.lesson_data = self._state.earlier.pop()
         self._go(self.steps.key)
 
     def _run(self) -> None:
-        session, lesson, index = self._session, self.lesson, self._place
-        self.source.select(index.own_table)
+        session, lesson, kept = self._session, self.lesson, self._state
+        self.source.select(kept.own_table)
         self._busy, self._outdated = self.steps.key != QUESTIONS, False
         if self.steps.key == QUESTIONS:
             session.jobs.drop(self, "scene")
@@ -153,7 +160,7 @@ class LessonView(QWidget):
             self._open.setEnabled(self.scene is not None)
             self._shown.setCurrentWidget(self.quiz)
             return
-        step, known, own, values = lesson.steps[self.steps.key], index.lesson_data, index.own_table, dict(index.values)
+        step, known, own, values = lesson.steps[self.steps.key], kept.lesson_data, kept.own_table, dict(kept.values)
         state, query = session.state, session.query
 
         def work(progress: Progress) -> Worked:
@@ -174,7 +181,7 @@ class LessonView(QWidget):
 
     def _show(self, worked: Worked) -> None:
         self._patience.stop()
-        self._place.lesson_data, self._busy, values = worked.lesson_data, False, self._place.values
+        self._state.lesson_data, self._busy, values = worked.lesson_data, False, self._state.values
         self.controls.show_controls(
             [replace(c, value=values[c.key]) if values.get(c.key) in c.options else c for c in worked.controls]
         )
@@ -205,7 +212,7 @@ class LessonView(QWidget):
 
     def _refuse(self, error: NbguiError) -> None:
         self._busy = False
-        mends = [Mend("Take back the last edit", self._take_back)] if self._place.earlier else []
+        mends = [Mend("Take back the last edit", self._take_back)] if self._state.earlier else []
         mends.append(Mend("Start afresh with the lesson's table", partial(self._choose_source, False)))
         self._say("warning", "This step cannot be shown", str(error), *mends)
 

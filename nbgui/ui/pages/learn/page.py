@@ -3,18 +3,19 @@
 from functools import partial
 from importlib import import_module
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from nbgui.teaching.course.lessons import LESSONS
 from nbgui.ui.pages.learn.lesson_view import LessonView
 from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row
+from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row, size_icon
 from nbgui.ui.widgets.icons import icon
 from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.restyle import styled
 
 _TOOLS = {"practice": ("Practice", "pencil-simple"), "worksheets": ("Worksheets", "printer")}
 _ENTRIES = [*LESSONS, *_TOOLS]
@@ -28,26 +29,29 @@ class LearnPage(Page):
         self._views: dict[str, QWidget] = {}
         self.entries, self._shown, self.progress = QListWidget(), Stack(), label(role="small")
         self.entries.setAccessibleName("Lessons")
-        self.entries.setIconSize(QSize(theme.px(17), theme.px(17)))
+        size_icon(self.entries, 17)
         self.entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._titles = [f"{number}. {lesson.title}" for number, lesson in enumerate(LESSONS.values(), 1)]
+        self._titles += [title for title, _ in _TOOLS.values()]
         self.entries.addItems(self._titles)
-        for title, symbol in _TOOLS.values():
-            self._titles.append(title)
-            self.entries.addItem(QListWidgetItem(icon(symbol), title))
         self.entries.currentRowChanged.connect(self._show_view)
         self._forget = button("Reset", partial(self._mark, []), role="link", tip="Forget which lessons are done")
         self._tally = holding(row(6, self.progress, STRETCH, self._forget))
         self._side = card((self.entries, 1), self._tally, margin=6)
-        self._side.setFixedWidth(theme.px(212))
         self.set_body(row(self._side, (self._shown, 1), spacing=10))
-        self._mark(session.preferences.texts(_PASSED))
+        styled(self, "list", LearnPage._restyle)
         self.show_entry(session.preferences.text(_LAST))
 
     def refresh(self) -> None:
         self.show_body()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def _restyle(self) -> None:
+        for index, (_, symbol) in enumerate(_TOOLS.values(), len(LESSONS)):
+            self.entries.item(index).setIcon(icon(symbol))
+        self._mark(self.session.preferences.texts(_PASSED))
+        self.resizeEvent(None)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
         roomy = self.window().width() >= theme.px(_ROOMY)
         self._side.setFixedWidth(theme.px(212 if roomy else 76))
         self._tally.setVisible(roomy)
@@ -86,7 +90,7 @@ class LearnPage(Page):
         self.session.preferences.put(_PASSED, passed)
         for index, key in enumerate(LESSONS):
             item = self.entries.item(index)
-            item.setIcon(icon("check-circle-fill", theme.palette.good) if key in passed else icon("circle"))
+            item.setIcon(icon("check-circle-fill", "good") if key in passed else icon("circle"))
             item.setToolTip(
                 f"{self._titles[index]}: {'done' if key in passed else 'answer its questions to finish it'}"
             )

@@ -30,26 +30,26 @@ from nbgui.ui.widgets.basics import (
     row,
     scrolling,
     set_style,
+    show_icon,
 )
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.notices import EmptyState, Mend
+from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.restyle import sized, styled
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted
 
 _LAST = "last practice"
 _COUNTABLE = 16  # rows
+_OUTDATED = "Your table, settings or query changed after you began. This question keeps the numbers that it had."
 _HOW = "Type a fraction, a decimal or a whole calculation, such as 2/9, 0.222 or 3/4 * 0.25. Enter checks it."
 
 
 @dataclass
-class _Kept:
-    """What outlasts a change of theme."""
-
+class PracticeState:
     source: str
     question: Question | None = None
     attempt: Attempt | None = None
-    awaited: int | None = None  # the number of a question that is still being made
     basis: object = None  # the user's model and query, if the question is on them
 
 
@@ -59,11 +59,11 @@ class PracticeView(QWidget):
         self.session = session
         last = session.preferences.text(_LAST)
         usable = last in SOURCES and (last != "own" or session.state is not None)
-        self._kept: _Kept = session.view.setdefault("practice", _Kept(last if usable else "tennis"))
+        self._kept = PracticeState(last if usable else "tennis")
         self.step: Step | None = None  # None is the verdict
         self.sheet: AnswerSheet | None = None
         self.source = Choice("Practise on", SOURCES, 24)
-        self.source.setMinimumWidth(px(110))
+        sized(self.source.setMinimumWidth, 110)
         self.source.select(self._kept.source)
         self.source.chosen.connect(self._choose)
         self.another = button("Another question", self.draw_another, "shuffle", tip="F4")
@@ -73,31 +73,28 @@ class PracticeView(QWidget):
             label("", "muted", True),
             ElidedLabel(role="small"),
         )
-        self.empty = EmptyState()
+        self.empty, self.notices = EmptyState(), Notices()
         panes = row((self._make_evidence(), 4), (self._make_calculation(), 5), spacing=10)
         self._body = holding(column(self.asking, self.rules, 4, (panes, 1), spacing=2))
         self._stack = QStackedLayout()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._body)
         top = row(label("Practice", "title"), 8, self.source, STRETCH, self.tally, 4, self.another)
-        self.setLayout(column(top, (self._stack, 1)))
+        self.setLayout(column(top, self.notices, (self._stack, 1)))
         for key, act in (("F2", self.hint), ("F3", self.reveal), ("F4", self.draw_another)):
             QShortcut(QKeySequence(key), self, act, context=Qt.ShortcutContext.WindowShortcut)
         session.training_changed.connect(self._follow_session)
         session.query_changed.connect(self._follow_session)
-        if self._kept.question and self._kept.attempt and self._kept.awaited is None:
-            self._show(self._kept.question, self._kept.attempt, focus=False)
-        else:
-            self._ask(self._kept.awaited or 0, focus=False)
+        self._ask(focus=False)
 
     def _make_evidence(self) -> QWidget:
         self.evidence = Segments("What to work from", {"rows": "Rows", "counts": "Counts and sums"})
         self.evidence.chosen.connect(self._show_evidence)
         self.table = GridView(self.session, "Rows and counts", stretch=0)
-        self.table.setMinimumHeight(px(60))
+        sized(self.table.setMinimumHeight, 60)
         self.note, self.formula = label(role="muted", wrap=True), PlotView(self.session, "Formula")
-        self.note.setIndent(px(8))
-        self.formula.setFixedHeight(px(64))
+        sized(self.note.setIndent, 8)
+        sized(self.formula.setFixedHeight, 64)
         self.formula.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         return card(row(self.evidence, STRETCH), (self.table, 1000), self.note, self.formula, STRETCH, margin=10)
 
@@ -108,7 +105,7 @@ class PracticeView(QWidget):
         self._feedback = named(QFrame(), "notice")
         words = column(self.told, self.advice, STRETCH, spacing=2)
         self._feedback.setLayout(row(column(self._sign, STRETCH), (words, 1), margin=9))
-        self._feedback.setMinimumHeight(px(72))
+        sized(self._feedback.setMinimumHeight, 72)
         hint = button("Hint (F2)", self.hint, "lightbulb", "link")
         reveal = button("Show the answer (F3)", self.reveal, "eye", "link")
         return card((self._scroll, 1), self._feedback, row(hint, reveal, STRETCH), spacing=4, margin=10)
@@ -118,7 +115,13 @@ class PracticeView(QWidget):
 
     def _follow_session(self) -> None:
         basis = self.session.trained, self.session.training, self.session.query
-        if self._kept.source == "own" and self.isVisible() and basis != self._kept.basis:
+        if self._kept.source != "own" or not self.isVisible():
+            return
+        if basis == self._kept.basis:
+            self.notices.say([])
+        elif (attempt := self._kept.attempt) and any(attempt.typed.values()) and attempt.following() is not None:
+            self.notices.say([Message(_OUTDATED, False, (Mend("Start on the present one", self._ask),))])
+        else:
             self._ask(focus=False)
 
     def _choose(self, source: str) -> None:
@@ -131,11 +134,12 @@ class PracticeView(QWidget):
 
     def _ask(self, number: int = 0, focus: bool = True) -> None:
         session, kept = self.session, self._kept
-        kept.basis, kept.awaited = (session.trained, session.training, session.query), number
+        kept.basis = (session.trained, session.training, session.query) if kept.source == "own" else None
+        self.notices.say([])
         if kept.source != "own":
-            pose = partial(question, kept.source, number)
+            make = partial(question, kept.source, number)
         elif session.trained is not None and not session.training:
-            pose = partial(question_on, session.trained, session.query, number)
+            make = partial(question_on, session.trained, session.query, number)
         else:
             session.jobs.drop(self, "question")
             self._say_no_model()
@@ -143,7 +147,7 @@ class PracticeView(QWidget):
         session.jobs.start(
             self,
             "question",
-            lambda _: pose(),
+            lambda _: make(),
             lambda made: self._show(made, Attempt(made.exercise), focus),
             refused=self._decline,
         )
@@ -170,13 +174,13 @@ class PracticeView(QWidget):
         )
 
     def _say(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
-        self._kept.question = self._kept.attempt = self._kept.awaited = self.sheet = None
+        self._kept.question = self._kept.attempt = self.sheet = None
         self.tally.setText("")
         self.empty.say(symbol, title, text, *mends)
         self._stack.setCurrentWidget(self.empty)
 
     def _show(self, asked: Question, attempt: Attempt, focus: bool) -> None:
-        self._kept.question, self._kept.attempt, self._kept.awaited = asked, attempt, None
+        self._kept.question, self._kept.attempt = asked, attempt
         self.asking.setText(asked.text)
         self.rules.setText(asked.rules)
         self.evidence.buttons["rows"].setVisible(asked.rows is not None)
@@ -231,7 +235,8 @@ class PracticeView(QWidget):
             self._move_on(self.step)
 
     def _tell(self, state: str, title: str, text: str) -> None:
-        self._sign.setPixmap(mark_icon(state).pixmap(px(18)))
+        symbol, tone = mark_icon(state)
+        show_icon(self._sign, symbol, 18, tone)
         self.told.setText(title)
         self.advice.setText(text)
         set_style(self._feedback, "tone", "warning" if state == "wrong" else state)
@@ -254,7 +259,7 @@ class PracticeView(QWidget):
         rows = asked.rows_for(step) if pointing and step else asked.rows
         in_rows = rows is not None and self.evidence.key == "rows"
         self.table.show_grid(rows if rows and in_rows else line.facts.grid)
-        self.table.setMaximumHeight(self.table.natural_height() + px(10))
+        styled(self.table, "height", lambda view: view.setMaximumHeight(view.natural_height() + px(10)))
         self.note.setText(line.facts.note)
         self.note.setVisible(bool(line.facts.note) and not in_rows)
         formula = next((each.formula for each in lines if each.formula and each.term is line.term), None)

@@ -7,9 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from nbgui.teaching.course.lesson import QuizQuestion
-from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.basics import STRETCH, button, column, label, row, set_style
-from nbgui.ui.widgets.icons import icon
+from nbgui.ui.widgets.basics import STRETCH, Item, button, column, label, row, set_style
+from nbgui.ui.widgets.icons import set_icon
 
 
 class Quiz(QWidget):
@@ -18,24 +17,22 @@ class Quiz(QWidget):
     def __init__(self, questions: Sequence[QuizQuestion]) -> None:
         super().__init__()
         self._open = set(range(len(questions)))
-        layout = column(spacing=6, margin=6)
+        parts: list[Item] = []
         for number, question in enumerate(questions):
             reply = label(" ", wrap=True)
-            layout.addWidget(label(question.text, "heading", wrap=True))
+            parts.append(label(question.text, "heading", wrap=True))
             for index, answer in enumerate(question.answers):
                 choice = button(answer, lambda: None, "circle")
                 choice.clicked.connect(partial(self._mark, number, question, index, choice, reply))
-                layout.addLayout(row(choice, STRETCH))
-            layout.addWidget(reply)
-            layout.addSpacing(theme.px(14))
-        layout.addStretch(1)
-        self.setLayout(layout)
+                parts.append(row(choice, STRETCH))
+            parts += [reply, 14]
+        self.setLayout(column(*parts, STRETCH, spacing=6, margin=6))
 
     def _mark(
         self, number: int, question: QuizQuestion, index: int, choice: QPushButton, reply: QLabel, *_: bool
     ) -> None:
-        right, colours = index == question.right, theme.palette
-        choice.setIcon(icon("check-circle-fill", colours.good) if right else icon("x-circle", colours.warning))
+        right = index == question.right
+        set_icon(choice, "check-circle-fill" if right else "x-circle", "good" if right else "warning")
         reply.setText(f"{'Right.' if right else 'Not quite.'} {list(question.answers.values())[index]}")
         set_style(reply, "role", "good" if right else "warning")
         if right:

@@ -10,6 +10,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, holding, row
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.restyle import on_restyle, sized
 from nbgui.ui.widgets.shaded_text import ShadedText
 from nbgui.ui.widgets.stages_view import StagesView
 from nbgui.ui.widgets.theme import px
@@ -19,7 +20,7 @@ class ExhibitView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._title, self.view = ElidedLabel(role="small"), GridView(session, "Table", sortable=False, stretch=0)
-        self.view.verticalHeader().setDefaultSectionSize(px(22))
+        sized(self.view.verticalHeader().setDefaultSectionSize, 22)
         self.setLayout(column(self._title, (self.view, 1), spacing=0))
         blanking = QShortcut(QKeySequence.StandardKey.Delete, self.view, context=Qt.ShortcutContext.WidgetShortcut)
         blanking.activated.connect(self._blank)
@@ -55,11 +56,13 @@ class SceneView(QWidget):
         self._tables = row(*((each, 1) for each in self.exhibits))
         self._left = holding(self._tables)
         for part in (self._left, self.plot):
-            part.setMinimumHeight(px(220))  # when zoomed, the page scrolls rather than squeeze them
+            sized(part.setMinimumHeight, 220)  # when zoomed, the page scrolls rather than squeeze them
         self._wanted = 0  # the tables' width, where something stands beside them
         parts = ((part, 1) for part in (self._left, self.plot, self.stages, self.shaded))
         self._parts = row(*parts, spacing=16)
         self.setLayout(column(self.formula, (self._parts, 1), spacing=4))
+        self._beside = False
+        on_restyle(self, "width", lambda view: view._measure(afresh=True))
 
     def clear_drawings(self) -> None:
         """So that one step's pictures never stand under another's words."""
@@ -68,7 +71,7 @@ class SceneView(QWidget):
         self._wanted = 0
 
     def show_scene(self, scene: Scene) -> None:
-        self.formula.setFixedHeight(px(80 if any(caption for caption, _ in scene.formulas) else 68))
+        sized(self.formula.setFixedHeight, 80 if any(caption for caption, _ in scene.formulas) else 68)
         self.formula.setVisible(bool(scene.formulas))
         self.formula.show_figure(later("lessons.formula_figure", scene.formulas) if scene.formulas else None)
         self.plot.setVisible(scene.drawing is not None)
@@ -82,17 +85,21 @@ class SceneView(QWidget):
             view = self.exhibits[index]
             self._tables.setStretch(index, exhibit.grid.length + 2 if beside else view.natural_width())
         self._tables.setDirection(self._tables.Direction.TopToBottom if beside else self._tables.Direction.LeftToRight)
-        self._tables.setSpacing(px(4 if beside else 24))
-        widths = [view.natural_width() for view in self.exhibits[: len(scene.tables)]]
-        # Within a step it only grows, or the drawing would shake under a drag.
-        self._wanted = max([*widths, px(300), self._wanted]) if beside else 0
-        self._share_width()
+        sized(self._tables.setSpacing, 4 if beside else 24)
+        self._beside = beside
+        self._measure()
         self._left.setVisible(bool(scene.tables))
         self.stages.setVisible(bool(scene.stages))
         self.stages.show_stages(scene.stages)
         self.shaded.setVisible(scene.shaded is not None)
         if scene.shaded is not None:
             self.shaded.show_marks(scene.shaded.terms[0].working.spans, scene.shaded.model.classes)
+
+    def _measure(self, afresh: bool = False) -> None:
+        widths = [view.natural_width() for view in self.exhibits if not view.isHidden()]
+        # Within a step it only grows, or the drawing would shake under a drag.
+        self._wanted = max([*widths, px(300), 0 if afresh else self._wanted]) if self._beside else 0
+        self._share_width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()

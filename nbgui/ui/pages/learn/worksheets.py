@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 from shiboken6 import isValid
 
@@ -18,6 +18,7 @@ from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, label, row, scrolling
+from nbgui.ui.widgets.restyle import styled
 from nbgui.wording import counted
 
 _MARGIN, _SHARPNESS = 36, 2
@@ -85,7 +86,7 @@ class WorksheetsView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        order, keys = session.view.get("worksheets", (Order(), "apart"))
+        order = Order()
         self.topic = Segments("Kind of table", TOPICS, order.topic)
         self.smoothing = Segments("Smoothing", {"0": "None", "0.5": "½", "1": "Add one"}, f"{order.alpha:g}")
         self.count = QSpinBox(minimum=1, maximum=MOST_SHEETS, value=order.count)
@@ -93,15 +94,13 @@ class WorksheetsView(QWidget):
         self.count.setAccessibleName("How many")
         self.seed.setAccessibleName("Seed")
         self.keys = Choice("Keys", _KEYS)
-        self.keys.select(keys)
         self.side = Segments("Preview", {"sheet": "Worksheet", "key": "Key"})
         self.paper, self.saved = _Paper(), label(role="small", wrap=True)
         self._smoothing_title = label("Added to every count (smoothing)", "strong")
         self.save_button = button("", self.save, "printer", "primary", "Save as PDF or HTML")
         for signal in (self.topic.chosen, self.smoothing.chosen, self.side.chosen, self.seed.valueChanged):
             signal.connect(self._preview)
-        self.count.valueChanged.connect(self._remember)
-        self.keys.chosen.connect(self._remember)
+        self.count.valueChanged.connect(self._name_button)
         numbers = row(
             (column(label("How many", "strong"), self.count, spacing=6), 1),
             (column(label("Seed", "strong"), self.seed, spacing=6), 1),
@@ -127,7 +126,7 @@ class WorksheetsView(QWidget):
             spacing=6,
             margin=14,
         )
-        form.setFixedWidth(max(theme.side(290), form.minimumSizeHint().width()))
+        self._form = form
         pages = scrolling(column(self.paper, STRETCH))
         pages.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or its coming would rescale the page
         pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -136,16 +135,19 @@ class WorksheetsView(QWidget):
         self.setLayout(row(form, (preview, 1), spacing=10))
         self._preview()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Only now does the style sheet count in the form's least width."""
+        styled(self._form, "width", lambda form: form.setFixedWidth(max(theme.side(290), form.minimumSizeHint().width())))
+
     @property
     def order(self) -> Order:
         return Order(self.topic.key, float(self.smoothing.key), self.count.value(), self.seed.value())
 
-    def _remember(self) -> None:
-        self.session.view["worksheets"] = self.order, self.keys.key
+    def _name_button(self) -> None:
         self.save_button.setText(f" Save {counted(self.order.count, 'worksheet')}…")
 
     def _preview(self) -> None:
-        self._remember()
+        self._name_button()
         for part in (self._smoothing_title, self.smoothing):
             part.setVisible(self.topic.key != "gaussian")
         work = partial(_first_page, self.order, self.side.key == "key")

@@ -10,6 +10,7 @@ from nbgui.project.trained import Trained
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, NumberBox, button, column, label, row, scrolling
 from nbgui.ui.widgets.option_form import OptionForm
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.stages_view import StagesView
 from nbgui.ui.widgets.theme import side
 
@@ -27,7 +28,7 @@ class CleaningPreview(QWidget):
             "", lambda: self.row.setValue(random.randint(1, self.row.maximum())), "shuffle", tip="A random row"
         )
         switches = scrolling(column(self.options, STRETCH))
-        switches.setFixedWidth(side(230))
+        sized(switches.setFixedWidth, 230, scale=side)
         preview = column(row(label("The text in row"), self.row, dice, STRETCH), (self.stages, 1))
         self.setLayout(row(switches, (preview, 1), spacing=16))
 

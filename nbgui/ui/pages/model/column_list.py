@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import column, label, search_box
 from nbgui.ui.widgets.grid_view import GridView
@@ -44,13 +45,13 @@ class ColumnList(QWidget):
         model, lifts = self._trained.model, self._trained.separation
         likelihoods = model.likelihoods
         ranked = list(range(len(likelihoods))) if lifts is None else np.argsort(-lifts, kind="stable").tolist()
-        remembered = self._session.view.get("column")
+        remembered = self._session.page_state(ModelPageState).columns
         # After a change of kind, the term that has taken a column over stands in.
-        shared = set(remembered if isinstance(remembered, tuple) else ())
+        shared = set(remembered or ())
         sharing = [index for index in ranked if shared.intersection(likelihoods[index].columns)]
         current = min(sharing, key=lambda index: likelihoods[index].columns != remembered, default=None)
         if current is None:
-            current = ranked[0] if ranked and remembered != PRIORS else PRIORS
+            current = ranked[0] if ranked and remembered != () else PRIORS
         wanted = self.search.text().strip().casefold()
         self._indices = indices = [PRIORS, *(index for index in ranked if wanted in likelihoods[index].name.casefold())]
 

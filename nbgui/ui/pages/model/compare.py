@@ -14,6 +14,7 @@ from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import side
 
 
@@ -27,7 +28,7 @@ class CompareFits(QWidget):
         self.table.picked.connect(self._adopt)
         self.plot, self.notices, self._meaning = PlotView(session, "Fits"), Notices(), label(role="small", wrap=True)
         listing = holding(column((self.table, 1), self._meaning))
-        listing.setFixedWidth(side(345))
+        sized(listing.setFixedWidth, 345, scale=side)
         self.setLayout(column((row(listing, (self.plot, 1)), 1), self.notices))
 
     def show_column(self, trained: Trained, name: str) -> None:

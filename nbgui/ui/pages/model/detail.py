@@ -18,6 +18,7 @@ from nbgui.ui.pages.model.cleaning import CleaningPreview
 from nbgui.ui.pages.model.compare import CompareFits
 from nbgui.ui.pages.model.kind_bar import KindBar
 from nbgui.ui.pages.model.part_table import PartTable
+from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, Segments, button, column, holding, row
 from nbgui.ui.widgets.notices import Mend, Message, Notices
@@ -75,12 +76,12 @@ class Detail(QWidget):
         for key, choice in self.views.buttons.items():
             choice.setVisible(bool(offered[key]))
         self.views.setVisible(any(offered.values()))
-        wanted = self._session.view.get("model view", "fit")
+        wanted = self._session.page_state(ModelPageState).view
         self.views.select(wanted if offered[wanted] else "words" if words else "fit")
         self._show_view()
 
     def _choose_view(self, key: str) -> None:
-        self._session.view["model view"] = key
+        self._session.page_state(ModelPageState).view = key
         self.views.select(key)
         self._show_view()
 

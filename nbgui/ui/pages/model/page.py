@@ -3,10 +3,12 @@
 from nbgui.project.trained import Trained
 from nbgui.ui.pages.model.column_list import PRIORS, ColumnList
 from nbgui.ui.pages.model.detail import Detail
+from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import card, row, split
 from nbgui.ui.widgets.page import TrainedPage
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.rows_panel import RowsPanel
 
 
@@ -25,13 +27,13 @@ class ModelPage(TrainedPage):
         self.set_body(row(side, (split((card(self.detail, margin=10), 3), (rows, 1)), 1), spacing=10))
 
     def show_trained(self, trained: Trained) -> None:
-        self._side.setFixedWidth(theme.side(286 if trained.model.tuned else 250))
+        sized(self._side.setFixedWidth, 286 if trained.model.tuned else 250, scale=theme.side)
         self._show_part(self.columns.show_trained(trained))
 
     def _show_part(self, index: int) -> None:
         assert self.trained is not None
         likelihood = None if index == PRIORS else self.trained.model.likelihoods[index]
-        self.session.view["column"] = likelihood.columns if likelihood else PRIORS
+        self.session.page_state(ModelPageState).columns = likelihood.columns if likelihood else ()
         self.detail.show_part(self.trained, likelihood)
         self._trace(None, None)
 

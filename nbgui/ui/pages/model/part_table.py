@@ -11,6 +11,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import column, label, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
+from nbgui.ui.widgets.restyle import styled
 from nbgui.ui.widgets.theme import side
 from nbgui.wording import counted
 
@@ -27,7 +28,7 @@ class PartTable(QWidget):
         self._description: Description | None = None
         self._lines: np.ndarray | None = None  # the levels that the search leaves
         self._turned = False
-        self.notation = NotationSwitch(session, "model notation", counts=True)
+        self.notation = NotationSwitch(session, counts=True)
         self.notation.chosen.connect(self._fill)
         self.search = search_box("Find a value", self._fill)
         self.view = GridView(session, "Probability table", stretch=0)
@@ -72,7 +73,7 @@ class PartTable(QWidget):
             grid = grid.part(self._lines)
         self._turned = bool(description and description.counts) and len(model.classes) > max(grid.length, 4)
         self.view.show_grid(by_class(model, grid) if self._turned else grid)
-        self.updateGeometry()
+        styled(self, "width", PartTable.updateGeometry)
 
     def sizeHint(self) -> QSize:
         return QSize(max(self.view.natural_width(), side(290)), 0)

@@ -20,6 +20,7 @@ from nbgui.reports.predictions import export_predictions
 from nbgui.reports.review import review_grid
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.dialogs.import_settings import ImportDialog
+from nbgui.ui.pages.predict.state import PredictPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, split
@@ -68,7 +69,7 @@ class FileResults(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._state = session, session.page_state(PredictPageState)
         self._trained: Trained | None = None
         self.scored: Scored | None = None
         self._rows = np.arange(0)
@@ -87,14 +88,18 @@ class FileResults(QWidget):
         back = button("Back", self._close, "arrow-left", tip="Back to a single query")
         settings = button("Import settings…", self._ask_options, "sliders-horizontal")
         self.sheet = Choice("Sheet", width=16)
-        self.sheet.chosen.connect(lambda name: self._read_with(replace(session.view["queries"][1], sheet=name)))
+        self.sheet.chosen.connect(lambda name: self._read_with(replace(self._state.options, sheet=name)))
         header = row(back, (column(self.title, self.count, spacing=0), 1), self.sheet, settings, self._export)
         listing = card(row((self.label, 1), (self.flag, 1)), (self.table, 1), margin=8)
         self.setLayout(column(header, self.notices, (split((listing, 2), (self.panel, 3), across=True), 1)))
 
+    @property
+    def _path(self) -> Path:
+        assert self._state.file is not None
+        return self._state.file
+
     def show_file(self, trained: Trained, keep_reading: bool = False) -> None:
-        """Score the file named in the session's view."""
-        path, options = self._session.view["queries"]
+        path, options = self._path, self._state.options
         reading = self.scored.reading if keep_reading and self.scored else None
         self._trained = trained
         self.sheet.setVisible(options.sheet is not None and self.sheet.key == options.sheet)
@@ -157,23 +162,23 @@ class FileResults(QWidget):
             self.panel.show_row(self.scored.trained, self.scored.reading.table, int(self._rows[line]))
 
     def export(self) -> None:
-        scored, name = self.scored, f"{self._session.view['queries'][0].stem} predictions"
+        scored, name = self.scored, f"{self._path.stem} predictions"
         if scored and (path := file_dialogs.ask_save(self, self._session.preferences, name, exports.TABLE_KINDS)):
             exports.write_file(
                 self._session, path, partial(export_predictions, scored.reading.table, scored.predictions, path)
             )
 
     def _ask_options(self) -> None:
-        path, options = self._session.view["queries"]
+        path, options = self._path, self._state.options
         ImportDialog(self, self._session, path, options, self._read_with).show()
 
     def _read_with(self, options: ImportOptions) -> None:
-        self._session.view["queries"] = self._session.view["queries"][0], options
+        self._state.options = options
         if self._trained is not None:
             self.show_file(self._trained)
 
     def _close(self) -> None:
         self._session.jobs.drop(self, "score")
-        self._session.view.pop("queries", None)
+        self._state.file = None
         self._clear([], "")
         self.closed.emit()

@@ -19,12 +19,14 @@ from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.predict.file_results import FileResults
 from nbgui.ui.pages.predict.query_form import QueryForm
 from nbgui.ui.pages.predict.saved_queries import SavedQueries
+from nbgui.ui.pages.predict.state import PredictPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, NumberBox, button, card, holding, label, row
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel, explanation_messages
 from nbgui.ui.widgets.notices import Message
 from nbgui.ui.widgets.page import TrainedPage
+from nbgui.ui.widgets.restyle import sized
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,7 @@ class PredictPage(TrainedPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._state = session.page_state(PredictPageState)
         self.answer: QueryResult | None = None
         self._matching = np.arange(0)  # the problem's rows that hold the whole query
         self._behind = False  # the query moved while another page was on show
@@ -64,7 +67,7 @@ class PredictPage(TrainedPage):
         self.saved = SavedQueries(session)
         whole_file = button("Predict a file…", self.predict_file, "files")
         side = card(heading, self._row_picker, self.truth, (self.form, 1), self.saved, whole_file, spacing=6)
-        side.setFixedWidth(theme.side(290))
+        sized(side.setFixedWidth, 290, scale=theme.side)
         self._single = holding(row(side, (self.panel, 1), spacing=10))
         self._parts = row(self._single)
         self.set_body(self._parts)
@@ -86,7 +89,7 @@ class PredictPage(TrainedPage):
             self.row.setMaximum(len(table) if table else 0)
         self.form.show_fields(trained.model.form)
         self._follow_query()
-        if "queries" in self.session.view:
+        if self._state.file is not None:
             self.results.show_file(trained, keep_reading=True)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -95,21 +98,20 @@ class PredictPage(TrainedPage):
             self._follow_query()
 
     def _explore_flips(self) -> None:
-        self.session.view["explore view"] = "flips"
-        self.session.page_wanted.emit("explore")
+        self.session.view_wanted.emit("explore", "flips")
 
     def predict_file(self) -> None:
         path = file_dialogs.ask_open(
             self, self.session.preferences, "Predict a file", f"Tables ({file_dialogs.TABLES})"
         )
         if path is not None:
-            self.session.view["queries"] = path, ImportOptions()
+            self._state.file, self._state.options = path, ImportOptions()
             self._show_part()
             if self.trained is not None:
                 self.results.show_file(self.trained)
 
     def _show_part(self) -> None:
-        if "queries" in self.session.view:
+        if self._state.file is not None:
             self._single.hide()
             self.results.show()
 

@@ -19,7 +19,8 @@ from nbgui.ui.widgets.basics import (
     set_style,
     text_area,
 )
-from nbgui.ui.widgets.theme import px, side
+from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.theme import side
 
 _SEARCHED_FROM = 15
 _MOST_FIELDS = 40  # a widget for each of 1,000 columns would be slow; the search reaches the rest
@@ -37,7 +38,7 @@ class QueryForm(QWidget):
         self.editors: dict[str, Editor] = {}
         self.search = search_box("Find a column", self._build)
         self._grid = QGridLayout()
-        self._grid.setSpacing(px(6))
+        sized(self._grid.setSpacing, 6)
         self._grid.setColumnStretch(1, 1)
         self._more = label(role="small", wrap=True)
         self.setLayout(column(self.search, (scrolling(column(self._grid, self._more, STRETCH)), 1)))
@@ -77,10 +78,10 @@ class QueryForm(QWidget):
             name = ElidedLabel(field.column)
             editor = self.editors[field.column] = self._editor(field)
             if field.takes == "text":
-                editor.setFixedHeight(px(220 if len(fields) == 1 else 100))
+                sized(editor.setMaximumHeight, 220 if len(fields) == 1 else 100)
                 self._grid.addLayout(column(name, editor, spacing=3), line, 0, 1, 2)
             else:
-                name.setMaximumWidth(side(118))
+                sized(name.setMaximumWidth, 118, scale=side)
                 self._grid.addWidget(name, line, 0)
                 self._grid.addWidget(editor, line, 1)
         hidden = len(fields) - len(self.editors)

@@ -10,7 +10,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, clear, column, holding, icon_label, label, row
 from nbgui.ui.widgets.page import Page
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.restyle import sized, styled
 from nbgui.wording import shortened
 
 _ROOMY_ZOOM = 1.25  # above it, three tiles are wider than a projector
@@ -21,10 +21,8 @@ class StartPage(Page):
         super().__init__(session)
         self._recent = column(spacing=0)
         self.tiles = {example.key: self._tile(example) for example in examples()}
-        gallery = QGridLayout()
-        gallery.setSpacing(px(10))
-        for index, tile in enumerate(self.tiles.values()):
-            gallery.addWidget(tile, *divmod(index, 3 if theme.zoom <= _ROOMY_ZOOM else 2))
+        gallery = self._gallery = QGridLayout()
+        sized(gallery.setSpacing, 10)
         own = card(
             label("Your own table", "heading"),
             label(
@@ -42,14 +40,14 @@ class StartPage(Page):
             STRETCH,
             margin=16,
         )
-        own.setFixedWidth(px(270))
+        sized(own.setFixedWidth, 270)
         title = column(
             label("Naive Bayes Workbench", "hero"),
             ElidedLabel("Train a classifier, and trace every number back to the rows that it came from.", "muted"),
             spacing=4,
         )
-        course = button(
-            "New to Naive Bayes? Take the course" if theme.zoom <= _ROOMY_ZOOM else "Take the course",
+        course = self._course = button(
+            "Take the course",
             partial(session.page_wanted.emit, "learn"),
             "graduation-cap",
             "primary",
@@ -63,9 +61,17 @@ class StartPage(Page):
                 spacing=4,
             )
         )
-        content.setMaximumWidth(px(1120))
+        sized(content.setMaximumWidth, 1120)
         self.set_body(column(STRETCH, row(STRETCH, (content, 100), STRETCH), STRETCH, STRETCH))
+        styled(self, "room", StartPage._fit_zoom)
         session.saved_changed.connect(self.invalidate)
+
+    def _fit_zoom(self) -> None:
+        roomy = theme.zoom <= _ROOMY_ZOOM
+        self._course.setText(" New to Naive Bayes? Take the course" if roomy else " Take the course")
+        for index, tile in enumerate(self.tiles.values()):
+            self._gallery.removeWidget(tile)
+            self._gallery.addWidget(tile, *divmod(index, 3 if roomy else 2))
 
     def refresh(self) -> None:
         clear(self._recent)
@@ -82,6 +88,6 @@ class StartPage(Page):
         tile.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         summary = label(example.summary, "muted", wrap=True)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        heading = row(icon_label(example.icon, 22, theme.palette.accent), (ElidedLabel(example.title, "heading"), 1))
+        heading = row(icon_label(example.icon, 22, "accent"), (ElidedLabel(example.title, "heading"), 1))
         tile.setLayout(column(heading, (summary, 1), ElidedLabel(example.facts, "small"), spacing=6, margin=13))
         return tile

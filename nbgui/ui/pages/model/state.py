@@ -1,0 +1,9 @@
+"""What the Model page remembers of the open table."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class ModelPageState:
+    columns: tuple[str, ...] | None = None  # of the term on show; empty for the priors, None until one is chosen
+    view: str = "fit"

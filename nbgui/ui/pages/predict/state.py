@@ -1,0 +1,12 @@
+"""What the Predict page remembers of the open table."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbgui.data.io.options import ImportOptions
+
+
+@dataclass
+class PredictPageState:
+    file: Path | None = None  # of queries, while its predictions are on show
+    options: ImportOptions = field(default_factory=ImportOptions)
