@@ -6,8 +6,8 @@ import json
 import mmap
 import platform
 from collections.abc import Iterator
-from pathlib import Path
 from functools import partial
+from pathlib import Path
 from types import CellType, FunctionType, MethodType
 from typing import Any, NamedTuple
 

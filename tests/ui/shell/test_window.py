@@ -95,7 +95,7 @@ def slow_training(monkeypatch):
     """Training waits at a gate."""
     gate, train = threading.Event(), trained.train_state
 
-    def slowly(state, stored, progress):
+    def slowly(state, stored, progress, vectors):
         while not gate.wait(0.005):
             progress.report(0.5)
         return train(state, stored, progress)

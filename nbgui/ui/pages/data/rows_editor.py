@@ -19,8 +19,8 @@ from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, column, label, row, search_box
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.wording import counted, shortened
 from nbgui.ui.widgets.restyle import sized
+from nbgui.wording import counted, shortened
 
 
 class RowsEditor(QWidget):

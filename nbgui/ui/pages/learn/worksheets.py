@@ -137,7 +137,9 @@ class WorksheetsView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """Only now does the style sheet count in the form's least width."""
-        styled(self._form, "width", lambda form: form.setFixedWidth(max(theme.side(290), form.minimumSizeHint().width())))
+        styled(
+            self._form, "width", lambda form: form.setFixedWidth(max(theme.side(290), form.minimumSizeHint().width()))
+        )
 
     @property
     def order(self) -> Order:
