@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from nbgui.data.coding import coded, joined
+from nbgui.data.coding import joined
 from nbgui.data.column import Column
 from nbgui.data.io.header import Layout, Record
 from nbgui.data.limits import MOST_SPLIT, cell_count
@@ -49,10 +49,9 @@ def on_lines(lines: Sequence[int]) -> str:
 def gather(rows: Iterable[Record], layout: Layout) -> RawGrid:
     """For a format that gives its cells row by row."""
     kept, irregular = sifted(rows, layout)
-    columns = [
-        _column([cells[index] if index < len(cells) else "" for _, cells, _ in kept])
-        for index in range(len(layout.names))
-    ]
+    width = len(layout.names)
+    padded = [row.cells if len(row.cells) >= width else row.cells + [""] * width for row in kept]
+    columns = [Column.of_texts("", (cells[index] for cells in padded)) for index in range(width)]
     return RawGrid(columns, np.array([row.line for row in kept], dtype=np.int64), irregular)
 
 
@@ -96,11 +95,6 @@ def stacked(grids: Sequence[RawGrid]) -> RawGrid:
     return RawGrid(columns, np.concatenate([grid.lines for grid in grids]), irregular, gaps)
 
 
-def _column(texts: list[str]) -> Column:
-    index = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-    return coded("", np.fromiter(map(index.__getitem__, texts), np.int32, len(texts)), index)
-
-
 def _swallows_rows(cells: list[str], separator: str) -> bool:
     """Two stray quotes on different lines make one legal cell of the rows between them."""
     if len(cells) < 2 or not any(separator in cell for cell in cells if "\n" in cell):
@@ -110,9 +104,8 @@ def _swallows_rows(cells: list[str], separator: str) -> bool:
 
 def _too_many_cells(line: int, cells: list[str], layout: Layout) -> NbguiError:
     found = max(index + 1 for index, cell in enumerate(cells) if cell or index == MOST_SPLIT)
-    expected = layout.named
     others = "the header has" if layout.header else "most rows have"
     return NbguiError(
-        f"The row on line {line} has {cell_count(found)} cells, but {others} {expected}. Remove the extra cell, or put "
-        "quotes around a value that holds the separator. If the row is right, set the separator or the header row."
+        f"The row on line {line} has {cell_count(found)} cells, but {others} {layout.named}. Remove the extra cell, or "
+        "put quotes around a value that holds the separator. If the row is right, set the separator or the header row."
     )

@@ -30,6 +30,7 @@ _ENCODINGS = {
     "cp1255": "Windows, Hebrew",
     "cp1256": "Windows, Arabic",
     "cp1257": "Windows, Baltic",
+    "cp874": "Windows, Thai",
     "cp932": "Japanese",
     "gb18030": "Chinese, simplified",
     "cp950": "Chinese, traditional",
