@@ -1,6 +1,7 @@
 """Overrides each guess about a file, beside a live preview."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -46,6 +47,12 @@ def _choice(name: str, choices: dict[str, str], current: str | None) -> Choice:
     return made
 
 
+def _sheets_in(path: Path, progress: Progress) -> tuple[str, ...]:
+    from nbgui.data.io.read import sheet_names
+
+    return sheet_names(path)
+
+
 class ImportDialog(QDialog):
     def __init__(
         self,
@@ -85,7 +92,7 @@ class ImportDialog(QDialog):
         for changed in (*(each.chosen for each in controls[:4]), self.header.valueChanged, self.missing.textChanged):
             changed.connect(self._read)
         self.sheet.setEnabled(False)
-        session.jobs.start(self, "sheets", self._sheets, self._offer_sheets)
+        session.jobs.start(self, "sheets", partial(_sheets_in, path), self._offer_sheets)
         self._read()
 
     def options(self) -> ImportOptions:
@@ -99,11 +106,6 @@ class ImportDialog(QDialog):
             missing=marks if self.missing.text().strip() else None,
         )
 
-    def _sheets(self, progress: Progress) -> tuple[str, ...]:
-        from nbgui.data.io.read import sheet_names
-
-        return sheet_names(self._path)
-
     def _offer_sheets(self, sheets: tuple[str, ...]) -> None:
         self.sheet.offer({None: "Guess"} | {name: name for name in sheets}, self.sheet.key)
         self.sheet.setEnabled(bool(sheets))
@@ -111,12 +113,12 @@ class ImportDialog(QDialog):
         self.separator.setEnabled(not sheets)
 
     def _read(self) -> None:
-        options = self.options()
+        path, options = self._path, self.options()
 
         def work(progress: Progress) -> Reading:
             from nbgui.data.io.read import read_file
 
-            return read_file(self._path, options, progress)
+            return read_file(path, options, progress)
 
         self.accept_button.setEnabled(False)
         self._session.jobs.start(self, "preview", work, self._show, title="Reading", refused=self._refuse)

@@ -10,17 +10,16 @@ from nbgui.ui.widgets.page import Page
 class PageEntry(NamedTuple):
     title: str
     icon: str
-    of_table: bool = True  # it starts afresh when another table is opened
 
 
 PAGES = {
-    "start": PageEntry("Start", "house", of_table=False),
+    "start": PageEntry("Start", "house"),
     "data": PageEntry("Data", "table"),
     "model": PageEntry("Model", "chart-bar"),
     "predict": PageEntry("Predict", "scales"),
     "explore": PageEntry("Explore", "compass"),
     "evaluate": PageEntry("Evaluate", "target"),
-    "learn": PageEntry("Learn", "graduation-cap", of_table=False),
+    "learn": PageEntry("Learn", "graduation-cap"),
 }
 
 

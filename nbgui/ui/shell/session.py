@@ -53,6 +53,7 @@ class Session(QObject):
         self.query: Query = {}
         self.query_row: int | None = None  # the table's row that the query was taken from
         self._page_states: dict[type, Any] = {}
+        self._lasting_states: dict[type, Any] = {}
         self._saved: ProjectState | None = None
         self._stored: tuple[ProjectState, Model] | None = None
         self._vectors: dict[str, WordVectors] = {}
@@ -75,6 +76,10 @@ class Session(QObject):
         if kind not in self._page_states:
             self._page_states[kind] = kind(*arguments)
         return self._page_states[kind]
+
+    def lasting_state(self, kind: type[State]) -> State:
+        """Like ``page_state``, for what does not depend on the table."""
+        return self._lasting_states.setdefault(kind, kind())
 
     def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
         self.history, self.path = History(project.state), path

@@ -137,14 +137,14 @@ class Window(QMainWindow):
         return sidebar
 
     def _discard_pages(self) -> None:
-        for name in [name for name in self._pages if PAGES[name].of_table]:
+        for name in self._pages.keys() - {"start"}:
             self._pages.pop(name).hide()
             area = self._areas.pop(name)
             self._stack.removeWidget(area)
             area.deleteLater()
 
     def _start_afresh(self) -> None:
-        """Another table: no page of a table keeps a selection, a search or a result from the last."""
+        """Another table: no page keeps a selection, a search or a result from the last."""
         self.complaints.say(
             [each for each in self.complaints.messages if not each.warning and not self.session.modified]
         )

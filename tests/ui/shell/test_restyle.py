@@ -104,7 +104,7 @@ def test_a_half_done_question_outlasts_another_table(user, source):
     asked, box = view.asking.text(), next(iter(view.sheet.boxes.values()))
     user.type(box, "5/1")
     user.example("penguins")
-    assert user.go("learn").view is view
+    view = user.go("learn").view
     assert (view.asking.text(), next(iter(view.sheet.boxes.values())).text()) == (asked, "5/1")
     assert ("changed after you began" in user.sees()) == (source == "own")
     if source == "own":

@@ -1,8 +1,8 @@
 """One lesson: its steps, the controls to play with, and its questions."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -11,31 +11,19 @@ from nbgui.data.editing import with_cells
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.project.file import Project
-from nbgui.project.state import ProjectState
 from nbgui.teaching.course.lesson import Lesson, Scene
 from nbgui.teaching.course.step_context import Control, LessonData, StepContext
 from nbgui.ui.pages.learn.controls import Controls, StepSlider
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.pages.learn.stage import SceneView
+from nbgui.ui.pages.learn.state import LearnPageState, LessonState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, holding, label, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
 
 QUESTIONS = "Questions"
 _PATIENCE_MS = 300
-
-
-@dataclass
-class LessonState:
-    """Where the reader is in a lesson, and what they have changed."""
-
-    step: str = ""
-    values: dict[str, Any] = field(default_factory=dict)
-    own_table: bool = False
-    lesson_data: LessonData | None = None
-    cut_from: ProjectState | None = None  # the open state, when the data was taken from it
-    earlier: list[LessonData] = field(default_factory=list)  # before each edit
 
 
 class Worked(NamedTuple):
@@ -52,11 +40,11 @@ class LessonView(QWidget):
     def __init__(self, session: Session, lesson: Lesson) -> None:
         super().__init__()
         self._session, self.lesson = session, lesson
-        self._state = LessonState()
+        self._state = session.lasting_state(LearnPageState).lessons.setdefault(lesson.key, LessonState())
         self.scene: Scene | None = None
         self.source = Choice("Table", {False: "The lesson's table", True: "My open table"}, width=13)
         self.source.chosen.connect(self._choose_source)
-        self.steps = Segments("Step", {name: name for name in (*lesson.steps, QUESTIONS)})
+        self.steps = Segments("Step", {name: name for name in (*lesson.steps, QUESTIONS)}, self._state.step)
         self.steps.chosen.connect(self._go)
         self.caveat, self.text, self.finding = ElidedLabel(role="small"), label(wrap=True), Notices()
         self.controls, self.stage = Controls(), SceneView(session)
@@ -64,7 +52,7 @@ class LessonView(QWidget):
         self.controls.changed.connect(self._change)
         self.stage.plot.dragged.connect(self._drag)
         self.stage.edited.connect(self._edit)
-        self.quiz, self._empty, self._shown = Quiz(lesson.questions), EmptyState(), Stack()
+        self.quiz, self._empty, self._shown = Quiz(lesson.questions, self._state.answers), EmptyState(), Stack()
         self.quiz.passed.connect(self.passed)
         for view in (self._empty, self.stage, self.quiz):
             self._shown.addWidget(view)
@@ -85,21 +73,19 @@ class LessonView(QWidget):
         session.state_changed.connect(self._follow_table)
 
     def showEvent(self, event: object) -> None:
-        self._forget_table()
-        self._state.cut_from = self._session.state if self._state.own_table else None
+        kept = self._state
+        if kept.own_table and kept.cut_from is not self._session.state:
+            kept.lesson_data, kept.earlier, kept.cut_from = None, [], self._session.state
         self._go(self.steps.key)
+
+    def hideEvent(self, event: object) -> None:
+        if self._state.lesson_data is not None:
+            self._state.lesson_data = replace(self._state.lesson_data, kept={})  # its models are quickly made again
+        self._state.earlier = [replace(each, kept={}) for each in self._state.earlier]
 
     def _follow_table(self) -> None:
         if self._state.own_table and self.isVisible():
             self.showEvent(None)
-        else:
-            self._forget_table()
-
-    def _forget_table(self) -> None:
-        """What was cut from a state that is gone, which may hold a large table."""
-        kept = self._state
-        if kept.own_table and kept.cut_from is not self._session.state:
-            kept.lesson_data, kept.earlier, kept.cut_from = None, [], None
 
     def _choose_source(self, own: bool) -> None:
         kept = self._state

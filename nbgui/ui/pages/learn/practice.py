@@ -1,7 +1,6 @@
 """Practice: a calculation with its numbers hidden, beside the rows and counts that it needs."""
 
 import random
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -14,6 +13,7 @@ from nbgui.teaching.practice.exercise import Step
 from nbgui.teaching.practice.marking import Attempt
 from nbgui.teaching.practice.questions import SOURCES, Question, question, question_on
 from nbgui.ui.pages.learn.answer_sheet import AnswerSheet, mark_icon
+from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import (
     STRETCH,
@@ -45,21 +45,14 @@ _OUTDATED = "Your table, settings or query changed after you began. This questio
 _HOW = "Type a fraction, a decimal or a whole calculation, such as 2/9, 0.222 or 3/4 * 0.25. Enter checks it."
 
 
-@dataclass
-class PracticeState:
-    source: str
-    question: Question | None = None
-    attempt: Attempt | None = None
-    basis: object = None  # the user's model and query, if the question is on them
-
-
 class PracticeView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         last = session.preferences.text(_LAST)
         usable = last in SOURCES and (last != "own" or session.state is not None)
-        self._kept = PracticeState(last if usable else "tennis")
+        self._kept = session.lasting_state(LearnPageState).practice
+        self._kept.source = self._kept.source or (last if usable else "tennis")
         self.step: Step | None = None  # None is the verdict
         self.sheet: AnswerSheet | None = None
         self.source = Choice("Practise on", SOURCES, 24)
@@ -85,7 +78,10 @@ class PracticeView(QWidget):
             QShortcut(QKeySequence(key), self, act, context=Qt.ShortcutContext.WindowShortcut)
         session.training_changed.connect(self._follow_session)
         session.query_changed.connect(self._follow_session)
-        self._ask(focus=False)
+        if self._kept.question and self._kept.attempt:
+            self._show(self._kept.question, self._kept.attempt, focus=False)
+        else:
+            self._ask(focus=False)
 
     def _make_evidence(self) -> QWidget:
         self.evidence = Segments("What to work from", {"rows": "Rows", "counts": "Counts and sums"})
@@ -134,6 +130,7 @@ class PracticeView(QWidget):
 
     def _ask(self, number: int = 0, focus: bool = True) -> None:
         session, kept = self.session, self._kept
+        kept.question = kept.attempt = None
         kept.basis = (session.trained, session.training, session.query) if kept.source == "own" else None
         self.notices.say([])
         if kept.source != "own":

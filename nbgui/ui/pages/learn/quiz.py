@@ -14,8 +14,9 @@ from nbgui.ui.widgets.icons import set_icon
 class Quiz(QWidget):
     passed = Signal()
 
-    def __init__(self, questions: Sequence[QuizQuestion]) -> None:
+    def __init__(self, questions: Sequence[QuizQuestion], answers: dict[int, int]) -> None:
         super().__init__()
+        self._answers = answers
         self._open = set(range(len(questions)))
         parts: list[Item] = []
         for number, question in enumerate(questions):
@@ -25,12 +26,15 @@ class Quiz(QWidget):
                 choice = button(answer, lambda: None, "circle")
                 choice.clicked.connect(partial(self._mark, number, question, index, choice, reply))
                 parts.append(row(choice, STRETCH))
+                if answers.get(number) == index:
+                    self._mark(number, question, index, choice, reply)
             parts += [reply, 14]
         self.setLayout(column(*parts, STRETCH, spacing=6, margin=6))
 
     def _mark(
         self, number: int, question: QuizQuestion, index: int, choice: QPushButton, reply: QLabel, *_: bool
     ) -> None:
+        self._answers[number] = index
         right = index == question.right
         set_icon(choice, "check-circle-fill" if right else "x-circle", "good" if right else "warning")
         reply.setText(f"{'Right.' if right else 'Not quite.'} {list(question.answers.values())[index]}")

@@ -14,6 +14,7 @@ from nbgui.reports.document import KINDS, WIDTH
 from nbgui.teaching.assignments.worksheet import MOST_SHEETS, Order, keys_document, sheets_document, worksheets
 from nbgui.teaching.practice.made_up import TOPICS
 from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
@@ -86,7 +87,8 @@ class WorksheetsView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        order = Order()
+        self._state = session.lasting_state(LearnPageState)
+        order = self._state.worksheets
         self.topic = Segments("Kind of table", TOPICS, order.topic)
         self.smoothing = Segments("Smoothing", {"0": "None", "0.5": "½", "1": "Add one"}, f"{order.alpha:g}")
         self.count = QSpinBox(minimum=1, maximum=MOST_SHEETS, value=order.count)
@@ -94,13 +96,15 @@ class WorksheetsView(QWidget):
         self.count.setAccessibleName("How many")
         self.seed.setAccessibleName("Seed")
         self.keys = Choice("Keys", _KEYS)
+        self.keys.select(self._state.keys)
+        self.keys.chosen.connect(self._remember)
         self.side = Segments("Preview", {"sheet": "Worksheet", "key": "Key"})
         self.paper, self.saved = _Paper(), label(role="small", wrap=True)
         self._smoothing_title = label("Added to every count (smoothing)", "strong")
         self.save_button = button("", self.save, "printer", "primary", "Save as PDF or HTML")
         for signal in (self.topic.chosen, self.smoothing.chosen, self.side.chosen, self.seed.valueChanged):
             signal.connect(self._preview)
-        self.count.valueChanged.connect(self._name_button)
+        self.count.valueChanged.connect(self._remember)
         numbers = row(
             (column(label("How many", "strong"), self.count, spacing=6), 1),
             (column(label("Seed", "strong"), self.seed, spacing=6), 1),
@@ -145,11 +149,12 @@ class WorksheetsView(QWidget):
     def order(self) -> Order:
         return Order(self.topic.key, float(self.smoothing.key), self.count.value(), self.seed.value())
 
-    def _name_button(self) -> None:
+    def _remember(self) -> None:
+        self._state.worksheets, self._state.keys = self.order, self.keys.key
         self.save_button.setText(f" Save {counted(self.order.count, 'worksheet')}…")
 
     def _preview(self) -> None:
-        self._name_button()
+        self._remember()
         for part in (self._smoothing_title, self.smoothing):
             part.setVisible(self.topic.key != "gaussian")
         work = partial(_first_page, self.order, self.side.key == "key")
