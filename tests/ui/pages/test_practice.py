@@ -58,6 +58,7 @@ def test_follows_the_users_own_table(user):
     assert told == ["Right", "Right", "Smoothing left out", *["Right"] * 5]
     user.session.ask({"<b>c</b>": "never seen"})
     user.wait()
+    user.press("Start on the present one")
     assert "can use no value" in user.sees(view)
 
 

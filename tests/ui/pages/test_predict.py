@@ -107,7 +107,7 @@ def test_a_file_is_predicted_sorted_filtered_and_explained(user):
         ["No", "57.1%"],
     ]
     user.click_cell(results.table, 1, 0)
-    assert results.panel.verdict.title.text() == "Play = No"
+    assert results.panel.verdict.title.text() == "Row 4: Play = No"
     user.choose(results.label, 1)
     assert sorted(line[2] for line in user.read(results.table)) == ["d1", "d2"]
     user.choose(results.label, None)
