@@ -17,7 +17,6 @@ from nbgui.data.io.raw_grid import RawGrid, sifted, stacked
 from nbgui.progress import Progress
 
 _THREADS = 2
-_REUSED_BYTES = 30_000_000
 _COMMA_AT_THE_END = re.compile(r",(?<=[0-9],)(?![0-9])")  # pandas would take "5," for a number
 
 
@@ -30,8 +29,6 @@ class BlockPlan:
 
 def read_blocks(blocks: Sequence[tuple[int, str]], plan: BlockPlan, progress: Progress) -> RawGrid:
     """Each block is its first line's number and its regular text."""
-    # Once it has freed a piece this large, glibc reuses the blocks' work arrays and stops asking the system for each.
-    np.empty(_REUSED_BYTES, dtype=np.uint8)
     grids: list[RawGrid] = []
     pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="read")
     try:

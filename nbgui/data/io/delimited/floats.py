@@ -35,9 +35,9 @@ class FloatColumn:
     at_once: bool = False  # whether a block may be parsed without a look at each spelling
 
     @property
-    def dtype(self) -> str:
+    def dtype(self) -> np.dtype:
         """For pandas. Whole numbers come as bytes, because 007 and 1.000 would come as 7 and 1."""
-        return "float64" if self.decimal else "S17"
+        return np.dtype(float if self.decimal else "S17")
 
     def parsed(self, values: np.ndarray) -> np.ndarray:
         if self.decimal:

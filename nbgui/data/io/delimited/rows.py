@@ -65,7 +65,7 @@ class Rows:
             sep=self._separator,
             skipinitialspace=b" " in raw,  # it slows every cell
             decimal=decimal_of(floats) or ".",
-            dtype={index: floats[index].dtype if index in floats else object for index in range(width)},
+            dtype={index: floats[index].dtype if index in floats else np.dtype(object) for index in range(width)},
             na_values={index: ["", *column.gaps] for index, column in floats.items() if column.decimal},
         )
         columns = []
