@@ -15,6 +15,17 @@ Declared = Literal["category", "number", "text", "date"]
 
 
 @dataclass(frozen=True)
+class ColumnInfo:
+    """What a source says of a column besides its cells and their type."""
+
+    description: str = ""  # such as a survey's question
+    unit: str = ""  # that all its numbers were written with
+    order: tuple[str, ...] = ()  # in which to list its values; it changes no probability
+    role: Literal["target", "ignore"] | None = None
+    keeps_case: bool = False  # its values are declared, so Ab and AB are two
+
+
+@dataclass(frozen=True)
 class Levels:
     """The values of a column once equivalent spellings are merged, in natural order."""
 
@@ -80,6 +91,7 @@ class Column:
     values: np.ndarray
     spellings: Spellings | None = None
     declared: Declared | None = None  # the type that the source states, as ARFF and pandas do
+    info: ColumnInfo = field(default_factory=ColumnInfo)
 
     @classmethod
     def of_texts(cls, name: str, texts: Iterable[str], marks: frozenset[str] = cells.ALWAYS_MISSING) -> "Column":
@@ -101,10 +113,13 @@ class Column:
         return len(self.values)
 
     def take(self, rows: Rows) -> "Column":
-        return Column(self.name, self.values[rows], self.spellings, self.declared)
+        return Column(self.name, self.values[rows], self.spellings, self.declared, self.info)
 
     def renamed(self, name: str) -> "Column":
         return self if name == self.name else replace(self, name=name)
+
+    def with_info(self, **changes: Any) -> "Column":
+        return replace(self, info=replace(self.info, **changes))
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -147,5 +162,5 @@ class Column:
     def categories(self, keep_case: bool = False) -> tuple[np.ndarray, tuple[str, ...]]:
         """Each row's level (-1 where missing), and the levels' labels."""
         codes, spellings = self.coded
-        levels = spellings.levels(self.spelling_counts, keep_case)
+        levels = spellings.levels(self.spelling_counts, keep_case or self.info.keeps_case)
         return levels.of_spelling[codes], levels.labels

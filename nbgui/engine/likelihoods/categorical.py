@@ -51,7 +51,7 @@ class Categorical(Spec):
         return lambda fold, _: self._from_counts(columns[0], whole - counts[:, fold], training)
 
     def _from_counts(self, column: Column, by_spelling: np.ndarray, training: Training) -> "FittedCategorical":
-        levels = column.coded[1].levels(by_spelling.sum(axis=1), self.keeps_case)
+        levels = column.coded[1].levels(by_spelling.sum(axis=1), self.keeps_case or column.info.keeps_case)
         counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=np.int64)
         np.add.at(counts, levels.of_spelling[:-1], by_spelling)
         return FittedCategorical((column.name,), levels.labels, counts[:-1], training.alpha)

@@ -11,6 +11,8 @@ def _from_1(document: JsonObject) -> None:
     settings, model = document["settings"], document["model"]
     settings.setdefault("tune", False)
     document.setdefault("signature", None)
+    for column in document["table"] or ():
+        column["info"] = {"description": "", "unit": "", "order": [], "role": None, "keeps_case": False}
     kinds = {}
     if model is not None:
         model.setdefault("cap", None)

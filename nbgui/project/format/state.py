@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from nbgui.data import limits
-from nbgui.data.column import Column, Declared, Spellings
+from nbgui.data.column import Column, ColumnInfo, Declared, Spellings
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import parse_spec
@@ -111,7 +111,7 @@ def _source(data: dict[str, Any]) -> Source:
 
 
 def _column_to_plain(column: Column, put_array: PutArray) -> dict[str, Any]:
-    data: dict[str, Any] = {"name": column.name, "declared": column.declared}
+    data: dict[str, Any] = {"name": column.name, "declared": column.declared, "info": _info_to_plain(column.info)}
     if (spellings := column.spellings) is None:
         return data | {"values": put_array(column.values)}
     codes = column.values.astype(np.min_scalar_type(-len(spellings.labels) - 1), copy=False)
@@ -120,6 +120,23 @@ def _column_to_plain(column: Column, put_array: PutArray) -> dict[str, Any]:
         "labels": list(spellings.labels),
         "missing": sorted(spellings.missing_marks),
     }
+
+
+def _info_to_plain(info: ColumnInfo) -> dict[str, Any]:
+    return {
+        "description": info.description,
+        "unit": info.unit,
+        "order": list(info.order),
+        "role": info.role,
+        "keeps_case": info.keeps_case,
+    }
+
+
+def _info(data: dict[str, Any]) -> ColumnInfo:
+    if data["role"] not in (None, "target", "ignore"):
+        raise ValueError("a column has an unknown role")
+    words = expect(str, data["description"]), expect(str, data["unit"])
+    return ColumnInfo(*words, texts(data["order"]), data["role"], expect(bool, data["keeps_case"]))
 
 
 def _table(data: list[dict[str, Any]], get_array: GetArray) -> Table:
@@ -140,4 +157,6 @@ def _column(data: dict[str, Any], get_array: GetArray) -> Column:
         sound = values.dtype.kind == "i" and in_range
     if not sound or values.ndim != 1 or declared not in (None, *get_args(Declared)):
         raise ValueError("a column holds impossible values")
-    return Column(name, values if spellings is None else values.astype(np.int32), spellings, declared)
+    return Column(
+        name, values if spellings is None else values.astype(np.int32), spellings, declared, _info(data["info"])
+    )
