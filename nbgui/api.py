@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -123,7 +124,7 @@ class NaiveBayes:
         """The calculation for one query, given as values by column name. Columns left out are missing."""
         if isinstance(query, pd.DataFrame) or not hasattr(query, "items"):
             raise NbguiError("A query is a dict of values by column name, or one row such as X.iloc[0].")
-        values = {column_name(name): cell_text(value) for name, value in query.items()}
+        values = {column_name(name): self._query_text(column_name(name), value) for name, value in query.items()}
         return ExplanationResult(explanation.explain(self._model, values))
 
     def save(self, path: str | os.PathLike[str], *, data: bool = True) -> None:
@@ -158,6 +159,10 @@ class NaiveBayes:
         if "_project" in state:
             state["_project"] = replace(self._project, state=replace(self._project.state, table=None))
         return state
+
+    def _query_text(self, name: str, value: object) -> str:
+        written = self._model.format_of(self._model.known_names.get(name) or name)
+        return written.exact_text(cell_text(value)) if isinstance(value, Real) else cell_text(value)
 
     def _settings(self, table: Table) -> Settings:
         if not isinstance(self.columns, Mapping | None):
@@ -194,6 +199,8 @@ class NaiveBayes:
         predictions = prediction.predict(model, arrays.as_table(X, signature.features if signature else None))
         if predictions.absent:
             _log.warning(f"X lacks {names(predictions.absent, 20)}, so every row is scored without.")
+        for doubt in predictions.doubts():
+            _log.warning(doubt)
         return predictions.posterior
 
 

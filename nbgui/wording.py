@@ -4,11 +4,16 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import accumulate
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
+from unicodedata import name as unicode_name
 
 MARKUPS = {"text": "&Text", "Markdown": "&Markdown", "LaTeX": "&LaTeX"}  # that a table copies as, with menu titles
 _LEFT_TO_RIGHT = "\u200e"
 _RIGHT_TO_LEFT_SCRIPTS = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+class Doubt(str):
+    """A note on something that may make a result wrong. The window never folds it away."""
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -33,6 +38,17 @@ def set_apart(name: str) -> str:
 
 def quoted(text: str) -> str:
     return f"“{shortened(text, 60)}”"
+
+
+def revealed(text: str) -> str:
+    """Like ``quoted``, with doubled spaces and invisible characters spelled out."""
+    text = re.sub(" {2,}", lambda run: f"[{len(run[0])} spaces]", text)
+    hidden = (category(letter)[0] in "ZC" and letter != " " for letter in text)
+    return quoted("".join(f"[{_name_of(c)}]" if named else c for c, named in zip(text, hidden, strict=True)))
+
+
+def _name_of(letter: str) -> str:
+    return {"\t": "tab", "\n": "line break"}.get(letter) or unicode_name(letter, f"U+{ord(letter):04X}").lower()
 
 
 def listed(items: Sequence[object], most: int = 6) -> str:

@@ -15,6 +15,7 @@ from nbgui.evaluation import held_out
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import Method, ValidationPlan
+from nbgui.project.state import Source
 from nbgui.reports.grid import Cell, Grid, as_text
 from nbgui.reports.model_comparison import comparison_grid, comparison_json, comparison_verdict
 from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
@@ -46,11 +47,11 @@ def evaluate(
 ) -> None:
     """Score the model on rows that it has not learned from."""
     plan = _plan(folds, holdout, leave_one_out, test, seed)
-    table = read_data(data, overrides).table
+    reading = read_data(data, overrides)
+    problem = make_problem(reading.table, choices.target, choices.settings(reading.table))
     if test is not None:
-        # It has its own encoding and separator, but the same marks for a gap.
-        plan = replace(plan, test=read_data(test, ImportOptions(missing=overrides.missing)).table, test_name=test.name)
-    problem = make_problem(table, choices.target, choices.settings(table))
+        source = Source.of(data.name, None, overrides, reading)
+        plan = replace(plan, test=read_data(test, ImportOptions(), (source, problem)).table, test_name=test.name)
     with progress_line() as progress:
         scores = score(held_out.evaluate(problem, plan, progress.part(0, 0.2 if with_others else 1)))
         comparison = compare(scores.held_out, progress.part(0.2, 1)) if with_others else None

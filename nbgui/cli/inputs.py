@@ -13,9 +13,10 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.table import NameIndex
 from nbgui.engine.model import Model
+from nbgui.engine.problem import Problem
 from nbgui.errors import NbguiError
 from nbgui.project.file import is_project_file, load_project
-from nbgui.project.state import ProjectState
+from nbgui.project.state import ProjectState, Source
 from nbgui.wording import quoted
 
 Callback = Callable[..., None]
@@ -55,13 +56,15 @@ def import_options(command: Callback) -> Callback:
     return with_options(gathered, _IMPORT_OPTIONS)
 
 
-def read_data(path: Path, overrides: ImportOptions) -> Reading:
+def read_data(path: Path, overrides: ImportOptions, like: tuple[Source, Model | Problem] | None = None) -> Reading:
+    """``like`` is the training that a file of queries belongs to."""
     from nbgui.data.io.read import read_file  # late: it loads numpy
+    from nbgui.project.query_files import read_queries
 
     if is_project_file(path):
         raise NbguiError(f"{quoted(path.name)} is a project, but DATA must be a table, such as a CSV file.")
     with progress_line() as progress:
-        reading = read_file(path, overrides, progress)
+        reading = read_queries(path, overrides, *like, progress) if like else read_file(path, overrides, progress)
     note(reading.notes)
     return reading
 

@@ -8,7 +8,6 @@ from nbgui.cli.inputs import PATH, import_options, read_data, read_model
 from nbgui.cli.output import note, progress_line, spare_inputs, write
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine import prediction
-from nbgui.project.opening import query_options
 from nbgui.reports.predictions import csv_blocks, export_predictions
 from nbgui.reports.xlsx import wants_xlsx
 
@@ -24,7 +23,7 @@ def predict(project: Path, data: Path, output: Path | None, overrides: ImportOpt
         spare_inputs(output, project, data)
         wants_xlsx(output)  # refuses other workbook formats before the work is done
     model, state = read_model(project)
-    table = read_data(data, query_options(state, overrides)).table
+    table = read_data(data, overrides, (state.source, model)).table
     with progress_line() as progress:
         predictions = prediction.predict(model, table, progress.part(0, 0.2))
         if output is not None:

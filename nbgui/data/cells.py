@@ -3,15 +3,18 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 
 # Marks are compared without regard to letter case.
-ALWAYS_MISSING = frozenset({"", "?", "#n/a"})
-MISSING_AMONG_NUMBERS = frozenset({"na", "n/a", "nan", "null"})
+ALWAYS_MISSING = frozenset({"", "?", "#n/a", "#null!"})
+MISSING_AMONG_NUMBERS = frozenset({"na", "n/a", "nan", "null", "."})
 
 _SIGNS_AND_SPACES = re.compile(r"[\s%$€£¥₹]")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+([eE][+-]?\d+)?")
 _THOUSANDS_COMMAS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _CODE = re.compile(r"0\d+|\d{16,}")
+_TIME = re.compile(r"(-)?(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?", re.IGNORECASE)
+_TURKISH = str.maketrans("Iİ", "ıi")
 _LONGEST_NUMBER = 400  # float() is slow to refuse a long text
 
 
@@ -29,8 +32,32 @@ def plain_number(text: str) -> float:
         return math.nan
 
 
+def hours(text: str) -> float:
+    """A time of day or a duration, such as ``11:45``, ``1:30 pm`` or ``36:05:10``; else NaN."""
+    if ":" not in text or not (match := _TIME.fullmatch(text)):
+        return math.nan
+    sign, hour, minutes, seconds, half = match.groups()
+    if half and not 1 <= int(hour) <= 12:
+        return math.nan
+    whole = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
+    return (whole * 3600 + int(minutes) * 60 + float(seconds or 0)) / (-3600 if sign else 3600)
+
+
+def time_text(amount: float) -> str:
+    """Hours as ``11:45``, with seconds where there are any."""
+    minutes, seconds = divmod(round(abs(amount) * 3600), 60)
+    return f"{'-' * (amount < 0)}{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+
+
+def cell_number(text: str) -> float:
+    """The amount in a cell of a table."""
+    return hours(text) if ":" in text else plain_number(text)
+
+
 def typed_number(text: str) -> float:
     """A number as someone types it (``2,5``, ``$1,200.50``). NaN if it is none, or is ambiguous like ``1,234``."""
+    if ":" in text:
+        return hours(text.strip())
     text = _SIGNS_AND_SPACES.sub("", text.replace("−", "-"))
     decimal, thousands = _DECIMAL_COMMA.fullmatch(text), _THOUSANDS_COMMAS.fullmatch(text)
     if decimal and not thousands:
@@ -51,9 +78,34 @@ def is_code(text: str) -> bool:
 
 
 def equivalent(text: str) -> str | float:
-    """A key that is equal for spellings of one value: ``Red`` and ``red``, ``1`` and ``1.0``."""
+    """A key that is equal for spellings of one value: Red and red, 1 and 1.0, but not 1.1 and 1.10."""
     number = plain_number(text)
-    return number if math.isfinite(number) and not is_code(text) else text.casefold()
+    return number if number.is_integer() and not is_code(text) else text.casefold()
+
+
+def turkish_fold(text: str) -> str:
+    return text.translate(_TURKISH).casefold()
+
+
+def equivalents(texts: Sequence[str]) -> list[str | float]:
+    """Like ``equivalent``, but a capital I goes with ı where that finds it a twin and the usual pairing does not."""
+    keys = [*map(equivalent, texts)]
+    capitals = {at: turkish_fold(text) for at, text in enumerate(texts) if "I" in text or "İ" in text}
+    if not capitals or all(text.isascii() for text in texts):
+        return keys
+    plain = {key for at, key in enumerate(keys) if at not in capitals}
+    twins: dict[str, set[str | float]] = {}
+    for at, turkish in capitals.items():
+        twins.setdefault(turkish, set()).add(keys[at])
+    for at, turkish in capitals.items():
+        if keys[at] not in plain and (turkish in plain or len(twins[turkish]) > 1):
+            keys[at] = turkish
+    return keys
+
+
+def mark_numbers(marks: Iterable[str]) -> list[float]:
+    """Of the marks for a gap, those that are numbers: -99 stands for -99.00 too."""
+    return [number for number in map(typed_number, marks) if math.isfinite(number)]
 
 
 def natural_order(text: str) -> tuple[bool, float, str, str]:

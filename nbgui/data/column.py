@@ -11,6 +11,7 @@ from nbgui.data import cells
 
 T = TypeVar("T")
 Rows = slice | np.ndarray
+TIME_UNIT = "h:mm"  # such a column's numbers are hours
 Declared = Literal["category", "number", "text", "date"]
 
 
@@ -23,6 +24,8 @@ class ColumnInfo:
     order: tuple[str, ...] = ()  # in which to list its values; it changes no probability
     role: Literal["target", "ignore"] | None = None
     keeps_case: bool = False  # its values are declared, so Ab and AB are two
+    decimal: Literal["", ".", ",", "either"] = ""  # the mark that its file showed; "either" where one had to be assumed
+    missing: tuple[str, ...] = ()  # the marks for a gap that the user named
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Spellings:
 
     labels: Sequence[str]
     missing_marks: frozenset[str] = cells.ALWAYS_MISSING
-    parse: Callable[[str], float] = cells.plain_number
+    parse: Callable[[str], float] = cells.cell_number
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -57,11 +60,14 @@ class Spellings:
 
     @cached_property
     def equivalents(self) -> list[str | float]:
-        return [*map(cells.equivalent, self.labels)]
+        return cells.equivalents(self.labels)
 
     def among(self, marks: frozenset[str]) -> np.ndarray:
         longest = max(map(len, marks), default=0)
-        return np.array([*(len(label) <= longest and label.casefold() in marks for label in self.labels), True])
+        found = np.array([*(len(label) <= longest and label.casefold() in marks for label in self.labels), True])
+        if numbers := cells.mark_numbers(marks):
+            found[:-1] |= np.isin([*map(self.parse, self.labels)], numbers)
+        return found
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something derived from the texts alone, computed on first use."""

@@ -8,10 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from nbgui.data import cells, limits
+from nbgui.data.coding import coded
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
+from nbgui.data.units import without_unit
 from nbgui.errors import NbguiError
 from nbgui.wording import quoted
 
@@ -30,7 +32,7 @@ def with_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str
 
 def with_texts(column: Column, texts: Mapping[int, str]) -> Column:
     reads_numbers = holds_numbers(column) or bool(column.missing.all())
-    typed = {row: _as_stored(cells.clean(text), reads_numbers) for row, text in texts.items()}
+    typed = {row: _as_stored(cells.clean(text), reads_numbers, column.info.unit) for row, text in texts.items()}
     if column.spellings is None and all(not text or math.isfinite(cells.plain_number(text)) for text in typed.values()):
         numbers = column.values.copy()
         numbers[list(typed)] = [*map(cells.plain_number, typed.values())]
@@ -44,11 +46,24 @@ def with_texts(column: Column, texts: Mapping[int, str]) -> Column:
     return replace(column, values=codes, spellings=spellings)
 
 
-def _as_stored(text: str, reads_numbers: bool) -> str:
+def _as_stored(text: str, reads_numbers: bool, unit: str) -> str:
     """Among numbers, ``2,5`` is kept as ``2.5``, as if it had been read from a file."""
-    number = cells.typed_number(text)
-    regional = reads_numbers and math.isfinite(number) and math.isnan(cells.plain_number(text))
+    number = cells.typed_number(without_unit(text, unit))
+    regional = reads_numbers and math.isfinite(number) and math.isnan(cells.cell_number(text))
     return cells.number_text(number) if regional else text
+
+
+def merged(column: Column, spellings_to: Mapping[str, str]) -> Column:
+    codes, spellings = column.coded
+    labels = (spellings_to.get(label, label) for label in spellings.labels)
+    made = coded(column.name, codes, labels, spellings.missing_marks)
+    return replace(column, values=made.values, spellings=made.spellings)
+
+
+def with_gap_mark(column: Column, mark: str) -> Column:
+    """The number ``mark`` is no value from now on, in the column or in a query."""
+    rows = np.flatnonzero(column.numbers == cells.plain_number(mark))
+    return blanked(column, rows).with_info(missing=(*column.info.missing, mark))
 
 
 def blanked(column: Column, rows: np.ndarray) -> Column:

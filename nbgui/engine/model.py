@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import NameIndex, Table
+from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.posterior import Posterior
@@ -30,6 +31,7 @@ class Model:
     ignored: tuple[str, ...]
     notes: tuple[str, ...]
     cap: float | None = None  # in a tuned model, how far a term may fall below the best class's
+    formats: tuple[InputFormat, ...] = ()
 
     @cached_property
     def log_priors(self) -> np.ndarray:
@@ -59,8 +61,22 @@ class Model:
         """What a query gives for each column, as the first term that reads it asks."""
         found: dict[str, Field] = {}
         for field in (field for likelihood in self.likelihoods for field in likelihood.form()):
+            if field.span and (written := self.format_of(field.column)).unit:
+                field = replace(field, hint=written.show_span(field.span))
             found.setdefault(field.column, field)
         return found
+
+    @cached_property
+    def _formats(self) -> dict[str, InputFormat]:
+        return {each.column: each for each in self.formats}
+
+    def format_of(self, column: str) -> InputFormat:
+        return self._formats.get(column) or InputFormat(column)
+
+    def conformed(self, aligned: Table) -> tuple[Table, list[str]]:
+        """Queries read as the training table was written, and notes on that."""
+        found = [self.format_of(column.name).conformed(column, self.fields[column.name]) for column in aligned.columns]
+        return Table(tuple(column for column, _ in found)), [note for _, notes in found for note in notes]
 
     @cached_property
     def form(self) -> tuple[Field, ...]:

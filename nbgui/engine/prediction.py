@@ -6,12 +6,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from nbgui.data.table import Table
+from nbgui.engine.inputs import far_outside
 from nbgui.engine.likelihoods.common.base import Status, TermScores
 from nbgui.engine.model import Model, columns_of
 from nbgui.engine.posterior import Posterior
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
-from nbgui.wording import counted, listed, names
+from nbgui.wording import Doubt, counted, listed, names
 
 _CELLS_A_CHUNK = 60_000  # rows × classes; small enough to stay in the processor's cache
 _FEWEST_ROWS_A_CHUNK = 6_000  # numpy is twice as slow along shorter runs
@@ -24,6 +25,7 @@ class Predictions:
     posterior: Posterior
     skipped: dict[str, np.ndarray]  # each row's status, for the columns that skipped any
     absent: tuple[str, ...]
+    readings: tuple[str, ...] = ()  # notes on columns that could be read in two ways
 
     def __len__(self) -> int:
         return len(self.posterior.log_joint)
@@ -40,9 +42,30 @@ class Predictions:
         return found
 
     @cached_property
+    def scale_doubts(self) -> dict[str, Doubt]:
+        """For the columns that are unlike their training values as a whole."""
+        spans = ((name, field.span) for name, field in self.model.fields.items() if field.span)
+        found = {name: self.model.format_of(name).scale_doubt(self.aligned[name], span) for name, span in spans}
+        return {name: doubt for name, doubt in found.items() if doubt}
+
+    @cached_property
+    def outside(self) -> dict[str, np.ndarray]:
+        """Whether each row's number lies far from all training values, for the other columns that have any."""
+        spans = ((n, field.span) for n, field in self.model.fields.items() if field.span and n not in self.scale_doubts)
+        found = ((name, far_outside(self.aligned[name].numbers, span)) for name, span in spans)
+        return {name: rows for name, rows in found if rows.any()}
+
+    @cached_property
+    def any_outside(self) -> np.ndarray:
+        return np.any([np.zeros(len(self), dtype=bool), *self.outside.values()], axis=0)
+
+    def doubts(self) -> list[str]:
+        return [*self.readings, *self.scale_doubts.values()]
+
+    @cached_property
     def flagged(self) -> np.ndarray:
         """Whether each row has a note."""
-        found = self.posterior.undecided | self.posterior.tied
+        found = self.posterior.undecided | self.posterior.tied | self.any_outside
         for statuses in self.skipped.values():
             found |= statuses != Status.USED
         return found
@@ -65,6 +88,8 @@ class Predictions:
             if statuses[row]:
                 skipped.setdefault(statuses[row], []).append(name)
         notes = [f"{Status(status).name.lower()}: {listed(columns, 10)}" for status, columns in sorted(skipped.items())]
+        if outside := [name for name, rows in self.outside.items() if rows[row]]:
+            notes.append(f"far outside the training values: {listed(outside, 10)}")
         if self.posterior.undecided[row]:
             notes.insert(0, f"undecided: every class is ruled out by {listed(self._vetoes[row], 10)}")
         if self.posterior.tied[row]:
@@ -74,10 +99,12 @@ class Predictions:
 
     def notes(self) -> list[str]:
         """A summary for the whole table."""
-        notes = [f"The table lacks {names(self.absent, 20)}, so every row is scored without."] if self.absent else []
+        lacking = Doubt(f"The table lacks {names(self.absent, 20)}, so every row is scored without.")
+        notes = [*([lacking] if self.absent else []), *self.doubts()]
         for rows, what in (
             (self.rows_with(Status.UNSEEN), "a value that training never saw; the other columns decide"),
             (self.rows_with(Status.INVALID), "a value that its column cannot take; the other columns decide"),
+            (self.any_outside, "a number far outside the training values, where the model only guesses"),
             (self.posterior.tied, "a tie; the higher prior, then the first class, was taken"),
             (
                 self.posterior.undecided,
@@ -97,7 +124,7 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
             f"The table has none of the model's columns. It needs some of {names(model.columns, 10)}, "
             f"but has {names(table.names, 10)}. Check its header row."
         )
-    rows = len(table)
+    (aligned, readings), rows = model.conformed(aligned), len(table)
     log_joint = model.start_sum(rows)
     skipped: dict[str, np.ndarray] = {}
     step = max(_CELLS_A_CHUNK // len(model.classes), _FEWEST_ROWS_A_CHUNK)
@@ -115,4 +142,4 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
         chunk = slice(start, start + step)
         part = aligned.take(chunk)
         model.add_terms(log_joint[chunk], part, visit=partial(note_skipped, chunk, part))
-    return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent))
+    return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent), tuple(readings))

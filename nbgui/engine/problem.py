@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
+from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.settings import Settings
 from nbgui.engine.text.vectors import WordVectors
@@ -56,6 +57,10 @@ class Problem:
             for column in term.columns:
                 used.setdefault(column.name, term.spec)
         return used
+
+    @cached_property
+    def formats(self) -> tuple[InputFormat, ...]:
+        return tuple(InputFormat.of(self.table[name], spec.reads == "numbers") for name, spec in self.used.items())
 
     def columns_read_as(self, reads: str) -> list[Column]:
         return [self.table[name] for name, spec in self.used.items() if spec.reads == reads]

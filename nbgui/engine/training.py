@@ -48,6 +48,7 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
         weights=np.ones(len(likelihoods)),
         ignored=tuple(name for name in problem.table.names if name not in problem.used),
         notes=(*problem.notes, *notes),
+        formats=problem.formats,
     )
 
 

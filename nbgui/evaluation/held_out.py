@@ -98,7 +98,9 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
         winners[own], commonest[own] = predictions.posterior.winners, model.class_counts.argmax()
         unlearned[own] = np.pad(model.class_counts, (0, len(classes) - len(model.classes)))[truth[own]] == 0
         if plan.test is not None:
-            notes += [note.replace("The table lacks", "The test file lacks") for note in predictions.notes()]
+            notes += [
+                type(note)(note.replace("The table lacks", "The test file lacks")) for note in predictions.notes()
+            ]
     if unlearned.any():
         which = names([classes[label] for label in np.unique(truth[unlearned])], 4)
         subject = counted(int(unlearned.sum()), "row counts", "rows count")

@@ -25,6 +25,7 @@ class ValidationPlan:
     seed: int = 0
     test: Table | None = None
     test_name: str = ""
+    test_notes: tuple[str, ...] = ()  # on how that file was read
 
     def __post_init__(self) -> None:
         if not 2 <= self.folds <= _MOST_FOLDS:
@@ -50,7 +51,7 @@ class ValidationPlan:
         """The fold that tests each row, and notes. A fold's model learns from all the other rows."""
         labels = problem.training.labels
         if self.method == "test":
-            return np.full(len(labels), NEVER_TESTED), []
+            return np.full(len(labels), NEVER_TESTED), list(self.test_notes)
         if self.method == "holdout":
             return self._hold_out(labels)
         if self.method == "folds":

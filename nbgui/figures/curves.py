@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from nbgui.data.cells import time_text
 from nbgui.engine.explain.density_curves import CurveView
 from nbgui.figures.sheet import Sheet
 from nbgui.wording import counted, rounded, shortened
@@ -60,6 +61,8 @@ def draw_curves(
     height = "Probability" if view.discrete else "Density" if view.edges is None else "Probability ÷ bin width"
     margin = 0.6 if view.discrete else 0
     axes.set(xlabel=caption, ylabel=height, xlim=(view.x[0] - margin, view.x[-1] + margin))
+    if view.is_time:
+        axes.xaxis.set_major_formatter(lambda hours, _: time_text(hours))
     axes.set_ylim(0, 1.12 * _ceiling(view, labels))
     axes.grid(axis="y")
     return handles
@@ -86,8 +89,9 @@ def _draw_boundaries(sheet: Sheet, axes: Axes, view: CurveView) -> Artist:
         axes.axvline(boundary, **style)  # type: ignore[arg-type]
         if (boundary - labelled) / (view.x[-1] - view.x[0]) * sheet.width > 42:
             labelled = boundary
-            index = {"xycoords": axes.get_xaxis_transform(), "textcoords": "offset points", "ha": "center"}
-            axes.annotate(rounded(boundary), (boundary, 1), (0, 2), fontsize=8, color=sheet.palette.muted, **index)  # type: ignore[arg-type]
+            anchor = {"xycoords": axes.get_xaxis_transform(), "textcoords": "offset points", "ha": "center"}
+            text = time_text(boundary) if view.is_time else rounded(boundary)
+            axes.annotate(text, (boundary, 1), (0, 2), fontsize=8, color=sheet.palette.muted, **anchor)  # type: ignore[arg-type]
     return Line2D([], [], **style)  # type: ignore[arg-type]
 
 

@@ -7,6 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from nbgui.data.cells import time_text
 from nbgui.engine.diagnostics.dependence import Dependence
 from nbgui.engine.explain.decision_map import DecisionMap
 from nbgui.figures.sheet import Sheet
@@ -39,6 +40,9 @@ def decision_figure(sheet: Sheet, view: DecisionMap, query: tuple[float, float] 
     sheet.legend(figure, [ring, *handles], ["The query", *(view.classes[label] for label in shown)])
     axes.set(xlim=extent[:2], ylim=extent[2:])
     axes.set(xlabel=shortened(view.across.column, 60), ylabel=shortened(view.up.column, 50))
+    for axis, sweep in ((axes.xaxis, view.across), (axes.yaxis, view.up)):
+        if sweep.is_time:
+            axis.set_major_formatter(lambda hours, _: time_text(hours))
     return figure
 
 

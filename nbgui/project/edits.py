@@ -20,6 +20,8 @@ MEND_TITLES = {
     "blank": "Make them blank",
     "remove rows": "Remove the rows",
     "bin": "Predict ranges",
+    "mark missing": "Mark it as missing",
+    "merge": "Merge them",
 }
 
 
@@ -53,6 +55,14 @@ def rekeyed(items: Mapping[str, T], old: str, new: str) -> dict[str, T]:
 def mended(state: ProjectState, flaw: DataFlaw) -> ProjectState:
     table = state.table
     assert table is not None
+    if (suspect := flaw.suspect) is not None:
+        column = table[flaw.columns[0]]
+        column = (
+            editing.with_gap_mark(column, suspect.gap_mark)
+            if suspect.gap_mark
+            else editing.merged(column, suspect.merges)
+        )
+        return with_table(state, editing.replacing_columns(table, {column.name: column}))
     if flaw.rows is None:
         ignoring = state.settings.with_columns(dict.fromkeys(flaw.columns, KINDS["ignore"]))
         state = replace(state, settings=ignoring)

@@ -54,8 +54,3 @@ def read_again(state: ProjectState, options: ImportOptions, progress: Progress =
     assert state.source.path is not None
     reading = read_file(Path(state.source.path), options, progress)
     return with_table(state, reading.table, Source.of(state.source.name, state.source.path, options, reading))
-
-
-def query_options(state: ProjectState, options: ImportOptions) -> ImportOptions:
-    """How to read a file of queries: if -999 was a gap in training, it is no measurement now."""
-    return replace(options, missing=state.source.options.missing) if options.missing is None else options

@@ -21,10 +21,11 @@ class Source:
     summary: str = ""
     notes: tuple[str, ...] = ()
     credit: str = ""  # an example's origin and licence
+    encoding: str | None = None  # that the file was read in, guessed or not
 
     @classmethod
     def of(cls, name: str, path: str | None, options: ImportOptions, reading: Reading) -> "Source":
-        return cls(name, path, options, reading.summary, reading.notes)
+        return cls(name, path, options, reading.summary, reading.notes, encoding=reading.used.encoding)
 
 
 @dataclass(frozen=True)

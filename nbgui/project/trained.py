@@ -46,6 +46,8 @@ def train_state(
         return Trained(state, stored)
     started = time.perf_counter()
     problem = problem_of(state, tuple(stored.word_vectors().values()) if stored else kept_vectors)
+    if stored is not None and stored.classes != problem.classes:
+        stored = None  # an earlier release merged spellings wrongly, so its classes do not fit the rows
     model = stored or fit(problem, progress.part(0, 0.85))
     seconds = None if stored else time.perf_counter() - started
     return Trained(state, model, problem, separation(model, problem, progress.part(0.85, 1)), seconds)

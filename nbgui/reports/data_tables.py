@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from nbgui.data.cells import equivalent
+from nbgui.data.cells import is_code, plain_number
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import Profile, profile
 from nbgui.data.table import Table
@@ -30,8 +30,8 @@ def data_cell(column: Column, row: int) -> Cell:
     if column.spellings.missing[value]:
         return Cell(column.text(row), tone="muted", tip="Missing")
     text = column.text(row)
-    number = equivalent(text)
-    return Cell(text, number if isinstance(number, float) else None)
+    number = plain_number(text)
+    return Cell(text, number if math.isfinite(number) and not is_code(text) else None)
 
 
 def column_sort_keys(column: Column) -> np.ndarray:

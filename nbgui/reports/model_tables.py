@@ -109,6 +109,8 @@ def description_grid(model: Model, description: Description, notation: Notation)
 def description_notes(model: Model, likelihood: Likelihood) -> list[str]:
     description = likelihood.describe()
     notes = [*filter(None, [likelihood.remark]), *map(model.caveat_text, description.caveats)]
+    if description.curves is not None and model.format_of(likelihood.column).is_time:
+        notes.append("Times count as hours, so 11:45 is 11.75.")
     if model.tuned:
         weight = model.weight_of(likelihood)
         notes.insert(0, f"Weight {weight:g}: tuning multiplies this column's log likelihood by that in every score.")

@@ -156,7 +156,9 @@ def _notes(predictions: Predictions, rows: slice, field: Callable[[str], str]) -
     flagged = np.flatnonzero(predictions.flagged[rows])
     indices = flagged + rows.start
     unusual = posterior.undecided[indices] | posterior.tied[indices]
-    patterns = np.column_stack([unusual, *(statuses[indices] for statuses in predictions.skipped.values())])
+    patterns = np.column_stack(
+        [unusual, *(statuses[indices] for statuses in (*predictions.skipped.values(), *predictions.outside.values()))]
+    )
     notes = [""] * len(predictions.flagged[rows])
     worded: dict[object, str] = {}
     for row, pattern in zip(flagged.tolist(), patterns, strict=True):

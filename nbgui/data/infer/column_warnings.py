@@ -8,9 +8,10 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import guess_kind, holds_numbers
+from nbgui.data.infer.suspects import suspects, visible_part
 from nbgui.data.io.raw_grid import on_lines
 from nbgui.data.table import Table
-from nbgui.wording import counted, listed, names, quoted
+from nbgui.wording import Doubt, counted, listed, names, quoted
 
 _MOST_NOTES = 12
 _MOST_SPELLINGS = 20_000
@@ -22,12 +23,13 @@ def column_warnings(table: Table, lines: np.ndarray) -> list[str]:
 
 def capped(notes: list[str]) -> list[str]:
     """A table of thousands of columns must not bury the reader in notes."""
-    more = len(notes) - _MOST_NOTES
+    more, notes = len(notes) - _MOST_NOTES, sorted(notes, key=lambda note: not isinstance(note, Doubt))
     return notes if more <= 1 else [*notes[:_MOST_NOTES], f"There are {more:,} more notes like these on other columns."]
 
 
 def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[str]:
     name = quoted(column.name)
+    yield from (suspect.text for suspect in suspects(column))
     if holds_numbers(column):
         rows = np.flatnonzero(column.strays)
         if len(rows):
@@ -40,9 +42,10 @@ def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[str]:
     if guess_kind(column) in ("ignore", "text"):
         return
     labels = [label for label, gap in zip(column.spellings.labels, column.spellings.missing, strict=False) if not gap]
-    if merged := _groups(labels, str.casefold):
+    keys = dict(zip(column.spellings.labels, column.spellings.equivalents, strict=True))
+    if not column.info.keeps_case and (merged := _groups(labels, lambda label: _word(keys[label]))):
         yield f"In column {name}, spellings that differ only in letter case are one value: {merged}."
-    one_of_each = {label.casefold(): label for label in labels if np.isnan(cells.plain_number(label))}
+    one_of_each = {visible_part(label): label for label in labels if np.isnan(cells.plain_number(label))}
     if alike := _groups(one_of_each.values(), _outline):
         yield f"In column {name}, these look alike but stay different values: {alike}."
 
@@ -53,6 +56,10 @@ def _groups(labels: Iterable[str], key: Callable[[str], str]) -> str:
         groups.setdefault(key(label), []).append(label)
     alike = [" / ".join(map(quoted, sorted(group)[:4])) for shape, group in groups.items() if shape and len(group) > 1]
     return listed(sorted(alike), 4)
+
+
+def _word(key: str | float) -> str:
+    return key if isinstance(key, str) else ""
 
 
 def _outline(label: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.kinds import holds_numbers
@@ -12,7 +14,7 @@ def given_marks(missing: Sequence[str] | None) -> frozenset[str]:
     """The marks that hold whatever the columns contain."""
     if missing is None:
         return cells.ALWAYS_MISSING
-    return frozenset({"", *(cells.clean(mark).casefold() for mark in missing)})
+    return frozenset({"", "#null!", *(cells.clean(mark).casefold() for mark in missing)})
 
 
 def marks_among_numbers(columns: Iterable[Column]) -> frozenset[str]:
@@ -28,6 +30,13 @@ def marks_among_numbers(columns: Iterable[Column]) -> frozenset[str]:
 
 
 def with_marks(column: Column, marks: frozenset[str]) -> Column:
-    if column.spellings is None or column.spellings.missing_marks == marks:
+    if column.spellings is None:
+        numbers = cells.mark_numbers(marks)
+        return (
+            replace(column, values=np.where(np.isin(column.values, numbers), np.nan, column.values))
+            if numbers
+            else column
+        )
+    if column.spellings.missing_marks == marks:
         return column
-    return replace(column, spellings=Spellings(column.spellings.labels, marks))
+    return replace(column, spellings=Spellings(column.spellings.labels, marks, column.spellings.parse))

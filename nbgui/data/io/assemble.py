@@ -9,6 +9,7 @@ from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.infer.column_warnings import capped, column_warnings
 from nbgui.data.infer.missing import given_marks, marks_among_numbers, with_marks
+from nbgui.data.io.amounts import as_amounts
 from nbgui.data.io.header import Layout
 from nbgui.data.io.number_formats import plain_numbers
 from nbgui.data.io.options import ImportOptions
@@ -17,7 +18,7 @@ from nbgui.data.io.unit_and_total_rows import without_unit_and_total_rows
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
-from nbgui.wording import counted, listed, names, quoted
+from nbgui.wording import Doubt, counted, listed, names, quoted
 
 _ROW_NAMES = "Row name"
 
@@ -31,6 +32,11 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> tuple[Tab
         )
     columns, name_notes = _named(grid.columns, layout)
     marks = given_marks(options.missing)
+    amounts = [as_amounts(with_marks(column, marks)) for column in columns]
+    columns, name_notes = (
+        [column for column, _ in amounts],
+        [*name_notes, *capped([n for _, notes in amounts for n in notes])],
+    )
     columns, decimal, number_notes = plain_numbers(
         columns, grid.lines, marks, options.decimal, grid.decimal, options.separator or ""
     )
@@ -40,7 +46,8 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> tuple[Tab
         found = marks_among_numbers(columns) | (grid.gaps & cells.MISSING_AMONG_NUMBERS)
         marks |= found
         notes += _gap_notes(columns, found)
-    table = Table(tuple(with_marks(column, marks) for column in columns))
+    columns = [with_marks(column, marks) for column in columns]
+    table = Table(tuple(column.with_info(missing=options.missing) if options.missing else column for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
     return table, replace(options, decimal=decimal, missing=missing), notes + capped(column_warnings(table, lines))
 
@@ -86,6 +93,8 @@ def _gap_notes(columns: Sequence[Column], found: frozenset[str]) -> list[str]:
     if not affected:
         return []
     return [
-        f"Number columns mark gaps with {names(sorted(spellings))}, so that is read as missing in {names(affected)} "
-        "too. If it is a value there, set the missing marks in the import settings."
+        Doubt(
+            f"Number columns mark gaps with {names(sorted(spellings))}, so that is read as missing in "
+            f"{names(affected)} too. If it is a value there, set the missing marks in the import settings."
+        )
     ]

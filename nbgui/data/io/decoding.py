@@ -11,7 +11,7 @@ from pathlib import Path
 from nbgui.data import limits
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
-from nbgui.wording import names, quoted
+from nbgui.wording import Doubt, names, quoted
 
 BLOCK = 2 * 1024**2  # no single call works on much more, so the window stays responsive
 
@@ -90,8 +90,10 @@ def code_page_notes(blocks: list[str], encoding: str) -> list[str]:
     if not words:
         return []
     return [
-        f"The encoding is guessed to be {encoding_name(encoding)}, which gives {names(list(words)[:3])}. "
-        "If that looks wrong, choose another in the import settings."
+        Doubt(
+            f"The encoding is guessed to be {encoding_name(encoding)}, which gives {names(list(words)[:3])}. "
+            "If that looks wrong, choose another in the import settings."
+        )
     ]
 
 

@@ -1,6 +1,8 @@
 """pandas DataFrames to tables, and back."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,31 +10,53 @@ from pandas.api import types
 
 from nbgui.data import cells
 from nbgui.data.coding import coded
-from nbgui.data.column import Column
+from nbgui.data.column import TIME_UNIT, Column, ColumnInfo
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.infer.missing import marks_among_numbers, with_marks
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 
+_ATTRIBUTE = "nbgui"
+_FEW_VALUES = 20
 _LARGEST_EXACT = 2**53
 
 
 def table_from_frame(frame: pd.DataFrame) -> Table:
     """The index is left out. Float and categorical columns share the frame's memory."""
     names = distinct_names([column_name(label) for label in frame.columns])
-    columns = [_column(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)]
+    said, frame = (
+        frame.attrs.get(_ATTRIBUTE, {}),
+        pd.DataFrame(frame, copy=False),
+    )  # pandas would copy attrs for each column
+    columns = [_informed(_column(name, series), said) for name, (_, series) in zip(names, frame.items(), strict=True)]
     marks = cells.ALWAYS_MISSING | marks_among_numbers(columns)
-    return Table(tuple(with_marks(column, marks) for column in columns))
+    return Table(tuple(_marked(column, marks) for column in columns))
 
 
 def column_from_series(name: str, series: pd.Series) -> Column:
-    column = _column(name, series)
-    return with_marks(column, cells.ALWAYS_MISSING | marks_among_numbers([column]))
+    column = _informed(_column(name, series), series.attrs.get(_ATTRIBUTE, {}))
+    return _marked(column, cells.ALWAYS_MISSING | marks_among_numbers([column]))
 
 
 def frame_from_table(table: Table) -> pd.DataFrame:
     """Numbers as floats or integers, and the rest as text. Codes and numbers with strays stay text, to lose nothing."""
-    return pd.DataFrame({column.name: _series(column) for column in table.columns})
+    frame = pd.DataFrame({column.name: _series(column) for column in table.columns})
+    # Without the decimal mark: a frame's numbers are plain.
+    said = ((column.name, replace(column.info, decimal="")) for column in table.columns)
+    if kept := {name: asdict(info) for name, info in said if info != ColumnInfo()}:
+        frame.attrs[_ATTRIBUTE] = kept
+    return frame
+
+
+def _informed(column: Column, said: Mapping[str, Mapping[str, Any]]) -> Column:
+    """Parquet keeps attrs as JSON, which makes lists of tuples."""
+    items = said.get(column.name, {}).items()
+    return column.with_info(**{key: tuple(v) if isinstance(v, list) else v for key, v in items}) if items else column
+
+
+def _marked(column: Column, marks: frozenset[str]) -> Column:
+    """A declared value is no gap, even if it is a question mark."""
+    return with_marks(column, frozenset({""}) if column.info.keeps_case else marks)
 
 
 def _column(name: str, series: pd.Series) -> Column:
@@ -82,4 +106,13 @@ def _series(column: Column) -> pd.Series:
 
 
 def _only_numbers(column: Column) -> bool:
-    return holds_numbers(column) and bool((np.isfinite(column.numbers) | column.missing).all())
+    spellings = column.coded[1]
+    if len(spellings.labels) <= min(_FEW_VALUES, len(column) // 2):
+        numbers = dict(zip(spellings.equivalents, spellings.numbers.tolist(), strict=False))
+        if len(set(numbers.values())) < len(numbers):
+            return False  # 1.1 and 1.10
+    return (
+        column.info.unit != TIME_UNIT
+        and holds_numbers(column)
+        and bool((np.isfinite(column.numbers) | column.missing).all())
+    )

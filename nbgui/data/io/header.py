@@ -14,7 +14,7 @@ from nbgui.wording import counted, listed, quoted
 
 _MOST_TITLE_ROWS = 30
 _NUMBER = re.compile(r"[-+−($€£¥₹\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[%$€£¥₹)\s]*")
-_GAPS = frozenset({"", "?", "#n/a", "na", "n/a", "nan", "null"})
+_GAPS = frozenset({"", "?", "#n/a", "na", "n/a", "nan", "null", "#null!", "."})
 
 
 class Record(NamedTuple):

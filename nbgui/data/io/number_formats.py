@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import mostly_numbers
 from nbgui.errors import NbguiError
-from nbgui.wording import listed, quoted
+from nbgui.wording import Doubt, listed, quoted
 
 _UNIT = r"(?:[A-Z]{1,2})?\$|[€£¥₹₽₩₺₪%]|EUR|USD|GBP|CHF|zł|Kč|kr\.?"
 _DRESSED = re.compile(
@@ -26,6 +26,10 @@ _NAME_OR_MARK = re.compile(r"\(\d+\)|\d-?")
 _GROUP_MARKS = "'’ \u00a0\u202f\u2009"
 _NARROW = str.maketrans("０１２３４５６７８９．，＋－％＄￥", "0123456789.,+-%$¥")
 _OTHER = {".": ",", ",": "."}
+
+
+class AmbiguousNumber(NbguiError):
+    pass
 
 
 def _digits_pattern(decimal: str) -> re.Pattern[str]:
@@ -81,6 +85,10 @@ class NumberColumn:
         return {"." if point else "," for point, comma, _ in self.meanings if (point is None) != (comma is None)}
 
     @cached_property
+    def signs(self) -> set[str]:
+        return {sign for point, comma, sign in self.meanings if point or comma}
+
+    @cached_property
     def ambiguous(self) -> int | None:
         """A spelling, such as 1,234, that is a different number under each mark."""
         unsure = (at for at, (point, comma, _) in enumerate(self.meanings) if point and comma and point != comma)
@@ -117,10 +125,16 @@ def plain_numbers(
     in_file = set(proved).union(*(number.proved for number in found.values()))
     result = list(columns)
     notes: list[str] = []
+    if mark := given or ("".join(in_file) if len(in_file) == 1 else proved):
+        result = [column.with_info(decimal=mark) if column.spellings is None else column for column in columns]
     for at, number in found.items():
         mark = given or _choose_mark(number, in_file, separator, lines)
-        result[at] = _rewritten(number, mark, either=given is None)
-        notes += _notes(number, result[at], mark, assumed=not given and not number.proved and len(in_file) != 1)
+        assumed = not given and not number.proved and len(in_file) != 1
+        rewritten = _rewritten(number, mark, either=given is None)
+        notes += _notes(number, rewritten, mark, assumed)
+        shown = "either" if assumed and number.ambiguous is not None else "" if assumed else mark
+        signs = number.signs - {""}
+        result[at] = rewritten.with_info(decimal=shown, unit=min(signs) if len(signs) == 1 else number.column.info.unit)
     return result, given or (None if len(in_file) > 1 else "".join(in_file) or "."), notes
 
 
@@ -136,7 +150,7 @@ def _choose_mark(number: NumberColumn, in_file: set[str], separator: str, lines:
         return "."
     point, comma, _ = number.meanings[number.ambiguous]
     line = lines[np.argmax(number.column.values == number.ambiguous)]
-    raise NbguiError(
+    raise AmbiguousNumber(
         f"{quoted(text)} on line {line}, in column {quoted(number.column.name)}, could mean {point} or {comma}. "
         "Set the decimal mark to point or comma in the import settings."
     )
@@ -150,7 +164,10 @@ def _rewritten(number: NumberColumn, mark: str, either: bool) -> Column:
         meaning[first] or (meaning[second] if either else None) or label
         for label, meaning in zip(labels, number.meanings, strict=True)
     ]
-    return column if plain == list(labels) else coded(column.name, column.values, plain)
+    if plain == list(labels):
+        return column
+    made = coded(column.name, column.values, plain)
+    return replace(column, values=made.values, spellings=made.spellings)
 
 
 def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) -> Iterable[str]:
@@ -158,7 +175,7 @@ def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) ->
     if rewritten is column:
         return
     name, labels = quoted(column.name), column.coded[1].labels
-    units = {unit for point, comma, unit in number.meanings if point or comma}
+    units = number.signs
     # A decimal comma alone is told once, in the summary.
     dressed = (
         at
@@ -166,13 +183,13 @@ def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) ->
         if (plain := meaning[mark == ","]) and plain != label.replace(mark, ".")
     )
     if (at := next(dressed, None)) is not None:
-        doubt = " If the comma is a decimal mark, set that in the import settings."
-        yield (
-            f"Column {name} is read as plain numbers: {quoted(labels[at])} is {number.meanings[at][mark == ',']}."
-            + (doubt if assumed and number.ambiguous is not None else "")
-        )
+        note = f"Column {name} is read as plain numbers: {quoted(labels[at])} is {number.meanings[at][mark == ',']}."
+        doubt = Doubt(f"{note} If the comma is a decimal mark, set that in the import settings.")
+        yield doubt if assumed and number.ambiguous is not None else note
     if len(units - {""}) > 1 or units == {"%", ""}:
         mixed = listed(sorted(unit or "no sign" for unit in units))
-        yield f"Column {name} mixes {mixed}. The signs are dropped and nothing is converted, so check its values."
+        yield Doubt(
+            f"Column {name} mixes {mixed}. The signs are dropped and nothing is converted, so check its values."
+        )
     if len(number.proved) > 1:
-        yield f"Column {name} has both decimal points and decimal commas."
+        yield Doubt(f"Column {name} has both decimal points and decimal commas.")

@@ -9,9 +9,12 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import profile
+from nbgui.data.infer.suspects import Suspect, suspects
+from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import count_by_class
 from nbgui.engine.problem import Problem
 from nbgui.engine.sampling import sample_rows
+from nbgui.engine.settings import Settings
 from nbgui.engine.training import stray_rows
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, names, quoted
@@ -27,9 +30,10 @@ _MANY_CLASSES = 20
 @dataclass(frozen=True, eq=False)
 class DataFlaw:
     text: str
-    mend: Literal["ignore", "blank", "remove rows", "bin"] | None
+    mend: Literal["ignore", "blank", "remove rows", "bin", "mark missing", "merge"] | None
     columns: tuple[str, ...] = ()
     rows: np.ndarray | None = None  # in the user's table
+    suspect: Suspect | None = None
 
 
 def continuous_target(target: Column) -> DataFlaw | None:
@@ -41,6 +45,21 @@ def continuous_target(target: Column) -> DataFlaw | None:
         return None
     text = f"The target {quoted(target.name)} holds {found.distinct:,} different numbers, and each counts as a class."
     return DataFlaw(f"{text} Naive Bayes predicts categories, such as ranges.", "bin", (target.name,))
+
+
+def suspect_values(table: Table, target: str | None, settings: Settings) -> list[DataFlaw]:
+    """Also in a column that the guess left out, since such values may be why."""
+    flaws = []
+    for column in table.columns:
+        if column.name == target or (spec := settings.columns.get(column.name)) is None or spec.reads != "nothing":
+            for found in suspects(column):
+                mend: Literal["mark missing", "merge"] = "mark missing" if found.gap_mark else "merge"
+                flaws.append(
+                    DataFlaw(
+                        found.text, mend if found.gap_mark or found.merges else None, (column.name,), suspect=found
+                    )
+                )
+    return flaws
 
 
 def data_flaws(problem: Problem, progress: Progress = SILENT) -> list[DataFlaw]:

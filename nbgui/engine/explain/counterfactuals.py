@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.data.cells import clean, number_text
+from nbgui.data.cells import clean, number_text, time_text
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import Explanation
@@ -22,7 +21,6 @@ from nbgui.engine.explain.feature_sweeps import (
     snapped,
     typed_cells,
 )
-from nbgui.engine.prediction import predict
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import quoted, rounded
 
@@ -81,7 +79,7 @@ class _Trial:
 def counterfactuals(
     explanation: Explanation, known: Sequence[FeatureSweep], progress: Progress = SILENT
 ) -> list[Counterfactual]:
-    """The smallest first. Each has been put through the whole model."""
+    """The smallest first."""
     model, sweeps, changes = explanation.model, by_column(known), list[FeatureChange]()
     counts = _largest_counts(explanation)
     for name, _ in progress.each(model.columns):
@@ -95,26 +93,15 @@ def counterfactuals(
     return _verified(explanation, sorted(changes, key=lambda change: change.size)[:MOST_COUNTERFACTUALS])
 
 
-def _changed(query: Table, changes: Sequence[FeatureChange]) -> Table:
-    """The query once for each change."""
-    given = query.row(0).items()
-    return Table(tuple(typed_cells(name, [c.new if c.column == name else old for c in changes]) for name, old in given))
-
-
 def _verified(explanation: Explanation, changes: Sequence[FeatureChange]) -> list[Counterfactual]:
-    if not changes:
-        return []
-    posterior = predict(explanation.model, _changed(explanation.query, changes)).posterior
-    found = zip(
-        changes,
-        posterior.winners.tolist(),
-        posterior.probabilities.max(axis=1).tolist(),
-        posterior.tied.tolist(),
-        strict=True,
-    )
-    return [
-        candidate for candidate in starmap(Counterfactual, found) if candidate.winner not in (-1, explanation.winner)
-    ]
+    """Through the very path that the changed query will take when it is applied."""
+    model, found = explanation.model, []
+    for change in changes:
+        cell = model.conformed(Table((Column.typed(change.column, change.new),)))[0].columns[0]
+        posterior = explanation.what_if(cell)
+        if (winner := int(posterior.winners[0])) not in (-1, explanation.winner):
+            found.append(Counterfactual(change, winner, float(posterior.probabilities.max()), bool(posterior.tied[0])))
+    return found
 
 
 def _categories(trial: _Trial, sweep: FeatureSweep) -> Iterator[FeatureChange]:
@@ -123,9 +110,10 @@ def _categories(trial: _Trial, sweep: FeatureSweep) -> Iterator[FeatureChange]:
         yield FeatureChange(sweep.column, trial.value, sweep.choices[at], sweep.choices[at], how, size)
 
 
-def _moved(name: str, old: str, start: float, end: float, span: float) -> FeatureChange:
-    how = f"{rounded(abs(end - start))} {'more' if end > start else 'less'}"
-    return FeatureChange(name, old, number_text(end), number_text(end), how, min(abs(end - start) / span, 1))
+def _moved(name: str, old: str, start: float, end: float, span: float, is_time: bool = False) -> FeatureChange:
+    new, brief = (time_text(end), time_text) if is_time else (number_text(end), rounded)
+    how = f"{brief(abs(end - start))} {'more' if end > start else 'less'}"
+    return FeatureChange(name, old, new, new, how, min(abs(end - start) / span, 1))
 
 
 def _numbers(trial: _Trial, sweep: FeatureSweep) -> Iterator[FeatureChange]:
@@ -143,13 +131,13 @@ def _numbers(trial: _Trial, sweep: FeatureSweep) -> Iterator[FeatureChange]:
             continue
         first = int(flipping[side].argmax())
         if now is None:
-            text = number_text(float(tried[side[first]]))
+            text = sweep.text(float(tried[side[first]]))
             if first or tried[side[0]] >= start or not flipping[tried >= start][:1].any():
                 yield FeatureChange(sweep.column, trial.value, text, text, "filled in", _FILLED_IN)
             continue
         near = float(tried[side[first - 1]]) if first else float(np.clip(now, low, high))
         end = _narrowed(trial, sweep, near, float(tried[side[first]]))
-        yield _moved(sweep.column, trial.value, now, end, high - low)
+        yield _moved(sweep.column, trial.value, now, end, high - low, sweep.is_time)
 
 
 def _narrowed(trial: _Trial, sweep: FeatureSweep, near: float, far: float) -> float:

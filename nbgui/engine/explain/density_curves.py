@@ -36,6 +36,7 @@ class CurveView:
     boundaries: tuple[float, ...]  # where this column alone, with the priors, changes the verdict
     leaders: tuple[int, ...]  # the class that wins before, between and after them
     edges: tuple[float, ...] | None = None  # of bins, whose probabilities are spread over their widths
+    is_time: bool = False
 
 
 def log_densities(likelihood: Likelihood, x: np.ndarray) -> np.ndarray:
@@ -99,7 +100,9 @@ def curve_view(
     densities = np.exp(np.minimum(log.T, 700))
     if curves.edges is not None and description.counts is not None:
         densities = _spread_over_bins(description.counts, curves, x, bars)
-    return CurveView(name, x, densities, curves.discrete, bars, boundaries, leaders, curves.edges)
+    return CurveView(
+        name, x, densities, curves.discrete, bars, boundaries, leaders, curves.edges, model.format_of(name).is_time
+    )
 
 
 def _spread_over_bins(table: CountTable, curves: Curves, x: np.ndarray, bars: Histogram | None) -> np.ndarray:

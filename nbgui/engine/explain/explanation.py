@@ -1,6 +1,6 @@
 """One query's score, term by term."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -9,11 +9,12 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
+from nbgui.engine.inputs import far_outside
 from nbgui.engine.likelihoods.common.base import Likelihood, Status, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Part, Working
 from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.posterior import Posterior
-from nbgui.wording import listed, names, quoted
+from nbgui.wording import Doubt, listed, names, quoted
 
 WHY_SKIPPED = {
     Status.MISSING: "no value",
@@ -76,6 +77,7 @@ class Explanation:
     posterior: Posterior  # of one row
     query: Table  # one row of the model's columns
     unused: tuple[str, ...] = ()  # given, but not read by the model
+    readings: tuple[str, ...] = ()  # notes on values that could be read in two ways
 
     @property
     def log_joint(self) -> np.ndarray:
@@ -165,6 +167,7 @@ class Explanation:
             f"{name} = {quoted(self.query[name].text(0))} is skipped for every class: {WHY_SKIPPED[status]}."
             for name, status in self.rejected.items()
         ]
+        notes += [*self.readings, *self._outside_notes()]
         if raised := [term.name for term in self.terms if term.weight and term.raised.any()]:
             notes.append(
                 f"Capped: in a tuned model no class's log likelihood falls more than {self.model.cap:g} below the "
@@ -173,6 +176,15 @@ class Explanation:
         if self.unused:
             notes.append(f"The model does not read {names(self.unused)}.")
         return notes
+
+    def _outside_notes(self) -> Iterator[Doubt]:
+        for name, field in self.model.fields.items():
+            if field.span and far_outside(self.query[name].numbers, field.span)[0] and self.uses(name):
+                yield Doubt(
+                    f"{name} = {quoted(self.query[name].text(0))} lies far outside the training values "
+                    f"({self.model.format_of(name).show_span(field.span)}), where the model only guesses. "
+                    "Check its unit."
+                )
 
     def caveats(self, labels: Collection[int] | None = None) -> list[str]:
         """Where a number that was used departs from the textbook formula, for some classes or all."""
@@ -205,7 +217,7 @@ def explain_row(model: Model, table: Table, row: int) -> Explanation:
 
 
 def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Explanation:
-    terms = []
+    (aligned, readings), terms = model.conformed(aligned), []
 
     def keep(index: int, scores: TermScores) -> None:
         likelihood, weight = model.likelihoods[index], float(model.weights[index])
@@ -214,7 +226,7 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
         terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], statuses, model.cap))
 
     posterior = model.posterior(aligned, keep) if model.likelihoods else model.normalised(model.start_sum(1))
-    return Explanation(model, tuple(terms), posterior, aligned, unused)
+    return Explanation(model, tuple(terms), posterior, aligned, unused, tuple(readings))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.data.cells import number_text
+from nbgui.data.cells import number_text, time_text
 from nbgui.data.column import Column
 from nbgui.engine.explain.density_curves import visible_span
 from nbgui.engine.explain.explanation import Explanation
@@ -33,6 +33,10 @@ class FeatureSweep:
     step: float = 1.0
     whole: bool = False
     middle: float = 0.0
+    is_time: bool = False
+
+    def text(self, number: float) -> str:
+        return time_text(number) if self.is_time else number_text(number)
 
     def numbers(self) -> np.ndarray:
         """Tidy numbers across the span."""
@@ -43,7 +47,7 @@ class FeatureSweep:
         assert self.curves is not None
         least = self.curves.span[0]
         found = float(snapped(np.array(value), self.step))
-        return number_text(least if found <= 0 <= least else found)
+        return self.text(least if found <= 0 <= least else found)
 
 
 def power_below(size: float) -> float:
@@ -79,7 +83,8 @@ def sweeps_of(model: Model, problem: Problem | None, progress: Progress = SILENT
                     joint.setdefault(field.column, sweep)
             elif len(likelihood.columns) == 1 and (curves := likelihood.describe().curves) is not None:
                 values = problem.table[field.column].take(rows).numbers if problem else np.zeros(0)
-                own.append(_number_sweep(index, field.column, curves, values[np.isfinite(values)]))
+                sweep = _number_sweep(index, field.column, curves, values[np.isfinite(values)])
+                own.append(replace(sweep, is_time=model.format_of(field.column).is_time))
     covered = {sweep.column for sweep in own}
     return [*own, *(sweep for name, sweep in joint.items() if name not in covered)]
 

@@ -126,7 +126,7 @@ def _line(explanation: Explanation, sweep: FeatureSweep, label: int, rival: int)
             numbers, labels = _one_in_each_bin(model, sweep, np.array(sweep.curves.edges))
         numbers = numbers[in_support(model, sweep, numbers)]
         cells = Column(sweep.column, numbers)
-        values = [*map(number_text, numbers.tolist())]
+        values = [*map(sweep.text, numbers.tolist())]
     added = explanation.rescore([sweep.term_index], [cells])
     with np.errstate(invalid="ignore"):
         return NomogramLine(

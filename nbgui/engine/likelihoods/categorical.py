@@ -1,5 +1,7 @@
 """Categories: count each value in each class."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -57,29 +59,43 @@ class Categorical(Spec):
         return FittedCategorical((column.name,), levels.labels, counts[:-1], training.alpha)
 
 
+def _amount(text: str) -> float | str:
+    number = cells.cell_number(text)
+    return number if math.isfinite(number) and not cells.is_code(text) else text
+
+
+def _unique(keys: Iterable[str | float]) -> dict[str | float, int]:
+    """Each key's level; -1 where several share it."""
+    found: dict[str | float, int] = {}
+    for level, key in enumerate(keys):
+        found[key] = -1 if key in found else level
+    return found
+
+
 class LevelIndex:
     """Finds a spelling's level: exactly, else by its only equivalent."""
 
     def __init__(self, levels: tuple[str, ...]) -> None:
         self._exact = {label: level for level, label in enumerate(levels)}
-        self._equivalent: dict[str | float, int] = {}
-        for level, key in enumerate(map(cells.equivalent, levels)):
-            self._equivalent[key] = -1 if key in self._equivalent else level
+        self._equivalent = _unique(map(cells.equivalent, levels))
+        self._turkish = _unique(map(cells.turkish_fold, levels))
+        self._numbers = _unique(map(_amount, levels))
         self._matched: WeakKeyDictionary[Spellings, np.ndarray] = WeakKeyDictionary()
 
     def find(self, text: str) -> int:
         """-1 where there is no such level."""
-        level = self._exact.get(text)
-        return self._equivalent.get(cells.equivalent(text), -1) if level is None else level
+        if (level := self._exact.get(text, self._equivalent.get(cells.equivalent(text)))) is None:
+            level = self._turkish.get(cells.turkish_fold(text), self._numbers.get(_amount(text), -1))
+        return level
 
     def match(self, spellings: Spellings) -> np.ndarray:
         """The level of each spelling, then of a blank."""
         if spellings not in self._matched:
             levels = np.array([*map(self.find, spellings.labels), -1])
-            if spellings.parse is not cells.plain_number:
+            if spellings.parse is not cells.cell_number:
                 for index in np.flatnonzero((levels < 0) & np.isfinite(spellings.numbers)).tolist():
                     if not cells.is_code(spellings.labels[index]):
-                        levels[index] = self._equivalent.get(float(spellings.numbers[index]), -1)
+                        levels[index] = self._numbers.get(float(spellings.numbers[index]), -1)
             self._matched[spellings] = levels
         return self._matched[spellings]
 

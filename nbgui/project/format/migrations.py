@@ -1,5 +1,6 @@
 """One step for each past version of the format. A step works on plain JSON data and knows none of today's classes."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -7,15 +8,24 @@ JsonObject = dict[str, Any]
 
 
 def _from_1(document: JsonObject) -> None:
-    """Version 1 kept no guesses, but its model shows which kind each column was trained with."""
+    """Version 1 kept no guesses and no dialect, but its model shows the kinds, and its summary the dialect."""
     settings, model = document["settings"], document["model"]
     settings.setdefault("tune", False)
     document.setdefault("signature", None)
+    source = document["source"]
+    comma, missing = "decimal comma" in source["summary"], source["options"]["missing"] or []
+    guessed = re.match(r"Windows-125[12]\b", source["summary"])
+    source |= {"doubts": [], "encoding": guessed[0] if guessed else source["options"]["encoding"]}
     for column in document["table"] or ():
         column["info"] = {"description": "", "unit": "", "order": [], "role": None, "keeps_case": False}
+        column["info"] |= {"decimal": "," if comma else "", "missing": missing}
     kinds = {}
     if model is not None:
         model.setdefault("cap", None)
+        # Without the rows, a third decimal cannot be ruled out.
+        written = {"unit": "", "missing": missing, "decimal_comma": comma, "thousandths": True, "typical": 0.0}
+        names = (name for likelihood in model["likelihoods"] for name in likelihood["columns"])
+        model["formats"] = [{"type": "input-format", "column": name} | written for name in names]
         kinds = dict.fromkeys(model["ignored"], "ignore")
         for likelihood, kind in zip(model["likelihoods"], model["kinds"], strict=True):
             likelihood.setdefault("chosen", "")

@@ -7,6 +7,7 @@ old key to it in ``renamed``. Any other change needs a new version in ``migratio
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.bernoulli import FittedThreshold
 from nbgui.engine.likelihoods.binned import FittedBinned
 from nbgui.engine.likelihoods.categorical import FittedCategorical
@@ -41,7 +42,10 @@ _NUMERIC = f"{_LIKELIHOOD} span counts"
 _BINNED = f"{_NUMERIC} edges bin_counts alpha title"
 
 SCHEMA = {
-    "model": stored(Model, "target classes class_counts priors prior_rule likelihoods kinds weights ignored notes cap"),
+    "model": stored(
+        Model, "target classes class_counts priors prior_rule likelihoods kinds weights ignored notes cap formats"
+    ),
+    "input-format": stored(InputFormat, "column unit missing decimal_comma thousandths typical"),
     "categorical": stored(FittedCategorical, f"{_LIKELIHOOD} levels counts alpha"),
     "counts": stored(FittedCounts, f"{_LIKELIHOOD} sums alpha empty"),
     "constant": stored(FittedConstant, _NUMERIC),

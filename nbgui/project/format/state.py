@@ -13,6 +13,7 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.settings import Settings
 from nbgui.project.state import ProjectState, Query, SavedQuery, Source
+from nbgui.wording import Doubt
 
 T = TypeVar("T")
 PutArray = Callable[[np.ndarray], str]
@@ -95,7 +96,9 @@ def _source_to_plain(source: Source) -> dict[str, Any]:
         "options": {key: getattr(source.options, key) for key in _IMPORT_OPTIONS},
         "summary": source.summary,
         "notes": list(source.notes),
+        "doubts": [index for index, note in enumerate(source.notes) if isinstance(note, Doubt)],
         "credit": source.credit,
+        "encoding": source.encoding,
     }
 
 
@@ -105,8 +108,9 @@ def _source(data: dict[str, Any]) -> Source:
         _optional_text(data["path"]),
         ImportOptions(**{key: data["options"][key] for key in _IMPORT_OPTIONS}),
         expect(str, data["summary"]),
-        texts(data["notes"]),
+        tuple(Doubt(note) if index in data["doubts"] else note for index, note in enumerate(texts(data["notes"]))),
         expect(str, data["credit"]),
+        ImportOptions(data["encoding"]).encoding,
     )
 
 
@@ -129,14 +133,23 @@ def _info_to_plain(info: ColumnInfo) -> dict[str, Any]:
         "order": list(info.order),
         "role": info.role,
         "keeps_case": info.keeps_case,
+        "decimal": info.decimal,
+        "missing": list(info.missing),
     }
 
 
 def _info(data: dict[str, Any]) -> ColumnInfo:
-    if data["role"] not in (None, "target", "ignore"):
-        raise ValueError("a column has an unknown role")
+    if data["role"] not in (None, "target", "ignore") or data["decimal"] not in ("", ".", ",", "either"):
+        raise ValueError("a column has an unknown role or decimal mark")
     words = expect(str, data["description"]), expect(str, data["unit"])
-    return ColumnInfo(*words, texts(data["order"]), data["role"], expect(bool, data["keeps_case"]))
+    return ColumnInfo(
+        *words,
+        texts(data["order"]),
+        data["role"],
+        expect(bool, data["keeps_case"]),
+        data["decimal"],
+        texts(data["missing"]),
+    )
 
 
 def _table(data: list[dict[str, Any]], get_array: GetArray) -> Table:

@@ -16,7 +16,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, NumberBox, button, card, column, label, line_edit, row
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.notices import Message, Notices
+from nbgui.ui.widgets.notices import Message, Notices, messages_for
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted
 
@@ -128,7 +128,7 @@ class ImportDialog(QDialog):
         self.summary.setText(
             f"{counted(len(table), 'row')} × {counted(len(table.columns), 'column')} · {reading.summary}"
         )
-        self.notices.say([*map(Message, reading.notes)])
+        self.notices.say(messages_for(reading.notes))
         self.preview.show_grid(rows_grid(table))
         self.missing.setPlaceholderText(", ".join(reading.used.missing or ()))
         self.accept_button.setEnabled(True)

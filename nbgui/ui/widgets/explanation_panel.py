@@ -22,7 +22,7 @@ from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.rows_panel import RowsPanel
 from nbgui.ui.widgets.shaded_text import ShadedText
 from nbgui.ui.widgets.verdict import Verdict
-from nbgui.wording import shortened
+from nbgui.wording import Doubt, shortened
 
 _SIDE_BY_SIDE = 3  # classes; any other can be chosen as the rival
 
@@ -165,7 +165,9 @@ class ExplanationPanel(QWidget):
 
 
 def explanation_messages(session: Session, trained: Trained, explanation: Explanation) -> list[Message]:
-    messages = [Message(note, explanation.winner is None) for note in explanation.verdict_notes()]
+    messages = [
+        Message(note, explanation.winner is None or isinstance(note, Doubt)) for note in explanation.verdict_notes()
+    ]
     if explanation.vetoes:
         mendable = trained.problem is not None and not trained.state.settings.alpha
         smooth = Mend("Add 1 to every count", partial(session.change_settings, "change of smoothing", alpha=1.0))

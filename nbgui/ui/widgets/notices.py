@@ -1,6 +1,6 @@
 """Messages in place, each with its mend; and what a page shows when it has nothing else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from nbgui.ui.widgets.basics import STRETCH, button, clear, column, icon_label, label, row, scrolling
 from nbgui.ui.widgets.restyle import sized
-from nbgui.wording import counted
+from nbgui.wording import Doubt, counted
 
 
 class Mend(NamedTuple):
@@ -20,6 +20,11 @@ class Message(NamedTuple):
     text: str
     warning: bool = False
     mends: tuple[Mend, ...] = ()
+
+
+def messages_for(notes: Iterable[str], *mends: Mend) -> list[Message]:
+    """Each doubt is a warning, with these mends."""
+    return [Message(note, True, mends) if isinstance(note, Doubt) else Message(note) for note in notes]
 
 
 class Notice(QFrame):
@@ -38,9 +43,9 @@ class Notice(QFrame):
 
 
 class Notices(QWidget):
-    """The first few messages, and the rest on request."""
+    """Every warning and the first few other messages; the rest on request."""
 
-    _MOST = 200
+    _MOST, _MOST_UNSCROLLED = 200, 4
 
     def __init__(self, at_first: int = 2) -> None:
         super().__init__()
@@ -63,19 +68,21 @@ class Notices(QWidget):
 
     def _fill(self) -> None:
         clear(self._box)
-        more = len(self.messages) - self._at_first
-        if self._expanded and more > 0:
-            area = scrolling(column(*map(Notice, self.messages[: self._MOST]), STRETCH, spacing=4))
-            sized(area.setFixedHeight, min(42 * len(self.messages), 190))
+        ordered = sorted(self.messages, key=lambda message: not message.warning)
+        unfolded = max(self._at_first, sum(message.warning for message in ordered))
+        more = len(ordered) - unfolded
+        shown = ordered[: self._MOST if self._expanded else min(unfolded, self._MOST)]
+        if more > 0 and not self._expanded:
+            shown[-1] = shown[-1]._replace(mends=(*shown[-1].mends, Mend(f"+{counted(more, 'note')}", self._toggle)))
+        if len(shown) > self._MOST_UNSCROLLED or (more > 0 and self._expanded):
+            area = scrolling(column(*map(Notice, shown), STRETCH, spacing=4))
+            sized(area.setFixedHeight, min(42 * len(shown), 190 if self._expanded else 160))
             self._box.addWidget(area)
-            self._box.addLayout(row(button("Show fewer", self._toggle, role="link"), STRETCH))
         else:
-            shown = list(self.messages[: self._at_first])
-            if more > 0:
-                opener = Mend(f"+{counted(more, 'note')}", self._toggle)
-                shown[-1] = shown[-1]._replace(mends=(*shown[-1].mends, opener))
             for message in shown:
                 self._box.addWidget(Notice(message))
+        if more > 0 and self._expanded:
+            self._box.addLayout(row(button("Show fewer", self._toggle, role="link"), STRETCH))
         self.setVisible(bool(self.messages))
 
 

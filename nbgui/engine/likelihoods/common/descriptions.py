@@ -142,6 +142,7 @@ class Field:
     takes: Literal["choice", "number", "text"]
     choices: Sequence[str] = ()
     hint: str = ""
+    span: tuple[float, float] | None = None  # of the training numbers
     is_count: bool = False  # of things, so the whole numbers around a value are worth trying
 
 

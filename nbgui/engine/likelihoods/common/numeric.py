@@ -153,7 +153,7 @@ class NumericLikelihood(Likelihood):
 
     def form(self) -> tuple[Field, ...]:
         low, high = self.span
-        return (Field(self.column, "number", hint=f"{rounded(low)} to {rounded(high)}"),)
+        return (Field(self.column, "number", hint=f"{rounded(low)} to {rounded(high)}", span=self.span),)
 
     def working(self, columns: Columns) -> Working:
         value = float(columns[0].numbers[0])

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws
+from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws, suspect_values
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.training import stray_notes
@@ -12,7 +12,7 @@ from nbgui.project.edits import MEND_TITLES, mended
 from nbgui.project.state import ProjectState
 from nbgui.project.trained import Trained
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.notices import Mend, Message
+from nbgui.ui.widgets.notices import Mend, Message, messages_for
 
 
 def advise(
@@ -26,15 +26,26 @@ def advise(
     found, notes = [continuous] if continuous else [], list(state.source.notes)
     if trained is not None and trained.problem is not None:
         found = found or data_flaws(trained.problem, progress)
-        told = stray_notes(trained.problem)
-        notes += [note for note in trained.model.notes if note not in told]
+        strays = stray_notes(trained.problem)
+        notes += [note for note in trained.model.notes if note not in strays]
+    suspect = suspect_values(state.table, state.target, state.settings)
+    found, told = [*suspect, *found], {flaw.text for flaw in suspect}
+    reread = (
+        (Mend("Import settings…", partial(session.command_wanted.emit, "import settings")),)
+        if state.source.path
+        else ()
+    )
     warnings = [
         Message(
             each.text, True, (Mend(MEND_TITLES[each.mend], partial(_mend, session, state, each)),) if each.mend else ()
         )
         for each in found
     ]
-    return [*(() if continuous else _obstacles(session, trained, refusal)), *warnings, *map(Message, notes)]
+    return [
+        *(() if continuous else _obstacles(session, trained, refusal)),
+        *warnings,
+        *messages_for((note for note in notes if note not in told), *reread),
+    ]
 
 
 def _mend(session: Session, advised: ProjectState, flaw: DataFlaw) -> None:

@@ -16,7 +16,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, row, split
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.notices import Message
+from nbgui.ui.widgets.notices import messages_for
 from nbgui.wording import counted
 
 
@@ -81,7 +81,7 @@ class Mistakes(QWidget):
             return Trained(run.state, model, problem), explain_row(model, table, index).worked_out()
 
         def show(found: tuple[Trained, Explanation]) -> None:
-            self.panel.show_explanation(*found, [*map(Message, found[1].verdict_notes())], index + 1)
+            self.panel.show_explanation(*found, messages_for(found[1].verdict_notes()), index + 1)
             learned = counted(int(found[0].model.class_counts.sum()), "other row")
             self.source.setText(f"Row {index + 1:,} was scored by model {fold + 1}, learned from {learned}.")
 

@@ -7,12 +7,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nbgui.data.io.options import ImportOptions
-from nbgui.data.io.read import read_file
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.model_comparison import OWN, ComparedModel, predict_with
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
-from nbgui.project.opening import query_options
+from nbgui.project.query_files import read_queries
 from nbgui.reports.grid import Grid
 from nbgui.reports.model_comparison import answers_grid, comparison_grid, comparison_verdict
 from nbgui.ui.dialogs import file_dialogs
@@ -111,8 +110,8 @@ class ComparisonView(QWidget):
 
 
 def _answers(run: Run, winner: ComparedModel, path: Path, progress: Progress) -> tuple[Grid, str]:
-    table = read_file(path, query_options(run.state, ImportOptions()), progress.part(0, 0.3)).table
     problem = run.scores.held_out.problem
+    table = read_queries(path, ImportOptions(), run.state.source, problem, progress.part(0, 0.3)).table
     answers = predict_with(winner.key, problem, table, run.plan.seed, progress.part(0.3, 1))
     absent = [name for name in problem.used if not table.index.get(name)]
     title = f"{path.name}, by the {winner.title.lower()}" + (f"; it lacks {names(absent, 3)}" if absent else "")

@@ -19,7 +19,7 @@ from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
 from nbgui.ui.pages.evaluate.tune import Tune, plain_and_tuned
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, row
-from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
+from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices, messages_for
 from nbgui.ui.widgets.page import Page
 from nbgui.wording import counted, duration
 
@@ -137,7 +137,7 @@ class EvaluatePage(Page):
                 messages.append(
                     Message(f"{text} A new one is under way." if self.notebook.running else text, True, mends)
                 )
-            messages += map(Message, held_out.notes)
+            messages += messages_for(held_out.notes)
         self.notices.say(messages)
         self.start.setEnabled(not self.notebook.running)
 

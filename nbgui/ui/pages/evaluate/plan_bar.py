@@ -6,10 +6,9 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from nbgui.data.io.options import ImportOptions
-from nbgui.data.io.read import read_file
 from nbgui.evaluation.plan import Method, ValidationPlan
 from nbgui.progress import Progress
-from nbgui.project.opening import query_options
+from nbgui.project.query_files import read_queries
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, button, row
@@ -73,8 +72,10 @@ class PlanBar(QWidget):
         if path is None or state is None:
             return
 
+        model = session.trained.model if session.trained else None
+
         def work(progress: Progress) -> ValidationPlan:
-            table = read_file(path, query_options(state, ImportOptions()), progress).table
-            return replace(plan, method="test", test=table, test_name=path.name)
+            reading = read_queries(path, ImportOptions(), state.source, model, progress)
+            return replace(plan, method="test", test=reading.table, test_name=path.name, test_notes=reading.notes)
 
         session.jobs.start(self, "read", work, self.changed.emit, title=f"Reading {path.name}")

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
+from nbgui.data.cells import typed_number
 from nbgui.engine.explain.decision_map import MOST_ROWS, DecisionMap, decision_map
 from nbgui.engine.explain.feature_sweeps import FeatureSweep, by_column, number_in
 from nbgui.figures import later
@@ -160,7 +161,7 @@ class MapView(View):
     def _drag(self, x: float, y: float) -> None:
         if (shown := self.plot.map) is not None:
             across, up = shown.across.tidy(x), shown.up.tidy(y)
-            self.plot.mark((float(across), float(up)))
+            self.plot.mark((typed_number(across), typed_number(up)))
             self.ask({shown.across.column: across, shown.up.column: up})
 
     def _empty_others(self) -> None:

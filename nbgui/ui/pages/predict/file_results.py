@@ -14,6 +14,7 @@ from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.prediction import Predictions, predict
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
+from nbgui.project.query_files import read_queries
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Grid
 from nbgui.reports.predictions import export_predictions
@@ -27,7 +28,7 @@ from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, r
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.notices import Message, Notices
+from nbgui.ui.widgets.notices import Mend, Message, Notices, messages_for
 from nbgui.wording import counted, shortened
 
 _FLAGS = {
@@ -35,6 +36,7 @@ _FLAGS = {
     "missing": ("With a missing value", lambda found: found.rows_with(Status.MISSING)),
     "unseen": ("With an unseen value", lambda found: found.rows_with(Status.UNSEEN)),
     "invalid": ("With an invalid value", lambda found: found.rows_with(Status.INVALID)),
+    "outside": ("With a number far outside", lambda found: found.any_outside),
     "tie": ("Tied", lambda found: found.posterior.tied),
     "undecided": ("Undecided", lambda found: found.posterior.undecided),
 }
@@ -49,10 +51,7 @@ class Scored:
 
 
 def score(trained: Trained, path: Path, options: ImportOptions, reading: Reading | None, progress: Progress) -> Scored:
-    from nbgui.data.io.read import read_file
-    from nbgui.project.opening import query_options
-
-    reading = reading or read_file(path, query_options(trained.state, options), progress.part(0, 0.7))
+    reading = reading or read_queries(path, options, trained.state.source, trained.model, progress.part(0, 0.7))
     predictions = predict(trained.model, reading.table, progress.part(0.7, 1))
     return Scored(trained, reading, predictions, [*predictions.notes(), *reading.notes])
 
@@ -135,7 +134,7 @@ class FileResults(QWidget):
         sheets = scored.reading.sheets
         self.sheet.offer({name: f"Sheet: {shortened(name, 30)}" for name in sheets}, scored.reading.used.sheet)
         self.sheet.setVisible(len(sheets) > 1)
-        self.notices.say([*map(Message, scored.notes)])
+        self.notices.say(messages_for(scored.notes, Mend("Import settings…", self._ask_options)))
         self._export.setEnabled(True)
         self._filter()
 

@@ -1,0 +1,77 @@
+"""Values that would make a model wrong without a word: codes for a gap, hidden differences and mixed units."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column
+from nbgui.data.infer.kinds import guess_kind, holds_numbers
+from nbgui.data.units import units_in
+from nbgui.wording import counted, listed, quoted, revealed
+
+_GAP_CODE = re.compile(r"-1|-?([789])\1*|-?9+[6-8]|-99+\.9+")
+_MOST_SPELLINGS = 20_000
+_MOST_UNITS = 4  # more are likelier the letters of a code
+_MANY_VALUES = 10
+
+
+@dataclass(frozen=True)
+class Suspect:
+    text: str
+    gap_mark: str = ""  # the mend is to take this number for a gap
+    merges: Mapping[str, str] = field(default_factory=dict)  # or to respell these
+
+
+def suspects(column: Column) -> Iterator[Suspect]:
+    if holds_numbers(column):
+        yield from _gap_codes(column) if guess_kind(column) != "ignore" and column.declared != "category" else ()
+    elif 1 < len(units := units_in(column)) <= _MOST_UNITS:
+        shown = listed([quoted(unit) if unit else "no unit" for unit in units])
+        yield Suspect(
+            f"Column {quoted(column.name)} mixes units ({shown}), so it is not read as numbers. Write all in one unit."
+        )
+    elif guess_kind(column) == "categorical" and len(column.coded[1].labels) <= _MOST_SPELLINGS:
+        yield from _hidden_differences(column)
+
+
+def _gap_codes(column: Column) -> Iterator[Suspect]:
+    numbers = column.numbers
+    for end in {float(np.fmin.reduce(numbers, initial=np.inf)), float(np.fmax.reduce(numbers, initial=-np.inf))}:
+        if not (np.isfinite(end) and _GAP_CODE.fullmatch(code := cells.number_text(end))):
+            continue
+        count, others = np.count_nonzero(numbers == end), np.unique(numbers[np.isfinite(numbers) & (numbers != end)])
+        if count < 2 or len(others) < 3:
+            continue
+        low, high = others[[0, -1]].tolist()
+        # Among many values that are never negative, even -1 stands apart.
+        if max(low - end, end - high) > high - low or (end < 0 <= low and len(others) > _MANY_VALUES):
+            span = f"{cells.number_text(low)} to {cells.number_text(high)}"
+            yield Suspect(
+                f"Column {quoted(column.name)} has {code} in {counted(int(count), 'row')}, far from its other values "
+                f"({span}). It counts as a number; if it stands for no answer, mark it as missing.",
+                gap_mark=code,
+            )
+
+
+def _hidden_differences(column: Column) -> Iterator[Suspect]:
+    spellings, groups = column.coded[1], dict[str, list[int]]()
+    for at in np.argsort(-column.spelling_counts, kind="stable").tolist():
+        if column.spelling_counts[at] and not spellings.missing[at] and np.isnan(spellings.numbers[at]):
+            groups.setdefault(visible_part(spellings.labels[at]), []).append(at)
+    alike = [group for group in groups.values() if len({spellings.equivalents[at] for at in group}) > 1]
+    if alike:
+        shown = listed([" / ".join(revealed(spellings.labels[at]) for at in group[:3]) for group in alike], 3)
+        merges = {spellings.labels[at]: spellings.labels[group[0]] for group in alike for at in group[1:]}
+        yield Suspect(
+            f"In column {quoted(column.name)}, these look alike but stay different values: {shown}.", merges=merges
+        )
+
+
+def visible_part(label: str) -> str:
+    """Without case, width, spaces, invisible characters and a last full stop."""
+    wide = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+    return "".join(letter for letter in wide if unicodedata.category(letter)[0] not in "ZC")

@@ -1,0 +1,82 @@
+"""Columns of amounts that are not written as bare numbers: those with a unit, times of day and durations."""
+
+import math
+import re
+from dataclasses import replace
+
+from nbgui.data import cells
+from nbgui.data.coding import coded
+from nbgui.data.column import TIME_UNIT, Column
+from nbgui.data.units import units_in, without_unit
+from nbgui.wording import Doubt, quoted
+
+_PART = r"(?:(\d+) ?(?:{}),? ?)?"
+_DURATION = re.compile(
+    "(?:PT?)?"
+    + "T?".join(_PART.format(names) for names in ("days?|d", "hours?|hrs?|h"))
+    + "".join(_PART.format(names) for names in ("minutes?|mins?|m", "seconds?|secs?|s"))
+    + r"(\d\d:\d\d:\d\d)?",
+    re.IGNORECASE,
+)
+_MINUTES_AND_SECONDS = re.compile(r"(\d{1,3}):([0-5]\d)(\.\d+)?")
+_PEEK = 50
+
+
+def as_amounts(column: Column) -> tuple[Column, list[str]]:
+    """With a unit that all its numbers share set aside, or its times in one spelling; and notes."""
+    if column.spellings is None or column.declared in ("category", "text", "date"):
+        return column, []
+    labels = list(column.spellings.labels)
+    if times := _times(labels):
+        changed = next((old for old, new in zip(labels, times, strict=True) if old != new), None)
+        notes: list[str] = []
+        if changed is not None:
+            read = times[labels.index(changed)]
+            notes.append(f"Column {quoted(column.name)} holds durations: {quoted(changed)} is {read} in hours.")
+        if bare := next((text for text in times if math.isfinite(cells.plain_number(text))), None):
+            notes.append(
+                Doubt(f"Column {quoted(column.name)} mixes times and numbers: {quoted(bare)} counts as hours.")
+            )
+        return _respelled(column, times, TIME_UNIT), notes
+    if len(units := units_in(column)) == 1:
+        return _respelled(column, [without_unit(label, units[0]) for label in labels], units[0]), []
+    return column, []
+
+
+def _respelled(column: Column, labels: list[str], unit: str) -> Column:
+    made = coded(column.name, column.values, labels)
+    return replace(column, values=made.values, spellings=made.spellings).with_info(unit=unit)
+
+
+def _times(labels: list[str]) -> list[str] | None:
+    """Each label as ``cells.hours`` reads it, if most are times."""
+    peek = labels[:: max(len(labels) // _PEEK, 1)]
+    if not any(":" in label or _parts(label) > 1 for label in peek):
+        return None
+    times = [*map(_from_words, labels)]
+    short = [match for match in map(_MINUTES_AND_SECONDS.fullmatch, labels) if match]
+    # Beside 1:02:10, a 59:30 is a runner's minutes and seconds. So is 1:23.45 anywhere.
+    long_hours = [cells.hours(label) for label in labels if label.count(":") == 2]
+    if any(match[3] for match in short) or (short and long_hours and min(int(m[1]) for m in short) > max(long_hours)):
+        times = [_from_minutes(text) for text in times]
+    return times if sum(math.isfinite(cells.hours(text)) for text in times) * 2 > len(times) else None
+
+
+def _parts(label: str) -> int:
+    match = _DURATION.fullmatch(label)
+    return sum(map(bool, match.groups())) if match else 0
+
+
+def _from_words(label: str) -> str:
+    if not (match := _DURATION.fullmatch(label)) or not any(match.groups()[:4]):
+        return label
+    days, hours, minutes, seconds = (int(part or 0) for part in match.groups()[:4])
+    return cells.time_text(
+        24 * days + hours + minutes / 60 + seconds / 3600 + (cells.hours(match[5]) if match[5] else 0)
+    )
+
+
+def _from_minutes(label: str) -> str:
+    if not (match := _MINUTES_AND_SECONDS.fullmatch(label)):
+        return label
+    return "{}:{:02}:{}".format(*divmod(int(match[1]), 60), match[2] + (match[3] or ""))

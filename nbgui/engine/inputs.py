@@ -1,0 +1,187 @@
+"""Reading a query's cells as their training column was written: with its unit, its decimal mark and its gaps."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.coding import coded
+from nbgui.data.column import TIME_UNIT, Column, Spellings
+from nbgui.data.infer.missing import with_marks
+from nbgui.data.io.number_formats import spelled
+from nbgui.data.units import same_unit, split_unit, without_unit
+from nbgui.engine.likelihoods.common.descriptions import Field
+from nbgui.wording import Doubt, quoted, rounded
+
+_SAMPLE = 2_000
+_ROWS_FOR_A_SCALE = 5
+
+
+@dataclass(frozen=True)
+class InputFormat:
+    """How one training column was written."""
+
+    column: str
+    unit: str = ""
+    missing: tuple[str, ...] = ()
+    decimal_comma: bool = False
+    thousandths: bool = False  # some number has a third decimal, so 1.125 may well be what it seems
+    typical: float = 0.0  # the usual size of its numbers, zeros aside; 0 if unknown
+
+    @classmethod
+    def of(cls, column: Column, reads_numbers: bool) -> "InputFormat":
+        info, comma = column.info, reads_numbers and column.info.decimal == ","
+        sample = column.take(slice(None, None, len(column) // _SAMPLE + 1))
+        typical = typical_size(sample.numbers) if reads_numbers else 0.0
+        return cls(column.name, info.unit, info.missing, comma, comma and _has_thousandths(column), typical)
+
+    @property
+    def is_time(self) -> bool:
+        return self.unit == TIME_UNIT
+
+    def show(self, number: float) -> str:
+        return cells.time_text(number) if self.is_time and abs(number) < 1e5 else rounded(number)
+
+    def show_span(self, span: tuple[float, float]) -> str:
+        return f"{self.show(span[0])} to {self.show(span[1])} {'' if self.is_time else self.unit}".strip()
+
+    def exact_text(self, number_text: str) -> str:
+        """A number that a program wrote, in a spelling that has one reading."""
+        return f"{number_text}0" if self._readings(number_text)[1] is not None else number_text
+
+    def conformed(self, column: Column, field: Field) -> tuple[Column, list[str]]:
+        """The column as the model should see it, and notes on how it was read."""
+        if self.missing:
+            marks = column.spellings.missing_marks if column.spellings else frozenset()
+            column = with_marks(column, marks | {cells.clean(mark).casefold() for mark in self.missing})
+        if field.takes == "choice":
+            return self._as_choices(column, field), []
+        if field.takes != "number":
+            return column, []
+        unit, spellings = column.info.unit, column.spellings
+        unsettled = self.decimal_comma and not column.info.decimal
+        if spellings is not None and (spellings.parse is cells.typed_number or unsettled or column.strays.any()):
+            return self._reread(column, spellings, field)
+        if unit == "%" != self.unit and field.span:
+            shares = column.numbers / 100
+            as_shares = self.is_nearer(shares, column.numbers, field.span, percent=True)
+            told = self._told(f"{_first(column.numbers):g}%", shares if as_shares else column.numbers, as_shares)
+            return Column(column.name, shares) if as_shares else column, told
+        if unit and self.unit and not same_unit(unit, self.unit):
+            return column, [
+                Doubt(
+                    f"{quoted(self.column)} is in {unit} here, but was in {self.unit} in training. "
+                    "Nothing is converted."
+                )
+            ]
+        return column, []
+
+    def is_nearer(self, other: np.ndarray, usual: np.ndarray, span: tuple[float, float], percent: bool = False) -> bool:
+        """Whether the ``other`` reading of some cells lies nearer to the training values than the ``usual`` one."""
+        differ = np.isfinite(other) & np.isfinite(usual) & (other != usual)
+        if not differ.any():
+            return False
+        low, high = span
+
+        def distance(numbers: np.ndarray) -> tuple[float, float]:
+            beyond = float(np.median(np.maximum(np.maximum(low - numbers, numbers - high), 0)))
+            size = abs(math.log((typical_size(numbers) or 1) / (self.typical or max(abs(low), abs(high)) or 1)))
+            return beyond, 0 if percent or self.thousandths else size
+
+        return distance(other[differ]) < distance(usual[differ])
+
+    def _readings(self, text: str) -> tuple[float, float | None]:
+        """The usual one, and any other."""
+        text = without_unit(text, self.unit)
+        usual = cells.typed_number(text)
+        if "%" in text and self.unit != "%":
+            return usual, float(f"{usual / 100:.15g}")
+        if (
+            self.unit == TIME_UNIT
+            and text.count(":") == 1
+            and math.isfinite(seconds := cells.hours(f"0:{text.zfill(5)}"))
+        ):
+            return usual, seconds
+        point, comma, _ = spelled(text) if self.decimal_comma else (None, None, "")
+        if point and comma and point != comma:
+            return (float(point), float(comma)) if "." in text else (float(comma), float(point))
+        return usual, None
+
+    def _reread(self, column: Column, spellings: Spellings, field: Field) -> tuple[Column, list[str]]:
+        readings = [*map(self._readings, spellings.labels)]
+        usual = np.array([first for first, _ in readings])
+        other = np.array([first if second is None else second for first, second in readings])
+        unsure = [at for at, (_, second) in enumerate(readings) if second is not None and not spellings.missing[at]]
+        notes: list[str] = []
+        if unsure and field.span:
+            text = spellings.labels[unsure[0]]
+            turned = self.is_nearer(other, usual, field.span, percent="%" in text or ":" in text)
+            usual = other if turned else usual
+            notes = self._told(text, usual[unsure], turned) if turned or ":" not in text else []
+        numbers = dict(zip(spellings.labels, usual.tolist(), strict=True))
+        return replace(column, spellings=replace(spellings, parse=numbers.__getitem__)), notes
+
+    def _told(self, text: str, numbers: np.ndarray, turned: bool) -> list[str]:
+        read = self.show(_first(numbers)) if self.is_time else f"{_first(numbers):.12g}"
+        note = f"{self.column} = {quoted(text)} is read as {read}, the reading that is nearer to the training values."
+        return [Doubt(note) if turned else note]
+
+    def _as_choices(self, column: Column, field: Field) -> Column:
+        """Whether a file's unit is set aside depends on its other rows, and may differ from training."""
+        unit, spellings = column.info.unit, column.spellings
+        if spellings is None or bool(unit) == bool(self.unit):
+            return column
+        if self.unit:
+            numbers = {label: cells.typed_number(without_unit(label, self.unit)) for label in spellings.labels}
+            return replace(column, spellings=replace(spellings, parse=numbers.__getitem__))
+        parts = {level: split_unit(level) for level in field.choices}
+        levels = {cells.typed_number(n): level for level, (n, own) in parts.items() if own and same_unit(own, unit)}
+        labels = (levels.get(cells.plain_number(label), label) for label in spellings.labels)
+        return coded(column.name, column.values, labels, spellings.missing_marks)
+
+    def scale_doubt(self, column: Column, span: tuple[float, float]) -> Doubt | None:
+        """For a whole column of queries that is unlike the training values."""
+        numbers = column.take(slice(None, None, len(column) // _SAMPLE + 1)).numbers
+        numbers, name, trained = numbers[np.isfinite(numbers)], quoted(self.column), self.show_span(span)
+        if not len(numbers):
+            return None
+        sure = np.count_nonzero(numbers) >= _ROWS_FOR_A_SCALE or self.unit == "%"
+        if (
+            (size := typical_size(numbers))
+            and self.typical
+            and (sure or ((numbers < span[0]) | (numbers > span[1])).all())
+        ):
+            powers = math.log10(size) - math.log10(self.typical)
+            if 1.5 < abs(powers) < 3.5:
+                times = f"{10 ** round(abs(powers)):,} times {'larger' if powers > 0 else 'smaller'}"
+                return Doubt(
+                    f"The scale of {name} differs: its numbers are about {times} than in training ({trained}), "
+                    "and may lie outside what the model knows. Check its unit, percent signs and decimal mark."
+                )
+        if far_outside(numbers, span).mean() > 0.5:
+            return Doubt(f"Most numbers in {name} lie far outside the training values ({trained}). Check its unit.")
+        return None
+
+
+def far_outside(numbers: np.ndarray, span: tuple[float, float]) -> np.ndarray:
+    """More than the span's own width beyond it. A constant column adds nothing, wherever a query lies."""
+    low, high = span
+    reach = (high - low) or math.inf
+    return np.isfinite(numbers) & ((numbers < low - reach) | (numbers > high + reach))
+
+
+def typical_size(numbers: np.ndarray) -> float:
+    sizes = np.sort(np.abs(numbers[np.isfinite(numbers) & (numbers != 0)]))
+    return float(sizes[len(sizes) // 2]) if len(sizes) else 0.0
+
+
+def _has_thousandths(column: Column) -> bool:
+    if column.spellings is not None:
+        return any(label[-4:-3] == "." for label in column.spellings.labels)
+    cents = column.numbers[np.abs(column.numbers) < 1000] * 100
+    return bool((np.abs(cents - cents.round()) > 1e-6).any())
+
+
+def _first(numbers: np.ndarray) -> float:
+    return float(numbers[np.isfinite(numbers).argmax()])
