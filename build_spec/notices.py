@@ -37,7 +37,7 @@ def write_licences(entries: list[Entry], folder: Path) -> None:
             texts[f"{package.name} {package.version}"] = _package_licence(package)
     if LINUX:
         ours = (ROOT, Path(sys.prefix), Path(sysconfig.get_path("stdlib")))
-        foreign = (file for file in files if not any(file.is_relative_to(index.resolve()) for index in ours))
+        foreign = (file for file in files if not any(file.is_relative_to(place.resolve()) for place in ours))
         texts.update(_system_licences(file for file in foreign if not file.name.startswith("libpython")))
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -46,8 +46,8 @@ def write_licences(entries: list[Entry], folder: Path) -> None:
 
 
 def _python_licence() -> str:
-    indices = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    return _text(next(path for index in indices for path in index.glob("LICENSE.txt")))
+    places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    return _text(next(path for place in places for path in place.glob("LICENSE.txt")))
 
 
 def _package_licence(package: metadata.Distribution) -> str:

@@ -20,19 +20,19 @@ def check_archive(scratch: Path, screen: dict[str, str]) -> None:
     """From a read-only folder with an awkward name, with no home to write to, no variables and no network."""
     if not ARCHIVE.is_file():
         sys.exit(f"There is no {ARCHIVE.name}. Run scripts/build first.")
-    index = scratch / "Travaux dirigés à l'école"
-    home = index / "home"
+    place = scratch / "Travaux dirigés à l'école"
+    home = place / "home"
     home.mkdir(parents=True)
     if WINDOWS:
-        shutil.unpack_archive(ARCHIVE, index)
+        shutil.unpack_archive(ARCHIVE, place)
         variables = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP")} | {"USERPROFILE": str(home)}
     else:
-        _run(["tar", "-xf", ARCHIVE], index)
-        _run(["chmod", "-R", "a=rX", index], scratch)
+        _run(["tar", "-xf", ARCHIVE], place)
+        _run(["chmod", "-R", "a=rX", place], scratch)
         variables = {"HOME": str(home), "PATH": str(home)}
     confined = _confinement() if LINUX else []
     for word in ("--check-libraries", "self-test"):
-        _run([*confined, index / NAME / PROGRAM, word], index, variables | screen)
+        _run([*confined, place / NAME / PROGRAM, word], place, variables | screen)
 
 
 def check_installs(scratch: Path, screen: dict[str, str]) -> None:

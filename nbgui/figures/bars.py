@@ -43,9 +43,9 @@ def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Fig
     roomy = (sheet.height - 70) * thickness / max(len(shown), 1) >= 11
     handles = []
     for label in range(len(classes)):
-        indices = np.arange(len(shown)) + (label + 0.5) * thickness - 0.39
+        places = np.arange(len(shown)) + (label + 0.5) * thickness - 0.39
         colours = {"color": sheet.palette.of_class(label), "edgecolor": sheet.palette.surface}
-        handles.append(axes.barh(indices, shares[:, label], thickness, hatch=_HATCHES[label], **colours))  # type: ignore[arg-type]
+        handles.append(axes.barh(places, shares[:, label], thickness, hatch=_HATCHES[label], **colours))  # type: ignore[arg-type]
         if roomy:
             axes.bar_label(
                 handles[-1],

@@ -22,16 +22,16 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     lengths = np.nan_to_num(moves, posinf=endless, neginf=-endless)
     ends = np.cumsum(lengths)
     starts, lengths, moves = np.append(ends - lengths, 0), np.append(lengths, ends[-1]), [*moves, sum(moves)]
-    indices = np.arange(len(moves))
+    places = np.arange(len(moves))
     colours = [sheet.palette.of_class(label if length >= 0 else rival) for length in lengths]
-    bars = axes.barh(indices, lengths, 0.68, starts, color=colours)
-    axes.vlines(ends, indices[:-1] - 0.34, indices[1:] + 0.34, color=sheet.palette.muted, linewidth=0.7)
-    for index, start, length, move in zip(indices, starts, lengths, moves, strict=True):
+    bars = axes.barh(places, lengths, 0.68, starts, color=colours)
+    axes.vlines(ends, places[:-1] - 0.34, places[1:] + 0.34, color=sheet.palette.muted, linewidth=0.7)
+    for place, start, length, move in zip(places, starts, lengths, moves, strict=True):
         text = "both impossible" if math.isnan(move) else ("+" if move > 0 else "") + rounded(move, 3)
-        axes.annotate(text, (max(start, start + length), index), (4, 0), textcoords="offset points", va="center")
+        axes.annotate(text, (max(start, start + length), place), (4, 0), textcoords="offset points", va="center")
     axes.axvline(0, color=sheet.palette.muted, linewidth=1)
     names = [shortened(step.label, min(max(int(sheet.width / 16), 20), 34)) for step in steps]
-    axes.set_yticks(indices, [*names, "Verdict"], color=sheet.palette.text)
+    axes.set_yticks(places, [*names, "Verdict"], color=sheet.palette.text)
     axes.get_yticklabels()[-1].set_fontweight("semibold")
     low, high = min(0, ends.min()), max(0, ends.max())
     margin = (high - low) or 1

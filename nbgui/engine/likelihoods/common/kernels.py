@@ -32,8 +32,8 @@ class Kernels:
         log, exact = np.full(len(x), -np.inf), np.isfinite(offsets**2)
         if self._grid is not None:
             near = np.abs(offsets) <= _TRUSTED_REACH
-            indices, sums = self._grid
-            first, shares = _cubic(indices[nearest[near]] + offsets[near] * _NODES)
+            places, sums = self._grid
+            first, shares = _cubic(places[nearest[near]] + offsets[near] * _NODES)
             log[near] = np.log(sum(share * sums[first + step] for step, share in enumerate(shares)))
             exact &= ~near
         log[exact] = self._exact(x[exact], nearest[exact], offsets[exact])
@@ -65,22 +65,22 @@ class Kernels:
             return None
         longest = _KERNEL_REACH + _TRUSTED_REACH + 1
         steps = np.minimum(np.diff(self.centres) / self.bandwidth, longest)
-        indices = (longest + np.append(0, np.cumsum(steps))) * _NODES
-        size = int(indices[-1]) + longest * _NODES
+        places = (longest + np.append(0, np.cumsum(steps))) * _NODES
+        size = int(places[-1]) + longest * _NODES
         if size > _MOST_NODES:
             return None  # the kernels hardly overlap, so exact sums are short
-        first, shares = _cubic(indices)
+        first, shares = _cubic(places)
         masses = np.sum(
             [np.bincount(first + step, share * self.weights, size) for step, share in enumerate(shares)], axis=0
         )
         kernel = np.exp(-0.5 * (np.arange(-_KERNEL_REACH * _NODES, _KERNEL_REACH * _NODES + 1) / _NODES) ** 2)
         # Not by FFT, whose rounding would swamp the small sums.
-        return indices, np.convolve(masses, kernel, "same")
+        return places, np.convolve(masses, kernel, "same")
 
 
-def _cubic(indices: np.ndarray) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
+def _cubic(places: np.ndarray) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
     """The first of the four nodes around each place, and their Lagrange weights."""
-    node = indices.astype(np.intp)
-    t = indices - node
+    node = places.astype(np.intp)
+    t = places - node
     outer, inner = t * (t - 1) / 6, (t + 1) * (t - 2) / 2
     return node - 1, (-outer * (t - 2), inner * (t - 1), -inner * t, outer * (t + 1))
