@@ -22,10 +22,9 @@ def joined(parts: Sequence[Column]) -> Column:
     if parts[0].spellings is None:
         return Column(parts[0].name, np.concatenate([part.values for part in parts]))
     index: dict[str, int] = {}
-    codes, start = np.empty(sum(map(len, parts)), dtype=np.int32), 0
-    for part in parts:
-        _recode(part.coded[1].labels, index).take(part.values, out=codes[start : start + len(part)], mode="wrap")
-        start += len(part)
+    recodes = [_recode(part.coded[1].labels, index) for part in parts]
+    narrow = np.min_scalar_type(-len(index) - 1)
+    codes = np.concatenate([recode.astype(narrow)[part.values] for recode, part in zip(recodes, parts, strict=True)])
     return Column(parts[0].name, codes, Spellings(tuple(index)))
 
 
