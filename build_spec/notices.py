@@ -16,7 +16,7 @@ from build_spec.places import LINUX, ROOT, SPEC
 _LICENCE_FILE = re.compile(r"(?i)(^|/)(licen[cs]e|copying|notice)(?!.*\.pyc?$)")
 _KEPT_HERE = SPEC / "licences"  # texts that their wheels lack
 _QT = ("Qt", "LGPL-3", "GPL-3", "ICU")
-_ADDED = {"PySide6_Essentials": _QT, "shiboken6": _QT, "QtAwesome": ("Phosphor",), "liac-arff": ("liac-arff",)}
+_ADDED = {"PySide6_Essentials": _QT, "shiboken6": _QT, "QtAwesome": ("Phosphor",)}
 
 
 def write_licences(entries: list[Entry], folder: Path) -> None:

@@ -43,10 +43,10 @@ def _learning() -> None:
 
 
 def _files() -> None:
-    import arff
     import chardet
     import jinja2
     import pandas as pd
+    import pyreadstat
     import python_calamine
     import xlsxwriter
 
@@ -55,7 +55,10 @@ def _files() -> None:
         book.add_worksheet().write(0, 0, "é")
     file.seek(0)
     assert python_calamine.load_workbook(file).get_sheet_by_index(0).to_python() == [["é"]]
-    assert arff.loads("@relation r\n@attribute a numeric\n@data\n1\n")["data"] == [[1]]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "table.zsav")
+        pyreadstat.write_sav(pd.DataFrame({"a": ["é"]}), path, compress=True)
+        assert pyreadstat.read_sav(path, output_format="dict")[0] == {"a": ["é"]}
     assert pd.factorize(pd.Series(["b", "a", "b"]))[0].tolist() == [0, 1, 0]
     assert jinja2.Template("{{ a|e }}").render(a="<") == "&lt;"
     assert chardet.detect("Сегодня хорошая погода, и мы идём играть в теннис.".encode("cp1251"))["language"] == "ru"

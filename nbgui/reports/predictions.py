@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 
 from nbgui.data.cells import is_code, number_text
-from nbgui.data.column import Column
+from nbgui.data.column import TIME_UNIT, Column
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
@@ -15,7 +16,7 @@ from nbgui.engine.prediction import Predictions
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.grid import Cell, Grid, class_headers, text_ranks
 from nbgui.reports.spreadsheet import csv_field, safe_field, write_csv
-from nbgui.reports.xlsx import Value, number_if_exact, wants_xlsx, write_xlsx
+from nbgui.reports.xlsx import Value, date_if_exact, number_if_exact, wants_xlsx, write_xlsx
 from nbgui.wording import percent
 
 _CELLS_A_BLOCK = 200_000
@@ -90,9 +91,12 @@ def _sheet_rows(table: Table, predictions: Predictions) -> Iterator[tuple[Value,
 def _sheet_values(column: Column, numeric: bool) -> list[Value]:
     texts = map(column.text, range(len(column)))
     if not numeric:
-        return [*texts]
+        return [*map(date_if_exact, texts)]
+    is_time = column.info.unit == TIME_UNIT
     return [
-        number if math.isfinite(number) and not is_code(text) else text
+        (timedelta(hours=number) if is_time and 0 <= number < 1e6 else number)
+        if math.isfinite(number) and not is_code(text)
+        else text
         for number, text in zip(column.numbers.tolist(), texts, strict=True)
     ]
 

@@ -1,10 +1,13 @@
 """Excel workbooks in which text stays text and numbers stay numbers."""
 
+import datetime
 import io
 import math
+import re
 import tempfile
 import traceback
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -22,7 +25,14 @@ _MOST_DIGITS = 15
 _CELLS_A_REPORT = 5_000
 _UNWRITABLE = (".xls", ".xlsm", ".xlsb", ".ods")
 
-Value = str | float
+_MOMENT_FORMATS = {
+    datetime.date: "yyyy-mm-dd",
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?)?")
+
+Value = str | float | datetime.date | datetime.timedelta
 
 
 def wants_xlsx(path: Path) -> bool:
@@ -37,6 +47,14 @@ def number_if_exact(text: str) -> Value:
     number = cells.plain_number(text)
     exact = math.isfinite(number) and cells.number_text(number) == text
     return number if exact and (len(text) <= _MOST_DIGITS or not number.is_integer()) else text
+
+
+def date_if_exact(text: str) -> Value:
+    """``2024-03-01``, with or without a time, as a date. Excel has none before 1900, and miscounts that year."""
+    if (match := _ISO_DATE.fullmatch(text)) and text > "1901":
+        with suppress(ValueError):
+            return (datetime.datetime if match[1] else datetime.date).fromisoformat(text)
+    return text
 
 
 def write_xlsx(
@@ -54,6 +72,7 @@ def write_xlsx(
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         book.use_zip64()
         sheet = book.add_worksheet()
+        formats = {kind: book.add_format({"num_format": form}) for kind, form in _MOMENT_FORMATS.items()}
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, book.add_format({"bold": True}))
         for column, header in enumerate(headers):
@@ -62,7 +81,7 @@ def write_xlsx(
             for row, values in enumerate(chain([headers], rows)):
                 if not row % step:
                     progress.report(row / (length + 1), "Writing")
-                _write_row(sheet, row, values, headers)
+                _write_row(sheet, row, values, headers, formats)
             book.close()
             file.write(packed.getbuffer())
         except FileCreateError as error:
@@ -72,9 +91,13 @@ def write_xlsx(
             sheet.row_data_fh.close()
 
 
-def _write_row(sheet: Any, row: int, values: Sequence[Value], headers: Sequence[str]) -> None:
+def _write_row(sheet: Any, row: int, values: Sequence[Value], headers: Sequence[str], formats: dict[type, Any]) -> None:
     for column, value in enumerate(values):
-        if not isinstance(value, str):
+        if type(value) in formats:
+            if type(value) is datetime.datetime:  # in a narrower column Excel shows ####
+                sheet.set_column(column, column, min(max(len(headers[column]) + 2, 20), 40))
+            sheet.write_datetime(row, column, value, formats[type(value)])
+        elif not isinstance(value, str):
             sheet.write_number(row, column, value)
         elif len(value) > MOST_CHARACTERS:
             raise NbguiError(

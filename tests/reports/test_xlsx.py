@@ -1,6 +1,7 @@
 """Exported workbooks, read back with openpyxl."""
 
 import math
+from datetime import datetime, timedelta
 
 import openpyxl
 import pytest
@@ -36,6 +37,16 @@ def test_text_stays_text(path):
 def test_numbers_stay_numbers(path):
     export_grid(Grid.of(list("abcd"), [[Cell("1/8", 0.125), Cell("−∞", -math.inf), Cell(), Cell("-5")]]), path)
     assert read(path)[1] == [0.125, "−∞", None, -5]
+
+
+def test_dates_and_times_stay_so(path):
+    model, _ = learn(table_of(c="r g", y="a b"))
+    table = read_text("c,day,at,took\nr,2024-03-01,2024-03-01 08:30:00,25:30\ng,2024-02-30,1850-01-01,1:00\n").table
+    export_predictions(table, predict(model, table), path)
+    with path.open("rb") as file:
+        _, first, second = (row[1:4] for row in openpyxl.load_workbook(file).active.values)
+    assert first == (datetime(2024, 3, 1), datetime(2024, 3, 1, 8, 30), timedelta(hours=25.5))
+    assert second == ("2024-02-30", "1850-01-01", timedelta(hours=1))
 
 
 def test_predictions(path):

@@ -30,7 +30,7 @@ def capped(notes: list[str]) -> list[str]:
 def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[str]:
     name = quoted(column.name)
     yield from (suspect.text for suspect in suspects(column))
-    if holds_numbers(column):
+    if holds_numbers(column) and column.declared != "category":
         rows = np.flatnonzero(column.strays)
         if len(rows):
             texts = names(list(dict.fromkeys(map(column.text, rows[:1000].tolist()))))

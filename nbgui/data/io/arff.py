@@ -1,6 +1,5 @@
 """Weka's ARFF, dense or sparse, with each attribute's declared type."""
 
-import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from nbgui.data import cells, limits
 from nbgui.data.coding import coded
 from nbgui.data.column import Column, Declared
 from nbgui.data.infer.column_warnings import capped, column_warnings
-from nbgui.data.infer.missing import given_marks
+from nbgui.data.io.declared import as_categories, with_given_marks
 from nbgui.data.io.decoding import encoding_name
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
@@ -25,8 +24,14 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _START = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
 _AFTER_JUNK = re.compile(r"^@relation\s.*\n(?:\s*+%.*+)*+\s*+@attribute\s", re.IGNORECASE | re.MULTILINE)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
-_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%\s]|\s(?!%))*+")
-_WEIGHT = re.compile(r"[,}]\s*\{\s*[\d.eE+-]+\s*\}\Z")
+# A percent sign starts a comment, unless it ends a value, as in 5%.
+_BEFORE_COMMENT = re.compile(rf"""(?:{_QUOTED}|[^%]|(?<=[^\s,{{}}'"])%(?=[,}}]|\Z))*+""")
+_TOKEN = re.compile(rf"""{_QUOTED}|[^\s,{{}}'"]++|[{{}}'"]""", re.ASCII)
+_BETWEEN_COMMAS = re.compile(rf"""(?:\A|,)\s*+({_QUOTED}|[^,]*+)""")
+_ESCAPE = re.compile(r"\\(u001E|[0-3][0-7]{2}|[0-7]{1,2}|.)")
+_ESCAPED = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "u001E": "\x1e"}
+_SIGNS = frozenset("{}'\"")
+_WEIGHT = re.compile(r"[\s,}]\s*\{\s*[\d.eE+-]+\s*\}\Z")
 _TYPES: dict[str, Declared] = {
     "numeric": "number",
     "real": "number",
@@ -44,7 +49,7 @@ class _Attribute:
     declared: Declared
     levels: Sequence[str] = ()
     rows: list[int] = field(default_factory=list)  # those in which the file gives a value
-    texts: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # as written, with any quotes
 
 
 def is_arff(head: str) -> bool:
@@ -55,8 +60,7 @@ def read_arff(blocks: Sequence[str], options: ImportOptions, progress: Progress)
     lines = _lines(blocks, progress.part(0, 0.8))
     attributes = _header(lines)
     starts = _fill(attributes, lines)
-    marks = given_marks(options.missing) | {"?"}
-    columns = [_column(each, starts, marks) for each, _ in progress.part(0.8, 1).each(attributes)]
+    columns = [_column(each, starts, options.missing) for each, _ in progress.part(0.8, 1).each(attributes)]
     final = distinct_names([each.name for each in attributes])
     table = Table(tuple(column.renamed(name) for column, name in zip(columns, final, strict=True)))
     notes = capped(column_warnings(table, starts))
@@ -77,10 +81,9 @@ def _lines(blocks: Sequence[str], progress: Progress) -> Lines:
         for line in block.removesuffix("\n").split("\n"):
             number += 1
             text = line.strip()
-            # A percent sign that touches a value is part of it.
-            if "%" in text and (match := _BEFORE_COMMENT.match(text)) and text[match.end() : match.end() + 1].isspace():
+            if "%" in text and (match := _BEFORE_COMMENT.match(text)):
                 text = match[0].rstrip()
-            if text and not text.startswith("%"):
+            if text:
                 yield number, text
 
 
@@ -101,9 +104,9 @@ def _header(lines: Lines) -> list[_Attribute]:
 
 
 def _attribute(name: str, kind: str, line: int) -> _Attribute:
-    name = cells.clean((_values(name, line)[0] or "") if name[0] in "'\"" else name)
+    name = cells.clean(_unquoted(name))
     if kind.startswith("{") and kind.endswith("}"):
-        return _Attribute(name, "category", [str(level or "") for level in _values(kind[1:-1].strip() or "?", line)])
+        return _Attribute(name, "category", _values(kind[1:-1], line))
     if declared := _TYPES.get(re.split(r"[^a-z]", kind.lower())[0]):
         return _Attribute(name, declared)
     raise NbguiError(
@@ -112,18 +115,51 @@ def _attribute(name: str, kind: str, line: int) -> _Attribute:
     )
 
 
-def _values(text: str, line: int) -> list[str | None] | dict[int, str | None]:
-    """A dense or sparse row. liac-arff only splits: its whole-file reader refuses dates and truncates integers."""
-    import arff
+def _values(text: str, line: int, width: int | None = None) -> list[str]:
+    """Weka parts values at commas and spaces alike. People also leave a value with spaces unquoted, between commas."""
+    tokens = _TOKEN.findall(text)
+    if not _SIGNS.isdisjoint(tokens):
+        if _WEIGHT.search(text):
+            raise NbguiError(
+                f"The row on line {line} has a weight, which cannot be used. Remove the weights in braces."
+            )
+        raise NbguiError(f"The values on line {line} cannot be told apart. Check its quotes, braces and backslashes.")
+    if len(tokens) != width and "," in text:
+        loose = [value.strip() for value in _BETWEEN_COMMAS.findall(text)]
+        if (width in (None, len(loose))) and _TOKEN.findall(",".join(loose)) == tokens:
+            return loose if width else [*filter(None, loose)]
+    return tokens
 
-    try:
-        return arff._parse_values(text)
-    except (arff.ArffException, ValueError, csv.Error):
-        if not any(sign in text for sign in "'\"{}"):  # Weka also takes spaces and tabs between values
-            return [value.strip() for value in text.split("," if "," in text else None)]
-    if _WEIGHT.search(text):
-        raise NbguiError(f"The row on line {line} has a weight, which cannot be used. Remove the weights in braces.")
-    raise NbguiError(f"The values on line {line} cannot be told apart. Check its quotes, braces and backslashes.")
+
+def _sparse_values(text: str, line: int, width: int) -> dict[int, str]:
+    tokens = _values(text[1:-1] if text.endswith("}") and not _WEIGHT.search(text) else text, line, -1)
+    if len(tokens) % 2 or not all(index.isdecimal() and len(index) < 10 for index in tokens[::2]):
+        raise NbguiError(f"The sparse row on line {line} is not pairs of an index and a value. Check its quotes.")
+    values = dict(zip(map(int, tokens[::2]), tokens[1::2], strict=True))
+    if max(values, default=0) >= width:
+        raise NbguiError(
+            f"The row on line {line} has the index {max(values)}, but the attributes run from 0 to "
+            f"{width - 1}. Correct the index."
+        )
+    return values
+
+
+def _unquoted(token: str) -> str:
+    def unescaped(match: re.Match[str]) -> str:
+        return chr(int(match[1], 8)) if match[1][0] in "01234567" else _ESCAPED.get(match[1], match[1])
+
+    return _ESCAPE.sub(unescaped, token[1:-1]) if token.startswith(("'", '"')) else token
+
+
+def _cell(token: str, declared: Declared) -> str:
+    """Only a bare ? is missing. A value that would pass for a gap in a query or an export keeps its quotes."""
+    if token in ("", "?"):
+        return ""
+    text = _unquoted(token)
+    is_value = declared == "category" or (declared == "text" and text.strip())
+    if text.strip().casefold() in cells.ALWAYS_MISSING:
+        return f"'{text}'" if is_value else ""
+    return text
 
 
 def _fill(attributes: Sequence[_Attribute], lines: Lines) -> np.ndarray:
@@ -131,21 +167,15 @@ def _fill(attributes: Sequence[_Attribute], lines: Lines) -> np.ndarray:
     starts: list[int] = []
     width = len(attributes)
     for row, (line, text) in enumerate(lines):
-        values = _values(text, line)
-        if isinstance(values, dict):
-            if max(values, default=0) >= width:
-                raise NbguiError(
-                    f"The row on line {line} has the index {max(values)}, but the attributes run from 0 to "
-                    f"{width - 1}. Correct the index."
-                )
-        elif len(values) != width and (len(values) < width or any(values[width:])):
+        values = _sparse_values(text, line, width) if text.startswith("{") else _values(text, line, width)
+        if isinstance(values, list) and len(values) != width:
             raise NbguiError(
                 f"The row on line {line} has {len(values)} cells, but the header declares {width}. "
                 "Write ? for a missing value, and put quotes around one that holds a comma."
             )
-        for index, value in values.items() if isinstance(values, dict) else enumerate(values[:width]):
+        for index, value in values.items() if isinstance(values, dict) else enumerate(values):
             attributes[index].rows.append(row)
-            attributes[index].texts.append(value or "")
+            attributes[index].texts.append(value)
         starts.append(line)
         limits.check_cells(len(starts), width)
     if not starts:
@@ -153,19 +183,25 @@ def _fill(attributes: Sequence[_Attribute], lines: Lines) -> np.ndarray:
     return np.array(starts)
 
 
-def _column(attribute: _Attribute, lines: np.ndarray, marks: frozenset[str]) -> Column:
+def _column(attribute: _Attribute, lines: np.ndarray, missing: tuple[str, ...] | None) -> Column:
     index: dict[str, int] = {}
     codes = np.zeros(len(lines), dtype=np.int32)
     if len(attribute.rows) < len(lines):  # what a sparse row leaves out is 0, or the first value declared
         index["0" if attribute.declared == "number" else next(iter(attribute.levels), "")] = 0
     codes[attribute.rows] = [index.setdefault(text, len(index)) for text in attribute.texts]
     attribute.rows, attribute.texts = [], []
-    column = replace(coded(attribute.name, codes, index, marks), declared=attribute.declared)
+    texts = [_cell(token, attribute.declared) for token in index]
+    if missing:  # the user's marks are meant as they stand, without quotes
+        texts = ["" if _unquoted(token) in missing else text for token, text in zip(index, texts, strict=True)]
+    column = with_given_marks(replace(coded(attribute.name, codes, texts), declared=attribute.declared), missing)
     if attribute.declared == "number":
         _refuse(column, column.strays, lines, "is no number. Correct it, or write ? for a missing value")
-        return Column(column.name, column.numbers, declared="number")
+        return replace(column, values=column.numbers, spellings=None)
     if attribute.declared == "category":
-        allowed, spellings = set(map(cells.clean, attribute.levels)), column.coded[1]
+        column = as_categories(column, [_cell(level, "category") for level in attribute.levels if level != "?"])
+        # Weka takes {a b, c} for three values.
+        words = (_cell(word, "category") for level in attribute.levels for word in _TOKEN.findall(level))
+        allowed, spellings = {*column.info.order, *map(cells.clean, words)}, column.coded[1]
         unknown = np.array([*(label not in allowed for label in spellings.labels), False]) & ~spellings.missing
         _refuse(column, unknown[column.values], lines, "is not a declared value. Correct it, or add it to the list")
     return column

@@ -11,7 +11,10 @@ from nbgui.wording import quoted
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".gz", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".arff")
+TABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".tab", ".txt", ".data", ".test", ".gz", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".arff"),
+    *(".sav", ".zsav", ".por", ".dta", ".json", ".jsonl", ".ndjson", ".sqlite", ".sqlite3", ".db", ".db3"),
+)
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbgui.data import limits
-from nbgui.data.io import decoding
+from nbgui.data.io import decoding, spss_stata, sqlite
 from nbgui.data.io.arff import is_arff, read_arff
 from nbgui.data.io.delimited.reader import read_delimited, split_cells
 from nbgui.data.io.folder import read_folder
+from nbgui.data.io.json_records import is_json, read_json
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.io.workbook import book
@@ -29,6 +30,10 @@ def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = 
     data = decoding.load(Path(path), progress.part(0, 0.05))
     if book.is_workbook(data):
         return book.read_workbook(data, options, progress.part(0.05, 1))
+    if sqlite.is_database(data):
+        return sqlite.read_database(data, Path(path), options, progress.part(0.05, 1))
+    if suffix := spss_stata.package_format(data):
+        return spss_stata.read_package_file(data, suffix, options, progress.part(0.05, 1))
     encoding = options.encoding or decoding.detect_encoding(data)
     blocks = decoding.decoded_blocks(data, encoding, progress.part(0.05, 0.1))
     del data  # the bytes of a large file would double the memory in use
@@ -48,13 +53,15 @@ def read_cells(text: str) -> list[list[str]]:
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
-    """Empty for anything but a workbook that can be opened."""
+    """Empty for anything but a workbook or a database that can be opened."""
     with suppress(OSError, ValueError, MemoryError, NbguiError):
         if Path(path).is_file():
             with Path(path).open("rb") as file:
-                start = file.read(4)
+                start = file.read(16)
             if book.is_workbook(start):
                 return book.sheets_in(decoding.load(Path(path), SILENT))
+            if sqlite.is_database(start):
+                return sqlite.tables_in(decoding.load(Path(path), SILENT), Path(path))
     return ()
 
 
@@ -64,6 +71,8 @@ def _text_blocks(text: str) -> list[str]:
 
 
 def _read_blocks(blocks: list[str], options: ImportOptions, progress: Progress) -> Reading:
+    if blocks and is_json(blocks[0]):
+        return read_json(blocks, options, progress)
     read = read_arff if blocks and is_arff(blocks[0]) else read_delimited
     reading = read(blocks, replace(options, sheet=None), progress)
     if options.sheet is None:

@@ -2,7 +2,12 @@
 
 import gzip
 import io
+import json
+import sqlite3
+import tempfile
 import zipfile
+from contextlib import closing
+from pathlib import Path
 
 from nbgui.ui.self_test.pilot import Pilot, expect
 
@@ -55,6 +60,26 @@ def a_weka_file(pilot: Pilot) -> None:
     _expect_the_table(pilot, (header + "\n".join(map(",".join, _ROWS))).encode(), "days.arff")
 
 
+def spss_and_stata_files(pilot: Pilot) -> None:
+    import pandas as pd
+    import pyreadstat
+
+    frame = pd.DataFrame([(weather, int(play == "да")) for weather, play in _ROWS], columns=_TABLE[0])
+    with tempfile.TemporaryDirectory() as folder:
+        for write, name in ((pyreadstat.write_sav, "days.sav"), (pyreadstat.write_dta, "days.dta")):
+            write(frame, Path(folder, name), variable_value_labels={"играть": {0: "нет", 1: "да"}})
+            _expect_the_table(pilot, Path(folder, name).read_bytes(), name)
+
+
+def json_and_sqlite_files(pilot: Pilot) -> None:
+    records = [dict(zip(_TABLE[0], row, strict=True)) for row in _ROWS]
+    _expect_the_table(pilot, json.dumps({"days": records}).encode(), "days.json")
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+        database.execute("CREATE TABLE days (погода, играть)")
+        database.executemany("INSERT INTO days VALUES (?, ?)", _ROWS)
+        _expect_the_table(pilot, database.serialize(), "days.sqlite")
+
+
 def gzip_and_other_encodings(pilot: Pilot) -> None:
     _expect_the_table(pilot, gzip.compress(_TEXT.encode()), "days.csv.gz")
     _expect_the_table(pilot, _TEXT.replace(";", "\t").encode("utf-16"), "days.txt")
@@ -76,4 +101,12 @@ def a_folder_of_texts(pilot: Pilot) -> None:
     expect(state.target, "class", "the target")
 
 
-CHECKS = (an_excel_workbook, an_opendocument_workbook, a_weka_file, gzip_and_other_encodings, a_folder_of_texts)
+CHECKS = (
+    an_excel_workbook,
+    an_opendocument_workbook,
+    a_weka_file,
+    spss_and_stata_files,
+    json_and_sqlite_files,
+    gzip_and_other_encodings,
+    a_folder_of_texts,
+)

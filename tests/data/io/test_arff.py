@@ -4,6 +4,7 @@ import gzip
 
 import pytest
 
+from nbgui import read_table
 from nbgui.data.infer.kinds import guess_kind
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file, read_text
@@ -26,6 +27,9 @@ FORMS = {
     "capitals and tabs": HEADER.replace("@attribute ", "@ATTRIBUTE\t").replace("@data", "@DATA") + BODY,
     "quoted": HEADER.replace("town", "'town'") + "".join(f"'{t}', {p} , \"{y}\"\n" for t, p, y in ROWS),
     "comments": (HEADER + BODY).replace("\n", " % it's so\n\n% more\n"),
+    "touching comments": (HEADER + BODY).replace("\n", "%it's so\n"),
+    "tabs and quotes": HEADER + "".join(f"'{t}'\t{p} '{y}'\n" for t, p, y in ROWS),
+    "spaces between declared values": HEADER.replace(", ", " ") + BODY,
     "tabs between values": HEADER + BODY.replace(",", "\t"),
     "sparse": HEADER + "".join(f"{{0 {t}, 1 {p}, 2 {y}}}\n" for t, p, y in ROWS).replace("0 Málaga, ", ""),
 }
@@ -54,6 +58,25 @@ def test_gaps_and_sparse_zeros():
     table = read_text(text, ImportOptions(missing=("-9",))).table
     assert (texts(table["n"]), texts(table["c"])) == (["0", "", ""], ["NA", "5 %", ""])
     assert table["c"].missing.tolist() == [False, False, True]
+
+
+def test_only_a_bare_question_mark_is_missing(tmp_path):
+    (path := tmp_path / "t.arff").write_text("@relation r\n@attribute c {'?',Ab,AB}\n@data\n'?'\nAB\nAb\n?\n{}\n")
+    column = read_file(path).table["c"]
+    assert column.missing.tolist() == read_table(path)["c"].isna().tolist() == [False, False, False, True, False]
+    assert column.info.order == ("'?'", "Ab", "AB") and len(column.categories()[1]) == 3
+    assert read_file(path, ImportOptions(missing=("?",))).table["c"].missing.sum() == 3
+
+
+def test_escapes():
+    rows = [r"'it\'s 50\% off\n ok'", r"'C:\\dir \u001E.'", r'"a \d \101"']
+    table = read_text("@relation r\n@attribute t string\n@data\n" + "\n".join(rows)).table
+    assert texts(table["t"]) == ["it's 50% off\n ok", "C:\\dir \x1e.", "a d A"]
+
+
+def test_values_that_should_have_been_quoted():
+    table = read_text("@relation r\n@attribute c {New York, Rome}\n@attribute p {5%,9%}\n@data\nNew York,5%\n,9%").table
+    assert (texts(table["c"]), texts(table["p"])) == (["New York", ""], ["5%", "9%"])
 
 
 @pytest.mark.parametrize(

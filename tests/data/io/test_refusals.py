@@ -23,7 +23,7 @@ REFUSED = {
     "header alone": (b"w,y\n", "no rows"),
     "binary": (bytes(range(256)) * 4, "not text"),
     "zip": (b"PK\x03\x04 and so on", "zip"),
-    "json": (b'[{"a": 1, "b": 2}]', "JSON"),
+    "json": (b'[{"a": 1, "b": 2},\n{"a": 1', "JSON.*line 2"),
     "html": (b"<!DOCTYPE html>\n<p>a,b</p>", "HTML"),
     "prose": (b"This is a letter about the weather today.\nIt rained.\n", "not look like a table"),
     "cut gzip": (gzip.compress(b"w,y\n1,a\n" * 50)[:-12], "damaged"),

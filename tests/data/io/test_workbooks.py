@@ -3,9 +3,11 @@
 import datetime
 import io
 import struct
+import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from nbgui.api import read_table
 from nbgui.data import limits
@@ -115,6 +117,37 @@ def understated():
     return bytes(content)
 
 
+def test_formulas_that_were_never_calculated_get_a_note(read):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["x", "never", "given"])
+        for row in (1, 2):
+            sheet.write_row(row, 0, [row - 1, f"=A{row + 1}+1"])
+            sheet.write_formula(row, 2, f"=A{row + 1}", None, row - 1)
+    (note,) = read(content.getvalue()).notes
+    assert "column B were never calculated" in note
+    assert not read(repacked(content.getvalue(), b' fullCalcOnLoad="1"', b"")).notes
+
+
+def repacked(content, old, new):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = {name.encode().replace(old, new).decode(): archive.read(name) for name in archive.namelist()}
+    return zipped({name: part.replace(old, new) for name, part in parts.items()})
+
+
+@pytest.mark.parametrize("folder", [b"", b"other/"])
+def test_the_workbook_part_may_lie_anywhere(read, folder):
+    reading = read(repacked(xlsx(data=[["w", "y"], [1.5, "a"], ["#DIV/0!", "b"]]), b"xl/", folder))
+    assert texts(reading.table["w"]) == ["1.5", ""] and "(A3)" in reading.notes[0]
+
+
+def test_noise_beyond_the_digits_that_a_spreadsheet_shows_is_dropped(read):
+    table = read(xlsx(data=[["w", "y"], [731.9399999999999, "a"], [1 / 3, "b"]])).table
+    assert table["w"].numbers.tolist() == [731.94, 1 / 3]
+
+
+ENCRYPTED = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>"
 REFUSED = {
     "no such sheet": (xlsx(data=TABLE), "9", "no sheet “9”.*“data”"),
     "empty sheet": (xlsx(data=TABLE, blank=[]), "blank", "“blank”.*empty"),
@@ -125,6 +158,8 @@ REFUSED = {
     "other zip": (zipped({"table.csv": CLEAN}), None, "zip archive"),
     "project": (zipped({"project.json": "{}"}), None, "project"),
     "password": (compound_file("EncryptedPackage", b""), None, "password"),
+    "ods with a password": (zipped({"content.xml": "x", "META-INF/manifest.xml": ENCRYPTED}), None, "password"),
+    "ods encrypted whole": (zipped({"encrypted-package": "x", "META-INF/manifest.xml": ENCRYPTED}), None, "password"),
     "word": (compound_file("WordDocument", b""), None, "another kind"),
     "web page": (b"<html><table><tr><td>1</td></tr></table></html>", None, "HTML"),
     "wide": (xlsx(data=[[1] * 10_001]), None, "10,001 columns"),

@@ -14,14 +14,12 @@ _SAMPLE_ROWS = 200
 _SEP_LINE = re.compile(r'"?sep=([^\n\w"])"?[,;\t ]*(?:\n|\Z)', re.IGNORECASE)
 _COMMA_NUMBER = re.compile(r"[+-]?[\d.]+(,\d+)?")
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
-_MARKUP = re.compile(r"\s*(?:<[?!]|<(?:html|table|svg)\b|\{\s*[\"}]|\[\s*[\[{])", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*(?:<[?!]|<(?:html|table|svg)\b)", re.IGNORECASE)
 
 
 def refuse_other_formats(text: str) -> None:
     if _MARKUP.match(text):
-        raise NbguiError(
-            "The file holds JSON, XML or HTML, not rows of separated cells. Save the table as CSV or xlsx."
-        )
+        raise NbguiError("The file holds XML or HTML, not rows of separated cells. Save the table as CSV or xlsx.")
 
 
 def without_fence(blocks: list[str]) -> list[str]:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from nbgui.data import limits
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
+from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
+from nbgui.data.io.typed_rows import Row, read_sheet
 from nbgui.data.io.workbook import checks
-from nbgui.data.io.workbook.sheet import Row, read_sheet
-from nbgui.data.table import NameIndex
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.progress import Progress
 from nbgui.wording import counted, names, quoted
@@ -36,9 +36,11 @@ def sheets_in(data: bytes) -> tuple[str, ...]:
 def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Reading:
     with _opened(data) as book:
         sheets = _sheets(book)
-        sheet = _likeliest(book) if options.sheet is None else book.get_sheet_by_name(_chosen(options.sheet, sheets))
+        sheet = (
+            _likeliest(book) if options.sheet is None else book.get_sheet_by_name(chosen_sheet(options.sheet, sheets))
+        )
         name = sheet.name
-        doubts = checks.blank_notes(data, name, progress.part(0.2, 0.3))
+        doubts = checks.cell_notes(data, name, progress.part(0.2, 0.3))
     others = [other for other in sheets if other != name]
     try:
         table, used, notes = read_sheet(_rows(sheet, progress.part(0.3, 0.9)), replace(options, sheet=name))
@@ -47,8 +49,8 @@ def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Re
     except NbguiError as error:
         rest = f" The workbook also has {names(others)}." if others else ""
         raise NbguiError(f"Sheet {quoted(name)}: {error}{rest}") from None
-    if others and options.sheet is None:
-        notes.insert(0, f"Read sheet {quoted(name)}. The workbook also has {names(others)}, which you can choose.")
+    if options.sheet is None:
+        notes[:0] = other_sheets_notes(name, sheets, "sheet", "workbook")
     if options.encoding or options.separator:
         notes.append("A workbook has no encoding or separator, so those settings are not used.")
     notes += _merged_notes(sheet, used.header_row or 0)
@@ -69,7 +71,7 @@ def _opened(data: bytes) -> Iterator["CalamineWorkbook"]:
         raise
     except BaseException as error:  # a panic of the Rust reader is no Exception
         if isinstance(error, PasswordError) or checks.is_encrypted(data):
-            raise NbguiError("The workbook has a password. Save a copy without one and open that.") from None
+            raise NbguiError(checks.HAS_PASSWORD) from None
         if "Cell limit exceeded" in str(error):
             raise NbguiError(
                 "A sheet spans over 100 million cells, which is the limit. "
@@ -111,18 +113,6 @@ def _likeliest(book: "CalamineWorkbook") -> "CalamineSheet":
     return fallback
 
 
-def _chosen(wanted: str, sheets: tuple[str, ...]) -> str:
-    """A name wins over a number, since sheets are often called 2024 or 1."""
-    if wanted in sheets:
-        return wanted
-    trimmed = {sheet.strip(): sheet for sheet in sheets}
-    if name := NameIndex(trimmed).get(wanted):
-        return trimmed[name]
-    if name := {str(number): sheet for number, sheet in enumerate(sheets, 1)}.get(wanted.strip()):
-        return name
-    raise NbguiError(f"There is no sheet {quoted(wanted)}. Use one of {names(sheets, 20)}, or its number from 1.")
-
-
 def _merged_notes(sheet: "CalamineSheet", header_row: int) -> list[str]:
     tops = sorted(top + 1 for (top, _), _ in sheet.merged_cell_ranges or () if top >= header_row)
     if not tops:
@@ -142,4 +132,10 @@ def _rows(sheet: "CalamineSheet", progress: Progress | None = None) -> Iterator[
     for index, row in enumerate(sheet.iter_rows()):
         if progress and not index % step:
             progress.report(index / (sheet.end[0] + 1), "Reading")
-        yield index + 1, list(row)
+        yield index + 1, [_as_shown(cell) if type(cell) is float and not cell.is_integer() else cell for cell in row]
+
+
+def _as_shown(number: float) -> float:
+    """A spreadsheet shows 15 digits, so its user knows 731.9399999999999 as 731.94."""
+    short = float(f"{number:.12g}")
+    return short if short != number and short == float(f"{number:.15g}") else number

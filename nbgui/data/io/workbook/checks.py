@@ -1,6 +1,7 @@
 """What calamine does not tell: how large a workbook unpacks, and which of its cells hold errors."""
 
 import io
+import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
@@ -9,10 +10,13 @@ from xml.etree import ElementTree
 from nbgui.data import limits
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
-from nbgui.wording import counted, listed
+from nbgui.wording import Doubt, counted, listed
 
+HAS_PASSWORD = "The workbook has a password. Save a copy without one and open that."
 _BLOCK = 2 * 1024**2
-_XLSX, _XLSB, _ODS = "xl/workbook.xml", "xl/workbook.bin", "content.xml"
+_XLSB, _ODS, _MANIFEST = "xl/workbook.bin", "content.xml", "meta-inf/manifest.xml"
+_WORKBOOK = re.compile(rb"<(?:\w+:)?workbook\b")
+_RESULT = re.compile(rb"""<c r="([A-Z]+)\d+"[^>]*+><f[^>]*+>(?:[^<]*+</f>)?<v>([^<]+)<""")
 _ERROR = re.compile(rb"""<c r="(\w+)"[^>]*? t="e"[^>]*+>(?!(?:<f[^>]*+>(?:[^<]*+</f>)?)?<v>#N/A<)""")
 _UNCALCULATED = re.compile(rb"""<c r="(\w+)"(?![^>]*? t="str")[^>]*+><f[^>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>""")
 
@@ -25,14 +29,16 @@ def check_container(data: bytes) -> None:
     if not data.startswith(b"PK"):
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = {name.replace("\\", "/").lower() for name in archive.namelist()}
+        parts = _parts(archive)
         if "project.json" in parts:
             raise NbguiError("The file is a project, not a table. Give it the ending .nbgui and open it again.")
-        if not parts & {_XLSX, _XLSB, _ODS}:
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
+        if _MANIFEST in parts and b"encryption-data" in archive.read(parts[_MANIFEST]):
+            raise NbguiError(HAS_PASSWORD)
+        if not parts.keys() & {_XLSB, _ODS} and _workbook_part(archive) is None:
             raise NbguiError(
                 "The file is a zip archive or a document, not a workbook. Unpack it, or save the table as xlsx or CSV."
             )
-        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             _check_stated_size(archive, member)
 
@@ -48,17 +54,32 @@ def _check_stated_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Non
             raise zipfile.BadZipFile("not of its stated size")
 
 
-def blank_notes(data: bytes, name: str, progress: Progress) -> list[str]:
-    """Notes on the cells of an xlsx sheet that hold something, but are read as blank."""
+def cell_notes(data: bytes, name: str, progress: Progress) -> list[str]:
+    """Notes on the cells of an xlsx sheet that hold something other than what is read."""
+    if not data.startswith(b"PK"):
+        return []
     errors: list[bytes] = []
     formulas: list[bytes] = []
-    for block in _sheet_blocks(data, name, progress):
-        errors += _ERROR.findall(block) if b't="e"' in block else []
-        formulas += _UNCALCULATED.findall(block) if b"<f" in block else []
-    return [
-        *_note(errors, "an error such as #DIV/0!", ""),
-        *_note(formulas, "a formula but no saved result", " Save the file in a spreadsheet program to calculate them."),
-    ]
+    only_zeros: dict[str, bool] = {}  # for each column with formulas
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if (part := _workbook_part(archive)) is None:
+            return []
+        book = ElementTree.fromstring(archive.read(_parts(archive)[part]))
+        # A program that cannot calculate saves 0 as each result, and leaves the work to whoever opens the file.
+        settings = book.find("{*}calcPr")
+        calculated = settings is not None and settings.get("fullCalcOnLoad") not in ("1", "true")
+        for block in _blocks(archive, _sheet_member(archive, part, book, name), progress):
+            errors += _ERROR.findall(block) if b't="e"' in block else []
+            if b"<f" in block:
+                formulas += _UNCALCULATED.findall(block)
+                for column, result in () if calculated else _RESULT.findall(block):
+                    only_zeros[column.decode()] = only_zeros.get(column.decode(), True) and result in (b"0", b"0.0")
+    mend = " Save the file in a spreadsheet program to calculate them."
+    notes = [*_note(errors, "an error such as #DIV/0!", ""), *_note(formulas, "a formula but no saved result", mend)]
+    if zeros := [column for column, zero in only_zeros.items() if zero]:
+        where = f"{'column' if len(zeros) == 1 else 'columns'} {listed(zeros)}"
+        notes.append(Doubt(f"The formulas in {where} were never calculated, so each is read as 0.{mend}"))
+    return notes
 
 
 def _note(indices: list[bytes], fault: str, mend: str) -> list[str]:
@@ -66,32 +87,46 @@ def _note(indices: list[bytes], fault: str, mend: str) -> list[str]:
     return [f"Read as missing: {counted(len(indices), 'cell')} with {fault} ({where}).{mend}"] if indices else []
 
 
-def _sheet_blocks(data: bytes, name: str, progress: Progress) -> Iterator[bytes]:
-    """The sheet's XML in runs of whole rows; nothing for other formats."""
-    if not data.startswith(b"PK"):
+def _blocks(archive: zipfile.ZipFile, sheet: zipfile.ZipInfo | None, progress: Progress) -> Iterator[bytes]:
+    """The sheet's XML in runs of whole rows."""
+    if sheet is None:
         return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if (member := _sheet_member(archive, name)) is None:
-            return
-        with archive.open(member) as file:
-            rest = b""
-            while block := file.read(_BLOCK):
-                progress.report(file.tell() / member.file_size, "Checking the sheet")
-                whole, _, rest = (rest + block).rpartition(b"row>")
-                yield whole
-            yield rest
+    with archive.open(sheet) as file:
+        rest = b""
+        while block := file.read(_BLOCK):
+            progress.report(file.tell() / sheet.file_size, "Checking the sheet")
+            whole, _, rest = (rest + block).rpartition(b"row>")
+            yield whole
+        yield rest
 
 
-def _sheet_member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo | None:
-    members = {member.filename.replace("\\", "/").lower(): member for member in archive.infolist()}
-    if _XLSX not in members:
-        return None
-    book, links = (
-        ElementTree.fromstring(archive.read(members[part])) for part in (_XLSX, "xl/_rels/workbook.xml.rels")
-    )
-    targets = {link.get("Id"): link.get("Target", "") for link in links}
+def _parts(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    return {member.filename.replace("\\", "/").lower(): member for member in archive.infolist()}
+
+
+def _links(archive: zipfile.ZipFile, part: str) -> dict[str | None, str]:
+    """The parts that ``part`` refers to, by the id of the link; the package itself is the part with no name."""
+    folder, name = posixpath.split(part)
+    member = _parts(archive).get(posixpath.join(folder, "_rels", f"{name}.rels"))
+    return {
+        link.get("Id"): posixpath.normpath(posixpath.join("/", folder, link.get("Target", "").lower())).lstrip("/")
+        for link in (ElementTree.fromstring(archive.read(member)) if member else ())
+    }
+
+
+def _workbook_part(archive: zipfile.ZipFile) -> str | None:
+    """A package may keep it anywhere."""
+    parts = _parts(archive)
+    for part in filter(parts.__contains__, [*_links(archive, "").values(), "xl/workbook.xml"]):
+        with archive.open(parts[part]) as file:
+            if _WORKBOOK.search(file.read(1000)):
+                return part
+    return None
+
+
+def _sheet_member(archive: zipfile.ZipFile, part: str, book: ElementTree.Element, name: str) -> zipfile.ZipInfo | None:
     for sheet in book.iterfind(".//{*}sheet"):
         for key, value in sheet.attrib.items():
             if sheet.get("name") == name and key.endswith("}id"):
-                return members.get("xl/" + targets[value].lower().removeprefix("/").removeprefix("xl/"))
+                return _parts(archive).get(_links(archive, part).get(value, ""))
     return None

@@ -1,19 +1,22 @@
-"""One sheet's typed cells to a table, by the same rules as for text."""
+"""Rows of typed cells, as a sheet, a database or JSON has them, to a table by the same rules as for text."""
 
 import datetime
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from nbgui.data import cells
+import numpy as np
+
+from nbgui.data import cells, limits
 from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.infer.missing import given_marks
 from nbgui.data.io.assemble import assemble
-from nbgui.data.io.header import Record, find_layout
+from nbgui.data.io.header import Layout, Record, find_layout
 from nbgui.data.io.options import ImportOptions
-from nbgui.data.io.raw_grid import gather
+from nbgui.data.io.raw_grid import RawGrid, gather
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 
@@ -34,26 +37,28 @@ class _Speller:
     def records(self, rows: Iterable[Row]) -> Iterator[Record]:
         return (Record(line, [*map(self._text, values)]) for line, values in rows)
 
-    def as_floats(self, column: Column) -> Column:
+    def assembled(
+        self, grid: RawGrid, layout: Layout, options: ImportOptions
+    ) -> tuple[Table, ImportOptions, list[str]]:
+        grid.columns = [*map(self._as_floats, grid.columns)]
+        table, used, notes = assemble(grid, layout, replace(options, encoding=None, separator=None))
+        return Table(tuple(map(self._unpadded, table.columns))), used, notes
+
+    def _as_floats(self, column: Column) -> Column:
         only_numbers = bool(labels := column.coded[1].labels) and self._numbers.issuperset(labels)
         return Column(column.name, column.numbers) if only_numbers else column
 
-    def unpadded(self, column: Column) -> Column:
+    def _unpadded(self, column: Column) -> Column:
         spellings = column.spellings
         if spellings is None or self._padded.keys().isdisjoint(spellings.labels):
             return column
         labels = (self._padded.get(label, label) for label in spellings.labels)
-        return coded(column.name, column.values, labels, spellings.missing_marks)
+        made = coded(column.name, column.values, labels, spellings.missing_marks)
+        return replace(column, values=made.values, spellings=made.spellings)
 
     def _text(self, value: object) -> str:
-        if isinstance(value, str):
-            return value.replace("\r\n", "\n").strip()
-        if isinstance(value, bool):
-            return "TRUE" if value else "FALSE"
-        if not isinstance(value, int | float):
-            return _moment_text(value)
-        text = str(value) if isinstance(value, int) else cells.number_text(value)
-        if text not in self._marks and not cells.is_code(text):
+        text = cell_text(value)
+        if type(value) in (int, float) and text not in self._marks and not cells.is_code(text):
             if _LIKE_THOUSANDS.fullmatch(text):  # 1.2340 cannot be taken for 1234
                 self._padded[text + "0"] = text
                 text += "0"
@@ -61,12 +66,18 @@ class _Speller:
         return text
 
 
-def _moment_text(value: object) -> str:
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").strip()
+    if isinstance(value, float):
+        return "" if math.isnan(value) else cells.number_text(value)
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.timedelta):
         minutes, seconds = divmod(abs(value.total_seconds()), 60)
         sign = "-" if value.days < 0 else ""
         return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-    return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value).removesuffix(" 00:00:00")
 
 
 def read_sheet(rows: Iterable[Row], options: ImportOptions) -> tuple[Table, ImportOptions, list[str]]:
@@ -86,7 +97,18 @@ def read_sheet(rows: Iterable[Row], options: ImportOptions) -> tuple[Table, Impo
     layout = find_layout(filled, options.header_row)
     start = head.index(layout.header) + 1 if layout.header else head.index(filled[layout.skipped])
     grid = gather(chain(islice(head, start, None), records), layout)
-    grid.columns = [*map(speller.as_floats, grid.columns)]
-    options = replace(options, encoding=None, separator=None, header_row=layout.header.line if layout.header else 0)
-    table, used, notes = assemble(grid, layout, options)
-    return Table(tuple(map(speller.unpadded, table.columns))), used, notes
+    return speller.assembled(grid, layout, replace(options, header_row=layout.header.line if layout.header else 0))
+
+
+def read_named_rows(
+    names: Sequence[str], rows: Iterable[list[object]], options: ImportOptions
+) -> tuple[Table, ImportOptions, list[str]]:
+    """Like ``read_sheet``, for a format that names its columns, so that no row is a title or a header."""
+    limits.check_columns(len(names))
+    speller = _Speller(given_marks(options.missing))
+    texts = [record.cells for record in speller.records(enumerate(rows, 1))]
+    if not texts or not any(names):
+        raise NbguiError("The table has no rows. Choose one with data.")
+    grid = RawGrid([Column.of_texts("", column) for column in zip(*texts, strict=True)], np.arange(1, len(texts) + 1))
+    del texts
+    return speller.assembled(grid, Layout(tuple(names), None, 0, len(names), ()), replace(options, header_row=None))

@@ -1,0 +1,139 @@
+"""JSON records and JSON lines."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from nbgui.data import limits
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
+from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
+from nbgui.data.io.typed_rows import cell_text, read_named_rows, read_sheet
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.wording import Doubt, names, quoted
+
+_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*["\d\]-]|\]\s*\Z)|\["[^\n]*\]\s*\n\[)')
+_SPACE = re.compile(r"\s*")
+_SURROGATE = re.compile("[\ud800-\udfff]")  # half an emoji, in a text that was cut short
+
+Keys = tuple[str, ...]
+
+
+def is_json(head: str) -> bool:
+    return _START.match(head) is not None
+
+
+def read_json(blocks: Sequence[str], options: ImportOptions, progress: Progress) -> Reading:
+    try:
+        return _read(_documents("".join(blocks), progress.part(0, 0.3)), options, progress.part(0.3, 1))
+    except json.JSONDecodeError as error:
+        raise NbguiError(
+            f"The JSON breaks off on line {error.lineno}, at character {error.colno}. "
+            "Check the quotes, commas and brackets there, and that the file is whole."
+        ) from None
+    except RecursionError:
+        raise NbguiError("The JSON is nested too deeply to be a table. Save it as a list of records.") from None
+
+
+def _documents(text: str, progress: Progress) -> list[Any]:
+    # int() refuses thousands of digits.
+    decoder = json.JSONDecoder(strict=False, parse_int=lambda digits: int(digits) if len(digits) < 99 else digits)
+    documents, end = [], 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        progress.report(end / len(text), "Reading")
+        document, end = decoder.raw_decode(text, space.end())
+        documents.append(document)
+    return documents
+
+
+def _read(documents: list[Any], options: ImportOptions, progress: Progress) -> Reading:
+    whole, notes, sheet = documents[0] if len(documents) == 1 else documents, [], None
+    lists = dict(_record_lists(whole)) if isinstance(whole, dict) else {}
+    if lists:
+        longest = max(lists, key=lambda key: (-key.count("."), len(lists[key])))  # of the outermost
+        sheet = longest if options.sheet is None else chosen_sheet(options.sheet, list(lists), "list")
+        whole = lists[sheet]
+        notes += other_sheets_notes(sheet, list(lists), "list", "file") if options.sheet is None else []
+    elif options.sheet is not None:
+        notes.append(f"The JSON holds one table, so the sheet {quoted(options.sheet)} is not used.")
+    rows = _rows_of(whole, notes) if isinstance(whole, dict) else whole
+    if rows and all(isinstance(row, list) for row in rows):
+        rows = [[_cell(value) for value in row] for row in rows]
+        table, used, more = read_sheet(enumerate(rows, 1), options)
+    else:
+        header, cells = _flat_rows(rows, notes, progress)
+        table, used, more = read_named_rows(header, cells, options)
+    summary = "JSON lines" if len(documents) > 1 else f"JSON · records under {quoted(sheet)}" if sheet else "JSON"
+    progress.report(1)
+    return Reading(table, summary, (*notes, *more), replace(used, encoding=options.encoding, sheet=sheet), (*lists,))
+
+
+def _record_lists(parent: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    for key, value in parent.items():
+        if isinstance(value, dict):
+            yield from _record_lists(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            yield _whole(prefix + key), value
+
+
+def _rows_of(parent: dict[str, Any], notes: list[str]) -> list[Any]:
+    """An object with no list of records: one of pandas' other layouts, or a single record."""
+    values = list(parent.values())
+    if isinstance(header := parent.get("columns"), list) and isinstance(rows := parent.get("data"), list):
+        if all(isinstance(row, list) and len(row) == len(header) for row in rows):
+            return [dict(zip(map(str, header), row, strict=True)) for row in rows]
+    elif all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        return [dict(zip(parent, row, strict=True)) for row in zip(*values, strict=True)]
+    elif all(isinstance(value, dict) for value in values):
+        inner = dict.fromkeys(key for value in values for key in value)
+        if all(key.isdigit() for key in inner):
+            return [{name: column.get(key) for name, column in parent.items()} for key in inner]
+        if not all(key.isdigit() for key in parent):
+            notes.append(Doubt(f"The keys {names(list(parent), 3)} are read as rows. Check that they are no columns."))
+        return [{"Row name": key, **record} for key, record in parent.items()]
+    return [parent]
+
+
+def _flat_rows(records: list[Any], notes: list[str], progress: Progress) -> tuple[list[str], Iterator[list[object]]]:
+    flat, nested = [], dict[str, None]()
+    for number, record in enumerate(records):
+        progress.report(number / len(records), "Reading")
+        if not isinstance(record, dict):
+            raise NbguiError(f'Item {number + 1:,} of the JSON is no record. Write each row as {{"name": value}}.')
+        flat.append(dict(_flattened(record, (), nested)))
+    keys = dict.fromkeys(path for record in flat for path in record)
+    # A null that stands for a whole object is a gap in that object's columns.
+    parents = {path[:depth] for path in keys for depth in range(1, len(path))}
+    kept = [
+        path
+        for path in keys
+        if not (path in parents or ".".join(path) in nested) or any(record.get(path, "") != "" for record in flat)
+    ]
+    limits.check_cells(len(flat), len(kept))
+    if nested:
+        notes.append(f"Left out {names(list(nested))}: a list of lists or of records fits no cell.")
+    return [".".join(path) for path in kept], ([record.get(path) for path in kept] for record in flat)
+
+
+def _flattened(record: dict[str, Any], above: Keys, nested: dict[str, None]) -> Iterator[tuple[Keys, object]]:
+    for key, value in record.items():
+        path = (*above, _whole(key))
+        if isinstance(value, dict):
+            yield from _flattened(value, path, nested)
+        elif isinstance(value, list) and any(isinstance(item, list | dict) for item in value):
+            nested[".".join(path)] = None
+        else:
+            yield path, _cell(value)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        value = ";".join(filter(None, map(cell_text, value)))
+    return _whole(value) if isinstance(value, str) else "" if value is None else value
+
+
+def _whole(text: str) -> str:
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,26 @@
+"""Choosing among the tables of one file: a workbook's sheets, a database's tables, or JSON's lists."""
+
+from collections.abc import Sequence
+
+from nbgui.data.table import NameIndex
+from nbgui.errors import NbguiError
+from nbgui.wording import names, quoted
+
+
+def chosen_sheet(wanted: str, sheets: Sequence[str], noun: str = "sheet") -> str:
+    """A name wins over a number, since sheets are often called 2024 or 1."""
+    if wanted in sheets:
+        return wanted
+    trimmed = {sheet.strip(): sheet for sheet in sheets}
+    if name := NameIndex(trimmed).get(wanted):
+        return trimmed[name]
+    if name := {str(number): sheet for number, sheet in enumerate(sheets, 1)}.get(wanted.strip()):
+        return name
+    raise NbguiError(f"There is no {noun} {quoted(wanted)}. Use one of {names(sheets, 20)}, or its number from 1.")
+
+
+def other_sheets_notes(name: str, sheets: Sequence[str], noun: str, whole: str) -> list[str]:
+    others = [other for other in sheets if other != name]
+    return (
+        [f"Read {noun} {quoted(name)}. The {whole} also has {names(others)}, which you can choose."] if others else []
+    )

@@ -1,0 +1,161 @@
+"""SPSS and Stata files, with their labels, gaps and dates."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+
+from nbgui.data import cells, limits
+from nbgui.data.coding import coded
+from nbgui.data.column import Column
+from nbgui.data.infer.column_warnings import capped, column_warnings
+from nbgui.data.io.declared import as_categories, with_given_marks
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
+from nbgui.data.io.typed_rows import cell_text, read_named_rows
+from nbgui.data.naming import distinct_names
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.wording import Doubt, listed, quoted
+
+_STARTS = {
+    "sav": re.compile(rb"\$FL[23]@\(#\)|.{36}ENCRYPTEDSAV", re.DOTALL),
+    "por": re.compile(rb".{456,476}SPSSPORT", re.DOTALL),
+    "dta": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+}
+_ROWS_A_CODE = 5
+_SPSS_ZERO, _STATA_ZERO = datetime(1582, 10, 14), datetime(1960, 1, 1)
+# By display format. pyreadstat knows fewer of these, and wraps a duration at 24 hours.
+_MOMENTS: dict[str, Callable[[float], datetime | timedelta]] = {
+    r"[AEJS]?DATE|YMDHMS|QYR|MOYR|WKYR": lambda n: _SPSS_ZERO + timedelta(seconds=n),
+    r"[DM]?TIME": lambda n: timedelta(seconds=n),
+    r"%-?t[cC][Hh]": lambda n: timedelta(milliseconds=n % 86_400_000),
+    r"%-?t[cC]": lambda n: _STATA_ZERO + timedelta(milliseconds=n),
+    r"%-?t?d": lambda n: _STATA_ZERO + timedelta(days=n // 1),
+    r"%-?tw": lambda n: datetime(1960 + int(n // 52), 1, 1) + timedelta(weeks=n % 52),
+    r"%-?tm": lambda n: datetime(1960 + int(n // 12), int(n % 12) + 1, 1),
+    r"%-?tq": lambda n: datetime(1960 + int(n // 4), int(n % 4) * 3 + 1, 1),
+    r"%-?th": lambda n: datetime(1960 + int(n // 2), int(n % 2) * 6 + 1, 1),
+}
+
+Labels = dict[Any, str]
+
+
+class _Watched(io.BytesIO):
+    """pyreadstat holds the interpreter except while it calls this, so the window would freeze without it."""
+
+    def __init__(self, data: bytes, progress: Progress) -> None:
+        super().__init__(data)
+        self._size, self._progress = len(data), progress
+
+    def read(self, size: int | None = -1) -> bytes:
+        self._progress.report(min(self.tell() / self._size, 1), "Reading")
+        return super().read(size)
+
+
+def package_format(data: bytes) -> str | None:
+    """``sav``, ``por`` or ``dta``, by the contents."""
+    return next((suffix for suffix, start in _STARTS.items() if start.match(data)), None)
+
+
+def read_package_file(data: bytes, suffix: str, options: ImportOptions, progress: Progress) -> Reading:
+    package = "Stata" if suffix == "dta" else "SPSS"
+    found, meta = _parsed(data, suffix, package, options.encoding, progress.part(0, 0.6))
+    columns, notes = [], list[str]()
+    variables = list(zip(meta.column_names, distinct_names(meta.column_names), strict=True))
+    for (variable, name), _ in progress.part(0.6, 1).each(variables):
+        column = _column(name, found.pop(variable), meta, variable, options, notes)
+        described = (meta.column_names_to_labels.get(variable) or "").strip()
+        columns.append(column.with_info(description=described) if described != name else column)
+    if (options.separator, options.header_row, options.sheet) != (None, None, None):
+        notes.append(f"{package} files have no separator, header row or sheets, so those settings are not used.")
+    used = ImportOptions(options.encoding, decimal=options.decimal, missing=options.missing)
+    progress.report(1)
+    return Reading(Table(tuple(columns)), f"{package} · labels and gaps as declared", tuple(capped(notes)), used)
+
+
+def _parsed(data: bytes, suffix: str, package: str, encoding: str | None, progress: Progress) -> tuple[Any, Any]:
+    import pyreadstat
+
+    if data[36:48] == b"ENCRYPTEDSAV":
+        raise NbguiError("The SPSS file has a password. Save a copy without one and open that.")
+    read = getattr(pyreadstat, f"read_{suffix}")
+    settings = {"encoding": encoding} if encoding and suffix != "por" else {}
+    try:
+        _, meta = read(io.BytesIO(data), metadataonly=True, output_format="dict", **settings)
+        limits.check_columns(meta.number_columns)
+        limits.check_cells(meta.number_rows or 0, meta.number_columns)
+        found, meta = read(_Watched(data, progress), disable_datetime_conversion=True, output_format="dict", **settings)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
+        progress.report(1)  # a cancellation comes back as a failure to read
+        raise NbguiError(
+            f"The {package} file cannot be read ({error}). "
+            "Get a whole copy, or choose its encoding in the import settings."
+        ) from None
+    if not any(map(len, found.values())):
+        raise NbguiError(f"The {package} file has no rows. Choose one with data.")
+    return found, meta
+
+
+def _column(name: str, values: list[Any], meta: Any, variable: str, options: ImportOptions, notes: list[str]) -> Column:
+    stored, labels = meta.readstat_variable_types[variable], meta.variable_value_labels.get(variable, {})
+    labels = {code: label for code, label in labels.items() if label.strip()}
+    if stored == "string":
+        if labels.keys().isdisjoint(values):
+            return _of_texts(name, values, options, notes)
+        index = {code: at for at, code in enumerate(dict.fromkeys([*labels, *filter(None, values)]))}
+        return _labelled(name, np.array([index.get(code, -1) for code in values]), list(index), labels, options)
+    numbers = np.array(values, dtype=np.float64)
+    if stored == "float":  # 0.1 in single precision is not 0.10000000149
+        numbers = np.where(np.floor(numbers) == numbers, numbers, numbers.astype(np.float32).astype(str).astype(float))
+    column = with_given_marks(Column(name, numbers), options.missing)
+    shown = meta.original_variable_types.get(variable) or ""
+    if moment := next((make for form, make in _MOMENTS.items() if re.match(form, shown)), None):
+        return _of_texts(name, [_moment_text(moment, number) for number in column.values.tolist()], options, notes)
+    present = np.unique(column.values[~column.missing]).tolist()
+    named = [code for code in present if code in labels]
+    nominal = meta.variable_measure.get(variable) == "nominal" and 0 < len(present) * _ROWS_A_CODE <= len(values)
+    if len(named) * 2 > len(present) or (nominal and all(code.is_integer() for code in present)):
+        # Stata's extended missing values are labelled by their letters.
+        codes = sorted({*present, *(float(code) for code in labels if not isinstance(code, str))})
+        return _labelled(name, np.where(column.missing, -1, np.searchsorted(codes, numbers)), codes, labels, options)
+    if named:
+        meanings = listed([f"{cell_text(code)} is {quoted(labels[code])}" for code in named], 4)
+        notes.append(
+            Doubt(
+                f"Column {quoted(name)} is read as numbers, since only some have labels: {meanings}. "
+                "If one stands for a gap, add it to the missing marks in the import settings."
+            )
+        )
+    else:
+        notes += column_warnings(Table((column,)), np.arange(1, len(column) + 1))
+    return column
+
+
+def _labelled(name: str, rows: np.ndarray, codes: list[Any], labels: Labels, options: ImportOptions) -> Column:
+    """``rows`` index ``codes``. Codes that share a label stay apart."""
+    texts = [cells.clean(labels.get(code) or cell_text(code)) for code in codes]
+    uses = Counter(texts)
+    texts = [
+        text if uses[text] == 1 else f"{text} ({cell_text(code)})" for text, code in zip(texts, codes, strict=True)
+    ]
+    return as_categories(with_given_marks(coded(name, rows.astype(np.int32), texts), options.missing), texts)
+
+
+def _of_texts(name: str, texts: list[Any], options: ImportOptions, notes: list[str]) -> Column:
+    table, _, more = read_named_rows([name], ([text] for text in texts), options)
+    notes += more
+    return replace(table.columns[0], name=name)
+
+
+def _moment_text(moment: Callable[[float], datetime | timedelta], number: float) -> str:
+    try:
+        return cell_text(moment(number))
+    except (ValueError, OverflowError):  # a gap, or no date of any calendar
+        return cell_text(number)

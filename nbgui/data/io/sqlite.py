@@ -1,0 +1,93 @@
+"""A table or view of an SQLite file, which is only ever read."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from nbgui.data import limits
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
+from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
+from nbgui.data.io.typed_rows import read_named_rows
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import names, quoted
+
+_TABLES = """
+    SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY type, rowid
+"""
+
+
+def is_database(start: bytes) -> bool:
+    return start.startswith(b"SQLite format 3\0")
+
+
+def tables_in(data: bytes, path: Path) -> tuple[str, ...]:
+    with _opened(data, path, SILENT) as database:
+        return _tables(database)
+
+
+def read_database(data: bytes, path: Path, options: ImportOptions, progress: Progress) -> Reading:
+    with _opened(data, path, progress) as database:
+        tables = _tables(database)
+        if not tables:
+            raise NbguiError("The database has no tables. Choose one with a table of rows.")
+        name = _likeliest(database, tables) if options.sheet is None else chosen_sheet(options.sheet, tables, "table")
+        cursor, binary = _select(database, name), set[int]()
+        header = [column[0] for column in cursor.description]
+        table, used, notes = read_named_rows(header, _rows(cursor, binary), replace(options, sheet=name))
+    if options.sheet is None:
+        notes[:0] = other_sheets_notes(name, tables, "table", "database")
+    if binary:
+        notes.append(f"Binary data in {names([header[at] for at in sorted(binary)])} is read as missing.")
+    progress.report(1)
+    return Reading(table, f"SQLite · table {quoted(name)}", tuple(notes), used, tables)
+
+
+@contextmanager
+def _opened(data: bytes, path: Path, progress: Progress) -> Iterator[sqlite3.Connection]:
+    """A copy in memory, since even reading can leave files beside a database; but a journal holds its newest rows."""
+    path = path.resolve()
+    in_use = any(Path(f"{path}-{journal}").is_file() for journal in ("wal", "journal"))
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro" if in_use else ":memory:", uri=True)) as database:
+            if not in_use:
+                copy = bytearray(data)
+                copy[18:20] = b"\1\1"  # memory cannot have a write-ahead log
+                database.deserialize(copy)
+                del copy
+            database.set_progress_handler(lambda: progress.report(0.5, "Reading"), 20_000)
+            yield database
+    except sqlite3.Error as error:
+        progress.report(0.5)  # SQLite turns a cancellation into an error of its own
+        raise NbguiError(
+            f"The database cannot be read ({error}). Close any program that has it open, or choose another table."
+        ) from None
+
+
+def _tables(database: sqlite3.Connection) -> tuple[str, ...]:
+    return tuple(name for (name,) in database.execute(_TABLES))
+
+
+def _select(database: sqlite3.Connection, name: str) -> sqlite3.Cursor:
+    return database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
+
+
+def _likeliest(database: sqlite3.Connection, tables: tuple[str, ...]) -> str:
+    """The first with rows and at least two columns, else the first with rows."""
+    filled = []
+    for name in tables:
+        if (row := _select(database, name).fetchone()) is not None:
+            if len(row) > 1:
+                return name
+            filled.append(name)
+    return (filled or tables)[0]
+
+
+def _rows(cursor: sqlite3.Cursor, binary: set[int]) -> Iterator[list[object]]:
+    for count, row in enumerate(cursor):
+        limits.check_cells(count, len(row))
+        binary.update(at for at, value in enumerate(row) if isinstance(value, bytes))
+        yield [None if isinstance(value, bytes) else value for value in row]
