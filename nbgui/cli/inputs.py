@@ -31,7 +31,7 @@ _IMPORT_OPTIONS = (
     ),
     click.option("--decimal", metavar="MARK", help="point or comma.  [default: guessed]"),
     click.option("--header-row", type=int, metavar="LINE", help="From 1; 0 for no header.  [default: guessed]"),
-    click.option("--sheet", metavar="NAME", help="A workbook's sheet, or its number.  [default: the first]"),
+    click.option("--sheet", metavar="NAME", help="A sheet or SQLite table, or its number.  [default: the first]"),
     click.option(
         "--missing", multiple=True, metavar="MARK", help="Marks a gap, in place of the usual marks. Repeatable."
     ),
