@@ -11,11 +11,12 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import cell_text, read_named_rows, read_sheet
+from nbgui.data.naming import distinct_names
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.wording import Doubt, names, quoted
 
-_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:\{\s*["}]|\[\s*["\d\]-]|\]\s*\Z)|\["[^\n]*\]\s*\n\[)')
+_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{]|\]\s*\Z)|\["[^\n]*\]\s*\n\[)')
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # half an emoji, in a text that was cut short
 
@@ -31,7 +32,7 @@ def read_json(blocks: Sequence[str], options: ImportOptions, progress: Progress)
         return _read(_documents("".join(blocks), progress.part(0, 0.3)), options, progress.part(0.3, 1))
     except json.JSONDecodeError as error:
         raise NbguiError(
-            f"The JSON breaks off on line {error.lineno}, at character {error.colno}. "
+            f"The JSON is not valid on line {error.lineno}, at character {error.colno}. "
             "Check the quotes, commas and brackets there, and that the file is whole."
         ) from None
     except RecursionError:
@@ -53,7 +54,7 @@ def _read(documents: list[Any], options: ImportOptions, progress: Progress) -> R
     whole, notes, sheet = documents[0] if len(documents) == 1 else documents, [], None
     lists = dict(_record_lists(whole)) if isinstance(whole, dict) else {}
     if lists:
-        longest = max(lists, key=lambda key: (-key.count("."), len(lists[key])))  # of the outermost
+        longest = max(lists, key=lambda key: (-key.count("."), key != "columns", len(lists[key])))  # of the outermost
         sheet = longest if options.sheet is None else chosen_sheet(options.sheet, list(lists), "list")
         whole = lists[sheet]
         notes += other_sheets_notes(sheet, list(lists), "list", "file") if options.sheet is None else []
@@ -75,19 +76,24 @@ def _record_lists(parent: dict[str, Any], prefix: str = "") -> Iterator[tuple[st
     for key, value in parent.items():
         if isinstance(value, dict):
             yield from _record_lists(value, f"{prefix}{key}.")
-        elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
-            yield _whole(prefix + key), value
+        elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
+            yield _whole(prefix + key), _under_names(value, parent.get("columns"))
+
+
+def _under_names(rows: list[Any], header: object) -> list[Any]:
+    """Lists of cells as records, where a list beside them names the columns."""
+    if not isinstance(header, list) or not all(isinstance(row, list) and len(row) == len(header) for row in rows):
+        return rows
+    distinct = distinct_names([cell_text(name.get("name") if isinstance(name, dict) else name) for name in header])
+    return [dict(zip(distinct, row, strict=True)) for row in rows]
 
 
 def _rows_of(parent: dict[str, Any], notes: list[str]) -> list[Any]:
     """An object with no list of records: one of pandas' other layouts, or a single record."""
     values = list(parent.values())
-    if isinstance(header := parent.get("columns"), list) and isinstance(rows := parent.get("data"), list):
-        if all(isinstance(row, list) and len(row) == len(header) for row in rows):
-            return [dict(zip(map(str, header), row, strict=True)) for row in rows]
-    elif all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+    if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(parent, row, strict=True)) for row in zip(*values, strict=True)]
-    elif all(isinstance(value, dict) for value in values):
+    if all(isinstance(value, dict) for value in values):
         inner = dict.fromkeys(key for value in values for key in value)
         if all(key.isdigit() for key in inner):
             return [{name: column.get(key) for name, column in parent.items()} for key in inner]

@@ -126,16 +126,19 @@ def _column(name: str, values: list[Any], meta: Any, variable: str, options: Imp
         codes = sorted({*present, *(float(code) for code in labels if not isinstance(code, str))})
         return _labelled(name, np.where(column.missing, -1, np.searchsorted(codes, numbers)), codes, labels, options)
     if named:
-        meanings = listed([f"{cell_text(code)} is {quoted(labels[code])}" for code in named], 4)
-        notes.append(
-            Doubt(
-                f"Column {quoted(name)} is read as numbers, since only some have labels: {meanings}. "
-                "If one stands for a gap, add it to the missing marks in the import settings."
-            )
-        )
+        notes.append(_partly_labelled_note(name, {code: labels[code] for code in named}, present))
     else:
         notes += column_warnings(Table((column,)), np.arange(1, len(column) + 1))
     return column
+
+
+def _partly_labelled_note(name: str, labels: Labels, present: list[float]) -> str:
+    meanings = listed([f"{cell_text(code)} is {quoted(label)}" for code, label in labels.items()], 4)
+    note = f"Column {quoted(name)} keeps its numbers, since only some have labels: {meanings}."
+    plain = set(present) - labels.keys()
+    if all(code >= 0 and plain & {code - 1, code + 1} for code in labels):  # such as the ends of a scale
+        return note
+    return Doubt(f"{note} If one stands for a gap, add it to the missing marks in the import settings.")
 
 
 def _labelled(name: str, rows: np.ndarray, codes: list[Any], labels: Labels, options: ImportOptions) -> Column:

@@ -107,10 +107,11 @@ class ImportDialog(QDialog):
         )
 
     def _offer_sheets(self, sheets: tuple[str, ...]) -> None:
-        self.sheet.offer({None: "Guess"} | {name: name for name in sheets}, self.sheet.key)
-        self.sheet.setEnabled(bool(sheets))
-        self.encoding.setEnabled(not sheets)
-        self.separator.setEnabled(not sheets)
+        if sheets and not self.sheet.isEnabled():
+            self.sheet.offer({None: "Guess"} | {name: name for name in sheets}, self.sheet.key)
+            self.sheet.setEnabled(True)
+            self.encoding.setEnabled(False)
+            self.separator.setEnabled(False)
 
     def _read(self) -> None:
         path, options = self._path, self.options()
@@ -125,6 +126,7 @@ class ImportDialog(QDialog):
 
     def _show(self, reading: Reading) -> None:
         table = reading.table
+        self._offer_sheets(reading.sheets)  # only reading shows which lists a JSON file has
         self.summary.setText(
             f"{counted(len(table), 'row')} × {counted(len(table.columns), 'column')} · {reading.summary}"
         )

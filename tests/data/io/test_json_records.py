@@ -18,6 +18,8 @@ FORMS = {
     "lines": FRAME.to_json(orient="records", lines=True) + "\n",
     "under a key": json.dumps({"ok": True, "result": {"tags": ["a"], "rows": RECORDS}}),
     "lists by column": json.dumps(FRAME.to_dict("list")),
+    "rows under a key": json.dumps({"values": [list(FRAME), *FRAME.to_numpy().tolist()]}),
+    "described columns": json.dumps({"columns": [{"name": name} for name in FRAME], "rows": FRAME.to_numpy().tolist()}),
     "lists by row": json.dumps([list(FRAME), *FRAME.to_numpy().tolist()]),
 }
 
@@ -64,7 +66,13 @@ def test_a_header_in_brackets_is_no_json():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("[]", "no rows"), ("{}", "no rows"), ('{"a": 1}\n{"a": }', "line 2"), ('[{"a": 1}, 2]', "Item 2")],
+    [
+        ("[]", "no rows"),
+        ("{}", "no rows"),
+        ("[{'a': 1}]", "quotes"),
+        ('{"a": 1}\n{"a": }', "line 2"),
+        ('[{"a": 1}, 2]', "Item 2"),
+    ],
 )
 def test_refused(text, message):
     with pytest.raises(NbguiError, match=message):

@@ -12,6 +12,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.progress import Progress
+from nbgui.wording import Doubt
 from tests.data.io.test_forms import texts
 
 LABELS = {1: "Low", 2: "Mid", 3: "High", 9: "Refused"}
@@ -64,6 +65,12 @@ def test_partly_labelled_columns(path):
     assert reading.table["twins"].categories()[1] == ("N/A", "Other (1)", "Other (2)")
     table = read_file(path, ImportOptions(missing=("99", "2", "high"))).table
     assert (table["age"].missing.tolist(), table["most"].missing.tolist()) == ([0, 0, 0, 1], [0, 1, 1, 0])
+
+
+def test_only_a_labelled_code_apart_from_the_rest_is_doubted(path):
+    labels = {"scale": {1: "Never", 5: "Always"}, "age": {99: "Refused"}}
+    notes = sav(path, {"scale": [1, 2, 3, 4, 5], "age": [20, 21, 22, 23, 99]}, variable_value_labels=labels).notes
+    assert {note.split()[1]: isinstance(note, Doubt) for note in notes} == {"“scale”": False, "“age”": True}
 
 
 def test_nominal_codes_are_categories(path):
