@@ -53,7 +53,7 @@ class Driver:
         self.raced = self.checks = 0
         self.may_close = True
         self._folder, self._seed, self._lockstep = folder, seed, lockstep
-        self._chance, self._threads = random.Random(seed), set(threading.enumerate())
+        self._chance = random.Random(seed)
         self._tables = write_tables(folder, self._chance)
         self._trail: deque[str] = deque([""], maxlen=12)
         self._answer: _Answer | None = None
@@ -175,8 +175,7 @@ class Driver:
 
     def _turn(self) -> None:
         if self._lockstep:
-            for thread in set(threading.enumerate()) - self._threads:
-                thread.join(_PATIENCE)
+            self.window.session.jobs.join(_PATIENCE)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -1,10 +1,11 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Writing a file so that a failure leaves the old one whole, and never onto a file that is being read."""
 
 import errno
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,15 +26,36 @@ _CAUSES = {
 }
 
 
+# Given the finished draft, it stands around the moment of replacing, and may raise to prevent that.
+Guard = Callable[[Path], AbstractContextManager[object]]
+
+
+def would_replace(output: Path, source: Path) -> bool:
+    """Under any name: a link, a hard link, another letter case. A folder as ``source`` stands for its texts."""
+    try:
+        if source.is_dir():
+            real = output.resolve()
+            return real.is_file() and real.suffix.lower() != ".nbgui" and source.samefile(real.parent.parent)
+        return output.samefile(source) and output.is_file()
+    except (OSError, ValueError, RuntimeError):  # one is not there, or has a name that no file can have
+        return False
+
+
+def unused_name(path: Path) -> Path:
+    """``path``, or else the first of “name (2)”, “name (3)”… that is free."""
+    numbered = (path.with_stem(f"{path.stem} ({n})") if n > 1 else path for n in count(1))
+    return next(each for each in numbered if not os.path.lexists(each))
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, guard: Guard = nullcontext) -> Iterator[BinaryIO]:
     """A binary file that takes the place of ``path`` if the block ends well. ``OSError`` becomes ``NbguiError``."""
     try:
         if path.is_dir():
             raise OSError(errno.EISDIR, "")
         # A pipe or a device must be written to, not replaced.
         special = path.exists() and not path.is_file()
-        with path.open("wb") if special else _beside(Path(os.path.realpath(path))) as file:
+        with path.open("wb") if special else _beside(Path(os.path.realpath(path)), guard) as file:
             yield file
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0) or f"{error.strerror or error}. Choose another name or folder"
@@ -41,7 +63,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _beside(path: Path) -> Iterator[BinaryIO]:
+def _beside(path: Path, guard: Guard) -> Iterator[BinaryIO]:
     if path.exists() and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "")
     draft = path.with_name(f".nbgui-{os.urandom(6).hex()}.tmp")
@@ -52,7 +74,8 @@ def _beside(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        with guard(draft):
+            draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -1,6 +1,6 @@
 """The command line: argument parsing and printing."""
 
-import os.path
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -13,6 +13,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         multiprocessing.freeze_support()
     from nbgui.cli.exits import exit_status
 
+    # matplotlib refuses to load with a backend that it lacks, such as a notebook's, or with settings it cannot read.
+    os.environ.pop("MPLBACKEND", None)
+    os.environ["MATPLOTLIBRC"] = os.devnull
     words = list(sys.argv[1:] if arguments is None else arguments)
     sys.exit(exit_status(lambda: _dispatch(words)))
 

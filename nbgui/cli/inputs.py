@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from nbgui.cli.output import note, progress_line
+from nbgui.cli.output import note, progress_line, spare_from_printing
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.table import NameIndex
@@ -61,6 +61,7 @@ def read_data(path: Path, overrides: ImportOptions, like: tuple[Source, Model | 
     from nbgui.data.io.read import read_file  # late: it loads numpy
     from nbgui.project.query_files import read_queries
 
+    spare_from_printing(path)
     if is_project_file(path):
         raise NbguiError(f"{quoted(path.name)} is a project, but DATA must be a table, such as a CSV file.")
     with progress_line() as progress:
@@ -70,6 +71,7 @@ def read_data(path: Path, overrides: ImportOptions, like: tuple[Source, Model | 
 
 
 def read_model(path: Path) -> tuple[Model, ProjectState]:
+    spare_from_printing(path)
     with progress_line() as progress:
         project = load_project(path, progress.part(0, 0.5)).trained(progress.part(0.5, 1))
     assert project.model is not None

@@ -1,32 +1,22 @@
 """Results go to standard output; notes and progress go to standard error."""
 
-import errno
 import json
+import os
 import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from nbgui.cli.exits import drop_output
+from nbgui.cli.exits import write
 from nbgui.errors import NbguiError
+from nbgui.files import would_replace
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import quoted, shortened
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PATIENCE = 1.0  # seconds before progress is worth showing
-
-
-def write(text: str) -> None:
-    """Verbatim."""
-    try:
-        print(text, end="", flush=True)
-    except OSError as error:
-        if error.errno in (errno.EPIPE, errno.EINVAL):  # the latter is a closed pipe on Windows
-            raise BrokenPipeError from error
-        drop_output()
-        raise NbguiError(f"The output cannot be written: {error.strerror}. Send it somewhere else.") from error
 
 
 def say(*paragraphs: str) -> None:
@@ -69,11 +59,14 @@ def progress_line() -> Iterator[Progress]:
             print(f"\r{'':45}\r", end="", file=sys.stderr, flush=True)
 
 
-def spare_inputs(output: Path, *inputs: Path) -> None:
-    for path in inputs:
-        try:
-            same = output.samefile(path)
-        except OSError:
-            continue
-        if same:
+def spare_inputs(output: Path, *inputs: Path | str | None) -> None:
+    for path in map(Path, filter(None, inputs)):
+        if would_replace(output, path):
             raise NbguiError(f"The output would replace the input {quoted(path.name)}. Give -o another name.")
+
+
+def spare_from_printing(path: Path) -> None:
+    """Against ``>> FILE``, which would add the results to the input."""
+    with suppress(OSError, ValueError):
+        if sys.stdout and path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno())):
+            raise NbguiError(f"The output is sent into the input {quoted(path.name)}. Send it to another file.")

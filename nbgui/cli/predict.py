@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
+from nbgui.cli.exits import write
 from nbgui.cli.inputs import PATH, import_options, read_data, read_model
-from nbgui.cli.output import note, progress_line, spare_inputs, write
+from nbgui.cli.output import note, progress_line, spare_inputs
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine import prediction
 from nbgui.reports.predictions import csv_blocks, export_predictions
@@ -23,6 +24,8 @@ def predict(project: Path, data: Path, output: Path | None, overrides: ImportOpt
         spare_inputs(output, project, data)
         wants_xlsx(output)  # refuses other workbook formats before the work is done
     model, state = read_model(project)
+    if output is not None:
+        spare_inputs(output, state.source.path, *(vectors.file for vectors in model.word_vectors().values()))
     table = read_data(data, overrides, (state.source, model)).table
     with progress_line() as progress:
         predictions = prediction.predict(model, table, progress.part(0, 0.2))

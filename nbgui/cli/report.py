@@ -29,6 +29,7 @@ def report(project: Path, output: Path) -> None:
             from nbgui.ui.pdf.writer import write_pdf as write
     with progress_line() as progress:
         saved = load_project(project, progress.part(0, 0.1)).trained(progress.part(0.1, 0.2))
+        spare_inputs(output, saved.state.source.path)
         trained = train_state(saved.state, saved.model, progress.part(0.2, 0.3))
         document = project_report(trained, saved.query, progress=progress.part(0.3, 0.6))
         write(document, output, progress.part(0.6, 1).named("Drawing the report"))

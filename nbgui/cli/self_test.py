@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from nbgui.cli.exits import write
 from nbgui.cli.inputs import PATH
-from nbgui.cli.output import write
 from nbgui.cli.window import needing_qt
 from nbgui.errors import NbguiError
 

@@ -30,6 +30,7 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
     state = ProjectState(Source.of(data.name, str(data.absolute()), overrides, reading), table, target, settings)
     with progress_line() as progress:
         model = training.train(table, target, settings, progress.part(0, 0.7))
+        spare_inputs(output, *(vectors.file for vectors in model.word_vectors().values()))
         save_project(Project(state, model), output, include_table=not no_data, progress=progress.part(0.7, 1))
     note([*model.notes, *(model.disclosures() if no_data else ())])
     if guessed := [f"{quoted(n)} ({profile(table[n]).reason})" for n in model.ignored if n not in settings.columns]:

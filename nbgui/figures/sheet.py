@@ -164,7 +164,9 @@ def _font_families() -> list[str]:
 
 
 def _settings(palette: Palette) -> dict[Any, Any]:
-    return {
+    # From the defaults, since a user's matplotlibrc may ask for anything, such as a TeX that is not installed.
+    defaults = {name: value for name, value in matplotlib.rcParamsDefault.items() if name != "backend"}
+    return defaults | {
         "font.family": _font_families(),
         "font.size": 9,
         "text.color": palette.text,

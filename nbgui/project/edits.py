@@ -36,6 +36,11 @@ def with_table(state: ProjectState, table: Table, source: Source | None = None) 
     return changed.with_target(guess_target(table))
 
 
+def is_edited(state: ProjectState) -> bool:
+    """Whether the table has been changed since it was read."""
+    return state.source.summary.endswith(_EDITED)
+
+
 def with_renamed_column(state: ProjectState, old: str, new: str) -> ProjectState:
     assert state.table is not None
     new = " ".join(clean(new).splitlines())

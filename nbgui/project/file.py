@@ -1,6 +1,7 @@
 """Saving and opening ``.nbgui`` projects."""
 
 import zipfile
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -8,7 +9,7 @@ from typing import Any, BinaryIO
 from nbgui.engine.model import Model
 from nbgui.engine.training import train
 from nbgui.errors import Cancelled, NbguiError
-from nbgui.files import replacing
+from nbgui.files import Guard, replacing
 from nbgui.progress import SILENT, Progress
 from nbgui.project.format.archive import DOCUMENT, Packer, Unpacker
 from nbgui.project.format.migrations import VERSION, migrate
@@ -59,7 +60,9 @@ def is_project_file(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(project: Project, path: Path, *, include_table: bool = True, progress: Progress = SILENT) -> None:
+def save_project(
+    project: Project, path: Path, *, include_table: bool = True, progress: Progress = SILENT, guard: Guard = nullcontext
+) -> None:
     state, signature = project.state, project.signature
     if not include_table:
         # The path names the user's folders, and the notes quote cells.
@@ -75,7 +78,7 @@ def save_project(project: Project, path: Path, *, include_table: bool = True, pr
         "signature": signature and {"features": list(signature.features), "class_type": signature.class_type},
         "model": to_plain(project.model, packer.put),
     }
-    with replacing(path) as file:
+    with replacing(path, guard) as file:
         packer.write(document, file, progress)
 
 

@@ -2,13 +2,13 @@
 
 import os
 import sys
-import threading
 from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
+from nbgui.progress import Progress
 from nbgui.ui.shell.memory import look_after_memory
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.window import Window
@@ -47,16 +47,18 @@ def run(path: Path | None = None) -> int:
     window.show()
     QTimer.singleShot(0, lambda: application.setWindowIcon(application_icon()))
     if path is None:
-        QTimer.singleShot(150, threading.Thread(target=_load_ahead, daemon=True).start)
+        QTimer.singleShot(150, lambda: window.session.jobs.start(window, "load ahead", _load_ahead, lambda _: None))
     else:
         window.documents.open_path(path)
     status = application.exec()
     window.session.preferences.flush()
-    # Work stuck inside a library would crash Python's own shutdown, and nothing is left to save.
-    os._exit(status)
+    if not window.session.jobs.shut_down(patience=0):
+        os._exit(status)  # Python would wait for cancelled work that is stuck inside a library
+    application.shutdown()  # Qt hands the clipboard over to the system
+    return status
 
 
-def _load_ahead() -> None:
+def _load_ahead(progress: Progress) -> None:
     """Import the heavy libraries while the user reads the start page."""
-    for name in _SOON_NEEDED:
+    for name, _ in progress.each(_SOON_NEEDED):
         import_module(name)

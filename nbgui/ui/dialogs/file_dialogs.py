@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from nbgui.data.io.options import TABLE_SUFFIXES
+from nbgui.files import unused_name
 from nbgui.ui.shell.preferences import Preferences
 
 TABLES = " ".join(f"*{suffix}" for suffix in TABLE_SUFFIXES)
@@ -53,5 +54,4 @@ def ask_save(parent: QWidget | None, preferences: Preferences, name: str, kinds:
     if path is None or path.suffix.lower() in kinds:
         return path
     # The dialog asked about replacing another name than this one, so an existing file is left alone.
-    named = (path.with_name(f"{path.name}{f' ({n})' if n > 1 else ''}{suffix}") for n in range(1, 10_000))
-    return next(each for each in named if not each.exists())
+    return unused_name(path.with_name(path.name + suffix))

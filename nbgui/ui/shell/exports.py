@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, TypeVar
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
-from nbgui.files import replacing
+from nbgui.files import replacing, would_replace
 from nbgui.progress import Progress
 from nbgui.reports import spreadsheet
 from nbgui.reports.grid import Grid
 from nbgui.reports.markup import marked_up
 from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.jobs import Lane
 from nbgui.ui.shell.session import Session
 from nbgui.wording import quoted
 
@@ -26,21 +27,32 @@ T = TypeVar("T")
 TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 
 
+def may_write(session: Session, path: Path, as_project: bool = False) -> bool:
+    """False, with a complaint, if ``path`` is a file in use. Only the project itself may replace the project."""
+    in_use = dict(session.inputs)
+    if session.state is not None and session.state.source.path is not None:
+        in_use["the open table's own file"] = Path(session.state.source.path)
+    in_use |= {f"the vector file {Path(v.file).name}": Path(v.file) for v in session.kept_vectors if v.file}
+    if session.path is not None and not as_project:
+        in_use["the open project"] = session.path
+    for what, source in in_use.items():
+        if would_replace(path, source):
+            session.complained.emit(f"{path.name} was not saved, because it would replace {what}. Choose another name.")
+            return False
+    return True
+
+
 def write_file(
     session: Session, path: Path, work: Callable[[Progress], T], done: Callable[[T], object] | None = None
 ) -> None:
     """Every export goes through here. ``done`` takes the place of the usual announcement."""
-    source = session.state.source.path if session.state else None
-    if source is not None and path.absolute() == Path(source):
-        session.complained.emit(
-            f"{path.name} is the open table's own file, which is never changed. Choose another name."
-        )
-        return
 
     def announce(_: object) -> None:
         session.announced.emit(f"Saved {path.name}")
 
-    session.jobs.start(session, f"write {path}", work, done or announce, title=f"Saving {path.name}")
+    if may_write(session, path):
+        title = f"Saving {path.name}"
+        session.jobs.start(session, f"write {path}", work, done or announce, title=title, lane=Lane.EXPORT)
 
 
 def copy_text(session: Session, work: Callable[[Progress], str], said: str = "Copied") -> None:
@@ -48,7 +60,7 @@ def copy_text(session: Session, work: Callable[[Progress], str], said: str = "Co
         QGuiApplication.clipboard().setText(text)
         session.announced.emit(said)
 
-    session.jobs.start(session, "copy", work, done, title="Copying")
+    session.jobs.start(session, "copy", work, done, title="Copying", lane=Lane.QUICK)
 
 
 def copy_grid(session: Session, grid: Grid) -> None:

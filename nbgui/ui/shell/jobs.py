@@ -1,9 +1,10 @@
 """Runs slow work off the window's thread and delivers its result back on it."""
 
-import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
+from concurrent import futures
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,9 +16,24 @@ from nbgui.progress import Progress
 T = TypeVar("T")
 
 
+class Lane(Enum):
+    """Each lane has threads of its own, so a job never waits for those of another lane."""
+
+    QUICK = auto()
+    LONG = auto()
+    EXPORT = auto()
+    SAVE = auto()
+
+
+_THREADS = {Lane.QUICK: 6, Lane.LONG: 6, Lane.EXPORT: 3, Lane.SAVE: 2}
+_MOST_OF_ONE_NAME = 2  # or a page of plots, which are drawn one at a time, would fill its lane
+_Key = tuple[int, str]
+
+
 @dataclass(eq=False)
 class Job:
-    key: Hashable
+    name: str
+    lane: Lane
     title: str  # blank for work too slight to show or cancel
     work: Callable[[Progress], Any]
     done: Callable[[Any], object]
@@ -28,6 +44,14 @@ class Job:
     message: str = ""
     cancelled: bool = False
     started: float = field(default_factory=time.monotonic)
+
+    @property
+    def key(self) -> _Key:
+        return id(self.owner), self.name
+
+    @property
+    def writes(self) -> bool:
+        return self.lane in (Lane.EXPORT, Lane.SAVE)
 
     def report(self, fraction: float, message: str) -> None:
         if self.cancelled:
@@ -45,8 +69,11 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._running: dict[Hashable, tuple[Job, threading.Thread]] = {}
-        self._waiting: dict[Hashable, Job] = {}
+        self._pool = futures.ThreadPoolExecutor(sum(_THREADS.values()), "job")
+        self._running: dict[_Key, tuple[Job, futures.Future[None]]] = {}
+        self._waiting: dict[_Key, Job] = {}
+        self._after_writes: Callable[[], object] | None = None
+        self._shut = False
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # Work starts once the window has finished what it is doing and painted, or the two would fight over Python.
         self._starter = QTimer(self, singleShot=True, interval=0)
@@ -62,10 +89,16 @@ class Jobs(QObject):
         title: str = "",
         refused: Callable[[NbguiError], object] | None = None,
         stopped: Callable[[], object] | None = None,
+        lane: Lane | None = None,
     ) -> None:
-        """``work`` must not touch a widget. ``stopped`` is called if the user cancels, or the work has a fault."""
+        """``work`` must not touch a widget. ``stopped`` is called if the user cancels, or the work has a fault.
+
+        Without a ``lane``, work with a title counts as long.
+        """
+        if self._shut:
+            return
         self.drop(owner, name)
-        job = Job((id(owner), name), title, work, done, refused, stopped, owner)
+        job = Job(name, lane or (Lane.LONG if title else Lane.QUICK), title, work, done, refused, stopped, owner)
         self._waiting[job.key] = job
         self._starter.start()
         self.changed.emit()
@@ -80,35 +113,52 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not (self._running or self._waiting)
 
+    @property
+    def writing(self) -> bool:
+        return any(job.writes for job in self.shown())
+
+    def after_writes(self, then: Callable[[], object]) -> None:
+        """``then`` is called once the saves and exports under way have ended, unless one fails or is cancelled."""
+        self._after_writes = then
+
     def shown(self) -> list[Job]:
-        """The jobs that the user can see and cancel."""
+        """The jobs that the user can see and cancel, with saves and exports last."""
         jobs = [*(job for job, _ in self._running.values()), *self._waiting.values()]
-        return [job for job in jobs if job.title and not job.cancelled]
+        return sorted((job for job in jobs if job.title and not job.cancelled), key=lambda job: job.writes)
 
     def cancel_shown(self) -> None:
-        for job in self.shown():
+        """Whoever stops a training does not mean to lose a save, so those go only when nothing else is shown."""
+        shown = self.shown()
+        for job in [job for job in shown if not job.writes] or shown:
             job.cancelled = True
             self._waiting.pop(job.key, None)
+            if job.writes:
+                self._after_writes = None
             if job.stopped and isValid(job.owner):
                 job.stopped()
         self.changed.emit()
 
+    def join(self, patience: float) -> bool:
+        """Wait for the work that has begun, without delivering it. False if some is still going."""
+        return not futures.wait([future for _, future in self._running.values()], patience).not_done
+
     def shut_down(self, patience: float = 3.0) -> bool:
-        """Cancel everything. False if some work has not come to a point where it can stop."""
+        """Cancel everything, for good. False if some work has not come to a point where it can stop."""
+        self._shut = True
         self._waiting.clear()
-        deadline = time.monotonic() + patience
         for job, _ in self._running.values():
             job.cancelled = True
-        for _, thread in self._running.values():
-            thread.join(max(deadline - time.monotonic(), 0))
-        return not any(thread.is_alive() for _, thread in self._running.values())
+        ended = self.join(patience)
+        self._pool.shutdown(wait=ended)
+        return ended
 
     def _launch_waiting(self) -> None:
-        for key in [key for key in self._waiting if key not in self._running]:
-            job = self._waiting.pop(key)
-            thread = threading.Thread(target=self._run, args=(job,), daemon=True)
-            self._running[key] = job, thread
-            thread.start()
+        for job in list(self._waiting.values()):
+            beside = [other.name for other, _ in self._running.values() if other.lane is job.lane]
+            has_room = len(beside) < _THREADS[job.lane] and beside.count(job.name) < _MOST_OF_ONE_NAME
+            if has_room and job.key not in self._running:
+                del self._waiting[job.key]
+                self._running[job.key] = job, self._pool.submit(self._run, job)
 
     def _run(self, job: Job) -> None:
         result = error = None
@@ -127,8 +177,13 @@ class Jobs(QObject):
         self.changed.emit()
         if job.cancelled or not isValid(job.owner):
             return
+        if job.writes and error is not None:
+            self._after_writes = None
         if error is None:
             job.done(result)
+            if self._after_writes and not self.writing:
+                then, self._after_writes = self._after_writes, None
+                then()
         elif isinstance(error, NbguiError) and job.refused:
             job.refused(error)
         else:

@@ -88,9 +88,9 @@ class Menus(QObject):
                 "predict file", "&Predict a file…", self._navigation.predict_file, "Ctrl+P", lambda: session.trained
             ),
             None,
-            Command("save", "&Save project", documents.save, "Ctrl+S", lambda: session.state),
-            Command("save as", "Save project &as…", documents.save_as, "Ctrl+Shift+S", lambda: session.state),
-            Command("save model", "Save &model without rows…", partial(documents.save_as, None, False), "", has_rows),
+            Command("save", "&Save project", documents.saving.save, "Ctrl+S", lambda: session.state),
+            Command("save as", "Save project &as…", documents.saving.save_as, "Ctrl+Shift+S", lambda: session.state),
+            Command("save model", "Save &model without rows…", documents.saving.save_model, "", has_rows),
             Command("export report", "&Export report…", report, "Ctrl+E", lambda: session.trained),
             None,
             Command("quit", "&Quit", self._window.close, "Ctrl+Q"),

@@ -4,24 +4,43 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from nbgui.progress import Progress
 from nbgui.ui.shell.session import Session
 
+if TYPE_CHECKING:
+    from nbgui.project.state import ProjectState
+
 _DELAY_MS = 2_000
+_LOOK_AGAIN_MS = 30_000
 
 
 def _lock_for(path: Path) -> QLockFile:
     lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # a lock is stale only when its process is gone
+    # Whether another computer's process lives cannot be asked, so every lock counts as old enough to break.
+    # Qt still leaves alone one that a running window holds through the file system.
+    lock.setStaleLockTime(1)
     return lock
+
+
+def _is_in_use(path: Path) -> bool:
+    lock = _lock_for(path)
+    if lock.tryLock(0):
+        lock.unlock()
+        return False
+    # On a full or read-only disk no lock can be taken, and the work must still be offered.
+    return lock.error() == QLockFile.LockError.LockFailedError and os.access(path.parent, os.W_OK)
 
 
 class Recovery(QObject):
     """Each window has its own copy, and locks it while it runs."""
+
+    failed = Signal()  # once, until a copy has been kept again
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -30,19 +49,24 @@ class Recovery(QObject):
         self._path = self._folder / f"{os.urandom(6).hex()}.nbgui"
         self._lock = _lock_for(self._path)
         self._adopted: Path | None = None
+        self._kept: ProjectState | None = None
+        self._writing = self._warned = False
         self.timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self.timer.timeout.connect(self._keep)
+        # The disk may have room again; or, on a share without locks, another computer may have taken the copy.
+        self.watch = QTimer(self, singleShot=True, interval=_LOOK_AGAIN_MS)
+        self.watch.timeout.connect(self._keep)
         session.saved_changed.connect(self._follow)
 
-    def abandoned(self) -> list[Path]:
+    def abandoned(self) -> list[tuple[Path, datetime]]:
         """The copies left by windows that did not close, newest first."""
         found = []
         with suppress(OSError):
-            for path in sorted(self._folder.glob("*.nbgui"), key=lambda path: -path.stat().st_mtime):
-                if (lock := _lock_for(path)).tryLock(0):
-                    lock.unlock()
-                    found.append(path)
-        return found
+            for path in self._folder.glob("*.nbgui"):
+                with suppress(OSError):
+                    if not _is_in_use(path):
+                        found.append((path, datetime.fromtimestamp(path.stat().st_mtime)))
+        return sorted(found, key=lambda copy: copy[1], reverse=True)
 
     def adopt(self, path: Path) -> None:
         """The work in an abandoned copy is open again, and that copy goes once this window has its own."""
@@ -55,33 +79,53 @@ class Recovery(QObject):
 
     def close(self) -> None:
         self.timer.stop()
-        self._session.jobs.drop(self, "keep")
+        self.watch.stop()
         self.discard(self._path)
-        self._drop_adopted()
+        self.discard(self._adopted)
+        self._adopted = self._kept = None
         self._lock.unlock()
 
-    def _drop_adopted(self) -> None:
-        self.discard(self._adopted)
-        self._adopted = None
-
     def _follow(self) -> None:
+        if self._writing:
+            return  # a copy under way is finished, or steady editing would never leave one
         if not self._session.modified:
             self.close()
         elif not self.timer.isActive():
             self.timer.start()
 
     def _keep(self) -> None:
-        session = self._session
+        session, path, adopted = self._session, self._path, self._adopted
         state, query = session.state, session.query
-        model = session.trained.model if state and state.table is None and session.trained else None
+        if state is None or self._writing:
+            return
+        model = session.trained.model if state.table is None and session.trained else None
+        unchanged = state is self._kept
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
-        if state is None or not (self._lock.isLocked() or self._lock.tryLock(0)):
-            return  # nowhere to write: the user can still save by hand
+        locked = self._lock.isLocked() or self._lock.tryLock(0)
 
         def work(progress: Progress) -> None:
             from nbgui.project.file import Project, save_project
 
-            save_project(Project(state, model, query), self._path, progress=progress)
+            if not (unchanged and path.exists()):
+                save_project(Project(state, model, query), path, progress=progress)
 
-        session.jobs.start(self, "keep", work, lambda _: self._drop_adopted(), refused=lambda _: None)
+        def end(kept: bool) -> None:
+            self._writing, self._kept = False, state if kept else None
+            if kept and adopted == self._adopted:
+                self.discard(adopted)
+                self._adopted = None
+            if not kept and not self._warned and session.modified:
+                self.failed.emit()
+            self._warned = not kept
+            self.watch.start()
+            if session.state is not state or not session.modified:
+                self._follow()
+
+        if not locked:
+            end(False)
+            return
+        self._writing = True
+        session.jobs.start(
+            self, "keep", work, lambda _: end(True), refused=lambda _: end(False), stopped=lambda: end(False)
+        )

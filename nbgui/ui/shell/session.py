@@ -47,6 +47,7 @@ class Session(QObject):
         self.jobs.refused.connect(self.complained)
         self.history: History | None = None
         self.path: Path | None = None  # of the project file
+        self.inputs: dict[str, Path] = {}  # other files in use, by what they are; nothing is written onto them
         self.trained: Trained | None = None  # while training, still the last model
         self.training = False
         self.refusal: NbguiError | None = None  # why there is no model; None if training was cancelled
@@ -83,6 +84,7 @@ class Session(QObject):
 
     def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
         self.history, self.path = History(project.state), path
+        self.inputs = {}
         self._saved = None if unsaved else project.state
         self._stored = (project.state, project.model) if project.model else None
         self._vectors = project.model.word_vectors() if project.model else {}

@@ -1,6 +1,5 @@
 """The main window: the sidebar, the page on show, and what reaches the window as a whole."""
 
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -163,8 +162,7 @@ class Window(QMainWindow):
             self._offer_recovery()
 
         offers = []
-        for path in recovery.abandoned():
-            when = datetime.fromtimestamp(path.stat().st_mtime)
+        for path, when in recovery.abandoned():
             mends = (
                 Mend("Restore it", partial(self.documents.restore, path)),
                 Mend("Discard it", partial(discard, path)),
@@ -198,9 +196,16 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, self.close)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.jobs.writing:
+            event.ignore()
+            self._leaving = False  # more may be changed meanwhile
+            self.session.announced.emit("The window will close when the saving is done")
+            self.session.jobs.after_writes(self.close)
+            return
+        self.documents.saving.finish_typing()
         if self.session.modified and not self._leaving:
             event.ignore()
-            self.documents.after_settling(self.leave)
+            self.documents.saving.after_settling(self.leave)
             return
         self.session.preferences.put("geometry", self.saveGeometry())
         self.session.jobs.shut_down()

@@ -71,6 +71,7 @@ class PlanBar(QWidget):
         path = file_dialogs.ask_open(self, session.preferences, "Test on a file", f"Tables ({file_dialogs.TABLES})")
         if path is None or state is None:
             return
+        session.inputs["the file to test on"] = path
 
         model = session.trained.model if session.trained else None
 

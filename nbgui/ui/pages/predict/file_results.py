@@ -101,6 +101,7 @@ class FileResults(QWidget):
         path, options = self._path, self._state.options
         reading = self.scored.reading if keep_reading and self.scored else None
         self._trained = trained
+        self._session.inputs["the file of queries"] = path
         self.sheet.setVisible(options.sheet is not None and self.sheet.key == options.sheet)
         self.title.setText(f"Predictions for {path.name}")
         self._clear([], "Predicting…")
@@ -179,5 +180,6 @@ class FileResults(QWidget):
     def _close(self) -> None:
         self._session.jobs.drop(self, "score")
         self._state.file = None
+        self._session.inputs.pop("the file of queries", None)
         self._clear([], "")
         self.closed.emit()

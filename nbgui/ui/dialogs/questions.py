@@ -1,0 +1,51 @@
+"""What the user is asked before work could be lost. Enter takes a choice that loses nothing, and Escape cancels."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+Reply = Literal["Save", "Discard", "Cancel"]
+
+
+def about_unsaved_work(window: QWidget, question: str) -> Reply:
+    return _ask(window, "Unsaved work", question, "", {}, "Save")
+
+
+def about_changed_file(window: QWidget, name: str, copy_name: str) -> Reply:
+    return _ask(
+        window,
+        "The project has changed",
+        f"{name} was changed in another window or by someone else while you had it open.",
+        f"Keep both saves your work beside it, as {copy_name}. Replacing it erases the other changes.",
+        {"Save": "&Keep both", "Discard": "&Replace it"},
+        "Save",
+    )
+
+
+def about_edits(window: QWidget, name: str) -> Reply:
+    return _ask(
+        window,
+        "The table has been edited",
+        f"Your edits to the table are not in {name}. Reading the file again drops them.",
+        "Keep both first saves the edited table as a project of its own.",
+        {"Save": "&Keep both…", "Discard": "&Drop my edits"},
+        "Cancel",
+    )
+
+
+def _ask(window: QWidget, title: str, text: str, detail: str, words: Mapping[Reply, str], default: Reply) -> Reply:
+    from PySide6.QtWidgets import QMessageBox  # late, like all that the start page can do without
+
+    box, buttons = QMessageBox(window), QMessageBox.StandardButton
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{detail}".strip())
+    box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
+    for answer, label in words.items():
+        box.button(buttons[answer]).setText(label)
+    box.setDefaultButton(buttons[default])
+    pressed = box.exec()
+    box.deleteLater()
+    return "Save" if pressed == buttons.Save else "Discard" if pressed == buttons.Discard else "Cancel"
