@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from weakref import ref
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from nbgui.data.coding import coded
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
-from nbgui.data.table import Table
+from nbgui.data.table import RowEdit, Table
 from nbgui.data.units import without_unit
 from nbgui.errors import NbguiError
 from nbgui.wording import quoted
@@ -79,11 +80,13 @@ def _blank(column: Column) -> float:
 def with_blank_rows(table: Table, before: int, count: int) -> Table:
     if count <= 0:
         return table
-    return Table(tuple(replace(c, values=np.insert(c.values, [before] * count, _blank(c))) for c in table.columns))
+    columns = (replace(c, values=np.insert(c.values, before, np.full(count, _blank(c)))) for c in table.columns)
+    return Table(tuple(columns), RowEdit(ref(table), np.arange(before, before + count)))
 
 
 def without_rows(table: Table, rows: Sequence[int] | np.ndarray) -> Table:
-    return table.take(np.delete(np.arange(len(table)), rows))
+    gone = np.unique(np.asarray(rows, dtype=np.intp))
+    return Table(tuple(replace(c, values=np.delete(c.values, gone)) for c in table.columns), RowEdit(ref(table), gone))
 
 
 def with_column(table: Table, before: int, column: Column | None = None) -> Table:

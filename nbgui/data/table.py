@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
+from weakref import ReferenceType
+
+import numpy as np
 
 from nbgui.data.cells import clean
 from nbgui.data.column import Column, Rows
@@ -34,11 +38,19 @@ class NameIndex:
         return found
 
 
+class RowEdit(NamedTuple):
+    """A table is its source but for some removed or added rows. Undo could not cheaply find out which."""
+
+    source: "ReferenceType[Table]"
+    rows: np.ndarray  # ascending, in the longer of the two
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns of equal length, with distinct names."""
 
     columns: tuple[Column, ...]
+    row_edit: RowEdit | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

@@ -1,34 +1,73 @@
-"""Undo and redo over frozen states."""
+"""Undo and redo over frozen states. Only the present table is held whole; the others are patches away from it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+from weakref import ref
 
 if TYPE_CHECKING:
+    from nbgui.data.table import Table
+    from nbgui.project.patches import TablePatch
     from nbgui.project.state import ProjectState
 
-_DEPTH = 200
+_MOST_STEPS = 1_000
+_MOST_BYTES = 500_000_000
+
+
+class PastState:
+    """A state without the weight of its table.
+
+    States and tables are compared by identity. So one that is still held elsewhere, as the saved state is, comes back
+    as the very same object; any other is made anew, and nothing is left that could tell.
+    """
+
+    def __init__(self, state: ProjectState) -> None:
+        self._rest = replace(state, table=None)
+        self._state = ref(state)
+        self._table = None if state.table is None else ref(state.table)
+
+    def restored(self, neighbour: Table | None, patch: TablePatch | None) -> ProjectState:
+        if (state := self._state()) is not None:
+            return state
+        if self._table is None:
+            return self._rest
+        if patch is None:
+            return replace(self._rest, table=neighbour)
+        if (table := self._table()) is None:
+            from nbgui.data.table import Table
+
+            table = patch.applied(Table(()) if neighbour is None else neighbour)
+        return replace(self._rest, table=table)
 
 
 @dataclass(frozen=True)
 class HistoryEntry:
+    """A step away from the present. It has no patches if it leaves the table alone."""
+
     title: str
-    state: ProjectState
+    goal: PastState
+    there: TablePatch | None = None
+    back: TablePatch | None = None
+
+    @property
+    def nbytes(self) -> int:
+        return sum(patch.nbytes for patch in (self.there, self.back) if patch)
 
 
 class History:
     def __init__(self, state: ProjectState) -> None:
-        self._done = [HistoryEntry("", state)]
+        self._state = state
+        self._done: list[HistoryEntry] = []
         self._undone: list[HistoryEntry] = []
 
     @property
     def state(self) -> ProjectState:
-        return self._done[-1].state
+        return self._state
 
     @property
     def undo_title(self) -> str | None:
-        return self._done[-1].title if len(self._done) > 1 else None
+        return self._done[-1].title if self._done else None
 
     @property
     def redo_title(self) -> str | None:
@@ -37,14 +76,39 @@ class History:
     def push(self, title: str, state: ProjectState, merge: bool = False) -> None:
         """With ``merge``, a run of changes under one title, such as a slider's, is one step."""
         if merge and not self._undone and self.undo_title == title:
-            self._done.pop()
-        self._done = [*self._done[-_DEPTH:], HistoryEntry(title, state)]
+            self.undo()
+        self._done.append(HistoryEntry(title, PastState(self._state), *_patches(self._state.table, state.table)))
         self._undone.clear()
+        self._state = state
+        self._forget_oldest()
 
     def undo(self) -> None:
-        if self.undo_title is not None:
-            self._undone.append(self._done.pop())
+        self._move(self._done, self._undone)
 
     def redo(self) -> None:
-        if self._undone:
-            self._done.append(self._undone.pop())
+        self._move(self._undone, self._done)
+
+    def _move(self, ahead: list[HistoryEntry], behind: list[HistoryEntry]) -> None:
+        if ahead:
+            step = ahead[-1]
+            state = step.goal.restored(self._state.table, step.there)  # first, as it may run out of memory
+            behind.append(HistoryEntry(step.title, PastState(self._state), step.back, step.there))
+            ahead.pop()
+            self._state = state
+
+    def _forget_oldest(self) -> None:
+        """The last step stays, however large."""
+        del self._done[:-_MOST_STEPS]
+        size = sum(step.nbytes for step in self._done)
+        while size > _MOST_BYTES and len(self._done) > 1:
+            size -= self._done.pop(0).nbytes
+
+
+def _patches(old: Table | None, new: Table | None) -> tuple[TablePatch, ...]:
+    if old is new:
+        return ()
+    # Late, because the start page loads no numpy.
+    from nbgui.data.table import Table
+    from nbgui.project.patches import patches_between
+
+    return patches_between(Table(()) if old is None else old, Table(()) if new is None else new)

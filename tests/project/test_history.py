@@ -1,0 +1,132 @@
+"""The history gives what a plain list of states would, at the cost of the edits alone."""
+
+import copy
+import random
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from nbgui.data import editing
+from nbgui.data.column import Column
+from nbgui.data.table import Table
+from nbgui.project import history as history_module
+from nbgui.project.edits import with_renamed_column, with_table
+from nbgui.project.history import History
+from nbgui.project.state import ProjectState, Source
+
+TEXTS = ["", "1", "2.5", "-0", "a", "A", "?", "new", "other words"]
+
+
+def state_of(rows):
+    numbers = np.random.default_rng(0).normal(size=rows)
+    numbers[::5] = np.nan
+    ids, classes = (f"id{row}" for row in range(rows)), ("abc"[row % 3] for row in range(rows))
+    columns = Column("n", numbers), Column.of_texts("id", ids), Column.of_texts("y", classes)
+    return ProjectState(Source("t"), Table(columns), "y")
+
+
+def contents(state):
+    """All that a state holds, with no reference to its table that would keep that alive."""
+    columns = [
+        (c.name, c.declared, c.values.dtype, c.values.tobytes(), s and (tuple(s.labels), s.missing_marks, s.parse))
+        for c in (() if state.table is None else state.table.columns)
+        for s in [c.spellings]
+    ]
+    return columns, state.table is None, state.source, state.target, copy.copy(state.settings), state.queries
+
+
+def edited(state, dice):
+    if (table := state.table) is None:
+        return state_of(dice.randrange(12))
+    row, at = dice.randint(0, len(table)), dice.randrange(len(table.columns))
+    name, rows = table.names[at], [each for each in range(len(table)) if dice.random() < 0.2]
+    block = [dice.choices(TEXTS, k=dice.randint(1, 2)) for _ in range(dice.choice([1, 1, 4]))]
+    edits = [
+        lambda: editing.with_cells(table, row, at, block),
+        lambda: editing.with_cells(table, row, at, [[str(dice.random())]]),
+        lambda: editing.with_blank_rows(table, row, dice.randint(1, 3)),
+        lambda: editing.without_rows(table, rows[::-1]),
+        lambda: editing.replacing_columns(table, {name: editing.blanked(table[name], np.array(rows, dtype=int))}),
+        lambda: editing.with_column(table, at),
+        lambda: editing.without_columns(editing.with_column(table, 0, table[name]), [name]),
+        lambda: editing.without_rows(editing.with_blank_rows(table, 0, 2), rows),
+    ]
+    others = [
+        lambda: with_renamed_column(state, name, str(dice.random())),
+        lambda: replace(state, settings=replace(state.settings, alpha=dice.random())),
+        lambda: dice.choice([state_of(dice.randrange(12)), replace(state, table=None)]),
+    ]
+    return with_table(state, dice.choice(edits)()) if dice.random() < 0.8 else dice.choice(others)()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_edits_undo_and_redo_equal_a_plain_list(seed):
+    dice, history = random.Random(seed), History(state_of(10))
+    plain, at, held = [("", contents(history.state))], 0, {}
+    for _ in range(150):
+        move = dice.choice(["edit", "edit", "edit", "undo", "redo"])
+        for _ in range(dice.randint(1, 4)):
+            if move == "edit":
+                title, merge = dice.choice("ab"), dice.random() < 0.2
+                at -= merge and at == len(plain) - 1 and plain[at][0] == title
+                state = edited(history.state, dice)
+                plain[at + 1 :], at = [(title, contents(state))], at + 1
+                held = {place: kept for place, kept in held.items() if place < at}
+                history.push(title, state, merge)
+                del state
+            else:
+                getattr(history, move)()
+                at = max(at - 1, 0) if move == "undo" else min(at + 1, len(plain) - 1)
+            assert contents(history.state) == plain[at][1]
+            assert history.undo_title == (plain[at][0] or None)
+            assert history.redo_title == (plain[at + 1][0] if at + 1 < len(plain) else None)
+            assert held.get(at, history.state) is history.state
+            if dice.random() < 0.1:
+                held[at] = history.state
+
+
+def test_a_table_that_is_held_elsewhere_comes_back_itself():
+    history = History(state_of(10))
+    evaluated = replace(history.state)
+    for _ in range(3):
+        history.push("removal", with_table(history.state, editing.without_rows(history.state.table, [1])))
+    for _ in range(3):
+        history.undo()
+    assert history.state.trains_like(evaluated)
+
+
+EDITS = {
+    "removal": lambda table, turn: editing.without_rows(table, [turn, 5_000, 9_000 + turn]),
+    "new row": lambda table, turn: editing.with_blank_rows(table, turn, 1),
+    "number": lambda table, turn: editing.with_cells(table, turn, 0, [["7"]]),
+    "new text": lambda table, turn: editing.with_cells(table, turn, 1, [[f"new {turn}"]]),
+    "paste past the end": lambda table, turn: editing.with_cells(table, len(table) - 1, 0, [["1", f"p{turn}"]] * 3),
+    "mend": lambda table, turn: editing.replacing_columns(table, {"n": editing.blanked(table["n"], np.array([turn]))}),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_costs_about_its_own_size_whatever_the_columns_have_cached(edit):
+    history, sizes = History(state_of(10_000)), []
+    tracemalloc.start()
+    try:
+        for turn in range(12):
+            history.push(edit, with_table(history.state, EDITS[edit](history.state.table, turn)))
+            assert all(len(column.numbers) == len(column.missing) for column in history.state.table.columns)
+            sizes.append(tracemalloc.get_traced_memory()[0])
+    finally:
+        tracemalloc.stop()
+    assert (sizes[-1] - sizes[1]) / 10 < 10_000  # the smallest column takes 40,000 bytes
+
+
+@pytest.mark.parametrize(("bound", "steps"), [(500_000, 3), (1, 1)])
+def test_the_oldest_steps_give_way_to_the_bound_but_never_the_last(monkeypatch, bound, steps):
+    monkeypatch.setattr(history_module, "_MOST_BYTES", bound)
+    history = History(ProjectState(Source("t"), Table((Column("n", np.zeros(10_000)),)), None))
+    for value in range(1, 9):  # each step holds two columns of 80,000 bytes
+        history.push("fill", replace(history.state, table=Table((Column("n", np.full(10_000, float(value))),))))
+    while history.undo_title:
+        history.undo()
+    assert history.state.table["n"].values[0] == 8 - steps
