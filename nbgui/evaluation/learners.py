@@ -16,6 +16,10 @@ TITLES = {
 }
 _MOST_ROWS = {"tree": 100_000, "forest": 30_000, "svm": 5_000, "logistic": 100_000}
 _MOST_CELLS = 10_000_000  # rows × columns
+# Rows × classes. A tree keeps every class's share in every node, and the regression in every row.
+_MOST_SHARES = {"tree": 10_000_000, "forest": 2_000_000, "svm": 5_000_000, "logistic": 5_000_000}
+_MOST_WEIGHTS = 2_000_000  # words × classes of a linear model, whose solver keeps 25 copies
+_TREES, _SHARES_A_BATCH = 100, 20_000_000  # trees × rows × classes, of about ten bytes each
 _MOST_LEVELS = 100  # of a column; the rarer ones are pooled
 _MOST_WORDS = 20_000
 _ROWS_FOR_THREADS = 2_000
@@ -35,10 +39,17 @@ class Features:
     def width(self) -> int:
         return self.numbers.shape[1] + self.levels.shape[1] + self.texts.shape[1]
 
-    def most_rows(self, key: str) -> int:
+    def most_rows(self, key: str, classes: int) -> int:
         # With texts the machine is linear, and as quick as the regression.
         most = _MOST_ROWS["logistic" if key == "svm" and self.texts.size else key]
-        return min(most, _MOST_CELLS // max(self.width, 1))
+        return min(most, _MOST_CELLS // max(self.width, 1), _MOST_SHARES[key] // classes)
+
+    def fewer_words(self, key: str, classes: int) -> int | None:
+        """How many words of each text column a model can afford, where that is less than usual."""
+        if key in ("tree", "forest") or not self.texts.size:
+            return None
+        most = max(_MOST_WEIGHTS // (classes * self.texts.shape[1]), 1)
+        return most if most < _MOST_WORDS else None
 
 
 class FoldPredictions(NamedTuple):
@@ -56,22 +67,28 @@ class Refusal(NamedTuple):
     reason: str
 
 
-def _learner(key: str, features: Features, seed: int) -> Any:
+def _learners(key: str, features: Features, classes: int, seed: int) -> Iterator[Any]:
+    """One model, or a forest in batches that fit in memory. They share one stream of seeds, as its trees would."""
     from sklearn.ensemble import RandomForestClassifier
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import SVC, LinearSVC
     from sklearn.tree import DecisionTreeClassifier
 
-    large = len(features.texts) >= _ROWS_FOR_THREADS
-    return {
-        "tree": DecisionTreeClassifier(min_samples_leaf=2, random_state=seed),
-        "forest": RandomForestClassifier(n_jobs=-1 if large else 1, random_state=seed),
-        "svm": LinearSVC(random_state=seed) if features.texts.size else SVC(),
-        "logistic": LogisticRegression(max_iter=1000),
-    }[key]
+    rows = len(features.texts)
+    if key == "forest":
+        seeds, batch = np.random.RandomState(seed), max(_SHARES_A_BATCH // (rows * classes), 1)
+        for grown in range(0, _TREES, batch):
+            threads = -1 if rows >= _ROWS_FOR_THREADS else 1
+            yield RandomForestClassifier(min(batch, _TREES - grown), n_jobs=threads, random_state=seeds)
+    elif key == "tree":
+        yield DecisionTreeClassifier(min_samples_leaf=2, random_state=seed)
+    elif key == "svm":
+        yield LinearSVC(random_state=seed) if features.texts.size else SVC()
+    else:
+        yield LogisticRegression(max_iter=1000)
 
 
-def _encoded(known: Features, asked: Features) -> tuple[Any, Any]:
+def _encoded(known: Features, asked: Features, most_words: int) -> tuple[Any, Any]:
     """Everything is learned from ``known`` alone."""
     from scipy import sparse
     from sklearn.feature_extraction.text import TfidfVectorizer
@@ -90,13 +107,31 @@ def _encoded(known: Features, asked: Features) -> tuple[Any, Any]:
         blocks.append((encoder.fit_transform(known.levels), encoder.transform(asked.levels)))
     for learned, other in zip(known.texts.T, asked.texts.T, strict=True):
         if any(learned):
-            words = TfidfVectorizer(analyzer=str.split, sublinear_tf=True, max_features=_MOST_WORDS)
+            words = TfidfVectorizer(analyzer=str.split, sublinear_tf=True, max_features=most_words)
             blocks.append((words.fit_transform(learned), words.transform(other)))
     if not blocks:
         return np.zeros((len(known.texts), 1)), np.zeros((len(asked.texts), 1))
     first, second = (sparse.hstack([*map(sparse.csr_matrix, side)], format="csr") for side in zip(*blocks, strict=True))
     dense = not known.texts.size and max(first.shape[0], second.shape[0]) * first.shape[1] <= 5 * _MOST_CELLS
     return (first.toarray(), second.toarray()) if dense else (first, second)
+
+
+def _answers(
+    key: str, features: Features, labels: np.ndarray, asked: Features, classes: int, seed: int
+) -> tuple[np.ndarray, np.ndarray | None]:
+    from sklearn.dummy import DummyClassifier
+
+    known, unknown = _encoded(features, asked, features.fewer_words(key, classes) or _MOST_WORDS)
+    models = _learners(key, features, classes, seed) if np.ptp(labels) else iter([DummyClassifier()])
+    if key == "svm":
+        return next(models).fit(known, labels).predict(unknown), None
+    shares, voters = np.zeros((unknown.shape[0], classes)), 0
+    for model in models:
+        votes = getattr(model.fit(known, labels), "n_estimators", 1)
+        shares[:, model.classes_] += votes * model.predict_proba(unknown)
+        voters += votes
+    shares /= voters
+    return shares.argmax(axis=1), shares
 
 
 def answer_folds(
@@ -110,27 +145,22 @@ def answer_folds(
     seed: int,
 ) -> Iterator[FoldPredictions | Refusal]:
     """Each model answers the ``asked`` rows of each fold, having learned from the other folds."""
-    from sklearn.dummy import DummyClassifier
+    import sklearn.ensemble  # noqa: F401 - only libraries that are loaded can be limited, and loading is not timed
     from threadpoolctl import threadpool_limits
 
+    threadpool_limits(1)  # on matrices this small, BLAS threads only wait for each other
     warnings.simplefilter("ignore")
     tested = np.unique(asked_in).tolist()
     for key in keys:
-        learner, spent = _learner(key, features, seed), 0.0
-        threadpool_limits(1)  # on matrices this small, BLAS threads only wait for each other
+        spent = 0.0
         for done, fold in enumerate(tested):
             if done and (expected := spent / done * (len(tested) - done)) > _PATIENCE:
                 yield Refusal(key, f"it would take about {expected / 60:.0f} minutes")
                 break
             started, rows = time.perf_counter(), np.flatnonzero(folds != fold)
-            rows = np.sort(np.random.default_rng(seed).permutation(rows)[: features.most_rows(key)])
-            known, unknown = _encoded(features.take(rows), asked.take(np.flatnonzero(asked_in == fold)))
-            model = (learner if np.ptp(labels[rows]) else DummyClassifier()).fit(known, labels[rows])
-            shares = None
-            if key != "svm":
-                shares = np.zeros((unknown.shape[0], classes))
-                shares[:, model.classes_] = model.predict_proba(unknown)
-            winners = model.predict(unknown) if shares is None else shares.argmax(axis=1)
+            rows = np.sort(np.random.default_rng(seed).permutation(rows)[: features.most_rows(key, classes)])
+            unknown = asked.take(np.flatnonzero(asked_in == fold))
+            winners, shares = _answers(key, features.take(rows), labels[rows], unknown, classes, seed)
             seconds = time.perf_counter() - started
             spent += seconds
             yield FoldPredictions(key, fold, winners, shares, seconds)

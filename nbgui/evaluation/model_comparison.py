@@ -1,5 +1,6 @@
 """Other models on the same folds, and whether they differ from Naive Bayes by more than luck."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,14 +15,14 @@ from nbgui.engine.problem import Problem
 from nbgui.engine.sampling import sample_rows
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.corpus import corpus_of
-from nbgui.errors import NbguiError
+from nbgui.errors import Cancelled, NbguiError
 from nbgui.evaluation.held_out import HeldOutPredictions
 from nbgui.evaluation.learners import TITLES, Features, FoldPredictions, Refusal, answer_folds
 from nbgui.evaluation.metrics import Share, mcnemar_p
 from nbgui.evaluation.plan import NEVER_TESTED
-from nbgui.evaluation.worker_process import run_in_process
+from nbgui.evaluation.worker_process import ProcessLost, run_in_process
 from nbgui.progress import SILENT, Progress
-from nbgui.wording import names
+from nbgui.wording import names, shortened
 
 OWN, MAJORITY = "naive-bayes", "majority"
 _MOST_TESTED = 50_000
@@ -60,32 +61,53 @@ class Comparison:
 
 
 def compare(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Comparison:
-    problem, plan, classes = held_out.problem, held_out.plan, len(held_out.classes)
-    tested, learned = sample_rows(len(held_out), _MOST_TESTED), sample_rows(len(problem), _MOST_LEARNED)
-    truth, asked_in = held_out.truth[tested], held_out.tested_in[tested]
-    progress.report(0, "Preparing the columns")
-    features = _features(problem, problem.table, learned)
-    asked = _features(problem, problem.table if plan.test is None else plan.test, held_out.rows[tested])
-    job = list(TITLES), features, problem.training.labels[learned], held_out.folds[learned], asked, asked_in
-    answers, notes = _ask((*job, classes, plan.seed), list(TITLES), len(np.unique(asked_in)), progress)
-
+    tested = sample_rows(len(held_out), _MOST_TESTED)
+    truth = held_out.truth[tested]
     loss = float(row_losses(held_out.posterior, held_out.truth)[tested].mean())
     entries = {OWN: ComparedModel(OWN, "Naive Bayes", held_out.winners[tested] == truth, loss, held_out.seconds)}
-    order = np.argsort(asked_in, kind="stable")  # as the answers come
-    for key, parts in answers.items():
-        right = np.empty(len(truth), dtype=bool)
-        right[order] = np.concatenate([part.winners for part in parts]) == truth[order]
-        entries[key] = ComparedModel(
-            key, TITLES[key], right, _log_loss(parts, truth[order]), sum(p.seconds for p in parts)
-        )
-        if (most := features.most_rows(key)) < np.count_nonzero(held_out.folds != 0):
-            notes.append(f"The {TITLES[key].lower()} learned from a sample of {most:,} rows, to save time.")
+    notes = []
+    try:
+        for found in _rivals(held_out, tested, progress):
+            if isinstance(found, str):
+                notes.append(found)
+            else:
+                entries[found.key] = found
+    except MemoryError:
+        notes.append("There was not enough memory to run all the other models.")
     entries[MAJORITY] = ComparedModel(
         MAJORITY, "Always the commonest class", held_out.commonest[tested] == truth, None, None
     )
     if len(tested) < len(held_out):
         notes.append(f"All models are marked on the same sample of {len(tested):,} rows.")
     return Comparison(entries, notes)
+
+
+def _rivals(held_out: HeldOutPredictions, tested: np.ndarray, progress: Progress) -> Iterator[ComparedModel | str]:
+    """Each model once it has answered every fold, and the notes on it."""
+    problem, plan, classes = held_out.problem, held_out.plan, len(held_out.classes)
+    truth, asked_in = held_out.truth[tested], held_out.tested_in[tested]
+    progress.report(0, "Preparing the columns")
+    learned = sample_rows(len(problem), _MOST_LEARNED)
+    features = _features(problem, problem.table, learned)
+    asked = _features(problem, problem.table if plan.test is None else plan.test, held_out.rows[tested])
+    job = features, problem.training.labels[learned], held_out.folds[learned], asked, asked_in, classes, plan.seed
+    folds = np.unique(asked_in)
+    right, chances, seconds = np.empty(len(truth), dtype=bool), np.empty(len(truth)), np.zeros(folds[-1] + 1)
+    for item in _ask(list(TITLES), job, folds.tolist(), progress):
+        if isinstance(item, Refusal):
+            yield _skipped(item)
+            continue
+        rows = np.flatnonzero(asked_in == item.fold)
+        right[rows], seconds[item.fold] = item.winners == truth[rows], item.seconds
+        if item.shares is not None:  # only the true class's share is kept
+            chances[rows] = item.shares[np.arange(len(rows)), truth[rows]]
+        if item.fold == folds[-1]:
+            title, loss = TITLES[item.key], None if item.shares is None else _log_loss(chances)
+            yield ComparedModel(item.key, title, right.copy(), loss, float(seconds.sum()))
+            if (most := features.most_rows(item.key, classes)) < np.count_nonzero(held_out.folds != 0):
+                yield f"The {title.lower()} learned from a sample of {most:,} rows, to save time and memory."
+            if words := features.fewer_words(item.key, classes):
+                yield f"The {title.lower()} learned from at most {words:,} words of a column, to save memory."
 
 
 def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: Progress = SILENT) -> FoldPredictions:
@@ -96,35 +118,60 @@ def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: 
     learned = sample_rows(len(problem), _MOST_LEARNED)
     features, asked = _features(problem, problem.table, learned), _features(problem, table, np.arange(len(table)))
     folds = np.full(len(learned), NEVER_TESTED), asked, np.zeros(len(table), dtype=np.intp)
-    job = [key], features, problem.training.labels[learned], *folds, len(problem.classes), seed
-    return _ask(job, [key], 1, progress)[0][key][0]
+    job = features, problem.training.labels[learned], *folds, len(problem.classes), seed
+    (answer,) = _ask([key], job, [0], progress)
+    if isinstance(answer, Refusal):
+        raise NbguiError(f"{_skipped(answer)} Try fewer rows, or predict with Naive Bayes.")
+    return answer
 
 
 def _ask(
-    job: tuple[object, ...], keys: list[str], folds: int, progress: Progress
-) -> tuple[dict[str, list[FoldPredictions]], list[str]]:
-    answers: dict[str, list[FoldPredictions]] = {key: [] for key in keys}
-    notes, done = [], 0
+    keys: list[str], job: tuple[object, ...], folds: list[int], progress: Progress
+) -> Iterator[FoldPredictions | Refusal]:
+    """The models' answers in turn. One that fails ends its process, and the rest go on in a new one."""
+    waiting, done = list(keys), 0
 
     def tick() -> None:
-        progress.report(done / (folds * len(keys)), TITLES[keys[min(done // folds, len(keys) - 1)]])
+        if waiting:
+            progress.report((len(keys) - len(waiting) + done / len(folds)) / len(keys), TITLES[waiting[0]])
 
-    for item in run_in_process(answer_folds, job, tick):
-        if isinstance(item, Refusal):
-            done += folds - len(answers.pop(item.key))
-            notes.append(f"The {TITLES[item.key].lower()} was skipped: {item.reason}.")
-        else:
-            answers[item.key].append(item)
+    while waiting:
+        for item in _until_one_fails(waiting, job, tick):
             done += 1
-    return answers, notes
+            if isinstance(item, Refusal) or item.fold == folds[-1]:
+                waiting.remove(item.key)
+                done = 0
+            yield item
 
 
-def _log_loss(parts: list[FoldPredictions], truth: np.ndarray) -> float | None:
-    shares = [part.shares for part in parts if part.shares is not None]
-    if not shares:
-        return None
+def _until_one_fails(
+    waiting: list[str], job: tuple[object, ...], tick: Callable[[], None]
+) -> Iterator[FoldPredictions | Refusal]:
+    """The caller keeps the model that is at work first in ``waiting``."""
+    try:
+        yield from run_in_process(answer_folds, (list(waiting), *job), tick)
+    except Cancelled:
+        raise
+    except Exception as error:  # whatever it was, the other models' scores are still worth having
+        if waiting:
+            yield Refusal(waiting[0], _cause(error))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "there was not enough memory"
+    if isinstance(error, ProcessLost):
+        return "it stopped early, perhaps for lack of memory"
+    return f"it failed with “{shortened(' '.join(str(error).split()) or type(error).__name__, 120)}”"
+
+
+def _skipped(refusal: Refusal) -> str:
+    return f"The {TITLES[refusal.key].lower()} was skipped: {refusal.reason}."
+
+
+def _log_loss(chances: np.ndarray) -> float:
     with np.errstate(divide="ignore"):
-        return float(np.minimum(-np.log(np.concatenate(shares)[np.arange(len(truth)), truth]), LARGEST_LOSS).mean())
+        return float(np.minimum(-np.log(chances), LARGEST_LOSS).mean())
 
 
 def _features(problem: Problem, table: Table, rows: np.ndarray) -> Features:

@@ -13,6 +13,10 @@ from nbgui.errors import NbguiError
 _POLL = 0.05  # seconds
 
 
+class ProcessLost(NbguiError):
+    """It ended without a word, as when the system kills it for its memory."""
+
+
 def run_in_process(
     work: Callable[..., Iterator[Any]], arguments: tuple[Any, ...], tick: Callable[[], None]
 ) -> Iterator[Any]:
@@ -35,8 +39,8 @@ def run_in_process(
                         raise item
                     return
                 yield item
-    except (EOFError, ConnectionError):
-        raise NbguiError("The other models stopped early, perhaps for lack of memory. Try fewer rows.") from None
+    except (EOFError, OSError):
+        raise ProcessLost("The work stopped early, perhaps for lack of memory. Try fewer rows.") from None
     finally:
         process.kill()
         process.join()
