@@ -118,7 +118,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         unpacker = Unpacker(zip_, size, progress)
         document = unpacker.document()
         _check_format(document)
-        migrate(document)
+        migrate(document, unpacker.get)
         state = state_from_plain(document, unpacker.get)
         model = from_plain(document["model"], unpacker.get)
     if model is not None or state.table is None:

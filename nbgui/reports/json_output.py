@@ -71,7 +71,7 @@ def _likelihood_json(model: Model, likelihood: Likelihood) -> Json:
     if (table := description.counts) is not None:
         data["alpha"] = table.alpha
         data["totals"] = _by_class(model, table.totals)
-        for key, numbers in (("counts", table.counts), ("probabilities", np.exp(table.log_probabilities))):
+        for key, numbers in (("counts", table.counts[:]), ("probabilities", np.exp(table.log_probabilities))):
             data[key] = {level: _by_class(model, row) for level, row in zip(table.levels, numbers, strict=True)}
     if description.parameters:
         data["parameters"] = {p.symbol: _by_class(model, p.values) for p in description.parameters}

@@ -54,7 +54,7 @@ def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
         if notation == "counts":
             made = Cell(rounded(count, 6), count)
         else:
-            made = probability_cell(table.log_probabilities[row, label], notation, table.fraction(row, label))
+            made = probability_cell(table.logs_of(row)[label], notation, table.fraction(row, label))
         if count:
             return made._replace(link=True)
         tip = "Never seen in this class. " + (

@@ -1,13 +1,16 @@
-"""One step for each past version of the format. A step works on plain JSON data and knows none of today's classes."""
+"""One step for each past version of the format. A step works on JSON data and arrays, and knows none of our classes."""
 
 import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 JsonObject = dict[str, Any]
+GetArray = Callable[[str], np.ndarray]
 
 
-def _from_1(document: JsonObject) -> None:
+def _from_1(document: JsonObject, get_array: GetArray) -> None:
     """Version 1 kept no guesses and no dialect, but its model shows the kinds, and its summary the dialect."""
     settings, model = document["settings"], document["model"]
     settings.setdefault("tune", False)
@@ -30,17 +33,32 @@ def _from_1(document: JsonObject) -> None:
         for likelihood, kind in zip(model["likelihoods"], model["kinds"], strict=True):
             likelihood.setdefault("chosen", "")
             likelihood.setdefault("remark", "")
+            if likelihood["type"] == "bag-of-words":
+                likelihood["counts"] = _sparse_counts(get_array(likelihood["counts"]["array"]))
             # Tuning put ``auto`` in the place of the one guess that there was for numbers.
             kinds |= dict.fromkeys(likelihood["columns"], "gaussian" if kind.startswith("auto") else kind)
     settings["guesses"] = {name: kind for name, kind in kinds.items() if name not in settings["columns"]}
 
 
-_STEPS: dict[int, Callable[[JsonObject], None]] = {1: _from_1}
+def _sparse_counts(counts: np.ndarray) -> JsonObject:
+    """Version 1 stored every word's count in every class. An array may stand in the place of its name."""
+    entries, labels = counts.nonzero()
+    starts, values = entries.searchsorted(np.arange(len(counts) + 1)), counts[entries, labels]
+    return {
+        "type": "sparse-counts",
+        "starts": starts,
+        "labels": labels.copy(),
+        "values": values,
+        "classes": counts.shape[1],
+    }
+
+
+_STEPS: dict[int, Callable[[JsonObject, GetArray], None]] = {1: _from_1}
 VERSION = len(_STEPS) + 1
 
 
-def migrate(document: JsonObject) -> None:
+def migrate(document: JsonObject, get_array: GetArray) -> None:
     """Bring a document of any version up to ``VERSION``, in place."""
     while document["version"] != VERSION:
-        _STEPS[document["version"]](document)
+        _STEPS[document["version"]](document, get_array)
         document["version"] += 1

@@ -12,6 +12,7 @@ from nbgui.engine.likelihoods.bernoulli import FittedThreshold
 from nbgui.engine.likelihoods.binned import FittedBinned
 from nbgui.engine.likelihoods.categorical import FittedCategorical
 from nbgui.engine.likelihoods.common.numeric import FittedConstant
+from nbgui.engine.likelihoods.common.sparse_counts import SparseCounts
 from nbgui.engine.likelihoods.common.transforms import FittedTransformed
 from nbgui.engine.likelihoods.counts import FittedCounts
 from nbgui.engine.likelihoods.exponential import FittedExponential
@@ -65,6 +66,7 @@ SCHEMA = {
         texts="document_counts",
         rarity="idf",
     ),
+    "sparse-counts": stored(SparseCounts, "starts labels values classes"),
     "embedding": stored(FittedEmbedding, f"{_LIKELIHOOD} cleaning vectors common counts means deviations floored"),
     "cleaning": stored(Cleaning, "strip_html lower keep_signs stopwords roots language"),
     "vocabulary": stored(Vocabulary, "words keys"),

@@ -32,11 +32,14 @@ def _check_likelihood(likelihood: Likelihood, classes: int) -> None:
     _require(len(set(texts(likelihood.columns))) == len(likelihood.columns) > 0)
     description = likelihood.describe()
     if (table := description.counts) is not None:
-        _require(_amounts(table.counts, len(table.levels), classes) and table.alpha >= 0)
+        _require(table.counts.shape == (len(table.levels), classes) and table.alpha >= 0)
+        if isinstance(table.counts, np.ndarray):  # sparse ones were checked as they were read
+            _require(_amounts(table.counts, *table.counts.shape))
     if (words := description.words) is not None:
         keys, base = words.vocabulary.keys, len(texts(words.vocabulary.words)) + 1
         _require(keys.dtype.kind == "i" and np.array_equal(keys[: base - 1], np.arange(1, base)))
-        _require((np.diff(keys) > 0).all() and np.isnan(words.logs()).sum() == 0)
+        _require((np.diff(keys) > 0).all())
+        _require(table is not None or not any(np.isnan(logs).any() for logs in words.blocks()))
     elif table is not None:
         texts(table.levels)
     for parameter in description.parameters:

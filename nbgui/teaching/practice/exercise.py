@@ -124,7 +124,7 @@ class Exercise:
                     yield self._counted(self._given(part.label, part.log_likelihood, term, known), part.fractions)
                     continue
                 # A word that occurs twice is one factor, squared.
-                once = table.log_probabilities[part.level]
+                once = table.logs_of(part.level)
                 telling = np.isfinite(once) & (once < 0)
                 times = float(np.mean(part.log_likelihood[telling] / once[telling])) if telling.any() else 1
                 name = quoted(table.levels[part.level]) if working.spans else part.label

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from nbgui.engine.likelihoods.common.sparse_counts import SparseCounts
 from nbgui.engine.likelihoods.common.word_ranking import WordRanking
 from nbgui.wording import rounded
 
@@ -18,7 +19,7 @@ class CountTable:
     """P(level | class) = (count + α) / (total + α·outcomes)."""
 
     levels: Sequence[str]
-    counts: np.ndarray  # (levels, classes)
+    counts: np.ndarray | SparseCounts  # (levels, classes)
     totals: np.ndarray  # (classes,)
     alpha: float
     outcomes: int
@@ -46,18 +47,23 @@ class CountTable:
 
     @cached_property
     def log_probabilities(self) -> np.ndarray:
-        """(levels, classes)"""
-        return self._log_share(self.counts)
+        """(levels, classes). For words that can be gigabytes, so what may meet a text uses ``logs_of``."""
+        return self.logs_of(slice(None))
 
     @cached_property
     def log_complements(self) -> np.ndarray:
         """(levels, classes) of ln(1 − P), where each level is a yes/no event."""
-        return self._log_share(self.totals - self.counts)
+        return self.log_share(self.totals - self.counts[:])
 
-    def _log_share(self, counts: np.ndarray) -> np.ndarray:
+    def logs_of(self, levels: int | slice | np.ndarray) -> np.ndarray:
+        """Some lines of ``log_probabilities``."""
+        return self.log_share(self.counts[levels])
+
+    def log_share(self, counts: np.ndarray, labels: Any = slice(None)) -> np.ndarray:
+        """ln P for these counts, in these classes."""
         denominators = self.totals + self.alpha * self.outcomes
         with np.errstate(divide="ignore"):
-            return np.log((counts + self.alpha) / np.where(denominators > 0, denominators, 1))
+            return np.log((counts + self.alpha) / np.where(denominators > 0, denominators, 1)[labels])
 
     def fraction(self, level: int, label: int, absent: bool = False) -> str:
         """``2/9``, or with smoothing ``(2+1)/(9+3)``. ``absent`` gives the level's no."""

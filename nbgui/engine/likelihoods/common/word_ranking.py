@@ -1,6 +1,6 @@
 """A text column's vocabulary, from the most telling entry down."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,29 +9,46 @@ import numpy as np
 from nbgui.engine.text.cleaning import Cleaning, CleaningStage
 from nbgui.engine.text.vocabulary import Vocabulary
 
+_CELLS_A_BLOCK = 500_000
+
 
 @dataclass(frozen=True, eq=False)
 class WordRanking:
     vocabulary: Vocabulary  # the lines of the count table, where there is one
-    logs: Callable[[], np.ndarray]  # (entries, classes): what each adds to a score
-    counts: np.ndarray  # (entries, classes) in training
+    logs: Callable[[slice], np.ndarray]  # (entries, classes): what each of these adds to a score
+    classes: int
+    uses: np.ndarray  # (entries,) in training
     stages: Callable[[str], list[CleaningStage]]  # a text after each step
     cleaning: Cleaning
 
-    @cached_property
-    def favoured(self) -> np.ndarray:
-        return self.logs().argmax(axis=1)
+    def blocks(self) -> Iterator[np.ndarray]:
+        """All the logs, a few entries at a time."""
+        step = _CELLS_A_BLOCK // self.classes + 1
+        return (self.logs(slice(start, start + step)) for start in range(0, len(self.vocabulary), step))
 
     @cached_property
+    def _leads(self) -> tuple[np.ndarray, np.ndarray]:
+        favoured, ratios = [np.zeros(0, dtype=np.intp)], [np.zeros(0)]
+        for logs in self.blocks():
+            favoured.append(logs.argmax(axis=1))
+            first = logs.max(axis=1)
+            second = np.where(np.arange(self.classes) == favoured[-1][:, None], -np.inf, logs).max(axis=1)
+            ratios.append(np.subtract(first, second, out=np.zeros(len(first)), where=first > second))
+        return np.concatenate(favoured), np.concatenate(ratios)
+
+    @property
+    def favoured(self) -> np.ndarray:
+        return self._leads[0]
+
+    @property
     def log_ratios(self) -> np.ndarray:
         """How far each entry's favoured class is ahead of the next."""
-        second, first = np.partition(self.logs(), -2, axis=1)[:, -2:].T
-        return np.subtract(first, second, out=np.zeros(len(first)), where=first > second)
+        return self._leads[1]
 
     @cached_property
     def ranking(self) -> np.ndarray:
         """The entries from the most telling down. Among equals, the commoner comes first."""
-        return np.lexsort((-self.counts.sum(axis=1), -self.log_ratios.round(9)))
+        return np.lexsort((-self.uses, -self.log_ratios.round(9)))
 
     def telling(self, label: int, most: int) -> np.ndarray:
         return self.ranking[((self.favoured == label) & (self.log_ratios > 0))[self.ranking]][:most]

@@ -1,6 +1,6 @@
 """Texts as counts of their words: multinomial on counts, presence or TF-IDF, or Bernoulli on one-hot vectors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,15 +18,15 @@ from nbgui.engine.likelihoods.common.descriptions import (
     Working,
     borrowed_caveats,
 )
+from nbgui.engine.likelihoods.common.sparse_counts import BorrowingCounts, SparseCounts
 from nbgui.engine.likelihoods.common.word_ranking import WordRanking
 from nbgui.engine.likelihoods.text.spans import spans_for
+from nbgui.engine.likelihoods.text.word_sums import LogSums
 from nbgui.engine.text.cleaning import SPACE, Cleaning, CleaningStage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.vocabulary import Vocabulary
-from nbgui.errors import NbguiError
-from nbgui.wording import counted, quoted, rounded
+from nbgui.wording import counted, rounded
 
-_MOST_CELLS = 60_000_000  # entries × classes
 _TITLES = {"counts": "Word counts", "binary": "Words, once a text", "onehot": "One-hot words", "tfidf": "TF-IDF"}
 
 
@@ -40,11 +40,6 @@ def fit_bag(
     rows = corpus.counts[texts]
     kept = (rows.sum(axis=0) >= min_count) & (len(np.unique(texts)) > 1)
     vocabulary = corpus.vocabulary.part(kept)
-    if len(vocabulary) * training.classes > _MOST_CELLS:
-        raise NbguiError(
-            f"Column {quoted(column.name)}: {len(vocabulary):,} words and runs of words in each of "
-            f"{training.classes:,} classes are too many. Raise the least count (min_count), or count single words."
-        )
     training.progress.report(0.9, "Counting words")
     rows = moved_to(rows, np.where(kept, kept.cumsum() - 1, -1), len(vocabulary))
     idf = np.zeros(0)
@@ -53,14 +48,14 @@ def fit_bag(
     _weigh(rows, vectors, idf)
     bounds = np.arange(len(labels) + 1, dtype=np.int32)
     members = sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), bounds), (len(labels), training.classes))
-    counts = (members.T.tocsr() @ rows).toarray().T
+    counts = (members.T.tocsr() @ rows).T.tocsr()
     return FittedBag(
         (column.name,),
         cleaning,
         vectors,
         max_ngram,
         vocabulary,
-        counts if vectors == "tfidf" else counts.astype(np.int64),
+        SparseCounts.of(counts if vectors == "tfidf" else counts.astype(np.int64)),
         np.bincount(labels, minlength=training.classes),
         idf,
         training.alpha,
@@ -83,7 +78,7 @@ class FittedBag(Likelihood):
     vectors: str
     max_ngram: int  # words in an entry
     vocabulary: Vocabulary
-    counts: np.ndarray  # (entries, classes)
+    counts: SparseCounts  # (entries, classes)
     document_counts: np.ndarray  # (classes,)
     idf: np.ndarray  # each entry's inverse document frequency, for TF-IDF
     alpha: float
@@ -92,18 +87,23 @@ class FittedBag(Likelihood):
         size = len(self.vocabulary) if self.vectors == "tfidf" else 0
         shaped = self.idf.shape == (size,) and self.document_counts.shape == self.counts.shape[1:]
         known = self.vectors in _TITLES and 1 <= self.max_ngram <= 3
-        return bool(shaped and known and ((self.idf > 0) & (self.idf < np.inf)).all())
+        if not (shaped and known and self.counts.shape[0] == len(self.vocabulary) and self.counts.is_sound()):
+            return False
+        most = self.document_counts[self.counts.labels] if self.vectors == "onehot" else np.inf
+        possible = (self.document_counts >= 0).all() and (self.counts.values <= most).all()
+        return bool(possible and ((self.idf > 0) & (self.idf < np.inf)).all())
 
     @cached_property
     def table(self) -> CountTable:
-        trials = self.document_counts if self.vectors == "onehot" else None
-        table = CountTable.of(self.vocabulary, self.counts, self.alpha, heading="Word", trials=trials)
-        if (
-            self.alpha and (wordless := table.borrowed & (self.document_counts > 0)).any()
-        ):  # it has texts, so borrows nothing
-            counts, totals = table.counts * ~wordless, table.totals * ~wordless
-            table = replace(table, counts=counts, totals=totals, borrowed=table.borrowed & ~wordless)
-        return replace(table, relation="holding")
+        counts, yes_or_no = self.counts, self.vectors == "onehot"
+        totals = self.document_counts if yes_or_no else counts.sum(axis=0)
+        # With smoothing, a class whose texts have no word borrows nothing.
+        borrowed = (self.document_counts if self.alpha else totals) == 0
+        if borrowed.any():
+            counts = BorrowingCounts(counts.starts, counts.labels, counts.values, counts.classes, borrowed)
+            totals = np.where(borrowed, totals.sum(), totals)
+        outcomes = 2 if yes_or_no else len(self.vocabulary)
+        return CountTable(self.vocabulary, counts, totals, self.alpha, outcomes, borrowed, "Word", "holding")
 
     @cached_property
     def _indices(self) -> WeakKeyDictionary[Corpus, np.ndarray]:
@@ -119,25 +119,23 @@ class FittedBag(Likelihood):
         return rows
 
     @cached_property
-    def _log_present(self) -> np.ndarray:
-        return np.ascontiguousarray(self.table.log_probabilities)
+    def _sums(self) -> tuple[LogSums, LogSums]:
+        """Of ln P(present), and of ln P(absent)."""
+        table = self.table
+        assert isinstance(table.counts, SparseCounts)
 
-    @cached_property
-    def _absence(self) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
-        """The finite ln P(absent), their sums, and the words that a class always has, where there are any."""
-        log = self.table.log_complements
-        always = np.isneginf(log)
-        log = np.ascontiguousarray(np.where(always, 0, log))
-        return log, log.sum(axis=0), always.astype(float) if always.any() else None
+        def log_absent(counts: np.ndarray, labels: Any) -> np.ndarray:
+            return table.log_share(table.totals[labels] - counts, labels)
+
+        has_zeros = bool(np.isneginf(table.log_share(np.zeros(1))).any())
+        return LogSums(table.counts, table.log_share, has_zeros), LogSums(table.counts, log_absent, has_zeros)
 
     def _log_absent(self, rows: Any) -> np.ndarray:
-        log, total, always = self._absence
-        found = total - rows @ log
-        return found if always is None else np.where(rows @ always < always.sum(axis=0), -np.inf, found)
+        return self._sums[1].of_absent(rows)
 
     def score(self, columns: Columns) -> TermScores:
         rows, missing = self._vectors_of(columns[0]), columns[0].missing
-        log = rows @ self._log_present
+        log = self._sums[0].of_present(rows)
         if self.vectors == "onehot":
             log += self._log_absent(rows)
         log[missing] = 0
@@ -168,7 +166,7 @@ class FittedBag(Likelihood):
 
     def _part(self, entry: int, amount: float) -> Part:
         times = "" if amount == 1 else f" × {rounded(amount, 3)}"
-        log = amount * self._log_present[entry]
+        log = amount * self.table.logs_of(entry)
         return Part(f"{self.vocabulary[entry]}{times}", log, self.table.fractions(entry, power=amount), entry)
 
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
@@ -202,7 +200,8 @@ class FittedBag(Likelihood):
 
     @cached_property
     def _words(self) -> WordRanking:
-        return WordRanking(self.vocabulary, lambda: self._log_present, self.counts, self._stages, self.cleaning)
+        logs, counts = self.table.logs_of, self.counts
+        return WordRanking(self.vocabulary, logs, counts.classes, counts.sum(axis=1), self._stages, self.cleaning)
 
     def describe(self) -> Description:
         caveats = borrowed_caveats(self.table.borrowed)

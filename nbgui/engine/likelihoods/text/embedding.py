@@ -202,9 +202,13 @@ class FittedEmbedding(Likelihood):
         if not self.deviations.any():
             caveats = (Caveat("the texts' vectors do not differ, so the column adds nothing"),)
         vocabulary = Vocabulary(self.common, np.arange(1, len(self.common) + 1))
-        counts = np.ones((len(self.common), len(self.counts)))
         words = WordRanking(
-            vocabulary, lambda: self._pulls(list(self.common), self._centre), counts, self._stages, self.cleaning
+            vocabulary,
+            lambda entries: self._pulls(list(self.common[entries]), self._centre),
+            len(self.counts),
+            np.ones(len(self.common)),
+            self._stages,
+            self.cleaning,
         )
         source = f"from {Path(self.vectors.file).name}" if self.vectors.file else "learned from the texts"
         title = f"{counted(len(self.vectors.words), 'word vector')} {source}"

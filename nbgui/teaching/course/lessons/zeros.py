@@ -23,9 +23,11 @@ def _rarest(context: StepContext) -> tuple[Query, str, int, int]:
     tables = {name: counts_of(trained, name) for name in context.names if counts_of(trained, name).counts.size}
     if not tables:
         raise NbguiError("No row has both a value and a class, so there is nothing to count.")
-    name = min(tables, key=lambda each: tables[each].counts.min())
+    name = min(tables, key=lambda each: tables[each].counts[:].min())
     usual = {"Temperature": "Hot", "Humidity": "High", "Windy": "True"}
-    query = context.ask(trained, usual | {name: tables[name].levels[tables[name].counts.min(axis=1).argmin()]}, "zero")
+    query = context.ask(
+        trained, usual | {name: tables[name].levels[tables[name].counts[:].min(axis=1).argmin()]}, "zero"
+    )
     met = {name: table.counts[list(table.levels).index(query[name])] for name, table in tables.items()}
     name = min(met, key=lambda each: met[each].min())
     return query, name, list(tables[name].levels).index(query[name]), int(met[name].argmin())
