@@ -6,7 +6,7 @@ import sys
 
 from benchmarks.harness import machine
 
-BENCHMARKS = ("million", "growth", "launch", "window", "kde", "text", "accuracy", "stress")
+BENCHMARKS = ("million", "growth", "launch", "window", "undo", "kde", "text", "classes", "accuracy", "stress")
 
 
 def main() -> int:
