@@ -1,15 +1,15 @@
 """What it takes to make one table from another, in about the size of their difference.
 
-A patch holds no ``Column`` and no ``Spellings``, as those gather caches many times the size of an edit.
+A patch holds emptied copies of tables, columns and spellings. The originals gather caches many times the size of an
+edit; ``replace`` leaves those behind and keeps every field.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.data.column import Column, Declared, Spellings
+from nbgui.data.column import Column, Spellings
 from nbgui.data.table import Table
 
 _BYTES_A_COLUMN = 600  # of Python objects, here and in a state's settings
@@ -22,51 +22,50 @@ class LabelPatch(NamedTuple):
     """Typing a new text adds a label at the end, so most labels are the source's."""
 
     shared: int
-    added: Sequence[str]
-    missing_marks: frozenset[str]
-    parse: Callable[[str], float]
+    rest: Spellings  # the goal, without the shared labels
 
     @property
     def nbytes(self) -> int:
-        sample = range(0, len(self.added), len(self.added) // _LABELS_SAMPLED + 1)
-        return sum(len(self.added[at]) + _BYTES_A_LABEL for at in sample) * sample.step
+        added = self.rest.labels
+        sample = range(0, len(added), len(added) // _LABELS_SAMPLED + 1)
+        return sum(len(added[at]) + _BYTES_A_LABEL for at in sample) * sample.step
 
     def applied(self, source: Spellings | None) -> Spellings:
-        labels = (*tuple(source.labels)[: self.shared], *self.added) if source and self.shared else self.added
-        return Spellings(labels, self.missing_marks, self.parse)
+        added = self.rest.labels
+        labels = (*tuple(source.labels)[: self.shared], *added) if source and self.shared else added
+        return replace(self.rest, labels=labels)
 
 
 class ColumnPatch(NamedTuple):
-    name: str
-    declared: Declared | None
-    source: int | None  # the column that it starts from; without one, ``values`` is all of it
+    rest: Column  # the goal without spellings, and with only the cells that differ, then those that the source lacks
+    source: int | None  # the column that it starts from; without one, ``rest`` has all the cells
     rows: np.ndarray  # of the cells that differ
-    values: np.ndarray  # of those cells, and then of the rows that the source lacks
     labels: LabelPatch | None  # None: as in the source
 
 
 @dataclass(frozen=True, eq=False)
 class TablePatch:
+    rest: Table  # the goal without columns
     length: int
     uneven: np.ndarray  # the rows that only the longer table has
     columns: tuple[ColumnPatch | int, ...]  # a number names a column that stays as it is
     nbytes: int
 
     def applied(self, table: Table) -> Table:
-        return Table(tuple(table.columns[c] if isinstance(c, int) else self._column(c, table) for c in self.columns))
+        columns = (table.columns[c] if isinstance(c, int) else self._column(c, table) for c in self.columns)
+        return replace(self.rest, columns=tuple(columns))
 
     def _column(self, patch: ColumnPatch, table: Table) -> Column:
-        values, spellings = patch.values, None
+        values, spellings = patch.rest.values, None
         if patch.source is not None:
             source = table.columns[patch.source]
             values, spellings = self._values(patch, source.values), source.spellings
-        return Column(
-            patch.name, values, patch.labels.applied(spellings) if patch.labels else spellings, patch.declared
-        )
+        spellings = patch.labels.applied(spellings) if patch.labels else spellings
+        return replace(patch.rest, values=values, spellings=spellings)
 
     def _values(self, patch: ColumnPatch, source: np.ndarray) -> np.ndarray:
-        changed, added = np.split(patch.values, [len(patch.rows)])
-        values = source.astype(patch.values.dtype, copy=False)
+        changed, added = np.split(patch.rest.values, [len(patch.rows)])
+        values = source.astype(patch.rest.values.dtype, copy=False)
         if len(added):
             values = np.insert(values, self.uneven - np.arange(len(added)), added)
         elif len(source) > self.length:
@@ -125,9 +124,9 @@ def _patch(start: Table, goal: Table, uneven: np.ndarray, sources: dict[int, tup
             continue
         values = column.values if source is None else column.values[np.concatenate([rows, added])]
         labels = _label_patch(None if source is None else source.spellings, column.spellings)
-        columns.append(ColumnPatch(column.name, column.declared, place, rows, values, labels))
+        columns.append(ColumnPatch(replace(column, values=values, spellings=None), place, rows, labels))
         size += rows.nbytes + values.nbytes + (labels.nbytes if labels else 0)
-    return TablePatch(len(goal), uneven, tuple(columns), size)
+    return TablePatch(replace(goal, columns=(), row_edit=None), len(goal), uneven, tuple(columns), size)
 
 
 def _label_patch(start: Spellings | None, goal: Spellings | None) -> LabelPatch | None:
@@ -136,5 +135,5 @@ def _label_patch(start: Spellings | None, goal: Spellings | None) -> LabelPatch 
     if start is not None:
         shared, labels = min(len(start.labels), len(goal.labels)), tuple(goal.labels)
         if tuple(start.labels)[:shared] == labels[:shared]:
-            return LabelPatch(shared, labels[shared:], goal.missing_marks, goal.parse)
-    return LabelPatch(0, goal.labels, goal.missing_marks, goal.parse)
+            return LabelPatch(shared, replace(goal, labels=labels[shared:]))
+    return LabelPatch(0, replace(goal))

@@ -3,13 +3,13 @@
 import copy
 import random
 import tracemalloc
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 
-from nbgui.data import editing
-from nbgui.data.column import Column
+from nbgui.data import cells, editing
+from nbgui.data.column import Column, Spellings
 from nbgui.data.table import Table
 from nbgui.project import history as history_module
 from nbgui.project.edits import with_renamed_column, with_table
@@ -23,17 +23,34 @@ def state_of(rows):
     numbers = np.random.default_rng(0).normal(size=rows)
     numbers[::5] = np.nan
     ids, classes = (f"id{row}" for row in range(rows)), ("abc"[row % 3] for row in range(rows))
-    columns = Column("n", numbers), Column.of_texts("id", ids), Column.of_texts("y", classes)
+    ids, classes = Column.of_texts("id", ids), Column.of_texts("y", classes).with_info(order=("c", "a"))
+    narrow = replace(classes, values=classes.values.astype(np.int8), declared="category")
+    columns = Column("n", numbers).with_info(unit="kg"), ids, narrow
     return ProjectState(Source("t"), Table(columns), "y")
+
+
+def fields_of(value):
+    """Every field, so that one which is added later is compared too."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.tobytes()
+    if isinstance(value, Column | Spellings):
+        return {field.name: fields_of(getattr(value, field.name)) for field in fields(value) if field.init}
+    return value
+
+
+def recoded(column, dice):
+    """In the narrowest codes, with other labels or another way to read them."""
+    codes, spellings = column.coded
+    labels = (*spellings.labels, *(f"{dice.random()}" for _ in range(dice.choice([0, 200]))))
+    codes = codes.astype(np.min_scalar_type(-len(labels) - 1))
+    codes[:1] = len(labels) - 1
+    parse = dice.choice([cells.cell_number, cells.typed_number])
+    return replace(column, values=codes, spellings=replace(spellings, labels=labels, parse=parse))
 
 
 def contents(state):
     """All that a state holds, with no reference to its table that would keep that alive."""
-    columns = [
-        (c.name, c.declared, c.values.dtype, c.values.tobytes(), s and (tuple(s.labels), s.missing_marks, s.parse))
-        for c in (() if state.table is None else state.table.columns)
-        for s in [c.spellings]
-    ]
+    columns = [fields_of(column) for column in (() if state.table is None else state.table.columns)]
     return columns, state.table is None, state.source, state.target, copy.copy(state.settings), state.queries
 
 
@@ -49,6 +66,10 @@ def edited(state, dice):
         lambda: editing.with_blank_rows(table, row, dice.randint(1, 3)),
         lambda: editing.without_rows(table, rows[::-1]),
         lambda: editing.replacing_columns(table, {name: editing.blanked(table[name], np.array(rows, dtype=int))}),
+        lambda: editing.replacing_columns(table, {name: table[name].with_info(description=str(dice.random()))}),
+        lambda: editing.replacing_columns(table, {name: recoded(table[name], dice)}),
+        lambda: editing.replacing_columns(table, {name: editing.merged(table[name], {"b": "a", "id1": "id2"})}),
+        lambda: editing.replacing_columns(table, {name: editing.with_gap_mark(table[name], "1")}),
         lambda: editing.with_column(table, at),
         lambda: editing.without_columns(editing.with_column(table, 0, table[name]), [name]),
         lambda: editing.without_rows(editing.with_blank_rows(table, 0, 2), rows),
