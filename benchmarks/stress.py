@@ -23,16 +23,19 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 from benchmarks.harness import Figure
 from benchmarks.stress_actions import Hands, write_tables
 from benchmarks.stress_checks import Footprint, footprint, stale_results, widgets_held_by
+from benchmarks.stress_saving import Hazards
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.ui.app import make_application, make_window
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages import PAGES
 from nbgui.ui.shell.jobs import Jobs
+from nbgui.ui.shell.window import Window
 
 _PATIENCE = 60  # seconds
 _WEIGHTS = {
     **{"poke": 52, "switch_page": 9, "edit": 4, "change_kind": 7, "undo": 6, "redo": 2, "cancel": 12, "open": 3},
     **{"save": 2, "other_command": 2, "restyle": 0.5, "resize": 0.5, "close_during_a_job": 2},
+    **{"second_window": 0.3, "quit_while_writing": 0.5, "reload_over_edits": 1},
 }
 _GROWTH = {
     "resident": ("memory", "MB", 30),
@@ -57,6 +60,7 @@ class Driver:
         self._tables = write_tables(folder, self._chance)
         self._trail: deque[str] = deque([""], maxlen=12)
         self._answer: _Answer | None = None
+        self._hazards = Hazards(self, folder, self._chance, self._note)
 
     @contextmanager
     def at_work(self) -> Iterator[None]:
@@ -87,7 +91,7 @@ class Driver:
             try:
                 yield
             finally:
-                self._close(_Answer.Discard)
+                self.close(self.window, _Answer.Discard)
 
     def act(self) -> None:
         """One action, and then mostly too short a pause for its work to end."""
@@ -106,21 +110,21 @@ class Driver:
             self._caught(error)
 
     def check(self) -> None:
-        if self._settle():
+        if self.settle():
             self.checks += 1
             for words in stale_results(self.window, self._cancelled):
                 self._fault("stale results", words)
 
     def measure(self) -> Footprint:
         """Always in the same state, so that only what has been left behind differs."""
-        self._settle()
+        self.settle()
         while over := self._over():
             over.close()
         self._answer = _Answer.Discard
         self.window.resize(1280, 720)
         for command in ("example tennis", "zoom reset", *(f"page {name}" for name in PAGES if name != "learn")):
             self.window.menus.actions[command].trigger()
-            self._settle()
+            self.settle()
         self._answer = None
         return footprint()
 
@@ -130,17 +134,29 @@ class Driver:
         QApplication.processEvents()  # a waiting job starts
         if self.window.session.jobs.idle:
             return False
-        self._close(self._chance.choice((_Answer.Save, _Answer.Discard)))
+        self.close(self.window, self._chance.choice((_Answer.Save, _Answer.Discard)))
+        self.start_again()
+        return True
+
+    def start_again(self) -> None:
         self._make_window()
         self._hands.open()
-        return True
+
+    @contextmanager
+    def answering(self, answer: _Answer) -> Iterator[None]:
+        before, self._answer = self._answer, answer
+        try:
+            yield
+        finally:
+            self._answer = before
 
     def _try_one(self) -> str:
         over = self._over()
         kind = "menu_or_dialog" if over else self._chance.choices(list(_WEIGHTS), list(_WEIGHTS.values()))[0]
         self._trail.append(f"{self.done.total() + 1} on {self.window.page_name}: {kind}")
         try:
-            acted = self._hands.answer(over) if over else getattr(self if "close" in kind else self._hands, kind)()
+            actor = next(each for each in (self._hands, self._hazards, self) if over or hasattr(each, kind))
+            acted = self._hands.answer(over) if over else getattr(actor, kind)()
         except Exception as error:
             self._caught(error)
             acted = True
@@ -162,16 +178,16 @@ class Driver:
         window.activateWindow()
         self._turn()
 
-    def _close(self, answer: _Answer) -> None:
-        for self._answer in (answer, _Answer.Discard):  # the save may be refused
-            if self.window.isVisible():
-                self.window.close()
-                self._settle()
-        self._answer = None
-        if self.window.isVisible():
+    def close(self, window: Window, answer: _Answer) -> None:
+        for each in (answer, _Answer.Discard, _Answer.Discard):  # a write under way may fail, and then the save
+            if window.isVisible():
+                with self.answering(each):
+                    window.close()
+                    self.settle(window)
+        if window.isVisible():
             self._fault("hangs", "the window does not close")
-        self.window.deleteLater()
-        self._turn()
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def _turn(self) -> None:
         if self._lockstep:
@@ -179,8 +195,8 @@ class Driver:
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def _settle(self) -> bool:
-        deadline, quiet, jobs = time.monotonic() + _PATIENCE, 0, self.window.session.jobs
+    def settle(self, window: Window | None = None) -> bool:
+        deadline, quiet, jobs = time.monotonic() + _PATIENCE, 0, (window or self.window).session.jobs
         while quiet < 3:
             self._turn()
             quiet = quiet + 1 if jobs.idle else 0

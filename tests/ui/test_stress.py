@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap, QPixmapCache
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 from benchmarks.stress import Driver
 from benchmarks.stress_checks import stale_results
 from nbgui.project import opening
+from nbgui.project.edits import with_table
 from nbgui.teaching.course.step_context import Control
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.learn.controls import StepSlider
@@ -23,6 +25,20 @@ def test_a_short_random_run_finds_no_fault(application, tmp_path):
             driver.act()
         driver.check()
         driver.window.restyle("zoom", "1.0")  # the zoom outlasts the window
+    assert not any(driver.faults.values()), driver.faults
+
+
+@pytest.mark.parametrize("hazard", ["second_window", "quit_while_writing", "reload_over_edits"])
+def test_no_hazard_loses_work(application, tmp_path, hazard):
+    driver = Driver(tmp_path, seed=1)
+    with driver.at_work():
+        for _ in range(5):
+            with driver.answering(QMessageBox.StandardButton.Discard):
+                driver.window.documents.open_path(tmp_path / "mixed.csv")
+                driver.settle()
+            session = driver.window.session
+            session.change("edit", with_table(session.state, session.state.table.take(np.arange(30))))
+            assert getattr(driver._hazards, hazard)()
     assert not any(driver.faults.values()), driver.faults
 
 
