@@ -17,7 +17,8 @@ TITLES = {
 _MOST_ROWS = {"tree": 100_000, "forest": 30_000, "svm": 5_000, "logistic": 100_000}
 _MOST_CELLS = 10_000_000  # rows × columns
 # Rows × classes. A tree keeps every class's share in every node, and the regression in every row.
-_MOST_SHARES = {"tree": 10_000_000, "forest": 2_000_000, "svm": 5_000_000, "logistic": 5_000_000}
+_MOST_SHARES = {"tree": 10_000_000, "forest": 2_000_000, "svm": 2_000_000, "logistic": 5_000_000}
+_MOST_KERNEL_CLASSES = 200  # the kernel machine fits and asks every pair of classes
 _MOST_WEIGHTS = 2_000_000  # words × classes of a linear model, whose solver keeps 25 copies
 _TREES, _SHARES_A_BATCH = 100, 20_000_000  # trees × rows × classes, of about ten bytes each
 _MOST_LEVELS = 100  # of a column; the rarer ones are pooled
@@ -38,6 +39,10 @@ class Features:
     @property
     def width(self) -> int:
         return self.numbers.shape[1] + self.levels.shape[1] + self.texts.shape[1]
+
+    def too_many_pairs(self, key: str, classes: int) -> bool:
+        """Whether the classes alone make the machine linear, as texts always do."""
+        return key == "svm" and not self.texts.size and classes > _MOST_KERNEL_CLASSES
 
     def most_rows(self, key: str, classes: int) -> int:
         # With texts the machine is linear, and as quick as the regression.
@@ -83,7 +88,8 @@ def _learners(key: str, features: Features, classes: int, seed: int) -> Iterator
     elif key == "tree":
         yield DecisionTreeClassifier(min_samples_leaf=2, random_state=seed)
     elif key == "svm":
-        yield LinearSVC(random_state=seed) if features.texts.size else SVC()
+        linear = features.texts.size or features.too_many_pairs(key, classes)
+        yield LinearSVC(random_state=seed) if linear else SVC()
     else:
         yield LogisticRegression(max_iter=1000)
 

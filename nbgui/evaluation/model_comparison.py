@@ -106,6 +106,8 @@ def _rivals(held_out: HeldOutPredictions, tested: np.ndarray, progress: Progress
             yield ComparedModel(item.key, title, right.copy(), loss, float(seconds.sum()))
             if (most := features.most_rows(item.key, classes)) < np.count_nonzero(held_out.folds != 0):
                 yield f"The {title.lower()} learned from a sample of {most:,} rows, to save time and memory."
+            if features.too_many_pairs(item.key, classes):
+                yield f"The {title.lower()} was a linear one, to save time with {classes:,} classes."
             if words := features.fewer_words(item.key, classes):
                 yield f"The {title.lower()} learned from at most {words:,} words of a column, to save memory."
 

@@ -9,6 +9,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC, LinearSVC
 
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.evaluation import learners, model_comparison
@@ -101,3 +102,13 @@ def test_more_classes_leave_fewer_rows_and_words(in_this_process, monkeypatch):
     comparison = compare(evaluate(learn(texts, {"t": "text"})[1], ValidationPlan(folds=2)))
     assert sum("words of a column" in note for note in comparison.notes) == 2
     assert comparison.entries["forest"].right.all() and comparison.entries["logistic"].right.sum() == 20
+
+
+@pytest.mark.parametrize(("most", "machine", "notes"), [(6, SVC(), 0), (5, LinearSVC(random_state=0), 1)])
+def test_very_many_classes_make_the_machine_linear(in_this_process, monkeypatch, most, machine, notes):
+    monkeypatch.setattr(learners, "_MOST_KERNEL_CLASSES", most)
+    scaled = StandardScaler().fit_transform(X)
+    assert predict_with("svm", PROBLEM, TABLE, 0).winners.tolist() == machine.fit(scaled, Y).predict(scaled).tolist()
+    assert (
+        compare(HELD_OUT).notes == ["The support vector machine was a linear one, to save time with 6 classes."] * notes
+    )
