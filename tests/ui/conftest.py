@@ -40,3 +40,21 @@ def user(application, qtbot, tmp_path, answers, monkeypatch):
     qtbot.wait(1)
     assert not fault, fault
     assert set(threading.enumerate()) <= threads
+
+
+@pytest.fixture
+def another_user(user):
+    """Opens a further window, with the same settings folder."""
+    others = []
+
+    def open_window():
+        others.append(Pilot(make_window(user.folder / "preferences"), user.folder))
+        others[-1].window.show()
+        others[-1].wait()
+        return others[-1]
+
+    yield open_window
+    for other in others:
+        other.window.leave()
+        other.wait()
+        other.window.deleteLater()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbgui.ui.app import make_application, make_window
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.self_test import core, evaluation, explore, formats, lessons, numbers, practice, reports, tables, texts
+from nbgui.ui.self_test import core, evaluation, explore, formats, lessons, numbers, practice, reports, saving, tables, texts
 from nbgui.ui.self_test.pilot import Failure, Pilot
 from nbgui.ui.widgets.notices import Message
 
@@ -17,6 +17,7 @@ CHECKS: tuple[Check, ...] = (
     *core.CHECKS,
     *formats.CHECKS,
     *tables.CHECKS,
+    *saving.CHECKS,
     *numbers.CHECKS,
     *texts.CHECKS,
     *lessons.CHECKS,

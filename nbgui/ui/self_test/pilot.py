@@ -1,12 +1,14 @@
 """Works the real window with the mouse and the keyboard, and waits for it as a person would."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QTableView, QWidget
 
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.window import Window
@@ -63,6 +65,31 @@ class Pilot:
         file_dialogs.ANSWERS.append(path)
         return path
 
+    @contextmanager
+    def answering(self, text: str, screenshot: str) -> Iterator[None]:
+        """Press this button in the one question that the block must bring up."""
+        pressed = []
+
+        def answer() -> None:
+            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+                try:
+                    self._keep_picture(screenshot, box)
+                    for each in box.buttons():
+                        if each.text().replace("&", "") == text:
+                            pressed.append(text)
+                            each.click()
+                finally:
+                    box.close()
+
+        timer = QTimer(interval=50)
+        timer.timeout.connect(answer)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.stop()
+        expect(len(pressed), 1, f"the number of questions that offered {text!r}")
+
     def open(self, content: str | bytes | None, name: str = "table.csv") -> Any:
         self.forget_changes()
         self.will_pick(name, content)
@@ -118,6 +145,9 @@ class Pilot:
     def look(self, name: str, widget: QWidget | None = None) -> None:
         """Paint the window, and keep the picture if screenshots are wanted."""
         self.wait()
-        picture = (widget or self.window).grab()
+        self._keep_picture(name, widget or self.window)
+
+    def _keep_picture(self, name: str, widget: QWidget) -> None:
+        picture = widget.grab()
         if self._screenshots is not None and not picture.save(str(self._screenshots / f"{name}.png")):
             raise Failure(f"a screenshot cannot be written to {self._screenshots}")
