@@ -6,7 +6,8 @@ import click
 
 from nbgui.cli.inputs import PATH, import_options, json_option, read_data
 from nbgui.cli.output import say, say_json
-from nbgui.data.infer.kinds import guess_target, profile
+from nbgui.data.infer.kinds import profile
+from nbgui.data.infer.target import guess_target, no_target_note
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
 from nbgui.reports.grid import Cell, Grid, as_text
@@ -29,7 +30,7 @@ def inspect(data: Path, as_json: bool, overrides: ImportOptions) -> None:
     say(
         f"{data.name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}\n{reading.summary}",
         as_text(_columns_grid(table)),
-        f"Likely target: {target}" if target else "",
+        f"Likely target: {target}" if target else no_target_note(table),
     )
 
 

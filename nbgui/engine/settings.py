@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Literal
 
 from nbgui.data.column import Column
-from nbgui.data.infer.kinds import guess_kind
+from nbgui.engine.guessing import guessed_spec
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec, Variance
 from nbgui.errors import NbguiError
@@ -46,7 +46,7 @@ class Settings:
         return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess
 
     def guess_for(self, column: Column) -> Spec:
-        return self.guesses.get(column.name) or KINDS[guess_kind(column)]
+        return self.guesses.get(column.name) or guessed_spec(column)
 
     def idle_notes(self) -> list[str]:
         """On options that were typed in vain. The window hides them instead."""

@@ -10,6 +10,7 @@ from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.folds import LARGEST_LOSS, row_losses
 from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.choices import Choices, OptionIndex
 from nbgui.engine.likelihoods.common.numeric import LARGEST
 from nbgui.engine.problem import Problem
 from nbgui.engine.sampling import sample_rows
@@ -185,6 +186,11 @@ def _features(problem: Problem, table: Table, rows: np.ndarray) -> Features:
         if spec.reads == "text":
             corpus, texts = corpus_of(column, _PLAIN_WORDS, 1)
             blocks["text"].append(np.array([*map(" ".join, corpus.terms.lists(texts))], dtype=object))
+        elif spec.reads == "ticks":
+            codes, spellings = column.coded
+            (fitted,) = Choices().fit([known], problem.training).form()
+            ticked = OptionIndex(tuple(fitted.choices)).match(spellings)[codes]
+            blocks["levels"] += [*np.where(column.missing, -1, ticked.T)]
         elif spec.reads == "numbers" and known.strays.sum() <= np.isfinite(known.numbers).sum():
             blocks["numbers"].append(np.where(np.abs(column.numbers) <= LARGEST, column.numbers, np.nan))
         else:

@@ -25,5 +25,5 @@ def overview_figure(
         view = curve_view(model, likelihood, problem, rescaled=rescaled)
         return curves_figure(sheet, view, model.classes, model.class_counts)
     if description.counts is not None and len(description.counts.levels):
-        return count_figure(sheet, description.counts, model.classes)
+        return count_figure(sheet, description.plotted or description.counts, model.classes)
     return sheet.remark("There is nothing to draw.")

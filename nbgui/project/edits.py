@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from nbgui.data import editing
 from nbgui.data.cells import clean
-from nbgui.data.infer.kinds import guess_target
+from nbgui.data.infer.target import guess_target
 from nbgui.data.table import Table
 from nbgui.engine.diagnostics.data_checks import DataFlaw
 from nbgui.engine.likelihoods import KINDS
@@ -51,6 +51,13 @@ def with_renamed_column(state: ProjectState, old: str, new: str) -> ProjectState
         queries=tuple(SavedQuery(query.name, rekeyed(query.values, old, new)) for query in state.queries),
     )
     return with_table(moved, editing.renamed(state.table, old, new))
+
+
+def with_order(state: ProjectState, name: str, order: tuple[str, ...]) -> ProjectState:
+    """No cell changes, so the table does not count as edited. An empty order is guessed."""
+    assert state.table is not None
+    column = state.table[name].with_info(order=order)
+    return replace(state, table=editing.replacing_columns(state.table, {name: column}))
 
 
 def rekeyed(items: Mapping[str, T], old: str, new: str) -> dict[str, T]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbgui.assets import resource
 from nbgui.data.column import Column
-from nbgui.data.infer.kinds import guess_target
+from nbgui.data.infer.target import guess_target
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file, read_text
 from nbgui.data.table import Table
@@ -13,7 +13,7 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.examples import Example
 from nbgui.progress import SILENT, Progress
-from nbgui.project.edits import with_table
+from nbgui.project.edits import with_order, with_table
 from nbgui.project.file import Project, is_project_file, load_project
 from nbgui.project.state import ProjectState, Source
 
@@ -53,4 +53,8 @@ def read_again(state: ProjectState, options: ImportOptions, progress: Progress =
     """The source file as it is now, with the settings kept."""
     assert state.source.path is not None
     reading = read_file(Path(state.source.path), options, progress)
-    return with_table(state, reading.table, Source.of(state.source.name, state.source.path, options, reading))
+    again = with_table(state, reading.table, Source.of(state.source.name, state.source.path, options, reading))
+    for column in state.table.columns if state.table is not None else ():
+        if column.info.order and column.name in reading.table.names:
+            again = with_order(again, column.name, column.info.order)
+    return again

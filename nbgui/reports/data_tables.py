@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from nbgui.data.cells import is_code, plain_number
-from nbgui.data.column import Column
+from nbgui.data.column import TIME_UNIT, Column
 from nbgui.data.infer.kinds import Profile, profile
+from nbgui.data.infer.order import listing_order
 from nbgui.data.table import Table
 from nbgui.engine.explain.density_curves import visible_span
 from nbgui.engine.likelihoods.categorical import LevelIndex
@@ -34,10 +35,22 @@ def data_cell(column: Column, row: int) -> Cell:
     return Cell(text, number if math.isfinite(number) and not is_code(text) else None)
 
 
+def column_remark(column: Column) -> str:
+    """What the source says of it: a description, and its unit."""
+    unit = (
+        "" if not column.info.unit else "Times, as hours" if column.info.unit == TIME_UNIT else f"In {column.info.unit}"
+    )
+    return " · ".join(filter(None, [column.info.description, unit]))
+
+
 def column_sort_keys(column: Column) -> np.ndarray:
     if column.spellings is None:
         return column.values
     ranks = np.append(text_ranks(column.spellings.labels), np.nan)
+    if profile(column).kind == "categorical":
+        codes, levels = column.categories()
+        if (order := listing_order(levels, column.info.order)) != sorted(order):
+            return np.append(np.argsort(order), np.nan)[codes]
     return np.where(column.spellings.missing, np.nan, ranks)[column.values]
 
 
@@ -109,5 +122,5 @@ def _stacks(column: Column, found: Profile, by_class: Training) -> np.ndarray | 
     if found.kind != "categorical":
         return None
     codes, levels = column.categories()
-    counts = count_by_class(codes, len(levels), by_class)
+    counts = count_by_class(codes, len(levels), by_class)[listing_order(levels, column.info.order)]
     return counts[np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[:_BARS])]

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from nbgui.data.infer.kinds import guess_target, profile
+from nbgui.data.infer.kinds import profile
+from nbgui.data.infer.target import guess_target, no_target_note
 from nbgui.data.io.reading import Reading
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.likelihoods.common.base import Likelihood
@@ -16,15 +17,16 @@ Json = dict[str, Any]
 
 def reading_json(reading: Reading) -> Json:
     profiles = {column.name: profile(column) for column in reading.table.columns}
+    target = guess_target(reading.table)
     return {
         "rows": len(reading.table),
         "read_as": reading.summary,
-        "target": guess_target(reading.table),
+        "target": target,
         "columns": [
             {"name": name, "kind": p.kind, "missing": p.missing, "distinct": p.distinct, "reason": p.reason}
             for name, p in profiles.items()
         ],
-        "notes": list(reading.notes),
+        "notes": [*reading.notes, *filter(None, ["" if target else no_target_note(reading.table)])],
     }
 
 

@@ -39,7 +39,7 @@ def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[str]:
         return
     if column.spellings is None or len(column.spellings.labels) > _MOST_SPELLINGS:
         return
-    if guess_kind(column) in ("ignore", "text"):
+    if guess_kind(column) in ("ignore", "text", "choices"):
         return
     labels = [label for label, gap in zip(column.spellings.labels, column.spellings.missing, strict=False) if not gap]
     keys = dict(zip(column.spellings.labels, column.spellings.equivalents, strict=True))

@@ -1,16 +1,18 @@
-"""Guesses at each column's kind, and at the target."""
+"""Guesses at each column's kind."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
+from nbgui.data.infer.names import name_words, named_counter, named_identifier, named_postal, surely_identifier
 from nbgui.data.infer.prose import is_prose, words_a_cell
-from nbgui.data.table import Table
+from nbgui.data.infer.row_numbers import counts_rows
+from nbgui.data.ticks import are_lists
 from nbgui.wording import counted
 
 _MOST_WHOLE_LEVELS = 10
@@ -18,26 +20,18 @@ _ROWS_A_WHOLE_LEVEL = 5
 _FEW_LEVELS = 20
 _ROWS_TO_TRUST_A_COUNT = 20  # in fewer rows, 1, 2, 3… may well be hours studied
 _ROWS_TO_TRUST_NAMES = 8
+_ROWS_TO_TRUST_A_SPIKE = 100
 _PEEK = 512
 _MOST_LONG_LABELS = 100
 _SERIAL_OF_1930, _SERIAL_OF_2100 = 10_959, 73_051
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+|#")
-_IDENTIFIER_WORDS = frozenset({"id", "uuid", "guid", "rowid", "userid", "rid", "tid"})
+_PADDED_DECIMAL = re.compile(r"0\d+\.\d+")
 _DATE_WORDS = frozenset({"date", "datetime", "timestamp", "dob", "birthdate", "birthday", "datum", "fecha", "дата"})
 _SPAN_WORDS = frozenset({"to", "at", "on", "by", "per", "since", "until", "from", "before", "after", "days"})
 _TEXT_WORDS = frozenset(
     {"text", "review", "message", "comment", "tweet", "sentence", "feedback", "sms", "document", "headline", "body"}
 )
 _NAME_WORDS = frozenset({"name", "surname", "address", "street", "file", "filename", "path", "url"})
-_COUNTER_NAME = re.compile(
-    r"((row|case|sample|serial|record|roll|s|sl|sr) ?)?(#|no|nr|num|number|name|names)"
-    r"|row|index|idx|day|case|sample|example|instance|record|obs|observation|unnamed \d+"
-)
-_TARGET_NAMES = (
-    ("target", "class", "label"),
-    ("outcome", "species", "survived", "sentiment", "diagnosis", "churn", "spam", "play", "y"),
-)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
 _DATE = re.compile(
@@ -49,7 +43,7 @@ _DATE = re.compile(
 
 @dataclass(frozen=True)
 class Profile:
-    kind: str  # "categorical", "gaussian", "text" or "ignore"
+    kind: str  # "categorical", "gaussian", "binned", "choices", "text" or "ignore"
     reason: str
     missing: int
     distinct: int
@@ -90,36 +84,45 @@ def mostly_numbers(numbers: int, strays: int) -> bool:
     return numbers > 0 and (strays * 9 <= numbers or (strays == 1 and numbers >= 4))
 
 
-def guess_target(table: Table) -> str | None:
-    """A column with few values and a name such as ``class``, else the last column with few values."""
-    backwards = table.columns[::-1]
-    for names in _TARGET_NAMES:
-        for column in backwards:
-            if " ".join(_words(column.name)) in names and _could_be_target(column, most=1000):
-                return column.name
-    for column in backwards:
-        if {"target", "label"} & set(_words(column.name)) and _could_be_target(column, _FEW_LEVELS):
-            return column.name
-    for most in (_FEW_LEVELS, 1000):
-        for column in backwards:
-            if _could_be_target(column, most):
-                return column.name
-    return None
-
-
-def _could_be_target(column: Column, most: int) -> bool:
-    kind = guess_kind(column)
-    if kind == "gaussian":  # classes 0 and 1 in a table too short to be guessed categorical, or digits 0 to 25
-        peek = _peek(column.numbers)
-        return not _has_fractions(peek) and 2 <= _distinct(column) <= min(most, 30, max(2, len(column) // 3))
-    return kind == "categorical" and 2 <= _distinct(column) <= most
-
-
 def _guess(column: Column) -> _Guess:
     if column not in _guesses:
         spellings = column.spellings
-        _guesses[column] = _guess_floats(column) if spellings is None else _guess_spelled(column, spellings)
+        by_values = _guess_floats(column) if spellings is None else _guess_spelled(column, spellings)
+        _guesses[column] = _corrected(column, by_values)
     return _guesses[column]
+
+
+def _corrected(column: Column, guess: _Guess) -> _Guess:
+    """By what the column's role, name and shape add to the type of its values."""
+    if column.info.role == "ignore":
+        reason = "row numbers" if counts_rows(column) else "marked in the source as no feature"
+        return guess if guess.kind == "ignore" else _Guess("ignore", reason, guess.numeric)
+    if column.declared == "category" or guess.kind == "text" or guess.reason == "no values":
+        return guess
+    if named_postal(column.name):
+        return _Guess("categorical", "postal codes, not amounts", guess.numeric)
+    if guess.kind != "ignore" and surely_identifier(column.name) and not _has_fractions(column.numbers):
+        return _Guess("ignore", "an identifier, by its name", guess.numeric)
+    if guess.kind == "gaussian" and (spike := _spike(column.numbers)) is not None:
+        return replace(guess, kind="binned", reason=f"mostly {cells.number_text(spike)}, which no bell curve fits")
+    return guess
+
+
+def _spike(numbers: np.ndarray) -> float | None:
+    """The value that more than half of the numbers have."""
+    if len(numbers) < _ROWS_TO_TRUST_A_SPIKE:
+        return None
+    # Not every n-th row, which a pattern in the rows could mislead.
+    drawn = (
+        numbers
+        if len(numbers) <= 4 * _PEEK
+        else numbers[np.random.default_rng(0).integers(len(numbers), size=4 * _PEEK)]
+    )
+    values, counts = np.unique(drawn[np.isfinite(drawn)], return_counts=True)
+    if not len(values) or counts.max() * 3 < counts.sum():
+        return None
+    usual, filled = float(values[counts.argmax()]), int(np.count_nonzero(np.isfinite(numbers)))
+    return usual if np.count_nonzero(numbers == usual) * 2 > max(filled, _ROWS_TO_TRUST_A_SPIKE // 2) else None
 
 
 def _guess_floats(column: Column) -> _Guess:
@@ -142,12 +145,12 @@ def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
         distinct = len(np.unique(values))
         if distinct <= _MOST_WHOLE_LEVELS and len(values) >= _ROWS_A_WHOLE_LEVEL * distinct:
             return _Guess("categorical", f"only {counted(distinct, 'whole number')}", numeric=True)
-    counts_rows = values.max() - values.min() + 1 == len(values) and len(values) >= _ROWS_TO_TRUST_A_COUNT
-    if counts_rows and (values.min() in (0, 1) or len(values) > 100) and _all_differ(values):
+    each_once = values.max() - values.min() + 1 == len(values) and len(values) >= _ROWS_TO_TRUST_A_COUNT
+    if each_once and (values.min() in (0, 1) or len(values) > 100) and _all_differ(values):
         return _Guess("ignore", "row numbers", numeric=True)
-    if _named_identifier(column.name) and (_all_differ(values) or len(np.unique(values)) > _FEW_LEVELS):
+    if named_identifier(column.name) and (_all_differ(values) or len(np.unique(values)) > _FEW_LEVELS):
         return _Guess("ignore", "an identifier", numeric=True)
-    if _named_counter(column.name) and _all_differ(values) and _counts_up(column.name, values):
+    if named_counter(column.name) and _all_differ(values) and _counts_up(column.name, values):
         return _Guess("ignore", "row numbers", numeric=True)
     reason = "declared as numbers" if column.declared == "number" else "whole numbers, read as amounts"
     return _Guess("gaussian", reason, numeric=True)
@@ -155,7 +158,7 @@ def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
 
 def _holds_date_serials(name: str, values: np.ndarray) -> bool:
     """Both the name and every value must fit: "sales to date" may well be 45,000."""
-    words = _words(name)
+    words = name_words(name)
     if not words or _DATE_WORDS.isdisjoint((words[0], words[-1])) or not _SPAN_WORDS.isdisjoint(words):
         return False
     values = values[np.isfinite(values)]
@@ -164,7 +167,7 @@ def _holds_date_serials(name: str, values: np.ndarray) -> bool:
 
 def _counts_up(name: str, values: np.ndarray) -> bool:
     """A short column named "day" or "number" may be a measurement, unless it goes up in ones."""
-    unmistakable = _words(name)[0] in ("row", "unnamed", "roll", "serial")
+    unmistakable = name_words(name)[0] in ("row", "unnamed", "roll", "serial")
     return unmistakable or len(values) >= _ROWS_TO_TRUST_A_COUNT or bool((np.diff(values) == 1).all())
 
 
@@ -184,12 +187,18 @@ def _guess_spelled(column: Column, spellings: Spellings) -> _Guess:
     if numeric and not codes:
         return _guess_numbers(column, column.numbers)
     sample = [spellings.labels[index] for index in _peek(present).tolist()]
+    if are_lists(sample, counts[_peek(present)].tolist()):
+        return _Guess("choices", "lists of ticked options")
+    if codes and _has_fractions(spellings.numbers[present]):
+        return _Guess("categorical", "codes, not amounts")
     return _guess_words(column.name, sample, len(present), int(counts.sum()), codes)
 
 
 def _plainly_categories(column: Column, spellings: Spellings) -> bool:
     """The common case, settled without counting every row."""
     if len(spellings.labels) > _FEW_LEVELS or np.isfinite(spellings.numbers).any():
+        return False
+    if any(";" in label or "," in label for label in spellings.labels):
         return False
     filled = np.count_nonzero(~spellings.missing[column.values[:_PEEK]])
     return bool(filled > 2 * _FEW_LEVELS) and not any(map(_DATE.fullmatch, spellings.labels))
@@ -204,9 +213,8 @@ def _spells_numbers(spellings: Spellings, counts: np.ndarray) -> bool:
 
 
 def _spells_codes(spellings: Spellings, present: np.ndarray) -> bool:
-    if _has_fractions(spellings.numbers[present]):
-        return False
-    return any(cells.is_code(spellings.labels[index]) for index in present.tolist())
+    is_code = _PADDED_DECIMAL.fullmatch if _has_fractions(spellings.numbers[present]) else cells.is_code
+    return any(is_code(spellings.labels[index]) for index in present.tolist())
 
 
 def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, codes: bool) -> _Guess:
@@ -214,9 +222,9 @@ def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, c
         return _Guess("ignore", "dates")
     if _holds_text(name, sample, distinct, filled):
         return _Guess("text", "sentences, read word by word")
-    if distinct == filled > 1 and _words(name) in (["file"], ["filename"], ["file", "name"]):
+    if distinct == filled > 1 and name_words(name) in (["file"], ["filename"], ["file", "name"]):
         return _Guess("ignore", "names of files")
-    named = _named_identifier(name) or _named_counter(name)
+    named = named_identifier(name) or named_counter(name)
     all_differ = distinct == filled and filled >= (3 if named else _ROWS_TO_TRUST_NAMES)
     most_differ = distinct > _FEW_LEVELS and distinct * 2 > filled
     if all_differ:
@@ -229,7 +237,7 @@ def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, c
 
 
 def _holds_text(name: str, sample: Sequence[str], distinct: int, filled: int) -> bool:
-    last = "".join(_words(name)[-1:])
+    last = "".join(name_words(name)[-1:])
     hints = {last, last.removesuffix("s")}
     named = not hints.isdisjoint(_TEXT_WORDS)
     varied = distinct * 2 > filled if named or distinct > _FEW_LEVELS else distinct >= max(3, 0.75 * filled)
@@ -264,16 +272,3 @@ def _has_fractions(values: np.ndarray) -> bool:
 
 def _all_differ(values: np.ndarray) -> bool:
     return len(values) > 2 and (bool((np.diff(values) > 0).all()) or len(np.unique(values)) == len(values))
-
-
-def _words(name: str) -> list[str]:
-    return [word.casefold() for word in _WORD.findall(name)]
-
-
-def _named_identifier(name: str) -> bool:
-    words = _words(name)
-    return bool(words) and not _IDENTIFIER_WORDS.isdisjoint((words[0], words[-1]))
-
-
-def _named_counter(name: str) -> bool:
-    return _COUNTER_NAME.fullmatch(" ".join(_words(name))) is not None

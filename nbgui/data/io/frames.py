@@ -13,6 +13,7 @@ from nbgui.data.coding import coded
 from nbgui.data.column import TIME_UNIT, Column, ColumnInfo
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.infer.missing import marks_among_numbers, with_marks
+from nbgui.data.infer.row_numbers import with_row_numbers_marked
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 
@@ -30,7 +31,7 @@ def table_from_frame(frame: pd.DataFrame) -> Table:
     )  # pandas would copy attrs for each column
     columns = [_informed(_column(name, series), said) for name, (_, series) in zip(names, frame.items(), strict=True)]
     marks = cells.ALWAYS_MISSING | marks_among_numbers(columns)
-    return Table(tuple(_marked(column, marks) for column in columns))
+    return with_row_numbers_marked(Table(tuple(_marked(column, marks) for column in columns)))
 
 
 def column_from_series(name: str, series: pd.Series) -> Column:

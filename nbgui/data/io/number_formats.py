@@ -11,6 +11,7 @@ from nbgui.data import cells
 from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import mostly_numbers
+from nbgui.data.ticks import choices_offer, may_be_codes
 from nbgui.errors import NbguiError
 from nbgui.wording import Doubt, listed, quoted
 
@@ -135,7 +136,18 @@ def plain_numbers(
         shown = "either" if assumed and number.ambiguous is not None else "" if assumed else mark
         signs = number.signs - {""}
         result[at] = rewritten.with_info(decimal=shown, unit=min(signs) if len(signs) == 1 else number.column.info.unit)
+    if separator == "," and not given and proved != ",":
+        notes += _offers_of_choices([number.column for number in found.values() if "," in number.proved], marks)
     return result, given or (None if len(in_file) > 1 else "".join(in_file) or "."), notes
+
+
+def _offers_of_choices(with_commas: Sequence[Column], marks: frozenset[str]) -> list[str]:
+    """Unless some column's commas can only be decimal marks."""
+    for _, spellings in (column.coded for column in with_commas):
+        gaps = spellings.among(marks | cells.MISSING_AMONG_NUMBERS)
+        if not may_be_codes([label for label, gap in zip(spellings.labels, gaps, strict=False) if not gap]):
+            return []
+    return [choices_offer(column.name) for column in with_commas]
 
 
 def _choose_mark(number: NumberColumn, in_file: set[str], separator: str, lines: np.ndarray) -> str:

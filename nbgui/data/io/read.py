@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbgui.data import limits
+from nbgui.data.infer.row_numbers import with_row_numbers_marked
 from nbgui.data.io import decoding, spss_stata, sqlite
 from nbgui.data.io.arff import is_arff, read_arff
 from nbgui.data.io.delimited.reader import read_delimited, split_cells
@@ -24,6 +25,14 @@ _GUESS = ImportOptions()
 
 def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = SILENT) -> Reading:
     """Raises ``NbguiError`` for a file or folder that is unreadable, broken, ambiguous or no table."""
+    return _marked(_read_file(path, options, progress))
+
+
+def _marked(reading: Reading) -> Reading:
+    return replace(reading, table=with_row_numbers_marked(reading.table))
+
+
+def _read_file(path: Path, options: ImportOptions, progress: Progress) -> Reading:
     progress.report(0, "Reading")
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
         return read_folder(Path(path), options, progress)
@@ -44,7 +53,7 @@ def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = 
 
 def read_text(text: str, options: ImportOptions = _GUESS) -> Reading:
     """Like ``read_file``, for text that was pasted or typed."""
-    return _read_blocks(_text_blocks(text), replace(options, encoding=None), SILENT)
+    return _marked(_read_blocks(_text_blocks(text), replace(options, encoding=None), SILENT))
 
 
 def read_cells(text: str) -> list[list[str]]:

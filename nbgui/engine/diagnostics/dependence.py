@@ -42,12 +42,12 @@ class Dependence:
 def dependence(
     model: Model, problem: Problem, separation: np.ndarray, most: int, progress: Progress = SILENT
 ) -> Dependence:
-    """Of the ``most`` columns that separate the classes best. Texts are left out."""
+    """Of the ``most`` columns that separate the classes best. Texts and lists of ticks are left out."""
     from scipy.special import chdtrc
 
     ranked = (model.likelihoods[index] for index in np.argsort(-separation, kind="stable"))
     by_rank = dict.fromkeys(name for likelihood in ranked for name in likelihood.columns)
-    fields = [model.fields[name] for name in by_rank if model.fields[name].takes != "text"]
+    fields = [model.fields[name] for name in by_rank if model.fields[name].takes in ("choice", "number")]
     rows = sample_rows(len(problem), _MOST_ROWS)
     labels, classes, names = problem.training.labels[rows], len(model.classes), [f.column for f in fields[:most]]
     codes = []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.data.cells import clean, number_text, time_text
+from nbgui.data.cells import clean, natural_order, number_text, time_text
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import Explanation
@@ -21,6 +21,7 @@ from nbgui.engine.explain.feature_sweeps import (
     snapped,
     typed_cells,
 )
+from nbgui.engine.likelihoods.choices import OptionIndex
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import quoted, rounded
 
@@ -88,6 +89,8 @@ def counterfactuals(
             changes += _categories(trial, sweep) if sweep.curves is None else _numbers(trial, sweep)
         elif model.fields[name].takes == "text":
             changes += _words(trial)
+        elif model.fields[name].takes == "ticks":
+            changes += _ticks(trial, tuple(model.fields[name].choices))
         elif name in counts:
             changes += _counts(trial)
     return _verified(explanation, sorted(changes, key=lambda change: change.size)[:MOST_COUNTERFACTUALS])
@@ -106,8 +109,21 @@ def _verified(explanation: Explanation, changes: Sequence[FeatureChange]) -> lis
 
 def _categories(trial: _Trial, sweep: FeatureSweep) -> Iterator[FeatureChange]:
     how, size = ("another category", _CATEGORY) if trial.explanation.uses(trial.column) else ("filled in", _FILLED_IN)
-    for at in trial.surest(sweep.choices):
-        yield FeatureChange(sweep.column, trial.value, sweep.choices[at], sweep.choices[at], how, size)
+    choices = sorted(sweep.choices, key=natural_order)  # the order of listing must not settle a tie
+    for at in trial.surest(choices):
+        yield FeatureChange(sweep.column, trial.value, choices[at], choices[at], how, size)
+
+
+def _ticks(trial: _Trial, options: tuple[str, ...]) -> Iterator[FeatureChange]:
+    """One option more or less. The last one stays, since a blank is no answer at all."""
+    used = trial.explanation.uses(trial.column)
+    ticked = set(OptionIndex(options).read(trial.value).values()) - {-1} if used else set()
+    tried = [at for at in range(len(options)) if ticked != {at}]
+    texts = ["; ".join(options[each] for each in sorted(ticked ^ {at})) for at in tried]
+    for found in trial.surest(texts) if texts else ():
+        word, how = ("without", "one option unticked") if tried[found] in ticked else ("with", "one option ticked")
+        shown = f"{word} {quoted(options[tried[found]])}"
+        yield FeatureChange(trial.column, trial.value, texts[found], shown, how, _WORD if used else _FILLED_IN)
 
 
 def _moved(name: str, old: str, start: float, end: float, span: float, is_time: bool = False) -> FeatureChange:

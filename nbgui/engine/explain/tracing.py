@@ -5,6 +5,7 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.engine.explain.explanation import Explanation
+from nbgui.engine.likelihoods.choices import OptionIndex
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import columns_of
 from nbgui.engine.problem import Problem
@@ -35,6 +36,10 @@ def _same(column: Column, cell: Column, explanation: Explanation) -> np.ndarray:
     model = explanation.model
     if model.fields[cell.name].takes == "number":
         return column.numbers == cell.numbers[0]
+    if (field := model.fields[cell.name]).takes == "ticks":
+        index, (codes, spellings) = OptionIndex(tuple(field.choices)), column.coded
+        asked = index.match(cell.coded[1])[cell.coded[0][0]]
+        return (index.match(spellings) == asked).all(axis=1)[codes] & ~column.missing
     for term in (explanation.terms[index] for index in model.readers[cell.name]):
         if len(term.cells) == 1 and term.working.level is not None:
             return term.likelihood.rows_behind([column], term.working.level)

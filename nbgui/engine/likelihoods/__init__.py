@@ -4,6 +4,7 @@ from nbgui.engine.likelihoods.auto import Auto
 from nbgui.engine.likelihoods.bernoulli import Bernoulli
 from nbgui.engine.likelihoods.binned import Binned
 from nbgui.engine.likelihoods.categorical import Categorical
+from nbgui.engine.likelihoods.choices import Choices
 from nbgui.engine.likelihoods.common.registry import KINDS, parse_spec, register
 from nbgui.engine.likelihoods.counts import Counts
 from nbgui.engine.likelihoods.exponential import Exponential
@@ -21,6 +22,7 @@ register(
     Categorical(),
     Gaussian(),
     Text(),
+    Choices(),
     Auto(),
     Kde(),
     Binned(),

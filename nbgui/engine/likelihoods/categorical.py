@@ -10,6 +10,7 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
+from nbgui.data.infer.order import listing_order
 from nbgui.engine.likelihoods.common.base import (
     Columns,
     FoldFitter,
@@ -56,7 +57,10 @@ class Categorical(Spec):
         levels = column.coded[1].levels(by_spelling.sum(axis=1), self.keeps_case or column.info.keeps_case)
         counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=np.int64)
         np.add.at(counts, levels.of_spelling[:-1], by_spelling)
-        return FittedCategorical((column.name,), levels.labels, counts[:-1], training.alpha)
+        order = listing_order(levels.labels, column.info.order)
+        return FittedCategorical(
+            (column.name,), tuple(levels.labels[at] for at in order), counts[order], training.alpha
+        )
 
 
 def _amount(text: str) -> float | str:

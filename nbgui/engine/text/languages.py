@@ -1,6 +1,8 @@
 """Stop words, stems and lemmas by language."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from nbgui.errors import NbguiError
@@ -60,6 +62,8 @@ _LEMMA_CODES = {
     "russian": "ru",
     "spanish": "es",
 }
+_WORD = re.compile(r"[^\s\d!-/:-@\[-`{-~‘-…¡¿«»।،؟]+")  # \w would cut Hindi words at their vowels
+_START, _COMMONEST = 400, 100  # characters of a text, and words of them all
 
 
 @cache
@@ -74,6 +78,24 @@ def stop_words(language: str) -> frozenset[str]:
     found |= {word.translate(str.maketrans(*_MISSPELT.get(language, ("", "")))) for word in found}
     found.update(_ADDED.get(language, "").split())
     return frozenset(found - set(KEPT[language].split()))
+
+
+def language_of(texts: Iterable[str]) -> str:
+    """The language whose stop words clearly are the texts' commonest words, else English."""
+    words = Counter(word for text in texts for word in _WORD.findall(text[:_START].lower()))
+    uses = dict(words.most_common(_COMMONEST))
+
+    def known(language: str) -> set[str]:
+        return uses.keys() & stop_words(language).union(KEPT[language].split())
+
+    def share(language: str) -> float:
+        return sum(uses[word] for word in known(language)) / max(sum(uses.values()), 1)
+
+    if (english := share("english")) > 0.5:
+        return "english"
+    best = max(KEPT, key=share)
+    clear = share(best) >= max(0.15, 2 * english) and sum(len(word) > 1 for word in known(best)) >= 3
+    return best if clear else "english"
 
 
 def root_finder(roots: str, language: str) -> Callable[[Sequence[str]], Sequence[str]]:

@@ -11,6 +11,7 @@ from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.bernoulli import FittedThreshold
 from nbgui.engine.likelihoods.binned import FittedBinned
 from nbgui.engine.likelihoods.categorical import FittedCategorical
+from nbgui.engine.likelihoods.choices import FittedChoices
 from nbgui.engine.likelihoods.common.numeric import FittedConstant
 from nbgui.engine.likelihoods.common.sparse_counts import SparseCounts
 from nbgui.engine.likelihoods.common.transforms import FittedTransformed
@@ -48,6 +49,7 @@ SCHEMA = {
     ),
     "input-format": stored(InputFormat, "column unit missing decimal_comma thousandths typical"),
     "categorical": stored(FittedCategorical, f"{_LIKELIHOOD} levels counts alpha"),
+    "choices": stored(FittedChoices, f"{_LIKELIHOOD} options counts answers alpha"),
     "counts": stored(FittedCounts, f"{_LIKELIHOOD} sums alpha empty"),
     "constant": stored(FittedConstant, _NUMERIC),
     "gaussian": stored(FittedGaussian, f"{_NUMERIC} means deviations floored variance"),

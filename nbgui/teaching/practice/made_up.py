@@ -113,7 +113,9 @@ def _draw(dice: _Dice, topic: str, theme: Theme, alpha: float) -> MadeUp:
     labels = dice.shuffled([0] * first + [1] * second)
     drawn, target = fill(dice, theme, labels), theme["target"]
     columns = {name: cells for name, (cells, _) in drawn.items()} | {target: [theme["classes"][c] for c in labels]}
-    table = Table(tuple(Column.of_texts(name, cells) for name, cells in columns.items()))
+    made = (Column.of_texts(name, cells) for name, cells in columns.items())
+    # Listed alphabetically, so that a seed gives the same sheet whatever order a release would guess.
+    table = Table(tuple(column.with_info(order=column.categories()[1]) for column in made))
     settings = Settings(dict.fromkeys(drawn, parse_spec(kind)), alpha)
     query = {name: value for name, (_, value) in drawn.items()}
     explanation = explain(train(table, target, settings), query)

@@ -8,7 +8,20 @@ from pathlib import Path
 
 from nbgui.ui.app import make_application, make_window
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.self_test import core, evaluation, explore, formats, lessons, numbers, practice, reports, saving, tables, texts
+from nbgui.ui.self_test import (
+    core,
+    evaluation,
+    explore,
+    formats,
+    lessons,
+    numbers,
+    practice,
+    reports,
+    saving,
+    surveys,
+    tables,
+    texts,
+)
 from nbgui.ui.self_test.pilot import Failure, Pilot
 from nbgui.ui.widgets.notices import Message
 
@@ -18,6 +31,7 @@ CHECKS: tuple[Check, ...] = (
     *formats.CHECKS,
     *tables.CHECKS,
     *saving.CHECKS,
+    *surveys.CHECKS,
     *numbers.CHECKS,
     *texts.CHECKS,
     *lessons.CHECKS,

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from nbgui.data.column import Column
-from nbgui.data.infer.kinds import guess_kind, guess_target, profile
+from nbgui.data.infer.kinds import guess_kind, profile
+from nbgui.data.infer.target import guess_target
 from nbgui.data.io.read import read_text
 
 KINDS = [

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from nbgui.data.column import Column
-from nbgui.data.infer.kinds import guess_kind, guess_target, profile
+from nbgui.data.infer.kinds import guess_kind, profile
+from nbgui.data.infer.target import guess_target
 from nbgui.data.io.frames import table_from_frame
 from nbgui.data.io.read import read_text
 

@@ -1,7 +1,8 @@
 import pytest
 
 from nbgui import read_table
-from nbgui.data.infer.kinds import guess_kind, guess_target
+from nbgui.data.infer.kinds import guess_kind
+from nbgui.data.infer.target import guess_target
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.errors import Cancelled, NbguiError

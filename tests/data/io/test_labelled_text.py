@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from nbgui.data.infer.kinds import guess_target
+from nbgui.data.infer.target import guess_target
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_text
 

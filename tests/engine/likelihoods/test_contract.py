@@ -60,6 +60,9 @@ def samples(reads, random):
             [repr(x) for x in random.normal(50 + 4 * LABELS, 3 + LABELS).tolist()],
             [str(x) for x in random.poisson(50 + 8 * LABELS).tolist()],
         ],
+        "ticks": [
+            [";".join(random.choice(WORDS[label : label + 4], size=1 + row % 3)) for row, label in enumerate(LABELS)]
+        ],
         "text": [[" ".join(random.choice(WORDS[label : label + 7], size=8)) for label in LABELS]],
     }[reads]
 

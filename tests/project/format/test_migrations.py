@@ -26,7 +26,7 @@ GUESSED = {"overdue": "gaussian", "zip code": "gaussian", "colour": "categorical
 
 @pytest.fixture
 def guess_otherwise(monkeypatch):
-    return lambda: monkeypatch.setattr("nbgui.engine.settings.guess_kind", lambda column: "text")
+    return lambda: monkeypatch.setattr("nbgui.engine.settings.guessed_spec", lambda column: KINDS["text"])
 
 
 def kinds_of(state):

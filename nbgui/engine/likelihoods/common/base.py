@@ -84,7 +84,7 @@ class Spec(ABC):
     kind: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
-    reads: ClassVar[Literal["levels", "numbers", "text", "nothing"]]
+    reads: ClassVar[Literal["levels", "numbers", "text", "ticks", "nothing"]]
     shared: ClassVar[bool] = False  # all columns with an equal spec are fitted together
 
     @abstractmethod

@@ -138,6 +138,7 @@ class Description:
     caveats: tuple[Caveat, ...] = ()
     sliders: tuple[Slider, ...] = ()
     words: WordRanking | None = None
+    plotted: CountTable | None = None  # to draw in place of ``counts``, where half of its lines follow from the rest
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class Field:
     """What a query form asks for one column."""
 
     column: str
-    takes: Literal["choice", "number", "text"]
+    takes: Literal["choice", "number", "text", "ticks"]
     choices: Sequence[str] = ()
     hint: str = ""
     span: tuple[float, float] | None = None  # of the training numbers

@@ -11,6 +11,7 @@ from nbgui.progress import Progress
 from nbgui.project.edits import MEND_TITLES, mended
 from nbgui.project.state import ProjectState
 from nbgui.project.trained import Trained
+from nbgui.ui.pages.data.prompts import choices_prompts, target_prompt
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.notices import Mend, Message, messages_for
 
@@ -41,10 +42,13 @@ def advise(
         )
         for each in found
     ]
+    offers = choices_prompts(session, state)
+    obstacles = _obstacles(session, trained, refusal) if state.target else [target_prompt(session, state)]
     return [
-        *(() if continuous else _obstacles(session, trained, refusal)),
+        *(() if continuous else obstacles),
         *warnings,
-        *messages_for((note for note in notes if note not in told), *reread),
+        *filter(None, offers.values()),
+        *messages_for((note for note in notes if note not in told and note not in offers), *reread),
     ]
 
 

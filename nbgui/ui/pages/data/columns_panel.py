@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nbgui.engine.guessing import guessed_spec
 from nbgui.engine.likelihoods import KINDS
 from nbgui.project.state import ProjectState
-from nbgui.reports.data_tables import ColumnSummary
+from nbgui.reports.data_tables import ColumnSummary, column_remark
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row, search_box, tooltip
@@ -100,7 +101,9 @@ def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, posit
         tip = "The column to predict" if is_target else "Click to predict this column"
         return Cell("  ●" if is_target else "  ○", tone="accent" if is_target else "muted", tip=tip, link=True)
     if position == NAME:
-        return Cell(source.name, tone="strong" if is_target else "muted" if left_out else "")
+        unit = f" ({source.info.unit})" if source.info.unit else ""
+        tip = f"{source.name}: {remark}" if (remark := column_remark(source)) else ""
+        return Cell(source.name + unit, tone="strong" if is_target else "muted" if left_out else "", tip=tip)
     if position == KIND:
         options = ", ".join(str(spec).partition(":")[2:])
         return (
@@ -109,13 +112,14 @@ def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, posit
             else Cell(spec.label, tip=options or spec.summary, menu=True, link=True)
         )
     if position == REASON:
-        guess = KINDS[found.kind]
-        chosen = f"Your choice; the guess was {guess.title}"
+        guess = guessed_spec(source)
+        chosen = f"Your choice; the guess was {guess.label}"
         reason = (
             "The classes to predict" if is_target else chosen if source.name in state.settings.columns else found.reason
         )
         if not is_target and (kept := state.settings.guesses.get(source.name)) and kept != guess:
-            reason = f"As the project was saved; Guess again would give {guess.label}"
+            fresh = str(guess) if guess.label == kept.label else guess.label
+            reason = f"As the project was saved; Guess again would give {fresh}"
         return Cell(reason[:1].upper() + reason[1:], tone="muted")
     if position == len(_HEADERS) - 1:
         return Cell(stacks=summaries[index].stacks, tip="How the values are spread, coloured by class")

@@ -4,10 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.reports.data_tables import column_remark
+from nbgui.ui.dialogs.value_order import ask_order, listed_values
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import Choice, ElidedLabel, column, label
+from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, column, label
 from nbgui.ui.widgets.option_form import OptionForm
-from nbgui.wording import counted
+from nbgui.wording import counted, shortened
 
 
 class KindPanel(QWidget):
@@ -21,7 +23,13 @@ class KindPanel(QWidget):
         self.kind.chosen.connect(lambda kind: self._set(KINDS[kind], "kind"))
         self.options = OptionForm(session)
         self.options.changed.connect(self._set)
-        self.setLayout(column(self._title, self.kind, self._summary, self.options, spacing=5))
+        self._remark = label(wrap=True)
+        self._order = button("Order of values…", lambda: ask_order(self, session, self._names))
+        self.setLayout(
+            column(self._title, self._remark, self.kind, self._summary, self.options, self._order, spacing=5)
+        )
+        self._remark.hide()
+        self._order.hide()
 
     def show_columns(self, names: list[str]) -> None:
         state = self._session.state
@@ -37,6 +45,10 @@ class KindPanel(QWidget):
         self.kind.setVisible(bool(self._names))
         self.kind.select(spec.kind if spec else None)
         self.options.show_spec(spec)
+        remark = column_remark(state.table[names[0]]) if len(names) == 1 and names[0] in state.table.names else ""
+        self._remark.setText(shortened(remark, 300))
+        self._remark.setVisible(bool(remark))
+        self._order.setVisible(bool(listed_values(self._session, self._names)))
 
     def _set(self, spec: Spec, what: str) -> None:
         self._session.change_kinds(dict.fromkeys(self._names, spec), f"change of {what}")

@@ -10,6 +10,7 @@ from nbgui.reports.data_tables import ColumnSummary, class_of_spelling, summaris
 from nbgui.ui.pages.data.advice import advise
 from nbgui.ui.pages.data.columns_panel import ColumnsPanel
 from nbgui.ui.pages.data.kind_panel import KindPanel
+from nbgui.ui.pages.data.prompts import choose_target
 from nbgui.ui.pages.data.rows_editor import RowsEditor
 from nbgui.ui.pages.data.settings_panel import SettingsPanel
 from nbgui.ui.shell.session import Session
@@ -60,7 +61,7 @@ class DataPage(Page):
         self.title, self.reading = ElidedLabel(role="title"), ElidedLabel(role="small")
         self.target = Choice("Target", width=16)
         self.target.setPlaceholderText("Choose a column")
-        self.target.chosen.connect(self._choose_target)
+        self.target.chosen.connect(partial(choose_target, session))
         self.notices = Notices()
         self.columns, self.rows = ColumnsPanel(session), RowsEditor(session)
         self.settings, self.kinds = SettingsPanel(session), KindPanel(session)
@@ -131,7 +132,3 @@ class DataPage(Page):
         self.target.select(state.target)
         self.columns.show_columns(state, found.summaries)
         self.kinds.show_columns(self.columns.selected())
-
-    def _choose_target(self, name: str) -> None:
-        assert self.session.state is not None
-        self.session.change("change of target", self.session.state.with_target(name))

@@ -13,6 +13,7 @@ from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.figures import later
 from nbgui.project.trained import Trained
+from nbgui.reports.data_tables import column_remark
 from nbgui.reports.model_tables import description_notes
 from nbgui.ui.pages.model.cleaning import CleaningPreview
 from nbgui.ui.pages.model.compare import CompareFits
@@ -52,7 +53,8 @@ class Detail(QWidget):
         self.plot.hovered.connect(self._read_out)
         self._fit = holding(row(self.part, (column((self.plot, 1), self.readout, spacing=0), 1), spacing=12))
         self._save = save = button("", self._save_plot, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
-        header = row((column(self.title, self._subtitle, spacing=0), 1), self.views, save)
+        self._remark = ElidedLabel()
+        header = row((column(self.title, self._remark, self._subtitle, spacing=0), 1), self.views, save)
         views = ((view, 1) for view in (self._fit, self.compare, self.cleaning))
         self.setLayout(column(header, self.kinds, *views, self.notices, spacing=6))
 
@@ -63,6 +65,9 @@ class Detail(QWidget):
         self._description = description = likelihood.describe() if likelihood else None
         self.title.setText(likelihood.name if likelihood else "How common each class is (prior)")
         self._subtitle.setText(self._meaning(trained.model.target))
+        table, names = trained.state.table, likelihood.columns if likelihood else (trained.model.target,)
+        self._remark.setText(column_remark(table[names[0]]) if table is not None and len(names) == 1 else "")
+        self._remark.setVisible(bool(self._remark.text()))
         self.kinds.show_part(trained, likelihood)
         self.part.show_part(trained.model, description, same_column)
         curves, rows = description.curves if description else None, trained.problem is not None

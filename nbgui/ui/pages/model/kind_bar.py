@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.project.trained import Trained
+from nbgui.ui.dialogs.value_order import ask_order, listed_values
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import Choice, clear, column, label, row
+from nbgui.ui.widgets.basics import Choice, button, clear, column, label, row
 from nbgui.ui.widgets.option_form import OptionForm
 from nbgui.ui.widgets.slider import NumberSlider
 
@@ -24,9 +25,9 @@ class KindBar(QWidget):
         self.options.changed.connect(self._set)
         self.sliders: dict[str, NumberSlider] = {}
         self._slider_box = row()
-        self.setLayout(
-            row(column(label("Kind", "small"), self.kind, spacing=2), self.options, (self._slider_box, 1), spacing=10)
-        )
+        self._order = button("Order of values…", lambda: ask_order(self, session, self._names), role="link")
+        kind = column(label("Kind", "small"), self.kind, spacing=2)
+        self.setLayout(row(kind, self.options, (self._slider_box, 1), self._order, spacing=10))
 
     def show_part(self, trained: Trained, likelihood: Likelihood | None) -> None:
         if likelihood is None or trained.problem is None:
@@ -35,6 +36,7 @@ class KindBar(QWidget):
         spec = trained.problem.fitted_terms[trained.model.likelihoods.index(likelihood)].spec
         self.kind.select(spec.kind)
         self.options.show_spec(spec)
+        self._order.setVisible(bool(listed_values(self._session, self._names)))
         wanted = [each for each in likelihood.describe().sliders if each.option in spec.options()]
         if [each.option for each in wanted] != list(self.sliders) or not self._slider_box.count():
             clear(self._slider_box)

@@ -87,7 +87,7 @@ class PredictPage(TrainedPage):
         self._row_picker.setVisible(table is not None)
         with QSignalBlocker(self.row):
             self.row.setMaximum(len(table) if table else 0)
-        self.form.show_fields(trained.model.form)
+        self.form.show_fields(trained.model.form, trained.state.table)
         self._follow_query()
         if self._state.file is not None:
             self.results.show_file(trained, keep_reading=True)

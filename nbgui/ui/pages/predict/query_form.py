@@ -6,7 +6,10 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.descriptions import Field
+from nbgui.reports.data_tables import column_remark
+from nbgui.ui.pages.predict.tick_list import TickList
 from nbgui.ui.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -18,6 +21,7 @@ from nbgui.ui.widgets.basics import (
     search_box,
     set_style,
     text_area,
+    tooltip,
 )
 from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import side
@@ -25,7 +29,8 @@ from nbgui.ui.widgets.theme import side
 _SEARCHED_FROM = 15
 _MOST_FIELDS = 40  # a widget for each of 1,000 columns would be slow; the search reaches the rest
 _MOST_CHOICES = 20_000
-Editor = QLineEdit | QComboBox | QPlainTextEdit
+_MOST_BOXES = 60  # more options are typed
+Editor = QLineEdit | QComboBox | QPlainTextEdit | TickList
 
 
 class QueryForm(QWidget):
@@ -35,6 +40,7 @@ class QueryForm(QWidget):
         super().__init__()
         self._fields: Sequence[Field] = ()
         self._values: Mapping[str, str] = {}
+        self._remarks: Mapping[str, str] = {}
         self.editors: dict[str, Editor] = {}
         self.search = search_box("Find a column", self._build)
         self._grid = QGridLayout()
@@ -43,9 +49,10 @@ class QueryForm(QWidget):
         self._more = label(role="small", wrap=True)
         self.setLayout(column(self.search, (scrolling(column(self._grid, self._more, STRETCH)), 1)))
 
-    def show_fields(self, fields: Sequence[Field]) -> None:
-        if fields != self._fields:
-            self._fields = fields
+    def show_fields(self, fields: Sequence[Field], table: Table | None = None) -> None:
+        remarks = {} if table is None else {field.column: column_remark(table[field.column]) for field in fields}
+        if (fields, remarks) != (self._fields, self._remarks):
+            self._fields, self._remarks = fields, remarks
             self.search.setVisible(len(fields) > _SEARCHED_FROM)
             self._build()
 
@@ -63,6 +70,8 @@ class QueryForm(QWidget):
                     _show_start(editor)
                 elif isinstance(editor, QPlainTextEdit) and editor.toPlainText() != text:
                     editor.setPlainText(text)
+                elif isinstance(editor, TickList):
+                    editor.show_text(text)
 
     def flag(self, names: set[str]) -> None:
         """Mark the fields whose values were skipped."""
@@ -77,8 +86,12 @@ class QueryForm(QWidget):
         for line, field in enumerate(fields[:_MOST_FIELDS]):
             name = ElidedLabel(field.column)
             editor = self.editors[field.column] = self._editor(field)
+            if remark := self._remarks.get(field.column):
+                for widget in (name, editor):
+                    widget.setToolTip(tooltip(f"{field.column}: {remark}"))
             if field.takes == "text":
                 sized(editor.setMaximumHeight, 220 if len(fields) == 1 else 100)
+            if field.takes in ("text", "ticks"):
                 self._grid.addLayout(column(name, editor, spacing=3), line, 0, 1, 2)
             else:
                 sized(name.setMaximumWidth, 118, scale=side)
@@ -93,6 +106,10 @@ class QueryForm(QWidget):
             area = text_area(field.column, field.hint)
             area.textChanged.connect(lambda: self.typed.emit(field.column, area.toPlainText()))
             return area
+        if field.takes == "ticks" and len(field.choices) <= _MOST_BOXES:
+            ticks = TickList(field.column, field.choices)
+            ticks.changed.connect(partial(self.typed.emit, field.column))
+            return ticks
         if field.takes != "choice":
             edit = line_edit(field.column, field.hint)
             edit.textChanged.connect(partial(self.typed.emit, field.column))

@@ -1,0 +1,68 @@
+"""The guess at the target, or the columns to ask about where there is none."""
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.infer.kinds import guess_kind, profile
+from nbgui.data.infer.names import name_words, surely_identifier
+from nbgui.data.table import Table
+from nbgui.wording import names
+
+_FEW_CLASSES, _MOST_WHOLE_CLASSES, _MOST_CLASSES = 20, 30, 1000
+_MOST_OFFERED = 4
+_PEEK = 512
+_TARGET_NAMES = (
+    ("target", "class", "label"),
+    ("outcome", "species", "survived", "sentiment", "diagnosis", "churn", "spam", "play", "y"),
+)
+_AMOUNT_WORDS = frozenset({"quantity", "qty", "count", "amount", "units", "price", "age", "year", "freq", "frequency"})
+
+
+def guess_target(table: Table) -> str | None:
+    """The column whose role, name or place makes it likely. None where the user must be asked."""
+    backwards = table.columns[::-1]
+    for column in backwards:
+        if column.info.role == "target":
+            return column.name
+    for known in _TARGET_NAMES:
+        for column in backwards:
+            if " ".join(name_words(column.name)).removesuffix(" id") in known and _has_classes(column, named=True):
+                return column.name
+    for column in backwards:
+        if {"target", "label"} & set(name_words(column.name)) and _has_classes(column, _FEW_CLASSES, named=True):
+            return column.name
+    used = [column for column in table.columns if guess_kind(column) not in ("ignore", "text")]
+    if used and _has_classes(used[-1], _FEW_CLASSES) and not _is_amount(used[-1]):
+        return used[-1].name
+    fitting = [column for column in used if _has_classes(column)]
+    alone = len(fitting) == 1 and fitting[0] in (used[0], used[-1]) and not _is_amount(fitting[0])
+    return fitting[0].name if alone else None
+
+
+def target_candidates(table: Table) -> list[str]:
+    """The few likeliest: categories before amounts, and the fewest classes first."""
+    fitting = [column for column in table.columns if _has_classes(column)]
+    fitting.sort(key=lambda column: (_is_amount(column), profile(column).distinct))
+    return [column.name for column in fitting[:_MOST_OFFERED]]
+
+
+def no_target_note(table: Table) -> str:
+    """For the command line; blank if no column has classes."""
+    found = target_candidates(table)
+    return f"No column's name or place marks it as the target. For --target, consider {names(found)}." if found else ""
+
+
+def _is_amount(column: Column) -> bool:
+    return profile(column).numeric and not _AMOUNT_WORDS.isdisjoint(name_words(column.name)[-1:])
+
+
+def _has_classes(column: Column, most: int = _MOST_CLASSES, named: bool = False) -> bool:
+    kind = guess_kind(column)
+    if kind in ("gaussian", "binned"):  # classes 0 and 1 in a table too short to be categories, or letters as 0 to 25
+        peek = column.numbers[:: max(1, len(column) // _PEEK)]
+        if (np.floor(peek) < peek).any():
+            return False
+        most = min(most, _MOST_WHOLE_CLASSES, max(2, len(column) // 3))
+    elif kind != "categorical" and not (named and (kind == "choices" or surely_identifier(column.name))):
+        return False
+    return 2 <= profile(column).distinct <= most

@@ -1,0 +1,25 @@
+"""A column's guessed kind, with its options."""
+
+from weakref import WeakKeyDictionary
+
+from nbgui.data.column import Column
+from nbgui.data.infer.kinds import guess_kind
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.engine.sampling import sample_rows
+from nbgui.engine.text.languages import language_of
+
+_TEXTS_READ = 300
+_specs: WeakKeyDictionary[Column, Spec] = WeakKeyDictionary()
+
+
+def guessed_spec(column: Column) -> Spec:
+    if column not in _specs:
+        spec = KINDS[guess_kind(column)]
+        if spec.kind == "binned":
+            spec = spec.with_options(method="mdl")
+        elif spec.kind == "text":
+            texts = map(column.text, sample_rows(len(column), _TEXTS_READ).tolist())
+            spec = spec.with_options(stopwords=language_of(texts))
+        _specs[column] = spec
+    return _specs[column]

@@ -1,0 +1,145 @@
+"""Ticked boxes: each option is a yes or a no of its own."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nbgui.data.column import Column, Spellings
+from nbgui.data.infer.order import listing_order
+from nbgui.data.ticks import at_commas, at_semicolons, split_lists
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.common.base import (
+    Columns,
+    Likelihood,
+    Spec,
+    Status,
+    TermScores,
+    Training,
+    Unsupported,
+    count_by_class,
+    look_up,
+)
+from nbgui.engine.likelihoods.common.descriptions import (
+    CountTable,
+    Description,
+    Field,
+    Part,
+    Working,
+    borrowed_caveats,
+)
+from nbgui.wording import names
+
+_MOST_OPTIONS = 500
+
+
+@dataclass(frozen=True)
+class Choices(Spec):
+    kind = "choices"
+    title = "Ticked options"
+    summary = "For lists such as Email;Phone. Each option is a yes or a no, and the unticked ones count too."
+    reads = "ticks"
+
+    def fit(self, columns: Columns, training: Training) -> "FittedChoices":
+        (column,) = columns
+        codes, spellings = column.coded
+        by_spelling = count_by_class(codes, len(spellings.labels), training)
+        present = np.flatnonzero(by_spelling.any(axis=1) & ~spellings.missing[:-1])
+        lists = split_lists([spellings.labels[at] for at in present.tolist()])
+        ticks = Column.of_texts(column.name, (option for options in lists for option in options), frozenset({""}))
+        levels, options = ticks.categories()
+        if len(options) > _MOST_OPTIONS:
+            needs = f"lists from at most {_MOST_OPTIONS} options"
+            raise Unsupported(column, ~column.missing, training, needs, "text", self)
+        ticked = np.zeros((len(options), len(present)), dtype=bool)
+        ticked[levels, np.repeat(np.arange(len(present)), [*map(len, lists)])] = True
+        order, answers = listing_order(options, column.info.order), by_spelling[present]
+        return FittedChoices(
+            (column.name,),
+            tuple(options[at] for at in order),
+            ticked[order] @ answers,
+            answers.sum(axis=0),
+            training.alpha,
+        )
+
+
+class OptionIndex:
+    """Finds the options that a cell lists, however it joins them."""
+
+    def __init__(self, options: tuple[str, ...]) -> None:
+        self._size, self._levels = len(options), LevelIndex(options)
+        self._codes = all(map(str.isdigit, options))
+        self._matched: WeakKeyDictionary[Spellings, np.ndarray] = WeakKeyDictionary()
+
+    def read(self, text: str) -> dict[str, int]:
+        """Each listed option with its place; -1 for an unknown one."""
+        found: dict[str, int] = {}
+        for piece in at_semicolons(text):
+            parts = [piece] if self._levels.find(piece) >= 0 else at_commas(piece, self._codes)
+            found |= {part: self._levels.find(part) for part in parts}
+        return found
+
+    def match(self, spellings: Spellings) -> np.ndarray:
+        """(spellings and a blank, options): whether each is ticked."""
+        if spellings not in self._matched:
+            ticked = np.zeros((len(spellings.labels) + 1, self._size + 1), dtype=bool)
+            for at, text in enumerate(spellings.labels):
+                ticked[at, [*self.read(text).values()]] = True
+            self._matched[spellings] = ticked[:, :-1]
+        return self._matched[spellings]
+
+
+@dataclass(frozen=True, eq=False)
+class FittedChoices(Likelihood):
+    options: tuple[str, ...]
+    counts: np.ndarray  # (options, classes): rows that ticked it
+    answers: np.ndarray  # (classes,): rows that are not blank
+    alpha: float
+
+    def is_sound(self) -> bool:
+        return self.counts.shape == (len(self.options), *self.answers.shape)
+
+    @cached_property
+    def table(self) -> CountTable:
+        """Each option's yes, then its no: every factor of a score is a line that leads to its rows."""
+        lines = [f"{option}: {answer}" for option in self.options for answer in ("yes", "no")]
+        counts = np.stack([self.counts, self.answers - self.counts], axis=1).reshape(len(lines), len(self.answers))
+        table = CountTable.of(lines, counts, self.alpha, heading="Answer", trials=self.answers)
+        return replace(table, relation="answering")
+
+    @cached_property
+    def _index(self) -> OptionIndex:
+        return OptionIndex(self.options)
+
+    def score(self, columns: Columns) -> TermScores:
+        codes, spellings = columns[0].coded
+        ticked, missing = self._index.match(spellings), columns[0].missing
+        log = np.zeros((len(ticked), len(self.answers)))
+        for at in range(len(self.options)):
+            log += self.table.log_probabilities[2 * at + ~ticked[:, at]]
+        status = np.where(missing, Status.MISSING, Status.USED).astype(np.int8)
+        return look_up(log, np.where(missing, -1, codes), status)
+
+    def describe(self) -> Description:
+        ticks = CountTable.of(self.options, self.counts, self.alpha, trials=self.answers)
+        return Description(Choices.title, self.table, caveats=borrowed_caveats(self.table.borrowed), plotted=ticks)
+
+    def form(self) -> tuple[Field, ...]:
+        return (Field(self.column, "ticks", self.options),)
+
+    def working(self, columns: Columns) -> Working:
+        table, listed = self.table, self._index.read(columns[0].text(0))
+        ticked = set(listed.values())
+        # The ticked options come first.
+        lines = sorted((2 * at + (at not in ticked) for at in range(len(self.options))), key=lambda line: line % 2)
+        parts = (Part(table.levels[line], table.log_probabilities[line], table.fractions(line), line) for line in lines)
+        unknown = [option for option, at in listed.items() if at < 0]
+        return Working(parts=tuple(parts), reading=f"unknown, so skipped: {names(unknown, 3)}" if unknown else "")
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        answered = ~columns[0].missing
+        if level is None:
+            return answered
+        codes, spellings = columns[0].coded
+        return answered & (self._index.match(spellings)[codes, level // 2] != level % 2)
