@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.cells import plain_number
+from nbgui.data.column import Spellings
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.model import Model
@@ -20,7 +21,7 @@ from nbgui.engine.training import assemble, fit
 from nbgui.errors import NbguiError
 from nbgui.evaluation.plan import NEVER_TESTED, ValidationPlan
 from nbgui.progress import SILENT, Progress
-from nbgui.wording import counted, names, quoted, shortened
+from nbgui.wording import Doubt, counted, listed, names, quoted, shortened
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +156,7 @@ def _test_rows(
             "Add the true classes, or predict the file instead."
         )
     codes, spellings = test[name].coded
-    truth = LevelIndex(problem.classes).match(spellings)[codes]
+    truth = _test_classes(problem.classes, spellings, notes)[codes]
     new = np.flatnonzero((truth < 0) & ~test[name].missing)
     levels, extra = test[name].take(new).categories()
     truth[new] = len(problem.classes) + levels
@@ -163,9 +164,26 @@ def _test_rows(
     if len(new) == len(rows):
         raise NbguiError(
             f"No row of the test file has one of the classes {names(problem.classes)} in {quoted(name)}. "
-            "Spell them as in the training table."
+            + (f"It has {names(extra)}. " if extra else "")
+            + "Spell them as in the training table."
         )
+    if extra and (absent := [problem.classes[at] for at in np.setdiff1d(range(len(problem.classes)), truth)]):
+        notes.append(Doubt(f"The test file has {names(extra)} but not {names(absent)}. Check the classes' spelling."))
     if len(rows) < len(test):
         left_out = counted(len(test) - len(rows), "row of the test file has", "rows of the test file have")
         notes.append(f"{left_out} no {quoted(name)} and cannot be marked.")
     return test, (*problem.classes, *extra), rows, truth[rows]
+
+
+def _test_classes(classes: tuple[str, ...], spellings: Spellings, notes: list[str]) -> np.ndarray:
+    """The class of each spelling, then of a blank. Some collections end the rows of one file with a full stop."""
+    found = LevelIndex(classes).match(spellings).copy()
+    bare = [label.removesuffix(".") for label in classes]
+    index, pairs = LevelIndex(tuple(bare)), []
+    for at in np.flatnonzero((found < 0) & ~spellings.missing).tolist() if len(set(bare)) == len(bare) else ():
+        found[at] = index.find(spellings.labels[at].removesuffix("."))
+        if found[at] >= 0:
+            pairs.append(f"{quoted(spellings.labels[at])} as {quoted(classes[found[at]])}")
+    if pairs:
+        notes.append(f"The test file's classes differ by a full stop, so it is read with {listed(pairs)}.")
+    return found

@@ -1,6 +1,6 @@
 """The look that all figures share, and turning a figure into pixels or a file."""
 
-import logging
+import io
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -16,20 +16,11 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from nbgui.assets import resource
+from nbgui.figures import fonts
 from nbgui.palette import LIGHT, Palette
 from nbgui.wording import shortened
 
 _DPI = 96
-_FALLBACK_FONTS = (
-    "WenQuanYi Micro Hei",
-    "Noto Sans CJK JP",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
-    "Arial Unicode MS",
-)
-_FALLBACK_FILES = ("wqy-microhei.ttc", "NotoSansCJK-Regular.ttc")
 _FORMULA_FONTS = ("STIXGeneral", "STIXGeneral:italic", "STIXGeneral:bold", "STIXSizeOneSym")
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv<>PX"
@@ -129,17 +120,25 @@ def render(drawing: Drawing, sheet: Sheet) -> Picture:
         if figure.axes:
             axes, box = figure.axes[0], figure.axes[0].get_position()
             frame = Frame(box.x0, 1 - box.y1, box.x1, 1 - box.y0, axes.get_xlim(), axes.get_ylim())
-        return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], frame)
+        if not fonts.found_more_for(figure):
+            return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], frame)
+    return render(drawing, sheet)
 
 
 def save(drawing: Drawing, sheet: Sheet, file: IO[bytes], image_format: str) -> None:
     """``image_format`` is png, svg or pdf."""
     with _styled(sheet.palette):
-        drawing(sheet).savefig(file, format=image_format)
+        figure, image = drawing(sheet), io.BytesIO()
+        figure.savefig(image, format=image_format)
+        if not fonts.found_more_for(figure):
+            file.write(image.getvalue())
+            return
+    save(drawing, sheet, file, image_format)
 
 
 @contextmanager
 def _styled(palette: Palette) -> Iterator[None]:
+    _allow_crowding()
     with _DRAWING, matplotlib.rc_context(_settings(palette)):
         yield
         # A font keeps a new copy of each glyph of each formula until it is cleared.
@@ -148,26 +147,15 @@ def _styled(palette: Palette) -> Iterator[None]:
 
 
 @cache
-def _font_families() -> list[str]:
-    # Neither a script that no font covers nor a crowded plot is a fault.
-    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied|Matplotlib currently does not")
-    for path in resource("fonts").glob("*.[ot]t[fc]"):
-        font_manager.fontManager.addfont(path)
-    if set(font_manager.fontManager.get_font_names()).isdisjoint(_FALLBACK_FONTS):
-        # matplotlib lists the system's fonts once and for all, so it misses one that was installed later.
-        for found in font_manager.findSystemFonts():
-            if found.endswith(_FALLBACK_FILES):
-                font_manager.fontManager.addfont(found)
-    installed = set(font_manager.fontManager.get_font_names())
-    return ["Inter", "DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed)]
+def _allow_crowding() -> None:
+    warnings.filterwarnings("ignore", "constrained_layout not applied")
 
 
 def _settings(palette: Palette) -> dict[Any, Any]:
     # From the defaults, since a user's matplotlibrc may ask for anything, such as a TeX that is not installed.
     defaults = {name: value for name, value in matplotlib.rcParamsDefault.items() if name != "backend"}
     return defaults | {
-        "font.family": _font_families(),
+        "font.family": fonts.families(),
         "font.size": 9,
         "text.color": palette.text,
         "text.parse_math": False,  # a $ in a user's value is a dollar

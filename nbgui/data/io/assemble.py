@@ -10,11 +10,12 @@ from nbgui.data.column import Column
 from nbgui.data.infer.column_warnings import capped, column_warnings
 from nbgui.data.infer.missing import given_marks, marks_among_numbers, with_marks
 from nbgui.data.io.amounts import as_amounts
+from nbgui.data.io.declarations import Declaration
 from nbgui.data.io.header import Layout
 from nbgui.data.io.number_formats import plain_numbers
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid
-from nbgui.data.io.unit_and_total_rows import without_unit_and_total_rows
+from nbgui.data.io.total_row import without_total_row
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
@@ -30,7 +31,7 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> tuple[Tab
         raise NbguiError(
             f"There are no rows below the header on line {line}. Add some, or set the header row to 0 if it is data."
         )
-    columns, name_notes = _named(grid.columns, layout)
+    columns, declared, name_notes = _named(grid.columns, layout)
     marks = given_marks(options.missing)
     amounts = [as_amounts(with_marks(column, marks)) for column in columns]
     columns, name_notes = (
@@ -40,19 +41,19 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> tuple[Tab
     columns, decimal, number_notes = plain_numbers(
         columns, grid.lines, marks, options.decimal, grid.decimal, options.separator or ""
     )
-    columns, lines, row_notes = without_unit_and_total_rows(columns, grid.lines, layout.header is not None)
+    columns, lines, row_notes = without_total_row(columns, grid.lines)
     notes = [*layout.notes, *grid.notes(), *row_notes, *name_notes, *capped(number_notes)]
     if options.missing is None:
         found = marks_among_numbers(columns) | (grid.gaps & cells.MISSING_AMONG_NUMBERS)
         marks |= found
         notes += _gap_notes(columns, found)
-    columns = [with_marks(column, marks) for column in columns]
+    columns = [_as_declared(with_marks(column, marks), declared.get(column.name)) for column in columns]
     table = Table(tuple(column.with_info(missing=options.missing) if options.missing else column for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
     return table, replace(options, decimal=decimal, missing=missing), notes + capped(column_warnings(table, lines))
 
 
-def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], list[str]]:
+def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], dict[str, Declaration], list[str]]:
     kept = [at for at, column in enumerate(columns) if layout.names[at] or not _is_blank(column)]
     given = [" ".join(cells.clean(layout.names[at]).splitlines()) for at in kept]
     notes = []
@@ -65,7 +66,14 @@ def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], lis
     changed = [new for old, new in zip(given, final, strict=True) if old != new]
     if changed and layout.header:
         notes.append(f"Columns with a blank or repeated name are called {names(changed)}.")
-    return [columns[at].renamed(name) for at, name in zip(kept, final, strict=True)], notes
+    declared = {name: layout.declarations[at] for at, name in zip(kept, final, strict=True) if layout.declarations}
+    return [columns[at].renamed(name) for at, name in zip(kept, final, strict=True)], declared, notes
+
+
+def _as_declared(column: Column, said: Declaration | None) -> Column:
+    if said is None:
+        return column
+    return replace(column, declared=said.declared).with_info(description=said.description, order=said.order, role=said.role)
 
 
 def _is_blank(column: Column) -> bool:

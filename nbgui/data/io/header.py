@@ -5,31 +5,28 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from nbgui.data import limits
 from nbgui.data.io.delimited.labelled_text import is_message, message_position
+from nbgui.data.io.declarations import Declaration
+from nbgui.data.io.describing_rows import described, is_second_header
+from nbgui.data.io.records import GAPS, Record, looks_numeric
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, listed, quoted
 
 _MOST_TITLE_ROWS = 30
-_NUMBER = re.compile(r"[-+−($€£¥₹\s]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[%$€£¥₹)\s]*")
-_GAPS = frozenset({"", "?", "#n/a", "na", "n/a", "nan", "null", "#null!", "."})
-
-
-class Record(NamedTuple):
-    line: int
-    cells: list[str]  # trimmed
-    next_line: int = 0  # of a text, where a quoted cell may take several
+# The halves of 1,5 or 1,250.75
+_BEFORE_COMMA, _AFTER_COMMA = re.compile(r"\W{0,2}\d+(\.\d{3})*"), re.compile(r"(\d+|\d{3}\.\d+)\W{0,2}")
 
 
 @dataclass(frozen=True)
 class Layout:
     names: tuple[str, ...]  # one for each cell of a row; blank where the file gives none
     header: Record | None
-    skipped: int  # how many of the rows are title or header
+    skipped: int  # how many of the rows are title, header or description
     usual_cells: int  # cells in most rows, with any blank ones at the end
     notes: tuple[str, ...]
+    declarations: tuple[Declaration, ...] = ()  # one for each name, if the file has any
 
     @property
     def named(self) -> int:
@@ -37,28 +34,31 @@ class Layout:
         return _extent(self.names) or len(self.names)
 
 
-def looks_numeric(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
-def find_layout(rows: Sequence[Record], header_row: int | None) -> Layout:
+def find_layout(rows: Sequence[Record], header_row: int | None, separator: str = "") -> Layout:
     """``rows`` are the first rows that hold something."""
     limits.check_columns(max(_extent(row.cells) for row in rows[:_MOST_TITLE_ROWS]))
     top = _row_on_line(rows, header_row) if header_row else _count_titles(rows)
     message = _message_position(rows[top:]) if _extent(rows[top].cells) == 2 else None
-    has_header = not _is_data(rows[top], rows[top + 1 :], message) if header_row is None else header_row > 0
+    if header_row is None:
+        has_header = is_second_header(rows[top], rows[top + 1 :]) or not _is_data(rows[top], rows[top + 1 :], message)
+    else:
+        has_header = header_row > 0
     body = rows[top + has_header :]
     usual = Counter(len(row.cells) for row in body or rows[top:]).most_common(1)[0][0]
-    notes = []
+    skipped, notes = top + has_header, []
+    declarations: list[Declaration] = []
     if top:
         lines = listed([row.line for row in rows[:top]])
         title = quoted(" ".join(rows[0].cells))
         notes.append(f"Left out {counted(top, 'row')} above the table (line {lines}), starting {title}.")
     if has_header:
         names = list(rows[top].cells)
-        if _lacks_name_for_row_names(names, body):
+        if _lacks_first_name(names, body, separator):
             names.insert(0, "")
-            notes.append("The header is one name short, so the first cell of each row is read as the row's name.")
+            notes.append("The header is one name short, so the first column is read as having no name.")
+        else:
+            names, count, declarations, said = described(names, rows[top].next_line or rows[top].line + 1, body)
+            skipped, notes = skipped + count, notes + said
     else:
         names = [""] * usual if message is None else ["label", "text"] if message else ["text", "label"]
         called = "numbered" if message is None else f"called {quoted(names[0])} and {quoted(names[1])}"
@@ -68,7 +68,7 @@ def find_layout(rows: Sequence[Record], header_row: int | None) -> Layout:
                 f"If it holds their names, set the header row to {rows[top].line}."
             )
     del names[max(_extent(names), limits.MOST_COLUMNS) :]
-    return Layout(tuple(names), rows[top] if has_header else None, top + has_header, usual, tuple(notes))
+    return Layout(tuple(names), rows[top] if has_header else None, skipped, usual, tuple(notes), tuple(declarations))
 
 
 def _row_on_line(rows: Sequence[Record], line: int) -> int:
@@ -104,7 +104,7 @@ def _count_titles(rows: Sequence[Record]) -> int:
 def _is_title(row: Record, below: Sequence[Record], full: int) -> bool:
     filled = _filled(row)
     first = next((index for index, other in enumerate(below[:_MOST_TITLE_ROWS]) if _filled(other) > filled), None)
-    if filled >= full or first is None:
+    if filled >= full or first is None or is_second_header(row, below):
         return False
     if filled == 1 and not looks_numeric("".join(row.cells)) and (full > 2 or len(row.cells) == 1):
         return True
@@ -127,8 +127,8 @@ def _votes(row: Record, below: Sequence[Record]) -> Counter[str]:
     others = [other.cells for other in below[: max(20, 20_000 // len(row.cells))] if other.cells != row.cells]
     for index, cell in enumerate(row.cells):
         column = [cells[index].casefold() for cells in others if index < len(cells)]
-        column = [value for value in column if value not in _GAPS]
-        if cell.casefold() in _GAPS or not column:
+        column = [value for value in column if value not in GAPS]
+        if cell.casefold() in GAPS or not column:
             continue
         if sum(map(looks_numeric, column)) >= 0.8 * len(column):
             votes["number" if looks_numeric(cell) else "name over numbers"] += 1
@@ -167,12 +167,18 @@ def _numbered_names(row: Record, below: Sequence[Record]) -> bool:
     return values == list(range(len(values))) and (len(values) > 2 or _votes(row, below)["unlike"] > 0)
 
 
-def _lacks_name_for_row_names(names: Sequence[str], body: Sequence[Record]) -> bool:
-    """R's write.table. Other rows that are all too long may be decimal commas, and must be refused."""
+def _lacks_first_name(names: Sequence[str], body: Sequence[Record], separator: str) -> bool:
+    """As R's write.table saves. Rows that may be too long for their decimal commas must be refused instead."""
     if len(body) < 3 or any(len(row.cells) != len(names) + 1 for row in body):
         return False
-    if sum(bool(row.cells[-1]) for row in body) * 2 <= len(body):
+    columns = [*zip(*(row.cells for row in body), strict=True)]
+    if not any(columns[-1]):
         return False
-    first = [row.cells[0] for row in body]
+    first = list(columns[0])
     counts_rows = first == [str(number + 1) for number in range(len(body))]
-    return counts_rows or (len(set(first)) == len(first) and not any(map(looks_numeric, first)))
+    if separator != "," or counts_rows or (len(set(first)) == len(first) and not any(map(looks_numeric, first))):
+        return True
+    return not any(
+        all(map(_BEFORE_COMMA.fullmatch, left)) and all(map(_AFTER_COMMA.fullmatch, right))
+        for left, right in pairwise(columns)
+    )

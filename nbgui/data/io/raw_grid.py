@@ -7,7 +7,8 @@ import numpy as np
 
 from nbgui.data.coding import joined
 from nbgui.data.column import Column
-from nbgui.data.io.header import Layout, Record
+from nbgui.data.io.header import Layout
+from nbgui.data.io.records import Record
 from nbgui.data.limits import MOST_SPLIT, cell_count
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, listed
@@ -17,6 +18,7 @@ _IRREGULARITIES = {
     "header": "Left out {rows} repeating the header ({lines}).",
     "short": "Found {rows} with too few cells ({lines}). The last columns are read as missing there.",
     "long": "Found {rows} with extra blank cells at the end ({lines}). Check that no cell has shifted.",
+    "aligned": "Found {rows} with more tabs than columns ({lines}). Tabs in a row are read as one there.",
     "swallowed": "Found {rows} with quoted text that runs over lines which look like rows ({lines}). Check the quotes.",
 }
 

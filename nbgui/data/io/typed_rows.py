@@ -14,7 +14,8 @@ from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.infer.missing import given_marks
 from nbgui.data.io.assemble import assemble
-from nbgui.data.io.header import Layout, Record, find_layout
+from nbgui.data.io.header import Layout, find_layout
+from nbgui.data.io.records import Record
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid, gather
 from nbgui.data.table import Table
@@ -95,7 +96,7 @@ def read_sheet(rows: Iterable[Row], options: ImportOptions) -> tuple[Table, Impo
     if not filled:
         raise NbguiError("It is empty. Choose a sheet with a row of names and rows of values.")
     layout = find_layout(filled, options.header_row)
-    start = head.index(layout.header) + 1 if layout.header else head.index(filled[layout.skipped])
+    start = head.index(filled[layout.skipped - 1]) + 1 if layout.header else head.index(filled[layout.skipped])
     grid = gather(chain(islice(head, start, None), records), layout)
     return speller.assembled(grid, layout, replace(options, header_row=layout.header.line if layout.header else 0))
 

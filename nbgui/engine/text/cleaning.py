@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from nbgui.engine.text.languages import root_finder, stop_words
-from nbgui.engine.text.splitting import TAG, decoded, lowered, tokens, without_markup
+from nbgui.engine.text.languages import KEPT, root_finder, stop_words
+from nbgui.engine.text.splitting import TAG, bare, decoded, lowered, tokens, without_markup
 
 _CHUNK = re.compile(r"\S+")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
@@ -28,6 +29,11 @@ class CleaningStage(NamedTuple):
     applied: bool = True
 
 
+@cache
+def _bare_stop_words(language: str) -> frozenset[str]:
+    return frozenset(map(bare, stop_words(language))) - set(KEPT.get(language, "").split())
+
+
 @dataclass(frozen=True)
 class Cleaning:
     strip_html: bool
@@ -36,18 +42,36 @@ class Cleaning:
     stopwords: str
     roots: str
     language: str
+    merges_spellings: bool = True  # off in models from format 1, whose vocabularies keep them apart
+
+    def spelled(self, word: str) -> str:
+        """The one spelling that is counted; blank if nothing is left."""
+        word = bare(word) if self.merges_spellings else word
+        return self._lowered(word) if self.lower else word
+
+    @property
+    def _turkish(self) -> bool:
+        return self.merges_spellings and "turkish" in (self.language, self.stopwords)
+
+    def _lowered(self, text: str) -> str:
+        """In Turkish, I is the capital of ı. Where the language is not known to be that, I may be either's."""
+        if self._turkish:
+            return lowered(text.replace("I", "ı"))
+        return lowered(text).replace("ı", "i") if self.merges_spellings else lowered(text)
 
     def words(self, text: str) -> list[str]:
-        if text.isascii() and not (self.keep_signs or "'t" in (low := text.lower()) or "`" in text):  # the same, faster
+        plain = text.isascii() and not (self.keep_signs or "`" in text or ("I" in text and self._turkish))
+        if plain and "'t" not in (low := text.lower()):  # the same, faster
             return _ASCII_WORD.findall(low if self.lower else text)
-        found = (word for chunk in text.split() for _, _, word in tokens(chunk, self.keep_signs))
-        return [*map(lowered, found)] if self.lower else [*found]
+        found = (word for chunk in text.split() for _, _, word in tokens(chunk, self.keep_signs, self.merges_spellings))
+        return [*filter(None, map(self.spelled, found))]
 
     def terms(self, words: Sequence[str]) -> list[str]:
         """Each word's root; blank for a stop word."""
-        stops, roots = stop_words(self.stopwords), root_finder(self.roots, self.language)(words)
+        stops = (_bare_stop_words if self.merges_spellings else stop_words)(self.stopwords)
+        roots = root_finder(self.roots, self.language)(words)
         return [
-            "" if lowered(word) in stops else (root.lower() if self.lower else root) or word
+            "" if self._lowered(word) in stops else (root.lower() if self.lower else root) or word
             for word, root in zip(words, roots, strict=True)
         ]
 
@@ -64,10 +88,10 @@ class Cleaning:
     def _words_in(self, text: str) -> list[Piece]:
         found, done = [], 0
         for chunk in _CHUNK.finditer(text):
-            for start, end, word in tokens(chunk[0], self.keep_signs):
+            for start, end, word in tokens(chunk[0], self.keep_signs, self.merges_spellings):
                 found += [
                     Piece(text[done : chunk.start() + start]),
-                    Piece(chunk[0][start:end], lowered(word) if self.lower else word),
+                    Piece(chunk[0][start:end], self.spelled(word)),
                 ]
                 done = chunk.start() + end
         return [*found, Piece(text[done:])]
@@ -91,7 +115,7 @@ class Cleaning:
         return [
             CleaningStage("The text", text),
             CleaningStage("Without HTML", " ".join(plain.split()), self.strip_html),
-            CleaningStage("In lower case", " ".join(lowered(plain).split()), self.lower),
+            CleaningStage("In lower case", " ".join(self._lowered(plain).split()), self.lower),
             CleaningStage("Words and signs" if self.keep_signs else "Words, without signs", SPACE.join(words)),
             CleaningStage("Without stop words", SPACE.join(word for word, _ in kept), self.stopwords != "none"),
             CleaningStage(

@@ -22,6 +22,12 @@ _ENTITY = re.compile(r"&(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 _NOT = re.compile(r"n['’´`]t\b", re.IGNORECASE)
 _BEFORE_NOT = {"ai": "am", "ca": "can", "wo": "will", "sha": "shall"}
 _UNSPACED = "".join(rf"\p{{scx={name}}}" for name in ("Han", "Hira", "Kana", "Thai", "Laoo", "Khmr", "Mymr"))
+# Joiners, soft hyphens and marks of direction. They are unseen, and end no word.
+_JOINERS = "\u00ad\u061c\u200c-\u200f\u2060"
+# With them go the tatweel and the vowel marks of Arabic and Hebrew, which a writer may use or not.
+_OPTIONAL = re.compile(
+    f"[{_JOINERS}\u0640\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06dc\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7]"
+)
 
 Token = tuple[int, int, str]  # where it starts and ends, and the word
 
@@ -29,6 +35,16 @@ Token = tuple[int, int, str]  # where it starts and ends, and the word
 def lowered(text: str) -> str:
     """Python lowers the Turkish İ to an i with a second dot, which would part "İyi" from "iyi"."""
     return text.replace("İ", "i").lower()
+
+
+def bare(word: str) -> str:
+    """Without the signs that make no other word of it. A row of emoji keeps its joiners."""
+    return word if word.isascii() or not word[0].isalnum() else _OPTIONAL.sub("", word)
+
+
+def folded(text: str) -> str:
+    """For a search, which must find a word however its text was cleaned."""
+    return bare(lowered(text)).casefold().replace("ı", "i")
 
 
 def decoded(text: str) -> str:
@@ -42,32 +58,33 @@ def without_markup(text: str) -> str:
 
 
 @cache
-def _patterns() -> tuple[Any, Any]:
+def _patterns(joined: bool) -> tuple[Any, Any]:
     import regex
 
     unspaced = rf"[[\p{{L}}\p{{N}}]&&[{_UNSPACED}]--\p{{Latin}}--ʼ]"
     spaced = rf"[[\p{{L}}\p{{N}}]--{unspaced}]"
-    runs = rf"(?P<word>{spaced}[{spaced}\p{{M}}]*)|(?P<unspaced>{unspaced}[{unspaced}\p{{M}}]*)|\X"
+    inner = rf"[{spaced}\p{{M}}{_JOINERS if joined else ''}]"
+    runs = rf"(?P<word>{spaced}{inner}*)|(?P<unspaced>{unspaced}[{unspaced}\p{{M}}]*)|\X"
     return regex.compile(runs, regex.VERSION1), regex.compile(r"\P{M}\p{M}*")
 
 
-def tokens(chunk: str, keep_signs: bool) -> Iterator[Token]:
-    """The words in a stretch of text that has no space."""
+def tokens(chunk: str, keep_signs: bool, joined: bool) -> Iterator[Token]:
+    """The words in a stretch of text that has no space. If ``joined``, a joiner is part of its word."""
     if chunk.isascii() and chunk.isalnum():
         yield 0, len(chunk), chunk
         return
     start = 0
     for ending in _NOT.finditer(chunk):
-        for first, last, word in _runs(chunk, start, ending.start(), keep_signs):
+        for first, last, word in _runs(chunk, start, ending.start(), keep_signs, joined):
             whole = _BEFORE_NOT.get(word.lower()) if last == ending.start() else None
             yield first, last, word if whole is None else whole.upper() if word.isupper() else word[0] + whole[1:]
         yield ending.start(), ending.end(), "NOT" if ending[0].isupper() else "not"
         start = ending.end()
-    yield from _runs(chunk, start, len(chunk), keep_signs)
+    yield from _runs(chunk, start, len(chunk), keep_signs, joined)
 
 
-def _runs(chunk: str, start: int, end: int, keep_signs: bool) -> Iterator[Token]:
-    runs, character = _patterns()
+def _runs(chunk: str, start: int, end: int, keep_signs: bool, joined: bool) -> Iterator[Token]:
+    runs, character = _patterns(joined)
     for run in runs.finditer(chunk, start, end):
         letters = [*character.finditer(chunk, *run.span())] if run.lastgroup == "unspaced" else []
         if len(letters) > 2:

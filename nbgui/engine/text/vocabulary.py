@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from nbgui.engine.text.splitting import folded
+
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary(Sequence[str]):
@@ -78,7 +80,7 @@ class Vocabulary(Sequence[str]):
     def holding(self, wanted: str) -> np.ndarray:
         """Whether each entry holds every word of ``wanted``, whole or in part."""
         found, digits = np.ones(len(self), dtype=bool), self._digits()
-        for text in wanted.casefold().split():
-            fits = np.array([False, *(text in word.casefold() for word in self.words)])
+        for text in map(folded, wanted.split()):
+            fits = np.array([False, *(text in folded(word) for word in self.words)])
             found &= np.any([fits[digit] for digit in digits], axis=0)
         return found

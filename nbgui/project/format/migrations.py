@@ -35,6 +35,8 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
             likelihood.setdefault("remark", "")
             if likelihood["type"] == "bag-of-words":
                 likelihood["counts"] = _sparse_counts(get_array(likelihood["counts"]["array"]))
+            if "cleaning" in likelihood:
+                likelihood["cleaning"]["merges_spellings"] = False
             # Tuning put ``auto`` in the place of the one guess that there was for numbers.
             kinds |= dict.fromkeys(likelihood["columns"], "gaussian" if kind.startswith("auto") else kind)
     settings["guesses"] = {name: kind for name, kind in kinds.items() if name not in settings["columns"]}

@@ -70,7 +70,7 @@ SCHEMA = {
     ),
     "sparse-counts": stored(SparseCounts, "starts labels values classes"),
     "embedding": stored(FittedEmbedding, f"{_LIKELIHOOD} cleaning vectors common counts means deviations floored"),
-    "cleaning": stored(Cleaning, "strip_html lower keep_signs stopwords roots language"),
+    "cleaning": stored(Cleaning, "strip_html lower keep_signs stopwords roots language merges_spellings"),
     "vocabulary": stored(Vocabulary, "words keys"),
     "word-vectors": stored(WordVectors, "words values file"),
 }

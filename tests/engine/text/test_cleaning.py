@@ -118,3 +118,19 @@ def test_an_excerpt_shows_where_a_pair_of_stems_stands():
     cleaning = Cleaning(True, True, False, "english", "stem", "english")
     found = cleaning.excerpt(f"not {'x' * 50} isn't very Charming {'y' * 50}", "not charm")
     assert found == f"…{'x' * 32} is[n't very Charming] {'y' * 34}…"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "wanted"),
+    [
+        ("جَمِيل جميـــل ـــ جميل", "", "جميل جميل جميل"),
+        ("جَمِيل", "case=keep", "جميل"),
+        ("שָׁלוֹם", "", "שלום"),
+        ("සත්\u200dය می\u200cخواهم Wör\u00adter", "", "සත්ය میخواهم wörter"),
+        ("👩\u200d🔬", "special=keep", "👩\u200d🔬"),
+        ("KIRIK kırık BIG İyi", "", "kirik kirik big iyi"),
+        ("KIRIK kırık ILIK İLİK NASIL", "stopwords=turkish", "kırık kırık ılık ilik"),
+    ],
+)
+def test_spellings_of_one_word_meet(text, options, wanted):
+    assert terms(text, options) == wanted

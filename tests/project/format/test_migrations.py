@@ -44,6 +44,14 @@ def test_format_1_gives_the_numbers_of_its_release_and_so_does_a_new_save(name, 
             assert term["log_likelihood"] == pytest.approx(FIRST_ROWS[name][term["column"]], rel=1e-9)
 
 
+def test_a_format_1_text_model_spells_words_as_its_vocabulary_does(tmp_path):
+    project = load_project(KEPT / "format-1-text.nbgui")
+    save_project(project, tmp_path / "again.nbgui")
+    for opened in (project, load_project(tmp_path / "again.nbgui")):
+        cleaning = next(each.cleaning for each in opened.model.likelihoods if hasattr(each, "cleaning"))
+        assert cleaning.words("kırık KIRIK جَمِيل می\u200cخواهم") == ["kırık", "kirik", "جَمِيل", "می", "خواهم"]
+
+
 def test_format_1_trains_again_with_its_own_guesses(guess_otherwise):
     guess_otherwise()
     project = load_project(KEPT / "format-1-tuned-guesses.nbgui")

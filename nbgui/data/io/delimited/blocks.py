@@ -10,6 +10,7 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column
+from nbgui.data.io.delimited.alignment import closed_up
 from nbgui.data.io.delimited.floats import FloatColumn, decimal_of
 from nbgui.data.io.delimited.rows import Rows
 from nbgui.data.io.header import Layout
@@ -48,9 +49,11 @@ def read_blocks(blocks: Sequence[tuple[int, str]], plan: BlockPlan, progress: Pr
 def _read_block(line: int, text: str, plan: BlockPlan) -> RawGrid | BlockPlan:
     """The block's rows; or a plan to start again with, if a column turns out not to be floats."""
     rows = Rows(text, plan.separator, line)
+    rows, aligned = closed_up(rows, len(plan.layout.names)) if plan.separator == "\t" else (rows, [])
     parse = decimal_of(plan.floats) != "," or not _COMMA_AT_THE_END.search(text)
     columns = _columns(rows, np.ones(len(rows.lines), dtype=bool), plan, parse)
     _, irregular = sifted(rows.records(_doubtful(rows, columns, plan.layout)), plan.layout, plan.separator)
+    irregular["aligned"] = aligned
     kept = ~np.isin(rows.lines, irregular["empty"] + irregular["header"])
     if not kept.all():
         columns = _columns(rows, kept, plan, parse)

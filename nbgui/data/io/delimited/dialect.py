@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
+from nbgui.data.infer.prose import is_prose
 from nbgui.data.io.delimited.quotes import OpenQuote, regular
 from nbgui.data.io.delimited.rows import Rows
-from nbgui.data.io.header import Record, looks_numeric
+from nbgui.data.io.records import Record, looks_numeric
 from nbgui.errors import NbguiError
 
 # In order of preference: a comma also turns up inside numbers and names, and a tab hardly ever does.
@@ -60,11 +61,13 @@ def guess_separator(text: str, header_row: int | None) -> str:
         samples[mark] = [row.cells for row in rows if row.line >= top]
         fits[mark] = _fit(samples[mark]) * (0.75 if broken else 1)
     best = max(_CANDIDATES, key=fits.__getitem__)
-    if best == "," and _one_column_of_decimal_commas(samples[","]):
+    if (best == "," or not fits[best]) and _one_column_of_decimal_commas(samples[","]):
         return ";"
-    if fits[best] > 0:
+    if _aligned_by_spaces(samples[" "]) and (not fits[best] or _cuts_across_alignment(samples[best], samples[" "])):
+        return " "
+    if fits[best] and not _one_column_of_prose(samples[best], best):
         return best
-    return " " if _aligned_by_spaces(samples[" "]) else ","
+    return next((mark for mark in ",\t|;" if all(len(row) == 1 for row in samples[mark])), ",")
 
 
 def _fit(rows: list[list[str]]) -> float:
@@ -79,6 +82,25 @@ def _one_column_of_decimal_commas(rows: list[list[str]]) -> bool:
     if len(rows) < 2 or len(rows[0]) > 1 or all(len(row) == 1 for row in rows):
         return False
     return all(_COMMA_NUMBER.fullmatch(",".join(row)) for row in rows[1:])
+
+
+def _one_column_of_prose(rows: list[list[str]], mark: str) -> bool:
+    """Sentences under one name, some with commas. Under a title, a header and its rows would agree in length."""
+    widths = Counter(len(row) for row in rows[1:] if len(row) > 1)
+    if len(rows[0]) > 1 or mark not in ",;" or max(widths.values()) >= 0.8 * len(rows[1:]):
+        return False
+    header = next(at for at, row in enumerate(rows) if len(row) > 1)
+    named = all(len(cell.split()) == 1 for cell in rows[header]) and len(rows[header]) == max(widths) == len(rows[-1])
+    ragged = len(widths) > 1 or any(len(row) == 1 for row in rows[header:]) or header == len(rows) - 1
+    return ragged and not named and is_prose([", ".join(row) for row in rows[1:]])
+
+
+def _cuts_across_alignment(rows: list[list[str]], by_spaces: list[list[str]]) -> bool:
+    """Whether a separator leaves several aligned cells in one, as a tab does that only stands before the last."""
+    width = len(by_spaces[0])
+    joined = [row for row in rows if len(row) < width and any(" " in cell for cell in row)]
+    uneven = len({len(row) for row in rows}) > 1 and not any(cell.endswith((",", ";")) for cell in by_spaces[-1])
+    return bool(joined) and (uneven or sum(any("  " in cell for cell in row) for row in joined) * 2 > len(rows))
 
 
 def _aligned_by_spaces(rows: list[list[str]]) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.infer.missing import given_marks
-from nbgui.data.io.header import Record
+from nbgui.data.io.records import Record
 from nbgui.data.io.number_formats import proves_decimal
 from nbgui.data.io.options import ImportOptions
 

@@ -6,12 +6,14 @@ from nbgui.data import limits
 from nbgui.data.io import decoding
 from nbgui.data.io.assemble import assemble
 from nbgui.data.io.delimited import dialect
+from nbgui.data.io.delimited.alignment import closed_up_head
 from nbgui.data.io.delimited.blocks import BlockPlan, read_blocks
 from nbgui.data.io.delimited.floats import float_columns
 from nbgui.data.io.delimited.labelled_text import with_quoted_messages
 from nbgui.data.io.delimited.quotes import regular, regular_blocks
 from nbgui.data.io.delimited.rows import Rows
-from nbgui.data.io.header import Layout, Record, find_layout
+from nbgui.data.io.header import Layout, find_layout
+from nbgui.data.io.records import Record
 from nbgui.data.io.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.errors import NbguiError
@@ -29,13 +31,15 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
     dialect.refuse_other_formats(blocks[0])
     blocks, separator = _separated(dialect.without_fence(_ended(blocks)), options)
     rows = _first_rows(blocks, separator, options.header_row)
-    layout = find_layout(rows, options.header_row)
+    layout = find_layout(rows, options.header_row, separator)
     if options.header_row is None:
         _refuse_prose(layout)
     options = replace(options, separator=separator, header_row=layout.header.line if layout.header else 0)
     floats = (
         float_columns(rows[layout.skipped :], layout.named, options) if sum(map(len, blocks)) >= _FLOATS_FROM else {}
     )
+    worded = {at for at, said in enumerate(layout.declarations) if said.declared in ("category", "text")}
+    floats = {at: column for at, column in floats.items() if at not in worded}
     start = rows[layout.skipped - 1].next_line if layout.skipped else len(blocks[0]) - len(blocks[0].lstrip("\n")) + 1
     body = _from_line(start, blocks, separator, progress.part(0, 0.1))
     grid = read_blocks(body, BlockPlan(layout, separator, floats), progress.part(0.1, 0.9))
@@ -87,7 +91,7 @@ def _first_rows(blocks: list[str], separator: str, header_row: int | None) -> li
         raise broken
     if not rows:
         raise NbguiError("The file has only empty cells. Choose one with a row of names and rows of values.")
-    return rows
+    return closed_up_head(rows) if separator == "\t" else rows
 
 
 def _from_line(start: int, blocks: list[str], separator: str, progress: Progress) -> list[tuple[int, str]]:

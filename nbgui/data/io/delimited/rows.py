@@ -9,7 +9,7 @@ import numpy as np
 from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.io.delimited.floats import FloatColumn, decimal_of
-from nbgui.data.io.header import Record
+from nbgui.data.io.records import Record
 from nbgui.data.limits import MOST_SPLIT
 
 _NEWLINE, _QUOTE = b'\n"'
@@ -78,6 +78,9 @@ class Rows:
                 codes, labels = pd.factorize(cells.to_numpy()[1:], size_hint=64)
                 columns.append(coded("", codes.astype(np.min_scalar_type(-len(labels) - 1)), labels.tolist()))
         return columns
+
+    def texts(self) -> list[bytes]:
+        return self._texts(np.arange(len(self.lines)), int(self.cell_counts.max()))
 
     def _texts(self, rows: np.ndarray, most_cells: int) -> list[bytes]:
         ends, long = self._starts[rows + 1] - 1, self.cell_counts[rows] > most_cells

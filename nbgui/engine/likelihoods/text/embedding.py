@@ -28,7 +28,6 @@ from nbgui.engine.likelihoods.text.spans import spans_for
 from nbgui.engine.text.cleaning import SPACE, Cleaning, CleaningStage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.languages import root_finder
-from nbgui.engine.text.splitting import lowered
 from nbgui.engine.text.vector_files import read_vectors
 from nbgui.engine.text.vectors import WordVectors, best_kept, learn_vectors
 from nbgui.engine.text.vocabulary import Vocabulary
@@ -89,7 +88,7 @@ def _from_file(
     stems = root_finder("stem" if cleaning.roots == "stem" else "none", cleaning.language)
 
     def term(word: str) -> str:
-        return stems([lowered(word) if cleaning.lower else word])[0]
+        return stems([cleaning.spelled(word)])[0]
 
     if not path.is_file():
         if (found := best_kept(kept, str(path), set(corpus.vocabulary.words), term)) is None:

@@ -1,0 +1,73 @@
+"""The figures' fonts. The system's are searched only when a figure holds a character that those in use lack."""
+
+import logging
+import re
+import warnings
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font, StyleFlags
+from matplotlib.text import Text
+
+from nbgui.assets import resource
+
+_OWN = ("Inter", "DejaVu Sans")
+_PLAIN = re.compile(r"sans|gothic|hei|\bui\b", re.IGNORECASE)
+_fallbacks: dict[str, str] = {}  # each family's file
+_looked_for: set[str] = set()
+
+
+def families() -> list[str]:
+    _load_own()
+    return [*_OWN, *_fallbacks]
+
+
+def found_more_for(figure: Figure) -> bool:
+    """Adds fonts for what a drawn figure lacks. If there were any, it must be drawn again."""
+    new = {sign for text in figure.findobj(Text) for sign in text.get_text() if not sign.isascii()} - _looked_for
+    _looked_for.update(new)
+    lacking = {sign for sign in new if sign.isprintable()}
+    for path in (*map(font_manager.findfont, _OWN), *_fallbacks.values()) if lacking else ():
+        lacking -= _covered(font_manager.get_font(path), lacking)
+    offers, before = _offers(lacking) if lacking else {}, len(_fallbacks)
+    while offers and offers[best := max(offers, key=lambda path: len(offers[path] & lacking))] & lacking:
+        lacking -= offers.pop(best)
+        # A name of our own, since the files of one family may hold different scripts.
+        family = f"Fallback {len(font_manager.fontManager.ttflist)}"
+        font_manager.fontManager.ttflist.append(font_manager.FontEntry(fname=best, name=family, size="scalable"))
+        _fallbacks[family] = best
+    return len(_fallbacks) > before
+
+
+@cache
+def _load_own() -> None:
+    # A script that no font covers is no fault.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+    for path in resource("fonts").glob("Inter*.[ot]tf"):
+        font_manager.fontManager.addfont(path)
+
+
+def _font_files() -> list[str]:
+    """Not matplotlib's own list, which misses whatever was installed after its first run."""
+    return [*map(str, resource("fonts").glob("*.[ot]t[fc]")), *font_manager.findSystemFonts()]
+
+
+def _offers(wanted: set[str]) -> dict[str, set[str]]:
+    """What each font file has of ``wanted``; plain, upright and large fonts first."""
+    found = []
+    for path in _font_files():
+        with suppress(OSError, RuntimeError):  # a damaged file
+            font = FT2Font(path)
+            # A last resort has a box for everything.
+            if font.scalable and not font.get_char_index(0x10FFFD) and (covered := _covered(font, wanted)):
+                regular = font.style_flags == StyleFlags.NORMAL, font.style_name in ("Regular", "Book")
+                found.append(((regular, bool(_PLAIN.search(font.family_name)), font.num_glyphs, Path(path).name), path, covered))
+    return {path: covered for _, path, covered in sorted(found, key=lambda offer: offer[0], reverse=True)}
+
+
+def _covered(font: FT2Font, signs: set[str]) -> set[str]:
+    return {sign for sign in signs if font.get_char_index(ord(sign))}
