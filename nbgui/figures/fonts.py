@@ -65,7 +65,9 @@ def _offers(wanted: set[str]) -> dict[str, set[str]]:
             # A last resort has a box for everything.
             if font.scalable and not font.get_char_index(0x10FFFD) and (covered := _covered(font, wanted)):
                 regular = font.style_flags == StyleFlags.NORMAL, font.style_name in ("Regular", "Book")
-                found.append(((regular, bool(_PLAIN.search(font.family_name)), font.num_glyphs, Path(path).name), path, covered))
+                found.append(
+                    ((regular, bool(_PLAIN.search(font.family_name)), font.num_glyphs, Path(path).name), path, covered)
+                )
     return {path: covered for _, path, covered in sorted(found, key=lambda offer: offer[0], reverse=True)}
 
 

@@ -259,7 +259,7 @@ def _distinct(column: Column) -> int:
     present = np.flatnonzero((column.spelling_counts > 0) & ~spellings.missing[:-1])
     if guess_kind(column) == "text":  # folding the case of every text would copy them all
         return len(present)
-    return len({cells.equivalent(spellings.labels[index]) for index in present.tolist()})
+    return len({spellings.equivalents[index] for index in present.tolist()})
 
 
 def _peek(values: np.ndarray) -> np.ndarray:

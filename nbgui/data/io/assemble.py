@@ -73,7 +73,9 @@ def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], dic
 def _as_declared(column: Column, said: Declaration | None) -> Column:
     if said is None:
         return column
-    return replace(column, declared=said.declared).with_info(description=said.description, order=said.order, role=said.role)
+    return replace(column, declared=said.declared).with_info(
+        description=said.description, order=said.order, role=said.role
+    )
 
 
 def _is_blank(column: Column) -> bool:

@@ -107,7 +107,9 @@ def _types_and_roles(top: list[list[str]], line: int, body: Sequence[Record]) ->
     # Letters such as d, s and c are also common values, so something must be unlike a case.
     roles = any(len(flag) > 3 and "=" not in flag and not c.holds(flag) for flag, c in zip(flags, columns, strict=True))
     unlike = [kind for kind, column in typed if not column.holds(kind)]
-    plain = any(column.numeric for _, column in typed) or any(len(kind) > 1 for kind in unlike) or line + 1 not in by_line
+    plain = (
+        any(column.numeric for _, column in typed) or any(len(kind) > 1 for kind in unlike) or line + 1 not in by_line
+    )
     if roles or (plain and len(unlike) == len(typed) > max(1, len(blank) / 2)):
         return count, [*map(declaration, kinds, flags)]
     return 0, []

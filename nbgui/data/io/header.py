@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from nbgui.data import limits
-from nbgui.data.io.delimited.labelled_text import is_message, message_position
 from nbgui.data.io.declarations import Declaration
+from nbgui.data.io.delimited.labelled_text import is_message, message_position
 from nbgui.data.io.describing_rows import described, is_second_header
 from nbgui.data.io.records import GAPS, Record, looks_numeric
 from nbgui.errors import NbguiError
-from nbgui.wording import counted, listed, quoted
+from nbgui.wording import Doubt, counted, listed, quoted
 
 _MOST_TITLE_ROWS = 30
 # The halves of 1,5 or 1,250.75
@@ -64,8 +64,10 @@ def find_layout(rows: Sequence[Record], header_row: int | None, separator: str =
         called = "numbered" if message is None else f"called {quoted(names[0])} and {quoted(names[1])}"
         if header_row is None:
             notes.append(
-                f"Line {rows[top].line} looks like data, so the columns are {called}. "
-                f"If it holds their names, set the header row to {rows[top].line}."
+                Doubt(
+                    f"Line {rows[top].line} looks like data, so the columns are {called}. "
+                    f"If it holds their names, set the header row to {rows[top].line}."
+                )
             )
     del names[max(_extent(names), limits.MOST_COLUMNS) :]
     return Layout(tuple(names), rows[top] if has_header else None, skipped, usual, tuple(notes), tuple(declarations))

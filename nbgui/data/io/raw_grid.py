@@ -11,7 +11,7 @@ from nbgui.data.io.header import Layout
 from nbgui.data.io.records import Record
 from nbgui.data.limits import MOST_SPLIT, cell_count
 from nbgui.errors import NbguiError
-from nbgui.wording import counted, listed
+from nbgui.wording import Doubt, counted, listed
 
 _IRREGULARITIES = {
     "empty": "Left out {rows} with nothing in any cell ({lines}).",
@@ -21,6 +21,7 @@ _IRREGULARITIES = {
     "aligned": "Found {rows} with more tabs than columns ({lines}). Tabs in a row are read as one there.",
     "swallowed": "Found {rows} with quoted text that runs over lines which look like rows ({lines}). Check the quotes.",
 }
+_MAY_HAVE_SHIFTED = ("short", "long", "swallowed")
 
 
 @dataclass
@@ -38,7 +39,9 @@ class RawGrid:
         # Empty lines at the end are no rows.
         found["empty"] = [line for line in found.get("empty", []) if len(self.lines) and line < self.lines[-1]]
         return [
-            _IRREGULARITIES[kind].format(rows=counted(len(lines), "row"), lines=on_lines(lines))
+            (Doubt if kind in _MAY_HAVE_SHIFTED else str)(
+                _IRREGULARITIES[kind].format(rows=counted(len(lines), "row"), lines=on_lines(lines))
+            )
             for kind, lines in found.items()
             if lines
         ]

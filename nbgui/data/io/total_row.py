@@ -7,7 +7,7 @@ import numpy as np
 
 from nbgui.data.coding import coded
 from nbgui.data.column import Column
-from nbgui.wording import quoted
+from nbgui.wording import Doubt, quoted
 
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|average|mean", re.IGNORECASE)
 _FEWEST_ROWS = 4
@@ -18,7 +18,8 @@ def without_total_row(columns: list[Column], lines: np.ndarray) -> tuple[list[Co
     if len(lines) < _FEWEST_ROWS or not (word := _total_word(columns)):
         return columns, lines, []
     if not any(_ends_in_its_sum(column.numbers) for column in columns):
-        return columns, lines, [f"The last row (line {lines[-1]}) says {quoted(word)}. Remove it if it is not data."]
+        doubt = Doubt(f"The last row (line {lines[-1]}) says {quoted(word)}. Remove it if it is not data.")
+        return columns, lines, [doubt]
     note = f"Left out line {lines[-1]}, {quoted(word)}, which adds up the rows above it."
     return [_sliced(column, slice(-1)) for column in columns], lines[:-1], [note]
 

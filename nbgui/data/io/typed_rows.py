@@ -15,9 +15,9 @@ from nbgui.data.column import Column
 from nbgui.data.infer.missing import given_marks
 from nbgui.data.io.assemble import assemble
 from nbgui.data.io.header import Layout, find_layout
-from nbgui.data.io.records import Record
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid, gather
+from nbgui.data.io.records import Record
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 

@@ -1,5 +1,7 @@
 """Checks of the questions that are asked before work could be lost."""
 
+from dataclasses import replace
+
 from nbgui.project.file import load_project, save_project
 from nbgui.ui.self_test.pilot import Pilot, expect
 
@@ -8,9 +10,7 @@ def a_project_changed_elsewhere_is_kept(pilot: Pilot) -> None:
     pilot.example("tennis")
     path = pilot.will_pick("shared.nbgui")
     pilot.command("save")
-    theirs = load_project(path)
-    theirs.query["Outlook"] = "Overcast"
-    save_project(theirs, path)
+    save_project(replace(load_project(path), query={"Outlook": "Overcast"}), path)
     pilot.session.change_settings("change of smoothing", alpha=3.0)
     with pilot.answering("Keep both", "changed-elsewhere"):
         pilot.command("save")

@@ -39,7 +39,12 @@ def test_a_survey_export(tmp_path, extra, form, repeats):
 
 @pytest.mark.parametrize(
     "wording",
-    ["Way of travel,Distance,Wants a shuttle", "通学の手段は？,距離,バスを使いますか？", "Mode,Distance,Shuttle", "-,km/h,"],
+    [
+        "Way of travel,Distance,Wants a shuttle",
+        "通学の手段は？,距離,バスを使いますか？",
+        "Mode,Distance,Shuttle",
+        "-,km/h,",
+    ],
 )
 def test_other_wording(wording):
     assert len(read_text(f"mode,km,y\n{wording}\n{written(CASES * 3)}").table) == 12

@@ -52,5 +52,9 @@ def test_a_number_cut_at_its_comma_is_no_further_column(number):
 
 @pytest.mark.parametrize("commas", [1, 3])
 def test_one_column_of_texts_with_commas(commas):
-    texts = ["great film loved it", *["awful, hated it", "slow, long, and dull", "sad, but so true"][:commas], "fine acting"]
+    texts = [
+        "great film loved it",
+        *["awful, hated it", "slow, long, and dull", "sad, but so true"][:commas],
+        "fine acting",
+    ]
     assert cells("\n".join(["review", *texts])) == [[text] for text in texts]

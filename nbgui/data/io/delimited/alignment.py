@@ -25,7 +25,10 @@ def closed_up(rows: Rows, width: int) -> tuple[Rows, list[int]]:
         return rows, []
     texts, lines = rows.texts(), []
     for at in np.flatnonzero(rows.cell_counts > width).tolist():
-        if texts[at].rstrip().count(b"\t") >= width and len(cells := [*filter(bytes.strip, _CELL.findall(texts[at]))]) == width:
+        if (
+            texts[at].rstrip().count(b"\t") >= width
+            and len(cells := [*filter(bytes.strip, _CELL.findall(texts[at]))]) == width
+        ):
             texts[at] = b"\t".join(cells)
             lines.append(int(rows.lines[at]))
     return (Rows(b"\n".join([*texts, b""]).decode(), "\t", int(rows.lines[0])) if lines else rows), lines

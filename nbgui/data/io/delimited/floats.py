@@ -14,9 +14,9 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.infer.missing import given_marks
-from nbgui.data.io.records import Record
 from nbgui.data.io.number_formats import proves_decimal
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.records import Record
 
 _FEWEST_VALUES = 12
 _WHOLE = r"-?(?:0|[1-9][0-9]{0,14})"  # not 007, nor more digits than a float keeps

@@ -13,9 +13,9 @@ from nbgui.data.io.delimited.labelled_text import with_quoted_messages
 from nbgui.data.io.delimited.quotes import regular, regular_blocks
 from nbgui.data.io.delimited.rows import Rows
 from nbgui.data.io.header import Layout, find_layout
-from nbgui.data.io.records import Record
 from nbgui.data.io.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
 from nbgui.data.io.reading import Reading
+from nbgui.data.io.records import Record
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 
