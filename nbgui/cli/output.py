@@ -67,6 +67,8 @@ def spare_inputs(output: Path, *inputs: Path | str | None) -> None:
 
 def spare_from_printing(path: Path) -> None:
     """Against ``>> FILE``, which would add the results to the input."""
+    same = False
     with suppress(OSError, ValueError):
-        if sys.stdout and path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno())):
-            raise NbguiError(f"The output is sent into the input {quoted(path.name)}. Send it to another file.")
+        same = bool(sys.stdout) and path.is_file() and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    if same:
+        raise NbguiError(f"The output is sent into the input {quoted(path.name)}. Send it to another file.")

@@ -129,7 +129,7 @@ def save(drawing: Drawing, sheet: Sheet, file: IO[bytes], image_format: str) -> 
     """``image_format`` is png, svg or pdf."""
     with _styled(sheet.palette):
         figure, image = drawing(sheet), io.BytesIO()
-        figure.savefig(image, format=image_format)
+        figure.savefig(image, format=image_format, metadata={"Date": None} if image_format == "svg" else None)
         if not fonts.found_more_for(figure):
             file.write(image.getvalue())
             return
@@ -157,6 +157,7 @@ def _settings(palette: Palette) -> dict[Any, Any]:
     return defaults | {
         "font.family": fonts.families(),
         "font.size": 9,
+        "svg.hashsalt": "nbgui",  # so that the same figure is the same file
         "text.color": palette.text,
         "text.parse_math": False,  # a $ in a user's value is a dollar
         "mathtext.fontset": "stix",

@@ -65,7 +65,11 @@ def test_values_stay_text():
 
 def test_what_is_too_large_is_cut_and_says_so():
     rows = np.arange(240)
-    columns = {"id": [f"v{n}" for n in rows % 120], **{f"c{n}": rows // (n + 1) % 2 for n in range(44)}, "y": rows % 24}
+    columns = {
+        "kind": [f"v{n}" for n in rows % 120],
+        **{f"c{n}": rows // (n + 1) % 2 for n in range(44)},
+        "y": rows % 24,
+    }
     trained = trained_on(columns)
     page = Page(trained, trained.state.table.row(0))
     for cut in ("40 most telling of 45 columns", "20 largest of 24 classes", "3 likeliest of 24", "40 strongest of"):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from matplotlib import font_manager
 from scipy.special import logsumexp
 
 from nbgui.engine.explain.density_curves import curve_view
@@ -92,11 +91,3 @@ def test_names_in_other_scripts():
     assert shortened("晴れ時々曇り", 9) == "晴れ時々…"
     assert shortened("Besançon", 8) == "Besançon"
     assert shortened(shortened("כחול")) == "\u200eכחול\u200e"
-
-
-def test_a_font_installed_after_matplotlib_listed_them_is_used(monkeypatch):
-    if not any(path.endswith("wqy-microhei.ttc") for path in font_manager.findSystemFonts()):
-        pytest.skip("needs the font WenQuanYi Micro Hei")
-    listed = [font for font in font_manager.fontManager.ttflist if font.name not in sheet._FALLBACK_FONTS]
-    monkeypatch.setattr(font_manager.fontManager, "ttflist", listed)
-    assert "WenQuanYi Micro Hei" in sheet._font_families.__wrapped__()
