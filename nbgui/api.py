@@ -56,9 +56,9 @@ class NaiveBayes:
     """A Naive Bayes classifier for mixed tables, in the manner of scikit-learn.
 
     ``columns`` gives kinds by column name, as ``--column`` takes them; the other columns are guessed. ``alpha`` is
-    added to every count. ``variance`` is "sample" (over n − 1) or "population" (over n). ``priors`` is None for the
-    classes' shares of the rows, "equal", or a probability by class. ``tune`` picks the kinds of numeric columns
-    and learns a weight for each column.
+    added to every count, unless ``m`` asks for the m-estimate. ``variance`` is "sample" (over n − 1) or "population"
+    (over n). ``priors`` is None for the classes' shares of the rows, "smoothed", "equal", or a probability by class.
+    ``tune`` picks the kinds of numeric columns and learns a weight for each column.
     """
 
     def __init__(
@@ -66,12 +66,14 @@ class NaiveBayes:
         columns: Mapping[Any, str] | None = None,
         *,
         alpha: float = 1.0,
+        m: float | None = None,
         variance: Variance = "sample",
         priors: Mapping[Any, float] | str | None = None,
         tune: bool = False,
     ) -> None:
         self.columns = columns
         self.alpha = alpha
+        self.m = m
         self.variance = variance
         self.priors = priors
         self.tune = tune
@@ -172,7 +174,7 @@ class NaiveBayes:
         priors: Any = self.priors
         if isinstance(priors, Mapping | pd.Series):
             priors = {cell_text(label): prior for label, prior in priors.items()}
-        return Settings(specs, self.alpha, self.variance, priors, self.tune)
+        return Settings(specs, self.alpha, self.variance, priors, self.tune, m=self.m)
 
     def _adopt(self, project: Project, values: np.ndarray) -> Self:
         """``values`` are the model's classes as the caller knows them."""
@@ -215,7 +217,12 @@ def load(path: str | os.PathLike[str]) -> NaiveBayes:
     settings = state.settings
     columns = {name: str(spec) for name, spec in settings.columns.items()} or None
     estimator = NaiveBayes(
-        columns, alpha=settings.alpha, variance=settings.variance, priors=settings.priors, tune=settings.tune
+        columns,
+        alpha=settings.alpha,
+        m=settings.m,
+        variance=settings.variance,
+        priors=settings.priors,
+        tune=settings.tune,
     )
     class_type = project.signature.class_type if project.signature else None
     return estimator._adopt(project, arrays.typed_classes(model.classes, class_type))

@@ -27,7 +27,8 @@ _OPTIONS = (
         metavar="NAME=KIND[:OPTION=VALUE,...]",
         help=f"A column's kind; the others are guessed. Repeatable. The kinds are {listed(list(KINDS), 50)}.",
     ),
-    click.option("--alpha", type=float, default=1.0, show_default=True, help="Smoothing: added to every count."),
+    click.option("--alpha", type=float, help="Smoothing: added to every count.  [default: 1.0]"),
+    click.option("--m", type=float, help="The m-estimate, in place of --alpha: (count + m/levels) / (rows + m)."),
     click.option(
         "--variance",
         type=click.Choice(["sample", "population"], case_sensitive=False),
@@ -39,7 +40,7 @@ _OPTIONS = (
         "--prior",
         "priors",
         multiple=True,
-        metavar="equal|CLASS=P",
+        metavar="equal|smoothed|CLASS=P",
         help="Repeat it for each class.  [default: the classes' shares of the rows]",
     ),
     click.option("--tune", is_flag=True, help="Pick each numeric column's kind, and learn a weight for each column."),
@@ -52,7 +53,8 @@ class ModelChoices:
 
     target: str
     columns: Sequence[str]
-    alpha: float
+    alpha: float | None
+    m: float | None
     variance: Variance
     priors: Sequence[str]
     tune: bool
@@ -60,7 +62,10 @@ class ModelChoices:
     def settings(self, table: Table) -> Settings:
         kinds = named_values(self.columns, table.index, "NAME=KIND")
         specs = {name: parse_spec(kind) for name, kind in kinds.items()}
-        settings = Settings(specs, self.alpha, self.variance, _priors(self.priors), self.tune)
+        if self.alpha is not None and self.m is not None:
+            raise NbguiError("--alpha and --m are two ways to smooth. Give one of them.")
+        alpha = 1.0 if self.alpha is None else self.alpha
+        settings = Settings(specs, alpha, self.variance, _priors(self.priors), self.tune, m=self.m)
         note(settings.idle_notes())
         return settings
 
@@ -79,6 +84,8 @@ def model_options(command: Callback) -> Callback:
 def _priors(items: Sequence[str]) -> Priors:
     if [item.lower() for item in items] == ["equal"]:
         return "equal"
+    if [item.lower() for item in items] == ["smoothed"]:
+        return "smoothed"
     priors: dict[str, float] = {}
     for item in items:
         label, _, text = item.rpartition("=")
@@ -86,7 +93,7 @@ def _priors(items: Sequence[str]) -> Priors:
         if not label or math.isnan(prior):
             raise NbguiError(
                 f"The prior {quoted(item)} cannot be used. "
-                "Write either --prior equal alone, or --prior CLASS=0.25 for each class."
+                "Write --prior equal or --prior smoothed alone, or --prior CLASS=0.25 for each class."
             )
         if label in priors:
             raise NbguiError(f"The prior of {quoted(label)} is given twice. Give it once.")

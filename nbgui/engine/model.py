@@ -12,6 +12,7 @@ from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.posterior import Posterior
+from nbgui.engine.smoothing import smoothed_fraction
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.wording import names
 
@@ -24,7 +25,7 @@ class Model:
     classes: tuple[str, ...]
     class_counts: np.ndarray
     priors: np.ndarray
-    prior_rule: str  # "rows", "equal" or "own"
+    prior_rule: str  # "rows", "smoothed", "equal" or "own"
     likelihoods: tuple[Likelihood, ...]
     kinds: tuple[str, ...]  # each likelihood's spec, as the command line takes it
     weights: np.ndarray  # one for each likelihood
@@ -32,6 +33,7 @@ class Model:
     notes: tuple[str, ...]
     cap: float | None = None  # in a tuned model, how far a term may fall below the best class's
     formats: tuple[InputFormat, ...] = ()
+    prior_alpha: float = 0.0  # what smoothed priors add to each class's rows
 
     @cached_property
     def log_priors(self) -> np.ndarray:
@@ -90,6 +92,9 @@ class Model:
         if self.prior_rule == "rows":
             total = self.class_counts.sum()
             return tuple(f"{count}/{total}" for count in self.class_counts)
+        if self.prior_rule == "smoothed":
+            rows, alpha, classes = self.class_counts.sum(), self.prior_alpha, int(np.count_nonzero(self.class_counts))
+            return tuple(smoothed_fraction(count, rows, alpha if count else 0, classes) for count in self.class_counts)
         if self.prior_rule == "equal":
             return tuple(f"{int(prior > 0)}/{np.count_nonzero(self.priors)}" for prior in self.priors)
         return None

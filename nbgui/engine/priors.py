@@ -7,22 +7,27 @@ import numpy as np
 
 from nbgui.data.cells import clean
 from nbgui.engine.likelihoods.categorical import LevelIndex
-from nbgui.engine.settings import Priors
+from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.wording import names, quoted, rounded
 
 
-def class_priors(classes: tuple[str, ...], counts: np.ndarray, wanted: Priors) -> tuple[np.ndarray, list[str]]:
+def class_priors(classes: tuple[str, ...], counts: np.ndarray, settings: Settings) -> tuple[np.ndarray, list[str]]:
     """The priors, and notes on them. A class with no rows, as in a fold, cannot be predicted."""
     notes: list[str] = []
-    if wanted is None:
-        weights = counts.astype(float)
+    if (wanted := settings.priors) is None or wanted == "smoothed":
+        weights = counts + prior_alpha(counts, settings)
     else:
         weights = np.ones(len(classes)) if isinstance(wanted, str) else _own_priors(classes, counts, wanted, notes)
     weights[counts == 0] = 0
     if not weights.any():
         raise NbguiError("Every class has a prior of 0. Give at least one class a prior above 0.")
     return weights / weights.sum(), notes
+
+
+def prior_alpha(counts: np.ndarray, settings: Settings) -> float:
+    """What is added to each class's rows."""
+    return settings.smoothing.alpha_for(int(np.count_nonzero(counts))) if settings.priors == "smoothed" else 0.0
 
 
 def _own_priors(

@@ -88,7 +88,7 @@ def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Se
             key = spec if spec.shared else column.name
             terms[key] = TermSpec(spec, (*terms[key].columns, column) if key in terms else (column,))
     training = Training(
-        labels.astype(np.intp), len(classes), float(settings.alpha), settings.variance, kept_vectors=kept_vectors
+        labels.astype(np.intp), len(classes), settings.smoothing, settings.variance, kept_vectors=kept_vectors
     )
     problem = Problem(target_column.name, classes, tuple(terms.values()), training, settings)
     if unlabelled := int(np.count_nonzero(labels < 0)):

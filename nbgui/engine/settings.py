@@ -10,10 +10,11 @@ from nbgui.data.column import Column
 from nbgui.engine.guessing import guessed_spec
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec, Variance
+from nbgui.engine.smoothing import Smoothing
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 
-Priors = Mapping[str, float] | Literal["equal"] | None  # None: the classes' shares of the rows
+Priors = Mapping[str, float] | Literal["equal", "smoothed"] | None  # None: the classes' shares of the rows
 _LARGEST = 1e12
 _TUNED_NUMBERS = KINDS["auto"].with_options(margin=0.3)  # tuning asks for accuracy before simplicity
 
@@ -26,9 +27,12 @@ class Settings:
     priors: Priors = None
     tune: bool = False
     guesses: Mapping[str, Spec] = field(default_factory=dict)  # those that a project was saved with, which stand
+    m: float | None = None  # of the m-estimate, which then takes the place of alpha
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
+        if self.m is not None:
+            _require_amount("The m of the m-estimate", self.m)
         if self.tune not in (True, False):
             raise NbguiError(f"tune is either True or False, not {quoted(str(self.tune))}.")
         if self.variance not in ("sample", "population"):
@@ -36,8 +40,12 @@ class Settings:
         if isinstance(self.priors, Mapping):
             for label, prior in self.priors.items():
                 _require_amount(f"The prior of {quoted(label)}", prior)
-        elif not (self.priors is None or (isinstance(self.priors, str) and self.priors == "equal")):
-            raise NbguiError("Priors are either “equal” or a probability for each class, by name.")
+        elif not (self.priors is None or (isinstance(self.priors, str) and self.priors in ("equal", "smoothed"))):
+            raise NbguiError("Priors are “equal”, “smoothed” or a probability for each class, by name.")
+
+    @property
+    def smoothing(self) -> Smoothing:
+        return Smoothing(self.alpha, self.m)
 
     def spec_for(self, column: Column) -> Spec:
         if column.name in self.columns:

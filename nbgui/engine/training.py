@@ -9,7 +9,7 @@ from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
-from nbgui.engine.priors import class_priors
+from nbgui.engine.priors import class_priors, prior_alpha
 from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.tuning.tune import tuned
@@ -32,7 +32,7 @@ def fit(problem: Problem, progress: Progress = SILENT) -> Model:
 def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts: np.ndarray) -> Model:
     """The model made of one fit for each of the problem's terms."""
     wanted = problem.settings.priors
-    priors, notes = class_priors(problem.classes, class_counts, wanted)
+    priors, notes = class_priors(problem.classes, class_counts, problem.settings)
     pairs = list(zip(problem.terms, fitted, strict=True))
     likelihoods = tuple(likelihood for likelihood in fitted if likelihood is not None)
     if not likelihoods:
@@ -42,7 +42,8 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
         classes=problem.classes,
         class_counts=class_counts,
         priors=priors,
-        prior_rule="rows" if wanted is None else "equal" if wanted == "equal" else "own",
+        prior_rule="rows" if wanted is None else wanted if isinstance(wanted, str) else "own",
+        prior_alpha=prior_alpha(class_counts, problem.settings),
         likelihoods=likelihoods,
         kinds=tuple(str(term.spec) for term, likelihood in pairs if likelihood is not None),
         weights=np.ones(len(likelihoods)),

@@ -119,7 +119,7 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
 def _check_priors(problem: Problem, folds: np.ndarray) -> None:
     """Own priors may leave a fold's model with no class that it can predict."""
     labels = problem.training.labels
-    priors, _ = class_priors(problem.classes, np.bincount(labels), problem.settings.priors)
+    priors, _ = class_priors(problem.classes, np.bincount(labels), problem.settings)
     if not priors.all() and len(held := np.unique(folds[priors[labels] > 0])) == 1 and held[0] != NEVER_TESTED:
         raise NbguiError(
             "All rows of the classes with a prior above 0 are held out together, so their model can predict nothing. "

@@ -11,7 +11,7 @@ from nbgui.evaluation.plan import ValidationPlan
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import ProjectState
 from nbgui.project.trained import problem_of
-from nbgui.wording import listed, rounded
+from nbgui.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +50,11 @@ class Run:
 
 
 def _setting_changes(before: Settings, now: Settings) -> list[str]:
-    priors = (
-        "own priors" if isinstance(now.priors, Mapping) else "equal priors" if now.priors else "priors from the rows"
-    )
+    rule = "own" if isinstance(now.priors, Mapping) else now.priors
+    priors = f"{rule} priors" if rule else "priors from the rows"
     words = {
         "tune": "tuned" if now.tune else "not tuned",
-        "alpha": f"smoothing {rounded(before.alpha)} → {rounded(now.alpha)}",
+        "smoothing": f"smoothing {before.smoothing} → {now.smoothing}",
         "variance": f"{now.variance} variance",
         "priors": priors,
     }

@@ -1,4 +1,4 @@
-"""A query's calculation as a grid: the prior, a line for each column, the total and its normalisation."""
+"""A query's calculation as a grid: a line for each column, the likelihood, the prior and the posterior."""
 
 import math
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ _SHORT_VALUE = 12  # characters
 
 @dataclass(frozen=True, eq=False)
 class BreakdownLine:
-    """A factor of the product: the prior, a column, or a part of a column."""
+    """A factor of the product: a column, a part of a column, all columns together, or the prior."""
 
     title: str
     log: np.ndarray  # (classes,), unweighted
@@ -43,6 +43,7 @@ class BreakdownLine:
     term: Term | None = None
     level: int | None = None  # the line of the count table behind it
     is_part: bool = False
+    is_subtotal: bool = False  # P(X | class)
 
 
 class Breakdown:
@@ -62,9 +63,24 @@ class Breakdown:
 
     @cached_property
     def lines(self) -> list[BreakdownLine]:
-        model = self.explanation.model
+        """The factors; then P(X | class), unless it would repeat the only one; then the prior."""
+        model, lines = self.explanation.model, [*self._factors]
+        if len(lines) > 1:
+            log = self.explanation.log_likelihood
+            title = "All columns, weighted" if model.tuned else "Likelihood P(X | class)"
+            lines.append(BreakdownLine(title, log, log, None, is_subtotal=True))
         priors = model.prior_fractions()
-        lines = [BreakdownLine("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)]
+        prior = BreakdownLine("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)
+        return [*lines, prior]
+
+    @property
+    def factors(self) -> int:
+        """How many of the lines are columns or their parts."""
+        return len(self._factors)
+
+    @cached_property
+    def _factors(self) -> list[BreakdownLine]:
+        lines = []
         for term in self.explanation.terms:
             title = set_apart(term.name) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
             title += f"  ({term.working.reading})" if term.working.reading else ""
@@ -104,6 +120,10 @@ class Breakdown:
 
     def _title(self, line: BreakdownLine) -> Cell:
         term = line.term
+        if line.is_subtotal:
+            how = "added up" if self.notation == "logs" else "multiplied"
+            tip = f"X is the whole query. The columns above are {how}, as if independent within a class."
+            return Cell(line.title, tone="strong", tip=tip)
         if term is None:
             return Cell(line.title, tip="How common each class is, before any column is read")
         if not term.used:
@@ -121,6 +141,8 @@ class Breakdown:
         if line.term is not None and not line.term.used:
             return Cell("–", 0.0 if self.notation == "logs" else 1.0, "muted", "Skipped: it adds nothing to any class")
         cell = probability_cell(line.log[label], self.notation, line.fractions(label) if line.fractions else None)
+        if line.is_subtotal:
+            return cell._replace(tone=cell.tone or "strong")
         if line.term is not None and self.explanation.model.tuned:
             cell = self._weighted(cell, line, line.term, label)
         return cell._replace(link=True)
@@ -162,7 +184,8 @@ class Breakdown:
         explanation, posterior = self.explanation, self.explanation.posterior
         logs = self.notation == "logs"
         joint = [probability_cell(explanation.log_joint[c], self.notation)._replace(tone="strong") for c in self.labels]
-        rows = [[Cell("Sum of logs" if logs else "Product", tone="strong"), *joint, Cell()]]
+        tip = f"The likelihood {'plus' if logs else 'times'} the prior: the joint probability, P(X | class) · P(class)"
+        rows = [[Cell("Sum of logs" if logs else "Product", tone="strong", tip=tip), *joint, Cell()]]
         if explanation.winner is None:
             return [*rows, [Cell("Posterior", tone="strong"), *(Cell("–") for _ in self.labels), Cell("undecided")]]
         evidence = float(posterior.log_evidence[0])

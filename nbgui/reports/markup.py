@@ -29,7 +29,7 @@ _TEX = str.maketrans(
     }
 )
 _NUMBER = r"[0-9][0-9.]*(?:e[−+][0-9]+)?"
-_SIDE = rf"{_NUMBER}|\({_NUMBER}\+{_NUMBER}\)"
+_SIDE = rf"{_NUMBER}|\({_NUMBER}\+{_NUMBER}(?:/{_NUMBER})?\)"
 _FRACTION = re.compile(rf"({_SIDE})/({_SIDE})")
 _SUM = re.compile(rf"((?:[a-z]+: )?)((?:{_NUMBER}|[ ()+−×/^=%∞])+?)( \*)?")
 

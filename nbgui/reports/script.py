@@ -52,7 +52,8 @@ def _training(state: ProjectState, table: Table, progress: Progress) -> list[str
             "For the very same model, save the project and use nbgui.load."
         )
     priors = dict(settings.priors) if isinstance(settings.priors, Mapping) else settings.priors
-    options = {"alpha": float(settings.alpha), "variance": settings.variance, "priors": priors, "tune": settings.tune}
+    smoothing = {"alpha" if settings.m is None else "m": settings.smoothing.amount}
+    options = {**smoothing, "variance": settings.variance, "priors": priors, "tune": settings.tune}
     return [
         *lines,
         f"X, y = table.drop(columns={target!r}), table[{target!r}]",

@@ -23,7 +23,7 @@ class Pair(Spec):
         (first, across), (second, down) = (column.categories() for column in columns)
         cells = np.where((first >= 0) & (second >= 0), first * len(down) + second, -1)
         counts = count_by_class(cells, len(across) * len(down), training)
-        return FittedPair(tuple(column.name for column in columns), across, down, counts, training.alpha)
+        return FittedPair(tuple(column.name for column in columns), across, down, counts, training.smoothing.alpha)
 
 
 @dataclass(frozen=True, eq=False)

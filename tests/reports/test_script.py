@@ -54,6 +54,7 @@ def test_a_project_without_rows_is_loaded(tmp_path):
         Settings(alpha=0.1, variance="population", priors={"0": 0.9, "1": 0.1}),
         Settings({"w": parse_spec("binned:bins=3")}, priors="equal"),
         Settings(tune=True),
+        Settings(m=7, priors="smoothed"),
     ],
 )
 def test_import_options_and_settings_are_carried(tmp_path, settings):

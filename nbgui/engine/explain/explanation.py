@@ -122,6 +122,12 @@ class Explanation:
     def _weighted(self) -> np.ndarray:
         return np.array([term.weighted() for term in self.terms])
 
+    @cached_property
+    def log_likelihood(self) -> np.ndarray:
+        """(classes,) of ln P(query | class): the weighted terms without the prior."""
+        with np.errstate(over="ignore"):
+            return sum(self._weighted, np.zeros(len(self.model.classes)))
+
     def rescore(self, terms: Sequence[int], changed: Sequence[Column]) -> np.ndarray:
         """(rows, classes): what these terms add, with some columns changed and the others held at the query."""
         held = np.zeros(len(changed[0]), dtype=np.intp)

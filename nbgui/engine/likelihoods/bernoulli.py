@@ -47,10 +47,8 @@ class Bernoulli(NumericSpec):
     def fit_sample(self, sample: Sample) -> "FittedThreshold":
         threshold = self.threshold or 0.0
         counts = count_by_class(sample.values > threshold, 2, sample.training)
-        edges = np.array([threshold])
-        return FittedThreshold(
-            (sample.name,), sample.span, sample.counts, edges, counts, sample.training.alpha, self.title
-        )
+        edges, alpha = np.array([threshold]), sample.training.smoothing.alpha_for(2)
+        return FittedThreshold((sample.name,), sample.span, sample.counts, edges, counts, alpha, self.title)
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,8 @@ class Binned(NumericSpec):
         edges = bin_edges(sample, self.method, self.bins)
         counts = count_by_class(np.searchsorted(edges, sample.values, "right"), len(edges) + 1, sample.training)
         requested_bins = None if self.method == "mdl" else self.bins
-        alpha, is_bernoulli = sample.training.alpha, self.model == "bernoulli"
+        is_bernoulli = self.model == "bernoulli"
+        alpha = sample.training.smoothing.alpha_for(2 if is_bernoulli else len(counts))
         return FittedBinned(
             (sample.name,), sample.span, sample.counts, edges, counts, alpha, self.label, is_bernoulli, requested_bins
         )

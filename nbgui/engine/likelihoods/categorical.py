@@ -58,9 +58,8 @@ class Categorical(Spec):
         counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=np.int64)
         np.add.at(counts, levels.of_spelling[:-1], by_spelling)
         order = listing_order(levels.labels, column.info.order)
-        return FittedCategorical(
-            (column.name,), tuple(levels.labels[at] for at in order), counts[order], training.alpha
-        )
+        alpha = training.smoothing.alpha_for(len(order))
+        return FittedCategorical((column.name,), tuple(levels.labels[at] for at in order), counts[order], alpha)
 
 
 def _amount(text: str) -> float | str:

@@ -60,7 +60,7 @@ class Choices(Spec):
             tuple(options[at] for at in order),
             ticked[order] @ answers,
             answers.sum(axis=0),
-            training.alpha,
+            training.smoothing.alpha_for(2),
         )
 
 

@@ -35,7 +35,8 @@ class Counts(Spec):
                 raise too_large(column, training, self)
             sums.append(np.bincount(training.labels, amounts, training.classes))
             empty[training.labels[usable]] = False
-        return FittedCounts(tuple(column.name for column in columns), np.array(sums), training.alpha, empty)
+        alpha = training.smoothing.alpha_for(len(columns))
+        return FittedCounts(tuple(column.name for column in columns), np.array(sums), alpha, empty)
 
 
 @dataclass(frozen=True, eq=False)

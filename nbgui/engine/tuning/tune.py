@@ -30,7 +30,7 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
         if (possible := (counts > 0) & (model.priors > 0)).any():
             held_out[fold] = np.flatnonzero((folds == fold) & scored & possible[labels])
             with np.errstate(divide="ignore"):
-                log = np.log(class_priors(problem.classes, counts, problem.settings.priors)[0])
+                log = np.log(class_priors(problem.classes, counts, problem.settings)[0])
             log_priors.append(np.repeat(log[:, None], len(held_out[fold]), axis=1))
     rows = np.concatenate([np.zeros(0, dtype=np.intp), *held_out.values()])
     if not len(rows):

@@ -14,6 +14,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     """Version 1 kept no guesses and no dialect, but its model shows the kinds, and its summary the dialect."""
     settings, model = document["settings"], document["model"]
     settings.setdefault("tune", False)
+    settings["m"] = None
     document.setdefault("signature", None)
     source = document["source"]
     comma, missing = "decimal comma" in source["summary"], source["options"]["missing"] or []
@@ -25,6 +26,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     kinds = {}
     if model is not None:
         model.setdefault("cap", None)
+        model["prior_alpha"] = 0.0
         # Without the rows, a third decimal cannot be ruled out.
         written = {"unit": "", "missing": missing, "decimal_comma": comma, "thousandths": True, "typical": 0.0}
         names = (name for likelihood in model["likelihoods"] for name in likelihood["columns"])

@@ -30,6 +30,7 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
             "columns": {name: str(spec) for name, spec in settings.columns.items()},
             "guesses": {name: str(spec) for name, spec in _guesses(state).items()},
             "alpha": float(settings.alpha),
+            "m": None if settings.m is None else float(settings.m),
             "variance": settings.variance,
             "priors": {label: float(p) for label, p in priors.items()} if isinstance(priors, Mapping) else priors,
             "tune": bool(settings.tune),
@@ -50,6 +51,7 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
         Settings(
             columns={name: parse_spec(text) for name, text in settings["columns"].items()},
             alpha=settings["alpha"],
+            m=settings["m"],
             variance=settings["variance"],
             priors=settings["priors"],
             tune=settings["tune"],

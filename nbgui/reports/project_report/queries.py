@@ -36,21 +36,21 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     most = _MOST_CLASSES if max(map(len, classes)) <= _SHORT_NAME else 2
     labels = explanation.ranking[:most] if len(classes) > most else None
     breakdown = Breakdown(explanation, "fractions", labels)
-    grid, lines, pair = breakdown.grid(), breakdown.lines, (breakdown.leader, breakdown.rival)
+    grid, lines, pair = breakdown.grid(), breakdown.lines[: breakdown.factors], (breakdown.leader, breakdown.rival)
     given = [
         index
         for index, line in enumerate(lines)
         if len(lines) <= _FEW_LINES or line.term is None or line.term.status != Status.MISSING
     ]
-    pulls = np.nan_to_num([abs(log_odds(lines[index].added, *pair)) for index in given[1:]], nan=np.inf)
-    shown = [0, *(given[1:][at] for at in largest(pulls, _MOST_LINES))]
+    pulls = np.nan_to_num([abs(log_odds(lines[index].added, *pair)) for index in given], nan=np.inf)
+    shown = [given[at] for at in largest(pulls, _MOST_LINES)]
     texts = {field.column for field in explanation.model.form if field.takes == "text"}
     for term in explanation.terms:
         if term.name in texts and term.value.strip():
             yield Paragraph(f"{shortened(term.name)}: “{shortened(term.value, 1_000)}”")
     yield Paragraph(shortened(verdict_line(explanation), 300), "strong")
     yield TableBlock(grid.part([*shown, *range(len(lines), grid.length)]))
-    yield from cut_line(len(shown) - 1, len(given) - 1, "strongest of the {} factors in the product")
+    yield from cut_line(len(shown), len(given), "strongest of the {} factors in the product")
     yield from cut_line(len(breakdown.labels), len(classes), "likeliest of {} classes")
     blank = len(lines) - len(given)
     skipped = [f"{counted(blank, 'column has', 'columns have')} no value, and so no factor."] if blank else []

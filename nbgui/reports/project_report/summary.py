@@ -9,7 +9,12 @@ from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.project_report.cutting import note_lines, top_columns
 from nbgui.wording import counted, listed, names, percent, rounded, shortened
 
-_PRIORS = {"rows": "Each class's share of the rows", "equal": "Equal for all classes", "own": "Set by hand"}
+_PRIORS = {
+    "rows": "Each class's share of the rows",
+    "equal": "Equal for all classes",
+    "own": "Set by hand",
+    "smoothed": "Each class's share of the rows, smoothed like the counts",
+}
 _VARIANCES = {"sample": "Sample (divided by n − 1)", "population": "Population (divided by n)"}
 _SEPARATION = "Separation is how well a column tells the classes apart on its own: 0% is chance, 100% is perfect."
 
@@ -55,6 +60,8 @@ def settings_blocks(trained: Trained) -> Iterator[Block]:
     model, settings = trained.model, trained.state.settings
     chosen = [f"{shortened(name)} ({shortened(str(spec), 120)})" for name, spec in settings.columns.items()]
     smoothing = f"{rounded(settings.alpha)} is added to every count" if settings.alpha else "None"
+    if settings.m is not None:
+        smoothing = f"The m-estimate with {settings.smoothing}: each column's α is m over its number of values"
     yield Heading("Settings")
     yield FactList(
         [

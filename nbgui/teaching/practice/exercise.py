@@ -68,10 +68,11 @@ class ExerciseLine:
 class Exercise:
     """Raises ``NbguiError`` where the calculation cannot be done by hand."""
 
-    def __init__(self, explanation: Explanation, variance: Variance = "sample") -> None:
+    def __init__(self, explanation: Explanation, variance: Variance = "sample", m: float | None = None) -> None:
         if explanation.winner is None:
             raise NbguiError(explanation.verdict_notes()[0])
         self.explanation, self.model, self._variance = explanation, explanation.model, variance
+        self._m = m
         self.labels = sorted(explanation.ranking[:MOST_CLASSES])
         self.terms = [term for term in explanation.terms if term.used and term.weight]
         lines = [self._priors(), *(line for term in self.terms for line in self._term_lines(term))]
@@ -95,10 +96,11 @@ class Exercise:
             if fractions is None:
                 return given
             hint = f"Count the rows of class {quoted(model.classes[label])}, and divide by the number of all rows."
-            hint = (
-                hint if model.prior_rule == "rows" else "The priors are set to be equal: 1 over the number of classes."
-            )
-            found = tuple(slips.of_prior(model, label))
+            if model.prior_rule == "equal":
+                hint = "The priors are set to be equal: 1 over the number of classes."
+            elif model.prior_alpha:
+                hint += f" Smooth it: {slips.smoothing_rule(model.prior_alpha, len(model.classes), self._m)}"
+            found = tuple(slips.of_prior(model, label, self._m))
             return replace(given, working=fractions[label], hint=hint, slips=found, exact=True)
 
         return ExerciseLine("Prior", tuple(map(step, self.labels)), facts.of_priors(model, self.labels), 1)
@@ -145,12 +147,14 @@ class Exercise:
 
         def step(given: Step) -> Step:
             hint = f"Among the {unit} of class {quoted(self.model.classes[given.label])}, count those that match. "
-            if table.alpha:
+            if m := self._m:
+                hint += f"Then take (count + {rounded(m)}/{table.outcomes:,}) / (the class's {unit} + {rounded(m)})."
+            elif table.alpha:
                 alpha = rounded(table.alpha)
                 hint += f"Then take (count + {alpha}) / (the class's {unit} + {alpha} × {table.outcomes:,})."
             else:
                 hint += f"Divide by the number of that class's {unit}."
-            found = () if line.level is None else slips.of_count(self.model, table, line.level, given.label, unit)
+            found = () if line.level is None else slips.of_count(self.model, table, line.level, given.label, unit, m)
             early = Slip("Once is enough here", "The power comes in the product.", given.value ** (line.power or 1))
             return replace(given, working=fractions(given.label), hint=hint, slips=(*found, early), exact=True)
 

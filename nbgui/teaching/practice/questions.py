@@ -20,7 +20,7 @@ from nbgui.reports.data_tables import class_of_spelling, rows_grid
 from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.practice.exercise import MOST_CLASSES, MOST_PARTS, Exercise, Step
 from nbgui.teaching.practice.made_up import made_up
-from nbgui.wording import listed, names, quoted, rounded, shortened
+from nbgui.wording import listed, names, quoted, shortened
 
 SOURCES = {
     "tennis": "Play Tennis",
@@ -156,9 +156,12 @@ def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
 def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
     """What must be agreed on before anyone can calculate."""
     descriptions, rules = [term.likelihood.describe() for term in exercise.terms], []
+    smoothing = settings.smoothing
+    how = f"α = {smoothing}" if smoothing.m is None else f"the m-estimate, {smoothing}"
     if any(each.counts for each in descriptions):
-        alpha = rounded(settings.alpha)
-        rules.append(f"Smooth the likelihoods with α = {alpha}." if settings.alpha else "Use no smoothing.")
+        rules.append(f"Smooth the likelihoods with {how}." if smoothing.amount else "Use no smoothing.")
+    if exercise.model.prior_alpha:
+        rules.append(f"Smooth the priors with {how}.")
     if any(each.curves and each.curves.is_gaussian for each in descriptions):
         rules.append(f"The variance divides by {'n − 1' if settings.variance == 'sample' else 'n'}.")
     if any(each.words for each in descriptions):
@@ -180,7 +183,7 @@ def asking(exercise: Exercise) -> str:
 def _posed(trained: Trained, query: Query) -> Question:
     explanation, cuts = _cut(trained, query)
     model, table, settings = trained.model, trained.state.table, trained.state.settings
-    exercise = Exercise(explanation, settings.variance)
+    exercise = Exercise(explanation, settings.variance, settings.m)
     rules = [*rules_of(exercise, settings), *cuts]
     if model.tuned:
         rules.append("The model is tuned: a factor that counts w times is raised to the power w.")

@@ -21,9 +21,20 @@ def _over(top: float, bottom: float) -> float:
     return float(top / bottom) if bottom else math.nan
 
 
-def of_prior(model: Model, label: int) -> Iterator[Slip]:
+def smoothing_rule(alpha: float, outcomes: int, m: float | None) -> str:
+    if m is None:
+        return f"Add α = {rounded(alpha)} to the count, and α × {outcomes:,} to the total."
+    return f"Add m/{outcomes:,} to the count, and m = {rounded(m)} to the total."
+
+
+def of_prior(model: Model, label: int, m: float | None = None) -> Iterator[Slip]:
     count, rows, classes = int(model.class_counts[label]), int(model.class_counts.sum()), len(model.classes)
-    if model.prior_rule != "rows":
+    if alpha := model.prior_alpha:
+        rule = smoothing_rule(alpha, classes, m)
+        yield Slip("The priors are smoothed here", rule, count / rows)
+        yield Slip("Smoothing only half applied", rule, (count + alpha) / rows)
+        return
+    if model.prior_rule in ("equal", "own"):
         yield Slip("The priors are set", "This model does not take them from the rows.", count / rows)
         return
     yield Slip("Wrong denominator", "Divide by all rows, not by those of the other classes.", count / (rows - count))
@@ -32,15 +43,20 @@ def of_prior(model: Model, label: int) -> Iterator[Slip]:
     yield Slip("Priors are not smoothed", "Take the plain share of the rows.", (count + 1) / (rows + classes))
 
 
-def of_count(model: Model, table: CountTable, level: int, label: int, unit: str) -> Iterator[Slip]:
+def of_count(
+    model: Model, table: CountTable, level: int, label: int, unit: str, m: float | None = None
+) -> Iterator[Slip]:
     """``unit`` is what the table counts: rows or words."""
     count, total, alpha = float(table.counts[level, label]), float(table.totals[label]), table.alpha
     name, extra, classes = quoted(model.classes[label]), alpha * table.outcomes, len(model.classes)
     if alpha:
-        rule = f"Add α = {rounded(alpha)} to the count, and α × {table.outcomes:,} to the total."
+        rule = smoothing_rule(alpha, table.outcomes, m)
         yield Slip("Smoothing left out", rule, _over(count, total))
         for top, bottom in ((count + alpha, total), (count, total + extra)):
             yield Slip("Smoothing only half applied", f"It changes both top and bottom. {rule}", _over(top, bottom))
+        if m:
+            yield Slip("m is shared between the values", rule, _over(count + m, total + m))
+            yield Slip("m is shared between the values", rule, _over(count + m, total + m * table.outcomes))
     mend = f"Divide by the {unit} of class {name} only."
     wrong = [
         (table.totals.sum(), f"You divided by all {unit}. {mend}"),
@@ -56,6 +72,7 @@ def of_count(model: Model, table: CountTable, level: int, label: int, unit: str)
             yield Slip("Wrong denominator", advice, _over(top, bottom + added))
     if alpha:
         advice = f"The total gets α once for each of the {table.outcomes:,} possible values."
+        advice = rule if m else advice
         for times in (1, classes):
             yield Slip("Smoothing only half applied", advice, _over(count + alpha, total + alpha * times))
     else:

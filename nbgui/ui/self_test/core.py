@@ -19,7 +19,7 @@ def pages_without_a_table(pilot: Pilot) -> None:
 
 def play_tennis(pilot: Pilot) -> None:
     table = pilot.example("tennis").panel.table
-    expect(pilot.read(table)[5][:3], ["Product", "0.003429", "0.01058"], "the product")
+    expect(pilot.read(table)[6][:3], ["Product", "0.003429", "0.01058"], "the product")
     expect(pilot.read(table)[-1][:3], ["Posterior", "24.5%", "75.5%"], "the posterior")
     page = pilot.go("model")
     pilot.click_cell(page.detail.table, 2, 2)
@@ -34,8 +34,8 @@ def a_gaussian_from_a_file(pilot: Pilot) -> None:
     pilot.open("größe;y\r\n1,5;a\r\n2,5;a\r\n3,5;a\r\n5;b\r\n7;b\r\n9;b\r\n".encode("cp1252"))
     page = pilot.go("predict")
     pilot.type(page.form.editors["größe"], "4")
-    expect(pilot.read(page.panel.table)[1][1:3], ["0.1295", "0.06476"], "the densities at 4")
-    pilot.click_cell(page.panel.table, 1, 0)
+    expect(pilot.read(page.panel.table)[0][1:3], ["0.1295", "0.06476"], "the densities at 4")
+    pilot.click_cell(page.panel.table, 0, 0)
     pilot.look("formula")
 
 

@@ -64,7 +64,7 @@ def tuning(pilot: Pilot) -> None:
     expect([line[0] for line in pilot.read(page.tune.scores)], ["Before", "After"], "the scores of tuning")
     expect(len(pilot.read(page.tune.changes)), 4, "the number of weights")
     pilot.look("evaluate-tuning")
-    expect("^" in pilot.read(pilot.go("predict").panel.table)[1][1], True, "whether the breakdown shows a weight")
+    expect("^" in pilot.read(pilot.go("predict").panel.table)[0][1], True, "whether the breakdown shows a weight")
     expect(pilot.command("undo").trained.model.tuned, False, "whether the model is still tuned after Undo")
 
 

@@ -26,7 +26,7 @@ def every_kind_for_numbers_is_drawn_and_worked_out(pilot: Pilot) -> None:
     pilot.open("n,y\n1,a\n2,a\n2,a\n7,a\n3,b\n14,b\n6,b\n")
     page = pilot.go("predict")
     pilot.type(page.form.editors["n"], "4")
-    pilot.click_cell(page.panel.table, 1, 0)
+    pilot.click_cell(page.panel.table, 0, 0)
     for spec in (each for kind in KINDS.values() if kind.reads == "numbers" for each in [*kind.variants()] or [kind]):
         pilot.session.change_kinds({"n": spec})
         expect(pilot.go("model").detail.plot.picture is None, False, f"whether the plot for {spec} is blank")

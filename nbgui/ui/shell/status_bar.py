@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, holding, row
 from nbgui.ui.widgets.restyle import sized
-from nbgui.wording import counted, duration, rounded, shortened
+from nbgui.wording import counted, duration, shortened
 
 _SHOWN_AFTER = 0.15  # seconds; quicker jobs would only flicker
 _ANNOUNCEMENT_MS = 5000
@@ -59,7 +59,7 @@ class StatusBar(QStatusBar):
             parts.append("no model")
         else:
             parts.append("model as saved" if trained.seconds is None else f"trained in {duration(trained.seconds)}")
-        parts.append(f"smoothing {rounded(state.settings.alpha)}")
+        parts.append(f"smoothing {state.settings.smoothing}")
         self.summary.setText("  ·  ".join([*parts, "tuned"] if state.settings.tune else parts))
 
     def _show_jobs(self) -> None:

@@ -33,7 +33,7 @@ class ExplanationPanel(QWidget):
         self._session = session
         self._trained: Trained | None = None
         self.breakdown: Breakdown | None = None
-        self._opened: tuple[int, int | None] = (1, None)  # the line that is looked at, and the class
+        self._opened: tuple[int, int | None] = (0, None)  # the line that is looked at, and the class
         self.verdict, self.notices = Verdict(), Notices(at_first=1)
         self.notation = NotationSwitch(session)
         self.notation.chosen.connect(self._lay_out)
@@ -108,7 +108,7 @@ class ExplanationPanel(QWidget):
         labels = labels and labels[:_SIDE_BY_SIDE]
         self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival)
         self.table.show_grid(self.breakdown.grid())
-        self._totals.pin(len(self.breakdown.lines))
+        self._totals.pin(self.breakdown.factors)
         has_text = any(field.takes == "text" for field in explanation.model.form)
         self.look.buttons["words"].setVisible(has_text)
         if not self.look.key or (self.look.key == "words" and not has_text):
@@ -118,7 +118,7 @@ class ExplanationPanel(QWidget):
     def _open_line(self, line: int, index: int) -> None:
         breakdown = self.breakdown
         assert breakdown is not None
-        is_factor = line < len(breakdown.lines)
+        is_factor = line < len(breakdown.lines) and not breakdown.lines[line].is_subtotal
         if is_factor:
             self._opened = line, breakdown.labels[index - 1] if 0 < index <= len(breakdown.labels) else None
         self.look.select("line" if is_factor else "waterfall")
@@ -169,7 +169,9 @@ def explanation_messages(session: Session, trained: Trained, explanation: Explan
         Message(note, explanation.winner is None or isinstance(note, Doubt)) for note in explanation.verdict_notes()
     ]
     if explanation.vetoes:
-        mendable = trained.problem is not None and not trained.state.settings.alpha
-        smooth = Mend("Add 1 to every count", partial(session.change_settings, "change of smoothing", alpha=1.0))
+        mendable = trained.problem is not None and not trained.state.settings.smoothing.amount
+        smooth = Mend(
+            "Add 1 to every count", partial(session.change_settings, "change of smoothing", alpha=1.0, m=None)
+        )
         messages[0] = Message(messages[0].text, True, (smooth,) if mendable else ())
     return [*messages, *map(Message, explanation.caveats(explanation.ranking[: _SIDE_BY_SIDE + 1]))]

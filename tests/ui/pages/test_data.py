@@ -46,9 +46,9 @@ def test_a_kind_that_cannot_apply_comes_with_its_mend(user):
 
 def test_smoothing_keeps_small_numbers_and_refuses_nonsense(user):
     page = user.open(TABLE)
-    user.type(page.settings.alpha, "0,001", enter=True)
+    user.type(page.settings.smoothing.amount, "0,001", enter=True)
     assert user.session.state.settings.alpha == 0.001
-    user.type(page.settings.alpha, "-2", enter=True)
+    user.type(page.settings.smoothing.amount, "-2", enter=True)
     assert user.session.state.settings.alpha == 0.001
     assert "“-2” was not used" in user.sees()
 

@@ -257,7 +257,7 @@ def test_the_workbench_gets_the_lessons_settings_and_query(user):
     view = open_step(user, "zeros", "Smoothing")
     slide(user, view, "Smoothing α", 1)
     table = user.press("Open in the workbench").panel.table
-    assert user.read(table)[1][:3] == ["Outlook = Overcast", "(0+1)/(5+3)", "(4+1)/(9+3)"]
+    assert user.read(table)[0][:3] == ["Outlook = Overcast", "(0+1)/(5+3)", "(4+1)/(9+3)"]
 
 
 def test_progress_is_remembered(user):

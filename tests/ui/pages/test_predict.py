@@ -6,12 +6,13 @@ def test_one_click_from_launch_explains_the_lecture_query(user):
     page = user.click(user.window.page.tiles["tennis"])
     assert page.panel.verdict.title.text() == "Play = Yes"
     lines = [line[:3] for line in user.read(page.panel.table)]
-    assert lines[:6] == [
-        ["Prior", "5/14", "9/14"],
+    assert lines[:7] == [
         ["Outlook = Sunny", "3/5", "2/9"],
         ["Temperature = Cool", "1/5", "3/9"],
         ["Humidity = Normal", "1/5", "6/9"],
         ["Windy = True", "2/5", "3/9"],
+        ["Likelihood P(X | class)", "0.0096", "0.01646"],
+        ["Prior", "5/14", "9/14"],
         ["Product", "0.003429", "0.01058"],
     ]
     assert lines[-1] == ["Posterior", "24.5%", "75.5%"]
@@ -22,9 +23,9 @@ def test_one_click_from_launch_explains_the_lecture_query(user):
 def test_logs_and_decimals(user):
     page = user.example("tennis")
     user.press("Logs")
-    assert user.read(page.panel.table)[5][:3] == ["Sum of logs", "−5.6756", "−4.5486"]
+    assert user.read(page.panel.table)[6][:3] == ["Sum of logs", "−5.6756", "−4.5486"]
     user.press("Decimals")
-    assert user.read(page.panel.table)[1][1:3] == ["0.6", "0.2222"]
+    assert user.read(page.panel.table)[0][1:3] == ["0.6", "0.2222"]
 
 
 def test_the_answer_follows_typing_and_explains_skips(user):
@@ -43,11 +44,11 @@ def test_the_answer_follows_typing_and_explains_skips(user):
 def test_a_zero_count_offers_smoothing_and_that_can_be_undone(user):
     page = user.example("tennis")
     user.type(page.form.editors["Outlook"], "Overcast")
-    assert user.read(page.panel.table)[1][1] == "0/5"
+    assert user.read(page.panel.table)[0][1] == "0/5"
     user.press("Add 1 to every count")
-    assert user.read(page.panel.table)[1][1] == "(0+1)/(5+3)"
+    assert user.read(page.panel.table)[0][1] == "(0+1)/(5+3)"
     user.command("undo")
-    assert user.read(page.panel.table)[1][1] == "0/5"
+    assert user.read(page.panel.table)[0][1] == "0/5"
 
 
 def test_undecided_and_tied_queries_are_explained(user):
@@ -67,7 +68,7 @@ def test_a_row_fills_the_form_and_a_number_opens_its_formula(user):
     user.wait()
     assert next(iter(page.form.editors.values())).text() == "5.1"
     assert "setosa" in page.truth.text()
-    user.click_cell(page.panel.table, 1, 0)
+    user.click_cell(page.panel.table, 0, 0)
     assert page.panel.plot.accessibleName().endswith("= 5.1")
     left, right = page.panel.plot.picture.frame.x
     assert left < 5.1 < right
@@ -86,7 +87,7 @@ def test_a_table_copies_as_numbers(user):
     page = user.example("tennis")
     page.panel.table.copy()
     user.wait()
-    assert QGuiApplication.clipboard().text().splitlines()[2].startswith("Outlook = Sunny\t0.6")
+    assert QGuiApplication.clipboard().text().splitlines()[1].startswith("Outlook = Sunny\t0.6")
 
 
 DAYS = "id,outlook,humidity\nd1,Sunny,Normal\nd2,Overcast,High\nd3,Foggy,High\nd4,Sunny,High\n"

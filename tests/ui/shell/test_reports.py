@@ -76,7 +76,7 @@ def test_the_report_takes_the_run_that_matches_the_settings(user, monkeypatch):
 def test_the_calculation_copies_from_its_button_and_from_the_menu(user):
     user.example("tennis")
     panel = user.go("predict").panel
-    user.click_cell(panel.table, 1, 1)
+    user.click_cell(panel.table, 0, 1)
     user.press("Copy the calculation as text, Markdown or LaTeX")
     panel.markups.actions()[2].trigger()
     panel.markups.close()
@@ -86,7 +86,7 @@ def test_the_calculation_copies_from_its_button_and_from_the_menu(user):
     panel.table.selectAll()
     panel.table.setFocus()
     user.command("copy as text")
-    assert QGuiApplication.clipboard().text().splitlines()[1].split()[:3] == ["Prior", "5/14", "9/14"]
+    assert QGuiApplication.clipboard().text().splitlines()[6].split()[:3] == ["Prior", "5/14", "9/14"]
 
 
 @needs_poppler

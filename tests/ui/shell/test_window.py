@@ -66,7 +66,7 @@ def test_a_project_reopens_with_its_settings_and_query(user, monkeypatch):
     assert not user.window.isWindowModified()
     user.example("iris")
     user.window.documents.open_path(path)
-    assert user.read(user.wait().panel.table)[1][:2] == ["Outlook = Sunny", "(3+2)/(5+6)"]
+    assert user.read(user.wait().panel.table)[0][:2] == ["Outlook = Sunny", "(3+2)/(5+6)"]
 
 
 def test_a_model_without_rows_still_predicts(user, monkeypatch):
@@ -120,7 +120,7 @@ def test_a_result_for_an_old_state_is_dropped(user, slow_training):
     user.session.change_settings("change of smoothing", alpha=5.0)
     user.session.undo()
     slow_training.set()
-    assert user.read(user.wait().panel.table)[1][1] == "3/5"
+    assert user.read(user.wait().panel.table)[0][1] == "3/5"
 
 
 def test_a_fault_is_reported_and_logged_and_the_work_stays(user, monkeypatch):
@@ -140,7 +140,7 @@ def test_theme_and_zoom_keep_the_work(user):
     user.command("theme dark")
     page = user.command("zoom in")
     assert (theme.palette.window, theme.zoom) == ("#14161D", 1.1)
-    assert user.read(page.panel.table)[5][0] == "Sum of logs"
+    assert user.read(page.panel.table)[6][0] == "Sum of logs"
 
 
 @pytest.mark.parametrize("zoom", ["1.25", "1.5"])

@@ -11,6 +11,7 @@ import numpy as np
 from nbgui.data.column import Column, Rows
 from nbgui.engine.likelihoods.common.descriptions import Description, Field, Working
 from nbgui.engine.likelihoods.common.options import Option, option_text
+from nbgui.engine.smoothing import Smoothing
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
@@ -19,6 +20,7 @@ from nbgui.wording import counted, listed, quoted
 Variance = Literal["sample", "population"]
 Columns = Sequence[Column]
 FoldFitter = Callable[[int, Progress], "Likelihood | None"]
+_ADD_ONE = Smoothing(1.0)
 _MOST_MERGED = (100, 20_000_000)  # folds, and numbers kept for all of them
 
 
@@ -40,7 +42,7 @@ class Training:
 
     labels: np.ndarray  # each row's class, from 0
     classes: int
-    alpha: float = 1.0
+    smoothing: Smoothing = _ADD_ONE
     variance: Variance = "sample"
     rows: np.ndarray | None = None  # each row's place in the user's table, where rows were left out
     progress: Progress = SILENT

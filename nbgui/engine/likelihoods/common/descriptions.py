@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.engine.likelihoods.common.sparse_counts import SparseCounts
 from nbgui.engine.likelihoods.common.word_ranking import WordRanking
+from nbgui.engine.smoothing import smoothed_fraction
 from nbgui.wording import rounded
 
 Fractions = Callable[[int], str]  # a class's fraction, written only when it is shown
@@ -68,10 +69,7 @@ class CountTable:
     def fraction(self, level: int, label: int, absent: bool = False) -> str:
         """``2/9``, or with smoothing ``(2+1)/(9+3)``. ``absent`` gives the level's no."""
         found, out_of = float(self.counts[level, label]), float(self.totals[label])
-        count, total = rounded(out_of - found if absent else found, 6), rounded(out_of, 6)
-        if not self.alpha:
-            return f"{count}/{total}"
-        return f"({count}+{rounded(self.alpha, 6)})/({total}+{rounded(self.alpha * self.outcomes, 6)})"
+        return smoothed_fraction(out_of - found if absent else found, out_of, self.alpha, self.outcomes)
 
     def fractions(self, level: int, absent: bool = False, power: float = 1) -> Fractions:
         def written(label: int) -> str:

@@ -58,7 +58,7 @@ def fit_bag(
         SparseCounts.of(counts if vectors == "tfidf" else counts.astype(np.int64)),
         np.bincount(labels, minlength=training.classes),
         idf,
-        training.alpha,
+        training.smoothing.alpha_for(2 if vectors == "onehot" else len(vocabulary)),
     )
 
 

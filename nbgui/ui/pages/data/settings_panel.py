@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from nbgui.data.cells import number_text, typed_number
+from nbgui.data.cells import typed_number
 from nbgui.errors import NbguiError
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, column, label, line_edit, row
+from nbgui.ui.widgets.basics import Choice, column, label
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.smoothing_control import SmoothingControl
 from nbgui.wording import percent, quoted, rounded
 
 
@@ -19,18 +19,20 @@ class SettingsPanel(QWidget):
         super().__init__()
         self._session = session
         self._priors: dict[str, float] = {}
-        self.alpha = line_edit("Smoothing")
-        sized(self.alpha.setFixedWidth, 64)
-        self.alpha.editingFinished.connect(self._type_alpha)
-        self.usual_alpha = Segments("Usual smoothing", {"0": "None", "0.5": "½", "1": "Add one"})
-        self.usual_alpha.chosen.connect(lambda text: session.change_settings("change of smoothing", alpha=float(text)))
+        self.smoothing = SmoothingControl(session)
         self.variance = Choice(
             "Variance",
             {"sample": "Divide by n − 1, as textbooks do", "population": "Divide by n, as scikit-learn does"},
         )
         self.variance.chosen.connect(lambda key: session.change_settings("change of variance", variance=key))
         self.prior_rule = Choice(
-            "Priors", {"rows": "As common as in the rows", "equal": "All classes equal", "own": "My own numbers"}
+            "Priors",
+            {
+                "rows": "As common as in the rows",
+                "smoothed": "As in the rows, smoothed",
+                "equal": "All classes equal",
+                "own": "My own numbers",
+            },
         )
         self.prior_rule.chosen.connect(self._choose_priors)
         self.priors = GridView(session, "Priors", sortable=False, stretch=0)
@@ -39,12 +41,11 @@ class SettingsPanel(QWidget):
         self.priors.picked.connect(lambda line, _: self.priors.edit_cell(line, 1))
         self.tune = Choice("Weights", {False: "All equal: plain Naive Bayes", True: "Tuned, with the best kinds"})
         self.tune.chosen.connect(lambda tune: session.change_settings("change of tuning", tune=tune))
-        self._errors = {key: label(role="warning", wrap=True) for key in ("alpha", "priors")}
+        self._error = label(role="warning", wrap=True)
         self.setLayout(
             column(
                 label("Added to every count (smoothing)", "strong"),
-                row(self.usual_alpha, STRETCH, self.alpha, spacing=4),
-                self._errors["alpha"],
+                self.smoothing,
                 6,
                 label("Spread of a bell curve (variance)", "strong"),
                 self.variance,
@@ -52,7 +53,7 @@ class SettingsPanel(QWidget):
                 label("How common each class is (prior)", "strong"),
                 self.prior_rule,
                 self.priors,
-                self._errors["priors"],
+                self._error,
                 6,
                 label("How much each column counts (weight)", "strong"),
                 self.tune,
@@ -64,11 +65,8 @@ class SettingsPanel(QWidget):
         session = self._session
         assert session.state is not None
         settings = session.state.settings
-        if not self.alpha.isModified() or not self.alpha.hasFocus():
-            self.alpha.setText(number_text(float(settings.alpha)))
-        for error in self._errors.values():
-            error.hide()
-        self.usual_alpha.select(number_text(float(settings.alpha)))
+        self.smoothing.show_smoothing(settings.smoothing)
+        self._error.hide()
         self.variance.select(settings.variance)
         self.tune.select(settings.tune)
         own = settings.priors if isinstance(settings.priors, Mapping) else None
@@ -91,22 +89,8 @@ class SettingsPanel(QWidget):
         )
         self.priors.fit_height(196)
 
-    def _change(self, title: str, text: str, **changes: object) -> None:
-        error = self._errors[next(iter(changes))]
-        error.hide()
-        try:
-            self._session.change_settings(title, False, **changes)
-        except NbguiError:
-            error.setText(f"{quoted(text)} was not used. Type a number of 0 or more, such as 0.5.")
-            error.show()
-
-    def _type_alpha(self) -> None:
-        if self.alpha.isModified():
-            self.alpha.setModified(False)
-            self._change("change of smoothing", self.alpha.text(), alpha=typed_number(self.alpha.text()))
-
     def _choose_priors(self, rule: str) -> None:
-        priors = {"rows": None, "equal": "equal", "own": dict(self._priors)}[rule]
+        priors = {"rows": None, "own": dict(self._priors)}.get(rule, rule)
         self._session.change_settings("change of priors", priors=priors)
 
     def _type_prior(self, line: int, _: int, text: str) -> None:
@@ -116,4 +100,9 @@ class SettingsPanel(QWidget):
         priors = self._priors | {name: prior}
         if len(priors) == 2 and 0 <= prior <= 1:  # the other class's prior then follows
             priors = {each: prior if each == name else round(1 - prior, 12) for each in priors}
-        self._change("change of priors", text, priors=priors)
+        self._error.hide()
+        try:
+            self._session.change_settings("change of priors", priors=priors)
+        except NbguiError:
+            self._error.setText(f"{quoted(text)} was not used. Type a number of 0 or more, such as 0.5.")
+            self._error.show()

@@ -134,7 +134,7 @@ class Detail(QWidget):
         messages, counts = [*map(Message, description_notes(trained.model, likelihood))], description.counts
         if counts is not None and not counts.alpha and not counts.counts.all():
             smooth = Mend(
-                "Add 1 to every count", partial(self._session.change_settings, "change of smoothing", alpha=1.0)
+                "Add 1 to every count", partial(self._session.change_settings, "change of smoothing", alpha=1.0, m=None)
             )
             messages.insert(0, Message(messages.pop().text, True, (smooth,) if problem else ()))
         self.notices.say(messages)
