@@ -44,6 +44,7 @@ def predictions_for_a_file(pilot: Pilot) -> None:
     results = pilot.command("predict file").results
     expect(pilot.read(results.table)[0][:2], ["Yes", "75.5%"], "the first row's prediction")
     results.table.sort_by((0, False))
+    pilot.wait()
     pilot.click_cell(results.table, 1, 0)
     for command in ("zoom in", "theme dark", "theme light", "zoom reset"):
         pilot.command(command)
