@@ -8,8 +8,9 @@ from matplotlib.ticker import PercentFormatter
 
 from nbgui.engine.likelihoods.common.descriptions import CountTable
 from nbgui.engine.model import Model
-from nbgui.figures.sheet import Sheet
-from nbgui.wording import percent, rounded, shortened
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised
+from nbgui.wording import listed, percent, rounded, shortened
 
 _MOST_SIDE_BY_SIDE = 5
 _HATCHES = ("", "", "///", "...", "xxx")
@@ -30,7 +31,8 @@ def priors_figure(sheet: Sheet, model: Model) -> Figure:
     cut = f", for the {len(shown)} likeliest classes" if len(shown) < len(model.classes) else ""
     axes.set(xlabel=f"Prior{cut}", xlim=(0, model.priors.max() * 1.15))
     axes.invert_yaxis()
-    return figure
+    priors = itemised(f"{model.classes[c]} {percent(model.priors[c])}" for c in shown)
+    return described(figure, f"Bars of the priors{cut}: {priors}.")
 
 
 def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
@@ -58,7 +60,7 @@ def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Fig
     axes.grid(axis="x")
     axes.invert_yaxis()
     sheet.legend(figure, handles, classes)  # type: ignore[arg-type]
-    return figure
+    return described(figure, _in_words(table, shown, shares, classes))
 
 
 def _lattice(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
@@ -77,7 +79,15 @@ def _lattice(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
     axes.set(xlabel=_caption(len(levels), len(table.levels)) + cut, ylim=(len(labels) - 0.5, -0.5))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return figure
+    return described(figure, _in_words(table, levels, shares, [classes[label] for label in labels]))
+
+
+def _in_words(table: CountTable, levels: np.ndarray, shares: np.ndarray, classes: Sequence[str]) -> str:
+    def of_level(line: np.ndarray) -> str:
+        return listed([f"{rounded(line[c], 3)} in {classes[c]}" for c in np.argsort(-line, kind="stable")], 4)
+
+    bars = itemised(f"{table.levels[level]} has {of_level(line)}" for level, line in zip(levels, shares, strict=True))
+    return f"Bars of each value's probability within each class: {bars}."
 
 
 def _caption(shown: int, levels: int) -> str:

@@ -1,6 +1,6 @@
 """A numeric column's curves over its histograms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +12,8 @@ from matplotlib.lines import Line2D
 
 from nbgui.data.cells import time_text
 from nbgui.engine.explain.density_curves import CurveView
-from nbgui.figures.sheet import Sheet
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised
 from nbgui.wording import counted, rounded, shortened
 
 _FEW_VALUES = 3
@@ -34,7 +35,23 @@ def curves_figure(sheet: Sheet, view: CurveView, classes: Sequence[str], sizes: 
         handles.append(_draw_boundaries(sheet, axes, view))
         labels.append("Decision boundary")
     sheet.legend(figure, handles, labels)
-    return figure
+    words = curves_in_words(view, classes, shown)
+    if view.boundaries:
+        turns = zip(view.boundaries, view.leaders[1:], strict=True)
+        changes = itemised(f"{classes[label]} from {_position(view, at)}" for at, label in turns)
+        words += f" By this column alone, {classes[view.leaders[0]]} wins at first; then {changes}."
+    return described(figure, words)
+
+
+def curves_in_words(view: CurveView, classes: Sequence[str], labels: Iterable[int]) -> str:
+    peaks = itemised(
+        f"{classes[c]} is highest near {_position(view, view.x[view.densities[c].argmax()])}" for c in labels
+    )
+    return f"Curves of {view.column}, from {_position(view, view.x[0])} to {_position(view, view.x[-1])}: {peaks}."
+
+
+def _position(view: CurveView, x: float) -> str:
+    return time_text(x) if view.is_time else rounded(x, 3)
 
 
 def draw_curves(

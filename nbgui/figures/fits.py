@@ -11,7 +11,8 @@ from nbgui.engine.diagnostics.fit_checks import Fit, bell_values, normal_quantil
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.problem import Problem
 from nbgui.figures.curves import draw_curves, largest_classes
-from nbgui.figures.sheet import Sheet
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised
 from nbgui.wording import shortened
 
 _MOST_PANELS = 20
@@ -40,7 +41,18 @@ def quantile_figure(sheet: Sheet, likelihood: Likelihood, problem: Problem) -> F
     cut = f" ({len(labels)} largest classes)" if len(labels) < len(by_class) else ""
     figure.supxlabel(f"Where a bell curve would put them, in σ{cut}", fontsize=9, color=sheet.palette.muted)
     figure.supylabel("The sorted values", fontsize=9, color=sheet.palette.muted)
-    return figure
+    classes = itemised(f"{problem.classes[label]} {_straightness(by_class[label])}" for label in labels)
+    meaning = (
+        "Each class's sorted values against a bell curve's. A good fit is a straight line, with a correlation of 1"
+    )
+    return described(figure, f"{meaning}: {classes}.")
+
+
+def _straightness(values: np.ndarray) -> str:
+    if len(values) < 2 or not np.ptp(values):
+        return "has too few values"
+    expected, found = normal_quantiles(values)
+    return f"has {np.corrcoef(expected, found / abs(found).max())[0, 1]:.3f}"
 
 
 def fits_figure(sheet: Sheet, fits: Sequence[Fit], classes: Sequence[str]) -> Figure:
@@ -65,4 +77,5 @@ def fits_figure(sheet: Sheet, fits: Sequence[Fit], classes: Sequence[str]) -> Fi
         axes.set_title(f"{rank}. {fit.spec.label}", loc="left", fontsize=8, pad=3)
     if len(classes) <= 6:
         sheet.legend(figure, handles, classes)
-    return figure
+    kinds = itemised(f"{rank}. {fit.spec.label}, log loss {fit.log_loss:.4f}" for rank, fit, _ in drawn)
+    return described(figure, f"Each kind's curves over the rows: {kinds}.")

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from nbgui.engine.explain.density_curves import CurveView
 from nbgui.engine.explain.explanation import Explanation
-from nbgui.figures.curves import draw_curves, mark_query
-from nbgui.figures.sheet import Sheet
-from nbgui.wording import rounded, shortened
+from nbgui.figures.curves import curves_in_words, draw_curves, mark_query
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised, spoken
+from nbgui.wording import percent, rounded, shortened
 
 
 def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
@@ -26,7 +28,7 @@ def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
             middle, 0.38 if caption else 0.5, f"${expression}$", parse_math=True, size=size, ha="center", va="center"
         )
         figure.text(middle, 0.99, shortened(caption), color=sheet.palette.muted, size=9, ha="center", va="top")
-    return figure
+    return described(figure, " ".join(f"{caption}: " * bool(caption) + f"{spoken(tex)}." for caption, tex in formulas))
 
 
 def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
@@ -35,11 +37,10 @@ def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
     model, term = answer.model, answer.terms[0]
     starts, heights = model.priors.cumsum() - model.priors, np.exp(term.log_likelihood)
     for label, (start, width, height) in enumerate(zip(starts, model.priors, heights, strict=True)):
-        for top, alpha in ((1, 0.14), (height, 0.75)):
+        for top, alpha in ((1, 0.12), (height, 0.62)):
             colours = {"facecolor": (sheet.palette.of_class(label), alpha), "edgecolor": sheet.palette.surface}
             axes.add_patch(Rectangle((start, 0), width, top, linewidth=2, **colours))  # type: ignore[arg-type]
-        area = f"area {rounded(width * height, 3)}" if width > 0.12 else ""
-        axes.text(start + width / 2, min(height, 0.88) + 0.02, area, ha="center", va="bottom")
+        _label_area(sheet, axes, start, width, height)
     names = [
         f"{shortened(name, 14)}\n{rounded(prior, 3)}" for name, prior in zip(model.classes, model.priors, strict=True)
     ]
@@ -47,7 +48,27 @@ def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Prior", ylabel=f"Likelihood of {shortened(term.value, 20)}")
     evidence = rounded(float(np.exp(answer.posterior.log_evidence[0])), 3)
     axes.set_title(f"Dark area, {shortened(term.value, 20)}: {evidence} (the evidence)", loc="left")
-    return figure
+    columns = itemised(
+        f"{name} is {rounded(width, 3)} wide and dark up to {rounded(height, 3)}, "
+        f"an area of {rounded(width * height, 3)}"
+        for name, width, height in zip(model.classes, model.priors, heights, strict=True)
+    )
+    return described(figure, f"A square with a column for each class: {columns}. All the dark area is {evidence}.")
+
+
+def _label_area(sheet: Sheet, axes: Axes, start: float, width: float, height: float) -> None:
+    """Inside the dark area; where that is too small, at the end of a line that points into it."""
+    middle, area = (start + width / 2, height / 2), rounded(width * height, 3)
+    across, up = width * (sheet.width - 60), height * (sheet.height - 75)  # about, in pixels
+    if up >= 16 and across >= 70:
+        axes.text(*middle, f"area {area}", ha="center", va="center")
+    elif up >= 32 and across >= 42:
+        axes.text(*middle, f"area\n{area}", ha="center", va="center")
+    elif across >= 42 or len(axes.texts) < 2:
+        inwards = 1 if middle[0] < 0.5 else -1
+        offset, side = ((0, 22), "center") if across >= 70 else ((22 * inwards, 22), "left" if inwards > 0 else "right")
+        line = {"arrowstyle": "->", "color": sheet.palette.text, "shrinkB": 0, "linewidth": 1}
+        axes.annotate(f"area {area}", middle, offset, textcoords="offset points", ha=side, arrowprops=line)
 
 
 def posterior_figure(
@@ -60,7 +81,12 @@ def posterior_figure(
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
     sheet.legend(figure, handles, classes)
-    return figure
+    courses = itemised(
+        f"{classes[label]} goes from {percent(shares[0])} to {percent(shares[-1])}, "
+        f"and has {percent(shares[list(x).index(at)])} at {at:g}"
+        for label, shares in lines.items()
+    )
+    return described(figure, f"The posteriors against {title}, from {x[0]:g} to {x[-1]:g}: {courses}.")
 
 
 def dots_figure(
@@ -74,7 +100,12 @@ def dots_figure(
     margin = np.ptp(values) * 0.14
     axes.set_yticks(range(len(classes)), [shortened(each, 16) for each in classes], color=sheet.palette.text)
     axes.set(xlabel=shortened(name), xlim=(values.min() - margin, values.max() + margin), ylim=(len(classes), -1))
-    return figure
+    spans = itemised(
+        f"{each} from {rounded(own.min())} to {rounded(own.max())}"
+        for label, each in enumerate(classes)
+        if len(own := values[labels == label])
+    )
+    return described(figure, f"A dot for each row's {name}: {spans}. A line marks {rounded(at)}.")
 
 
 def fitting_figure(sheet: Sheet, own: CurveView, fitted: CurveView, label: int) -> Figure:
@@ -83,14 +114,19 @@ def fitting_figure(sheet: Sheet, own: CurveView, fitted: CurveView, label: int) 
     handles += axes.plot(own.x, own.densities[label], color=sheet.palette.accent, linewidth=2.5)
     axes.set_ylim(0, 1.6 * axes.get_ylim()[1])
     sheet.legend(figure, handles, ["The model's", "Yours"])
-    return figure
+    peaks = [rounded(view.x[view.densities[label].argmax()], 3) for view in (own, fitted)]
+    words = f"Bell curves of {own.column}. Yours is highest near {peaks[0]}, and the model's near {peaks[1]}."
+    return described(figure, words)
 
 
 def heights_figure(sheet: Sheet, view: CurveView, classes: Sequence[str], at: float, heights: np.ndarray) -> Figure:
     figure, axes = sheet.axes()
     sheet.legend(figure, draw_curves(sheet, axes, view, range(len(classes))), classes)
     mark_query(sheet, axes, at, dict(enumerate(heights)))
-    return figure
+    read = itemised(f"{rounded(height)} for {name}" for name, height in zip(classes, heights, strict=True))
+    return described(
+        figure, f"{curves_in_words(view, classes, range(len(classes)))} The heights at {rounded(at)}: {read}."
+    )
 
 
 def underflow_figure(
@@ -98,8 +134,10 @@ def underflow_figure(
 ) -> Figure:
     figure, axes = sheet.axes()
     handles = [axes.plot(own[: count + 1], **sheet.line_style(label))[0] for label, own in enumerate(sums.T)]
+    floors = []
     for name, found in products.items():
         floor = float(np.log(np.finfo(found.dtype).smallest_subnormal))
+        floors.append(f"Below {rounded(floor, 3)}, a product is 0 in {name} precision.")
         axes.axhline(floor, color=sheet.palette.warning, linewidth=1, linestyle=":")
         # The sums fall from left to right, which leaves these two corners free.
         x, side = (len(sums), "right") if floor > -400 else (3, "left")
@@ -108,7 +146,8 @@ def underflow_figure(
     lowest = min(sums[np.isfinite(sums)].min(), -800)
     axes.set(xlabel="Columns", ylabel="Sum of logs", xlim=(0, len(sums)), ylim=(1.03 * lowest, -0.03 * lowest))
     sheet.legend(figure, handles, classes)
-    return figure
+    reached = itemised(f"{rounded(log)} for {name}" for name, log in zip(classes, sums[count], strict=True))
+    return described(figure, f"The sums of logs as columns are added. After {count}: {reached}. {' '.join(floors)}")
 
 
 def overfitting_figure(sheet: Sheet, bins: Sequence[int], own: np.ndarray, held_out: np.ndarray, at: int) -> Figure:
@@ -123,4 +162,5 @@ def overfitting_figure(sheet: Sheet, bins: Sequence[int], own: np.ndarray, held_
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
     sheet.legend(figure, handles, ["Its own rows", "Held-out rows"])
-    return figure
+    points = "; ".join(f"{n} bins, {percent(a)} and {percent(b)}" for n, a, b in zip(bins, own, held_out, strict=True))
+    return described(figure, f"The accuracy on its own rows and on held-out rows: {points}.")

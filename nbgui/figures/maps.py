@@ -10,8 +10,9 @@ from matplotlib.lines import Line2D
 from nbgui.data.cells import time_text
 from nbgui.engine.diagnostics.dependence import Dependence
 from nbgui.engine.explain.decision_map import DecisionMap
-from nbgui.figures.sheet import Sheet
-from nbgui.wording import shortened
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised
+from nbgui.wording import percent, shortened
 
 _SURE_LEAD = 30
 
@@ -43,7 +44,11 @@ def decision_figure(sheet: Sheet, view: DecisionMap, query: tuple[float, float] 
     for axis, sweep in ((axes.xaxis, view.across), (axes.yaxis, view.up)):
         if sweep.is_time:
             axis.set_major_formatter(lambda hours, _: time_text(hours))
-    return figure
+    areas = itemised(f"{view.classes[label]} on {percent(float(np.mean(view.winners == label)))}" for label in winners)
+    where = f"with {view.across.column} across and {view.up.column} up"
+    return described(
+        figure, f"A map of the verdict, {where}. Of its area, the winner is: {areas or 'nowhere decided'}."
+    )
 
 
 def dependence_figure(sheet: Sheet, found: Dependence) -> Figure:
@@ -79,4 +84,8 @@ def dependence_figure(sheet: Sheet, found: Dependence) -> Figure:
     bar = figure.colorbar(mesh, shrink=0.6, aspect=24, ticks=[0, 0.5, 1])
     bar.set_ticklabels(["0 independent", "0.5", "1 copies"])
     bar.ax.spines[:].set_visible(False)
-    return figure
+    strongest = sorted(np.argwhere(~np.ma.getmaskarray(cells)).tolist(), key=lambda at: -strengths[at[0], at[1]])
+    pairs = itemised(f"{found.columns[b]} and {found.columns[a + 1]} {strengths[a, b]:.2f}" for a, b in strongest)
+    return described(
+        figure, f"Dependence within classes, from 0 for none to 1 for copies: {pairs or 'no pair varies'}."
+    )

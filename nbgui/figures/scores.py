@@ -7,8 +7,9 @@ from matplotlib.ticker import PercentFormatter
 
 from nbgui.evaluation.curves import Learning, calibration
 from nbgui.evaluation.metrics import Metrics
-from nbgui.figures.sheet import Sheet
-from nbgui.wording import shortened
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised
+from nbgui.wording import percent, shortened
 
 _MOST_CLASSES = 8
 _MOST_POINTS = 2_000
@@ -26,13 +27,13 @@ def _square(sheet: Sheet, title: str, across: str, up: str, diagonal: bool = Tru
     return figure, axes
 
 
-def _draw_threshold_curves(sheet: Sheet, axes: Axes, scores: Metrics, roc: bool) -> None:
-    """A curve for each of the largest classes, with a dot where the present predictions lie."""
+def _draw_threshold_curves(sheet: Sheet, axes: Axes, scores: Metrics, roc: bool) -> str:
+    """A curve for each of the largest classes, with a dot where the present predictions lie. Returns that in words."""
     curves, classes = scores.ranking.roc, scores.held_out.titles
     most = int(np.clip((sheet.height - 130) // 16, 3, _MOST_CLASSES))  # as many as the legend has room for
     labels = sorted(sorted(curves, key=lambda label: -scores.support[label])[:most])
     labels = [scores.threshold.label] if scores.threshold and curves else labels
-    handles = []
+    handles, dots = [], []
     for label in labels:
         counts = curves[label]
         kept = np.unique(np.linspace(0, len(counts.hits) - 1, _MOST_POINTS).astype(int))
@@ -46,25 +47,32 @@ def _draw_threshold_curves(sheet: Sheet, axes: Axes, scores: Metrics, roc: bool)
             style["linestyle"] = "-"
         handles += axes.plot(x[:-1], y[:-1], linewidth=1.6, **style)
         axes.plot(x[-1], y[-1], markersize=7, markeredgecolor=sheet.palette.surface, **sheet.marker_style(label))
+        area = f"area under the curve {counts.pairs.value:.3f}"
+        roc_words = f"{area}, now recall {percent(y[-1])} with {percent(x[-1])} false alarms"
+        dots.append(
+            f"{classes[label]}, "
+            + (roc_words if roc else f"now recall {percent(x[-1])} and precision {percent(y[-1])}")
+        )
     texts = [shortened(classes[c], 24) + (f"  AUC {curves[c].pairs.value:.3f}" if roc else "") for c in labels]
     cut = f"{len(labels)} largest classes" if len(curves) > most else None
     if handles:
         corner = "lower right" if roc else "lower left"
         axes.legend(handles, texts, loc=corner, fontsize=8, title=cut, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]
+    return itemised(dots) or "none can be drawn"
 
 
 def roc_figure(sheet: Sheet, scores: Metrics) -> Figure:
     figure, axes = _square(
         sheet, "ROC: towards the top left is better", "Other rows wrongly called the class", "Recall"
     )
-    _draw_threshold_curves(sheet, axes, scores, roc=True)
-    return figure
+    curves = _draw_threshold_curves(sheet, axes, scores, roc=True)
+    return described(figure, f"ROC curves, of recall against false alarms at every threshold: {curves}.")
 
 
 def precision_figure(sheet: Sheet, scores: Metrics) -> Figure:
     figure, axes = _square(sheet, "Precision and recall: towards the top right is better", "Recall", "Precision", False)
-    _draw_threshold_curves(sheet, axes, scores, roc=False)
-    return figure
+    curves = _draw_threshold_curves(sheet, axes, scores, roc=False)
+    return described(figure, f"Curves of precision against recall at every threshold: {curves}.")
 
 
 def calibration_figure(sheet: Sheet, scores: Metrics) -> Figure:
@@ -76,7 +84,8 @@ def calibration_figure(sheet: Sheet, scores: Metrics) -> Figure:
     found, colour = calibration(scores.held_out, label), sheet.palette.of_class(label)
     axes.plot(found.said, found.found, color=colour, linewidth=1.2)
     axes.scatter(found.said, found.found, 10 + 110 * found.rows / found.rows.max(initial=1), colour, clip_on=False)
-    return figure
+    dots = itemised(f"given {percent(a)}, {percent(b)} had it" for a, b in zip(found.said, found.found, strict=True))
+    return described(figure, f"Calibration of the probability of {what}: {dots}.")
 
 
 def learning_figure(sheet: Sheet, curve: Learning) -> Figure:
@@ -88,4 +97,6 @@ def learning_figure(sheet: Sheet, curve: Learning) -> Figure:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()
     axes.legend(fontsize=8)
-    return figure
+    points = zip(curve.rows, curve.held_out, curve.training, strict=True)
+    dots = itemised(f"from {rows:,.0f} rows, {percent(held_out)} and {percent(own)}" for rows, held_out, own in points)
+    return described(figure, f"The accuracy on held-out rows and on the rows learned from: {dots}.")

@@ -49,7 +49,7 @@ class Sheet:
         """In place of a plot."""
         figure = self.figure()
         figure.text(0.5, 0.5, text, ha="center", va="center", color=self.palette.muted, wrap=True)
-        return figure
+        return described(figure, text)
 
     def line_style(self, label: int) -> dict[str, Any]:
         """Colour is never the only cue."""
@@ -84,6 +84,12 @@ class Sheet:
 Drawing = Callable[[Sheet], Figure]
 
 
+def described(figure: Figure, words: str) -> Figure:
+    """Give a figure the words that a screen reader says in its place."""
+    figure.set_label(words)
+    return figure
+
+
 @dataclass(frozen=True)
 class Frame:
     """Where a figure's first axes lie, as shares of the picture from its top left, and the values that they span."""
@@ -108,6 +114,7 @@ class Picture:
     width: int
     height: int
     frame: Frame | None
+    words: str
 
 
 def render(drawing: Drawing, sheet: Sheet) -> Picture:
@@ -121,7 +128,7 @@ def render(drawing: Drawing, sheet: Sheet) -> Picture:
             axes, box = figure.axes[0], figure.axes[0].get_position()
             frame = Frame(box.x0, 1 - box.y1, box.x1, 1 - box.y0, axes.get_xlim(), axes.get_ylim())
         if not fonts.found_more_for(figure):
-            return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], frame)
+            return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], frame, str(figure.get_label()))
     return render(drawing, sheet)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from nbgui.engine.explain.explanation import Explanation, waterfall
-from nbgui.figures.sheet import Sheet
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised
 from nbgui.wording import rounded, shortened
 
 
@@ -48,4 +49,13 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     axes.spines["left"].set_visible(False)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
-    return figure
+
+    def in_words(move: float) -> str:
+        if math.isnan(move) or abs(move) < 1e-9:
+            return "for neither"
+        return f"{rounded(abs(move), 3)} for {classes[label if move > 0 else rival]}"
+
+    pulls = itemised(f"{step.label}, {in_words(step.log_odds)}" for step in steps)
+    return described(
+        figure, f"Steps of log odds from the prior to the verdict: {pulls}. In all, {in_words(moves[-1])}."
+    )

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from nbgui.engine.likelihoods.common.word_ranking import WordRanking
-from nbgui.figures.sheet import Sheet
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import itemised
 from nbgui.wording import rounded_ratio, shortened
 
 _LINE = 15  # pixels
@@ -37,4 +38,8 @@ def words_figure(sheet: Sheet, words: WordRanking, classes: Sequence[str]) -> Fi
         axes.set_xticks([])
     axes.set_title("The most telling words", loc="left")
     axes.tick_params(axis="y", length=0)
-    return figure
+    telling = (
+        f"{words.vocabulary[at]}, {rounded_ratio(ratio)} times for {classes[label]}"
+        for at, ratio, label in zip(shown, ratios.tolist(), labels, strict=True)
+    )
+    return described(figure, f"Bars of the most telling words: {itemised(telling)}.")

@@ -10,8 +10,9 @@ from nbgui.engine.explain.density_curves import curve_view
 from nbgui.engine.explain.explanation import Term
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
-from nbgui.figures.curves import draw_curves, mark_query
-from nbgui.figures.sheet import Sheet
+from nbgui.figures.curves import curves_in_words, draw_curves, mark_query
+from nbgui.figures.sheet import Sheet, described
+from nbgui.figures.speech import spoken
 from nbgui.wording import rounded_exp, shortened
 
 
@@ -31,16 +32,25 @@ def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | No
         heights = np.exp(term.uncapped)
         mark_query(sheet, axes, term.working.position, {label: heights[label] for label in labels})
     axes.legend(handles, [shortened(classes[label], 18) for label in labels], fontsize=8, loc="upper right")
-    return figure
+    formulas = "".join(
+        f"{name}: {spoken(expression)}. " for name, _, expression in _lines(sheet, term, classes, labels)
+    )
+    return described(figure, formulas + curves_in_words(view, classes, labels))
 
 
-def _write_formulas(sheet: Sheet, area: FigureBase, term: Term, classes: Sequence[str], labels: Sequence[int]) -> None:
-    formula = term.working.formula
-    assert formula is not None
+def _lines(sheet: Sheet, term: Term, classes: Sequence[str], labels: Sequence[int]) -> list[tuple[str, str, str]]:
+    """The name, colour and TeX of the general formula, and of each class's."""
+    if (formula := term.working.formula) is None:
+        return []
     lines = [("Formula", sheet.palette.muted, formula.general)]
     for label in labels:
         result = _result(float(term.uncapped[label]))
         lines.append((classes[label], sheet.palette.of_class(label), f"{formula.filled(label)} = {result}"))
+    return lines
+
+
+def _write_formulas(sheet: Sheet, area: FigureBase, term: Term, classes: Sequence[str], labels: Sequence[int]) -> None:
+    lines = _lines(sheet, term, classes, labels)
     size = min(11.5, sheet.width / 78)
     for index, (name, colour, expression) in enumerate(lines):
         height = 1 - (index + 0.5) / len(lines)

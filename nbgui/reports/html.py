@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from nbgui.assets import resource
 from nbgui.figures.sheet import Drawing, Sheet, save
+from nbgui.figures.speech import spoken
 from nbgui.files import replacing
 from nbgui.palette import LIGHT
 from nbgui.progress import SILENT, Progress
@@ -32,6 +33,7 @@ def as_html(document: Document, progress: Progress = SILENT) -> str:
         kind_of=lambda block: type(block).__name__,
         panel_of=Panel.of,
         picture=_picture,
+        spoken=spoken,
         palette=LIGHT,
         sizes={"width": WIDTH, "half": HALF, "gap": GAP},
     )

@@ -1,6 +1,6 @@
 """Small builders for labels, buttons and layouts. All text that they take is plain text."""
 
-import html
+import textwrap
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
@@ -35,13 +35,18 @@ from nbgui.ui.widgets.theme import px
 Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None
+_TOOLTIP_WIDTH = 70  # letters; Qt does not wrap plain text
 # In a box: a widget or a layout, alone or with its share of the spare room; a gap; or STRETCH.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
 
 
 def tooltip(text: str) -> str:
-    """Qt guesses whether a tooltip is markup, so plain text is made into markup that shows it."""
-    return f"<qt>{html.escape(text[:1500])}</qt>".replace("\n", "<br>") if text else ""
+    """Plain text, since a screen reader says a tooltip's tags aloud.
+
+    Qt guesses whether a tooltip is markup, so an invisible joiner breaks whatever looks like it.
+    """
+    lines = (textwrap.fill(line, _TOOLTIP_WIDTH, break_on_hyphens=False) for line in text[:1500].splitlines())
+    return "\n".join(lines).replace("<", "<\u2060").replace("&lt;", "&\u2060lt;")
 
 
 def without_mnemonic(text: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -45,15 +45,23 @@ class PlotView(QWidget):
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(200, 130)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         on_restyle(self, "picture", PlotView._redraw)
+        on_restyle(self, "size", PlotView.updateGeometry)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(200), theme.px(130))
+
+    def magnification(self) -> float:
+        # In a cramped pane, smaller text reads better than text that overlaps. The zoom comes on top of that.
+        return theme.zoom * min(max(min(self.width() / 380, self.height() / 165), 0.8), 1)
 
     def show_figure(self, drawing: Drawing | None) -> None:
         """``drawing`` runs on another thread, and must not touch Qt."""
         self.drawing = drawing
         if drawing is None:
             self.picture, self._image = None, QImage()
+            self.setAccessibleDescription("")
             self.update()
         self._redraw()
 
@@ -62,8 +70,7 @@ class PlotView(QWidget):
         self._outdated = self._busy or not self.isVisible()
         if self._outdated or (drawing := self.drawing) is None:
             return
-        # In a cramped pane, smaller text reads better than text that overlaps.
-        zoom = min(theme.zoom, max(min(self.width() / 380, self.height() / 165), 0.8))
+        zoom = self.magnification()
         size = self.width() / zoom, self.height() / zoom
         palette, scale = theme.palette, zoom * self.devicePixelRatioF()
 
@@ -79,6 +86,7 @@ class PlotView(QWidget):
         self._busy = False
         self.picture = picture = picture if self.drawing else None
         self._image = QImage()
+        self.setAccessibleDescription(picture.words if picture else "")
         if picture is not None:
             self._image = QImage(picture.rgba, picture.width, picture.height, QImage.Format.Format_RGBA8888)
         self.update()

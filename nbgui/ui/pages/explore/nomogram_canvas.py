@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.explain.nomogram import Nomogram, reading
-from nbgui.figures.nomogram import Chart
+from nbgui.figures.nomogram import Chart, signed
 from nbgui.figures.shapes import Dot, Shape, Stroke
+from nbgui.figures.speech import itemised
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.restyle import on_restyle
+from nbgui.wording import shortened
 
 _ALIGNED = {"left": 0.0, "center": 0.5, "right": 1.0}
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -61,13 +63,30 @@ class NomogramCanvas(QWidget):
         self.chart = Chart(nomogram, self.width() / theme.zoom, self.height() / theme.zoom)
         self._scales, self._moved, self._dragging = None, {}, False
         self._current = min(self._current, len(self.chart.lines) - 1)
+        self._describe()
         self.update()
 
     def show_explanation(self, explanation: Explanation, latest: bool) -> None:
         self.explanation = explanation
         if latest:
             self._moved = {}
+        self._describe()
         self.update()
+
+    def _describe(self) -> None:
+        """For a screen reader. While the keys are on a line, it hears of that line alone."""
+        chart, explanation = self.chart, self.explanation
+        if chart is None or explanation is None or explanation.model is not chart.nomogram.model or self.hasFocus():
+            return
+        nomogram, classes = chart.nomogram, explanation.model.classes
+        lines = itemised(
+            f"{line.name} at {shortened(reading(explanation, line))}, {signed(nomogram.points(explanation, [line]))}"
+            for line in nomogram.lines
+        )
+        self.setAccessibleDescription(
+            f"Points for {classes[nomogram.label]} against {classes[nomogram.rival]}: the prior, "
+            f"{signed(nomogram.prior)}; {lines}. The arrow keys pick a line and move its marker."
+        )
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         if self.chart is not None:

@@ -89,6 +89,7 @@ class PracticeView(QWidget):
         self.table = GridView(self.session, "Rows and counts", stretch=0)
         sized(self.table.setMinimumHeight, 60)
         self.note, self.formula = label(role="muted", wrap=True), PlotView(self.session, "Formula")
+        self._tex = ""  # of the formula on show
         sized(self.note.setIndent, 8)
         sized(self.formula.setFixedHeight, 64)
         self.formula.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -261,6 +262,6 @@ class PracticeView(QWidget):
         self.note.setVisible(bool(line.facts.note) and not in_rows)
         formula = next((each.formula for each in lines if each.formula and each.term is line.term), None)
         self.formula.setVisible(formula is not None)
-        if formula is not None and formula.general != self.formula.accessibleDescription():
-            self.formula.setAccessibleDescription(formula.general)
+        if formula is not None and formula.general != self._tex:
+            self._tex = formula.general
             self.formula.show_figure(later("equation.banner_figure", f"f(x)={formula.general}"))
