@@ -12,7 +12,7 @@ from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 
 # In the order of use. Each is imported when it is run, so that none waits for another's libraries.
-COMMANDS = ("inspect", "train", "tables", "explain", "predict", "evaluate", "report", "self-test")
+COMMANDS = ("inspect", "train", "given", "tables", "explain", "predict", "evaluate", "report", "self-test")
 
 
 class _Commands(click.Group):

@@ -6,10 +6,14 @@ from typing import get_args
 import click
 
 from nbgui.cli.inputs import PATH, json_option, read_model
-from nbgui.cli.output import note, say, say_json
+from nbgui.cli.output import note, say, say_json, spare_inputs
+from nbgui.engine.given.copying import copy_of
+from nbgui.errors import NbguiError
+from nbgui.reports.all_tables import exported_tables
 from nbgui.reports.grid import as_text
 from nbgui.reports.json_output import model_json
 from nbgui.reports.model_tables import Notation, description_grid, description_notes, priors_grid
+from nbgui.reports.spreadsheet import export_grid
 from nbgui.wording import counted, names
 
 _MOST_WORDS = 40
@@ -18,11 +22,22 @@ _MOST_WORDS = 40
 @click.command()
 @click.argument("project", type=PATH)
 @click.option("--show", type=click.Choice(get_args(Notation)), default="fractions", show_default=True)
+@click.option(
+    "-o", "--output", type=PATH, metavar="FILE", help="Write them to .csv or .xlsx, in the layout that “given” reads."
+)
 @json_option
-def tables(project: Path, show: Notation, as_json: bool) -> None:
+def tables(project: Path, show: Notation, output: Path | None, as_json: bool) -> None:
     """Print the priors, probability tables and parameters."""
-    model, _ = read_model(project)
+    if output is not None and as_json:
+        raise NbguiError("-o writes a table, and --json prints JSON. Give one of them.")
+    model, state = read_model(project)
     note(model.notes)
+    if output is not None:
+        spare_inputs(output, project, state.source.path)
+        copy = copy_of(model, counts=True)
+        export_grid(exported_tables(copy), output)
+        note(copy.notes())
+        return
     if as_json:
         say_json(model_json(model))
         return

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from nbgui.wording import names
 @dataclass(frozen=True, eq=False)
 class Model:
     """A sum of terms. Each reads one or more columns, and two may share one."""
+
+    known_values: ClassVar[str] = "the training values"
+    why_unseen: ClassVar[str] = "never seen in training"
 
     target: str
     classes: tuple[str, ...]
@@ -87,6 +91,11 @@ class Model:
     def word_vectors(self) -> dict[str, WordVectors]:
         """Those taken from files, by the term's name."""
         return {each.name: vectors for each in self.likelihoods for vectors in each.word_vectors()}
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether ``class_counts`` counts anything."""
+        return True
 
     def prior_fractions(self) -> tuple[str, ...] | None:
         if self.prior_rule == "rows":

@@ -89,7 +89,7 @@ class Predictions:
                 skipped.setdefault(statuses[row], []).append(name)
         notes = [f"{Status(status).name.lower()}: {listed(columns, 10)}" for status, columns in sorted(skipped.items())]
         if outside := [name for name, rows in self.outside.items() if rows[row]]:
-            notes.append(f"far outside the training values: {listed(outside, 10)}")
+            notes.append(f"far outside {self.model.known_values}: {listed(outside, 10)}")
         if self.posterior.undecided[row]:
             notes.insert(0, f"undecided: every class is ruled out by {listed(self._vetoes[row], 10)}")
         if self.posterior.tied[row]:
@@ -104,7 +104,7 @@ class Predictions:
         for rows, what in (
             (self.rows_with(Status.UNSEEN), "a value that training never saw; the other columns decide"),
             (self.rows_with(Status.INVALID), "a value that its column cannot take; the other columns decide"),
-            (self.any_outside, "a number far outside the training values, where the model only guesses"),
+            (self.any_outside, f"a number far outside {self.model.known_values}, where the model only guesses"),
             (self.posterior.tied, "a tie; the higher prior, then the first class, was taken"),
             (
                 self.posterior.undecided,

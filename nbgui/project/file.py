@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from nbgui.engine.given.model import given_model
 from nbgui.engine.model import Model
 from nbgui.engine.training import train
 from nbgui.errors import Cancelled, NbguiError
@@ -16,7 +17,7 @@ from nbgui.project.format.migrations import VERSION, migrate
 from nbgui.project.format.model import from_plain, to_plain
 from nbgui.project.format.soundness import check_model
 from nbgui.project.format.state import expect, query_from_plain, state_from_plain, state_to_plain, texts
-from nbgui.project.state import ProjectState, Query
+from nbgui.project.state import GivenState, ProjectState, Query
 from nbgui.wording import quoted
 
 SUFFIX = ".nbgui"
@@ -43,6 +44,8 @@ class Project:
         state = self.state
         if self.model is not None:
             return self
+        if isinstance(state, GivenState):
+            return replace(self, model=given_model(state.numbers, state.target, state.settings))
         if state.table is None or state.target is None:
             raise NbguiError("The project has no model yet. Open it in the window, choose a target and save it.")
         return replace(self, model=train(state.table, state.target, state.settings, progress))
@@ -60,6 +63,11 @@ def is_project_file(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
+def _needs_model(state: ProjectState) -> bool:
+    """Whether it has nothing to make one from."""
+    return state.table is None and not isinstance(state, GivenState)
+
+
 def save_project(
     project: Project, path: Path, *, include_table: bool = True, progress: Progress = SILENT, guard: Guard = nullcontext
 ) -> None:
@@ -67,7 +75,7 @@ def save_project(
     if not include_table:
         # The path names the user's folders, and the notes quote cells.
         state = replace(state, table=None, source=replace(state.source, path=None, notes=()))
-    if state.table is None and project.model is None:
+    if _needs_model(state) and project.model is None:
         raise NbguiError("There is no model yet, so without its table the project would be empty. Train one first.")
     packer = Packer()
     document = {
@@ -121,7 +129,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         migrate(document, unpacker.get)
         state = state_from_plain(document, unpacker.get)
         model = from_plain(document["model"], unpacker.get)
-    if model is not None or state.table is None:
+    if model is not None or _needs_model(state):
         check_model(expect(Model, model), state)
     if state.table is not None and state.target is not None:
         state.table.index.require(state.target)

@@ -7,29 +7,43 @@ from nbgui.assets import resource
 from nbgui.data.column import Column
 from nbgui.data.infer.target import guess_target
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.raw_cells import cells_of_text
 from nbgui.data.io.read import read_file, read_text
 from nbgui.data.table import Table
+from nbgui.engine.given.layouts import has_own_headings
+from nbgui.engine.given.numbers import PRIOR
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.examples import Example
 from nbgui.progress import SILENT, Progress
 from nbgui.project.edits import with_order, with_table
 from nbgui.project.file import Project, is_project_file, load_project
+from nbgui.project.given import given_state, numbers_in, open_numbers
 from nbgui.project.state import ProjectState, Source
 
 _GUESS = ImportOptions()
 
 
 def open_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = SILENT) -> Project:
-    """A saved project, or a table with its target guessed and no model yet."""
+    """A saved project, given numbers, or a table with its target guessed and no model yet."""
     if is_project_file(path):
         return load_project(path, progress)
     reading = read_file(path, options, progress)
+    if options == _GUESS and _holds_given_numbers(reading.table):
+        return Project(open_numbers(path), None)
     source = Source.of(path.name or path.resolve().name, str(path.absolute()), options, reading)
     return Project(ProjectState(source, reading.table, guess_target(reading.table)), None)
 
 
+def _holds_given_numbers(table: Table) -> bool:
+    return has_own_headings(table.names) and len(table) > 0 and table.columns[0].text(0).casefold() == PRIOR
+
+
 def open_example(example: Example) -> Project:
+    if example.given:
+        state = open_numbers(resource("examples", example.file), example.target)
+        source = replace(state.source, name=example.title, path=None, credit=example.credit)
+        return Project(replace(state, source=source), None, dict(example.query))
     reading = read_file(resource("examples", example.file))
     source = replace(Source.of(example.title, None, _GUESS, reading), credit=example.credit)
     settings = Settings({name: parse_spec(kind) for name, kind in example.columns.items()}, example.alpha)
@@ -39,6 +53,8 @@ def open_example(example: Example) -> Project:
 def open_text(text: str) -> Project:
     """Cells pasted from a spreadsheet."""
     reading = read_text(text)
+    if _holds_given_numbers(reading.table):
+        return Project(given_state(Source("Pasted numbers"), numbers_in(cells_of_text(text))), None)
     source = Source.of("Pasted table", None, _GUESS, reading)
     return Project(ProjectState(source, reading.table, guess_target(reading.table)), None)
 

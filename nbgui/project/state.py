@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import ClassVar
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.table import Table
+from nbgui.engine.given.numbers import GivenNumbers
+from nbgui.engine.given.solving import solve
 from nbgui.engine.settings import Settings
 
 Query = Mapping[str, str]
@@ -36,6 +39,11 @@ class SavedQuery:
 
 @dataclass(frozen=True)
 class ProjectState:
+    """Work on a table. Its model is learned from rows, which a saved project may have left out."""
+
+    no_rows_title: ClassVar[str] = "Saved without its rows"
+    why_no_rows: ClassVar[str] = "the project was saved without its rows"
+
     source: Source
     table: Table | None  # None in a project saved without its rows
     target: str | None
@@ -50,4 +58,24 @@ class ProjectState:
         return replace(self, target=target, settings=settings)
 
     def trains_like(self, other: "ProjectState") -> bool:
-        return self.table is other.table and (self.target, self.settings) == (other.target, other.settings)
+        same_source = type(self) is type(other) and self.table is other.table
+        return same_source and (self.target, self.settings) == (other.target, other.settings)
+
+
+@dataclass(frozen=True)
+class GivenState(ProjectState):
+    """Work on counts or probabilities that were given. It never has a table."""
+
+    no_rows_title = "Given numbers have no rows"
+    why_no_rows = "the model's numbers were given"
+
+    target: str
+    numbers: GivenNumbers = field(kw_only=True)
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether smoothing has a column to act on."""
+        return any(column.kind == "counts" for column in solve(self.numbers, self.target).columns)
+
+    def trains_like(self, other: ProjectState) -> bool:
+        return isinstance(other, GivenState) and self.numbers == other.numbers and super().trains_like(other)

@@ -7,18 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.engine.diagnostics.ranking import separation
+from nbgui.engine.given.model import given_model
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
-from nbgui.project.state import ProjectState
+from nbgui.project.state import GivenState, ProjectState
 
 
 @dataclass(frozen=True, eq=False)
 class Trained:
-    """A model with the state that it came from. Only the model is there for a project saved without its rows."""
+    """A model with the state that it came from. Only the model is there where the state has no rows."""
 
     state: ProjectState
     model: Model
@@ -28,6 +29,8 @@ class Trained:
 
 
 def problem_of(state: ProjectState, kept_vectors: Sequence[WordVectors] = ()) -> Problem:
+    if isinstance(state, GivenState):
+        raise NbguiError("This needs rows, and the open project has only given numbers. Open a table or an example.")
     if state.table is None:
         raise NbguiError("This project was saved without its rows, so it cannot learn again. Open the table itself.")
     if state.target is None:
@@ -45,6 +48,8 @@ def train_state(
     if stored is not None and state.table is None:
         return Trained(state, stored)
     started = time.perf_counter()
+    if isinstance(state, GivenState):
+        return Trained(state, given_model(state.numbers, state.target, state.settings))
     problem = problem_of(state, tuple(stored.word_vectors().values()) if stored else kept_vectors)
     if stored is not None and stored.classes != problem.classes:
         stored = None  # an earlier release merged spellings wrongly, so its classes do not fit the rows

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.cells import plain_number
-from nbgui.engine.explain.explanation import WHY_SKIPPED, Explanation, Term, log_odds
+from nbgui.engine.explain.explanation import Explanation, Term, log_odds, why_skipped
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.likelihoods.common.descriptions import Fractions
 from nbgui.engine.model import Model
@@ -167,7 +167,7 @@ class Breakdown:
 
     def _favours(self, line: BreakdownLine) -> Cell:
         if line.term is not None and not line.term.used:
-            return Cell(f"skipped: {WHY_SKIPPED[line.term.status]}", tone="muted")
+            return Cell(f"skipped: {why_skipped(self.explanation.model, line.term.status)}", tone="muted")
         pull = log_odds(line.added, self.leader, self.rival)
         if math.isnan(pull) or abs(pull) < 1e-9:
             return Cell("neither", tone="muted")

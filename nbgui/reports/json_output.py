@@ -55,7 +55,7 @@ def model_json(model: Model) -> Json:
     return {
         "target": model.target,
         "classes": list(model.classes),
-        "rows": _by_class(model, model.class_counts),
+        "rows": _by_class(model, model.class_counts) if model.has_counts else None,
         "prior": _by_class(model, model.priors),
         "columns": [
             {"column": likelihood.name, "kind": kind, "weight": weight, **_likelihood_json(model, likelihood)}
@@ -72,8 +72,9 @@ def _likelihood_json(model: Model, likelihood: Likelihood) -> Json:
     data: Json = {"chosen": likelihood.chosen} if likelihood.chosen else {}
     if (table := description.counts) is not None:
         data["alpha"] = table.alpha
-        data["totals"] = _by_class(model, table.totals)
-        for key, numbers in (("counts", table.counts[:]), ("probabilities", np.exp(table.log_probabilities))):
+        data |= {"totals": _by_class(model, table.totals)} if table.counted else {}
+        counts = {"counts": table.counts[:]} if table.counted else {}
+        for key, numbers in (counts | {"probabilities": np.exp(table.log_probabilities)}).items():
             data[key] = {level: _by_class(model, row) for level, row in zip(table.levels, numbers, strict=True)}
     if description.parameters:
         data["parameters"] = {p.symbol: _by_class(model, p.values) for p in description.parameters}

@@ -36,7 +36,8 @@ def priors_grid(model: Model) -> Grid:
         ]
         for label, (name, prior) in enumerate(zip(model.classes, model.priors.tolist(), strict=True))
     ]
-    return Grid.of([model.target, "Rows", "Prior", "Share", "Log prior"], rows)
+    grid = Grid.of([model.target, "Rows", "Prior", "Share", "Log prior"], rows)
+    return grid if model.has_counts else grid.part(range(grid.length), [0, 2, 3, 4])
 
 
 def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
@@ -46,7 +47,7 @@ def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
     def cell(row: int, column: int) -> Cell:
         label = column - 1
         if row == levels:
-            total = float(table.totals[label])
+            total = float(table.totals[label] if table.counted else table.counts[:, label].sum())
             return Cell(rounded(total, 6), total, "muted", link=True) if column else Cell("Total", tone="muted")
         if not column:
             return Cell(table.levels[row])
@@ -55,7 +56,7 @@ def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
             made = Cell(rounded(count, 6), count)
         else:
             made = probability_cell(table.logs_of(row)[label], notation, table.fraction(row, label))
-        if count:
+        if count or not table.counted:
             return made._replace(link=True)
         tip = "Never seen in this class. " + (
             "Smoothing keeps it possible." if table.alpha else "It rules the class out."
@@ -80,7 +81,7 @@ def by_class(model: Model, grid: Grid) -> Grid:
 
 def zero_count_note(table: CountTable) -> str:
     """What the star in a count table means; blank where there is none."""
-    if table.counts.all():
+    if table.counts.all() or not table.counted:
         return ""
     if table.alpha:
         return f"* Never seen in that class. Smoothing adds {rounded(table.alpha)} to each count, so it stays possible."

@@ -28,7 +28,7 @@ def python_script(
     """``project`` is the saved file, which stands in for a table that was left out of it."""
     if state.table is None:
         lines = ["from nbgui import load", ""]
-        lines += _comment("The project was saved without its rows, so its model is loaded and not trained again.")
+        lines += _comment(f"The model is loaded from the saved project and not trained, since {state.why_no_rows}.")
         lines += [f"model = load({str(project.absolute() if project else 'model.nbgui')!r})"]
     else:
         lines = _training(state, state.table, progress)

@@ -1,4 +1,4 @@
-"""Small tables with known answers, through train, explain and predict."""
+"""Small tables with known answers, through train or given, explain and predict."""
 
 import math
 import re
@@ -25,7 +25,9 @@ def log(value):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case, nbgui):
     Path("t.csv").write_bytes(case["table"].encode(case.get("encoding", "utf-8")))
-    trained = nbgui("train", "t.csv", *case["options"], "-o", "p.nbgui", status=2 if "refused" in case else 0)
+    trained = nbgui(
+        case.get("command", "train"), "t.csv", *case["options"], "-o", "p.nbgui", status=2 if "refused" in case else 0
+    )
     for word in case.get("refused", []):
         assert word in trained.err.lower()
     if "query" in case:

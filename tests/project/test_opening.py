@@ -13,7 +13,7 @@ def test_every_example_opens_on_a_full_query(entry):
     project = open_example(entry).trained()
     answer = explain(project.model, project.query)
     assert all(term.used for term in answer.terms) and not answer.notes()
-    assert entry.facts.startswith(f"{len(project.state.table)} rows")
+    assert entry.facts.startswith("no rows" if entry.given else f"{len(project.state.table)} rows")
     assert project.state.source.credit
 
 
@@ -22,6 +22,7 @@ def test_every_example_opens_on_a_full_query(entry):
     [
         ("tennis", TENNIS_NO, TENNIS_YES),
         ("tennis-classic", 5 / 14 * 3 / 5 * 1 / 5 * 4 / 5 * 3 / 5, 9 / 14 * 2 / 9 * 3 / 9 * 3 / 9 * 3 / 9),
+        ("medical-test", 0.01 * 0.9, 0.99 * 0.05),
     ],
 )
 def test_the_textbook_answers(key, no, yes):

@@ -16,11 +16,10 @@ from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.posterior import Posterior
 from nbgui.wording import Doubt, listed, names, quoted
 
-WHY_SKIPPED = {
-    Status.MISSING: "no value",
-    Status.UNSEEN: "never seen in training",
-    Status.INVALID: "not a value that this column can take",
-}
+
+def why_skipped(model: Model, status: Status) -> str:
+    others = {Status.MISSING: "no value", Status.INVALID: "not a value that this column can take"}
+    return others.get(status, model.why_unseen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +106,10 @@ class Explanation:
         """The terms that make some class impossible."""
         return [term for term in self.terms if term.weight and np.isneginf(term.log_likelihood).any()]
 
+    @property
+    def smoothing_would_mend(self) -> bool:
+        return any((table := term.likelihood.describe().counts) and table.counted for term in self.vetoes)
+
     def uses(self, column: str) -> bool:
         """Whether some term takes the query's value for this column into account."""
         terms = (self.terms[index] for index in self.model.readers[column])
@@ -156,9 +159,7 @@ class Explanation:
         """Ties, impossible classes and skipped values."""
         notes = []
         blamed = names([term.name for term in self.vetoes])
-        mend = (
-            " Smoothing above 0 mends that." if any(term.likelihood.describe().counts for term in self.vetoes) else ""
-        )
+        mend = " Smoothing above 0 mends that." if self.smoothing_would_mend else ""
         if self.winner is None:
             notes.append(f"Undecided: every class gets a probability of 0 from {blamed}.{mend}")
         elif self.vetoes:
@@ -170,7 +171,8 @@ class Explanation:
             rule = "the priors are equal too, so the first class is taken" if shared else "the higher prior decides"
             notes.append(f"A tie between {names(self._classes(leaders))}: {rule}.")
         notes += [
-            f"{name} = {quoted(self.query[name].text(0))} is skipped for every class: {WHY_SKIPPED[status]}."
+            f"{name} = {quoted(self.query[name].text(0))} is skipped for every class: "
+            f"{why_skipped(self.model, status)}."
             for name, status in self.rejected.items()
         ]
         notes += [*self.readings, *self._outside_notes()]
@@ -187,7 +189,7 @@ class Explanation:
         for name, field in self.model.fields.items():
             if field.span and far_outside(self.query[name].numbers, field.span)[0] and self.uses(name):
                 yield Doubt(
-                    f"{name} = {quoted(self.query[name].text(0))} lies far outside the training values "
+                    f"{name} = {quoted(self.query[name].text(0))} lies far outside {self.model.known_values} "
                     f"({self.model.format_of(name).show_span(field.span)}), where the model only guesses. "
                     "Check its unit."
                 )

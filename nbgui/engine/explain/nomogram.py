@@ -9,7 +9,7 @@ import numpy as np
 
 from nbgui.data.cells import number_text
 from nbgui.data.column import Column
-from nbgui.engine.explain.explanation import WHY_SKIPPED, Explanation, Term, log_odds
+from nbgui.engine.explain.explanation import Explanation, Term, log_odds, why_skipped
 from nbgui.engine.explain.feature_sweeps import FeatureSweep, in_support, number_in, snapped, typed_cells
 from nbgui.engine.model import Model, capped
 from nbgui.progress import SILENT, Progress
@@ -90,7 +90,7 @@ class Nomogram:
 def reading(explanation: Explanation, line: NomogramLine) -> str:
     """The query's value on a line, or why it adds nothing."""
     term = explanation.terms[line.term_index]
-    return term.value if term.used else WHY_SKIPPED[term.status]
+    return term.value if term.used else why_skipped(explanation.model, term.status)
 
 
 def nomogram(

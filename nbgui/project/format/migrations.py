@@ -16,6 +16,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     settings.setdefault("tune", False)
     settings["m"] = None
     document.setdefault("signature", None)
+    document["given"] = None
     source = document["source"]
     comma, missing = "decimal comma" in source["summary"], source["options"]["missing"] or []
     guessed = re.match(r"Windows-125[12]\b", source["summary"])

@@ -7,6 +7,7 @@ old key to it in ``renamed``. Any other change needs a new version in ``migratio
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from nbgui.engine.given.model import GivenModel
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.bernoulli import FittedThreshold
 from nbgui.engine.likelihoods.binned import FittedBinned
@@ -19,6 +20,7 @@ from nbgui.engine.likelihoods.counts import FittedCounts
 from nbgui.engine.likelihoods.exponential import FittedExponential
 from nbgui.engine.likelihoods.gamma import FittedGamma
 from nbgui.engine.likelihoods.gaussian import FittedGaussian
+from nbgui.engine.likelihoods.given import GivenCategorical, GivenGaussian, GivenPoisson
 from nbgui.engine.likelihoods.kde import FittedKde
 from nbgui.engine.likelihoods.negative_binomial import FittedNegativeBinomial
 from nbgui.engine.likelihoods.poisson import FittedPoisson
@@ -74,4 +76,13 @@ SCHEMA = {
     "cleaning": stored(Cleaning, "strip_html lower keep_signs stopwords roots language merges_spellings"),
     "vocabulary": stored(Vocabulary, "words keys"),
     "word-vectors": stored(WordVectors, "words values file"),
+}
+SCHEMA |= {
+    f"given-{tag}": stored(cls, added, **SCHEMA[tag].attributes)
+    for tag, cls, added in (
+        ("model", GivenModel, "written_priors"),
+        ("categorical", GivenCategorical, "written"),
+        ("gaussian", GivenGaussian, ""),
+        ("poisson", GivenPoisson, ""),
+    )
 }

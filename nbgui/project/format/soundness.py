@@ -21,6 +21,7 @@ def check_model(model: Model, state: ProjectState) -> None:
     _require(_amounts(model.class_counts, classes) and model.class_counts.any() and _amounts(model.weights, terms))
     _require(_amounts(model.priors, classes) and math.isclose(model.priors.sum(), 1))
     _require(0 <= model.prior_alpha < math.inf)
+    _require(len(model.prior_fractions() or model.classes) == classes)
     _require(model.cap is None or 0 < model.cap < math.inf)
     with np.errstate(all="ignore"):
         for likelihood in model.likelihoods:

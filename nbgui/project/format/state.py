@@ -9,10 +9,11 @@ from nbgui.data import limits
 from nbgui.data.column import Column, ColumnInfo, Declared, Spellings
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
+from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.settings import Settings
-from nbgui.project.state import ProjectState, Query, SavedQuery, Source
+from nbgui.project.state import GivenState, ProjectState, Query, SavedQuery, Source
 from nbgui.wording import Doubt
 
 T = TypeVar("T")
@@ -37,6 +38,7 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
         },
         "queries": [{"name": query.name, "values": dict(query.values)} for query in state.queries],
         "table": None if state.table is None else [_column_to_plain(c, put_array) for c in state.table.columns],
+        "given": _numbers_to_plain(state.numbers) if isinstance(state, GivenState) else None,
     }
 
 
@@ -44,7 +46,7 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
     """Data of another shape raises ValueError, KeyError, TypeError or AttributeError."""
     settings = data["settings"]
     table = None if data["table"] is None else _table(data["table"], get_array)
-    return ProjectState(
+    state = ProjectState(
         _source(data["source"]),
         table,
         _optional_text(data["target"]),
@@ -59,6 +61,14 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
         ),
         tuple(SavedQuery(expect(str, q["name"]), query_from_plain(q["values"])) for q in data["queries"]),
     )
+    if (given := data["given"]) is None:
+        return state
+    numbers = GivenNumbers.of(texts(given["classes"]), texts(given["priors"]), map(texts, given["lines"]))
+    return GivenState(state.source, None, expect(str, state.target), state.settings, state.queries, numbers=numbers)
+
+
+def _numbers_to_plain(numbers: GivenNumbers) -> dict[str, Any]:
+    return {"classes": list(numbers.classes), "priors": list(numbers.priors), "lines": numbers.rows()}
 
 
 def _guesses(state: ProjectState) -> dict[str, Spec]:

@@ -23,7 +23,7 @@ def evaluation_blocks(
 ) -> Iterator[Block]:
     yield Heading("Evaluation")
     if trained.state.table is None:
-        yield Paragraph("There is none: the project was saved without its rows, so there are no rows to test on.")
+        yield Paragraph(f"There is none: {trained.state.why_no_rows}, so there are no rows to test on.")
         return
     try:
         vectors = tuple(trained.model.word_vectors().values())

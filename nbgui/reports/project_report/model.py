@@ -29,10 +29,10 @@ _LINE = 21  # pixels
 
 def model_blocks(trained: Trained) -> Iterator[Block]:
     model = trained.model
-    labels = largest(model.class_counts, MOST_CLASSES)
+    labels, priors = largest(model.class_counts, MOST_CLASSES), priors_grid(model)
     plot = Figure(later("overview.overview_figure", model, None, None), "The priors", (len(labels) + 2) * _LINE)
     yield Heading("How common each class is (priors)")
-    yield from _with_plot(priors_grid(model).part(labels, range(4)), class_cut(labels, model.classes), plot)
+    yield from _with_plot(priors.part(labels, range(len(priors.headers) - 1)), class_cut(labels, model.classes), plot)
     indices, cut = top_columns(trained)
     if indices:
         yield Heading("What each column says")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from nbgui.data.infer.kinds import profile
+from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 from nbgui.reports.document import Block, FactList, Heading, TableBlock
 from nbgui.reports.grid import Bar, Cell, Grid
@@ -22,7 +23,9 @@ _SEPARATION = "Separation is how well a column tells the classes apart on its ow
 def data_blocks(trained: Trained) -> Iterator[Block]:
     model, source, table = trained.model, trained.state.source, trained.state.table
     size = f"{counted(int(model.class_counts.sum()), 'row')} learned from; the project was saved without them"
-    if table is not None:
+    if isinstance(trained.state, GivenState):
+        size = f"No rows, only the numbers of {counted(len(model.columns), 'column')}"
+    elif table is not None:
         size = f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"
     facts = {
         "Size": size,
@@ -63,6 +66,10 @@ def settings_blocks(trained: Trained) -> Iterator[Block]:
     if settings.m is not None:
         smoothing = f"The m-estimate with {settings.smoothing}: each column's α is m over its number of values"
     yield Heading("Settings")
+    if isinstance(trained.state, GivenState):
+        priors = "As given" if model.prior_rule in ("rows", "given") else _PRIORS[model.prior_rule]
+        yield FactList([("Smoothing", smoothing if trained.state.has_counts else "None"), ("Priors", priors)])
+        return
     yield FactList(
         [
             ("Smoothing (α)", smoothing),

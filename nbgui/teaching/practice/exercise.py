@@ -10,6 +10,7 @@ import numpy as np
 from nbgui.engine.explain.explanation import Explanation, Term
 from nbgui.engine.likelihoods.common.base import Variance
 from nbgui.engine.likelihoods.common.descriptions import Formula, Fractions
+from nbgui.engine.likelihoods.given import GivenGaussian
 from nbgui.errors import NbguiError
 from nbgui.teaching.practice import facts, slips
 from nbgui.teaching.practice.facts import Facts
@@ -95,6 +96,8 @@ class Exercise:
             given = Step(f"P({self._name(label)})", label, float(model.priors[label]))
             if fractions is None:
                 return given
+            if model.prior_rule == "given":
+                return replace(given, working=fractions[label], exact=True)
             hint = f"Count the rows of class {quoted(model.classes[label])}, and divide by the number of all rows."
             if model.prior_rule == "equal":
                 hint = "The priors are set to be equal: 1 over the number of classes."
@@ -146,6 +149,8 @@ class Exercise:
         assert table is not None
 
         def step(given: Step) -> Step:
+            if not table.counted:
+                return replace(given, working=fractions(given.label), exact=True)
             hint = f"Among the {unit} of class {quoted(self.model.classes[given.label])}, count those that match. "
             if m := self._m:
                 hint += f"Then take (count + {rounded(m)}/{table.outcomes:,}) / (the class's {unit} + {rounded(m)})."
@@ -166,7 +171,8 @@ class Exercise:
         hint = "Put the value and the class's numbers into the formula. The box takes exp( ), sqrt( ), pi and ^."
         steps = [replace(step, hint=hint) for step in line.steps]
         if description.curves.is_gaussian and description.curves.scale is None:
-            moments = list(self._moments(term))
+            given = isinstance(term.likelihood, GivenGaussian)
+            moments = list(self._given_moments(term) if given else self._moments(term))
             yield from moments
             line = replace(line, facts=moments[0].facts)
             for index, inputs in enumerate(zip(*(each.steps for each in moments), strict=True)):
@@ -182,6 +188,26 @@ class Exercise:
                 )
         title = line.title if description.curves.discrete else f"{line.title} (density)"
         yield replace(line, title=title, steps=tuple(steps))
+
+    def _given_moments(self, term: Term) -> Iterator[ExerciseLine]:
+        """Only a σ that must be taken from the variance is asked for."""
+        column = shortened(term.name, 24)
+        values = {each.symbol: each.values for each in term.likelihood.describe().parameters}
+
+        def step(symbol: str, label: int) -> Step:
+            given = Step(f"{symbol} of {column} for {self._name(label)}", label, float(values[symbol][label]))
+            if symbol == "μ" or "σ²" not in values:
+                return given
+            variance = float(values["σ²"][label])
+            slip = Slip("That is the variance", "Take its square root.", variance)
+            return replace(
+                given, working=f"√{rounded(variance, 8)}", hint="Take the root of the variance.", slips=(slip,)
+            )
+
+        known = facts.of_sums(self.model, term, self.labels, dict(list(values.items())[:2]), ())
+        for symbol in "μσ":
+            steps = tuple(step(symbol, label) for label in self.labels)
+            yield ExerciseLine(f"{symbol} of {column}", steps, known, term=term)
 
     def _moments(self, term: Term) -> Iterator[ExerciseLine]:
         description, column = term.likelihood.describe(), shortened(term.name, 24)

@@ -35,6 +35,8 @@ def _grid(model: Model, heading: str, lines: Sequence[Sequence[Cell]], labels: S
 
 
 def of_priors(model: Model, labels: Sequence[int]) -> Facts:
+    if not model.has_counts:
+        return Facts(_grid(model, model.target, [_line("Prior", model.priors, labels)], labels))
     grid = _grid(model, model.target, [_line("Rows", model.class_counts, labels)], labels)
     rule = {"equal": " The priors are set to be equal.", "own": " The priors are set by hand."}
     rule["smoothed"] = " The priors are smoothed too."
@@ -50,7 +52,7 @@ def of_term(model: Model, term: Term, labels: Sequence[int]) -> Facts:
     wanted = [level for level in (working.level, *(part.level for part in working.parts)) if level is not None]
     levels = range(len(table.levels)) if len(table.levels) <= _MOST_LEVELS else sorted(set(wanted[:_MOST_LEVELS]))
     lines = [_line(table.levels[level], table.counts[level], labels) for level in levels]
-    lines.append(_line("Total", table.totals, labels, "strong"))
+    lines += [_line("Total", table.totals, labels, "strong")] if table.counted else []
     note = f"{counted(len(table.levels), 'different ' + table.heading.lower())}."
     if working.reading:
         note += f" The query's: {working.reading}."

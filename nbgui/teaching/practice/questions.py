@@ -7,14 +7,19 @@ from itertools import accumulate
 
 import numpy as np
 
+from nbgui.data.cells import number_text
+from nbgui.engine.explain.density_curves import log_densities
 from nbgui.engine.explain.explanation import Explanation, Term, explain
+from nbgui.engine.explain.feature_sweeps import multiples, power_below
 from nbgui.engine.explain.tracing import rows_behind
+from nbgui.engine.given.model import GivenModel
 from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.examples import examples
 from nbgui.project.opening import open_example, open_text
-from nbgui.project.state import ProjectState, Query, Source
+from nbgui.project.state import GivenState, ProjectState, Query, Source
 from nbgui.project.trained import Trained, train_state
 from nbgui.reports.data_tables import class_of_spelling, rows_grid
 from nbgui.reports.grid import Cell, Grid
@@ -34,6 +39,7 @@ SOURCES = {
     "own": "Your open table and query",
 }
 _MOST_LINES = 6  # between the prior and the product
+_FEWEST_STEPS = 20  # across a given curve, so that a drawn number is a round one
 _MOST_ROWS = 200  # more are not counted by hand
 _REVIEWS = """Review,Opinion
 great fun great cast,Good
@@ -108,11 +114,28 @@ def question_on(trained: Trained, query: Query, number: int = 0) -> Question:
 
 def _drawn_queries(trained: Trained, dice: random.Random) -> Iterator[Query]:
     """Each value comes from another row of one class, so that the query is new but no outlier."""
-    if (problem := trained.problem) is not None:
+    if isinstance(trained.state, GivenState):
+        for _ in range(10):
+            (label,) = dice.choices(range(len(trained.model.classes)), trained.model.priors.tolist())
+            yield {each.column: _drawn_value(each, label, dice) for each in trained.model.likelihoods}
+    elif (problem := trained.problem) is not None:
         labels = problem.training.labels
         for _ in range(10):
             rows = np.flatnonzero(labels == labels[dice.randrange(len(labels))])
             yield {name: problem.table[name].text(rows[dice.randrange(len(rows))]) for name in trained.model.columns}
+
+
+def _drawn_value(likelihood: Likelihood, label: int, dice: random.Random) -> str:
+    """As likely as the class's own table or curve makes it."""
+    description = likelihood.describe()
+    if (curves := description.curves) is not None:
+        step = max(power_below((curves.span[1] - curves.span[0]) / _FEWEST_STEPS), float(curves.discrete))
+        numbers = multiples(*curves.span, step)
+        values, log = [*map(number_text, numbers.tolist())], log_densities(likelihood, numbers)[:, label]
+    else:
+        assert description.counts is not None
+        values, log = list(description.counts.levels), description.counts.log_probabilities[:, label]
+    return dice.choices(values, np.exp(np.nan_to_num(log) - np.nan_to_num(log).max()).tolist())[0]
 
 
 def _opening(term: Term) -> str:
@@ -158,11 +181,12 @@ def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
     descriptions, rules = [term.likelihood.describe() for term in exercise.terms], []
     smoothing = settings.smoothing
     how = f"α = {smoothing}" if smoothing.m is None else f"the m-estimate, {smoothing}"
-    if any(each.counts for each in descriptions):
+    if any(each.counts and each.counts.counted for each in descriptions):
         rules.append(f"Smooth the likelihoods with {how}." if smoothing.amount else "Use no smoothing.")
     if exercise.model.prior_alpha:
         rules.append(f"Smooth the priors with {how}.")
-    if any(each.curves and each.curves.is_gaussian for each in descriptions):
+    given = isinstance(exercise.model, GivenModel)
+    if any(each.curves and each.curves.is_gaussian for each in descriptions) and not given:
         rules.append(f"The variance divides by {'n − 1' if settings.variance == 'sample' else 'n'}.")
     if any(each.words for each in descriptions):
         rules.append("Skip words that are not in the vocabulary.")

@@ -170,7 +170,8 @@ class Documents(QObject):
             session.open(project, path if is_project else None, unsaved is not None)
             if unsaved:
                 unsaved()
-            session.page_wanted.emit("predict" if is_project and (project.model or project.query) else page)
+            ready = is_project and (project.model or project.query)
+            session.page_wanted.emit("predict" if ready else "model" if session.given and page == "data" else page)
 
         def refuse(error: NbguiError) -> None:
             adjustable = path is not None and path.suffix.lower() != SUFFIX and path.is_file()

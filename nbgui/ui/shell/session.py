@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from nbgui.engine.model import Model
     from nbgui.engine.text.vectors import WordVectors
     from nbgui.project.file import Project
-    from nbgui.project.state import ProjectState, Query
+    from nbgui.project.state import GivenState, ProjectState, Query
     from nbgui.project.trained import Trained
 
 State = TypeVar("State")
@@ -62,6 +62,15 @@ class Session(QObject):
     @property
     def state(self) -> ProjectState | None:
         return self.history.state if self.history else None
+
+    @property
+    def given(self) -> GivenState | None:
+        """The state, if it is one of given numbers."""
+        if (state := self.state) is None:
+            return None
+        from nbgui.project.state import GivenState
+
+        return state if isinstance(state, GivenState) else None
 
     @property
     def modified(self) -> bool:

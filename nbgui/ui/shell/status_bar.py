@@ -49,15 +49,14 @@ class StatusBar(QStatusBar):
         if state is None:
             self.summary.setText("No table is open")
             return
-        parts = [
-            state.source.name,
-            "saved without its rows" if state.table is None else counted(len(state.table), "row"),
-        ]
+        given = self._session.given
+        no_rows = "given numbers, no rows" if given else "saved without its rows"
+        parts = [state.source.name, no_rows if state.table is None else counted(len(state.table), "row")]
         if self._session.training:
             parts.append("training…")
         elif trained is None:
             parts.append("no model")
-        else:
+        elif not given:
             parts.append("model as saved" if trained.seconds is None else f"trained in {duration(trained.seconds)}")
         parts.append(f"smoothing {state.settings.smoothing}")
         self.summary.setText("  ·  ".join([*parts, "tuned"] if state.settings.tune else parts))

@@ -9,6 +9,7 @@ from nbgui.engine.explain.explanation import Explanation, explain_row
 from nbgui.engine.likelihoods.common.descriptions import Part, TextSpan
 from nbgui.figures import later
 from nbgui.progress import Progress
+from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, BreakdownLine
 from nbgui.ui.shell.session import Session
@@ -169,7 +170,8 @@ def explanation_messages(session: Session, trained: Trained, explanation: Explan
         Message(note, explanation.winner is None or isinstance(note, Doubt)) for note in explanation.verdict_notes()
     ]
     if explanation.vetoes:
-        mendable = trained.problem is not None and not trained.state.settings.smoothing.amount
+        can_learn = trained.problem is not None or isinstance(trained.state, GivenState)
+        mendable = can_learn and explanation.smoothing_would_mend and not trained.state.settings.smoothing.amount
         smooth = Mend(
             "Add 1 to every count", partial(session.change_settings, "change of smoothing", alpha=1.0, m=None)
         )

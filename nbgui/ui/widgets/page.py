@@ -122,7 +122,8 @@ class TrainedPage(Page):
             text = "There is no model for the present settings."
             self.show_empty("pause-circle", "Training was stopped", text, Mend("Train", session.train))
             return
-        mends = [Mend("Go to Data", lambda: session.page_wanted.emit("data"))]
+        page, title = ("model", "Go to the numbers") if session.given else ("data", "Go to Data")
+        mends = [Mend(title, lambda: session.page_wanted.emit(page))]
         if session.history and session.history.undo_title:
             mends.append(Mend(f"Undo {session.history.undo_title}", session.undo))
         self.show_empty("warning", "There is no model yet", str(session.refusal), *mends)

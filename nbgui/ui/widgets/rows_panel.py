@@ -40,7 +40,7 @@ class RowsPanel(QWidget):
         problem, table = trained.problem, trained.state.table
         if problem is None or table is None:
             self._session.jobs.drop(self, "rows")
-            self._show((EMPTY, "No rows", "are kept in this project, only the model."))
+            self._show((EMPTY, "No rows", f"stand behind this number: {trained.state.why_no_rows}."))
             return
 
         def work(progress: Progress) -> tuple[Grid, str, str]:

@@ -10,7 +10,7 @@ from nbgui.data import limits
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
-from nbgui.data.io.typed_rows import Row, read_sheet
+from nbgui.data.io.typed_rows import Row, cell_text, read_sheet
 from nbgui.data.io.workbook import checks
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.progress import Progress
@@ -31,6 +31,13 @@ def is_workbook(start: bytes) -> bool:
 def sheets_in(data: bytes) -> tuple[str, ...]:
     with _opened(data) as book:
         return _sheets(book)
+
+
+def filled_rows(data: bytes) -> Iterator[list[str]]:
+    """Those of the likeliest sheet, as text."""
+    with _opened(data) as book:
+        sheet = _likeliest(book)
+    return filter(any, ([*map(cell_text, row)] for _, row in _rows(sheet)))
 
 
 def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Reading:

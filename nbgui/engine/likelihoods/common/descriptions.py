@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -18,6 +18,8 @@ Fractions = Callable[[int], str]  # a class's fraction, written only when it is 
 @dataclass(frozen=True, eq=False)
 class CountTable:
     """P(level | class) = (count + α) / (total + α·outcomes)."""
+
+    counted: ClassVar[bool] = True  # and not typed in as probabilities
 
     levels: Sequence[str]
     counts: np.ndarray | SparseCounts  # (levels, classes)

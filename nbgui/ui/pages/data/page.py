@@ -89,6 +89,11 @@ class DataPage(Page):
         if state is None:
             self.show_no_table("to choose its target and the kind of each column")
             return
+        if self.session.given:
+            text = "This project starts from counts or probabilities. They are typed into the Model page's tables."
+            numbers = Mend("Go to the numbers", partial(self.session.page_wanted.emit, "model"))
+            self.show_empty("table", state.no_rows_title, text, numbers)
+            return
         if state.table is None:
             text = "This project holds only the model. You can inspect it and make predictions, but not train it again."
             self.show_empty(

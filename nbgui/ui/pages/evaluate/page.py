@@ -81,8 +81,8 @@ class EvaluatePage(Page):
             self.show_no_table("to see how well its model predicts rows that it has not seen")
             return
         if state.table is None:
-            text = "This project holds only the model. Open the table itself to evaluate it."
-            self.show_empty("table", "Saved without its rows", text)
+            text = f"A model is tested on rows, but {state.why_no_rows}. Open a table to evaluate a model."
+            self.show_empty("table", state.no_rows_title, text)
             return
         self.show_body()
         self.plan.show_plan(notebook.plan)

@@ -17,7 +17,7 @@ from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, clear, c
 from nbgui.ui.widgets.notices import Mend
 from nbgui.wording import counted, percent, shortened
 
-_TRIED = "every other category, numbers across the range of the training rows, and removing a word from a text"
+_TRIED = "every other category, numbers across each column's usual range, and removing a word from a text"
 
 
 def flip_tile(flip: Counterfactual, classes: Sequence[str], pressed: Callable[[], object]) -> QPushButton:

@@ -146,7 +146,7 @@ class MapView(View):
         self.show_body()
         self.plot.map, problem = found, self.scene.trained.problem
         self.plot.show_figure(later("maps.decision_figure", found))
-        rows = "The project was saved without its rows, so none is drawn."
+        rows = f"No rows are drawn, since {self.scene.trained.state.why_no_rows}."
         if problem is not None:
             some = f"{'a sample of ' * (len(problem) > MOST_ROWS)}{len(found.rows):,} of " * (
                 len(found.rows) < len(problem)

@@ -64,8 +64,8 @@ class DependenceView(View):
         assert self.scene is not None
         trained = self.scene.trained
         if trained.problem is None or trained.separation is None:
-            text = "Dependence is measured on the rows, and this project holds only the model. Open the table itself."
-            self.show_empty("table", "Saved without its rows", text)
+            text = f"Dependence is measured on rows, but {trained.state.why_no_rows}. Open a table to measure it."
+            self.show_empty("table", trained.state.no_rows_title, text)
             return
         work = partial(dependence, trained.model, trained.problem, trained.separation, self.length.key)
         self.work_out("Measuring dependence", work, self._show)

@@ -89,5 +89,5 @@ class StartPage(Page):
         summary = label(example.summary, "muted", wrap=True)
         summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         heading = row(icon_label(example.icon, 22, "accent"), (ElidedLabel(example.title, "heading"), 1))
-        tile.setLayout(column(heading, (summary, 1), ElidedLabel(example.facts, "small"), spacing=6, margin=13))
+        tile.setLayout(column(heading, (summary, 1), ElidedLabel(example.facts, "small"), spacing=3, margin=10))
         return tile

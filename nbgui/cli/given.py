@@ -1,0 +1,57 @@
+"""nbgui given"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from nbgui.cli.inputs import PATH
+from nbgui.cli.model_options import ModelChoices
+from nbgui.cli.output import note, say, spare_from_printing, spare_inputs
+from nbgui.data.table import Table
+from nbgui.engine.given.numbers import tidied
+from nbgui.errors import NbguiError
+from nbgui.project.file import SUFFIX, Project, is_project_file, save_project
+from nbgui.project.given import open_numbers
+from nbgui.project.trained import train_state
+from nbgui.wording import counted, quoted
+
+
+@click.command()
+@click.argument("numbers", type=PATH)
+@click.option("--target", required=True, metavar="NAME", help="What the classes are classes of, such as Illness.")
+@click.option("-o", "--output", type=PATH, required=True, metavar="PROJECT", help=f"The {SUFFIX} file to write.")
+@click.option("--alpha", type=float, help="Smoothing: added to every count, never to a probability.  [default: 0]")
+@click.option("--m", type=float, help="The m-estimate, in place of --alpha.")
+@click.option("--prior", "priors", multiple=True, metavar="equal|smoothed|CLASS=P", help="[default: the prior line]")
+def given(
+    numbers: Path, target: str, output: Path, alpha: float | None, m: float | None, priors: tuple[str, ...]
+) -> None:
+    """Make a project from counts or probabilities, with no rows.
+
+    \b
+    NUMBERS is a CSV file or a workbook like this:
+      column,value,ill,well
+      prior,,0.01,0.99
+      test,positive,90%,5%
+      age,mean,61,44
+      age,sd,9,14
+    """
+    spare_inputs(output, numbers)
+    spare_from_printing(numbers)
+    if is_project_file(numbers):
+        raise NbguiError(f"{quoted(numbers.name)} is a project. Write its numbers out with “nbgui tables -o” first.")
+    choices = ModelChoices(target, (), 0.0 if alpha is None and m is None else alpha, m, "sample", priors, False)
+    settings = replace(choices.settings(Table(())), alpha=alpha or 0.0)
+    state = replace(open_numbers(numbers, tidied(target)), settings=settings)
+    model = train_state(state).model
+    save_project(Project(state, model), output)
+    note(model.notes)
+    if (alpha or m) and not state.has_counts:
+        note(["Smoothing touches only counts, and no column has any."])
+    if not is_project_file(output):
+        note([f"The window opens a project only if its name ends in {SUFFIX}."])
+    say(
+        f"Made {model.target} ({counted(len(model.classes), 'class', 'classes')}) from the numbers of "
+        f"{counted(len(model.columns), 'column')}. Saved {output}"
+    )

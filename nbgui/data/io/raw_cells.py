@@ -1,0 +1,52 @@
+"""A small file or pasted text as rows of cells, with no header found and no cell typed."""
+
+import io
+import re
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from nbgui.data.io import decoding
+from nbgui.data.io.delimited import dialect
+from nbgui.data.io.workbook import book
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT
+
+_MOST_ROWS = 100_000
+_ESCAPED = re.compile(r"'+\s*[=+\-@＝＋－＠]")  # exports put an apostrophe before what looks like a formula
+
+
+class RawCells(NamedTuple):
+    rows: list[list[str]]  # without the blank ones
+    separator: str = ""
+
+
+def cells_of_file(path: Path) -> RawCells:
+    data = decoding.load(path, SILENT)
+    if book.is_workbook(data):
+        return _checked(list(islice(book.filled_rows(data), _MOST_ROWS + 1)))
+    return cells_of_text("".join(decoding.decoded_blocks(data, decoding.detect_encoding(data), SILENT)) if data else "")
+
+
+def cells_of_text(text: str) -> RawCells:
+    (text,) = dialect.without_fence([io.StringIO(text, newline=None).read().rstrip("\n") + "\n"])
+    if text.isspace():
+        return RawCells([])
+    stated, text = dialect.stated_separator(text)
+    first = text.lstrip("\n").partition("\n")[0]
+    # A header holds no numbers, so its commas are no decimal marks.
+    separator = stated or next((mark for mark in "\t;|," if mark in first), " ")
+    records, broken = dialect.first_records(text, separator, _MOST_ROWS + 1)
+    if broken:
+        raise broken
+    return _checked([record.cells for record in records], separator)
+
+
+def unescaped(text: str) -> str:
+    return text[1:] if _ESCAPED.match(text) else text
+
+
+def _checked(rows: list[list[str]], separator: str = "") -> RawCells:
+    if len(rows) > _MOST_ROWS:
+        raise NbguiError(f"There are over {_MOST_ROWS:,} lines, too many for counts or probabilities. Train on them.")
+    return RawCells([[*map(unescaped, row)] for row in rows], separator)

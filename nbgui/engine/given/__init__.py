@@ -1,0 +1,1 @@
+"""A model from counts or probabilities, with no rows."""

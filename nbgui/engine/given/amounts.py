@@ -1,0 +1,65 @@
+"""One cell of given numbers: a count, a decimal, a percentage or a fraction."""
+
+import math
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from nbgui.data.cells import typed_number
+from nbgui.wording import quoted
+
+_LARGEST = 1e150
+_OVER = re.compile(r"[/⁄÷]|\s(?:in|out of|of)\s")
+_VULGAR = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4"}
+_TWO_NUMBERS = re.compile(r"\d\s+(?!\d{3}(?!\d))\d|:")  # 1 1/2 is not 11/2, but 1 000 is a thousand
+_TWO_READINGS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+class Amount(NamedTuple):
+    number: Fraction  # exact, so that 0.1 + 0.2 leaves 0.7
+    text: str
+    over: Fraction | None = None  # a fraction's denominator, as it was written
+
+    @property
+    def is_whole(self) -> bool:
+        """100% and 5/5 are probabilities."""
+        return self.number.denominator == 1 and self.over is None and "%" not in self.text
+
+
+def read_amount(text: str) -> Amount | None:
+    text = _VULGAR.get(text, text)
+    parts = [*map(str.strip, _OVER.split(text))]
+    numbers = [*map(typed_number, parts)]
+    if len(parts) > 2 or _TWO_NUMBERS.search(text) or not all(abs(number) <= _LARGEST for number in numbers):
+        return None
+    top, *below = (Fraction(repr(n)) / (100 if "%" in part else 1) for n, part in zip(numbers, parts, strict=True))
+    if not below:
+        return Amount(top, text)
+    return (
+        Amount(top / below[0], "/".join(parts), below[0]) if below[0] > 0 and abs(top) <= below[0] * _LARGEST else None
+    )
+
+
+def why_unread(text: str) -> str:
+    if _TWO_READINGS.fullmatch(text):
+        return f"{quoted(text)} has two readings. Write {text.replace(',', '')} or {text.replace(',', '.')}."
+    if _DATE.match(text):
+        return f"{quoted(text)} is a date, which a spreadsheet may have made of a fraction. Type the fraction again."
+    return f"{quoted(text)} is no number. Write a count, a decimal, a percentage or a fraction, such as 3/7."
+
+
+def plain(number: Fraction | float, digits: int = 12) -> str:
+    return f"{float(number):.{digits}g}"
+
+
+def written_like(number: Fraction, others: Sequence[Amount]) -> Amount:
+    """A number that follows from ``others``, in their style."""
+    if others and all("%" in each.text for each in others):
+        return Amount(number, f"{plain(number * 100)}%")
+    if overs := {each.over for each in others if each.over is not None}:
+        over = overs.pop() if len(overs) == 1 else Fraction(number.denominator)
+        if (number * over).denominator == 1 and 1 < over < math.pow(10, 9):
+            return Amount(number, f"{plain(number * over)}/{plain(over)}", over)
+    return Amount(number, plain(number))

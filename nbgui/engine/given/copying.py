@@ -1,0 +1,125 @@
+"""A model's own numbers in the layout of given ones, so that they give the same probabilities again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nbgui.data.cells import number_text
+from nbgui.engine.given.numbers import SHOWN_ONLY, GivenColumn, GivenLine, GivenNumbers, check_size, tidied
+from nbgui.engine.given.solving import parameter_named, rest_value
+from nbgui.engine.likelihoods.categorical import FittedCategorical
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import CountTable
+from nbgui.engine.likelihoods.common.numeric import FittedConstant
+from nbgui.engine.likelihoods.gaussian import FittedGaussian
+from nbgui.engine.likelihoods.given import GivenCategorical, GivenGaussian
+from nbgui.engine.likelihoods.poisson import FittedPoisson
+from nbgui.engine.model import Model
+from nbgui.wording import Doubt, listed, names, quoted
+
+TUNING = "the weights and the cap of a tuned model"
+
+
+@dataclass(frozen=True, eq=False)
+class ModelCopy:
+    model: Model
+    priors: tuple[str, ...]
+    columns: dict[int, GivenColumn]  # by the term's place in the model
+    not_held: dict[int, str]  # what each of those terms is, in words
+    idle: tuple[str, ...]  # terms that add the same to every class, and so need no copy
+
+    def numbers(self) -> GivenNumbers:
+        check_size(sum(len(column.lines) for column in self.columns.values()), len(self.priors))
+        return GivenNumbers(self.model.classes, self.priors, tuple(self.columns.values()))
+
+    def notes(self) -> list[str]:
+        """On all in which the numbers fall short of the model."""
+        model, notes = self.model, list[str]()
+        lacking = [f"{quoted(model.likelihoods[index].name)} ({what})" for index, what in self.not_held.items()]
+        if lacking := [*([TUNING] if model.tuned else []), *lacking]:
+            notes.append(
+                Doubt(f"Given numbers cannot hold {listed(lacking, 8)}. Without that, their probabilities differ.")
+            )
+        if self.idle:
+            notes.append(f"Left out {names(self.idle)}, which can add nothing to any class.")
+        formats = [model.format_of(model.likelihoods[index].column) for index in self.columns]
+        if marked := [each.column for each in formats if each.missing or (each.unit and not each.is_time)]:
+            notes.append(f"Given numbers know no units or marks for gaps: in {names(marked)}, queries must omit them.")
+        return notes
+
+
+def copy_of(model: Model, counts: bool) -> ModelCopy:
+    """With ``counts``, those stand wherever they alone give the probabilities. All else is probabilities."""
+    sizes = model.class_counts
+    counts = counts and model.prior_rule == "rows" and _whole(sizes) and sizes.sum() > 1
+    columns, not_held, idle = dict[int, GivenColumn](), dict[int, str](), list[str]()
+    taken = {model.target.casefold()}
+    for index, likelihood in enumerate(model.likelihoods):
+        name = likelihood.name
+        if _is_idle(likelihood):
+            idle.append(name)
+        elif (lines := _lines(likelihood, sizes if counts else None)) is None:
+            not_held[index] = f"the kind {likelihood.describe().title}"
+        elif name.casefold() in taken or name != tidied(name):
+            not_held[index] = "a name that would be taken for another"
+        elif isinstance(likelihood, FittedCategorical) and _misread(likelihood.levels):
+            not_held[index] = f"categories called {names(likelihood.levels, 3)}"
+        else:
+            columns[index] = GivenColumn(name, lines)
+            taken.add(name.casefold())
+    return ModelCopy(model, _texts(sizes) if counts else _priors(model), columns, not_held, tuple(idle))
+
+
+def _whole(numbers: np.ndarray) -> bool:
+    return bool((numbers % 1 == 0).all())
+
+
+def _texts(numbers: np.ndarray) -> tuple[str, ...]:
+    return tuple(number_text(float(number)) for number in numbers)
+
+
+def _priors(model: Model) -> tuple[str, ...]:
+    if model.prior_rule in ("rows", "smoothed"):
+        sizes = model.class_counts + model.prior_alpha * (model.class_counts > 0)
+        return tuple(_share(size, sizes.sum()) for size in sizes)
+    return _texts(model.priors)
+
+
+def _share(top: float, bottom: float) -> str:
+    """A fraction where that is short. It is never a whole number, which could be taken for a count."""
+    fraction = f"{number_text(float(top))}/{number_text(float(bottom))}"
+    share = float(top / bottom)
+    return fraction if len(fraction) <= 11 and bottom != 1 else f"{share:.0%}" if share in (0, 1) else repr(share)
+
+
+def _is_idle(likelihood: Likelihood) -> bool:
+    if isinstance(likelihood, FittedCategorical):
+        return not likelihood.levels or rest_value(likelihood.levels) != "other"  # a lone yes would gain a no
+    return isinstance(likelihood, FittedConstant)
+
+
+def _misread(levels: tuple[str, ...]) -> bool:
+    return all(map(parameter_named, levels)) or any(v.startswith(SHOWN_ONLY) or v != tidied(v) for v in levels)
+
+
+def _lines(likelihood: Likelihood, sizes: np.ndarray | None) -> tuple[GivenLine, ...] | None:
+    if isinstance(likelihood, FittedCategorical):
+        table = likelihood.table
+        plain = not (table.alpha or isinstance(likelihood, GivenCategorical)) and _whole(table.counts[:])
+        if sizes is not None and plain and np.array_equal(table.totals, sizes):
+            return tuple(GivenLine(level, _texts(table.counts[at])) for at, level in enumerate(table.levels))
+        return _shares(table)
+    if isinstance(likelihood, FittedGaussian):
+        spread = GivenLine("sd", _texts(likelihood.deviations))
+        if isinstance(likelihood, GivenGaussian) and likelihood.variance == "variance":
+            spread = GivenLine("variance", tuple(f"{each:.15g}" for each in likelihood.deviations**2))
+        return GivenLine("mean", _texts(likelihood.means)), spread
+    return (GivenLine("rate", _texts(likelihood.rates)),) if isinstance(likelihood, FittedPoisson) else None
+
+
+def _shares(table: CountTable) -> tuple[GivenLine, ...]:
+    bottoms = table.totals + table.alpha * table.outcomes
+    return tuple(
+        GivenLine(level, tuple(map(_share, table.counts[at] + table.alpha, bottoms)))
+        for at, level in enumerate(table.levels)
+    )

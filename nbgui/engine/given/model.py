@@ -1,0 +1,112 @@
+"""From given numbers to a model."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.engine.given.amounts import Amount, plain, written_like
+from nbgui.engine.given.numbers import GivenNumbers
+from nbgui.engine.given.solving import PRIORS, SolvedColumn, SolvedNumbers, solve, total_of
+from nbgui.engine.likelihoods.categorical import FittedCategorical
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.given import GivenCategorical, GivenGaussian, GivenPoisson
+from nbgui.engine.model import Model
+from nbgui.engine.priors import class_priors, prior_alpha
+from nbgui.engine.settings import Settings
+from nbgui.errors import NbguiError
+
+_KINDS = {"counts": "categorical", "probabilities": "categorical", "gaussian": "gaussian", "poisson": "poisson"}
+_REACH = 3  # standard deviations, to either side
+
+
+@dataclass(frozen=True, eq=False)
+class GivenModel(Model):
+    """Where the priors were typed as probabilities, its rule is "given" and ``class_counts`` holds those."""
+
+    known_values = "the given curves"
+    why_unseen = "not among the given values"
+
+    written_priors: tuple[str, ...] = ()  # as they were typed, unless they are counts
+
+    @property
+    def has_counts(self) -> bool:
+        return not self.written_priors
+
+    def prior_fractions(self) -> tuple[str, ...] | None:
+        return self.written_priors if self.prior_rule == "given" else super().prior_fractions()
+
+
+def given_model(numbers: GivenNumbers, target: str, settings: Settings) -> GivenModel:
+    """Raises ``NbguiError`` with the first fault. Smoothing touches only counts."""
+    solved = solve(numbers, target)
+    if faults := [fault for fault in solved.faults if fault.severity != "note"]:
+        raise NbguiError(min(faults, key=lambda fault: fault.severity != "wrong").text)
+    sizes, wanted = _floats(solved.priors), settings.priors
+    if wanted == "smoothed" and not solved.counted:
+        settings, wanted = replace(settings, priors=None), None
+    priors, notes = class_priors(numbers.classes, sizes, settings)
+    typed_rule = "rows" if solved.counted else "given"
+    return GivenModel(
+        target=target,
+        classes=numbers.classes,
+        class_counts=sizes.astype(np.int64) if solved.counted and sizes.sum() < 2**53 else sizes,
+        priors=priors,
+        prior_rule=typed_rule if wanted is None else wanted if isinstance(wanted, str) else "own",
+        prior_alpha=prior_alpha(sizes, settings),
+        likelihoods=tuple(_likelihood(column, settings) for column in solved.columns),
+        kinds=tuple(_KINDS[column.kind] for column in solved.columns),
+        weights=np.ones(len(solved.columns)),
+        ignored=(),
+        notes=(*(fault.text for fault in solved.faults if fault.column != PRIORS or wanted is None), *notes),
+        written_priors=() if solved.counted else _written_priors(solved),
+    )
+
+
+def _floats(amounts: Sequence[Amount | None]) -> np.ndarray:
+    return np.array([float(amount.number) for amount in amounts if amount is not None])
+
+
+def _written_priors(solved: SolvedNumbers) -> tuple[str, ...]:
+    priors, total = [amount for amount in solved.priors if amount is not None], total_of(solved.priors)
+    if math.isclose(total, 1):
+        return tuple(map(_written, priors))
+    return tuple(f"{plain(amount.number, 6)}/{plain(total, 6)}" for amount in priors)
+
+
+def _written(amount: Amount) -> str:
+    """As it was typed, but for the digits that an export carries."""
+    return amount.text if len(amount.text) <= 11 else plain(amount.number, 6)
+
+
+def _likelihood(column: SolvedColumn, settings: Settings) -> Likelihood:
+    lines = {column.values[at]: [each for each in line if each is not None] for at, line in column.amounts.items()}
+    if column.kind in ("gaussian", "poisson"):
+        return _curves(column.name, {value: _floats(line) for value, line in lines.items()})
+    if column.rest is not None:
+        value, rest = column.rest
+        if own := next((each for each in lines if each.casefold() == value), None):
+            pairs = zip(lines[own], rest, strict=True)
+            value, rest = own, [written_like(total_of(pair), pair) for pair in pairs]
+        lines[value] = rest
+    table = np.array([*map(_floats, lines.values())])
+    if column.kind == "counts":
+        return FittedCategorical((column.name,), tuple(lines), table, settings.smoothing.alpha_for(len(lines)))
+    written = tuple(_written(amount) for line in lines.values() for amount in line)
+    return GivenCategorical((column.name,), tuple(lines), table, 0.0, written)
+
+
+def _curves(name: str, parameters: dict[str, np.ndarray]) -> Likelihood:
+    """With no values to span, a curve is drawn and searched as far as it has much weight."""
+    nothing = np.zeros(len(next(iter(parameters.values()))))
+    if (rates := parameters.get("rate")) is not None:
+        reach = _REACH * np.sqrt(rates)
+        span = float(max(np.floor((rates - reach).min()), 0)), float(np.ceil((rates + reach).max()) + 1)
+        return GivenPoisson((name,), span, nothing, rates, nothing.astype(bool))
+    means, spread = parameters["mean"], "sd" if "sd" in parameters else "variance"
+    deviations = parameters["sd"] if spread == "sd" else np.sqrt(parameters["variance"])
+    low, high = float((means - _REACH * deviations).min()), float((means + _REACH * deviations).max())
+    digits = 1 - math.floor(math.log10(max(high - low, float(deviations.max()))))
+    span = round(low, digits), max(round(high, digits), math.nextafter(round(low, digits), math.inf))
+    return GivenGaussian((name,), span, nothing, means, deviations, nothing.astype(bool), spread)

@@ -1,0 +1,243 @@
+"""What given numbers mean: each column's kind, the complements, and every fault with its place."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from nbgui.engine.given.amounts import Amount, plain, read_amount, why_unread, written_like
+from nbgui.engine.given.numbers import SHOWN_ONLY, GivenColumn, GivenNumbers
+from nbgui.engine.problem import MOST_CLASSES
+from nbgui.wording import names, quoted
+
+GivenKind = Literal["counts", "probabilities", "gaussian", "poisson"]
+Severity = Literal["wrong", "unfinished", "note"]
+GivenMend = Literal["", "scale", "fractions", "remove"]
+Amounts = list[Amount | None]
+CLASSES, PRIORS = -2, -1  # in the place of a column's index
+ROUNDING = Fraction(2, 100)
+_NOISE = Fraction(1, 10**9)
+_COMPLEMENTS = {"yes": "no", "Yes": "No", "YES": "NO"}
+_PARAMETERS = {
+    **dict.fromkeys(("mean", "μ"), "mean"),
+    **dict.fromkeys(("variance", "var", "σ²"), "variance"),
+    **dict.fromkeys(("sd", "standard deviation", "std dev", "σ"), "sd"),
+    **dict.fromkeys(("rate", "λ"), "rate"),
+}
+
+
+@dataclass(frozen=True)
+class GivenFault:
+    """There is a model as long as all of them are notes."""
+
+    text: str
+    severity: Severity
+    column: int
+    lines: tuple[int, ...] = ()  # of that column
+    label: int | None = None  # None where the fault is in the names
+    mend: GivenMend = ""
+
+
+@dataclass(eq=False)
+class SolvedColumn:
+    name: str
+    kind: GivenKind
+    values: dict[int, str]  # by line, without the blank lines; parameters have their usual names
+    amounts: dict[int, Amounts]  # by line, with the complements
+    rest: tuple[str, list[Amount]] | None = None  # the value that takes what the lines leave over
+
+    def of_class(self, label: int) -> list[Amount]:
+        return [amount for line in self.amounts.values() if (amount := line[label]) is not None]
+
+
+@dataclass(eq=False)
+class SolvedNumbers:
+    priors: Amounts
+    counted: bool = False  # the priors are counts
+    columns: list[SolvedColumn] = field(default_factory=list)
+    faults: list[GivenFault] = field(default_factory=list)
+
+
+def parameter_named(value: str) -> str | None:
+    return _PARAMETERS.get(value.casefold())
+
+
+def rest_value(values: Sequence[str]) -> str:
+    only_yes = len(values) == 1 and values[0].casefold() == "yes"
+    return _COMPLEMENTS.get(values[0], "no") if only_yes else "other"
+
+
+def total_of(amounts: Sequence[Amount | None]) -> Fraction:
+    return sum((amount.number for amount in amounts if amount is not None), Fraction(0))
+
+
+def solve(numbers: GivenNumbers, target: str) -> SolvedNumbers:
+    solved = SolvedNumbers([*map(read_amount, numbers.priors)])
+    solved.faults += [*_class_faults(numbers.classes), *_solve_priors(numbers, solved)]
+    for index, column in enumerate(numbers.columns):
+        solver = _ColumnSolver(numbers.classes, solved, index, column)
+        solved.columns.append(solver.column)
+        solved.faults += solver.faults(target)
+    return solved
+
+
+def _class_faults(classes: Sequence[str]) -> Iterator[GivenFault]:
+    if not 2 <= len(classes) <= MOST_CLASSES:
+        yield GivenFault(f"There must be 2 to {MOST_CLASSES:,} classes, not {len(classes):,}.", "wrong", CLASSES)
+    for label, name in enumerate(classes):
+        if not name:
+            yield GivenFault(f"Class {label + 1} has no name. Give it one.", "unfinished", CLASSES, (0,), label)
+        elif name in classes[:label]:
+            yield GivenFault(f"Two classes are called {quoted(name)}. Rename one.", "wrong", CLASSES, (0,), label)
+
+
+def _solve_priors(numbers: GivenNumbers, solved: SolvedNumbers) -> Iterator[GivenFault]:
+    priors, classes = solved.priors, numbers.classes
+    blanks = [label for label, text in enumerate(numbers.priors) if not text]
+    typed, total = [amount for amount in priors if amount is not None], total_of(priors)
+    solved.counted = total > 1 and all(amount.is_whole for amount in typed)
+    unread = [label for label, amount in enumerate(priors) if label not in blanks and (not amount or amount.number < 0)]
+    for label in unread:
+        why = "a prior cannot be below 0." if priors[label] else why_unread(numbers.priors[label])
+        yield GivenFault(f"The prior of {quoted(classes[label])}: {why}", "wrong", PRIORS, (0,), label)
+    if unread or not classes:
+        return
+    if not typed:
+        priors[:] = [Amount(Fraction(1, len(classes)), f"1/{len(classes)}", Fraction(len(classes)))] * len(classes)
+        yield GivenFault("No prior is given, so the classes are taken to be equally common.", "note", PRIORS)
+    elif len(blanks) == 1 and total <= 1:
+        priors[blanks[0]] = written_like(1 - total, typed)
+    elif blanks:
+        for label in blanks:
+            yield GivenFault(
+                f"The prior of {quoted(classes[label])} is still blank.", "unfinished", PRIORS, (0,), label
+            )
+    elif not total:
+        yield GivenFault("Every class has a prior of 0. Give at least one a prior above 0.", "wrong", PRIORS, (0,))
+    elif not solved.counted and abs(total - 1) > _NOISE:
+        text = f"The priors add up to {plain(total, 6)}, so each is divided by that."
+        yield GivenFault(text, "note", PRIORS, (0,), mend="scale")
+
+
+class _ColumnSolver:
+    def __init__(self, classes: Sequence[str], solved: SolvedNumbers, index: int, given: GivenColumn) -> None:
+        self._classes, self._solved, self._index, self._given = classes, solved, index, given
+        values = {at: line.value for at, line in enumerate(given.lines) if not line.is_blank}
+        amounts: dict[int, Amounts] = {at: [*map(read_amount, given.lines[at].cells)] for at in values}
+        parameters = {at: found for at, value in values.items() if (found := parameter_named(value))}
+        kind: GivenKind = "probabilities"
+        if values and len(parameters) == len(values):
+            kind, values = "poisson" if set(parameters.values()) == {"rate"} else "gaussian", parameters
+        elif solved.counted and all(each.is_whole for line in amounts.values() for each in line if each):
+            kind = "counts"
+        self.column = SolvedColumn(given.name, kind, values, amounts)
+
+    def _fault(
+        self, text: str, severity: Severity, lines: Sequence[int], label: int | None = None, mend: GivenMend = ""
+    ) -> GivenFault:
+        place = "" if label is None else f", class {quoted(self._classes[label])}"
+        text = f"Column {quoted(self.column.name)}{place}: {text}"
+        return GivenFault(text, severity, self._index, tuple(lines), label, mend)
+
+    def faults(self, target: str) -> list[GivenFault]:
+        """Each stage needs the one before it to hold. The last fills in the complements."""
+        numeric = self.column.kind in ("gaussian", "poisson")
+        stages = self._not_held(), self._cells(), self._parameters() if numeric else self._sums()
+        return [*self._names(target), *next(filter(None, map(list, stages)), [])]
+
+    def _not_held(self) -> Iterator[GivenFault]:
+        for at, value in self.column.values.items():
+            if value.startswith(SHOWN_ONLY):
+                text = f"given numbers cannot hold {value.removeprefix(SHOWN_ONLY)}. Remove its lines to go on without."
+                yield self._fault(text, "wrong", [at], mend="remove")
+
+    def _names(self, target: str) -> Iterator[GivenFault]:
+        name, values = self.column.name, self.column.values
+        if not name:
+            yield GivenFault("A column has no name. Put one before its first value.", "unfinished", self._index, (0,))
+        elif name.casefold() == target.casefold():
+            yield self._fault("that is the name of what is predicted. Rename one of them.", "wrong", [0])
+        if not values or "" in values.values():
+            lines = [at for at, value in values.items() if not value] or [0]
+            yield self._fault("a line needs its value, such as yes, sunny or mean.", "unfinished", lines)
+        for value, count in Counter(values.values()).items():
+            if value and count > 1:
+                lines = [at for at in values if values[at] == value]
+                yield self._fault(f"{quoted(value)} has {count} lines. Keep one.", "wrong", lines)
+
+    def _cells(self) -> Iterator[GivenFault]:
+        for at, line in self.column.amounts.items():
+            for label, (text, amount) in enumerate(zip(self._given.lines[at].cells, line, strict=True)):
+                if text and amount is None:
+                    yield self._fault(why_unread(text), "wrong", [at], label)
+                elif amount is not None and (why := self._out_of_range(amount, self.column.values[at])):
+                    mendable = amount.is_whole and amount.number > 1 and self._may_hold_counts()
+                    yield self._fault(why, "wrong", [at], label, "fractions" if mendable else "")
+
+    def _may_hold_counts(self) -> bool:
+        """Whether there is something to divide them by."""
+        values = self.column.values.values()
+        return (self._solved.counted or len(values) > 1) and not any(map(parameter_named, values))
+
+    def _out_of_range(self, amount: Amount, value: str) -> str:
+        kind, number = self.column.kind, amount.number
+        if kind in ("gaussian", "poisson"):
+            return "" if value == "mean" or float(number) > 1e-150 else f"the {value} must be above 0."
+        if number < 0:
+            return f"{amount.text} is below 0, which no count or probability is."
+        if kind == "counts" or number <= 1:
+            return ""
+        if any(map(parameter_named, self.column.values.values())):
+            return f"{amount.text} is no probability. For a bell curve, give only mean, and variance or sd."
+        if not amount.is_whole:
+            return f"{amount.text} is above 1, so it is no probability."
+        if self._solved.counted:
+            return f"{amount.text} is a count among probabilities. A column holds only the one or the other."
+        return f"{amount.text} is no probability. Write {amount.text}% or, for counts, give the priors as counts too."
+
+    def _parameters(self) -> Iterator[GivenFault]:
+        values = self.column.values
+        found = set(values.values())
+        if found not in ({"mean", "variance"}, {"mean", "sd"}, {"rate"}):
+            text = "a bell curve needs a line for its mean, and one for its variance or its sd."
+            yield self._fault(text, "unfinished" if len(found) == 1 else "wrong", list(values))
+        for at, line in self.column.amounts.items():
+            for label in (label for label, amount in enumerate(line) if amount is None):
+                yield self._fault(f"the {values[at]} is still blank.", "unfinished", [at], label)
+
+    def _sums(self) -> Iterator[GivenFault]:
+        column, counts = self.column, self.column.kind == "counts"
+        if not column.values or (counts and None in self._solved.priors):
+            return
+        left: list[Amount] = []
+        short: list[int] = []
+        for label in range(len(self._classes)):
+            typed, blanks = column.of_class(label), [at for at, line in column.amounts.items() if line[label] is None]
+            whole, total = total_of([self._solved.priors[label]]) if counts else Fraction(1), total_of(typed)
+            slack = ROUNDING if len(typed) > 1 and not counts else 0
+            rest = written_like(max(whole - total, Fraction(0)), typed)
+            if total > whole + slack:
+                yield self._too_much(label, total, whole)
+            elif len(blanks) == 1 and typed:
+                column.amounts[blanks[0]][label], rest = rest, written_like(Fraction(0), typed)
+            elif blanks:
+                lacking = names([column.values[at] for at in blanks], 3)
+                yield self._fault(f"no number yet for {lacking}.", "unfinished", blanks, label)
+                continue
+            elif total < whole - slack:
+                short.append(label)
+            left.append(rest)
+        value = rest_value(list(column.values.values()))
+        if len(left) == len(self._classes) and (short or value != "other"):
+            column.rest = value, left
+            for label in short if len(column.values) > 1 else ():
+                text = f"the lines leave {left[label].text} over, which goes to {quoted(value)}."
+                yield self._fault(text, "note", list(column.values), label, "" if counts else "scale")
+
+    def _too_much(self, label: int, total: Fraction, whole: Fraction) -> GivenFault:
+        lines = list(self.column.values)
+        if self.column.kind == "counts":
+            text = f"the counts add up to {total}, but the class has only {whole} in the prior line."
+            return self._fault(text, "wrong", lines, label)
+        return self._fault(f"the probabilities add up to {plain(total, 6)}, not 1.", "wrong", lines, label, "scale")

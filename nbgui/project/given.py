@@ -1,0 +1,49 @@
+"""A new piece of work from given numbers: typed, pasted, read from a file or copied from a model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from nbgui.data.io.raw_cells import RawCells, cells_of_file
+from nbgui.engine.given.copying import copy_of
+from nbgui.engine.given.layouts import laid_out
+from nbgui.engine.given.numbers import GivenNumbers
+from nbgui.engine.settings import Settings
+from nbgui.project.file import Project
+from nbgui.project.state import GivenState, Query, SavedQuery, Source
+from nbgui.project.trained import Trained
+
+_SUMMARY = "given numbers"
+
+
+def given_state(source: Source, numbers: GivenNumbers, target: str = "") -> GivenState:
+    """Without a ``target``, one that no column is called."""
+    taken = {column.name.casefold() for column in numbers.columns}
+    target = target or next((name for name in ("Class", "Outcome") if name.casefold() not in taken), "Predicted class")
+    return GivenState(replace(source, summary=_SUMMARY), None, target, Settings(alpha=0.0), numbers=numbers)
+
+
+def numbers_in(cells: RawCells) -> GivenNumbers:
+    return laid_out(cells.rows, aligned_by_spaces=cells.separator == " ")
+
+
+def open_numbers(path: Path, target: str = "") -> GivenState:
+    return given_state(Source(path.name, str(path.absolute())), numbers_in(cells_of_file(path)), target)
+
+
+def empty_numbers() -> Project:
+    return Project(given_state(Source("Given numbers"), GivenNumbers(("Class A", "Class B"), ("", ""))), None)
+
+
+def copied_to_numbers(trained: Trained, query: Query) -> Project:
+    """Counts become fractions, with their smoothing, so that any one of them can be replaced by a probability."""
+    copy, source = copy_of(trained.model, counts=False), trained.state.source
+    name = source.name.rpartition(".")[0] if source.path and "." in source.name else source.name
+    source = Source(f"{name}, as numbers", notes=tuple(copy.notes()), credit=source.credit)
+    state = given_state(source, copy.numbers(), trained.model.target)
+    held = {column.name for column in state.numbers.columns}
+
+    def kept(values: Query) -> Query:
+        return {name: text for name, text in values.items() if name in held}
+
+    queries = tuple(SavedQuery(each.name, kept(each.values)) for each in trained.state.queries)
+    return Project(replace(state, queries=queries), None, kept(query))
