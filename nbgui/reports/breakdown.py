@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.data.cells import plain_number
 from nbgui.engine.explain.explanation import Explanation, Term, log_odds, why_skipped
 from nbgui.engine.likelihoods.common.base import Status
-from nbgui.engine.likelihoods.common.descriptions import Fractions
+from nbgui.engine.likelihoods.common.descriptions import Fractions, Part
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
@@ -29,6 +29,7 @@ from nbgui.wording import (
 )
 
 _DENSITY = "  (density)"
+_MAP = "The class with the largest posterior (maximum a posteriori, MAP)"
 _SHORT_VALUE = 12  # characters
 
 
@@ -44,10 +45,15 @@ class BreakdownLine:
     level: int | None = None  # the line of the count table behind it
     is_part: bool = False
     is_subtotal: bool = False  # P(X | class)
+    absent: bool = False  # it counts the rows without the level
+    folds: bool = False  # it sums up lines that are shown on request
 
 
 class Breakdown:
-    """``labels`` are the classes to show; the last column compares the winner with ``rival``."""
+    """``labels`` are the classes to show; the last column compares the winner with ``rival``.
+
+    ``unfolded`` is for the window, where a line that sums up others offers to show or hide them.
+    """
 
     def __init__(
         self,
@@ -55,7 +61,9 @@ class Breakdown:
         notation: Notation = "fractions",
         labels: Sequence[int] | None = None,
         rival: int | None = None,
+        unfolded: bool | None = None,
     ) -> None:
+        self.unfolded = unfolded
         self.explanation, self.notation = explanation, notation
         self.labels = list(range(len(explanation.model.classes)) if labels is None else labels)
         self.leader = explanation.ranking[0]
@@ -89,18 +97,10 @@ class Breakdown:
                     title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level
                 )
             )
-            lines += [
-                BreakdownLine(
-                    f"    {p.label}",
-                    p.log_likelihood,
-                    term.weighted(p.log_likelihood),
-                    p.fractions,
-                    term,
-                    p.level,
-                    True,
-                )
-                for p in term.working.parts
-            ]
+            for part in term.working.parts:
+                lines.append(_part_line(term, part, 1))
+                if part.unfolded and self.unfolded:
+                    lines += [_part_line(term, each, 2) for each in part.unfolded()]
         return lines
 
     def grid(self) -> Grid:
@@ -122,12 +122,16 @@ class Breakdown:
         term = line.term
         if line.is_subtotal:
             how = "added up" if self.notation == "logs" else "multiplied"
-            tip = f"X is the whole query. The columns above are {how}, as if independent within a class."
+            tip = f"X is the whole query. Its factors are {how}, which assumes conditional independence."
             return Cell(line.title, tone="strong", tip=tip)
         if term is None:
             return Cell(line.title, tip="How common each class is, before any column is read")
         if not term.used:
             return Cell(line.title, tone="muted")
+        if line.folds and self.unfolded is not None:
+            offer = ": hide" if self.unfolded else ": show"
+            tip = "In the Bernoulli model, each absent word is a factor too: 1 − P(word | class)"
+            return Cell(line.title + offer, tone="accent", tip=tip, link=True, keeps=len(offer))
         curves = None if term.working.formula is None or line.is_part else term.likelihood.describe().curves
         # Of a long title, the column's name gives way first.
         value = 0 if line.is_part else len(line.title) - len(set_apart(term.name))
@@ -205,9 +209,15 @@ class Breakdown:
             [
                 Cell("Posterior", tone="strong"),
                 *shares,
-                Cell(explanation.prediction or "", None, "strong", label=self.leader),
+                Cell(explanation.prediction or "", None, "strong", _MAP, self.leader),
             ],
         ]
+
+
+def _part_line(term: Term, part: Part, depth: int) -> BreakdownLine:
+    title, log = "    " * depth + part.label, part.log_likelihood
+    line = BreakdownLine(title, log, term.weighted(log), part.fractions, term, part.level, True)
+    return replace(line, absent=part.absent, folds=part.unfolded is not None)
 
 
 def class_name(model: Model, label: int) -> str:

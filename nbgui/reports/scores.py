@@ -15,8 +15,8 @@ from nbgui.wording import counted, percent, rounded, shortened
 UNDECIDED = "(undecided)"
 MOST_NAMED = 5  # classes, in the header of the confusion matrix
 MEANINGS = {
-    "Precision": "Of the rows predicted as the class, the share that has it.",
-    "Recall": "Of the rows that have the class, the share that is found.",
+    "Precision": "Of the rows predicted as the class, the share that has it: TP / (TP + FP).",
+    "Recall": "Of the rows that have the class, the share that is found: TP / (TP + FN).",
     "F1": "Both in one: 2 × right ÷ (predicted + true).",
     "Macro average": "Every class counts the same.",
     "Weighted average": "Each class counts by its rows.",
@@ -98,7 +98,16 @@ def cell_title(scores: Metrics, truth: int, said: int) -> str:
     """What a cell of the confusion matrix counts."""
     names, rows = scores.held_out.titles, counted(int(scores.confusion[truth, said]), "row")
     verdict = f"predicted as {names[said]}" if said < len(names) else "left undecided"
-    return f"{rows} with {names[truth]}, {verdict}"
+    return f"{rows} with {names[truth]}, {verdict} ({_outcome(scores.held_out.classes, truth, said)})"
+
+
+def _outcome(classes: Sequence[str], truth: int, said: int) -> str:
+    """Any class may be the positive one, so it is named."""
+    true, others = shortened(classes[truth], 20), [shortened(name, 20) for name in classes[said : said + 1]]
+    if truth != said:
+        return ", ".join([*(f"false positives for {name}" for name in others), f"false negatives for {true}"])
+    negatives = f", true negatives for {shortened(classes[1 - truth], 20)}" if len(classes) == 2 else ""
+    return f"true positives for {true}{negatives}"
 
 
 def confusion_grid(scores: Metrics) -> Grid:

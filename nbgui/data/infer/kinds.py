@@ -29,7 +29,20 @@ _PADDED_DECIMAL = re.compile(r"0\d+\.\d+")
 _DATE_WORDS = frozenset({"date", "datetime", "timestamp", "dob", "birthdate", "birthday", "datum", "fecha", "дата"})
 _SPAN_WORDS = frozenset({"to", "at", "on", "by", "per", "since", "until", "from", "before", "after", "days"})
 _TEXT_WORDS = frozenset(
-    {"text", "review", "message", "comment", "tweet", "sentence", "feedback", "sms", "document", "headline", "body"}
+    {
+        "text",
+        "words",
+        "review",
+        "message",
+        "comment",
+        "tweet",
+        "sentence",
+        "feedback",
+        "sms",
+        "document",
+        "headline",
+        "body",
+    }
 )
 _NAME_WORDS = frozenset({"name", "surname", "address", "street", "file", "filename", "path", "url"})
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"

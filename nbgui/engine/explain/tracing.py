@@ -11,15 +11,21 @@ from nbgui.engine.model import columns_of
 from nbgui.engine.problem import Problem
 
 
-def rows_behind(problem: Problem, likelihood: Likelihood | None, label: int | None, level: int | None) -> np.ndarray:
-    """The problem's rows behind a count or a parameter of one class or all; without a likelihood, behind a prior."""
+def rows_behind(
+    problem: Problem, likelihood: Likelihood | None, label: int | None, level: int | None, absent: bool = False
+) -> np.ndarray:
+    """The problem's rows behind a count or a parameter of one class or all; without a likelihood, behind a prior.
+
+    ``absent`` asks for those that the level's no counts.
+    """
     labels = problem.training.labels
     in_class = np.ones(len(labels), dtype=bool) if label is None else labels == label
     if likelihood is None:
         return np.flatnonzero(in_class)
     columns = columns_of(likelihood, problem.table)
-    borrowed = not (in_class & likelihood.rows_behind(columns)).any()
-    return np.flatnonzero(likelihood.rows_behind(columns, level) & (in_class | borrowed))
+    counted, at_level = likelihood.rows_behind(columns), likelihood.rows_behind(columns, level)
+    borrowed = not (in_class & counted).any()
+    return np.flatnonzero((counted & ~at_level if absent else at_level) & (in_class | borrowed))
 
 
 def exact_matches(problem: Problem, explanation: Explanation) -> np.ndarray:

@@ -86,7 +86,13 @@ class FittedCounts(Likelihood):
             if number_status(column, NOT_NEGATIVE)[0] == Status.USED and (amount := float(column.numbers[0])):
                 log = self._term(level, column.numbers)[:, 0]
                 parts.append(
-                    Part(f"{column.name} = {column.text(0)}", log, self.table.fractions(level, power=amount), level)
+                    Part(
+                        f"{column.name} = {column.text(0)}",
+                        log,
+                        self.table.fractions(level, power=amount),
+                        level,
+                        amount,
+                    )
                 )
         return Working(parts=tuple(parts))
 

@@ -80,6 +80,12 @@ class Manual(Reader):
                 self.contents.setCurrentRow(index)
 
 
+class Glossary(Manual):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._follow(QUrl("glossary.md"))
+
+
 class About(Reader):
     def __init__(self, parent: QWidget) -> None:
         versions = label(f"Python {platform.python_version()} · Qt {qVersion()} · {platform.platform()}", "muted", True)

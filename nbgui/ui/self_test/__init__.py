@@ -9,6 +9,7 @@ from pathlib import Path
 from nbgui.ui.app import make_application, make_window
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.self_test import (
+    conventions,
     core,
     evaluation,
     explore,
@@ -34,6 +35,7 @@ CHECKS: tuple[Check, ...] = (
     *surveys.CHECKS,
     *numbers.CHECKS,
     *texts.CHECKS,
+    *conventions.CHECKS,
     *lessons.CHECKS,
     *practice.CHECKS,
     *explore.CHECKS,

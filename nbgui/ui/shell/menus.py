@@ -60,6 +60,7 @@ class Menus(QObject):
         self._add(
             "&Help",
             Command("help", "&User guide", partial(self._navigation.show_reader, "Manual"), "F1"),
+            Command("glossary", "&Glossary", partial(self._navigation.show_reader, "Glossary")),
             Command("about", "&About and licences", partial(self._navigation.show_reader, "About")),
         )
         self._session.saved_changed.connect(self._update)

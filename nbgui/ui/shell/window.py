@@ -96,7 +96,7 @@ class Window(QMainWindow):
         from nbgui.ui.dialogs import help
 
         kind = getattr(help, name)
-        reader = self.findChild(kind) or kind(self)
+        reader = next((each for each in self.findChildren(kind) if type(each) is kind), None) or kind(self)
         reader.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         reader.show()
         reader.raise_()

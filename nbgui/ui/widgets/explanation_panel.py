@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import Explanation, explain_row
+from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.descriptions import Part, TextSpan
 from nbgui.figures import later
 from nbgui.progress import Progress
@@ -23,15 +24,17 @@ from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.rows_panel import RowsPanel
 from nbgui.ui.widgets.shaded_text import ShadedText
 from nbgui.ui.widgets.verdict import Verdict
-from nbgui.wording import Doubt, shortened
+from nbgui.wording import Doubt, quoted, shortened
 
+_LOOKS = {"words": "Words", "waterfall": "Prior to verdict", "line": "One line"}
 _SIDE_BY_SIDE = 3  # classes; any other can be chosen as the rival
 
 
 class ExplanationPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, matcher: QWidget | None = None) -> None:
+        """``matcher`` is one more closer look, which its page keeps up to date."""
         super().__init__()
-        self._session = session
+        self._session, self._matcher, self._unfolded = session, matcher, False
         self._trained: Trained | None = None
         self.breakdown: Breakdown | None = None
         self._opened: tuple[int, int | None] = (0, None)  # the line that is looked at, and the class
@@ -44,16 +47,17 @@ class ExplanationPanel(QWidget):
         sized(self.table.verticalHeader().setDefaultSectionSize, 24)
         self._totals = PinnedLines(session, self.table)
         self.table.picked.connect(self._open_line)
-        self.look = Segments("Closer look", {"words": "Words", "waterfall": "Prior to verdict", "line": "One line"})
+        self.look = Segments("Closer look", _LOOKS | ({"match": "Match my answer"} if matcher else {}))
         self.look.select("")
         self.look.chosen.connect(self._show_closer)
         self.plot, self.rows, self._closer = PlotView(session, "Waterfall"), RowsPanel(session), QStackedWidget()
         self.words = ShadedText()
         self.words.picked.connect(self._open_part)
-        for view in (self.plot, self.rows, self.words):
+        for view in (self.plot, self.rows, self.words, *filter(None, [matcher])):
             self._closer.addWidget(view)
         self.footer = column()
         save = button("", self.plot.save, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
+        self._closer.currentChanged.connect(lambda: save.setVisible(self._closer.currentWidget() is self.plot))
         controls = row(self.look, STRETCH, self.rival, save)
         self.markups = self.table.offer_markups(QMenu(self), whole=True)
         self._copy = button("", self._offer_copy, "copy", "quiet", "Copy the calculation as text, Markdown or LaTeX")
@@ -107,7 +111,7 @@ class ExplanationPanel(QWidget):
                 dict.fromkeys([explanation.ranking[0], *([] if rival is None else [rival]), *explanation.ranking])
             )
         labels = labels and labels[:_SIDE_BY_SIDE]
-        self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival)
+        self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival, self._unfolded)
         self.table.show_grid(self.breakdown.grid())
         self._totals.pin(self.breakdown.factors)
         has_text = any(field.takes == "text" for field in explanation.model.form)
@@ -119,6 +123,11 @@ class ExplanationPanel(QWidget):
     def _open_line(self, line: int, index: int) -> None:
         breakdown = self.breakdown
         assert breakdown is not None
+        if line < breakdown.factors and breakdown.lines[line].folds:
+            self._unfolded = not self._unfolded
+            self._lay_out()
+            self.table.scrollTo(self.table.model().index(line, 0), GridView.ScrollHint.PositionAtTop)
+            return
         is_factor = line < len(breakdown.lines) and not breakdown.lines[line].is_subtotal
         if is_factor:
             self._opened = line, breakdown.labels[index - 1] if 0 < index <= len(breakdown.labels) else None
@@ -133,6 +142,9 @@ class ExplanationPanel(QWidget):
     def _show_closer(self) -> None:
         breakdown, trained = self.breakdown, self._trained
         if breakdown is None or trained is None:
+            return
+        if self.look.key == "match" and self._matcher is not None:
+            self._closer.setCurrentWidget(self._matcher)
             return
         if self.look.key == "words":
             texts = (term.working.spans for term in breakdown.explanation.terms if term.working.spans)
@@ -157,7 +169,7 @@ class ExplanationPanel(QWidget):
             self._draw(line.title, "working.working_figure", trained.model, term, trained.problem, labels)
         else:
             self._closer.setCurrentWidget(self.rows)
-            self.rows.trace(trained, term.likelihood if term else None, chosen, line.level)
+            self.rows.trace(trained, term.likelihood if term else None, chosen, line.level, line.absent)
 
     def _draw(self, name: str, figure: str, *arguments: object) -> None:
         self._closer.setCurrentWidget(self.plot)
@@ -176,4 +188,18 @@ def explanation_messages(session: Session, trained: Trained, explanation: Explan
             "Add 1 to every count", partial(session.change_settings, "change of smoothing", alpha=1.0, m=None)
         )
         messages[0] = Message(messages[0].text, True, (smooth,) if mendable else ())
+    for name in explanation.rejected if trained.problem is not None else ():
+        if _has_known_words(explanation, name):
+            as_text = Mend("Count its words", partial(session.change_kinds, {name: KINDS["text"]}))
+            messages.append(
+                Message(f"{quoted(name)} is read as categories, so only a whole cell can match.", True, (as_text,))
+            )
     return [*messages, *map(Message, explanation.caveats(explanation.ranking[: _SIDE_BY_SIDE + 1]))]
+
+
+def _has_known_words(explanation: Explanation, column: str) -> bool:
+    """An exercise's few short texts can pass for categories."""
+    field, words = explanation.model.fields[column], explanation.query[column].text(0).lower().split()
+    levels = [level.lower().split() for level in field.choices[:50]] if field.takes == "choice" else []
+    wordy = sum(map(len, levels)) > 2 * len(levels)
+    return wordy and len(words) > 1 and any(set(words) & set(level) for level in levels)

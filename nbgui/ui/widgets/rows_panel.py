@@ -58,7 +58,14 @@ class RowsPanel(QWidget):
         self.count.setText(found[1])
         self.caption.setText(found[2])
 
-    def trace(self, trained: Trained, likelihood: Likelihood | None, label: int | None, level: int | None) -> None:
+    def trace(
+        self,
+        trained: Trained,
+        likelihood: Likelihood | None,
+        label: int | None,
+        level: int | None,
+        absent: bool = False,
+    ) -> None:
         """Show the rows behind a prior (no likelihood), a parameter or total (no level), or a count."""
         model, problem = trained.model, trained.problem
         conditions = [] if label is None else [f"{model.target} = {model.classes[label]}"]
@@ -69,12 +76,12 @@ class RowsPanel(QWidget):
             if level is None or counts is None:
                 conditions.append(f"a value for {likelihood.name}")
             else:
-                conditions.append(f"{likelihood.name} {counts.relation} {counts.levels[level]}")
-                excerpt = partial(words.cleaning.excerpt, run=counts.levels[level]) if words else None
+                conditions.append(f"{likelihood.name} {'not ' * absent}{counts.relation} {counts.levels[level]}")
+                excerpt = partial(words.cleaning.excerpt, run=counts.levels[level]) if words and not absent else None
 
         def find() -> np.ndarray:
             assert problem is not None
-            return rows_behind(problem, likelihood, label, level)
+            return rows_behind(problem, likelihood, label, level, absent)
 
         caption = f"with {' and '.join(conditions)}" if conditions else "in all"
         if label is None and level is None:

@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QWidget
 from nbgui.data.cells import number_text, typed_number
 from nbgui.engine.smoothing import Smoothing
 from nbgui.errors import NbguiError
+from nbgui.teaching.conventions.presets import USUAL_M
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Segments, column, label, line_edit, row, tooltip
 from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import quoted
 
-_FIRST_M = 3.0
 _TIPS = {
     "0": "Plain fractions (maximum likelihood)",
     "0.5": "Add ½ to every count (Lidstone, or Jeffreys)",
@@ -50,7 +50,7 @@ class SmoothingControl(QWidget):
         if key != "m":
             self._change(alpha=float(key), m=None)
         elif self._shown.m is None:
-            self._change(m=_FIRST_M)
+            self._change(m=USUAL_M)
 
     def _type(self) -> None:
         if not self.amount.isModified():

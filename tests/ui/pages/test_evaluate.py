@@ -108,7 +108,10 @@ def test_a_test_file(user, page):
     user.choose(page.plan.method, "test")
     assert [line[0] for line in user.read(page.summary.confusion)] == ["sour", "sweet", "bitter"]
     user.click_cell(page.summary.confusion, 2, 1)
-    assert page.mistakes.title.text() == "1 row with bitter, predicted as sour"
+    assert (
+        page.mistakes.title.text()
+        == "1 row with bitter, predicted as sour (false positives for sour, false negatives for bitter)"
+    )
 
 
 def test_classes_that_are_numbers_are_named_with_their_target(user):

@@ -170,6 +170,9 @@ class Part:
     log_likelihood: np.ndarray  # (classes,)
     fractions: Fractions | None = None
     level: int | None = None  # its line of the count table
+    power: float = 1.0  # how often that line's probability is a factor
+    absent: bool = False  # the factor is that line's no
+    unfolded: "Callable[[], tuple[Part, ...]] | None" = None  # gives the parts that this one sums up
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Texts as counts of their words: multinomial on counts, presence or TF-IDF, or Bernoulli on one-hot vectors."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -27,7 +27,13 @@ from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.vocabulary import Vocabulary
 from nbgui.wording import counted, rounded
 
-_TITLES = {"counts": "Word counts", "binary": "Words, once a text", "onehot": "One-hot words", "tfidf": "TF-IDF"}
+_TITLES = {
+    "counts": "Word counts (multinomial)",
+    "binary": "Words, once a text",
+    "onehot": "Words present or absent (Bernoulli)",
+    "tfidf": "TF-IDF",
+}
+_MOST_ABSENT = 200
 
 
 def fit_bag(
@@ -160,14 +166,37 @@ class FittedBag(Likelihood):
         absent: tuple[Part, ...] = ()
         if self.vectors == "onehot":
             label = f"{counted(len(self.vocabulary) - len(parts), 'word')} that the text lacks"
-            absent = (Part(label, self._log_absent(row)[0]),)
+            unfolded = partial(self._absent_parts, list(parts)) if len(parts) < len(self.vocabulary) else None
+            absent = (Part(label, self._log_absent(row)[0], unfolded=unfolded),)
         spans = spans_for(pieces, {span: parts[entry] for span, entry in runs.items()})
         return Working(parts=(*parts.values(), *absent), spans=spans, reading="" if parts else "no known word")
 
     def _part(self, entry: int, amount: float) -> Part:
         times = "" if amount == 1 else f" × {rounded(amount, 3)}"
         log = amount * self.table.logs_of(entry)
-        return Part(f"{self.vocabulary[entry]}{times}", log, self.table.fractions(entry, power=amount), entry)
+        return Part(f"{self.vocabulary[entry]}{times}", log, self.table.fractions(entry, power=amount), entry, amount)
+
+    def _absent_parts(self, present: list[int]) -> tuple[Part, ...]:
+        """One for each word that a text lacks. Of many, the commonest, and one for the rest."""
+        table, lacking = self.table, np.delete(np.arange(len(self.vocabulary)), present)
+        shown = lacking[np.argsort(-self.counts.sum(axis=1)[lacking], kind="stable")[:_MOST_ABSENT]]
+        parts = [
+            Part(
+                f"without {self.vocabulary[entry]}",
+                table.log_share(table.totals - table.counts[entry]),
+                table.fractions(entry, absent=True),
+                entry,
+                absent=True,
+            )
+            for entry in shown.tolist()
+        ]
+        if rest := len(lacking) - len(shown):
+            from scipy import sparse
+
+            others = np.sort(np.array([*present, *shown], dtype=np.int32))
+            row = sparse.csr_array((np.ones(len(others)), others, [0, len(others)]), (1, len(self.vocabulary)))
+            parts.append(Part(f"without {counted(rest, 'rarer word')}", self._log_absent(row)[0]))
+        return tuple(parts)
 
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         if level is None:

@@ -22,9 +22,9 @@ class Text(Spec):
     vectors: str = choice(
         "Turn words into",
         "Word counts suit most texts. Embeddings usually do worse with Naive Bayes.",
-        counts="Word counts",
+        counts="Word counts (multinomial)",
         binary="Once a text (binary)",
-        onehot="Present or absent (one-hot)",
+        onehot="Present or absent (Bernoulli)",
         tfidf="TF-IDF weights",
         embedding="Word vectors (embedding)",
     )
@@ -34,8 +34,14 @@ class Text(Spec):
     dimensions: int = declare(
         Option("Dimensions", "The numbers in each learned word vector.", "whole", 50, least=1, most=500)
     )
-    stopwords: str = choice(
-        "Stop words to remove", "Very common words, such as “the”. Negations always stay.", **_LANGUAGES, none="None"
+    stopwords: str = declare(
+        Option(
+            "Stop words to remove",
+            "Very common words, such as “the”. Negations always stay.",
+            "choice",
+            "english",
+            choices=(("none", "None"), *_LANGUAGES.items()),
+        )
     )
     roots: str = choice(
         "Word forms",

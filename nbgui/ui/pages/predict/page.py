@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 
 from nbgui.data.io.options import ImportOptions
@@ -16,7 +16,9 @@ from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import matches_line
 from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.pages.predict.conventions_panel import ConventionsPanel
 from nbgui.ui.pages.predict.file_results import FileResults
+from nbgui.ui.pages.predict.match_panel import MatchPanel
 from nbgui.ui.pages.predict.query_form import QueryForm
 from nbgui.ui.pages.predict.saved_queries import SavedQueries
 from nbgui.ui.pages.predict.state import PredictPageState
@@ -50,7 +52,11 @@ class PredictPage(TrainedPage):
         self.answer: QueryResult | None = None
         self._matching = np.arange(0)  # the problem's rows that hold the whole query
         self._behind = False  # the query moved while another page was on show
-        self.form, self.panel = QueryForm(), ExplanationPanel(session)
+        self.conventions, self.matcher = ConventionsPanel(session), MatchPanel(session)
+        self.form, self.panel = QueryForm(), ExplanationPanel(session, self.matcher)
+        self.panel.look.buttons["match"].clicked.connect(
+            self.matcher.figure.setFocus, Qt.ConnectionType.QueuedConnection
+        )
         self.form.typed.connect(lambda name, text: session.ask({**session.query, name: text}))
         self.row = NumberBox("Row of the table", "–")
         self.row.valueChanged.connect(self._ask_row)
@@ -66,7 +72,9 @@ class PredictPage(TrainedPage):
         heading = row(label("Query", "heading"), STRETCH, button("Clear", partial(session.ask, {}), role="link"))
         self.saved = SavedQueries(session)
         whole_file = button("Predict a file…", self.predict_file, "files")
-        side = card(heading, self._row_picker, self.truth, (self.form, 1), self.saved, whole_file, spacing=6)
+        side = card(
+            heading, self._row_picker, self.truth, (self.form, 1), self.conventions, self.saved, whole_file, spacing=6
+        )
         sized(side.setFixedWidth, 290, scale=theme.side)
         self._single = holding(row(side, (self.panel, 1), spacing=10))
         self._parts = row(self._single)
@@ -87,6 +95,7 @@ class PredictPage(TrainedPage):
         self._row_picker.setVisible(table is not None)
         with QSignalBlocker(self.row):
             self.row.setMaximum(len(table) if table else 0)
+        self.conventions.show_trained(trained)
         self.form.show_fields(trained.model.form, trained.state.table)
         self._follow_query()
         if self._state.file is not None:
@@ -136,6 +145,7 @@ class PredictPage(TrainedPage):
     def _show_answer(self, found: QueryResult) -> None:
         self.answer, problem = found, found.trained.problem
         self.panel.show_explanation(found.trained, found.explanation, found.messages)
+        self.matcher.follow(found.trained, self.session.query)
         self.form.flag(set(found.explanation.rejected))
         if problem is not None:  # it reads every row, and the breakdown need not wait for that
 

@@ -1,0 +1,196 @@
+"""A calculation as people do it on paper, with its short cuts, and every figure that they would write down."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.engine.explain.explanation import Explanation, Term
+from nbgui.engine.likelihoods.common.descriptions import Part
+from nbgui.engine.problem import Problem
+from nbgui.teaching.conventions.weka_steps import step_probabilities
+from nbgui.wording import counted, quoted, rounded, shortened
+
+_MOST_FACTORS = 40  # beyond these nobody works by hand
+_MOST_WRITTEN = 9
+
+
+class Factor(NamedTuple):
+    title: str
+    values: np.ndarray  # (classes,)
+    power: float = 1.0
+    term: Term | None = None  # where the factor is the whole of it
+
+
+class Quantity(NamedTuple):
+    """A figure for each class."""
+
+    name: str  # ends where the class's name follows
+    values: np.ndarray
+    cost: float = 0.0
+    is_share: bool = False  # it may be written as a percentage
+    of_class: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    """One way through a calculation. The prior is the last factor."""
+
+    explanation: Explanation
+    factors: tuple[Factor, ...]
+    short_cuts: tuple[str, ...] = ()
+    cost: float = 0.0
+    decimals: int | None = None  # of the products, before they are normalised
+
+    def cut(self, words: str, cost: float, factors: Sequence[Factor], decimals: int | None = None) -> "Paper":
+        return Paper(self.explanation, tuple(factors), (*self.short_cuts, words), self.cost + cost, decimals)
+
+    @cached_property
+    def _logs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of the likelihoods and of the products."""
+        if not self.short_cuts:
+            return self.explanation.log_likelihood, self.explanation.log_joint
+        *logs, prior = (factor.power * np.log(factor.values) for factor in self.factors)
+        likelihood = sum(logs, np.zeros(len(prior)))
+        joint = likelihood + prior
+        return likelihood, joint if self.decimals is None else np.log(_round(np.exp(joint), self.decimals))
+
+    def quantities(self) -> Iterator[Quantity]:
+        likelihood, joint = self._logs
+        evidence = np.logaddexp.reduce(joint)
+        yield Quantity("the posterior of ", np.exp(joint - evidence), is_share=True)
+        yield Quantity("the sum of all products, P(X)", _plain(np.array([evidence])), 0.5, of_class=False)
+        if self.decimals is not None:
+            return
+        for name, logs in (("the product for ", joint), ("P(X | class), without the prior, for ", likelihood)):
+            yield Quantity(name, _plain(logs), is_share=True)
+            for log, base, cost in (("ln", math.e, 0.0), ("log₁₀", 10, 0.5), ("log₂", 2, 0.5)):
+                yield Quantity(f"{log} of {name}", np.where(logs < 0, logs / math.log(base), np.nan), cost)
+        if not any(cut.startswith("round") for cut in self.short_cuts):
+            yield from self._single_figures()
+        elif len(self.short_cuts) == 1 and "σ" in self.short_cuts[0]:
+            yield from (Quantity(f"{each.title} for ", each.values, 0.5) for each in self.factors if _bell(each))
+
+    def _single_figures(self) -> Iterator[Quantity]:
+        for factor in (*self.factors[:-1][:_MOST_FACTORS], self.factors[-1]):
+            yield Quantity(f"{factor.title} for ", factor.values, 0.5, is_share=not _bell(factor))
+            if factor.term is not None and (bell := _bell(factor)):
+                for name, values in (("mean", bell[0]), ("standard deviation", bell[1]), ("variance", bell[1] ** 2)):
+                    yield Quantity(f"the {name} of {shortened(factor.term.name, 24)} for ", values, 0.5)
+
+    def written(self, label: int) -> str:
+        """The short cuts cannot be adopted, so their arithmetic is shown."""
+        products = _plain(self._logs[1])
+        if self.decimals is not None:
+            return f"{rounded(products[label])} / ({' + '.join(map(rounded, products[:_MOST_WRITTEN]))})"
+        if not self.short_cuts or len(self.factors) > _MOST_WRITTEN:
+            return ""
+        powers = ("" if each.power == 1 else f"^{rounded(each.power)}" for each in self.factors)
+        factors = (rounded(each.values[label]) + power for each, power in zip(self.factors, powers, strict=True))
+        return f"{' × '.join(factors)} = {rounded(products[label])}"
+
+
+def papers(explanation: Explanation, weka_rows: Problem | None = None) -> Iterator[Paper]:
+    """The exact calculation first, and Weka's if it has these rows. Zeros are expected: turn numpy's warnings off."""
+    exact = Paper(explanation, (*_factors(explanation), Factor("the prior", explanation.model.priors)))
+    yield exact
+    if weka_rows is not None:
+        yield from _in_wekas_steps(exact, weka_rows)
+    if len(exact.factors) > _MOST_FACTORS or explanation.model.tuned:
+        return
+    for start in (exact, *_zeros_mended(exact), *_moments_rounded(exact)):
+        if start is not exact:
+            yield start
+        yield from _products_rounded(start)
+        for decimals, cost in ((2, 1.0), (3, 1.0), (4, 1.2), (1, 1.8)):
+            factors = [each._replace(values=_round(each.values, decimals)) for each in start.factors]
+            if any(
+                (new.values == 0).sum() > (old.values == 0).sum()
+                for new, old in zip(factors, start.factors, strict=True)
+            ):
+                continue  # nobody rounds a factor to 0
+            early = start.cut(f"round each factor to {counted(decimals, 'decimal')}", cost, factors)
+            yield early
+            yield from _products_rounded(early)
+
+
+def _factors(explanation: Explanation) -> Iterator[Factor]:
+    for term in explanation.terms:
+        if term.working.parts:
+            for part in term.working.parts:
+                yield from (_part_factor(term, each) for each in (part.unfolded() if part.unfolded else (part,)))
+        elif term.used:
+            title = f"the factor {shortened(term.name, 24)} = {shortened(term.value, 24)}"
+            yield Factor(title, np.exp(term.log_likelihood), term=term)
+
+
+def _part_factor(term: Term, part: Part) -> Factor:
+    name = part.label.removesuffix(f" × {rounded(part.power, 3)}")
+    return Factor(f"the factor {quoted(name)}", np.exp(part.log_likelihood / part.power), part.power)
+
+
+def _zeros_mended(paper: Paper) -> Iterator[Paper]:
+    """Some books add one only where a count of 0 is in the way."""
+    in_column, in_class = list(paper.factors), list(paper.factors)
+    for index, factor in enumerate(paper.factors):
+        if factor.term is not None and factor.term.working.level is not None and not factor.values.all():
+            table = factor.term.likelihood.describe().counts
+            assert table is not None
+            smoothed = np.exp(replace(table, alpha=1.0).logs_of(factor.term.working.level))
+            in_column[index] = factor._replace(values=smoothed)
+            in_class[index] = factor._replace(values=np.where(factor.values == 0, smoothed, factor.values))
+    if any(new is not old for new, old in zip(in_column, paper.factors, strict=True)):
+        yield paper.cut("add 1 only in a column with a count of 0", 1.2, in_column)
+        yield paper.cut("add 1 only in the class and column with a count of 0", 1.2, in_class)
+
+
+def _bell(factor: Factor) -> tuple[np.ndarray, np.ndarray] | None:
+    """The means and standard deviations behind a plain Gaussian's density."""
+    description = None if factor.term is None else factor.term.likelihood.describe()
+    if description is None or not (description.curves and description.curves.is_gaussian) or description.curves.scale:
+        return None
+    by_symbol = {each.symbol: each.values for each in description.parameters}
+    return by_symbol["μ"], by_symbol["σ"]
+
+
+def _moments_rounded(paper: Paper) -> Iterator[Paper]:
+    bells = {index: bell for index, factor in enumerate(paper.factors) if (bell := _bell(factor))}
+    for decimals in (1, 2) if bells else ():
+        factors = list(paper.factors)
+        for index, bell in bells.items():
+            (mean, deviation), term = (_round(each, decimals) for each in bell), factors[index].term
+            assert term is not None and term.working.position is not None
+            density = np.exp(-(((term.working.position - mean) / deviation) ** 2) / 2) / deviation / math.sqrt(math.tau)
+            factors[index] = factors[index]._replace(values=density)
+        yield paper.cut(f"round μ and σ to {counted(decimals, 'decimal')}", 1.0, factors)
+
+
+def _in_wekas_steps(paper: Paper, problem: Problem) -> Iterator[Paper]:
+    factors = list(paper.factors)
+    for index, factor in enumerate(factors):
+        if _bell(factor) and (term := factor.term) and term.working.position is not None:
+            factors[index] = factor._replace(values=step_probabilities(problem, term.name, term.working.position))
+    if any(map(_bell, factors)):
+        yield paper.cut("round the numbers to steps of their mean gap, as Weka does", 0.1, factors)
+
+
+def _products_rounded(paper: Paper) -> Iterator[Paper]:
+    largest = float(np.max(paper._logs[1]))
+    if -100 < largest < 0:
+        zeros = -math.floor(largest / math.log(10)) - 1
+        for decimals in (zeros + 2, zeros + 3):
+            cost = 0.5 if paper.short_cuts else 1.0  # whoever rounds once rounds again
+            yield paper.cut(f"round the products to {decimals} decimals", cost, paper.factors, decimals)
+
+
+def _round(values: np.ndarray, decimals: int) -> np.ndarray:
+    """A half goes up, as at school."""
+    return np.sign(values) * np.floor(np.abs(values) * 10.0**decimals + 0.5 + 1e-9) / 10.0**decimals
+
+
+def _plain(logs: np.ndarray) -> np.ndarray:
+    """What underflows is not 0."""
+    return np.where(np.isfinite(logs) & (logs < -700), np.nan, np.exp(logs))

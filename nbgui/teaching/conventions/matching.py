@@ -1,0 +1,173 @@
+"""The search for the conventions that give someone's figure."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.engine.explain.explanation import Explanation, explain
+from nbgui.engine.training import fit
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained, problem_of
+from nbgui.teaching.conventions.by_hand import Paper, Quantity, papers
+from nbgui.teaching.conventions.printed import PrintedFigure
+from nbgui.teaching.conventions.scope import Scope
+from nbgui.teaching.conventions.variants import Variant, variants
+
+_MOST_CLASSES, _MOST_MATCHES = 10, 4
+_NEIGHBOURS = 20  # figures on each side, by which luck is judged
+_LUCKY = 0.25
+_FAR_BEHIND = 1.5  # in cost, the simplest explanation
+_CUT_OFF, _CUT_OFF_COST = "cut the last digit off instead of rounding it", 1.3
+PATIENCE = 15.0  # seconds
+
+
+class Match(NamedTuple):
+    """One figure of one calculation."""
+
+    variant: Variant
+    paper: Paper
+    quantity: Quantity
+    label: int
+    reading: PrintedFigure
+    cut_off: bool = False
+
+    @property
+    def value(self) -> float:
+        return float(self.quantity.values[self.label])
+
+    @property
+    def cost(self) -> float:
+        return self.variant.cost + self.paper.cost + self.quantity.cost + self.cut_off * _CUT_OFF_COST
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """What was done otherwise than here."""
+        return (*self.variant.changes, *self.paper.short_cuts, *[_CUT_OFF] * self.cut_off)
+
+    @property
+    def error(self) -> float:
+        """From the middle of what would be printed as the figure."""
+        return self.value - self.cut_off * self.reading.slack * np.sign(self.reading.value) - self.reading.value
+
+    @property
+    def fits(self) -> bool:
+        return abs(self.error) <= self.reading.tolerance
+
+    @property
+    def miss(self) -> float:
+        return abs(self.error) / (abs(self.reading.value) or 1)
+
+    def covers(self, other: "Match") -> bool:
+        """Whether ``other`` says nothing new."""
+        same_figure = (self.quantity.name, self.label) == (other.quantity.name, other.label)
+        same_value = abs(self.value - other.value) <= 1e-9 * abs(self.value)
+        return same_figure and (same_value or set(self.steps) <= set(other.steps))
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    figure: PrintedFigure
+    matches: list[Match]  # the simplest first
+    by_luck: bool  # most figures near this one could be explained as simply
+    rivals: int  # different results, without early rounding, that all round to the figure
+    nearest: Match | None  # where nothing fits well
+    tried: int
+    untried: int  # for lack of time
+    can_retrain: bool
+
+
+def find_matches(
+    trained: Trained, query: Query, figure: PrintedFigure, progress: Progress = SILENT, patience: float = PATIENCE
+) -> Findings:
+    scope, deadline = Scope.of(trained), time.monotonic() + patience
+    every, tried = variants(trained.state.settings, scope), 0
+    near: list[Match] = []
+    labels = _explained(trained, every[0], query, SILENT).ranking[:_MOST_CLASSES]
+    for variant, share in progress.named("Trying conventions").each(every):
+        if tried and time.monotonic() > deadline:
+            break
+        tried += 1
+        try:
+            explanation = _explained(trained, variant, query, share)
+        except NbguiError:  # such as a column that the other kind cannot take
+            continue
+        weka_rows = trained.problem if variant.tool == "Weka" else None
+        with np.errstate(all="ignore"):
+            near += _near(variant, papers(explanation, weka_rows), labels, figure)
+    near.sort(key=lambda match: match.cost)
+    matches = _distinct([match for match in near if match.fits])
+    sound = [match for match in matches if not match.steps or _luck(match, near) < _LUCKY]
+    usual = [
+        match for match in near if match.cost < 1.5 and not (match.paper.short_cuts or match.cut_off or match.fits)
+    ]
+    nearest = None if sound else min(usual, key=lambda match: match.miss, default=None)
+    likely = sound or matches
+    shown = [match for match in likely if match.cost < likely[0].cost + _FAR_BEHIND]
+    rivals = len({f"{each.value:.9g}" for each in near if each.fits and not (each.paper.short_cuts or each.cut_off)})
+    return Findings(
+        figure,
+        shown[:_MOST_MATCHES],
+        bool(matches and not sound),
+        rivals,
+        nearest,
+        tried,
+        len(every) - tried,
+        scope.priors,
+    )
+
+
+def _explained(trained: Trained, variant: Variant, query: Query, progress: Progress) -> Explanation:
+    model = trained.model
+    if variant.changes:
+        state = replace(trained.state, settings=variant.settings)
+        model = fit(problem_of(state, tuple(model.word_vectors().values())), progress)
+    return explain(model, {name: query.get(name, "") for name in model.columns})
+
+
+def _reach(figure: PrintedFigure) -> float:
+    """How far its neighbours go."""
+    half = abs(figure.value) / 2
+    return max(min(2 * _NEIGHBOURS * figure.slack, half), 4 * figure.slack) if figure.slack else half / 10
+
+
+def _near(variant: Variant, worked: Iterator[Paper], labels: Sequence[int], figure: PrintedFigure) -> Iterator[Match]:
+    readings = [(reading, _reach(reading) + reading.tolerance) for reading in figure.readings()]
+    for paper in worked:
+        for quantity in paper.quantities():
+            values = quantity.values.tolist()
+            for reading, reach in readings:
+                if reading.is_percentage and not quantity.is_share:
+                    continue
+                for label in labels if quantity.of_class else (0,):
+                    # A 0 or a 1 would otherwise pass for any figure that is small or close to 1.
+                    if abs(values[label] - reading.value) <= reach and (values[label] or not reading.value):
+                        yield Match(variant, paper, quantity, label, reading)
+                        if reading.slack and reading.digits:
+                            yield Match(variant, paper, quantity, label, reading, cut_off=True)
+
+
+def _distinct(matches: list[Match]) -> list[Match]:
+    kept: list[Match] = []
+    for match in matches:
+        if len(kept) < 3 * _MOST_MATCHES and not any(simpler.covers(match) for simpler in kept):
+            kept.append(match)
+    return kept
+
+
+def _luck(match: Match, near: list[Match]) -> float:
+    """The share of the neighbouring figures that have an explanation as simple as this one."""
+    reading = match.reading
+    if not reading.slack:
+        return 0.0
+    step = 2 * reading.slack
+    most = round(_reach(reading) / step)
+    places = {place for place in range(-most, most + 1) if place}
+    if match.quantity.is_share:
+        places = {place for place in places if 0 <= reading.value + place * step <= 1 + 1e-9}
+    explained = {round(each.error / step) for each in near if each.reading == reading and each.cost <= match.cost}
+    return len(explained & places) / max(len(places), 1)

@@ -1,0 +1,112 @@
+"""Sets of conventions that have a name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from nbgui.engine.settings import Priors, Settings
+from nbgui.teaching.conventions.scope import Scope
+from nbgui.wording import names
+
+USUAL_M = 3.0
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A textbook's. It keeps equal or own priors, which an exercise may prescribe."""
+
+    title: str
+    summary: str
+    alpha: float | None  # None for the m-estimate
+
+    def applied(self, settings: Settings, scope: Scope) -> Settings:
+        if scope.smoothing and self.alpha is None:
+            settings = replace(settings, m=settings.m or USUAL_M)
+        elif scope.smoothing and self.alpha is not None:
+            settings = replace(settings, alpha=self.alpha, m=None)
+        priors = None if settings.priors == "smoothed" else settings.priors
+        return replace(settings, variance="sample", priors=priors, tune=False)
+
+    def differences(self, scope: Scope) -> list[str]:
+        return []
+
+
+@dataclass(frozen=True)
+class ToolPreset(Preset):
+    """Another program's defaults."""
+
+    tool: str = ""
+    priors: Priors = None
+    # The kinds on which the tests compare the two, each with what still differs.
+    compared: Mapping[str, str] = field(default_factory=dict)
+
+    def applied(self, settings: Settings, scope: Scope) -> Settings:
+        settings = replace(settings, alpha=1.0, m=None, variance="population", priors=self.priors, tune=False)
+        return settings.with_columns(scope.texts_with(stopwords="none"))
+
+    def differences(self, scope: Scope) -> list[str]:
+        kinds = _kinds(scope)
+        found = [*filter(None, dict.fromkeys(self.compared.get(kind) for kind in kinds.values()))]
+        if others := [name for name, kind in kinds.items() if kind not in self.compared]:
+            found.append(f"{self.tool} does not treat {names(others, 3)} as is done here, so expect other figures.")
+        return found
+
+    def agrees(self, scope: Scope) -> bool:
+        """Whether the tool would print this model's figures."""
+        return all(self.compared.get(kind, _WEKA_ROUNDS) != _WEKA_ROUNDS for kind in _kinds(scope).values())
+
+
+def _kinds(scope: Scope) -> dict[str, str]:
+    """Without their stop words, which a preset sets."""
+    return {name: str(spec) for name, spec in (scope.kinds | scope.texts_with(stopwords="english")).items()}
+
+
+_ONE_LETTER = "Its CountVectorizer drops words of one letter, which count here."
+_WEKA_ROUNDS = "Weka also rounds numbers to steps, so its figures differ a little. Match my answer knows them."
+PRESETS = {
+    "plain": Preset("Plain fractions", "Counts as they are (maximum likelihood).", 0.0),
+    "laplace": Preset("Add one (Laplace)", "1 is added to every count, but not to the priors.", 1.0),
+    "m": Preset("m-estimate", "m imagined rows are shared between a column's values.", None),
+    "textbook": Preset("As textbooks", "The variance divides by n − 1.", 1.0),
+    "scikit-learn": ToolPreset(
+        "As scikit-learn",
+        "Add one, variance over n, and no stop words.",
+        1.0,
+        "scikit-learn",
+        None,
+        {
+            "categorical": "",
+            "counts": "",
+            "bernoulli": "It takes any number above 0 for a yes, even where all of a column's are.",
+            "bernoulli:threshold=0": "",
+            "gaussian": "It also adds a billionth of the largest variance to each variance.",
+            "text": _ONE_LETTER,
+            "text:vectors=onehot": _ONE_LETTER,
+        },
+    ),
+    "weka": ToolPreset(
+        "As Weka",
+        "Add one, to the priors too; variance over n.",
+        1.0,
+        "Weka",
+        "smoothed",
+        {
+            "categorical": "",
+            "counts": "",
+            "gaussian": _WEKA_ROUNDS,
+            "text": "That is its NaiveBayesMultinomial, given the same words with their counts.",
+        },
+    ),
+}
+
+
+def presets_for(scope: Scope) -> dict[str, Preset]:
+    """Where nothing is counted, the ways to smooth are one."""
+    left_out = ("textbook",) if scope.smoothing else ("plain", "laplace", "m")
+    return {key: preset for key, preset in PRESETS.items() if key not in left_out} if scope.priors else {}
+
+
+def preset_of(settings: Settings, scope: Scope) -> str | None:
+    """The one that these settings are, or else the first that gives the same model."""
+    offered = {key: preset.applied(settings, scope) for key, preset in presets_for(scope).items()}
+    alike = [] if scope.variance else [replace(settings, variance=each) for each in ("sample", "population")]
+    return next((key for same in (settings, *alike) for key, applied in offered.items() if applied == same), None)

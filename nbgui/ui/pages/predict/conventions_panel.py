@@ -1,0 +1,88 @@
+"""The conventions of the calculation: one line with a preset, and on request each that matters to this model."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.likelihoods import KINDS
+from nbgui.project.trained import Trained
+from nbgui.teaching.conventions.presets import PRESETS, preset_of, presets_for
+from nbgui.teaching.conventions.scope import Scope
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import Choice, button, column, holding, label, row, tooltip
+from nbgui.ui.widgets.smoothing_control import SmoothingControl
+
+_PRIORS = {None: "As common as in the rows", "smoothed": "As in the rows, smoothed", "equal": "All classes equal"}
+_TEXT_OPTIONS = ("vectors", "stopwords")
+
+
+class ConventionsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._scope = session, Scope(False, False, False, {}, {})
+        self.preset = Choice("Conventions", width=8)
+        self.preset.setPlaceholderText("My own")
+        self.preset.chosen.connect(self._choose_preset)
+        self._more = button("", self._toggle, "sliders-horizontal", tip="Set each convention")
+        self._note = label(role="small", wrap=True)
+        self.smoothing = SmoothingControl(session)
+        self.priors = Choice("Priors")
+        self.priors.setPlaceholderText("My own numbers")
+        self.priors.offer(_PRIORS)
+        self.priors.chosen.connect(lambda rule: session.change_settings("change of priors", priors=rule))
+        self.variance = Choice(
+            "Variance", {"sample": "Divide by n − 1 (sample)", "population": "Divide by n (population)"}
+        )
+        self.variance.chosen.connect(lambda key: session.change_settings("change of variance", variance=key))
+        controls: dict[str, QWidget] = {"Smoothing": self.smoothing, "Priors": self.priors, "Variance": self.variance}
+        self.text_options: dict[str, Choice] = {}
+        for name in _TEXT_OPTIONS:
+            option = KINDS["text"].options()[name]
+            # Word vectors have no conventions, so the choice would take itself away.
+            choices = {key: words for key, words in option.choices if key != "embedding"}
+            controls[option.label] = self.text_options[name] = Choice(option.label, choices)
+            self.text_options[name].chosen.connect(partial(self._choose_text_option, name))
+        self._cells = {
+            each: holding(column(label(title, "small"), each, spacing=1)) for title, each in controls.items()
+        }
+        self._details = holding(column(*self._cells.values(), label("Preset", "small"), spacing=3))
+        self._details.hide()
+        choosing = row((self.preset, 1), self._more)
+        # It grows upwards, so the line that was clicked stays under the pointer.
+        self.setLayout(column(label("Conventions", "strong"), self._note, self._details, choosing, 4, spacing=3))
+
+    def show_trained(self, trained: Trained) -> None:
+        self._scope = scope = Scope.of(trained)
+        settings, offered = trained.state.settings, presets_for(scope)
+        key = preset_of(settings, scope)
+        self.setVisible(bool(offered))
+        self.preset.offer({each: preset.title for each, preset in offered.items()})
+        self.preset.select(key)
+        self.preset.setToolTip(tooltip(offered[key].summary if key else ""))
+        self._note.setText(" ".join(offered[key].differences(scope)) if key else "")
+        self._note.setVisible(bool(self._note.text()))
+        self.smoothing.show_smoothing(settings.smoothing)
+        self.priors.select("own" if isinstance(settings.priors, Mapping) else settings.priors)
+        self.variance.select(settings.variance)
+        self._cells[self.smoothing].setVisible(scope.smoothing or settings.priors == "smoothed")
+        self._cells[self.variance].setVisible(scope.variance)
+        for name, choice in self.text_options.items():
+            values = {getattr(spec, name) for spec in scope.texts.values()}
+            choice.select(values.pop() if len(values) == 1 else None)
+            self._cells[choice].setVisible(bool(scope.texts))
+
+    def _toggle(self) -> None:
+        self._details.setVisible(self._details.isHidden())
+
+    def _choose_preset(self, key: str) -> None:
+        state = self._session.state
+        assert state is not None
+        if PRESETS[key].alpha is None:
+            self._details.show()  # m is yet to be chosen
+        settings = PRESETS[key].applied(state.settings, self._scope)
+        self._session.change("change of conventions", replace(state, settings=settings))
+
+    def _choose_text_option(self, name: str, value: str) -> None:
+        self._session.change_kinds(self._scope.texts_with(**{name: value}), "change of conventions")

@@ -1,0 +1,111 @@
+"""Match my answer: which conventions give the figure in someone's book or homework."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.settings import Settings
+from nbgui.errors import NbguiError
+from nbgui.project.state import Query
+from nbgui.project.trained import Trained
+from nbgui.teaching.conventions import telling
+from nbgui.teaching.conventions.matching import Findings, find_matches
+from nbgui.teaching.conventions.printed import read_figure
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    holding,
+    label,
+    line_edit,
+    row,
+    scrolling,
+)
+from nbgui.ui.widgets.notices import Message, Notice
+from nbgui.ui.widgets.restyle import sized
+
+_INVITATION = (
+    "Does your book or your own working give another figure? Type it with all its digits: a posterior, a product or a "
+    "likelihood. Books and programs differ in smoothing, priors, variance and rounding. This finds what gives yours."
+)
+
+
+class MatchPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._asked: tuple[Trained, Query] | None = None
+        self._outdated = False
+        self.figure = line_edit("Your figure", "79.5%, 0.0053 or 2/9")
+        sized(self.figure.setFixedWidth, 170)
+        self.figure.returnPressed.connect(self._match)
+        self.figure.textEdited.connect(self._invite)
+        self.headline = ElidedLabel(role="strong")
+        self._lines = column(spacing=6)
+        asking = row(label("Your figure"), self.figure, button("Match", self._match), 4, (self.headline, 1))
+        self.setLayout(column(asking, (scrolling(column(self._lines, STRETCH, spacing=0)), 1), spacing=6, margin=4))
+        self._invite()
+
+    def follow(self, trained: Trained, query: Query) -> None:
+        """Findings on show are for one model and one query, so they are sought again."""
+        self._asked, self._outdated = (trained, query), bool(self.headline.text())
+        if self._outdated and self.isVisible():
+            self._match()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._match()
+
+    def _say(self, headline: str, *lines: QWidget) -> None:
+        self.headline.setText(headline)
+        clear(self._lines)
+        for line in lines:
+            self._lines.addWidget(line)
+
+    def _invite(self) -> None:
+        self._session.jobs.drop(self, "match")
+        self._say("", label(_INVITATION, "muted", wrap=True))
+
+    def _refuse(self, error: NbguiError) -> None:
+        self._session.jobs.drop(self, "match")
+        self._say("", Notice(Message(str(error), warning=True)))
+
+    def _match(self) -> None:
+        self._outdated = False
+        if self._asked is None:
+            return
+        try:
+            work = partial(find_matches, *self._asked, read_figure(self.figure.text()))
+        except NbguiError as error:
+            self._refuse(error)
+            return
+        self._say("Trying the conventions…")
+        self._session.jobs.start(
+            self, "match", work, self._show, title="Matching your answer", refused=self._refuse, stopped=self._invite
+        )
+
+    def _show(self, findings: Findings) -> None:
+        lines: list[QWidget] = [Notice(Message(text, warning=True)) for text in telling.cautions(findings)]
+        lines += [self._line(telling.account(match)) for match in findings.matches]
+        if advice := telling.advice(findings):
+            lines.append(label(advice, "muted", wrap=True))
+        self._say(telling.headline(findings), *lines)
+
+    def _line(self, account: telling.Account) -> QWidget:
+        texts = [label(text, role, wrap=True) for text, role in ((account.how, ""), (account.detail, "small")) if text]
+        for text in texts:
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        line = row((column(*texts, spacing=0), 1))
+        if account.settings is not None:
+            line.addWidget(button("Use", partial(self._adopt, account.settings), tip="Calculate this way from now on"))
+        return holding(line)
+
+    def _adopt(self, settings: Settings) -> None:
+        assert self._session.state is not None
+        self._session.change("change of conventions", replace(self._session.state, settings=settings))
