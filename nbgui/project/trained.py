@@ -38,6 +38,13 @@ def problem_of(state: ProjectState, kept_vectors: Sequence[WordVectors] = ()) ->
     return make_problem(state.table, state.target, state.settings, kept_vectors)
 
 
+def model_of(state: ProjectState, progress: Progress = SILENT, kept_vectors: Sequence[WordVectors] = ()) -> Model:
+    """Just the model, for trying settings out."""
+    if isinstance(state, GivenState):
+        return given_model(state.numbers, state.target, state.settings)
+    return fit(problem_of(state, kept_vectors), progress)
+
+
 def train_state(
     state: ProjectState,
     stored: Model | None = None,

@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.engine.explain.explanation import Explanation, explain
-from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import Query
-from nbgui.project.trained import Trained, problem_of
+from nbgui.project.trained import Trained, model_of
 from nbgui.teaching.conventions.by_hand import Paper, Quantity, papers
 from nbgui.teaching.conventions.printed import PrintedFigure
 from nbgui.teaching.conventions.scope import Scope
@@ -20,7 +19,6 @@ from nbgui.teaching.conventions.variants import Variant, variants
 
 _MOST_CLASSES, _MOST_MATCHES = 10, 4
 _NEIGHBOURS = 20  # figures on each side, by which luck is judged
-_LUCKY = 0.25
 _FAR_BEHIND = 1.5  # in cost, the simplest explanation
 _CUT_OFF, _CUT_OFF_COST = "cut the last digit off instead of rounding it", 1.3
 PATIENCE = 15.0  # seconds
@@ -101,7 +99,7 @@ def find_matches(
             near += _near(variant, papers(explanation, weka_rows), labels, figure)
     near.sort(key=lambda match: match.cost)
     matches = _distinct([match for match in near if match.fits])
-    sound = [match for match in matches if not match.steps or _luck(match, near) < _LUCKY]
+    sound = [match for match in matches if not match.steps or _luck(match, near) < _allowed_luck(match)]
     usual = [
         match for match in near if match.cost < 1.5 and not (match.paper.short_cuts or match.cut_off or match.fits)
     ]
@@ -117,7 +115,7 @@ def find_matches(
         nearest,
         tried,
         len(every) - tried,
-        scope.priors,
+        scope.retrains,
     )
 
 
@@ -125,7 +123,7 @@ def _explained(trained: Trained, variant: Variant, query: Query, progress: Progr
     model = trained.model
     if variant.changes:
         state = replace(trained.state, settings=variant.settings)
-        model = fit(problem_of(state, tuple(model.word_vectors().values())), progress)
+        model = model_of(state, progress, tuple(model.word_vectors().values()))
     return explain(model, {name: query.get(name, "") for name in model.columns})
 
 
@@ -157,6 +155,11 @@ def _distinct(matches: list[Match]) -> list[Match]:
         if len(kept) < 3 * _MOST_MATCHES and not any(simpler.covers(match) for simpler in kept):
             kept.append(match)
     return kept
+
+
+def _allowed_luck(match: Match) -> float:
+    """The further-fetched an explanation, the rarer a fit must be."""
+    return 0.25 if match.cost <= 2 else 0.08
 
 
 def _luck(match: Match, near: list[Match]) -> float:

@@ -12,18 +12,19 @@ USUAL_M = 3.0
 
 @dataclass(frozen=True)
 class Preset:
-    """A textbook's. It keeps equal or own priors, which an exercise may prescribe."""
+    """A textbook's conventions."""
 
     title: str
     summary: str
     alpha: float | None  # None for the m-estimate
+    keeps_priors: bool = field(default=True, kw_only=True)  # equal or own ones, which an exercise may prescribe
 
     def applied(self, settings: Settings, scope: Scope) -> Settings:
         if scope.smoothing and self.alpha is None:
             settings = replace(settings, m=settings.m or USUAL_M)
         elif scope.smoothing and self.alpha is not None:
             settings = replace(settings, alpha=self.alpha, m=None)
-        priors = None if settings.priors == "smoothed" else settings.priors
+        priors = settings.priors if self.keeps_priors and settings.priors != "smoothed" else None
         return replace(settings, variance="sample", priors=priors, tune=False)
 
     def differences(self, scope: Scope) -> list[str]:
@@ -67,6 +68,7 @@ PRESETS = {
     "laplace": Preset("Add one (Laplace)", "1 is added to every count, but not to the priors.", 1.0),
     "m": Preset("m-estimate", "m imagined rows are shared between a column's values.", None),
     "textbook": Preset("As textbooks", "The variance divides by n − 1.", 1.0),
+    "given": Preset("As given", "The numbers as they were typed in.", 0.0, keeps_priors=False),
     "scikit-learn": ToolPreset(
         "As scikit-learn",
         "Add one, variance over n, and no stop words.",
@@ -101,8 +103,9 @@ PRESETS = {
 
 def presets_for(scope: Scope) -> dict[str, Preset]:
     """Where nothing is counted, the ways to smooth are one."""
-    left_out = ("textbook",) if scope.smoothing else ("plain", "laplace", "m")
-    return {key: preset for key, preset in PRESETS.items() if key not in left_out} if scope.priors else {}
+    keys = ["plain", "laplace", "m"] if scope.smoothing else ["textbook" if scope.tools else "given"]
+    keys += ["scikit-learn", "weka"] if scope.tools else []
+    return {key: PRESETS[key] for key in keys if scope.retrains}
 
 
 def preset_of(settings: Settings, scope: Scope) -> str | None:

@@ -1,32 +1,39 @@
 """Which conventions make a difference to a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 
 
 @dataclass(frozen=True)
 class Scope:
-    """A project that was saved without its rows cannot learn again, so none does."""
-
-    smoothing: bool
-    priors: bool
-    variance: bool
-    texts: dict[str, Spec]  # the columns whose words are counted
-    kinds: dict[str, Spec]  # all that are in use
+    retrains: bool = False  # not so a project that was saved without its rows
+    smoothing: bool = False
+    counted_priors: bool = False  # so they can be smoothed
+    tools: bool = False  # another program could have learned this model
+    variance: bool = False
+    texts: dict[str, Spec] = field(default_factory=dict)  # the columns whose words are counted
+    kinds: dict[str, Spec] = field(default_factory=dict)  # all that are learned from rows
 
     @classmethod
     def of(cls, trained: Trained) -> "Scope":
+        described = [(each, each.describe()) for each in trained.model.likelihoods]
+        counted = [found.counts is not None and found.counts.counted for _, found in described]
+        if isinstance(trained.state, GivenState):
+            return cls(True, any(counted), trained.model.has_counts, tools=any(counted) and all(counted))
         if trained.problem is None:
-            return cls(False, False, False, {}, {})
-        described, kinds = [(each, each.describe()) for each in trained.model.likelihoods], trained.problem.used
+            return cls()
+        kinds = trained.problem.used
         return cls(
-            any(found.counts is not None for _, found in described),
-            True,
-            any(found.curves and found.curves.is_gaussian for _, found in described),
-            {each.column: kinds[each.column] for each, found in described if found.words and found.counts},
-            kinds,
+            retrains=True,
+            smoothing=any(counted),
+            counted_priors=True,
+            tools=True,
+            variance=any(found.curves and found.curves.is_gaussian for _, found in described),
+            texts={each.column: kinds[each.column] for each, found in described if found.words and found.counts},
+            kinds=kinds,
         )
 
     def texts_with(self, **options: str) -> dict[str, Spec]:

@@ -59,7 +59,9 @@ def advice(findings: Findings) -> str:
         text += f"The nearest is {_value(nearest)}, {_name(nearest)}, {how}. "
         if nearest.miss < _ALL_BUT:
             return text + "So small a gap usually comes from numbers that were rounded along the way."
-    return text + "Compare your rows and your query with the book's, or type one of your factors to see where you part."
+    return (
+        text + "Compare your table and your query with the book's, or type one of your factors to see where you part."
+    )
 
 
 def account(match: Match) -> Account:

@@ -21,7 +21,7 @@ _SMOOTHINGS = {
     **{Smoothing(1.0, m): 2.0 for m in (4.0, 5.0, 10.0)},
 }
 _PRIORS = {
-    None: "take the priors from the rows",
+    None: "take the priors from the table",
     "smoothed": "smooth the priors too",
     "equal": "leave the prior out, or take equal priors",
 }
@@ -55,7 +55,7 @@ class Variant:
 def variants(settings: Settings, scope: Scope) -> list[Variant]:
     """The present settings, then all others from the simplest on. No book tunes its model."""
     choices = (_smoothings, _priors, _variances, _vectors, _stop_words, _counted_columns)
-    untuned = [Departure("do not tune", 0.5, {"tune": False})] if settings.tune and scope.priors else []
+    untuned = [Departure("do not tune", 0.5, {"tune": False})] if settings.tune and scope.retrains else []
     found = [_variant(settings, scope, [])]
     for picked in product(*([None, *each(settings, scope)] for each in choices)):
         if departures := [*untuned, *filter(None, picked)]:
@@ -88,8 +88,8 @@ def _smoothings(settings: Settings, scope: Scope) -> Iterator[Departure]:
 
 
 def _priors(settings: Settings, scope: Scope) -> Iterator[Departure]:
-    for rule, words in _PRIORS.items() if scope.priors else ():
-        if rule != settings.priors:
+    for rule, words in _PRIORS.items() if scope.retrains else ():
+        if rule != settings.priors and (rule != "smoothed" or scope.counted_priors):
             yield Departure(words, settings={"priors": rule})
 
 

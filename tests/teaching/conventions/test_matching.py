@@ -89,7 +89,7 @@ def test_one_is_added_only_where_a_zero_stands():
 def test_few_digits_luck_and_no_match_are_owned_up_to():
     assert "so few digits" in telling.cautions(search("tennis", "0.7"))[0]
     assert not telling.cautions(search("tennis", "67.7%"))
-    lucky = search(WEATHER, "71.3%")
+    lucky = search(WEATHER, "72.0%")
     assert lucky.by_luck and "may be luck" in telling.cautions(lucky)[0]
     nothing = search("tennis", "69.9%")
     assert telling.headline(nothing) == "No convention gives 69.9%."
@@ -112,3 +112,15 @@ def test_extreme_figures_with_a_class_ruled_out(figure):
     assert all(match.fits and "–" not in telling.account(match).how for match in found.matches)
     assert bool(found.matches) == (figure not in ("1e300", "1e-320"))
     assert found.matches or telling.advice(found)
+
+
+@pytest.mark.parametrize(
+    ("source", "query", "figure", "said"),
+    [
+        ("medical-test", {"Test": "positive"}, "15.4%", "The posterior of “ill”"),  # 0.009 / (0.009 + 0.0495)
+        ("medical-test", {"Test": "positive"}, "94.7%", "Leave the prior out"),  # 0.9 / 0.95
+        ("birds", {"Loud": "yes", "Dark": "no", "Seen": ""}, "0.04549", "Add 1 to every count"),  # ½ · 41/52 · 6/52
+    ],
+)
+def test_given_numbers_are_matched_too(source, query, figure, said):
+    assert said in best(search(source, figure, query))

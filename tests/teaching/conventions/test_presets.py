@@ -78,7 +78,7 @@ def test_where_a_tool_differs_the_preset_says_so():
     assert not PRESETS["weka"].differences(Scope.of(exercise("tennis")[0]))
 
 
-@pytest.mark.parametrize("source", ["tennis", "iris", WEATHER, CHINA])
+@pytest.mark.parametrize("source", ["tennis", "iris", "birds", "medical-test", WEATHER, CHINA])
 def test_each_preset_is_known_again_after_any_other(source):
     trained, _ = exercise(source)
     for key in [*presets_for(Scope.of(trained))] * 2:

@@ -14,14 +14,15 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, button, column, holding, label, row, tooltip
 from nbgui.ui.widgets.smoothing_control import SmoothingControl
 
-_PRIORS = {None: "As common as in the rows", "smoothed": "As in the rows, smoothed", "equal": "All classes equal"}
+_PRIORS = {None: "As common as counted", "smoothed": "As counted, and smoothed", "equal": "All classes equal"}
+_GIVEN_PRIORS = {None: "As given", "equal": _PRIORS["equal"]}
 _TEXT_OPTIONS = ("vectors", "stopwords")
 
 
 class ConventionsPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._scope = session, Scope(False, False, False, {}, {})
+        self._session, self._scope = session, Scope()
         self.preset = Choice("Conventions", width=8)
         self.preset.setPlaceholderText("My own")
         self.preset.chosen.connect(self._choose_preset)
@@ -30,7 +31,6 @@ class ConventionsPanel(QWidget):
         self.smoothing = SmoothingControl(session)
         self.priors = Choice("Priors")
         self.priors.setPlaceholderText("My own numbers")
-        self.priors.offer(_PRIORS)
         self.priors.chosen.connect(lambda rule: session.change_settings("change of priors", priors=rule))
         self.variance = Choice(
             "Variance", {"sample": "Divide by n − 1 (sample)", "population": "Divide by n (population)"}
@@ -57,13 +57,14 @@ class ConventionsPanel(QWidget):
         self._scope = scope = Scope.of(trained)
         settings, offered = trained.state.settings, presets_for(scope)
         key = preset_of(settings, scope)
-        self.setVisible(bool(offered))
+        self.setVisible(bool(offered) and key != "given")
         self.preset.offer({each: preset.title for each, preset in offered.items()})
         self.preset.select(key)
         self.preset.setToolTip(tooltip(offered[key].summary if key else ""))
         self._note.setText(" ".join(offered[key].differences(scope)) if key else "")
         self._note.setVisible(bool(self._note.text()))
         self.smoothing.show_smoothing(settings.smoothing)
+        self.priors.offer(_PRIORS if scope.counted_priors else _GIVEN_PRIORS)
         self.priors.select("own" if isinstance(settings.priors, Mapping) else settings.priors)
         self.variance.select(settings.variance)
         self._cells[self.smoothing].setVisible(scope.smoothing or settings.priors == "smoothed")
