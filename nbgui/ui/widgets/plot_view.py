@@ -67,7 +67,7 @@ class PlotView(QWidget):
 
     def _redraw(self) -> None:
         # A picture under way is finished and shown first, so that a drag still sees frames.
-        self._outdated = self._busy or not self.isVisible()
+        self._outdated = self._busy or not self.isVisible() or self.size().isEmpty()
         if self._outdated or (drawing := self.drawing) is None:
             return
         zoom = self.magnification()
