@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.io import arrays
 from nbgui.data.io.frames import cell_text, column_from_series, column_name, frame_from_table
 from nbgui.data.io.options import ImportOptions
@@ -19,10 +20,12 @@ from nbgui.data.io.read import read_file
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.engine import prediction
+from nbgui.engine.counting import total
 from nbgui.engine.explain import explanation
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import Variance
+from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.model import Model
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.problem import make_problem
@@ -78,8 +81,11 @@ class NaiveBayes:
         self.priors = priors
         self.tune = tune
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """``X`` is a DataFrame or a (rows, columns) array; ``y`` holds each row's class, matched by position."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """``X`` is a DataFrame or a (rows, columns) array; ``y`` holds each row's class, matched by position.
+
+        ``sample_weight`` says how many cases each row stands for.
+        """
         features, answers = arrays.as_table(X), arrays.as_series(y)
         arrays.check_lengths(len(features), len(answers))
         name = cell_text(answers.name).strip() or "class"
@@ -90,9 +96,16 @@ class NaiveBayes:
         # Copied, since the caller may change X before the model is saved.
         table = Table(tuple(replace(column, values=column.values.copy()) for column in (*inputs, target)))
         settings = self._settings(table)
+        if sample_weight is None:
+            table = with_frequencies_marked(table)
+        else:
+            weights = arrays.as_weights(distinct_names([*table.names, "sample_weight"])[-1], sample_weight, len(table))
+            table = Table((*table.columns, weights))
+            settings = settings.with_columns({weights.name: parse_spec("frequency")})
         kept = self._model.word_vectors() if hasattr(self, "_project") else {}
         model = fit(make_problem(table, target.name, settings, tuple(kept.values())))
-        for note in (*settings.idle_notes(), *model.notes):
+        # The caller needs no word on their own weights.
+        for note in (*settings.idle_notes(), *model.notes[sample_weight is not None :]):
             _log.warning(note)
         values = arrays.class_values(y if isinstance(y, np.ndarray) else answers, target, model.classes)
         state = ProjectState(Source("Table from Python"), table, target.name, settings)
@@ -111,16 +124,18 @@ class NaiveBayes:
         """The posteriors' natural logs, which stay finite where the posteriors underflow."""
         return self._posterior(X).log_probabilities[:, self._order]
 
-    def score(self, X: Any, y: Any) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows with a class that are predicted right. An undecided row is wrong."""
         winners, truth = self._posterior(X).winners, column_from_series("y", arrays.as_series(y))
         arrays.check_lengths(len(winners), len(truth))
         codes, spellings = truth.coded
         labels = LevelIndex(self._model.classes).match(spellings)[codes]
-        known = np.count_nonzero((labels >= 0) | ~truth.missing)
-        if not known:
+        known, frequencies = (labels >= 0) | ~truth.missing, None
+        if not known.any():
             raise NbguiError("No row of y has a class, so there is nothing to score. Pass rows with known classes.")
-        return float(np.count_nonzero((winners == labels) & (winners >= 0)) / known)
+        if sample_weight is not None:
+            frequencies = read_frequencies(arrays.as_weights("sample_weight", sample_weight, len(winners)), known)
+        return total((winners == labels) & (winners >= 0), frequencies) / total(known, frequencies)
 
     def explain(self, query: Mapping[Any, Any] | pd.Series) -> ExplanationResult:
         """The calculation for one query, given as values by column name. Columns left out are missing."""
@@ -215,7 +230,10 @@ def load(path: str | os.PathLike[str]) -> NaiveBayes:
         features = tuple(name for name in state.table.names if name != model.target)
         project = replace(project, signature=Signature(features, None))
     settings = state.settings
-    columns = {name: str(spec) for name, spec in settings.columns.items()} or None
+    kinds = {name: str(spec) for name, spec in settings.columns.items()}
+    if project.signature and model.frequency not in project.signature.features:
+        kinds.pop(model.frequency, None)  # it was sample_weight, and is no column of X
+    columns = kinds or None
     estimator = NaiveBayes(
         columns,
         alpha=settings.alpha,

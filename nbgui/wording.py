@@ -16,9 +16,14 @@ class Doubt(str):
     """A note on something that may make a result wrong. The window never folds it away."""
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def counted(count: float, noun: str, plural: str = "") -> str:
     """``1 row``, ``2,000 rows``."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count_text(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def count_text(count: float) -> str:
+    """``2,000``; a sum of weights is rounded."""
+    return f"{round(count):,}" if count % 1 == 0 or count >= 1e5 else rounded(count, 5)
 
 
 def shortened(text: str, length: int = 40) -> str:

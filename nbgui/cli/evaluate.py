@@ -19,7 +19,7 @@ from nbgui.project.state import Source
 from nbgui.reports.grid import Cell, Grid, as_text
 from nbgui.reports.model_comparison import comparison_grid, comparison_json, comparison_verdict
 from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
-from nbgui.wording import counted, listed
+from nbgui.wording import listed
 
 
 @click.command()
@@ -64,7 +64,7 @@ def evaluate(
         say_json(scores_json(scores) | {"notes": notes} | others)
         return
     say(
-        f"{problem.target}: {counted(len(scores.held_out), 'row')} tested; {scores.held_out.method}",
+        f"{problem.target}: {scores.held_out.size} tested; {scores.held_out.method}",
         as_text(Grid.of(["Score", "Value", "From", "Meaning"], [[*map(Cell, line)] for line in headlines(scores)])),
         as_text(class_grid(scores)),
         as_text(confusion_grid(scores)),

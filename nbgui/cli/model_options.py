@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -13,7 +13,7 @@ from nbgui.cli.output import note
 from nbgui.data.cells import typed_number
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods import KINDS, parse_spec
-from nbgui.engine.likelihoods.common.base import Variance
+from nbgui.engine.likelihoods.common.base import Spec, Variance
 from nbgui.engine.settings import Priors, Settings
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
@@ -29,6 +29,11 @@ _OPTIONS = (
     ),
     click.option("--alpha", type=float, help="Smoothing: added to every count.  [default: 1.0]"),
     click.option("--m", type=float, help="The m-estimate, in place of --alpha: (count + m/levels) / (rows + m)."),
+    click.option(
+        "--frequency",
+        metavar="COLUMN|none",
+        help="The column that says how many cases each row stands for.  [default: guessed]",
+    ),
     click.option(
         "--variance",
         type=click.Choice(["sample", "population"], case_sensitive=False),
@@ -55,6 +60,7 @@ class ModelChoices:
     columns: Sequence[str]
     alpha: float | None
     m: float | None
+    frequency: str | None
     variance: Variance
     priors: Sequence[str]
     tune: bool
@@ -66,8 +72,19 @@ class ModelChoices:
             raise NbguiError("--alpha and --m are two ways to smooth. Give one of them.")
         alpha = 1.0 if self.alpha is None else self.alpha
         settings = Settings(specs, alpha, self.variance, _priors(self.priors), self.tune, m=self.m)
+        if self.frequency is not None:
+            settings = settings.with_frequency(table, self._frequency_column(table, specs))
         note(settings.idle_notes())
         return settings
+
+    def _frequency_column(self, table: Table, specs: Mapping[str, Spec]) -> str | None:
+        assert self.frequency is not None
+        if self.frequency.lower() == "none" and self.frequency not in table.names:
+            return None
+        name = table.index.require(self.frequency)
+        if name == table.index.get(self.target) or specs.get(name, KINDS["frequency"]).kind != "frequency":
+            raise NbguiError(f"{quoted(name)} cannot be the frequencies and also the target or a feature. Choose one.")
+        return name
 
 
 def model_options(command: Callback) -> Callback:

@@ -33,11 +33,12 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
         spare_inputs(output, *(vectors.file for vectors in model.word_vectors().values()))
         save_project(Project(state, model), output, include_table=not no_data, progress=progress.part(0.7, 1))
     note([*model.notes, *(model.disclosures() if no_data else ())])
-    if guessed := [f"{quoted(n)} ({profile(table[n]).reason})" for n in model.ignored if n not in settings.columns]:
+    left_out = (name for name in model.ignored if name not in settings.columns and name != model.frequency)
+    if guessed := [f"{quoted(name)} ({profile(table[name]).reason})" for name in left_out]:
         note([f"Left out {listed(guessed, 10)}. To use a column, give it a kind with --column."])
     if not is_project_file(output):
         note([f"The window opens a project only if its name ends in {SUFFIX}."])
     say(
         f"Learned {model.target} ({counted(len(model.classes), 'class', 'classes')}) from "
-        f"{counted(int(model.class_counts.sum()), 'row')} and {counted(len(model.columns), 'column')}. Saved {output}"
+        f"{model.size} and {counted(len(model.columns), 'column')}. Saved {output}"
     )

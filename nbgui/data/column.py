@@ -13,6 +13,7 @@ T = TypeVar("T")
 Rows = slice | np.ndarray
 TIME_UNIT = "h:mm"  # such a column's numbers are hours
 Declared = Literal["category", "number", "text", "date"]
+Role = Literal["target", "ignore", "frequency"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class ColumnInfo:
     description: str = ""  # such as a survey's question
     unit: str = ""  # that all its numbers were written with
     order: tuple[str, ...] = ()  # in which to list its values; it changes no probability
-    role: Literal["target", "ignore"] | None = None
+    role: Role | None = None
     keeps_case: bool = False  # its values are declared, so Ab and AB are two
     decimal: Literal["", ".", ",", "either"] = ""  # the mark that its file showed; "either" where one had to be assumed
     missing: tuple[str, ...] = ()  # the marks for a gap that the user named

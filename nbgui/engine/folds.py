@@ -2,6 +2,8 @@
 
 import math
 import warnings
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from nbgui.engine.posterior import Posterior
 
 LARGEST_LOSS = -math.log(1e-15)
 INNER_FOLDS = 5
+_MOST_DEALT = 5_000_000
 
 
 def stratified_folds(labels: np.ndarray, folds: int, seed: int = 0) -> np.ndarray:
@@ -31,9 +34,36 @@ def stratified_folds(labels: np.ndarray, folds: int, seed: int = 0) -> np.ndarra
     return numbers
 
 
-def log_shares(labels: np.ndarray, classes: int) -> np.ndarray:
+class Split(NamedTuple):
+    """A row whose cases lie in several folds stands once for each of them."""
+
+    rows: np.ndarray
+    folds: np.ndarray
+    frequencies: np.ndarray
+
+
+def split_cases(
+    labels: np.ndarray,
+    frequencies: np.ndarray,
+    deal: Callable[[np.ndarray], np.ndarray],
+    shares: Mapping[int, float],
+    seed: int,
+) -> Split:
+    """As ``deal`` splits the labels of the repeated rows. Too many for that go at random, by the folds' shares."""
+    if frequencies.sum() > _MOST_DEALT:
+        counts = np.random.default_rng(seed).multinomial(frequencies, list(shares.values()))
+        rows, places = np.nonzero(counts)
+        return Split(rows, np.array(list(shares))[places], counts[rows, places])
+    cases = np.repeat(np.arange(len(labels)), frequencies)
+    folds = deal(labels[cases])
+    least, size = folds.min(), np.ptp(folds) + 1
+    pairs, counts = np.unique(cases * size + (folds - least), return_counts=True)
+    return Split(pairs // size, pairs % size + least, counts)
+
+
+def log_shares(counts: np.ndarray) -> np.ndarray:
     with np.errstate(divide="ignore"):
-        return np.log(np.bincount(labels, minlength=classes) / len(labels))
+        return np.log(counts / (counts.sum() or 1))
 
 
 def row_losses(posterior: Posterior, labels: np.ndarray) -> np.ndarray:

@@ -23,3 +23,8 @@ def guessed_spec(column: Column) -> Spec:
             spec = spec.with_options(stopwords=language_of(texts))
         _specs[column] = spec
     return _specs[column]
+
+
+def guess_as_feature(column: Column) -> Spec:
+    """For a column that looks like frequencies, but is none."""
+    return guessed_spec(column.with_info(role=None))

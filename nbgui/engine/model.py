@@ -15,7 +15,7 @@ from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.smoothing import smoothed_fraction
 from nbgui.engine.text.vectors import WordVectors
-from nbgui.wording import names
+from nbgui.wording import counted, names, rounded
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,17 @@ class Model:
     cap: float | None = None  # in a tuned model, how far a term may fall below the best class's
     formats: tuple[InputFormat, ...] = ()
     prior_alpha: float = 0.0  # what smoothed priors add to each class's rows
+    frequency: str = ""  # the column that said how many cases each row stood for; it is among the ignored
+
+    @property
+    def unit(self) -> str:
+        """What the counts count."""
+        return "case" if self.frequency else "row"
+
+    @property
+    def size(self) -> str:
+        """``14 rows``"""
+        return counted(self.class_counts.sum().item(), self.unit)
 
     @cached_property
     def log_priors(self) -> np.ndarray:
@@ -100,7 +111,7 @@ class Model:
     def prior_fractions(self) -> tuple[str, ...] | None:
         if self.prior_rule == "rows":
             total = self.class_counts.sum()
-            return tuple(f"{count}/{total}" for count in self.class_counts)
+            return tuple(f"{rounded(count, 6)}/{rounded(total, 6)}" for count in self.class_counts)
         if self.prior_rule == "smoothed":
             rows, alpha, classes = self.class_counts.sum(), self.prior_alpha, int(np.count_nonzero(self.class_counts))
             return tuple(smoothed_fraction(count, rows, alpha if count else 0, classes) for count in self.class_counts)

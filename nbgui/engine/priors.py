@@ -46,7 +46,7 @@ def _own_priors(
             raise NbguiError(
                 f"The priors add up to {rounded(total)}, which leaves nothing for {unnamed}. Name them all."
             )
-        weights[rest] = (1 - total) * counts[rest] / max(counts[rest].sum(), 1)
+        weights[rest] = (1 - total) * counts[rest] / (counts[rest].sum() or 1)
         notes.append(f"No prior was given for {unnamed}; the remaining {rounded(1 - total)} is shared by row counts.")
     elif total and not math.isclose(total, 1):
         notes.append(f"The priors add up to {rounded(total)}, so each was divided by that.")

@@ -7,7 +7,8 @@ from numbers import Real
 from typing import Literal
 
 from nbgui.data.column import Column
-from nbgui.engine.guessing import guessed_spec
+from nbgui.data.table import Table
+from nbgui.engine.guessing import guess_as_feature, guessed_spec
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec, Variance
 from nbgui.engine.smoothing import Smoothing
@@ -16,6 +17,7 @@ from nbgui.wording import listed, quoted
 
 Priors = Mapping[str, float] | Literal["equal", "smoothed"] | None  # None: the classes' shares of the rows
 _LARGEST = 1e12
+_FREQUENCY = KINDS["frequency"]
 _TUNED_NUMBERS = KINDS["auto"].with_options(margin=0.3)  # tuning asks for accuracy before simplicity
 
 
@@ -54,7 +56,10 @@ class Settings:
         return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess
 
     def guess_for(self, column: Column) -> Spec:
-        return self.guesses.get(column.name) or guessed_spec(column)
+        guess = self.guesses.get(column.name) or guessed_spec(column)
+        if guess == _FREQUENCY and _FREQUENCY in self.columns.values():  # the user's choice of another one stands
+            return guess_as_feature(column)
+        return guess
 
     def idle_notes(self) -> list[str]:
         """On options that were typed in vain. The window hides them instead."""
@@ -69,6 +74,12 @@ class Settings:
         """None asks for a new guess."""
         columns = {name: spec for name, spec in {**self.columns, **specs}.items() if spec}
         return replace(self, columns=columns, guesses={n: spec for n, spec in self.guesses.items() if n not in specs})
+
+    def with_frequency(self, table: Table, name: str | None) -> "Settings":
+        """With this column as the frequencies, or none. One that held them becomes a feature."""
+        others = (c for c in table.columns if c.name != name and self.spec_for(c) == _FREQUENCY)
+        specs = {column.name: guess_as_feature(column) for column in others}
+        return self.with_columns(specs | ({name: _FREQUENCY} if name else {}))
 
     def renamed(self, new_name: Callable[[str], str | None]) -> "Settings":
         """For a table whose columns have other names, or are gone where that gives None."""

@@ -22,8 +22,7 @@ def fit(problem: Problem, progress: Progress = SILENT) -> Model:
     for term, share in progress.part(0, 0.6 if problem.settings.tune else 1).each(problem.terms):
         share.report(0, f"Learning {listed([column.name for column in term.columns], 3)}")
         fitted.append(term.spec.fit(term.columns, replace(problem.training, progress=share)))
-    counts = np.bincount(problem.training.labels, minlength=len(problem.classes))
-    model = assemble(problem, fitted, counts)
+    model = assemble(problem, fitted, problem.training.class_counts)
     if problem.settings.tune:
         model = tuned(model, problem, progress.part(0.6, 1))
     return replace(model, notes=(*model.notes, *stray_notes(problem)))
@@ -50,6 +49,7 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
         ignored=tuple(name for name in problem.table.names if name not in problem.used),
         notes=(*problem.notes, *notes),
         formats=problem.formats,
+        frequency=problem.frequency,
     )
 
 

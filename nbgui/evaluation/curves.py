@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.counting import frequencies_of, tally
 from nbgui.engine.folds import stratified_folds
 from nbgui.engine.prediction import predict
 from nbgui.engine.sampling import sample_rows
 from nbgui.engine.training import fit
 from nbgui.evaluation.held_out import HeldOutPredictions
+from nbgui.evaluation.metrics import Share
 from nbgui.progress import SILENT, Progress
 
 _BINS = 10
 _SHARES = (0.05, 0.1, 0.2, 0.4, 0.7, 1.0)
 _FOLDS = 5
+_MOST_CASES = 200_000
 _MOST_SCORED = 20_000
 
 
@@ -30,8 +33,9 @@ def calibration(held_out: HeldOutPredictions, label: int | None) -> Calibration:
     said = (probabilities.max(axis=1) if label is None else probabilities[:, label])[decided]
     right = (held_out.truth == (held_out.winners if label is None else label))[decided]
     bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], said)
-    rows = np.bincount(bins)
-    said, found = (np.bincount(bins, each)[rows > 0] / rows[rows > 0] for each in (said, right))
+    cases = np.ones(len(bins), dtype=int) if held_out.frequencies is None else held_out.frequencies[decided]
+    rows = tally(bins, 0, cases)
+    said, found = (np.bincount(bins, each * cases)[rows > 0] / rows[rows > 0] for each in (said, right))
     return Calibration(said, found, rows[rows > 0])
 
 
@@ -44,7 +48,9 @@ class Learning:
 
 def learning_curve(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Learning:
     """Five folds of the training table, each learned from a growing random share of the other rows."""
-    problem, labels = held_out.problem, held_out.problem.training.labels
+    problem = held_out.problem
+    problem = problem.sample(max(len(problem), _MOST_CASES)) if problem.frequency else problem
+    labels = problem.training.labels
     folds = stratified_folds(labels, _FOLDS, held_out.plan.seed) % _FOLDS
     order = np.random.default_rng(held_out.plan.seed).permutation(len(labels))
     least = len(labels) - np.bincount(folds).max()
@@ -56,6 +62,8 @@ def learning_curve(held_out: HeldOutPredictions, progress: Progress = SILENT) ->
             model = fit(problem.take(known), step.named("Learning curve"))
             for side, rows in enumerate((known, np.flatnonzero(folds == fold))):
                 rows = rows[sample_rows(len(rows), _MOST_SCORED)]
-                right[side, index] += (predict(model, problem.table.take(rows)).posterior.winners == labels[rows]).sum()
-                scored[side, index] += len(rows)
+                winners = predict(model, problem.table.take(rows)).posterior.winners
+                marked = Share.of(winners == labels[rows], frequencies_of(rows, problem.training.frequencies))
+                right[side, index] += marked.part
+                scored[side, index] += marked.whole
     return Learning(sizes, *(right / scored))

@@ -11,7 +11,9 @@ import numpy as np
 from nbgui.data.cells import plain_number
 from nbgui.data.column import Spellings
 from nbgui.data.table import Table
+from nbgui.engine.counting import Frequencies, are_weights, frequencies_of, total
 from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.model import Model
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.prediction import predict
@@ -39,10 +41,23 @@ class HeldOutPredictions:
     commonest: np.ndarray  # the largest class among each row's training rows
     notes: tuple[str, ...]
     seconds: float
+    frequencies: Frequencies = None  # of the tested rows
     _models: dict[int, tuple[Model, Problem]] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def cases(self) -> float:
+        return total(np.ones(len(self), dtype=bool), self.frequencies)
+
+    @property
+    def unit(self) -> str:
+        return "row" if self.frequencies is None else "case"
+
+    @property
+    def size(self) -> str:
+        return counted(self.cases, self.unit)
 
     @cached_property
     def titles(self) -> tuple[str, ...]:
@@ -56,7 +71,8 @@ class HeldOutPredictions:
         if self.plan.method != "folds":
             return str(self.plan)
         dealt = int(self.folds.max()) + 1
-        return "leave-one-out" if dealt == len(self.folds) else str(replace(self.plan, folds=dealt))
+        each = len(self.folds) if are_weights(self.frequencies) else self.cases
+        return "leave-one-out" if dealt == each else str(replace(self.plan, folds=dealt))
 
     @cached_property
     def table_rows(self) -> np.ndarray:
@@ -80,14 +96,15 @@ class HeldOutPredictions:
 def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT) -> HeldOutPredictions:
     if not problem.terms:
         raise NbguiError(f"The table has no column besides {quoted(problem.target)}. Add a column to predict it from.")
-    folds, notes = plan.split(problem)
+    (problem, folds), notes = plan.split(problem)
     _check_priors(problem, folds)
     started = time.perf_counter()
     if plan.test is None:
         table, classes, rows = problem.table, problem.classes, np.flatnonzero(folds != NEVER_TESTED)
         truth, tested_in = problem.training.labels[rows], folds[rows]
+        frequencies = frequencies_of(rows, problem.training.frequencies)
     else:
-        table, classes, rows, truth = _test_rows(problem, plan.test, notes)
+        table, classes, rows, truth, frequencies = _test_rows(problem, plan.test, notes)
         tested_in = np.zeros(len(rows), dtype=np.intp)
     log_joint = np.full((len(classes), len(rows)), -np.inf)
     winners, commonest = np.empty((2, len(rows)), dtype=np.intp)
@@ -102,24 +119,25 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
             notes += [
                 type(note)(note.replace("The table lacks", "The test file lacks")) for note in predictions.notes()
             ]
+    unit = "row" if frequencies is None else "case"
     if unlearned.any():
         which = names([classes[label] for label in np.unique(truth[unlearned])], 4)
-        subject = counted(int(unlearned.sum()), "row counts", "rows count")
+        subject = counted(total(unlearned, frequencies), f"{unit} counts", f"{unit}s count")
         notes.append(f"{subject} as wrong, at the largest loss, because training never saw the class: {which}.")
-    if undecided := int((winners < 0).sum()):
-        subject = counted(undecided, "undecided row counts", "undecided rows count")
+    if undecided := total(winners < 0, frequencies):
+        subject = counted(undecided, f"undecided {unit} counts", f"undecided {unit}s count")
         notes.append(f"{subject} as wrong, at the largest loss. Smoothing above 0 mends zero counts.")
     posterior, seconds = Posterior(log_joint.T, np.ones(len(classes))), time.perf_counter() - started
     all_notes = (*problem.notes, *notes)
     return HeldOutPredictions(
-        problem, plan, folds, classes, rows, truth, posterior, winners, commonest, all_notes, seconds
+        problem, plan, folds, classes, rows, truth, posterior, winners, commonest, all_notes, seconds, frequencies
     )
 
 
 def _check_priors(problem: Problem, folds: np.ndarray) -> None:
     """Own priors may leave a fold's model with no class that it can predict."""
     labels = problem.training.labels
-    priors, _ = class_priors(problem.classes, np.bincount(labels), problem.settings)
+    priors, _ = class_priors(problem.classes, problem.training.class_counts, problem.settings)
     if not priors.all() and len(held := np.unique(folds[priors[labels] > 0])) == 1 and held[0] != NEVER_TESTED:
         raise NbguiError(
             "All rows of the classes with a prior above 0 are held out together, so their model can predict nothing. "
@@ -131,25 +149,26 @@ def _fold_models(
     problem: Problem, folds: np.ndarray, count: int, progress: Progress
 ) -> Iterator[tuple[int, Model, Progress]]:
     """Each fold with the model that has not seen it, and the progress that is left for predicting."""
-    labels, fitters = problem.training.labels, None
+    training, fitters = problem.training, None
     if count > 1 and not problem.settings.tune:
         terms = progress.part(0, 0.2).each(problem.terms)
         fitters = [term.spec.fold_fitter(term.columns, problem.training, folds) for term, _ in terms]
         progress = progress.part(0.2, 1)
-    counts = np.bincount(labels, minlength=len(problem.classes))
     for fold, share in progress.each(range(count)):
         share = share.named(f"Fold {fold + 1} of {count}") if count > 1 else share
         if fitters is None:
             model = fit(problem.take(np.flatnonzero(folds != fold)), share.part(0, 0.8))
         else:
             fitted = [fit_without(fold, step) for fit_without, step in share.part(0, 0.8).each(fitters)]
-            model = assemble(problem, fitted, counts - np.bincount(labels[folds == fold], minlength=len(counts)))
+            model = assemble(
+                problem, fitted, training.class_counts - training.take(np.flatnonzero(folds == fold)).class_counts
+            )
         yield fold, model, share.part(0.8, 1)
 
 
 def _test_rows(
     problem: Problem, test: Table, notes: list[str]
-) -> tuple[Table, tuple[str, ...], np.ndarray, np.ndarray]:
+) -> tuple[Table, tuple[str, ...], np.ndarray, np.ndarray, Frequencies]:
     if (name := test.index.get(problem.target)) is None:
         raise NbguiError(
             f"The test file has no column {quoted(problem.target)}, so its predictions cannot be marked. "
@@ -172,7 +191,13 @@ def _test_rows(
     if len(rows) < len(test):
         left_out = counted(len(test) - len(rows), "row of the test file has", "rows of the test file have")
         notes.append(f"{left_out} no {quoted(name)} and cannot be marked.")
-    return test, (*problem.classes, *extra), rows, truth[rows]
+    frequencies = None
+    if problem.frequency and (counter := test.index.get(problem.frequency)):
+        frequencies = read_frequencies(test[counter], truth >= 0)
+        rows = np.flatnonzero(frequencies)
+    elif problem.frequency:
+        notes.append(f"The test file has no column {quoted(problem.frequency)}, so each of its rows counts once.")
+    return test, (*problem.classes, *extra), rows, truth[rows], frequencies_of(rows, frequencies)
 
 
 def _test_classes(classes: tuple[str, ...], spellings: Spellings, notes: list[str]) -> np.ndarray:

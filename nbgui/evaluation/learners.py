@@ -32,9 +32,11 @@ class Features:
     numbers: np.ndarray  # (rows, columns), NaN for a gap
     levels: np.ndarray  # (rows, columns) of codes; a gap is a level of its own
     texts: np.ndarray  # (rows, columns) of words with spaces between
+    weights: np.ndarray | None = None
 
     def take(self, rows: np.ndarray) -> "Features":
-        return Features(self.numbers[rows], self.levels[rows], self.texts[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        return Features(self.numbers[rows], self.levels[rows], self.texts[rows], weights)
 
     @property
     def width(self) -> int:
@@ -130,10 +132,10 @@ def _answers(
     known, unknown = _encoded(features, asked, features.fewer_words(key, classes) or _MOST_WORDS)
     models = _learners(key, features, classes, seed) if np.ptp(labels) else iter([DummyClassifier()])
     if key == "svm":
-        return next(models).fit(known, labels).predict(unknown), None
+        return next(models).fit(known, labels, features.weights).predict(unknown), None
     shares, voters = np.zeros((unknown.shape[0], classes)), 0
     for model in models:
-        votes = getattr(model.fit(known, labels), "n_estimators", 1)
+        votes = getattr(model.fit(known, labels, features.weights), "n_estimators", 1)
         shares[:, model.classes_] += votes * model.predict_proba(unknown)
         voters += votes
     shares /= voters

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nbgui.engine.counting import Frequencies, are_weights, as_evidence, frequencies_of, tally, total
 from nbgui.engine.folds import row_losses
 from nbgui.evaluation.held_out import HeldOutPredictions
 
@@ -17,10 +18,13 @@ CLASS_SCORES = ("precision", "recall", "f1")
 class Share(NamedTuple):
     part: float
     whole: float
+    effective: float | None = None  # how many cases it is worth, where the parts are weights
 
     @classmethod
-    def of(cls, right: np.ndarray) -> "Share":
-        return cls(int(np.count_nonzero(right)), len(right))
+    def of(cls, right: np.ndarray, frequencies: Frequencies = None) -> "Share":
+        everyone = np.ones_like(right)
+        effective = total(everyone, as_evidence(frequencies)) if are_weights(frequencies) else None
+        return cls(total(right, frequencies), total(everyone, frequencies), effective)
 
     @property
     def value(self) -> float:
@@ -30,6 +34,8 @@ class Share(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's, at 95%."""
+        if self.effective:
+            return Share(self.value * self.effective, self.effective).interval
         centre, rows = self.part + _Z**2 / 2, self.whole + _Z**2
         reach = _Z * math.sqrt(self.part * (1 - self.value) + _Z**2 / 4)
         return (centre - reach) / rows if self.part else 0.0, (centre + reach) / rows if self.value < 1 else 1.0
@@ -52,23 +58,26 @@ class RocCounts:
     @property
     def pairs(self) -> Share:
         """Of the pairs of a row of the class and another row, those in the right order. A tie counts half."""
-        doubled = np.diff(self.false_alarms) @ (self.hits[1:] + self.hits[:-1])
-        return Share(int(doubled) / 2, int(self.hits[-1]) * int(self.false_alarms[-1]))
+        doubled = np.diff(self.false_alarms).astype(float) @ (self.hits[1:] + self.hits[:-1])
+        return Share(float(doubled) / 2, self.hits[-1].item() * self.false_alarms[-1].item())
 
 
 def roc_counts(held_out: HeldOutPredictions, label: int) -> RocCounts:
     own, odds = held_out.truth == label, held_out.posterior.log_odds(label)
     odds[held_out.posterior.undecided & ~own] = np.inf  # an undecided row is wrong either way
-    # Sorting values is several times faster than sorting rows.
-    inside, outside = np.sort(odds[own]), np.sort(odds[~own])
-    levels = np.unique(inside)
-    hits, alarms = (
-        len(values) - np.column_stack([np.searchsorted(values, levels, side) for side in ("left", "right")]).ravel()
-        for values in (inside, outside)
-    )
-    return RocCounts(
-        np.concatenate([[0], hits[::-1], [len(inside)]]), np.concatenate([[0], alarms[::-1], [len(outside)]])
-    )
+    levels, frequencies = np.unique(odds[own]), held_out.frequencies
+    return RocCounts(*(_cases_above(odds[side], frequencies_of(side, frequencies), levels) for side in (own, ~own)))
+
+
+def _cases_above(odds: np.ndarray, frequencies: Frequencies, levels: np.ndarray) -> np.ndarray:
+    """0; then from the highest level down, the cases above it and those at or above it; then all."""
+    if frequencies is None:  # sorting values is several times faster than sorting rows
+        odds, top = np.sort(odds), np.arange(len(odds) + 1)
+    else:
+        order = np.argsort(odds)
+        odds, top = odds[order], np.append(0, frequencies[order[::-1]].cumsum())
+    below = np.column_stack([np.searchsorted(odds, levels, side) for side in ("left", "right")]).ravel()
+    return top[np.concatenate([[0], len(odds) - below[::-1], [len(odds)]])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +91,8 @@ class Ranking:
     def of(cls, held_out: HeldOutPredictions) -> "Ranking":
         present = np.flatnonzero(np.bincount(held_out.truth)).tolist()
         roc = {label: roc_counts(held_out, label) for label in present} if len(present) > 1 else {}
-        return cls(Share(float(row_losses(held_out.posterior, held_out.truth).sum()), len(held_out)), roc)
+        loss = total(row_losses(held_out.posterior, held_out.truth), held_out.frequencies)
+        return cls(Share(loss, held_out.cases), roc)
 
     @cached_property
     def auc(self) -> float | None:
@@ -99,9 +109,9 @@ class Metrics:
     confusion: np.ndarray  # (true, predicted); the last column holds the undecided
     baseline: Share  # of always guessing the commonest class
 
-    @property
+    @cached_property
     def accuracy(self) -> Share:
-        return Share(int(np.trace(self.confusion)), len(self.winners))
+        return Share.of(self.winners == self.held_out.truth, self.held_out.frequencies)
 
     @cached_property
     def support(self) -> np.ndarray:
@@ -113,7 +123,7 @@ class Metrics:
 
     def of_class(self, label: int) -> dict[str, Share]:
         hits, called, support = (
-            int(n) for n in (self.confusion[label, label], self.called[label], self.support[label])
+            n.item() for n in (self.confusion[label, label], self.called[label], self.support[label])
         )
         shares = Share(hits, called), Share(hits, support), Share(2 * hits, called + support)
         return dict(zip(CLASS_SCORES, shares, strict=True))
@@ -140,14 +150,14 @@ def score(held_out: HeldOutPredictions, threshold: Threshold | None = None, rank
         called = np.where(held_out.posterior.log_odds(threshold.label) >= least, threshold.label, 1 - threshold.label)
         winners = np.where(winners < 0, -1, called)
     cells = held_out.truth * (size + 1) + np.where(winners < 0, size, winners)
-    confusion = np.bincount(cells, minlength=size * (size + 1)).reshape(size, -1)
-    baseline = Share.of(held_out.commonest == held_out.truth)
+    confusion = tally(cells, size * (size + 1), held_out.frequencies).reshape(size, -1)
+    baseline = Share.of(held_out.commonest == held_out.truth, held_out.frequencies)
     return Metrics(held_out, ranking or Ranking.of(held_out), threshold, winners, confusion, baseline)
 
 
-def mcnemar_p(first: np.ndarray, second: np.ndarray) -> float:
+def mcnemar_p(first: np.ndarray, second: np.ndarray, frequencies: Frequencies = None) -> float:
     """McNemar's exact test, on whether each row was right: how often luck alone would part two models so far."""
-    from scipy.special import bdtr
+    from scipy.special import betainc
 
-    won, lost = int((first & ~second).sum()), int((second & ~first).sum())
-    return min(2 * float(bdtr(min(won, lost), won + lost, 0.5)), 1.0) if won != lost else 1.0
+    won, lost = (round(total(only, as_evidence(frequencies))) for only in (first & ~second, second & ~first))
+    return min(2 * float(betainc(max(won, lost), min(won, lost) + 1, 0.5)), 1.0) if won != lost else 1.0

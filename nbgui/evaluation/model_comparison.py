@@ -1,19 +1,19 @@
 """Other models on the same folds, and whether they differ from Naive Bayes by more than luck."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
+from nbgui.engine.counting import Frequencies, sample_cases
 from nbgui.engine.folds import LARGEST_LOSS, row_losses
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.choices import Choices, OptionIndex
 from nbgui.engine.likelihoods.common.numeric import LARGEST
 from nbgui.engine.problem import Problem
-from nbgui.engine.sampling import sample_rows
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.corpus import corpus_of
 from nbgui.errors import Cancelled, NbguiError
@@ -23,7 +23,7 @@ from nbgui.evaluation.metrics import Share, mcnemar_p
 from nbgui.evaluation.plan import NEVER_TESTED
 from nbgui.evaluation.worker_process import ProcessLost, run_in_process
 from nbgui.progress import SILENT, Progress
-from nbgui.wording import names, shortened
+from nbgui.wording import counted, names, shortened
 
 OWN, MAJORITY = "naive-bayes", "majority"
 _MOST_TESTED = 50_000
@@ -38,10 +38,11 @@ class ComparedModel:
     right: np.ndarray  # for each compared row
     log_loss: float | None
     seconds: float | None
+    weights: Frequencies = None
 
     @cached_property
     def accuracy(self) -> Share:
-        return Share.of(self.right)
+        return Share.of(self.right, self.weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,17 +59,21 @@ class Comparison:
     def chance(self) -> float:
         """Of so large a gap to the rival by luck; multiplied by the number of models, as the best was picked."""
         assert self.rival is not None
-        return min(mcnemar_p(self.entries[OWN].right, self.rival.right) * (len(self.entries) - 2), 1.0)
+        return min(
+            mcnemar_p(self.entries[OWN].right, self.rival.right, self.rival.weights) * (len(self.entries) - 2), 1.0
+        )
 
 
 def compare(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Comparison:
-    tested = sample_rows(len(held_out), _MOST_TESTED)
+    tested, weights = sample_cases(len(held_out), held_out.frequencies, _MOST_TESTED)
     truth = held_out.truth[tested]
-    loss = float(row_losses(held_out.posterior, held_out.truth)[tested].mean())
-    entries = {OWN: ComparedModel(OWN, "Naive Bayes", held_out.winners[tested] == truth, loss, held_out.seconds)}
+    loss = float(np.average(row_losses(held_out.posterior, held_out.truth)[tested], weights=weights))
+    entries = {
+        OWN: ComparedModel(OWN, "Naive Bayes", held_out.winners[tested] == truth, loss, held_out.seconds, weights)
+    }
     notes = []
     try:
-        for found in _rivals(held_out, tested, progress):
+        for found in _rivals(held_out, tested, weights, progress):
             if isinstance(found, str):
                 notes.append(found)
             else:
@@ -76,20 +81,21 @@ def compare(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Compar
     except MemoryError:
         notes.append("There was not enough memory to run all the other models.")
     entries[MAJORITY] = ComparedModel(
-        MAJORITY, "Always the commonest class", held_out.commonest[tested] == truth, None, None
+        MAJORITY, "Always the commonest class", held_out.commonest[tested] == truth, None, None, weights
     )
-    if len(tested) < len(held_out):
-        notes.append(f"All models are marked on the same sample of {len(tested):,} rows.")
+    if len(tested) < (held_out.cases if weights is None else len(held_out)):
+        notes.append(f"All models are marked on the same sample of {counted(len(tested), held_out.unit)}.")
     return Comparison(entries, notes)
 
 
-def _rivals(held_out: HeldOutPredictions, tested: np.ndarray, progress: Progress) -> Iterator[ComparedModel | str]:
+def _rivals(
+    held_out: HeldOutPredictions, tested: np.ndarray, weights: Frequencies, progress: Progress
+) -> Iterator[ComparedModel | str]:
     """Each model once it has answered every fold, and the notes on it."""
     problem, plan, classes = held_out.problem, held_out.plan, len(held_out.classes)
     truth, asked_in = held_out.truth[tested], held_out.tested_in[tested]
     progress.report(0, "Preparing the columns")
-    learned = sample_rows(len(problem), _MOST_LEARNED)
-    features = _features(problem, problem.table, learned)
+    learned, features = _learned(problem)
     asked = _features(problem, problem.table if plan.test is None else plan.test, held_out.rows[tested])
     job = features, problem.training.labels[learned], held_out.folds[learned], asked, asked_in, classes, plan.seed
     folds = np.unique(asked_in)
@@ -103,9 +109,9 @@ def _rivals(held_out: HeldOutPredictions, tested: np.ndarray, progress: Progress
         if item.shares is not None:  # only the true class's share is kept
             chances[rows] = item.shares[np.arange(len(rows)), truth[rows]]
         if item.fold == folds[-1]:
-            title, loss = TITLES[item.key], None if item.shares is None else _log_loss(chances)
-            yield ComparedModel(item.key, title, right.copy(), loss, float(seconds.sum()))
-            if (most := features.most_rows(item.key, classes)) < np.count_nonzero(held_out.folds != 0):
+            title, loss = TITLES[item.key], None if item.shares is None else _log_loss(chances, weights)
+            yield ComparedModel(item.key, title, right.copy(), loss, float(seconds.sum()), weights)
+            if (most := features.most_rows(item.key, classes)) < np.count_nonzero(held_out.folds[learned] != 0):
                 yield f"The {title.lower()} learned from a sample of {most:,} rows, to save time and memory."
             if features.too_many_pairs(item.key, classes):
                 yield f"The {title.lower()} was a linear one, to save time with {classes:,} classes."
@@ -118,8 +124,7 @@ def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: 
     used = list(problem.used)
     if not len(table) or not any(map(table.index.get, used)):
         raise NbguiError(f"The table has no rows with any of the columns {names(used, 10)}. Check its header row.")
-    learned = sample_rows(len(problem), _MOST_LEARNED)
-    features, asked = _features(problem, problem.table, learned), _features(problem, table, np.arange(len(table)))
+    (learned, features), asked = _learned(problem), _features(problem, table, np.arange(len(table)))
     folds = np.full(len(learned), NEVER_TESTED), asked, np.zeros(len(table), dtype=np.intp)
     job = features, problem.training.labels[learned], *folds, len(problem.classes), seed
     (answer,) = _ask([key], job, [0], progress)
@@ -172,9 +177,14 @@ def _skipped(refusal: Refusal) -> str:
     return f"The {TITLES[refusal.key].lower()} was skipped: {refusal.reason}."
 
 
-def _log_loss(chances: np.ndarray) -> float:
+def _log_loss(chances: np.ndarray, weights: Frequencies) -> float:
     with np.errstate(divide="ignore"):
-        return float(np.minimum(-np.log(chances), LARGEST_LOSS).mean())
+        return float(np.average(np.minimum(-np.log(chances), LARGEST_LOSS), weights=weights))
+
+
+def _learned(problem: Problem) -> tuple[np.ndarray, Features]:
+    rows, weights = sample_cases(len(problem), problem.training.frequencies, _MOST_LEARNED)
+    return rows, replace(_features(problem, problem.table, rows), weights=weights)
 
 
 def _features(problem: Problem, table: Table, rows: np.ndarray) -> Features:
@@ -197,4 +207,5 @@ def _features(problem: Problem, table: Table, rows: np.ndarray) -> Features:
             codes, spellings = column.coded
             levels = LevelIndex(known.categories(spec.keeps_case)[1]).match(spellings)[codes]
             blocks["levels"].append(np.where((levels < 0) & ~column.missing, -2, levels))
-    return Features(*(np.column_stack(each) if each else np.zeros((len(rows), 0)) for each in blocks.values()))
+    numbers, coded, words = (np.column_stack(each) if each else np.zeros((len(rows), 0)) for each in blocks.values())
+    return Features(numbers, coded, words)

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from nbgui.data.table import Table
-from nbgui.engine.folds import stratified_folds
-from nbgui.engine.problem import Problem
+from nbgui.engine.counting import are_weights
+from nbgui.engine.problem import DealtProblem, Problem
 from nbgui.errors import NbguiError
 from nbgui.wording import counted, names
 
@@ -47,38 +47,42 @@ class ValidationPlan:
         """Fields that the method does not read may differ."""
         return str(self) == str(other) and self.test is other.test
 
-    def split(self, problem: Problem) -> tuple[np.ndarray, list[str]]:
+    def split(self, problem: Problem) -> tuple[DealtProblem, list[str]]:
         """The fold that tests each row, and notes. A fold's model learns from all the other rows."""
-        labels = problem.training.labels
         if self.method == "test":
-            return np.full(len(labels), NEVER_TESTED), list(self.test_notes)
+            return DealtProblem(problem, np.full(len(problem), NEVER_TESTED)), list(self.test_notes)
+        # Weights stay with their rows; whole frequencies are dealt case by case.
+        training = problem.training
+        counts = np.bincount(training.labels) if are_weights(training.frequencies) else training.class_counts
+        unit = "case" if problem.frequency and not are_weights(training.frequencies) else "row"
         if self.method == "holdout":
-            return self._hold_out(labels)
+            if np.ceil(self.holdout * counts.sum()) >= counts.sum():
+                raise NbguiError(f"That leaves none of the {counted(counts.sum(), unit)} to learn from. Hold out less.")
+            notes: list[str] = []
+            shares = {0: self.holdout, NEVER_TESTED: 1 - self.holdout}
+            return problem.dealt(lambda labels: self._hold_out(labels, notes), shares, self.seed), notes
         if self.method == "folds":
-            folds = stratified_folds(labels, self.folds, self.seed)
-            return folds, self._fold_notes(problem, int(folds.max()) + 1)
-        if len(labels) > _MOST_FOLDS:
+            dealt = problem.in_folds(self.folds, self.seed)
+            return dealt, self._fold_notes(problem.classes, counts, unit, int(dealt.folds.max()) + 1)
+        if counts.sum() > _MOST_FOLDS:
             raise NbguiError(
-                f"Leave-one-out would train {len(labels):,} models, and the limit is {_MOST_FOLDS:,}. "
-                "With so many rows, 10 folds tell as much."
+                f"Leave-one-out would train {counts.sum():,} models, and the limit is {_MOST_FOLDS:,}. "
+                f"With so many {unit}s, 10 folds tell as much."
             )
-        return np.arange(len(labels)), []
+        return problem.dealt(lambda labels: np.arange(len(labels)), {}), []
 
-    def _fold_notes(self, problem: Problem, dealt: int) -> list[str]:
-        counts = np.bincount(problem.training.labels)
+    def _fold_notes(self, classes: tuple[str, ...], counts: np.ndarray, unit: str, dealt: int) -> list[str]:
         if counts.max() < self.folds:
-            instead = "each row is left out in turn" if counts.max() < 2 else f"{dealt} folds are used"
-            return [f"No class has {self.folds} rows, so {instead}."]
-        if small := [problem.classes[label] for label in np.flatnonzero(counts < self.folds)]:
-            return [f"With fewer rows than folds, {names(small, 4)} cannot be tested in every fold."]
+            instead = f"each {unit} is left out in turn" if counts.max() < 2 else f"{dealt} folds are used"
+            return [f"No class has {self.folds} {unit}s, so {instead}."]
+        if small := [classes[label] for label in np.flatnonzero(counts < self.folds)]:
+            return [f"With fewer {unit}s than folds, {names(small, 4)} cannot be tested in every fold."]
         return []
 
-    def _hold_out(self, labels: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    def _hold_out(self, labels: np.ndarray, notes: list[str]) -> np.ndarray:
         from sklearn.model_selection import train_test_split
 
-        if np.ceil(self.holdout * len(labels)) >= len(labels):
-            raise NbguiError(f"That leaves none of the {counted(len(labels), 'row')} to learn from. Hold out less.")
-        folds, notes = np.full(len(labels), NEVER_TESTED), []
+        folds = np.full(len(labels), NEVER_TESTED)
         rows, options = np.arange(len(labels)), {"test_size": self.holdout, "random_state": self.seed}
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -87,4 +91,4 @@ class ValidationPlan:
             _, tested = train_test_split(rows, **options)
             notes.append("There are too few rows to share every class evenly, so the held-out rows are drawn freely.")
         folds[tested] = 0
-        return folds, notes
+        return folds

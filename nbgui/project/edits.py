@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from nbgui.data import editing
 from nbgui.data.cells import clean
+from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.infer.target import guess_target
 from nbgui.data.table import Table
 from nbgui.engine.diagnostics.data_checks import DataFlaw
@@ -15,6 +16,7 @@ from nbgui.project.state import ProjectState, SavedQuery, Source
 T = TypeVar("T")
 _EDITED = " · edited here"
 _TARGET_RANGES = 3
+_MOST_TYPED_ROWS = 200
 MEND_TITLES = {
     "ignore": "Ignore it",
     "blank": "Make them blank",
@@ -30,6 +32,8 @@ def with_table(state: ProjectState, table: Table, source: Source | None = None) 
     if source is None:
         # The reader's notes name lines and cells that an edit outdates.
         source = replace(state.source, summary=state.source.summary.removesuffix(_EDITED) + _EDITED, notes=())
+    if len(table) <= _MOST_TYPED_ROWS:
+        table = with_frequencies_marked(table)
     changed = replace(state, source=source, table=table, settings=state.settings.renamed(table.index.get))
     if target := state.target and table.index.get(state.target):
         return replace(changed, target=target)

@@ -16,6 +16,7 @@ from nbgui.engine.problem import Problem
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
 from nbgui.reports.model_tables import Notation, probability_cell
 from nbgui.wording import (
+    count_text,
     counted,
     listed,
     percent,
@@ -239,10 +240,11 @@ def matches_line(explanation: Explanation, problem: Problem, rows: np.ndarray) -
         return "No value is given yet, so the answer is just the priors."
     if not len(rows):
         return "No training row matches the whole query, which is why one factor for each column is multiplied instead."
-    counts = np.bincount(problem.training.labels[rows], minlength=len(problem.classes))
+    counts = problem.training.take(rows).class_counts
     shown = range(len(counts)) if len(counts) <= 4 else np.flatnonzero(counts)
-    by_class = listed([f"{counts[label]:,} of class {quoted(problem.classes[label])}" for label in shown])
-    return f"{counted(len(rows), 'training row matches', 'training rows match')} the whole query: {by_class}."
+    by_class = listed([f"{count_text(counts[label])} of class {quoted(problem.classes[label])}" for label in shown])
+    unit = f"training {explanation.model.unit}"
+    return f"{counted(counts.sum().item(), f'{unit} matches', f'{unit}s match')} the whole query: {by_class}."
 
 
 def breakdown_text(explanation: Explanation, notation: Notation = "fractions") -> str:

@@ -114,6 +114,7 @@ def before_and_after(plain: Metrics, tuned: Metrics) -> tuple[Grid, str]:
         for title, each in (("Before", plain), ("After", tuned))
     ]
     gap = tuned.accuracy.value - plain.accuracy.value
-    chance = mcnemar_p(*(each.winners == each.held_out.truth for each in (plain, tuned)))
+    before, after = (each.winners == each.held_out.truth for each in (plain, tuned))
+    chance = mcnemar_p(before, after, plain.held_out.frequencies)
     moved = f"{'rose' if gap > 0 else 'fell'} by {_points(gap)}, {_luck(chance)}" if gap else "stayed the same"
     return Grid.of(["Held out", "Accuracy", "Log loss", "AUC"], rows), f"Accuracy {moved}."

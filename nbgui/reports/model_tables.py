@@ -9,7 +9,7 @@ from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Description, Parameter
 from nbgui.engine.model import Model
 from nbgui.reports.grid import Cell, Grid, class_headers
-from nbgui.wording import percent, rounded, rounded_exp, rounded_log
+from nbgui.wording import count_text, percent, rounded, rounded_exp, rounded_log
 
 Notation = Literal["counts", "fractions", "decimals", "logs"]
 
@@ -29,14 +29,14 @@ def priors_grid(model: Model) -> Grid:
     rows = [
         [
             Cell(name, label=label),
-            Cell(f"{model.class_counts[label]:,}", float(model.class_counts[label]), link=True),
+            Cell(count_text(model.class_counts[label]), float(model.class_counts[label]), link=True),
             Cell(fractions[label] if fractions else rounded(prior), prior),
             Cell(percent(prior), prior),
             probability_cell(model.log_priors[label], "logs"),
         ]
         for label, (name, prior) in enumerate(zip(model.classes, model.priors.tolist(), strict=True))
     ]
-    grid = Grid.of([model.target, "Rows", "Prior", "Share", "Log prior"], rows)
+    grid = Grid.of([model.target, f"{model.unit.title()}s", "Prior", "Share", "Log prior"], rows)
     return grid if model.has_counts else grid.part(range(grid.length), [0, 2, 3, 4])
 
 

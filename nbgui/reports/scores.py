@@ -10,7 +10,7 @@ from nbgui.evaluation.metrics import Metrics, Share
 from nbgui.evaluation.runs import Run
 from nbgui.reports.data_tables import data_cell
 from nbgui.reports.grid import Bar, Cell, Grid, class_headers
-from nbgui.wording import counted, percent, rounded, shortened
+from nbgui.wording import count_text, counted, percent, rounded, shortened
 
 UNDECIDED = "(undecided)"
 MOST_NAMED = 5  # classes, in the header of the confusion matrix
@@ -51,7 +51,7 @@ def headlines(scores: Metrics) -> list[Headline]:
             "Accuracy" if moved == 0.5 else f"Accuracy at a {moved:.0%} threshold",
             percent(accuracy.value),
             f"{fraction(accuracy)} · 95% interval {interval(accuracy)}",
-            "The share of held-out rows predicted right.",
+            f"The share of held-out {scores.held_out.unit}s predicted right.",
         ),
         Headline(
             "Always the commonest class",
@@ -62,7 +62,7 @@ def headlines(scores: Metrics) -> list[Headline]:
         Headline(
             "Log loss",
             f"{ranking.loss.value:.4f}",
-            f"{rounded(ranking.loss.part)}/{ranking.loss.whole}",
+            f"{rounded(ranking.loss.part)}/{rounded(ranking.loss.whole, 7)}",
             "Mean −ln P(true class). Lower is better.",
         ),
         Headline(
@@ -81,13 +81,13 @@ def class_grid(scores: Metrics) -> Grid:
         return Cell(f"{fraction(share)} = {percent(share.value)}", share.value)
 
     rows = [
-        [Cell(name, label=label), *map(shown, scores.of_class(label).values()), Cell(f"{support:,}", support)]
+        [Cell(name, label=label), *map(shown, scores.of_class(label).values()), Cell(count_text(support), support)]
         for label, (name, support) in enumerate(zip(scores.held_out.titles, scores.support.tolist(), strict=True))
     ]
     for title, weighted in (("Macro average", False), ("Weighted average", True)):
         averages = (Cell(percent(value), value, "strong") for value in scores.average(weighted).values())
         rows.append([Cell(title, tone="strong", tip=MEANINGS[title]), *averages])
-    return Grid.of(["Class", "Precision", "Recall", "F1", "Rows"], rows)
+    return Grid.of(["Class", "Precision", "Recall", "F1", f"{scores.held_out.unit.title()}s"], rows)
 
 
 def _predicted(scores: Metrics) -> list[str]:
@@ -96,7 +96,7 @@ def _predicted(scores: Metrics) -> list[str]:
 
 def cell_title(scores: Metrics, truth: int, said: int) -> str:
     """What a cell of the confusion matrix counts."""
-    names, rows = scores.held_out.titles, counted(int(scores.confusion[truth, said]), "row")
+    names, rows = scores.held_out.titles, counted(scores.confusion[truth, said].item(), scores.held_out.unit)
     verdict = f"predicted as {names[said]}" if said < len(names) else "left undecided"
     return f"{rows} with {names[truth]}, {verdict} ({_outcome(scores.held_out.classes, truth, said)})"
 
@@ -123,12 +123,12 @@ def confusion_grid(scores: Metrics) -> Grid:
     def cell(truth: int, column: int) -> Cell:
         if not column:
             return Cell(titles[truth], label=truth)
-        count, right = int(scores.confusion[truth, column - 1]), truth == column - 1
+        count, right = scores.confusion[truth, column - 1].item(), truth == column - 1
         if not count:
             return Cell("·" if many else "0", 0, "muted")
         bar = Bar(0, count / scores.support[truth], truth) if right else None
         tip = cell_title(scores, truth, column - 1)
-        return Cell(f"{count:,}", count, "strong" if right else "warning", tip, bar=bar, link=True)
+        return Cell(count_text(count), count, "strong" if right else "warning", tip, bar=bar, link=True)
 
     colours = {} if many else class_headers(1, range(len(classes)))
     return Grid(["True ↓  Predicted →", *headers], len(classes), cell, colours)
@@ -137,13 +137,19 @@ def confusion_grid(scores: Metrics) -> Grid:
 def tested_grid(scores: Metrics, table: Table, rows: np.ndarray) -> Grid:
     """Some tested rows: what was said, how surely, and what is true; then their cells."""
     held_out, probabilities = scores.held_out, scores.held_out.posterior.probabilities
-    columns = [column for column in table.columns if column.name != held_out.problem.target]
+    left_out, frequencies = (held_out.problem.target, table.index.get(held_out.problem.frequency)), held_out.frequencies
+    columns = [column for column in table.columns if column.name not in left_out]
+    own = ["True", "Predicted", "Confidence", *(() if frequencies is None else ("Cases",))]
 
     def cell(line: int, column: int) -> Cell:
         row = rows[line]
         truth, winner = int(held_out.truth[row]), int(scores.winners[row])
-        if column > 2:
-            return data_cell(columns[column - 3], int(held_out.table_rows[row]))
+        if column >= len(own):
+            return data_cell(columns[column - len(own)], int(held_out.table_rows[row]))
+        if column == 3 and frequencies is not None:
+            return Cell(
+                count_text(frequencies[row]), frequencies[row].item(), tip="Those that this model was tested on"
+            )
         if not column:
             return Cell(held_out.classes[truth], label=truth)
         if winner < 0:
@@ -151,7 +157,7 @@ def tested_grid(scores: Metrics, table: Table, rows: np.ndarray) -> Grid:
         share = float(probabilities[row, winner])
         return Cell(held_out.classes[winner], label=winner) if column == 1 else Cell(percent(share), share)
 
-    headers = ["True", "Predicted", "Confidence", *(column.name for column in columns)]
+    headers = [*own, *(column.name for column in columns)]
     return Grid(headers, len(rows), cell, row_numbers=lambda line: int(held_out.table_rows[rows[line]]) + 1)
 
 
@@ -177,7 +183,7 @@ def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, pr
 def scores_json(scores: Metrics) -> dict[str, Any]:
     held_out, predicted = scores.held_out, _predicted(scores)
     return {
-        "rows": len(held_out),
+        "rows": held_out.cases,
         "method": held_out.method,
         "accuracy": scores.accuracy.value,
         "interval": list(scores.accuracy.interval),

@@ -24,7 +24,7 @@ def problem_of(sizes, **settings):
 @pytest.mark.parametrize("sizes", [(30, 20), (30, 20, 1)])
 def test_folds_are_scikit_learns(sizes):
     problem = problem_of(sizes)
-    labels, (folds, notes) = problem.training.labels, ValidationPlan(seed=7).split(problem)
+    labels, ((_, folds), notes) = problem.training.labels, ValidationPlan(seed=7).split(problem)
     for fold, (_, rows) in enumerate(StratifiedKFold(10, shuffle=True, random_state=7).split(labels, labels)):
         assert_array_equal(np.flatnonzero(folds == fold), rows)
     assert ["“c2”" in note for note in notes] == [True] * (1 in sizes)

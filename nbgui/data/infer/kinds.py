@@ -56,7 +56,7 @@ _DATE = re.compile(
 
 @dataclass(frozen=True)
 class Profile:
-    kind: str  # "categorical", "gaussian", "binned", "choices", "text" or "ignore"
+    kind: str  # "categorical", "gaussian", "binned", "choices", "text", "frequency" or "ignore"
     reason: str
     missing: int
     distinct: int
@@ -110,6 +110,8 @@ def _corrected(column: Column, guess: _Guess) -> _Guess:
     if column.info.role == "ignore":
         reason = "row numbers" if counts_rows(column) else "marked in the source as no feature"
         return guess if guess.kind == "ignore" else _Guess("ignore", reason, guess.numeric)
+    if column.info.role == "frequency":
+        return _Guess("frequency", "how often each row counts", guess.numeric)
     if column.declared == "category" or guess.kind == "text" or guess.reason == "no values":
         return guess
     if named_postal(column.name):

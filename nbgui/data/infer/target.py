@@ -24,14 +24,16 @@ def guess_target(table: Table) -> str | None:
     for column in backwards:
         if column.info.role == "target":
             return column.name
-    for known in _TARGET_NAMES:
-        for column in backwards:
+    # A telling name in the last place comes first: a ship's “Class” is no target beside “Survived”.
+    last = [column for column in backwards[:2] if column.info.role != "frequency"][:1]
+    for known, columns in ((_TARGET_NAMES[1], last), *((each, backwards) for each in _TARGET_NAMES)):
+        for column in columns:
             if " ".join(name_words(column.name)).removesuffix(" id") in known and _has_classes(column, named=True):
                 return column.name
     for column in backwards:
         if {"target", "label"} & set(name_words(column.name)) and _has_classes(column, _FEW_CLASSES, named=True):
             return column.name
-    used = [column for column in table.columns if guess_kind(column) not in ("ignore", "text")]
+    used = [column for column in table.columns if guess_kind(column) not in ("ignore", "text", "frequency")]
     if used and _has_classes(used[-1], _FEW_CLASSES) and not _is_amount(used[-1]):
         return used[-1].name
     fitting = [column for column in used if _has_classes(column)]

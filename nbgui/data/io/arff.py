@@ -31,7 +31,7 @@ _BETWEEN_COMMAS = re.compile(rf"""(?:\A|,)\s*+({_QUOTED}|[^,]*+)""")
 _ESCAPE = re.compile(r"\\(u001E|[0-3][0-7]{2}|[0-7]{1,2}|.)")
 _ESCAPED = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "u001E": "\x1e"}
 _SIGNS = frozenset("{}'\"")
-_WEIGHT = re.compile(r"[\s,}]\s*\{\s*[\d.eE+-]+\s*\}\Z")
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*([\d.eE+-]+)\s*\}\Z")
 _TYPES: dict[str, Declared] = {
     "numeric": "number",
     "real": "number",
@@ -59,8 +59,12 @@ def is_arff(head: str) -> bool:
 def read_arff(blocks: Sequence[str], options: ImportOptions, progress: Progress) -> Reading:
     lines = _lines(blocks, progress.part(0, 0.8))
     attributes = _header(lines)
-    starts = _fill(attributes, lines)
+    starts, weights = _fill(attributes, lines)
     columns = [_column(each, starts, options.missing) for each, _ in progress.part(0.8, 1).each(attributes)]
+    if weights:
+        given = [weights.get(row, "1") for row in range(len(starts))]
+        attributes.append(_Attribute("Row weight", "number", rows=[*range(len(starts))], texts=given))
+        columns.append(_column(attributes[-1], starts, None).with_info(role="frequency"))
     final = distinct_names([each.name for each in attributes])
     table = Table(tuple(column.renamed(name) for column, name in zip(columns, final, strict=True)))
     notes = capped(column_warnings(table, starts))
@@ -119,10 +123,6 @@ def _values(text: str, line: int, width: int | None = None) -> list[str]:
     """Weka parts values at commas and spaces alike. People also leave a value with spaces unquoted, between commas."""
     tokens = _TOKEN.findall(text)
     if not _SIGNS.isdisjoint(tokens):
-        if _WEIGHT.search(text):
-            raise NbguiError(
-                f"The row on line {line} has a weight, which cannot be used. Remove the weights in braces."
-            )
         raise NbguiError(f"The values on line {line} cannot be told apart. Check its quotes, braces and backslashes.")
     if len(tokens) != width and "," in text:
         loose = [value.strip() for value in _BETWEEN_COMMAS.findall(text)]
@@ -132,7 +132,7 @@ def _values(text: str, line: int, width: int | None = None) -> list[str]:
 
 
 def _sparse_values(text: str, line: int, width: int) -> dict[int, str]:
-    tokens = _values(text[1:-1] if text.endswith("}") and not _WEIGHT.search(text) else text, line, -1)
+    tokens = _values(text[1:-1] if text.endswith("}") else text, line, -1)
     if len(tokens) % 2 or not all(index.isdecimal() and len(index) < 10 for index in tokens[::2]):
         raise NbguiError(f"The sparse row on line {line} is not pairs of an index and a value. Check its quotes.")
     values = dict(zip(map(int, tokens[::2]), tokens[1::2], strict=True))
@@ -162,11 +162,14 @@ def _cell(token: str, declared: Declared) -> str:
     return text
 
 
-def _fill(attributes: Sequence[_Attribute], lines: Lines) -> np.ndarray:
-    """Give each attribute its cells, and return each row's line."""
+def _fill(attributes: Sequence[_Attribute], lines: Lines) -> tuple[np.ndarray, dict[int, str]]:
+    """Give each attribute its cells, and return each row's line, and the weights of the rows that have one."""
+    weights: dict[int, str] = {}
     starts: list[int] = []
     width = len(attributes)
     for row, (line, text) in enumerate(lines):
+        if text.endswith("}") and (weight := _WEIGHT.search(text)):
+            text, weights[row] = text[: weight.start()].rstrip().removesuffix(",").rstrip(), weight[1]
         values = _sparse_values(text, line, width) if text.startswith("{") else _values(text, line, width)
         if isinstance(values, list) and len(values) != width:
             raise NbguiError(
@@ -180,7 +183,7 @@ def _fill(attributes: Sequence[_Attribute], lines: Lines) -> np.ndarray:
         limits.check_cells(len(starts), width)
     if not starts:
         raise NbguiError("There are no rows below @data. Add some.")
-    return np.array(starts)
+    return np.array(starts), weights
 
 
 def _column(attribute: _Attribute, lines: np.ndarray, missing: tuple[str, ...] | None) -> Column:

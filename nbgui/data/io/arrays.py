@@ -49,6 +49,13 @@ def as_series(y: Any) -> pd.Series:
     return pd.Series(values.ravel()).infer_objects()
 
 
+def as_weights(name: str, sample_weight: Any, rows: int) -> Column:
+    try:
+        return Column(name, np.array(np.broadcast_to(np.asarray(sample_weight, dtype=float), rows)))
+    except (TypeError, ValueError):
+        raise NbguiError(f"sample_weight must hold one number for each of the {counted(rows, 'row')}.") from None
+
+
 def check_lengths(rows: int, classes: int) -> None:
     if rows != classes:
         raise NbguiError(f"X has {counted(rows, 'row')}, but y has {classes:,}. Give one class for each row.")

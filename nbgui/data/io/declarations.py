@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from nbgui.data.column import Declared
+from nbgui.data.column import Declared, Role
 
 _TYPE_WORDS: dict[Declared, str] = {
     "category": "d discrete categorical",
@@ -13,13 +13,14 @@ _TYPE_WORDS: dict[Declared, str] = {
     "date": "t time",
 }
 _TYPES = {word: declared for declared, words in _TYPE_WORDS.items() for word in words.split()}
+_ROLES: dict[str, Role] = {"i": "ignore", "m": "ignore", "w": "frequency", "c": "target"}
 _FLAG = re.compile(r"class|meta|ignore|weight|[cmiw]|\S+=.*")
 _PREFIXED = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(\w.*)", re.DOTALL)
 
 
 class Declaration(NamedTuple):
     declared: Declared | None = None
-    role: Literal["target", "ignore"] | None = None
+    role: Role | None = None
     order: tuple[str, ...] = ()
     description: str = ""
 
@@ -28,7 +29,7 @@ def declaration(kind: str, flags: str) -> Declaration:
     letters = {flag[0] for flag in _words(flags) if "=" not in flag}
     order = _words(kind) if " " in kind else ()
     declared = "category" if order else _TYPES.get(kind)
-    return Declaration(declared, "ignore" if letters - {"c"} else "target" if letters else None, order)
+    return Declaration(declared, next((role for letter, role in _ROLES.items() if letter in letters), None), order)
 
 
 def is_type(cell: str, values: Sequence[str], numeric: bool) -> bool:

@@ -186,5 +186,5 @@ def _with_wording(names: Sequence[str], worded: list[list[str]]) -> tuple[list[s
         if wording and not (name and after):
             name = f"{question} – {wording}" if question else wording
         whole.append(name)
-        declarations.append(Declaration(description="" if wording == name else wording))
+        declarations.append(Declaration(description="" if _letters(wording) == _letters(name) != "" else wording))
     return whole, declarations

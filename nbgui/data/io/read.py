@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbgui.data import limits
+from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.infer.row_numbers import with_row_numbers_marked
 from nbgui.data.io import decoding, spss_stata, sqlite
 from nbgui.data.io.arff import is_arff, read_arff
@@ -29,7 +30,7 @@ def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = 
 
 
 def _marked(reading: Reading) -> Reading:
-    return replace(reading, table=with_row_numbers_marked(reading.table))
+    return replace(reading, table=with_frequencies_marked(with_row_numbers_marked(reading.table)))
 
 
 def _read_file(path: Path, options: ImportOptions, progress: Progress) -> Reading:

@@ -1,7 +1,7 @@
 """What in a table would spoil a model."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import Literal
 
@@ -11,9 +11,9 @@ from nbgui.data.column import Column
 from nbgui.data.infer.kinds import profile
 from nbgui.data.infer.suspects import Suspect, suspects
 from nbgui.data.table import Table
+from nbgui.engine.counting import are_weights
 from nbgui.engine.likelihoods.common.base import count_by_class
 from nbgui.engine.problem import Problem
-from nbgui.engine.sampling import sample_rows
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import stray_rows
 from nbgui.progress import SILENT, Progress
@@ -66,10 +66,12 @@ def data_flaws(problem: Problem, progress: Progress = SILENT) -> list[DataFlaw]:
     """Among the columns in use, the gravest first."""
     reading: dict[str, str] = {n: spec.reads for n, spec in problem.used.items() if spec.reads in ("levels", "numbers")}
     found = []
-    if len(problem) >= _ENOUGH_ROWS:
-        sample = problem.take(sample_rows(len(problem), _SAMPLE))
+    if len(sample := problem.sample(_SAMPLE)) >= _ENOUGH_ROWS:
+        sample = replace(sample, training=replace(sample.training, frequencies=None))  # a pattern is one of rows
         found += [*_giveaways(sample, reading, progress.part(0, 0.5)), *_copies(sample, reading, progress.part(0.5, 1))]
-    return [*found, *_identifiers(problem, reading), *_strays(problem, reading), *_tiny_classes(problem)]
+    if not problem.frequency:  # else values are meant to differ in every row
+        found += _identifiers(problem, reading)
+    return [*found, *_strays(problem, reading), *_tiny_classes(problem)]
 
 
 def _identifiers(problem: Problem, reading: dict[str, str]) -> Iterator[DataFlaw]:
@@ -145,12 +147,13 @@ def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[DataFlaw]:
 
 
 def _tiny_classes(problem: Problem) -> Iterator[DataFlaw]:
-    counts = np.bincount(problem.training.labels, minlength=len(problem.classes))
+    training = problem.training
+    counts = np.bincount(training.labels) if are_weights(training.frequencies) else training.class_counts
     tiny = counts < _SMALLEST_CLASS
-    if counts[tiny].sum() * 2 > len(problem) >= _ENOUGH_ROWS:
+    if counts[tiny].sum() * 2 > counts.sum() >= _ENOUGH_ROWS:
         text = f"Most rows have a class of their own, so {quoted(problem.target)} is more like a name than a target."
         yield DataFlaw(f"{text} Mark another column as the target.", None)
-    elif tiny.any() and len(problem) >= _ENOUGH_ROWS and np.count_nonzero(~tiny) >= 2:
+    elif tiny.any() and counts.sum() >= _ENOUGH_ROWS and np.count_nonzero(~tiny) >= 2:
         which = names([problem.classes[label] for label in np.flatnonzero(tiny)], 4)
         subject = f"The class {which} has" if tiny.sum() == 1 else f"The classes {which} have"
         text = f"{subject} fewer than {_SMALLEST_CLASS} rows, too few to learn from. Is it a slip of typing?"

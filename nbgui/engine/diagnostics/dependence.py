@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.engine.counting import as_evidence, frequencies_of, sample_cases, tally
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
-from nbgui.engine.sampling import sample_rows
 from nbgui.progress import SILENT, Progress
 
 _MOST_ROWS = 20_000
@@ -48,7 +48,8 @@ def dependence(
     ranked = (model.likelihoods[index] for index in np.argsort(-separation, kind="stable"))
     by_rank = dict.fromkeys(name for likelihood in ranked for name in likelihood.columns)
     fields = [model.fields[name] for name in by_rank if model.fields[name].takes in ("choice", "number")]
-    rows = sample_rows(len(problem), _MOST_ROWS)
+    rows, weights = sample_cases(len(problem), problem.training.frequencies, _MOST_ROWS)
+    weights = as_evidence(weights)
     labels, classes, names = problem.training.labels[rows], len(model.classes), [f.column for f in fields[:most]]
     codes = []
     for field, _ in progress.part(0, 0.3).each(fields[:most]):
@@ -58,7 +59,8 @@ def dependence(
     for (a, b), _ in progress.part(0.3, 1).each(indices):
         known, shape = (codes[a] >= 0) & (codes[b] >= 0), (classes, codes[a].max() + 2, codes[b].max() + 2)
         cells = np.ravel_multi_index((labels[known], codes[a][known], codes[b][known]), shape)
-        strength, chi_square, freedom = cramers_v(np.bincount(cells, minlength=np.prod(shape)).reshape(shape))
+        counts = tally(cells, int(np.prod(shape)), frequencies_of(known, weights))
+        strength, chi_square, freedom = cramers_v(counts.reshape(shape))
         strengths[a, b] = strengths[b, a] = strength
         if strength >= _STRENGTHS[-1][0]:
             pairs.append(Pair(names[a], names[b], strength, bool(chdtrc(freedom, chi_square) * len(indices) < _CHANCE)))

@@ -7,7 +7,6 @@ import numpy as np
 from nbgui.engine.likelihoods.common.base import Training, count_by_class
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
-from nbgui.engine.sampling import sample_rows
 from nbgui.progress import SILENT, Progress
 
 _MOST_ROWS = 20_000
@@ -23,19 +22,21 @@ def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> n
     because a curve that fits badly is sure of itself for no reason.
     """
     affordable = _MOST_CELLS // max(len(model.likelihoods) * len(model.classes), 1)
-    rows = sample_rows(len(problem), min(max(affordable, _FEWEST_ROWS), _MOST_ROWS))
-    labels = problem.training.labels[rows]
+    sample = problem.sample(min(max(affordable, _FEWEST_ROWS), _MOST_ROWS))
+    table, labels, weights = sample.table, sample.training.labels, sample.training.frequencies
     shares = model.class_counts / model.class_counts.sum()
-    chance = shares[labels].mean()
+    chance = np.average(shares[labels], weights=weights)
     plain = replace(model, priors=shares, weights=np.ones_like(model.weights), cap=None)
-    table, lifts = problem.table.take(rows), []
+    lifts = []
     for likelihood, share in progress.each(model.likelihoods):
         share.report(0, "Ranking the columns")
         if likelihood.describe().curves is None:
             posterior = plain.with_only(likelihood).posterior(table).probabilities
         else:
-            posterior = _shares_in_range(table[likelihood.column].numbers, Training(labels, len(shares)))
-        lifts.append((posterior[np.arange(len(rows)), labels].mean() - chance) / (1 - chance))
+            posterior = _shares_in_range(table[likelihood.column].numbers, sample.training)
+        lifts.append(
+            (np.average(posterior[np.arange(len(labels)), labels], weights=weights) - chance) / (1 - chance or 1)
+        )
     return np.clip(lifts, 0, 1)
 
 

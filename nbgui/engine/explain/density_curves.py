@@ -6,11 +6,11 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.common.base import Likelihood, Status, TermScores
+from nbgui.engine.counting import rows_of_cases, sample_cases
+from nbgui.engine.likelihoods.common.base import Likelihood, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Curves
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
-from nbgui.engine.sampling import sample_rows
 
 _POINTS = 500
 _MOST_ROWS = 200_000
@@ -45,11 +45,23 @@ def log_densities(likelihood: Likelihood, x: np.ndarray) -> np.ndarray:
     return np.where((scores.status == Status.USED)[:, None], scores.log, -np.inf)
 
 
+def weighted_values(problem: Problem, name: str) -> tuple[np.ndarray, Training]:
+    """A column's finite numbers, one for each case, with their classes and any weights; sampled if very many."""
+    rows, weights = sample_cases(len(problem), problem.training.frequencies, _MOST_ROWS)
+    values = problem.table[name].take(rows).numbers
+    return values[np.isfinite(values)], problem.training.recounted(rows, weights).take(np.isfinite(values))
+
+
 def class_values(problem: Problem, name: str) -> tuple[np.ndarray, np.ndarray]:
-    """A column's finite numbers and their classes, sampled if there are very many."""
-    rows = sample_rows(len(problem), _MOST_ROWS)
-    values, labels = problem.table[name].take(rows).numbers, problem.training.labels[rows]
-    return values[np.isfinite(values)], labels[np.isfinite(values)]
+    """The same for what cannot weigh: as many values, each repeated or passed over in step with its weight."""
+    values, training = weighted_values(problem, name)
+    if training.frequencies is None or not len(values):
+        return values, training.labels
+    order = np.lexsort((values, training.labels))
+    drawn = order[
+        rows_of_cases((np.arange(len(order)) + 0.5) / len(order) * training.cases, training.frequencies[order])
+    ]
+    return values[drawn], training.labels[drawn]
 
 
 def visible_span(values: np.ndarray) -> tuple[float, float]:
@@ -59,8 +71,8 @@ def visible_span(values: np.ndarray) -> tuple[float, float]:
     return float(max(low, inner_low - reach)), float(min(high, inner_high + reach))
 
 
-def histogram(values: np.ndarray, labels: np.ndarray, classes: int, span: tuple[float, float]) -> Histogram:
-    low, high = span
+def histogram(values: np.ndarray, training: Training, span: tuple[float, float]) -> Histogram:
+    (low, high), classes = span, training.classes
     bars = int(np.clip(2 * np.sqrt(len(values) / classes), 6, 50))
     if np.array_equal(values, np.round(values)) and max(abs(low), abs(high)) < 1e12:
         # Bars of whole widths, or some would hold more whole numbers than others.
@@ -68,10 +80,12 @@ def histogram(values: np.ndarray, labels: np.ndarray, classes: int, span: tuple[
         edges = np.arange(np.ceil(low) - 0.5, high + width, width)
     else:
         edges = np.unique(np.linspace(low, high, bars + 1))
-    counts, _, _ = np.histogram2d(labels, values, [np.arange(classes + 1), edges])
-    totals = np.bincount(labels, minlength=classes)
-    densities = counts / np.maximum(totals, 1)[:, None] / np.diff(edges)
-    return Histogram(edges, densities, len(values) - int(counts.sum()), totals)
+    counts, _, _ = np.histogram2d(
+        training.labels, values, [np.arange(classes + 1), edges], weights=training.frequencies
+    )
+    totals = training.class_counts
+    densities = counts / np.where(totals, totals, 1)[:, None] / np.diff(edges)
+    return Histogram(edges, densities, int(np.count_nonzero((values < edges[0]) | (values > edges[-1]))), totals)
 
 
 def curve_view(
@@ -82,16 +96,16 @@ def curve_view(
     ``rescaled`` shows a transformed column on the scale where it was fitted.
     """
     description, name = likelihood.describe(), likelihood.column
-    values, labels = class_values(problem, name) if problem else (np.zeros(0), np.zeros(0))
+    values, training = weighted_values(problem, name) if problem else (np.zeros(0), None)
     if rescaled and description.curves and (scale := description.curves.scale):
         values, likelihood, name = scale.forward(values), likelihood.rescaled(), scale.title
         description = likelihood.describe()
     curves = description.curves
     assert curves is not None
     span, bars = curves.span, None
-    if len(values) and values.min() < values.max():
+    if training and len(values) and values.min() < values.max():
         span = visible_span(values)
-        bars = histogram(values, labels, len(model.classes), span)
+        bars = histogram(values, training, span)
     if mark is not None and abs(mark) < 1e150:
         span = min(span[0], mark), max(span[1], mark)
     x = grid_over(span, curves)

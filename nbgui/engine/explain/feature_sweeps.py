@@ -8,13 +8,13 @@ import numpy as np
 
 from nbgui.data.cells import number_text, time_text
 from nbgui.data.column import Column
+from nbgui.engine.counting import sample_cases
 from nbgui.engine.explain.density_curves import visible_span
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.likelihoods.common.descriptions import Curves
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
-from nbgui.engine.sampling import sample_rows
 from nbgui.progress import SILENT, Progress
 
 _MOST_ROWS = 5_000
@@ -71,7 +71,7 @@ def sweeps_of(model: Model, problem: Problem | None, progress: Progress = SILENT
 
     Texts, shared counts and constant columns have none.
     """
-    rows = sample_rows(len(problem) if problem else 0, _MOST_ROWS)
+    rows = sample_cases(len(problem), problem.training.frequencies, _MOST_ROWS)[0] if problem else np.arange(0)
     own, joint = list[FeatureSweep](), dict[str, FeatureSweep]()
     for (index, likelihood), _ in progress.each(list(enumerate(model.likelihoods))):
         for field in likelihood.form():

@@ -8,6 +8,7 @@ from nbgui.engine.likelihoods.choices import Choices
 from nbgui.engine.likelihoods.common.registry import KINDS, parse_spec, register
 from nbgui.engine.likelihoods.counts import Counts
 from nbgui.engine.likelihoods.exponential import Exponential
+from nbgui.engine.likelihoods.frequency import Frequency
 from nbgui.engine.likelihoods.gamma import Gamma
 from nbgui.engine.likelihoods.gaussian import Gaussian
 from nbgui.engine.likelihoods.ignore import Ignore
@@ -32,5 +33,6 @@ register(
     NegativeBinomial(),
     Bernoulli(),
     Counts(),
+    Frequency(),
     Ignore(),
 )

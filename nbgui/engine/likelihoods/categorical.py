@@ -55,7 +55,7 @@ class Categorical(Spec):
 
     def _from_counts(self, column: Column, by_spelling: np.ndarray, training: Training) -> "FittedCategorical":
         levels = column.coded[1].levels(by_spelling.sum(axis=1), self.keeps_case or column.info.keeps_case)
-        counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=np.int64)
+        counts = np.zeros((len(levels.labels) + 1, training.classes), dtype=by_spelling.dtype)
         np.add.at(counts, levels.of_spelling[:-1], by_spelling)
         order = listing_order(levels.labels, column.info.order)
         alpha = training.smoothing.alpha_for(len(order))

@@ -104,7 +104,9 @@ class FittedChoices(Likelihood):
     def table(self) -> CountTable:
         """Each option's yes, then its no: every factor of a score is a line that leads to its rows."""
         lines = [f"{option}: {answer}" for option in self.options for answer in ("yes", "no")]
-        counts = np.stack([self.counts, self.answers - self.counts], axis=1).reshape(len(lines), len(self.answers))
+        counts = np.stack([self.counts, (self.answers - self.counts).clip(0)], axis=1).reshape(
+            len(lines), len(self.answers)
+        )
         table = CountTable.of(lines, counts, self.alpha, heading="Answer", trials=self.answers)
         return replace(table, relation="answering")
 

@@ -33,7 +33,7 @@ class Counts(Spec):
             amounts = np.where(usable, column.numbers, 0)
             if amounts.max(initial=0) > LARGEST:
                 raise too_large(column, training, self)
-            sums.append(np.bincount(training.labels, amounts, training.classes))
+            sums.append(training.sums(amounts))
             empty[training.labels[usable]] = False
         alpha = training.smoothing.alpha_for(len(columns))
         return FittedCounts(tuple(column.name for column in columns), np.array(sums), alpha, empty)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.counting import are_weights
 from nbgui.engine.likelihoods.common.base import Columns, FoldFitter, Likelihood, Training, Variance
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
@@ -143,7 +144,7 @@ class FittedGaussian(NumericLikelihood):
         return Formula(density("x", r"\mu", r"\sigma"), filled)
 
     def describe(self) -> Description:
-        divisor = "n − 1" if self.variance == "sample" else "n"
+        divisor = "n" if self.variance != "sample" else "Σw − Σw²/Σw" if are_weights(self.counts) else "n − 1"
         floor = rounded(float(self.deviations.min()))
         landmarks = self.means + np.outer(np.arange(-4, 4.1, 0.5), self.deviations)
         return Description(
@@ -156,7 +157,7 @@ class FittedGaussian(NumericLikelihood):
             curves=Curves(self.span, landmarks=tuple(landmarks.flat), is_gaussian=True),
             caveats=(
                 *borrowed_caveats(self.counts == 0),
-                *caveats_for(self.counts == 1, "only one value, so σ is borrowed from the other classes"),
+                *caveats_for(self.lone, "only one value, so σ is borrowed from the other classes"),
                 *caveats_for(self.floored, f"the values hardly vary, so σ is raised to the column's floor of {floor}"),
             ),
         )

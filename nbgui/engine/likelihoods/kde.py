@@ -7,6 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from nbgui.engine.counting import Frequencies, distinct_counts, frequencies_of, quantiles
+from nbgui.engine.likelihoods.common.base import Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
@@ -18,6 +20,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     tex,
 )
 from nbgui.engine.likelihoods.common.kernels import Kernels
+from nbgui.engine.likelihoods.common.moments import Moments
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NumericLikelihood, NumericSpec, Sample, Support
 from nbgui.engine.likelihoods.common.options import Option, declare
 from nbgui.wording import rounded
@@ -29,10 +32,11 @@ def _from(lower: float | None) -> Support | None:
     return None if lower is None else Support(f"numbers from {rounded(lower)}", lambda x: x >= lower, "kde")
 
 
-def silverman(values: np.ndarray) -> float:
-    low, high = np.quantile(values, [0.25, 0.75])
-    deviation = float(values.std(ddof=1))
-    return 0.9 * min(deviation, float(high - low) / 1.34 or deviation) * len(values) ** -0.2
+def silverman(values: np.ndarray, frequencies: Frequencies = None) -> float:
+    low, high = quantiles(values, frequencies, np.array([0.25, 0.75]))
+    one_class = Training(np.zeros(len(values), dtype=np.intp), 1, frequencies=frequencies)
+    deviation = math.sqrt(Moments.of(Sample("", values, one_class, (0, 0))).variances("sample")[0])
+    return 0.9 * min(deviation, float(high - low) / 1.34 or deviation) * one_class.cases**-0.2
 
 
 @dataclass(frozen=True)
@@ -60,19 +64,25 @@ class Kde(NumericSpec):
         return _from(self.lower)
 
     def fit_sample(self, sample: Sample) -> "FittedKde":
-        counts = sample.counts
-        grouped = np.split(sample.values[np.argsort(sample.training.labels, kind="stable")], np.cumsum(counts)[:-1])
-        own = [np.sort(values if len(values) else sample.values) for values in grouped]
+        values, labels, frequencies = sample.values, sample.training.labels, sample.training.frequencies
+        everyone = np.argsort(values, kind="stable")
+        grouped = everyone[np.argsort(labels[everyone], kind="stable")]
+        own = np.split(grouped, np.bincount(labels, minlength=sample.training.classes).cumsum()[:-1])
+        own = [rows if len(rows) else everyone for rows in own]
         if self.bandwidth is None:
-            widths = np.array([silverman(values if len(values) > 1 else sample.values) for values in own])
+            several = (Moments.of(sample).freedom > 0).tolist()
+            spread = (rows if enough else everyone for rows, enough in zip(own, several, strict=True))
+            widths = np.array([silverman(values[rows], frequencies_of(rows, frequencies)) for rows in spread])
             floor = max(sample.gap(matters_above=widths.min() * math.sqrt(12)) / math.sqrt(12), _NARROWEST)
         else:
             widths, floor = np.full(len(own), self.bandwidth), 0.0
-        centres, weights = zip(*(np.unique(values, return_counts=True) for values in own), strict=True)
+        centres, weights = zip(
+            *(distinct_counts(values[rows], frequencies_of(rows, frequencies)) for rows in own), strict=True
+        )
         return FittedKde(
             (sample.name,),
             sample.span,
-            counts,
+            sample.counts,
             centres=np.concatenate(centres),
             weights=np.concatenate(weights),
             bounds=np.cumsum([0, *map(len, centres)]),
@@ -145,9 +155,7 @@ class FittedKde(NumericLikelihood):
             curves=Curves(self.span, landmarks=(*bound, *self.centres[:: len(self.centres) // 300 + 1].tolist())),
             caveats=(
                 *borrowed_caveats(self.counts == 0),
-                *caveats_for(
-                    (self.counts == 1) & self.automatic, "only one value, so the whole column's bandwidth is used"
-                ),
+                *caveats_for(self.lone & self.automatic, "only one value, so the whole column's bandwidth is used"),
                 *caveats_for(self.floored, "the values hardly vary, so the bandwidth is raised to the column's floor"),
             ),
             sliders=(Slider("bandwidth", min(width / 1000, typical), max(width / 2, typical), typical),),

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.engine.folds import INNER_FOLDS, stratified_folds
+from nbgui.engine.folds import INNER_FOLDS
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.model import Model, capped
 from nbgui.engine.priors import class_priors
@@ -19,14 +19,14 @@ _ROWS = (500, 100_000)
 def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
     if not model.likelihoods:
         return model
-    labels, classes = problem.training.labels, len(problem.classes)
-    folds = stratified_folds(labels, INNER_FOLDS) % INNER_FOLDS
+    problem, folds = problem.in_folds(INNER_FOLDS)
+    labels, classes, folds = problem.training.labels, len(problem.classes), folds % INNER_FOLDS
     most = int(np.clip(_MOST_CELLS // (len(model.likelihoods) * classes), *_ROWS))
     scored = np.random.default_rng(0).random(len(labels)) < most / len(labels)
     # A row whose class the other folds lack, or whose prior is 0, says nothing about the weights.
     held_out, log_priors = {}, []
     for fold in np.unique(folds).tolist():
-        counts = np.bincount(labels[folds != fold], minlength=classes)
+        counts = problem.training.take(folds != fold).class_counts
         if (possible := (counts > 0) & (model.priors > 0)).any():
             held_out[fold] = np.flatnonzero((folds == fold) & scored & possible[labels])
             with np.errstate(divide="ignore"):
@@ -49,5 +49,8 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
         log = capped(np.concatenate(logs), CAP)
         log[np.isneginf(log)] = 0  # every class is ruled out
         terms[index] = (log - log.max(axis=1, keepdims=True)).T
-    weights = best_weights(terms, np.concatenate(log_priors, axis=1), labels[rows], progress.part(0.6, 1))
+    tested = problem.training.take(rows)
+    weights = best_weights(
+        terms, np.concatenate(log_priors, axis=1), tested.labels, progress.part(0.6, 1), tested.frequencies
+    )
     return replace(model, weights=weights, cap=CAP)

@@ -2,12 +2,15 @@
 
 import numpy as np
 
+from nbgui.engine.counting import Frequencies, total
 from nbgui.progress import Progress
 
 CAP = 10.0  # how far a term may fall below the best class's
 
 
-def best_weights(terms: np.ndarray, log_priors: np.ndarray, labels: np.ndarray, progress: Progress) -> np.ndarray:
+def best_weights(
+    terms: np.ndarray, log_priors: np.ndarray, labels: np.ndarray, progress: Progress, frequencies: Frequencies = None
+) -> np.ndarray:
     """Maximise Σ ln P(label | row) − ½ Σ (w − 1)² over w ≥ 0.
 
     ``terms`` is (columns, classes, rows) and finite; ``log_priors`` is (classes, rows).
@@ -27,7 +30,9 @@ def best_weights(terms: np.ndarray, log_priors: np.ndarray, labels: np.ndarray, 
         totals = shares.sum(axis=0)
         shares /= totals
         shares[own] -= 1
-        loss = np.log(totals).sum() - scores[own].sum()
+        if frequencies is not None:
+            shares *= frequencies
+        loss = total(np.log(totals), frequencies) - total(scores[own], frequencies)
         return loss + ((weights - 1) ** 2).sum() / 2, flat @ shares.ravel() + weights - 1
 
     found = minimize(cost, np.ones(len(terms)), jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(terms))

@@ -28,6 +28,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     if model is not None:
         model.setdefault("cap", None)
         model["prior_alpha"] = 0.0
+        model["frequency"] = ""
         # Without the rows, a third decimal cannot be ruled out.
         written = {"unit": "", "missing": missing, "decimal_comma": comma, "thousandths": True, "typical": 0.0}
         names = (name for likelihood in model["likelihoods"] for name in likelihood["columns"])

@@ -48,7 +48,8 @@ _BINNED = f"{_NUMERIC} edges bin_counts alpha title"
 SCHEMA = {
     "model": stored(
         Model,
-        "target classes class_counts priors prior_rule prior_alpha likelihoods kinds weights ignored notes cap formats",
+        "target classes class_counts priors prior_rule prior_alpha likelihoods kinds weights ignored notes cap "
+        "formats frequency",
     ),
     "input-format": stored(InputFormat, "column unit missing decimal_comma thousandths typical"),
     "categorical": stored(FittedCategorical, f"{_LIKELIHOOD} levels counts alpha"),

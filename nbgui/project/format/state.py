@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from nbgui.data import limits
-from nbgui.data.column import Column, ColumnInfo, Declared, Spellings
+from nbgui.data.column import Column, ColumnInfo, Declared, Role, Spellings
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
 from nbgui.engine.given.numbers import GivenNumbers
@@ -151,7 +151,7 @@ def _info_to_plain(info: ColumnInfo) -> dict[str, Any]:
 
 
 def _info(data: dict[str, Any]) -> ColumnInfo:
-    if data["role"] not in (None, "target", "ignore") or data["decimal"] not in ("", ".", ",", "either"):
+    if data["role"] not in (None, *get_args(Role)) or data["decimal"] not in ("", ".", ",", "either"):
         raise ValueError("a column has an unknown role or decimal mark")
     words = expect(str, data["description"]), expect(str, data["unit"])
     return ColumnInfo(

@@ -15,7 +15,6 @@ from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_comparison import comparison_grid, comparison_verdict
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, largest, note_lines
 from nbgui.reports.scores import class_grid, confusion_grid, headlines
-from nbgui.wording import counted
 
 
 def evaluation_blocks(
@@ -36,9 +35,7 @@ def evaluation_blocks(
         [Cell(line.title), Cell(line.value, tone="strong"), Cell(line.working), Cell(line.meaning, tone="muted")]
         for line in headlines(scores)
     ]
-    yield Paragraph(
-        f"{counted(len(held_out), 'row')} tested by models that had not learned from them: {held_out.method}."
-    )
+    yield Paragraph(f"{held_out.size} tested by models that had not learned from them: {held_out.method}.")
     yield TableBlock(Grid.of(["Score", "Value", "From", "Meaning"], lines))
     yield from note_lines(held_out.notes)
     yield Heading("Each class", 2)

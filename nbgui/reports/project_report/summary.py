@@ -8,7 +8,7 @@ from nbgui.project.trained import Trained
 from nbgui.reports.document import Block, FactList, Heading, TableBlock
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.project_report.cutting import note_lines, top_columns
-from nbgui.wording import counted, listed, names, percent, rounded, shortened
+from nbgui.wording import counted, listed, names, percent, quoted, rounded, shortened
 
 _PRIORS = {
     "rows": "Each class's share of the rows",
@@ -22,7 +22,7 @@ _SEPARATION = "Separation is how well a column tells the classes apart on its ow
 
 def data_blocks(trained: Trained) -> Iterator[Block]:
     model, source, table = trained.model, trained.state.source, trained.state.table
-    size = f"{counted(int(model.class_counts.sum()), 'row')} learned from; the project was saved without them"
+    size = f"{model.size} learned from; the project was saved without them"
     if isinstance(trained.state, GivenState):
         size = f"No rows, only the numbers of {counted(len(model.columns), 'column')}"
     elif table is not None:
@@ -30,7 +30,8 @@ def data_blocks(trained: Trained) -> Iterator[Block]:
     facts = {
         "Size": size,
         "Target": f"{shortened(model.target, 80)}, with {len(model.classes):,} classes: {names(model.classes)}",
-        "Ignored": names(model.ignored, 12),
+        "Frequencies": model.frequency and f"{quoted(model.frequency)}, for {model.size}",
+        "Ignored": names([name for name in model.ignored if name != model.frequency], 12),
         "Read as": source.summary,
         "Source": source.credit,
     }

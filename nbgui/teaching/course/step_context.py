@@ -9,15 +9,15 @@ import numpy as np
 from nbgui.data.cells import typed_number
 from nbgui.data.infer.kinds import profile
 from nbgui.data.table import Table
+from nbgui.engine.counting import sample_cases
 from nbgui.engine.likelihoods import KINDS, parse_spec
-from nbgui.engine.sampling import sample_rows
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import ProjectState, Query
 from nbgui.project.trained import Trained, problem_of
-from nbgui.wording import counted, rounded, shortened
+from nbgui.wording import counted, quoted, rounded, shortened
 
 T = TypeVar("T")
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_LEVELS = 2_000, 5, 5, 12
@@ -49,7 +49,10 @@ class LessonData:
                 f"A lesson can show up to {_MOST_CLASSES} classes, and this table has {len(problem.classes):,}. "
                 "The Model and Predict pages show any number."
             )
-        rows = problem.table_rows(sample_rows(len(problem), _MOST_ROWS))
+        cases, weights = sample_cases(len(problem), problem.training.frequencies, _MOST_ROWS)
+        if weights is not None:
+            raise NbguiError(f"A lesson counts whole cases, and this table has weights in {quoted(problem.frequency)}.")
+        rows = problem.table_rows(cases)
         most = _MOST_LEVELS if reads == "levels" else _MOST_ROWS
         columns = problem.columns_read_as(reads)
         fitting = (c for c in (state.table[c.name].take(rows) for c in columns) if 2 <= profile(c).distinct <= most)
@@ -58,7 +61,7 @@ class LessonData:
         table = Table((*chosen, state.table[problem.target].take(rows)))
         settings = Settings({column.name: KINDS[_PLAIN[reads]] for column in chosen}, alpha=0)
         source = replace(state.source, name=title, path=None, notes=())
-        sample = f" and a sample of {len(rows):,} rows" if len(rows) < len(problem) else ""
+        sample = f" and a sample of {len(rows):,} rows" if len(rows) < problem.training.cases else ""
         whole = len(chosen) == len(state.table.columns) - 1 and not sample
         left_out = "" if whole else f"On {len(chosen)} of its {len(state.table.columns) - 1:,} columns{sample}"
         return cls(ProjectState(source, table, problem.target, settings), dict(query), left_out)

@@ -37,11 +37,11 @@ def _grid(model: Model, heading: str, lines: Sequence[Sequence[Cell]], labels: S
 def of_priors(model: Model, labels: Sequence[int]) -> Facts:
     if not model.has_counts:
         return Facts(_grid(model, model.target, [_line("Prior", model.priors, labels)], labels))
-    grid = _grid(model, model.target, [_line("Rows", model.class_counts, labels)], labels)
+    grid = _grid(model, model.target, [_line(f"{model.unit.title()}s", model.class_counts, labels)], labels)
     rule = {"equal": " The priors are set to be equal.", "own": " The priors are set by hand."}
     rule["smoothed"] = " The priors are smoothed too."
     classes = counted(len(model.classes), "class", "classes")
-    return Facts(grid, f"{counted(int(model.class_counts.sum()), 'row')} in {classes}.{rule.get(model.prior_rule, '')}")
+    return Facts(grid, f"{model.size} in {classes}.{rule.get(model.prior_rule, '')}")
 
 
 def of_term(model: Model, term: Term, labels: Sequence[int]) -> Facts:

@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.data.cells import number_text
 from nbgui.engine.explain.density_curves import log_densities
+from nbgui.engine.counting import are_weights
 from nbgui.engine.explain.explanation import Explanation, Term, explain
 from nbgui.engine.explain.feature_sweeps import multiples, power_below
 from nbgui.engine.explain.tracing import rows_behind
@@ -99,6 +100,10 @@ def question(source: str, number: int = 0) -> Question:
 
 def question_on(trained: Trained, query: Query, number: int = 0) -> Question:
     """On ``query`` if the number is 0 and it holds a value, else on one drawn from the table."""
+    if are_weights(trained.model.class_counts) and trained.model.frequency:
+        raise NbguiError(
+            f"Practice counts whole cases, and this table has weights in {quoted(trained.model.frequency)}."
+        )
     if not trained.model.columns:
         raise NbguiError("No column is in use, so there is nothing to multiply. Give a column a kind.")
     if not number and any(query.get(name, "").strip() for name in trained.model.columns):
@@ -209,6 +214,8 @@ def _posed(trained: Trained, query: Query) -> Question:
     model, table, settings = trained.model, trained.state.table, trained.state.settings
     exercise = Exercise(explanation, settings.variance, settings.m)
     rules = [*rules_of(exercise, settings), *cuts]
+    if model.frequency:
+        rules.append(f"Each row counts as often as {quoted(model.frequency)} says.")
     if model.tuned:
         rules.append("The model is tuned: a factor that counts w times is raised to the power w.")
     if len(model.classes) > MOST_CLASSES:
@@ -217,6 +224,7 @@ def _posed(trained: Trained, query: Query) -> Question:
     if table is not None and len(table) <= _MOST_ROWS:
         grid = rows_grid(table, None, model.target, class_of_spelling(table[model.target], model.classes))
         shown = [*(cell.name for term in exercise.terms for cell in term.cells), model.target]
+        shown += [model.frequency] if model.frequency else []
         rows = replace(grid.part(range(len(table)), [table.names.index(name) for name in shown]), row_numbers=None)
     return Question(
         trained, exercise, asking(exercise), " ".join([*rules, *explanation.caveats(exercise.labels)[:2]]), rows

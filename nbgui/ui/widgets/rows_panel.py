@@ -44,12 +44,15 @@ class RowsPanel(QWidget):
             return
 
         def work(progress: Progress) -> tuple[Grid, str, str]:
-            rows = problem.table_rows(find())
-            leading = dict.fromkeys((problem.target, *first, *table.names))
+            found = find()
+            rows, count = problem.table_rows(found), counted(len(found), "row")
+            if problem.frequency:
+                count = f"{counted(problem.training.take(found).cases, 'case')} in {count}"
+            leading = dict.fromkeys(filter(None, (problem.target, *first, problem.frequency, *table.names)))
             ordered = Table(tuple(table[name] for name in leading))
             labels = class_of_spelling(table[problem.target], problem.classes)
             grid = rows_grid(ordered, rows, problem.target, labels)
-            return with_excerpts(grid, 1, excerpt) if excerpt else grid, counted(len(rows), "row"), caption
+            return with_excerpts(grid, 1, excerpt) if excerpt else grid, count, caption
 
         self._session.jobs.start(self, "rows", work, self._show)
 

@@ -4,11 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from nbgui.data.column import Column, Rows
+from nbgui.engine.counting import Frequencies, frequencies_of, tally
 from nbgui.engine.likelihoods.common.descriptions import Description, Field, Working
 from nbgui.engine.likelihoods.common.options import Option, option_text
 from nbgui.engine.smoothing import Smoothing
@@ -47,10 +49,28 @@ class Training:
     rows: np.ndarray | None = None  # each row's place in the user's table, where rows were left out
     progress: Progress = SILENT
     kept_vectors: Sequence[WordVectors] = ()  # they stand in for a vector file that is gone
+    frequencies: Frequencies = None  # all above 0
+
+    @cached_property
+    def class_counts(self) -> np.ndarray:
+        return tally(self.labels, self.classes, self.frequencies)
+
+    @property
+    def cases(self) -> float:
+        return len(self.labels) if self.frequencies is None else self.frequencies.sum().item()
+
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """(classes,) of a value for each row, over the cases."""
+        return np.bincount(self.labels, values if self.frequencies is None else values * self.frequencies, self.classes)
 
     def take(self, rows: Rows) -> "Training":
         indices = np.arange(len(self.labels)) if self.rows is None else self.rows
-        return replace(self, labels=self.labels[rows], rows=indices[rows])
+        frequencies = frequencies_of(rows, self.frequencies)
+        return replace(self, labels=self.labels[rows], rows=indices[rows], frequencies=frequencies)
+
+    def recounted(self, rows: np.ndarray, frequencies: Frequencies) -> "Training":
+        """Some rows, which may repeat, with other frequencies."""
+        return replace(self.take(rows), frequencies=frequencies)
 
     def by_fold(self, folds: np.ndarray, numbers: int = 1) -> "Training | None":
         """With each class of each fold as a class of its own; None if ``numbers`` for each of those are too many."""
@@ -214,4 +234,4 @@ def count_by_class(levels: np.ndarray, size: int, training: Training) -> np.ndar
     cells = np.add(levels, 1, dtype=np.intp)
     cells *= training.classes
     cells += training.labels
-    return np.bincount(cells, minlength=(size + 1) * training.classes).reshape(size + 1, -1)[1:]
+    return tally(cells, (size + 1) * training.classes, training.frequencies).reshape(size + 1, -1)[1:]

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from nbgui.engine.counting import tally
 from nbgui.engine.likelihoods.common.numeric import Sample
 
 _KMEANS_CANDIDATES = 500
@@ -18,7 +19,8 @@ def bin_edges(sample: Sample, method: str, bins: int) -> np.ndarray:
         low, high = sample.span
         digits = 12 - math.floor(math.log10(high - low))
         return np.unique([round(low + (high - low) * k / bins, digits) for k in range(1, bins)])
-    distinct, codes, counts = np.unique(sample.values, return_inverse=True, return_counts=True)
+    distinct, codes = np.unique(sample.values, return_inverse=True)
+    counts = tally(codes, len(distinct), sample.training.frequencies)
     if method == "mdl":
         cuts = _mdl_cuts(codes, len(distinct), sample)
     elif len(distinct) <= bins:
@@ -94,7 +96,7 @@ def _squares_between(indices: np.ndarray, x: np.ndarray, counts: np.ndarray) -> 
 def _information(counts: np.ndarray) -> np.ndarray:
     """Rows × entropy in bits, for class counts along the first axis."""
     totals = counts.sum(axis=0)
-    return totals * np.log2(np.maximum(totals, 1)) - (counts * np.log2(np.maximum(counts, 1))).sum(axis=0)
+    return totals * np.log2(totals + (totals == 0)) - (counts * np.log2(counts + (counts == 0))).sum(axis=0)
 
 
 def _mdl_cuts(codes: np.ndarray, distinct: int, sample: Sample) -> np.ndarray:
@@ -102,7 +104,7 @@ def _mdl_cuts(codes: np.ndarray, distinct: int, sample: Sample) -> np.ndarray:
     classes = sample.training.classes
     stride = distinct * classes // _MDL_CELLS + 1
     size = (distinct - 1) // stride + 1
-    cells = np.bincount(sample.training.labels * size + codes // stride, minlength=classes * size)
+    cells = tally(sample.training.labels * size + codes // stride, classes * size, sample.training.frequencies)
     totals = np.column_stack([np.zeros(classes), np.cumsum(cells.reshape(classes, size), axis=1)])
     cuts, stretches = [], [(0, size)]
     while stretches:
@@ -121,5 +123,7 @@ def _pays(whole: np.ndarray, left: np.ndarray) -> bool:
     parts = np.column_stack([whole, left, whole - left])
     information, signs = _information(parts), np.array([1, -1, -1])
     present = np.count_nonzero(parts, axis=0)
-    cost = math.log2(3 ** int(present[0]) - 2) - signs @ (present * information / parts.sum(axis=0))
-    return bool(signs @ information > max(math.log2(whole.sum() - 1) + cost, 1e-9))
+    cost = math.log2(max(3 ** int(present[0]) - 2, 1)) - signs @ (
+        present * information / parts.sum(axis=0).clip(1e-300)
+    )
+    return bool(signs @ information > max(math.log2(max(whole.sum() - 1, 1)) + cost, 1e-9))

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.engine.counting import frequencies_of, thinned_cases, total
 from nbgui.engine.folds import INNER_FOLDS, log_shares, row_losses, stratified_folds
 from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.posterior import Posterior
@@ -24,27 +25,30 @@ class Trial:
 
     def __init__(self, column: Column, training: Training) -> None:
         rows = np.flatnonzero(np.isfinite(column.numbers))
-        rows = rows[np.lexsort((column.numbers[rows], training.labels[rows]))][:: len(rows) // _MOST_ROWS + 1]
-        numbers, training = Column(column.name, column.numbers[rows]), replace(training.take(rows), progress=SILENT)
+        rows = rows[np.lexsort((column.numbers[rows], training.labels[rows]))]
+        kept, weights = thinned_cases(len(rows), frequencies_of(rows, training.frequencies), _MOST_ROWS)
+        numbers = Column(column.name, column.numbers[rows[kept]])
+        training = replace(training.recounted(rows[kept], weights), progress=SILENT)
         folds = _folds_of_sorted(tuple(np.bincount(training.labels).tolist()))
         self._splits = [
             (
                 numbers.take(folds != fold),
                 training.take(folds != fold),
                 numbers.take(folds == fold),
-                training.labels[folds == fold],
+                training.take(folds == fold),
             )
             for fold in np.unique(folds)
         ]
 
     def log_loss(self, spec: Spec | None) -> float:
         """Without a spec, of the priors alone."""
-        losses = []
-        for known, training, held_out, labels in self._splits:
-            log_priors = log_shares(training.labels, training.classes)
+        loss = cases = 0.0
+        for known, training, held_out, tested in self._splits:
+            log_priors, labels = log_shares(training.class_counts), tested.labels
             fitted = spec.fit([known], training) if spec else None
             log = fitted.score([held_out]).log if fitted else np.zeros((len(labels), training.classes))
             # A class that the fold never saw costs every kind the same, and would only blur the margins.
-            losses.append(row_losses(Posterior(log + log_priors, log_priors), labels)[np.isfinite(log_priors[labels])])
-        pooled = np.concatenate(losses)
-        return float(pooled.mean()) if len(pooled) else 0.0
+            seen = np.isfinite(log_priors[labels])
+            loss += total(row_losses(Posterior(log + log_priors, log_priors), labels) * seen, tested.frequencies)
+            cases += total(seen, tested.frequencies)
+        return loss / cases if cases else 0.0

@@ -41,7 +41,9 @@ class Kernels:
 
     def _exact(self, x: np.ndarray, nearest: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         """Sums just the kernels that can matter, relative to the nearest, so that far tails do not underflow."""
-        reach = self.bandwidth * np.sqrt(offsets**2 + 2 * (_NEGLIGIBLE + math.log(self.weights.sum())))
+        reach = self.bandwidth * np.sqrt(
+            offsets**2 + 2 * (_NEGLIGIBLE + math.log(self.weights.sum() / min(self.weights.min(), 1)))
+        )
         starts = np.minimum(np.searchsorted(self.centres, x - reach), nearest)
         sizes = np.maximum(np.searchsorted(self.centres, x + reach, "right"), nearest + 1) - starts
         sums = np.empty(len(x))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nbgui.engine.counting import are_weights
 from nbgui.engine.likelihoods.common.base import Variance
 from nbgui.engine.likelihoods.common.numeric import Sample
 
@@ -12,25 +13,40 @@ class Moments(NamedTuple):
     counts: np.ndarray
     means: np.ndarray
     squares: np.ndarray  # of the distances from the mean, summed
+    square_weights: np.ndarray  # Σw²; a whole frequency is that many cases of weight 1
 
     @classmethod
     def of(cls, sample: Sample) -> "Moments":
-        means = sample.sums(sample.values) / np.maximum(sample.counts, 1)
+        counts, frequencies = sample.counts, sample.training.frequencies
+        means = _ratio(sample.sums(sample.values), counts)
         deviations = sample.values - means[sample.training.labels]
-        return cls(sample.counts, means, sample.sums(np.square(deviations, out=deviations)))
+        square_weights = sample.sums(frequencies) if frequencies is not None and are_weights(frequencies) else counts
+        return cls(counts, means, sample.sums(np.square(deviations, out=deviations)), square_weights)
 
     def merged(self) -> "Moments":
         """Along the first axis. Nothing is subtracted, so a far outlier in one part costs the others no precision."""
         counts = self.counts.sum(axis=0)
-        means = (self.counts * self.means).sum(axis=0) / np.maximum(counts, 1)
-        return Moments(counts, means, (self.squares + self.counts * (self.means - means) ** 2).sum(axis=0))
+        means = _ratio((self.counts * self.means).sum(axis=0), counts)
+        squares = (self.squares + self.counts * (self.means - means) ** 2).sum(axis=0)
+        return Moments(counts, means, squares, self.square_weights.sum(axis=0))
+
+    @property
+    def freedom(self) -> np.ndarray:
+        """n − 1, which for weights is Σw − Σw²/Σw; 0 for one value or none."""
+        left = self.counts - _ratio(self.square_weights, self.counts)
+        return np.where(left > 1e-12 * self.counts, left, 0)
+
+    def variances(self, variance: Variance) -> np.ndarray:
+        return _ratio(self.squares, self.freedom if variance == "sample" else self.counts)
 
     def spread(self, variance: Variance) -> tuple[np.ndarray, np.ndarray, float]:
         """Each class's mean and variance, borrowed where it has too few values; and the whole column's variance."""
-        (counts, means, squares), whole = self, self.merged()
-        lost = int(variance == "sample")
-        overall = float(whole.squares / (whole.counts - lost))
-        freedom = np.maximum(counts - 1, 0).sum()
-        pooled = squares.sum() / freedom if freedom else overall
-        variances = np.where(counts > 1, squares / np.maximum(counts - lost, 1), np.where(counts, pooled, overall))
-        return np.where(counts, means, whole.means), variances, overall
+        whole, freedom = self.merged(), self.freedom
+        overall = float(whole.variances(variance))
+        pooled = self.squares.sum() / freedom.sum() if freedom.any() else overall
+        variances = np.where(freedom, self.variances(variance), np.where(self.counts, pooled, overall))
+        return np.where(self.counts, self.means, whole.means), variances, overall
+
+
+def _ratio(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    return sums / np.where(counts, counts, 1)

@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.engine.counting import are_weights
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training, Unsupported
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Field, Formula, Parameter, Working
 from nbgui.wording import rounded
@@ -39,17 +39,17 @@ class Sample:
     training: Training
     span: tuple[float, float]
 
-    @cached_property
+    @property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.training.labels, minlength=self.training.classes)
+        return self.training.class_counts
 
     def sums(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.training.labels, values, minlength=self.training.classes)
+        return self.training.sums(values)
 
     def means(self, least_sum: float) -> tuple[np.ndarray, np.ndarray]:
         """Each class's mean, and whether its sum had to be raised. A class with no value takes the column's."""
         sums, empty = self.sums(self.values), self.counts == 0
-        sums, rows = np.where(empty, sums.sum(), sums), np.where(empty, len(self.values), self.counts)
+        sums, rows = np.where(empty, sums.sum(), sums), np.where(empty, self.counts.sum(), self.counts)
         return np.maximum(sums, least_sum) / rows, sums < least_sum
 
     def as_constant(self) -> "FittedConstant":
@@ -162,8 +162,13 @@ class NumericLikelihood(Likelihood):
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         return number_status(columns[0], self.support()) == Status.USED
 
+    @property
+    def lone(self) -> np.ndarray:
+        """The classes with one value. A sum of weights does not tell."""
+        return (self.counts == 1) & (not are_weights(self.counts))
+
     def count_parameter(self) -> Parameter:
-        return Parameter("n", "Rows with a value", self.counts)
+        return Parameter("n", "Weight of the values" if are_weights(self.counts) else "Number of values", self.counts)
 
 
 @dataclass(frozen=True, eq=False)

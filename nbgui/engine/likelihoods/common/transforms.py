@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbgui.engine.counting import frequencies_of, thinned_cases
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Formula, Parameter, Scale, tex
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NOT_NEGATIVE, POSITIVE, NumericLikelihood, Sample, Support
@@ -54,19 +55,23 @@ TRANSFORMS = {
 }
 
 
-def _best_power(values: np.ndarray) -> float:
+def _best_power(sample: Sample) -> float:
     """The λ that makes the whole column most like one bell curve, as in scipy's ``yeojohnson``."""
     from scipy.optimize import minimize_scalar
 
-    values = np.sort(values)
+    order = np.argsort(sample.values)
+    values = sample.values[order]
     # Past these bounds the large values overflow, or all round to one number.
     above, below = (max(math.log1p(max(end, 0)), 1e-9) for end in (values[-1], -values[0]))
     bounds = max(-5, -16 / above, 2 - 300 / below), min(5, 300 / above, 2 + 16 / below)
-    values = values[:: len(values) // _POWER_SAMPLE + 1]
-    slope = float(np.mean(np.sign(values) * np.log1p(np.abs(values))))
+    rows, weights = thinned_cases(len(order), frequencies_of(order, sample.training.frequencies), _POWER_SAMPLE)
+    values = values[rows]
+    slope = float(np.average(np.sign(values) * np.log1p(np.abs(values)), weights=weights))
 
     def misfit(power: float) -> float:
-        return math.log(max(float(np.var(_yeo_johnson(values, power))), 1e-300)) / 2 - (power - 1) * slope
+        moved = _yeo_johnson(values, power)
+        variance = np.average((moved - np.average(moved, weights=weights)) ** 2, weights=weights)
+        return math.log(max(float(variance), 1e-300)) / 2 - (power - 1) * slope
 
     if bounds[0] >= bounds[1]:
         return 1.0
@@ -74,7 +79,7 @@ def _best_power(values: np.ndarray) -> float:
 
 
 def fit_transformed(sample: Sample, name: str, fit: Callable[[Sample], NumericLikelihood]) -> Likelihood:
-    power = _best_power(sample.values) if name == "yeo-johnson" else 1.0
+    power = _best_power(sample) if name == "yeo-johnson" else 1.0
     values = TRANSFORMS[name].forward(sample.values, power)
     moved = Sample(sample.name, values, sample.training, (float(values.min()), float(values.max())))
     if moved.span[0] == moved.span[1]:

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.engine.counting import are_weights, tally
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
@@ -42,18 +43,22 @@ def fit_bag(
     from scipy import sparse
 
     corpus, texts = corpus_of(column, cleaning, max_ngram, training.progress.part(0, 0.85))
-    texts, labels = texts[~column.missing], training.labels[~column.missing]
-    rows = corpus.counts[texts]
-    kept = (rows.sum(axis=0) >= min_count) & (len(np.unique(texts)) > 1)
+    texts, present = texts[~column.missing], training.take(~column.missing)
+    rows, labels, frequencies = corpus.counts[texts], present.labels, present.frequencies
+    # Small weights must not make every word a rare one.
+    uses = rows.sum(axis=0) if frequencies is None or are_weights(frequencies) else frequencies @ rows
+    kept = (uses >= min_count) & (len(np.unique(texts)) > 1)
     vocabulary = corpus.vocabulary.part(kept)
     training.progress.report(0.9, "Counting words")
     rows = moved_to(rows, np.where(kept, kept.cumsum() - 1, -1), len(vocabulary))
     idf = np.zeros(0)
     if vectors == "tfidf":
-        idf = np.log((1 + len(texts)) / (1 + np.bincount(rows.indices, minlength=len(vocabulary)))) + 1
+        each = None if frequencies is None else np.repeat(frequencies, np.diff(rows.indptr))
+        idf = np.log((1 + present.cases) / (1 + tally(rows.indices, len(vocabulary), each))) + 1
     _weigh(rows, vectors, idf)
     bounds = np.arange(len(labels) + 1, dtype=np.int32)
-    members = sparse.csr_array((np.ones(len(labels)), labels.astype(np.int32), bounds), (len(labels), training.classes))
+    amounts = np.ones(len(labels)) if frequencies is None else frequencies.astype(float)
+    members = sparse.csr_array((amounts, labels.astype(np.int32), bounds), (len(labels), training.classes))
     counts = (members.T.tocsr() @ rows).T.tocsr()
     return FittedBag(
         (column.name,),
@@ -61,8 +66,8 @@ def fit_bag(
         vectors,
         max_ngram,
         vocabulary,
-        SparseCounts.of(counts if vectors == "tfidf" else counts.astype(np.int64)),
-        np.bincount(labels, minlength=training.classes),
+        SparseCounts.of(counts if vectors == "tfidf" or are_weights(frequencies) else counts.astype(np.int64)),
+        present.class_counts,
         idf,
         training.smoothing.alpha_for(2 if vectors == "onehot" else len(vocabulary)),
     )

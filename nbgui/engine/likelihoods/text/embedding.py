@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.engine.counting import are_weights, sample_cases
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
@@ -35,6 +36,7 @@ from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.wording import counted, quoted, rounded
 
+_MOST_REPEATED = 100_000  # texts that vectors are learned from, where frequencies repeat them
 _MOST_RANKED = 5_000  # of the commonest words
 _LAST_LEARNED: WeakKeyDictionary[Corpus, tuple[object, WordVectors]] = WeakKeyDictionary()
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -45,8 +47,9 @@ def fit_embedding(
 ) -> "FittedEmbedding":
     corpus, texts = corpus_of(column, cleaning, 1, training.progress.part(0, 0.1))
     progress = training.progress.part(0.1, 0.95)
+    cases, _ = sample_cases(len(texts), training.frequencies, max(len(texts), _MOST_REPEATED))
     if file is None:
-        vectors = _learned(corpus, texts, dimensions, min_count, progress)
+        vectors = _learned(corpus, texts[cases], dimensions, min_count, progress)
     else:
         vectors = _from_file(Path(file), column, corpus, cleaning, training.kept_vectors, progress)
     points, known = _mean_vectors(vectors, corpus, texts)
@@ -63,10 +66,10 @@ def fit_embedding(
             bell = fit_gaussian(Sample(column.name, values, present, (values.min(), values.max())))
             means[dimension], deviations[dimension] = bell.means, bell.deviations
             floored |= bell.floored
-    uses = corpus.counts[texts].sum(axis=0)
+    uses = corpus.counts[texts[cases]].sum(axis=0)
     commonest = [index for index in np.argsort(-uses, kind="stable")[:_MOST_RANKED].tolist() if uses[index]]
     common = tuple(sorted(word for index in commonest if (word := corpus.vocabulary[index]) in vectors.index_of))
-    counts = np.bincount(present.labels, minlength=training.classes)
+    counts = present.class_counts
     remark = ""
     if file is not None and not Path(file).is_file():
         remark = f"{quoted(Path(file).name)} was not found, so the vectors kept from it are used."
@@ -195,7 +198,10 @@ class FittedEmbedding(Likelihood):
             parameters.append(Parameter(f"σ{mark}", f"Standard deviation of dimension {number}", deviations))
         caveats = (
             *borrowed_caveats(self.counts == 0),
-            *caveats_for(self.counts == 1, "only one text, so each σ is borrowed from the other classes"),
+            *caveats_for(
+                (self.counts == 1) & (not are_weights(self.counts)),
+                "only one text, so each σ is borrowed from the other classes",
+            ),
             *caveats_for(self.floored, "the texts hardly vary in some dimension, so its σ is raised to a floor"),
         )
         if not self.deviations.any():

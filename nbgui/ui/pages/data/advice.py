@@ -29,6 +29,8 @@ def advise(
         found = found or data_flaws(trained.problem, progress)
         strays = stray_notes(trained.problem)
         notes += [note for note in trained.model.notes if note not in strays]
+        if trained.model.frequency:  # it bears on every number, so it stands first
+            notes.sort(key=lambda note: note != trained.model.notes[0])
     suspect = suspect_values(state.table, state.target, state.settings)
     found, told = [*suspect, *found], {flaw.text for flaw in suspect}
     reread = (

@@ -15,6 +15,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row, search_box, tooltip
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.restyle import sized
+from nbgui.wording import shortened
 
 TARGET, NAME, KIND, REASON = range(4)
 _HEADERS = ("Target", "Column", "Kind", "Why", "Missing", "Distinct", "By class")
@@ -96,14 +97,15 @@ def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, posit
     source, found = state.table.columns[index], summaries[index].profile
     is_target = source.name == state.target
     spec = state.settings.spec_for(source)
-    left_out = spec.reads == "nothing" and not is_target
+    left_out = spec.kind == "ignore" and not is_target
     if position == TARGET:
         tip = "The column to predict" if is_target else "Click to predict this column"
         return Cell("  ●" if is_target else "  ○", tone="accent" if is_target else "muted", tip=tip, link=True)
     if position == NAME:
         unit = f" ({source.info.unit})" if source.info.unit else ""
         tip = f"{source.name}: {remark}" if (remark := column_remark(source)) else ""
-        return Cell(source.name + unit, tone="strong" if is_target else "muted" if left_out else "", tip=tip)
+        about = f" · {shortened(source.info.description, 34)}" if source.info.description else ""
+        return Cell(source.name + unit + about, tone="strong" if is_target else "muted" if left_out else "", tip=tip)
     if position == KIND:
         options = ", ".join(str(spec).partition(":")[2:])
         return (

@@ -1,5 +1,6 @@
 """The confusion matrix, with columns of one width that share out the room."""
 
+import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from nbgui.evaluation.metrics import Metrics
@@ -8,6 +9,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
+from nbgui.wording import count_text
 
 
 class Matrix(GridView):
@@ -17,7 +19,10 @@ class Matrix(GridView):
         sized(self.horizontalHeader().setMinimumSectionSize, 20)
 
     def show_scores(self, scores: Metrics) -> None:
-        self._digits = max(len(f"{scores.confusion.max():,}"), len(str(len(scores.confusion))))
+        self._digits = max(
+            max(len(count_text(each)) for each in np.unique(scores.confusion)[-50:].tolist()),
+            len(str(len(scores.confusion))),
+        )
         self.show_grid(confusion_grid(scores))
 
     def _lay_out(self) -> None:

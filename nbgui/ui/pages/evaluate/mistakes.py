@@ -56,7 +56,7 @@ class Mistakes(QWidget):
 
     def _list(self, scores: Metrics, found: tuple[np.ndarray, Grid]) -> None:
         self._rows, grid = found
-        title = f"{counted(grid.length, 'mistake')}, the surest first"
+        title = f"{counted(scores.accuracy.whole - scores.accuracy.part, 'mistake')}, the surest first"
         if self.cell is not None:
             title = cell_title(scores, *self.cell)
         self.title.setText(title)
@@ -82,7 +82,7 @@ class Mistakes(QWidget):
 
         def show(found: tuple[Trained, Explanation]) -> None:
             self.panel.show_explanation(*found, messages_for(found[1].verdict_notes()), index + 1)
-            learned = counted(int(found[0].model.class_counts.sum()), "other row")
+            learned = counted(found[0].model.class_counts.sum().item(), f"other {found[0].model.unit}")
             self.source.setText(f"Row {index + 1:,} was scored by model {fold + 1}, learned from {learned}.")
 
         self._session.jobs.start(self, "explain", work, show, title="Training the fold's model")

@@ -21,7 +21,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices, messages_for
 from nbgui.ui.widgets.page import Page
-from nbgui.wording import counted, duration
+from nbgui.wording import duration
 
 _VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves", "others": "Other models", "tune": "Tuning"}
 
@@ -125,7 +125,7 @@ class EvaluatePage(Page):
         if run is not None:
             held_out = run.scores.held_out
             self.caption.setText(
-                f"Run {self.notebook.runs.index(run) + 1} · {counted(len(held_out), 'row')} tested · "
+                f"Run {self.notebook.runs.index(run) + 1} · {held_out.size} tested · "
                 f"{held_out.method} · {duration(held_out.seconds)}"
             )
             if (

@@ -153,6 +153,7 @@ class MapView(View):
             )
             rows = f"The marks are {some}the {len(problem):,} rows"
             rows += ", whatever their other columns hold." if len(self.scene.trained.model.columns) > 2 else "."
+            rows += " A larger mark stands for more cases." if problem.frequency else ""
         shade = "A deeper shade is a surer verdict."
         if len(winners := np.unique(found.winners[found.winners >= 0])) < 2:
             shade = f"{quoted(found.classes[winners[0]])} wins everywhere." if len(winners) else "No class can win."
