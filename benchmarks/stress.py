@@ -11,7 +11,10 @@ import traceback
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import walk_packages
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,6 +23,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
+import nbgui
 from benchmarks.harness import Figure
 from benchmarks.stress_actions import Hands, write_tables
 from benchmarks.stress_checks import Footprint, footprint, stale_results, widgets_held_by
@@ -44,6 +48,10 @@ _GROWTH = {
     "qt_objects": ("Qt objects", "", 20),
     "python_objects": ("Python objects", "", 5_000),
 }
+_LOADED_LATE = (
+    *("chardet", "gensim.models", "pyreadstat", "python_calamine", "regex", "simplemma", "Stemmer", "stopwords"),
+    *("scipy.optimize", "sklearn.model_selection", "xlsxwriter"),
+)
 _Answer = QMessageBox.StandardButton
 
 
@@ -249,9 +257,17 @@ def _growth(title: str, prints: list[Footprint]) -> Iterator[Figure]:
         yield Figure(f"{title}: growth in {words}", late - early, unit, most=most)
 
 
+def _load_libraries() -> None:
+    """Each is loaded once and for all, by whichever action first needs it. That is no leak, however late it comes."""
+    for name in (*(each.name for each in walk_packages(nbgui.__path__, "nbgui.")), *_LOADED_LATE):
+        if find_spec(name.partition(".")[0]):
+            import_module(name)
+
+
 def run(actions: int = 20_000, seed: int = 1, lockstep: bool = False) -> Iterator[Figure]:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    _load_libraries()
     make_application()
     start, prints = time.monotonic(), []
     with TemporaryDirectory() as folder, (driver := Driver(Path(folder), seed, lockstep)).at_work():
@@ -269,7 +285,7 @@ def run(actions: int = 20_000, seed: int = 1, lockstep: bool = False) -> Iterato
     yield Figure("actions made while a job was under way", 100 * driver.raced / actions, "%")
     yield Figure("checks against a fresh training", driver.checks)
     yield from (Figure(kind, len(found), most=0) for kind, found in driver.faults.items())
-    yield from _growth("many windows", prints[8:20])  # the first fifth loads libraries and fills caches
+    yield from _growth("many windows", prints[8:20])  # the first fifth fills caches
     yield from _growth("one window", prints[20:])
     yield Figure("memory at the end", prints[-1].resident, "MB")
     yield Figure("time", (time.monotonic() - start) / 60, "min")

@@ -8,8 +8,8 @@ from itertools import accumulate
 import numpy as np
 
 from nbgui.data.cells import number_text
-from nbgui.engine.explain.density_curves import log_densities
 from nbgui.engine.counting import are_weights
+from nbgui.engine.explain.density_curves import log_densities
 from nbgui.engine.explain.explanation import Explanation, Term, explain
 from nbgui.engine.explain.feature_sweeps import multiples, power_below
 from nbgui.engine.explain.tracing import rows_behind

@@ -88,7 +88,7 @@ def test_values_that_should_have_been_quoted():
         (HEADER + "Bonn,1,no\n", "“Bonn” on line 8.*not a declared"),
         (HEADER + "'Köln,1,no\n", "line 8.*quotes"),
         (HEADER + "{3 1}\n", "line 8.*index 3"),
-        (HEADER + "Köln,1,no,{2}\n", "line 8.*weight"),
+        (HEADER + "Köln,1,no,{2e}\n", "“2e” on line 8.*Row weight"),
         (HEADER, "no rows"),
         (HEADER.replace("@data\n", ""), "no @data"),
         (HEADER.replace("@data\n", BODY), "line 7"),
@@ -100,3 +100,10 @@ def test_values_that_should_have_been_quoted():
 def test_refused(text, message):
     with pytest.raises(NbguiError, match=message):
         read_text(text)
+
+
+def test_weights_become_a_frequency_column():
+    table = read_text(HEADER + "Köln,1,no,{2}\nKöln,2,sí\nKöln 3 no { 0.5 }\n{0 Köln, 1 4}, {7}\n{1 5}\n").table
+    assert table["price"].numbers.tolist() == [1, 2, 3, 4, 5]
+    assert table["Row weight"].numbers.tolist() == [2, 1, 0.5, 7, 1]
+    assert guess_kind(table["Row weight"]) == "frequency"

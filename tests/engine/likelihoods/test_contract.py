@@ -34,7 +34,8 @@ AWKWARD = ["", "?", "NA", "never seen", "0", "-1", "2.5", "1e308", "-1e308", "5e
 
 
 def variants():
-    for spec in (*KINDS.values(), Pair()):
+    # Frequencies are no term; test_frequencies.py holds every kind to them.
+    for spec in (*(kind for kind in KINDS.values() if kind.kind != "frequency"), Pair()):
         yield spec
         for name, option in spec.options().items():
             yield from (
