@@ -60,10 +60,10 @@ class ModelChoices:
     columns: Sequence[str]
     alpha: float | None
     m: float | None
-    frequency: str | None
     variance: Variance
     priors: Sequence[str]
     tune: bool
+    frequency: str | None = None
 
     def settings(self, table: Table) -> Settings:
         kinds = named_values(self.columns, table.index, "NAME=KIND")
