@@ -20,14 +20,23 @@ def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
     """Side by side, each under its caption."""
     figure = sheet.figure(layout=False)
     captioned = any(caption for caption, _ in formulas)
-    reach = min(max(len(expression) for _, expression in formulas) / 2, 46 if len(formulas) == 1 else 28)  # in ems
-    size = min(sheet.height / (5.9 if captioned else 4.9), sheet.width / len(formulas) / reach)
+    size, texts = sheet.height / (5.9 if captioned else 4.9), []
     for index, (caption, expression) in enumerate(formulas):
         middle = (index + 0.5) / len(formulas)
+        place = middle, 0.38 if caption else 0.5
+        texts.append(figure.text(*place, f"${expression}$", parse_math=True, size=size, ha="center", va="center"))
         figure.text(
-            middle, 0.38 if caption else 0.5, f"${expression}$", parse_math=True, size=size, ha="center", va="center"
+            middle,
+            0.99,
+            shortened(caption, 70 // len(formulas)),
+            color=sheet.palette.muted,
+            size=11,
+            ha="center",
+            va="top",
         )
-        figure.text(middle, 0.99, shortened(caption), color=sheet.palette.muted, size=9, ha="center", va="top")
+    widest = max(text.get_window_extent().width for text in texts)
+    for text in texts:
+        text.set_fontsize(size * min(0.96 * figure.bbox.width / len(formulas) / widest, 1))
     return described(figure, " ".join(f"{caption}: " * bool(caption) + f"{spoken(tex)}." for caption, tex in formulas))
 
 
@@ -47,7 +56,7 @@ def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
     axes.set_xticks(starts + model.priors / 2, names, color=sheet.palette.text)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Prior", ylabel=f"Likelihood of {shortened(term.value, 20)}")
     evidence = rounded(float(np.exp(answer.posterior.log_evidence[0])), 3)
-    axes.set_title(f"Dark area, {shortened(term.value, 20)}: {evidence} (the evidence)", loc="left")
+    axes.set_title(f"All dark area: {evidence}" + " (the evidence)" * (sheet.width > 260), loc="left")
     columns = itemised(
         f"{name} is {rounded(width, 3)} wide and dark up to {rounded(height, 3)}, "
         f"an area of {rounded(width * height, 3)}"

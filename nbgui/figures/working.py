@@ -32,10 +32,36 @@ def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | No
         heights = np.exp(term.uncapped)
         mark_query(sheet, axes, term.working.position, {label: heights[label] for label in labels})
     axes.legend(handles, [shortened(classes[label], 18) for label in labels], fontsize=8, loc="upper right")
-    formulas = "".join(
-        f"{name}: {spoken(expression)}. " for name, _, expression in _lines(sheet, term, classes, labels)
-    )
-    return described(figure, formulas + curves_in_words(view, classes, labels))
+    return described(figure, _in_words(_lines(sheet, term, classes, labels)) + curves_in_words(view, classes, labels))
+
+
+def stacked_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | None, labels: Sequence[int]) -> Figure:
+    """For a tall place: the curves, and under them each formula as large as fits."""
+    classes, view = model.classes, curve_view(model, term.likelihood, problem, term.working.position)
+    figure, lines = sheet.figure(), _lines(sheet, term, classes, labels)[len(labels) > 3 :]
+    plot, area = figure.subfigures(2, 1, height_ratios=(3.6, len(lines)))  # type: ignore[misc]
+    axes = plot.add_subplot()
+    handles = draw_curves(sheet, axes, view, labels)
+    if term.working.position is not None:
+        mark_query(sheet, axes, term.working.position, {label: np.exp(term.uncapped[label]) for label in labels})
+    axes.locator_params(nbins=4)
+    names = [shortened(classes[label], 40 // len(labels)) for label in labels]
+    spacing = {"columnspacing": 0.8, "handlelength": 1.4, "handletextpad": 0.4, "borderaxespad": 0}
+    axes.legend(handles, names, ncols=len(names), loc="lower center", bbox_to_anchor=(0.5, 1), **spacing)
+    texts = []
+    for index, (_, colour, expression) in enumerate(lines):
+        height = 1 - (index + 0.5) / len(lines)
+        area.text(0, height, "■" if index >= len(lines) - len(labels) else "", color=colour, va="center")
+        texts.append(area.text(0.05, height, f"${expression}$", parse_math=True, size=12, va="center", in_layout=False))
+    boxes = [text.get_window_extent() for text in texts]
+    room = 0.94 * figure.bbox.width, 0.9 * figure.bbox.height / (3.6 + len(lines))
+    for text in texts:
+        text.set_fontsize(12 * min(1, *(min(room[0] / box.width, room[1] / box.height) for box in boxes)))
+    return described(figure, _in_words(lines) + curves_in_words(view, classes, labels))
+
+
+def _in_words(lines: Sequence[tuple[str, str, str]]) -> str:
+    return "".join(f"{name}: {spoken(expression)}. " for name, _, expression in lines)
 
 
 def _lines(sheet: Sheet, term: Term, classes: Sequence[str], labels: Sequence[int]) -> list[tuple[str, str, str]]:

@@ -104,6 +104,12 @@ class Breakdown:
                     lines += [_part_line(term, each, 2) for each in part.unfolded()]
         return lines
 
+    @property
+    def classes_left_out(self) -> str:
+        """A note, where there are any."""
+        shown, classes = len(self.labels), len(self.explanation.model.classes)
+        return f"{shown} of {classes:,} classes are shown. The sum of products takes in all." if shown < classes else ""
+
     def grid(self) -> Grid:
         classes = self.explanation.model.classes
         totals = self._totals()

@@ -31,6 +31,7 @@ class Navigation(Protocol):
     def restyle(self, key: str, value: str) -> None: ...
     def zoom(self, steps: int) -> None: ...
     def toggle_full_screen(self) -> None: ...
+    def present(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -145,6 +146,13 @@ class Menus(QObject):
             Command("zoom out", "Zoom &out", partial(self._navigation.zoom, -1), "Ctrl+-"),
             Command("zoom reset", "&Actual size", partial(self._navigation.restyle, "zoom", "1.0"), "Ctrl+0"),
             Command("full screen", "&Full screen", self._navigation.toggle_full_screen, "F11"),
+            Command(
+                "present",
+                "&Present the calculation",
+                self._navigation.present,
+                "Shift+F5",
+                lambda: self._session.trained,
+            ),
             themes,
         ]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QScrollArea, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QScrollArea, QStackedWidget, QToolButton, QWidget
 
 from nbgui.ui.dialogs.fault import FaultDialog
 from nbgui.ui.pages import PAGES, make_page
@@ -91,6 +91,14 @@ class Window(QMainWindow):
 
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def present(self) -> None:
+        """The calculation in sight, or else that of the query."""
+        for panel in self.page.findChildren(QWidget, "explanation"):
+            if panel.isVisible():
+                panel.present()  # type: ignore[attr-defined]
+                return
+        self._show_view("predict", "present")
 
     def show_reader(self, name: str) -> None:
         from nbgui.ui.dialogs import help

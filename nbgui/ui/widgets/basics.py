@@ -229,6 +229,7 @@ class Segments(QFrame):
         self.setObjectName("segments")
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._words = dict(choices)
         self.buttons = {key: button(words, lambda: None) for key, words in choices.items()}
         self._group = group = QButtonGroup(self)
         for each in self.buttons.values():
@@ -237,6 +238,12 @@ class Segments(QFrame):
         group.buttonClicked.connect(lambda: self.chosen.emit(self.key))
         self.setLayout(row(*self.buttons.values(), spacing=0, margin=2))
         self.select(current if current in choices else next(iter(choices)))
+
+    def abbreviate(self, short: Mapping[str, str]) -> None:
+        """For a narrow place. The other choices get their whole words back."""
+        for key, each in self.buttons.items():
+            each.setText(without_mnemonic(short.get(key, self._words[key])))
+            each.setToolTip(tooltip(self._words[key]) if key in short else "")
 
     def select(self, key: str) -> None:
         """A key that is not on offer leaves none selected."""

@@ -13,18 +13,21 @@ from nbgui.progress import Progress
 from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, BreakdownLine
+from nbgui.ui.present.presenter import Presenter
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, row, split
+from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, label, row, split
+from nbgui.ui.widgets.cut_note import CutNote
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.pinned_lines import PinnedLines
 from nbgui.ui.widgets.plot_view import PlotView
-from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.restyle import on_restyle, sized
 from nbgui.ui.widgets.rows_panel import RowsPanel
 from nbgui.ui.widgets.shaded_text import ShadedText
+from nbgui.ui.widgets.theme import px
 from nbgui.ui.widgets.verdict import Verdict
-from nbgui.wording import Doubt, quoted, shortened
+from nbgui.wording import Doubt, counted, quoted, shortened
 
 _LOOKS = {"words": "Words", "waterfall": "Prior to verdict", "line": "One line"}
 _SIDE_BY_SIDE = 3  # classes; any other can be chosen as the rival
@@ -34,6 +37,7 @@ class ExplanationPanel(QWidget):
     def __init__(self, session: Session, matcher: QWidget | None = None) -> None:
         """``matcher`` is one more closer look, which its page keeps up to date."""
         super().__init__()
+        self.setObjectName("explanation")
         self._session, self._matcher, self._unfolded = session, matcher, False
         self._trained: Trained | None = None
         self.breakdown: Breakdown | None = None
@@ -46,6 +50,7 @@ class ExplanationPanel(QWidget):
         self.table = GridView(session, "Calculation", sortable=False, stretch=-1)
         sized(self.table.verticalHeader().setDefaultSectionSize, 24)
         self._totals = PinnedLines(session, self.table)
+        self.cut, self._classes_cut = CutNote(self.table), label(role="small", wrap=True)
         self.table.picked.connect(self._open_line)
         self.look = Segments("Closer look", _LOOKS | ({"match": "Match my answer"} if matcher else {}))
         self.look.select("")
@@ -61,15 +66,42 @@ class ExplanationPanel(QWidget):
         controls = row(self.look, STRETCH, self.rival, save)
         self.markups = self.table.offer_markups(QMenu(self), whole=True)
         self._copy = button("", self._offer_copy, "copy", "quiet", "Copy the calculation as text, Markdown or LaTeX")
+        self._present = button(
+            "Present", self.present, "projector-screen", "quiet", "Full screen, a line at a time (Shift+F5)"
+        )
         top = card(
-            row((self.verdict, 1), row(self.notation, self._copy, spacing=4), spacing=20),
+            row((self.verdict, 1), row(self.notation, self._copy, self._present, spacing=2), spacing=12),
             self.notices,
             (column((self.table, 100), self._totals, STRETCH, spacing=0), 1),
+            self._classes_cut,
             self.footer,
             spacing=4,
             margin=10,
         )
         self.setLayout(column(split((top, 13), (card(controls, (self._closer, 1), spacing=2, margin=8), 8))))
+        sized(self.rival.setMinimumWidth, 64)
+        sized(self.setMinimumWidth, 320)  # its words give way first
+        on_restyle(self, "words", lambda panel: panel.resizeEvent(None))
+        self.table.horizontalScrollBar().rangeChanged.connect(self._name_hidden_classes)
+        self.table.horizontalScrollBar().valueChanged.connect(self._name_hidden_classes)
+
+    def resizeEvent(self, event: object) -> None:
+        narrow = self.width() < px(470)
+        self.notation.abbreviate({"fractions": "½", "decimals": "0.5", "logs": "ln"} if narrow else {})
+        self.look.abbreviate({"waterfall": "Steps", "line": "Line", "match": "Match"} if narrow else {})
+        self._present.setText(" Present" if self.width() >= px(560) else "")
+
+    def _name_hidden_classes(self) -> None:
+        if self.breakdown is None:
+            return
+        table, columns = self.table, range(1, len(self.breakdown.labels) + 1)
+        edges = [
+            (table.columnViewportPosition(c), table.columnViewportPosition(c) + table.columnWidth(c)) for c in columns
+        ]
+        hidden = sum(left < 0 or right - px(8) > table.viewport().width() for left, right in edges)
+        narrow = f"No room for {counted(hidden, 'more class', 'more classes')}: use → or Decimals." if hidden else ""
+        self._classes_cut.setText(" ".join(filter(None, (narrow, self.breakdown.classes_left_out))))
+        self._classes_cut.setVisible(bool(self._classes_cut.text()))
 
     def show_explanation(
         self, trained: Trained, explanation: Explanation, messages: list[Message], row_number: int | None = None
@@ -98,6 +130,10 @@ class ExplanationPanel(QWidget):
         self._closer.setCurrentWidget(self.rows)
         return self.rows
 
+    def present(self) -> None:
+        if self._trained is not None and self.breakdown is not None:
+            Presenter(self, self._session, self._trained, self.breakdown).present()
+
     def _offer_copy(self) -> None:
         self.markups.popup(self._copy.mapToGlobal(self._copy.rect().bottomLeft()))
 
@@ -114,6 +150,7 @@ class ExplanationPanel(QWidget):
         self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival, self._unfolded)
         self.table.show_grid(self.breakdown.grid())
         self._totals.pin(self.breakdown.factors)
+        self._name_hidden_classes()
         has_text = any(field.takes == "text" for field in explanation.model.form)
         self.look.buttons["words"].setVisible(has_text)
         if not self.look.key or (self.look.key == "words" and not has_text):

@@ -5,6 +5,8 @@ from PySide6.QtCore import Qt
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.grid_view import GridView
 
+_FEWEST_LINES = 4  # above; where they do not fit, the page scrolls
+
 
 class PinnedLines(GridView):
     def __init__(self, session: Session, above: GridView) -> None:
@@ -40,5 +42,6 @@ class PinnedLines(GridView):
         for column in range(len(self.grid.headers)):
             self.setColumnWidth(column, above.columnWidth(column))
         self.setFixedHeight(line * self.grid.length + 1)
-        above.setMaximumHeight(line * self._first + above.horizontalHeader().sizeHint().height())
-        above.setMinimumHeight(min(above.maximumHeight(), 3 * line))
+        header = above.horizontalHeader().sizeHint().height()
+        above.setMaximumHeight(line * self._first + header)
+        above.setMinimumHeight(line * min(self._first, _FEWEST_LINES) + header)

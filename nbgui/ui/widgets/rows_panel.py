@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 from nbgui.data.table import Table
 from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.model import Model
+from nbgui.engine.problem import Problem
 from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.data_tables import class_of_spelling, rows_grid, with_excerpts
@@ -18,6 +20,41 @@ from nbgui.ui.widgets.basics import ElidedLabel, column, label, row
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.wording import counted
+
+
+def shown_rows(
+    trained: Trained, rows: np.ndarray, first: Sequence[str] = (), excerpt: Callable[[str], str] | None = None
+) -> Grid:
+    """These rows of the problem. The columns ``first`` lead, with the target."""
+    problem, table = trained.problem, trained.state.table
+    assert problem is not None and table is not None
+    leading = dict.fromkeys(filter(None, (problem.target, *first, problem.frequency, *table.names)))
+    ordered = Table(tuple(table[name] for name in leading))
+    labels = class_of_spelling(table[problem.target], problem.classes)
+    grid = rows_grid(ordered, problem.table_rows(rows), problem.target, labels)
+    return with_excerpts(grid, 1, excerpt) if excerpt else grid
+
+
+def count_of_rows(problem: Problem, rows: np.ndarray) -> str:
+    count = counted(len(rows), "row")
+    return f"{counted(problem.training.take(rows).cases, 'case')} in {count}" if problem.frequency else count
+
+
+def trace_words(
+    model: Model, likelihood: Likelihood | None, label: int | None, level: int | None, absent: bool = False
+) -> tuple[str, Callable[[str], str] | None]:
+    """What the rows behind a number have in common; and for a word, how to cut a text down to its place."""
+    conditions = [] if label is None else [f"{model.target} = {model.classes[label]}"]
+    excerpt = None
+    if likelihood is not None:
+        description = likelihood.describe()
+        counts, words = description.counts, description.words
+        if level is None or counts is None:
+            conditions.append(f"a value for {likelihood.name}")
+        else:
+            conditions.append(f"{likelihood.name} {'not ' * absent}{counts.relation} {counts.levels[level]}")
+            excerpt = partial(words.cleaning.excerpt, run=counts.levels[level]) if words and not absent else None
+    return f"with {' and '.join(conditions)}" if conditions else "in all", excerpt
 
 
 class RowsPanel(QWidget):
@@ -45,14 +82,7 @@ class RowsPanel(QWidget):
 
         def work(progress: Progress) -> tuple[Grid, str, str]:
             found = find()
-            rows, count = problem.table_rows(found), counted(len(found), "row")
-            if problem.frequency:
-                count = f"{counted(problem.training.take(found).cases, 'case')} in {count}"
-            leading = dict.fromkeys(filter(None, (problem.target, *first, problem.frequency, *table.names)))
-            ordered = Table(tuple(table[name] for name in leading))
-            labels = class_of_spelling(table[problem.target], problem.classes)
-            grid = rows_grid(ordered, rows, problem.target, labels)
-            return with_excerpts(grid, 1, excerpt) if excerpt else grid, count, caption
+            return shown_rows(trained, found, first, excerpt), count_of_rows(problem, found), caption
 
         self._session.jobs.start(self, "rows", work, self._show)
 
@@ -70,23 +100,12 @@ class RowsPanel(QWidget):
         absent: bool = False,
     ) -> None:
         """Show the rows behind a prior (no likelihood), a parameter or total (no level), or a count."""
-        model, problem = trained.model, trained.problem
-        conditions = [] if label is None else [f"{model.target} = {model.classes[label]}"]
-        excerpt = None
-        if likelihood is not None:
-            description = likelihood.describe()
-            counts, words = description.counts, description.words
-            if level is None or counts is None:
-                conditions.append(f"a value for {likelihood.name}")
-            else:
-                conditions.append(f"{likelihood.name} {'not ' * absent}{counts.relation} {counts.levels[level]}")
-                excerpt = partial(words.cleaning.excerpt, run=counts.levels[level]) if words and not absent else None
+        problem, (caption, excerpt) = trained.problem, trace_words(trained.model, likelihood, label, level, absent)
 
         def find() -> np.ndarray:
             assert problem is not None
             return rows_behind(problem, likelihood, label, level, absent)
 
-        caption = f"with {' and '.join(conditions)}" if conditions else "in all"
         if label is None and level is None:
             caption += ". Click any number above to see only the rows that it came from."
         self.show_rows(trained, find, caption, likelihood.columns if likelihood else (), excerpt)

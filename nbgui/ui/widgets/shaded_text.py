@@ -39,9 +39,17 @@ class ShadedText(QTextBrowser):
         self.setAccessibleName("The text, word by word")
         self.marks: Sequence[TextSpan] = ()
         self._ends: list[int] = []
+        self._classes: Sequence[str] = ()
+        self._points: float | None = None
+
+    def enlarge(self, pixels: float) -> None:
+        """To a size of its own, whatever the zoom."""
+        self._points = 0.75 * pixels
+        self.show_marks(self.marks, self._classes)
 
     def show_marks(self, marks: Sequence[TextSpan], classes: Sequence[str]) -> None:
         on_restyle(self, "text", lambda view: view.show_marks(marks, classes))
+        self._classes = classes
         self.marks = shown = marks[:_MOST_MARKS]
         pulls = [*map(_pull, shown)]
         longest = max([_FULL_SHADE, *(size for _, size in pulls if math.isfinite(size))])
@@ -63,7 +71,7 @@ class ShadedText(QTextBrowser):
             if size > 1e-9:
                 style = self._shade(label, min(size / longest, 1))
                 style.setToolTip(tooltip(f"×{rounded_ratio(size)} for {classes[label]}"))
-            style.setFontPointSize(px(11.5))
+            style.setFontPointSize(self._points or px(11.5))
             start = cursor.position()
             cursor.insertText(mark.text, style)
             lengths.append(cursor.position() - start)
@@ -74,7 +82,7 @@ class ShadedText(QTextBrowser):
         self._ends = [*accumulate(lengths)]
 
     def _write_key(self, cursor: QTextCursor, text: str, style: QTextCharFormat) -> None:
-        style.setFontPointSize(px(9))
+        style.setFontPointSize(0.7 * self._points if self._points else px(9))
         cursor.insertText(text, style)
         cursor.insertText("    ", QTextCharFormat())
 

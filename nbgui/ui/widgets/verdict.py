@@ -59,7 +59,7 @@ class Verdict(QWidget):
         on_restyle(self, "bars", lambda verdict: verdict.resizeEvent(None))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(px(120), px(50))
+        return QSize(px(96), px(50))
 
     def resizeEvent(self, event: object) -> None:
         self._bars.setVisible(self.width() > px(440))

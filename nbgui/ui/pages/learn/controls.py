@@ -1,10 +1,10 @@
 """The controls that a lesson's step asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSlider, QWidget
 
 from nbgui.teaching.course.step_context import Control
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, clear, column, label, line_edit, row
@@ -75,31 +75,58 @@ class Controls(QWidget):
         super().__init__()
         self.widgets: dict[str, Any] = {}
         self._made: dict[str, tuple[object, QWidget]] = {}
-        self._above, self._beside = column(), row(spacing=12)
-        self.setLayout(column(self._above, self._beside, spacing=4))
+        self._lines: list[list[str]] = []  # the keys, as they are laid out
+        self._box = column(spacing=4)
+        self.setLayout(self._box)
+        sized(self.setMinimumWidth, 200)  # they wrap
 
     def show_controls(self, controls: Sequence[Control]) -> None:
         """One that stays the same is kept, with the focus and any drag that is under way."""
         shapes = {each.key: (each.label, each.form, each.options) for each in controls}
         if list(shapes.items()) != [(key, shape) for key, (shape, _) in self._made.items()]:
             kept = {key: made for key, made in self._made.items() if made[0] == shapes.get(key)}
-            for _, cell in kept.values():
-                self._above.removeWidget(cell)
-                self._beside.removeWidget(cell)
-            clear(self._above)
-            clear(self._beside)
+            self._empty_lines(keeping=kept)
             self._made = {each.key: kept.get(each.key) or (shapes[each.key], self._make(each)) for each in controls}
             self.widgets = {key: self.widgets[key] for key in shapes}
-            for each in controls:
-                line = self._above if each.form == "text" else self._beside
-                line.addWidget(self._made[each.key][1], 3 * isinstance(self.widgets[each.key], StepSlider))
-            self._beside.addLayout(row(STRETCH), 1)
+            self._wrap()
         for each in controls:
             widget = self.widgets[each.key]
             if not isinstance(widget, QLineEdit):
                 widget.select(each.value)
             elif widget.text() != each.value:
                 widget.setText(each.value)
+
+    def resizeEvent(self, event: object) -> None:
+        self._wrap()
+
+    def _empty_lines(self, keeping: Iterable[str]) -> None:
+        for line in self._box.findChildren(QHBoxLayout):
+            for key in keeping:
+                line.removeWidget(self._made[key][1])
+        clear(self._box)
+        self._lines = []
+
+    def _wrap(self) -> None:
+        """As many on a line as can be read there; a text has a line of its own."""
+        lines: list[list[str]] = []
+        room = 0
+        for key, (_, cell) in self._made.items():
+            widget, wanted = self.widgets[key], min(cell.sizeHint().width(), px(104))
+            if not isinstance(widget, Choice):
+                wanted = self.width() if isinstance(widget, QLineEdit) else cell.minimumSizeHint().width() + px(24)
+            if wanted > room or not lines:
+                lines.append([])
+                room = self.width()
+            lines[-1].append(key)
+            room -= wanted + px(12)
+        if lines == self._lines:
+            return
+        self._empty_lines(keeping=self._made)
+        self._lines = lines
+        for keys in lines:
+            cells = [(self._made[key][1], 0 if isinstance(self.widgets[key], Choice) else 3) for key in keys]
+            spare = [] if isinstance(self.widgets[keys[0]], QLineEdit) else [STRETCH]
+            self._box.addLayout(row(*cells, *spare, spacing=12))
 
     def _make(self, control: Control) -> QWidget:
         widget: Any
@@ -113,6 +140,7 @@ class Controls(QWidget):
         if control.form == "choice":
             sized(widget.setMinimumWidth, 64)  # many long names must not widen the page
         self.widgets[control.key] = widget
-        cell = QWidget()
-        cell.setLayout(column(ElidedLabel(shortened(control.label), "small"), (widget, 1), spacing=1))
+        cell = QWidget(self)
+        cell.setLayout(column(ElidedLabel(shortened(control.label, 60), "small"), (widget, 1), spacing=1))
+        cell.show()
         return cell

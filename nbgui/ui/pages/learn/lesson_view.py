@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from nbgui.data.editing import with_cells
@@ -15,14 +15,18 @@ from nbgui.teaching.course.lesson import Lesson, Scene
 from nbgui.teaching.course.step_context import Control, LessonData, StepContext
 from nbgui.ui.pages.learn.controls import Controls, StepSlider
 from nbgui.ui.pages.learn.quiz import Quiz
+from nbgui.ui.pages.learn.scrolling_body import ScrollingBody
 from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.pages.learn.stage import SceneView
 from nbgui.ui.pages.learn.state import LearnPageState, LessonState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, holding, label, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
+from nbgui.ui.widgets.restyle import on_restyle
+from nbgui.ui.widgets.theme import px
 
 QUESTIONS = "Questions"
+_OPEN = "Open in the workbench"
 _PATIENCE_MS = 300
 
 
@@ -60,7 +64,7 @@ class LessonView(QWidget):
         self._patience.timeout.connect(
             partial(self._say, "hourglass-medium", "Working…", "This step appears here when it is ready.")
         )
-        self._open = button("Open in the workbench", self._open_in_workbench, "arrow-square-out")
+        self._open = button(_OPEN, self._open_in_workbench, "arrow-square-out", tip=_OPEN)
         self._next = button("Next", self._go_on, "arrow-right", "primary")
         reset = button(
             "", lambda: self._choose_source(self._state.own_table), "arrow-counter-clockwise", tip="Start afresh"
@@ -68,9 +72,21 @@ class LessonView(QWidget):
         header = row((ElidedLabel(lesson.title, "title"), 1), self.source, reset, self._open)
         footer = row((self.finding, 1000), STRETCH, self._next)
         self._top = holding(column(self.text, self.controls, spacing=6))
-        body = card(row(self.steps, (self.caveat, 1)), self._top, (self._shown, 1), footer, spacing=6, margin=10)
+        self._area = ScrollingBody(column(self._top, (self._shown, 1), spacing=6))
+        body = card(row(self.steps, (self.caveat, 1)), (self._area, 1), footer, spacing=6, margin=10)
         self.setLayout(column(header, (body, 1), spacing=6))
         session.state_changed.connect(self._follow_table)
+        on_restyle(self, "words", lambda view: view.resizeEvent(None))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(420), px(300))  # the words give way, in resizeEvent
+
+    def resizeEvent(self, event: object) -> None:
+        """Where it is narrow, as on a projector, the other steps show as numbers."""
+        names = list(self.steps.buttons)
+        roomy = sum(self.fontMetrics().horizontalAdvance(name) + px(25) for name in names) + px(70) <= self.width()
+        self.steps.abbreviate({name: str(n) for n, name in enumerate(names, 1) if not roomy and name != self.steps.key})
+        self._open.setText(f" {_OPEN}" if self.width() >= px(620) else "")
 
     def showEvent(self, event: object) -> None:
         kept = self._state
@@ -97,8 +113,10 @@ class LessonView(QWidget):
     def _go(self, step: str) -> None:
         if step != self._state.step:
             self.stage.clear_drawings()
+            self._area.verticalScrollBar().setValue(0)
         self._state.step = step
         self.steps.select(step)
+        self.resizeEvent(None)
         self._next.setText(" Next lesson" if step == QUESTIONS else " Next")
         self._run()
         if step != QUESTIONS:

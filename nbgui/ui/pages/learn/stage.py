@@ -8,6 +8,7 @@ from nbgui.figures import later
 from nbgui.teaching.course.lesson import Exhibit, Scene
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, holding, row
+from nbgui.ui.widgets.cut_note import CutNote
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.ui.widgets.restyle import on_restyle, sized
@@ -21,6 +22,7 @@ class ExhibitView(QWidget):
         super().__init__()
         self._title, self.view = ElidedLabel(role="small"), GridView(session, "Table", sortable=False, stretch=0)
         sized(self.view.verticalHeader().setDefaultSectionSize, 22)
+        self.cut = CutNote(self.view)
         self.setLayout(column(self._title, (self.view, 1), spacing=0))
         blanking = QShortcut(QKeySequence.StandardKey.Delete, self.view, context=Qt.ShortcutContext.WidgetShortcut)
         blanking.activated.connect(self._blank)

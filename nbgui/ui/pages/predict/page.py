@@ -106,6 +106,18 @@ class PredictPage(TrainedPage):
         if self._behind:
             self._follow_query()
 
+    def show_view(self, key: str) -> None:
+        """Its one view is Present, which waits for the answer."""
+
+        def present(found: QueryResult) -> None:
+            self._show_answer(found)
+            self.panel.present()
+
+        if (trained := self.trained) is not None:
+            self.session.jobs.start(
+                self, "present", partial(answer, self.session, trained, self.session.query), present
+            )
+
     def _explore_flips(self) -> None:
         self.session.view_wanted.emit("explore", "flips")
 

@@ -1,0 +1,213 @@
+"""A calculation as slides: each uncovers one more line of the breakdown, and says what that line does."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from nbgui.engine.explain.explanation import Term, why_skipped
+from nbgui.reports.breakdown import Breakdown, BreakdownLine, class_name, verdict_line
+from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.model_tables import probability_cell
+from nbgui.wording import counted, percent, quoted, rounded, set_apart, shortened
+
+_MOST_FACTORS = 8  # that are written out in a product
+_SHORT_FRACTION, _SHORT_VALUE = 9, 24  # characters
+
+
+class ClassSum(NamedTuple):
+    """One class's arithmetic for a line that combines earlier ones."""
+
+    label: int
+    text: str
+    share: float  # of the sum over all classes
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    heading: str
+    text: str
+    line: BreakdownLine | None = None  # where it is looked up in the model
+    sums: tuple[ClassSum, ...] = ()
+
+
+class Slides:
+    """Slide 0 asks the question, and slide n uncovers line n of ``grid``."""
+
+    def __init__(self, breakdown: Breakdown) -> None:
+        self.breakdown, self._explanation, self._model = breakdown, breakdown.explanation, breakdown.explanation.model
+        self._whole, self._logs = breakdown.grid(), breakdown.notation == "logs"
+        self.grid = replace(self._whole, headers=["", *self._whole.headers[1:-1]], cell=self._brief)
+
+    def _brief(self, row: int, column: int) -> Cell:
+        """The breakdown's cell, cut down so that it can be set large. The slide's own words have the rest."""
+        cell, lines = self._whole.cell(row, column), self.breakdown.lines
+        if row >= len(lines):
+            if column or row in (len(lines), self._whole.length - 1):
+                return cell
+            return Cell("− log evidence" if self._logs else "÷ evidence")
+        line = lines[row]
+        if not column:
+            return cell._replace(text="P(X | class)" if line.is_subtotal and not self._model.tuned else line.title)
+        if len(cell.text) > _SHORT_FRACTION:
+            return cell._replace(text=self._number(line.added[self.breakdown.labels[column - 1]]))
+        return cell
+
+    @property
+    def query(self) -> Grid:
+        given = (cell for cell in self._explanation.query.columns if cell.text(0).strip())
+        return Grid.of(["What we know", ""], [[Cell(cell.name), Cell(cell.text(0), tone="strong")] for cell in given])
+
+    def __len__(self) -> int:
+        return self.grid.length + 1
+
+    def __getitem__(self, number: int) -> Slide:
+        lines, row = self.breakdown.lines, range(len(self))[number] - 1
+        if row < 0:
+            return self._question()
+        if row < len(lines):
+            line = lines[row]
+            if line.is_subtotal:
+                return self._likelihood(row)
+            return self._prior(row) if line.term is None else self._factor(row, line.term)
+        if row == len(lines):
+            return self._product(row)
+        return self._verdict() if row == self.grid.length - 1 else self._division(row)
+
+    def title(self, number: int) -> str:
+        """The verdict is not given away before the last slide."""
+        return verdict_line(self._explanation) if number == len(self) - 1 else f"{set_apart(self._model.target)} = ?"
+
+    def _question(self) -> Slide:
+        text = "X stands for all that we know of this case."
+        values = (self.query.cell(row, 1).text for row in range(self.query.length))
+        if len(longest := max(values, key=len, default="")) > _SHORT_VALUE:
+            text += f"\n“{shortened(longest, 200)}”"
+        elif not longest:
+            text = "Nothing is known of this case, so only the priors count."
+        return Slide(f"P({shortened(self._model.target)} | X): how likely is each class?", text)
+
+    def _values(self, row: int) -> str:
+        """``No: 3/5 = 0.6; Yes: 2/9 = 0.2222.``"""
+        line, values = self.breakdown.lines[row], []
+        on_curve = line.term is not None and line.term.working.formula is not None and not line.is_part
+        described = line.term.likelihood.describe().parameters if line.term and on_curve else ()
+        parameters = [each for each in described if each.symbol != "n"]
+        for column, label in enumerate(self.breakdown.labels, 1):
+            written = dict.fromkeys((self._whole.cell(row, column).text, self._number(line.added[label])))
+            name = shortened(class_name(self._model, label), 24)
+            if parameters:
+                name += f" ({', '.join(f'{each.symbol} = {rounded(each.values[label])}' for each in parameters)})"
+            values.append(f"{name}: {' = '.join(written)}")
+        return ";   ".join(values)
+
+    def _number(self, log: float) -> str:
+        return probability_cell(log, "logs" if self._logs else "decimals").text
+
+    def _prior(self, row: int) -> Slide:
+        how = "How common each class is, before any column is read."
+        heading = f"The prior, P({shortened(self._model.target)})"
+        return Slide(heading, f"{how}\n{self._values(row)}", self.breakdown.lines[row])
+
+    def _factor(self, row: int, term: Term) -> Slide:
+        line = self.breakdown.lines[row]
+        if not term.used:
+            return Slide(
+                f"{line.title} is skipped",
+                f"It adds nothing to any class: {why_skipped(self._model, term.status)}.",
+                line,
+            )
+        what = (
+            quoted(line.title)
+            if line.is_part and line.level is not None and not line.absent
+            else shortened(line.title, 70)
+        )
+        how = self._how(line, term)
+        if self._model.tuned:
+            how += f" Its weight is {term.weight:g}."
+        if self._logs:
+            how += " The table has its log."
+        return Slide(f"P({what} | {shortened(self._model.target)})", f"{how}\n{self._values(row)}", line)
+
+    def _how(self, line: BreakdownLine, term: Term) -> str:
+        description = term.likelihood.describe()
+        if line.is_part:
+            is_word = description.words is not None and line.level is not None
+            verb = "lack" if line.absent else "use"
+            how = f"How often each class's texts {verb} it." if is_word else "How well this part fits each class."
+        elif parts := term.working.parts:
+            return f"It is taken in parts, and stands for the next {counted(len(parts), 'line')} together."
+        elif term.working.formula is not None and description.curves is not None:
+            if description.curves.discrete:
+                return "The probability that each class's distribution gives to this number."
+            return "The height of each class's curve at this number: a density."
+        else:
+            how = "How often each class has this value."
+        if line.level is not None and description.counts is not None and description.counts.alpha:
+            how += f" Smoothing adds {rounded(description.counts.alpha)} to each count."
+        return how
+
+    def _operand(self, row: int, column: int, label: int) -> str:
+        """As it stands in the table; but with a weight, its value."""
+        value = self._number(self.breakdown.lines[row].added[label])
+        return value if self._model.tuned else self.grid.cell(row, column).text
+
+    def _combined(self, row: int, operands: list[int]) -> tuple[ClassSum, ...]:
+        lines, explanation = self.breakdown.lines, self._explanation
+        logs = lines[row].added if row < len(lines) else explanation.log_joint
+        shares = self._model.normalised(logs[None, :].copy()).probabilities[0]
+        sums = []
+        for column, label in enumerate(self.breakdown.labels, 1):
+            written = f"{len(operands):,} lines together"
+            if len(operands) <= _MOST_FACTORS:
+                written = (" + " if self._logs else " × ").join(self._operand(each, column, label) for each in operands)
+            sides = dict.fromkeys(filter(None, (written.replace("+ −", "− "), self.grid.cell(row, column).text)))
+            sums.append(ClassSum(label, " = ".join(sides), float(shares[label])))
+        return tuple(sums)
+
+    def _likelihood(self, row: int) -> Slide:
+        factors = [
+            index
+            for index, line in enumerate(self.breakdown.lines)
+            if line.term is not None and line.term.used and (line.is_part or not line.term.working.parts)
+            if not (line.folds and self.breakdown.unfolded)  # its own lines follow
+        ]
+        how = "Add up the logs" if self._logs else "Multiply down each class"
+        text = f"{how}. This is the naive step: it takes the columns to be independent within a class."
+        return Slide(
+            f"The likelihood, P(X | {shortened(self._model.target)})", text, None, self._combined(row, factors)
+        )
+
+    def _product(self, row: int) -> Slide:
+        lines = self.breakdown.lines
+        operands = [index for index in range(row)[-2:] if (term := lines[index].term) is None or term.used]
+        heading = "Log likelihood + log prior" if self._logs else "Likelihood × prior"
+        text = "This is each class's score. The likeliest class has the largest, but the scores do not yet add up to 1."
+        return Slide(heading, text, None, self._combined(row, operands))
+
+    def _division(self, row: int) -> Slide:
+        explanation = self._explanation
+        evidence = self._number(float(explanation.posterior.log_evidence[0]))
+        scores = {label: self._number(explanation.log_joint[label]) for label in self.breakdown.labels}
+        operation = f"− ({evidence})" if self._logs else f"÷ {evidence}"
+        sums = tuple(
+            ClassSum(
+                label, f"{score} {operation} = {self.grid.cell(row, column).text}", explanation.probabilities[label]
+            )
+            for column, (label, score) in enumerate(scores.items(), 1)
+        )
+        text = "It is the sum of all scores, so the results add up to 1."
+        if self._logs:
+            text = "The evidence is the sum of all products. What is left is the log of each posterior."
+            return Slide("Take away the log of the evidence, P(X)", text, None, sums)
+        added = "The sum over all classes" if self.breakdown.classes_left_out else " + ".join(scores.values())
+        return Slide("Divide by the evidence, P(X)", f"{text}\n{added} = {evidence}", None, sums)
+
+    def _verdict(self) -> Slide:
+        explanation = self._explanation
+        notes = explanation.verdict_notes()
+        heading = f"The posterior, P({shortened(self._model.target)} | X)"
+        if explanation.winner is None:
+            return Slide(heading, " ".join(notes))
+        shares = explanation.probabilities
+        sums = tuple(ClassSum(label, percent(shares[label]), shares[label]) for label in self.breakdown.labels)
+        verdict = f"The verdict is {shortened(class_name(self._model, explanation.winner))}."
+        return Slide(heading, " ".join([verdict, *notes]), None, sums)

@@ -1,0 +1,61 @@
+"""Says that a table has lines out of sight. A product with hidden factors would otherwise read as wrong."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QPushButton
+
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.wording import counted
+
+
+class CutNote(QPushButton):
+    """It lies over the table's last line, or at the end over its first, so that it never changes the room itself."""
+
+    def __init__(self, view: GridView) -> None:
+        super().__init__(view)
+        self._view = view
+        self.setObjectName("cut")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrow keys scroll the table
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.hide()
+        self.clicked.connect(self._turn_page)
+        bar = view.verticalScrollBar()
+        for signal in (bar.valueChanged, bar.rangeChanged):
+            signal.connect(self._follow)
+        view.viewport().installEventFilter(self)
+        view.moved.connect(self._uncover)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._follow()
+        return False
+
+    def _follow(self) -> None:
+        view, bar = self._view, self._view.verticalScrollBar()
+        line, box = view.verticalHeader().defaultSectionSize(), view.viewport().geometry()
+        lines, fitting = view.verticalHeader().length() // line, box.height() // line
+        self.setVisible(lines > fitting)
+        if lines <= fitting:
+            return
+        at_end = bar.value() >= lines - fitting
+        above = bar.value() + at_end
+        below = lines - above - max(fitting - 1, 0)
+        parts = [f"↑ {counted(above, 'more line')} above"] * bool(above)
+        parts += [f"↓ {counted(below, 'more line')} below"] * (below > 0)
+        self.setText("    ".join(parts))
+        if at_end:
+            box.setHeight(line)
+        else:
+            box.setTop(box.top() + max(fitting - 1, 0) * line)
+        self.setGeometry(box)
+        self.raise_()
+
+    def _uncover(self) -> None:
+        """The line that the keys go to must not lie under the note."""
+        view, bar = self._view, self._view.verticalScrollBar()
+        middle = view.viewport().mapToParent(view.visualRect(view.currentIndex()).center()).y()
+        if self.isVisible() and self.geometry().top() <= middle <= self.geometry().bottom():
+            bar.setValue(bar.value() + (-1 if bar.value() == bar.maximum() else 1))
+
+    def _turn_page(self) -> None:
+        bar = self._view.verticalScrollBar()
+        bar.setValue(0 if bar.value() == bar.maximum() else bar.value() + max(bar.pageStep() - 1, 1))

@@ -1,0 +1,99 @@
+"""The window at 150%, as on a projector."""
+
+import re
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
+
+from nbgui.teaching.course.lessons import LESSONS
+from nbgui.ui.self_test.lessons import open_step
+
+
+def zoomed(user, size=(1280, 720)):
+    user.window.restyle("zoom", "1.5")
+    user.window.resize(*size)
+    user.wait()
+
+
+def readable(table, note):
+    """The lines that are wholly in sight, and not under the note."""
+    boxes = {row: table.visualRect(table.cells.index(row, 0)) for row in range(table.grid.length)}
+    covered = note.geometry().translated(-table.viewport().pos())
+    return [
+        row
+        for row, box in boxes.items()
+        if not table.isRowHidden(row)
+        and table.viewport().rect().contains(box)
+        and not (note.isVisible() and covered.intersects(box))
+    ]
+
+
+def test_a_cut_calculation_counts_what_it_hides_wherever_it_is_scrolled(user):
+    user.open(",".join("abcdefghijklmnopqrsty") + "\n" + "".join(f"{f'{v},' * 20}{v}{v}\n" for v in "uvuv"))
+    panel = user.go("predict").panel
+    zoomed(user)
+    table, seen = panel.table, set()
+    for position in range(table.verticalScrollBar().maximum() + 1):
+        table.verticalScrollBar().setValue(position)
+        rows = readable(table, panel.cut)
+        said = {where: int(count) for count, where in re.findall(r"(\d+) more lines? (\w+)", panel.cut.text())}
+        assert panel.cut.isVisible()
+        assert (said.get("above", 0), said.get("below", 0)) == (rows[0], 19 - rows[-1])
+        seen.update(rows)
+    assert seen == set(range(20))
+    user.click(panel.cut)
+    table.go_to(0)
+    for row in range(1, 20):
+        QTest.keyClick(table, Qt.Key.Key_Down)
+        assert row in readable(table, panel.cut)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 740)])
+def test_play_tennis_is_whole(user, size):
+    panel = user.example("tennis").panel
+    zoomed(user, size)
+    assert panel.table.visibleRegion().boundingRect() == panel.table.rect()
+    assert "No room" not in user.sees()
+    assert readable(panel.table, panel.cut) == [0, 1, 2, 3]
+    assert not panel.cut.isVisible()
+
+
+def test_a_calculation_says_when_classes_are_left_out(user):
+    user.open("x,y\n" + "".join(f"v{n % 3},c{n % 7}\n" for n in range(42)))
+    user.go("predict")
+    assert "3 of 7 classes are shown" in user.sees()
+
+
+def test_a_calculation_says_when_a_class_is_pushed_out_of_sight(user):
+    user.example("penguins")
+    assert "No room" not in user.sees()
+    zoomed(user, (1024, 740))
+    assert re.search("No room for [12] more class", user.sees())
+
+
+def height_of_last_letters(picture):
+    """Of the lowest line of text, which is the caption of the axis."""
+    pixels = np.frombuffer(picture.rgba, np.uint8).reshape(picture.height, picture.width, 4)
+    inked = np.flatnonzero((pixels[..., :3] != pixels[0, 0, :3]).any(axis=(1, 2)))
+    return len(np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1)[-1])
+
+
+def test_a_plots_letters_grow_with_the_zoom(user):
+    plot = user.example("tennis").panel.plot
+    before = height_of_last_letters(plot.picture)
+    zoomed(user)
+    assert height_of_last_letters(plot.picture) >= 1.35 * before
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 740)])
+def test_next_stays_in_sight(user, size):
+    zoomed(user, size)
+    for key in ("bayes", "naive", "zeros", "text"):
+        view = open_step(user, key, next(iter(LESSONS[key].steps)))
+        for _ in range(len(LESSONS[key].steps) + 1):
+            forward = next(each for each in view.findChildren(QPushButton) if each.text().strip().startswith("Next"))
+            assert forward.visibleRegion().boundingRect() == forward.rect(), (key, view.steps.key)
+            user.click(forward)
