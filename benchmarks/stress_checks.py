@@ -64,7 +64,7 @@ def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
         return
     if session.training:
         yield "the session says that it is training, but no job runs"
-    if state.table is None:  # the saved model is all that there is
+    if state.table is None and not session.given:  # the saved model is all that there is
         fresh = session.trained.model if session.trained else None
     else:
         try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.data.io.raw_cells import unescaped
-from nbgui.engine.given.amounts import read_amount
+from nbgui.engine.given.amounts import Amount, read_amount
 from nbgui.engine.given.copying import TUNING, ModelCopy
 from nbgui.engine.given.layouts import HEADINGS
 from nbgui.engine.given.numbers import PRIOR, SHOWN_ONLY, GivenColumn
@@ -140,12 +140,16 @@ def _marker(name: str, what: str) -> TablePart:
 
 
 def _number(text: str) -> Cell:
-    """A spreadsheet would make a date of 2/9, and the reader a count of a bare 0 or 1."""
     amount = read_amount(text)
     assert amount is not None
+    return exported_number(amount)
+
+
+def exported_number(amount: Amount) -> Cell:
+    """A spreadsheet would make a date of 2/9, and the reader a count of a bare 0 or 1."""
     if not amount.is_whole and amount.number in (0, 1):
         return Cell(f"{float(amount.number):.0%}")
-    return Cell(text, float(amount.number))
+    return Cell(amount.shown, float(amount.number))
 
 
 def _kept(name: str) -> str:

@@ -15,7 +15,7 @@ from nbgui.data.io.read import read_file
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
-from nbgui.project.state import ProjectState, Source
+from nbgui.project.state import GivenState, ProjectState, Source
 from nbgui.wording import names
 
 _MOST_CELLS, _MOST_LETTERS = 5_000, 100_000  # of a table written into the script
@@ -26,9 +26,11 @@ def python_script(
     state: ProjectState, query: Mapping[str, str], project: Path | None = None, progress: Progress = SILENT
 ) -> str:
     """``project`` is the saved file, which stands in for a table that was left out of it."""
+    given_numbers = isinstance(state, GivenState)
     if state.table is None:
         lines = ["from nbgui import load", ""]
         lines += _comment(f"The model is loaded from the saved project and not trained, since {state.why_no_rows}.")
+        lines += _comment("Save the project first, or the script will not see your changes.") if given_numbers else []
         lines += [f"model = load({str(project.absolute() if project else 'model.nbgui')!r})"]
     else:
         lines = _training(state, state.table, progress)

@@ -1,15 +1,17 @@
 """One cell of given numbers: a count, a decimal, a percentage or a fraction."""
 
-import math
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from nbgui.data.cells import typed_number
+from nbgui.engine.given.numbers import MOST_CELLS
 from nbgui.wording import quoted
 
 _LARGEST = 1e150
+_LONGEST_SHOWN = 11
 _OVER = re.compile(r"[/⁄÷]|\s(?:in|out of|of)\s")
 _VULGAR = {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4"}
 _TWO_NUMBERS = re.compile(r"\d\s+(?!\d{3}(?!\d))\d|:")  # 1 1/2 is not 11/2, but 1 000 is a thousand
@@ -23,11 +25,17 @@ class Amount(NamedTuple):
     over: Fraction | None = None  # a fraction's denominator, as it was written
 
     @property
+    def shown(self) -> str:
+        """As it was typed, but for the digits that a copy or an export carries."""
+        return self.text if len(self.text) <= _LONGEST_SHOWN else plain(self.number, 6)
+
+    @property
     def is_whole(self) -> bool:
         """100% and 5/5 are probabilities."""
         return self.number.denominator == 1 and self.over is None and "%" not in self.text
 
 
+@lru_cache(2 * MOST_CELLS)  # every cell is read again after each edit
 def read_amount(text: str) -> Amount | None:
     text = _VULGAR.get(text, text)
     parts = [*map(str.strip, _OVER.split(text))]
@@ -60,6 +68,6 @@ def written_like(number: Fraction, others: Sequence[Amount]) -> Amount:
         return Amount(number, f"{plain(number * 100)}%")
     if overs := {each.over for each in others if each.over is not None}:
         over = overs.pop() if len(overs) == 1 else Fraction(number.denominator)
-        if (number * over).denominator == 1 and 1 < over < math.pow(10, 9):
+        if (number * over).denominator == 1 and 1 < over < 10**9:
             return Amount(number, f"{plain(number * over)}/{plain(over)}", over)
     return Amount(number, plain(number))

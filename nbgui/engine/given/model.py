@@ -71,13 +71,8 @@ def _floats(amounts: Sequence[Amount | None]) -> np.ndarray:
 def _written_priors(solved: SolvedNumbers) -> tuple[str, ...]:
     priors, total = [amount for amount in solved.priors if amount is not None], total_of(solved.priors)
     if math.isclose(total, 1):
-        return tuple(map(_written, priors))
+        return tuple(amount.shown for amount in priors)
     return tuple(f"{plain(amount.number, 6)}/{plain(total, 6)}" for amount in priors)
-
-
-def _written(amount: Amount) -> str:
-    """As it was typed, but for the digits that an export carries."""
-    return amount.text if len(amount.text) <= 11 else plain(amount.number, 6)
 
 
 def _likelihood(column: SolvedColumn, settings: Settings) -> Likelihood:
@@ -93,7 +88,7 @@ def _likelihood(column: SolvedColumn, settings: Settings) -> Likelihood:
     table = np.array([*map(_floats, lines.values())])
     if column.kind == "counts":
         return FittedCategorical((column.name,), tuple(lines), table, settings.smoothing.alpha_for(len(lines)))
-    written = tuple(_written(amount) for line in lines.values() for amount in line)
+    written = tuple(amount.shown for line in lines.values() for amount in line)
     return GivenCategorical((column.name,), tuple(lines), table, 0.0, written)
 
 

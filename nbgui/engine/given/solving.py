@@ -232,7 +232,7 @@ class _ColumnSolver:
         if len(left) == len(self._classes) and (short or value != "other"):
             column.rest = value, left
             for label in short if len(column.values) > 1 else ():
-                text = f"the lines leave {left[label].text} over, which goes to {quoted(value)}."
+                text = f"the lines leave {left[label].shown} over, which goes to {quoted(value)}."
                 yield self._fault(text, "note", list(column.values), label, "" if counts else "scale")
 
     def _too_much(self, label: int, total: Fraction, whole: Fraction) -> GivenFault:

@@ -173,7 +173,7 @@ class Exercise:
         if description.curves.is_gaussian and description.curves.scale is None:
             given = isinstance(term.likelihood, GivenGaussian)
             moments = list(self._given_moments(term) if given else self._moments(term))
-            yield from moments
+            yield from (each for each in moments if not given or each.steps[0].hint)
             line = replace(line, facts=moments[0].facts)
             for index, inputs in enumerate(zip(*(each.steps for each in moments), strict=True)):
                 digits = 4 + int(math.log10(max(abs(inputs[0].value) / inputs[1].value, 1)))  # where μ dwarfs σ

@@ -16,6 +16,7 @@ from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.given.model import GivenModel
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.given import GivenGaussian
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.examples import examples
@@ -152,7 +153,9 @@ def _opening(term: Term) -> str:
 
 
 def _lines_for(term: Term) -> int:
-    """A bell curve takes three: μ, σ and the density."""
+    """A bell curve takes three: μ, σ and the density. Given ones are not asked for."""
+    if isinstance(term.likelihood, GivenGaussian):
+        return 1 + (term.likelihood.variance == "variance")
     curves = term.likelihood.describe().curves
     return 3 if curves and curves.is_gaussian else min(len(term.working.parts), MOST_PARTS) or 1
 
@@ -169,7 +172,9 @@ def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     lines = accumulate(_lines_for(whole.terms[index]) for index in used[:_MOST_LINES])
     kept = [index for index, needed in zip(used, lines, strict=False) if needed <= _MOST_LINES]
     if len(kept) < len(used):
-        notes.append(f"Cut to the most telling {len(kept)} of {len(used):,} columns.")
+        notes.append(
+            f"Cut to {'the most telling ' * (trained.separation is not None)}{len(kept)} of {len(used):,} columns."
+        )
     shorter: dict[str, str] = {}
     for term in (whole.terms[index] for index in kept):
         cells = [cell for cell in term.cells if cell.numbers[0] != 0 or len(term.cells) == 1][:MOST_PARTS]

@@ -24,4 +24,6 @@ PAGES = {
 
 
 def make_page(name: str, session: Session) -> Page:
+    if name == "model" and session.given:
+        return import_module(f"{__name__}.model.given.page").GivenPage(session)
     return getattr(import_module(f"{__name__}.{name}.page"), f"{PAGES[name].title}Page")(session)

@@ -128,6 +128,21 @@ class Pilot:
             popup.close()
         return self.wait()
 
+    def keys(self, text: str) -> Any:
+        """Into whatever has the focus at each key. ``text`` must be ASCII; a tab is Tab, and a line's end Enter."""
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window)
+        for sign in text:
+            target, key = self.window.focusWidget(), {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(sign)
+            if target is None:
+                raise Failure(f"nothing has the focus to take {sign!r}")
+            if key is None:
+                QTest.keyClicks(target, sign)
+            else:
+                QTest.keyClick(target, key)
+                self.wait()
+        return self.wait()
+
     def choose(self, choice: Choice, key: object) -> Any:
         choice.select(key)
         choice.activated.emit(choice.currentIndex())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -74,6 +75,26 @@ class Documents(QObject):
             return empty_project()
 
         self._open("a new table", work, None, "data")
+
+    def new_numbers(self) -> None:
+        def work(progress: Progress) -> Project:
+            from nbgui.project.given import empty_numbers
+
+            return empty_numbers()
+
+        self._open("a new sheet of numbers", work, None, "model")
+
+    def copy_to_numbers(self) -> None:
+        """As a project of its own, so that saving it cannot replace the rows."""
+        state, trained, query = self._session.state, self._session.trained, self._session.query
+        assert state is not None and trained is not None
+
+        def work(progress: Progress) -> Project:
+            from nbgui.project.given import copied_to_numbers
+
+            return copied_to_numbers(replace(trained, state=state), query)
+
+        self._open("the model's numbers", work, None, "model", lambda: None)
 
     def paste_table(self) -> None:
         text = QGuiApplication.clipboard().text()

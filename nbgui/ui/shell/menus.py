@@ -75,11 +75,15 @@ class Menus(QObject):
         def has_rows() -> bool:
             return session.state is not None and session.state.table is not None
 
+        def has_learned() -> bool:
+            return session.trained is not None and not session.training and not session.given
+
         def has_file() -> bool:
             return has_rows() and session.state is not None and session.state.source.path is not None
 
         return [
             Command("new", "&New table", documents.new_table, "Ctrl+N"),
+            Command("new numbers", "New &counts or probabilities", documents.new_numbers),
             Command("open", "&Open…", documents.ask_open, "Ctrl+O"),
             Command("open folder", "Open a &folder of texts…", documents.ask_open_folder, "Ctrl+Shift+O"),
             self._recent,
@@ -93,6 +97,7 @@ class Menus(QObject):
             Command("save", "&Save project", documents.saving.save, "Ctrl+S", lambda: session.state),
             Command("save as", "Save project &as…", documents.saving.save_as, "Ctrl+Shift+S", lambda: session.state),
             Command("save model", "Save &model without rows…", documents.saving.save_model, "", has_rows),
+            Command("copy to numbers", "Copy to e&ditable numbers", documents.copy_to_numbers, "", has_learned),
             Command("export report", "&Export report…", report, "Ctrl+E", lambda: session.trained),
             None,
             Command("quit", "&Quit", self._window.close, "Ctrl+Q"),

@@ -6,7 +6,7 @@ from os.path import realpath
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QLineEdit, QWidget
 
 from nbgui.errors import NbguiError
 from nbgui.files import Guard, unused_name, would_replace
@@ -49,6 +49,10 @@ class Saving(QObject):
             then()
 
     def save(self, then: Then | None = None) -> None:
+        field = self._window.focusWidget()
+        viewport = field.parentWidget() if isinstance(field, QLineEdit) else None
+        if viewport is not None and isinstance(view := viewport.parentWidget(), QAbstractItemView):
+            view.setFocus()  # a cell that is still being typed is saved too
         if self._session.path is None:
             self.save_as(then)
         else:

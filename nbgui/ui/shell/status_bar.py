@@ -50,7 +50,7 @@ class StatusBar(QStatusBar):
             self.summary.setText("No table is open")
             return
         given = self._session.given
-        no_rows = "given numbers, no rows" if given else "saved without its rows"
+        no_rows = "no rows" if given else "saved without its rows"
         parts = [state.source.name, no_rows if state.table is None else counted(len(state.table), "row")]
         if self._session.training:
             parts.append("training…")

@@ -12,9 +12,11 @@ from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.progress import Progress
+from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 from nbgui.reports.data_tables import class_of_spelling, rows_grid, with_excerpts
 from nbgui.reports.grid import Grid
+from nbgui.reports.model_tables import description_grid, priors_grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row
 from nbgui.ui.widgets.grid_model import EMPTY
@@ -100,6 +102,11 @@ class RowsPanel(QWidget):
         absent: bool = False,
     ) -> None:
         """Show the rows behind a prior (no likelihood), a parameter or total (no level), or a count."""
+        if isinstance(trained.state, GivenState):
+            model = trained.model
+            grid = description_grid(model, likelihood.describe(), "fractions") if likelihood else priors_grid(model)
+            self._show((grid, "No rows", "stand behind it: it was given, in this table. Change it on the Model page."))
+            return
         problem, (caption, excerpt) = trained.problem, trace_words(trained.model, likelihood, label, level, absent)
 
         def find() -> np.ndarray:

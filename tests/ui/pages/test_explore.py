@@ -51,7 +51,7 @@ def test_a_project_without_rows_has_a_map_but_no_dependence(user):
     user.command("save model")
     user.open(None, "model.nbgui")
     user.go("explore")
-    assert "none is drawn" in user.sees(user.press("Decision map"))
+    assert "No rows are drawn" in user.sees(user.press("Decision map"))
     assert "Saved without its rows" in user.sees(user.press("Dependence"))
 
 

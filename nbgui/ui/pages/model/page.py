@@ -1,12 +1,14 @@
 """What the model has learned, column by column, and the rows that each number came from."""
 
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.project.trained import Trained
+from nbgui.ui.pages.model.all_tables import AllTablesView
 from nbgui.ui.pages.model.column_list import PRIORS, ColumnList
 from nbgui.ui.pages.model.detail import Detail
 from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.basics import card, row, split
+from nbgui.ui.widgets.basics import button, card, row, split
 from nbgui.ui.widgets.page import TrainedPage
 from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.rows_panel import RowsPanel
@@ -20,23 +22,46 @@ class ModelPage(TrainedPage):
         self.columns, self.detail, self.rows = ColumnList(session), Detail(session), RowsPanel(session)
         self.columns.chosen.connect(self._show_part)
         self.detail.part.traced.connect(self._trace)
-        rows = card(self.rows, margin=6)
+        self.tables = AllTablesView(session)
+        self._rows_card = rows = card(self.rows, margin=6)
+        self.tables.traced.connect(self._trace_in)
+        self.tables.traced.connect(lambda *_: rows.show())
         self.detail.view_changed.connect(rows.setVisible)
-        side = card(self.columns, margin=8)
+        side = card(self.columns, button("All tables", self._show_all, "rows"), margin=8)
         self._side = side
-        self.set_body(row(side, (split((card(self.detail, margin=10), 3), (rows, 1)), 1), spacing=10))
+        self.set_body(row(side, (split((card(self.detail, self.tables, margin=10), 3), (rows, 1)), 1), spacing=10))
 
     def show_trained(self, trained: Trained) -> None:
         sized(self._side.setFixedWidth, 286 if trained.model.tuned else 250, scale=theme.side)
-        self._show_part(self.columns.show_trained(trained))
+        index = self.columns.show_trained(trained)
+        if self.session.page_state(ModelPageState).all_tables:
+            self._show_all()
+        else:
+            self._show_part(index)
+
+    def _show_all(self) -> None:
+        assert self.trained is not None
+        self._switch(all_tables=True)
+        self.columns.view.selectionModel().clear()
+        self.tables.show_trained(self.trained)
+        self._rows_card.hide()  # until a number is clicked, so that more tables are in sight
+
+    def _switch(self, all_tables: bool) -> None:
+        self.session.page_state(ModelPageState).all_tables = all_tables
+        (self.detail if all_tables else self.tables).hide()
+        (self.tables if all_tables else self.detail).show()
 
     def _show_part(self, index: int) -> None:
         assert self.trained is not None
+        self._switch(all_tables=False)
         likelihood = None if index == PRIORS else self.trained.model.likelihoods[index]
         self.session.page_state(ModelPageState).columns = likelihood.columns if likelihood else ()
         self.detail.show_part(self.trained, likelihood)
         self._trace(None, None)
 
     def _trace(self, label: int | None, level: int | None) -> None:
+        self._trace_in(self.detail.likelihood, label, level)
+
+    def _trace_in(self, likelihood: Likelihood | None, label: int | None, level: int | None) -> None:
         assert self.trained is not None
-        self.rows.trace(self.trained, self.detail.likelihood, label, level)
+        self.rows.trace(self.trained, likelihood, label, level)

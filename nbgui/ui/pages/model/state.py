@@ -7,3 +7,4 @@ from dataclasses import dataclass
 class ModelPageState:
     columns: tuple[str, ...] | None = None  # of the term on show; empty for the priors, None until one is chosen
     view: str = "fit"
+    all_tables: bool = False

@@ -34,6 +34,7 @@ class StartPage(Page):
             button("Open a folder of texts…", partial(session.command_wanted.emit, "open folder"), "folders"),
             button("Paste cells", partial(session.command_wanted.emit, "paste table"), "clipboard-text"),
             button("Type in a table", partial(session.command_wanted.emit, "new"), "pencil-simple"),
+            button("Type in counts or probabilities", partial(session.command_wanted.emit, "new numbers"), "percent"),
             10,
             label("Recent", "strong"),
             self._recent,

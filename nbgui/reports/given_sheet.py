@@ -1,0 +1,78 @@
+"""Given numbers as a grid to type into, with the complements filled in and the faults marked."""
+
+from nbgui.engine.given.amounts import Amount, plain
+from nbgui.engine.given.layouts import HEADINGS
+from nbgui.engine.given.solving import CLASSES, PRIORS, GivenFault
+from nbgui.project.given_edits import LABELS, GivenSheet
+from nbgui.reports.all_tables import exported_number
+from nbgui.reports.grid import Cell, Grid, class_headers
+
+_FOLLOWS = "Filled in from the other numbers. Type over it to set it yourself."
+_VALUES = "A category; mean, with variance or sd, for a bell curve; or rate, for a Poisson"
+
+
+def sheet_grid(sheet: GivenSheet) -> Grid:
+    marked: dict[tuple[int, int, int], GivenFault] = {}
+    for fault in sheet.solved.faults:
+        if fault.severity == "wrong":
+            for at in range(LABELS) if fault.label is None else [LABELS + fault.label]:
+                marked |= {(fault.column, line, at): fault for line in fault.lines}
+
+    def cell(row: int, at: int) -> Cell:
+        made = _label(sheet, row, at) if at < LABELS or not row else _number(sheet, row, at - LABELS)
+        fault = marked.get((*sheet.places[row], at))
+        return made._replace(tone="warning", tip=fault.text) if fault else made
+
+    classes = sheet.numbers.classes
+    return Grid(["Column", "Value", *classes], len(sheet.places), cell, class_headers(LABELS, range(len(classes))))
+
+
+def _label(sheet: GivenSheet, row: int, at: int) -> Cell:
+    text, index = sheet.typed(row)[at], sheet.places[row].column
+    if index == CLASSES:
+        if at >= LABELS:
+            return Cell(text, None, "strong", "A class. Type to rename it.", label=at - LABELS)
+        return (
+            Cell("is one of", tone="muted")
+            if at
+            else Cell(text, None, "strong", "What is predicted. Type to rename it.")
+        )
+    if index == PRIORS:
+        return Cell() if at else Cell("Prior", None, "strong", "How common each class is: counts or probabilities")
+    if index == len(sheet.numbers.columns):
+        return Cell("+ value" if at else "+ column", tone="muted", tip=_VALUES if at else "What is known of a case")
+    if not sheet.is_typed(row) and at and (rest := sheet.solved.columns[index].rest):
+        return Cell(rest[0], tone="muted", tip="What the lines above leave over")
+    return Cell(text, tip=_VALUES) if at else Cell(text, tone="strong")
+
+
+def _amount(sheet: GivenSheet, row: int, label: int) -> Amount | None:
+    index, line = sheet.places[row]
+    if index == PRIORS:
+        return sheet.solved.priors[label]
+    if not 0 <= index < len(sheet.solved.columns):
+        return None
+    column = sheet.solved.columns[index]
+    if line in column.amounts:
+        return column.amounts[line][label]
+    return column.rest[1][label] if column.rest and not sheet.is_typed(row) else None
+
+
+def _number(sheet: GivenSheet, row: int, label: int) -> Cell:
+    """It has no value: that would put it flush right, away from its class's name and from where it is typed."""
+    text, amount = sheet.typed(row)[LABELS + label], _amount(sheet, row, label)
+    if amount is None:
+        return Cell(text)
+    return Cell(amount.shown, tip=plain(amount.number)) if text else Cell(amount.shown, None, "muted", _FOLLOWS)
+
+
+def sheet_to_export(sheet: GivenSheet) -> Grid:
+    """In the layout that is read back, with the complements, finished or not."""
+
+    def cell(line: int, at: int) -> Cell:
+        amount = _amount(sheet, line + 1, at - LABELS) if at >= LABELS else None
+        if amount is not None:
+            return exported_number(amount)
+        return Cell(sheet.typed(line + 1)[at] or (_label(sheet, line + 1, at).text if at < LABELS else ""))
+
+    return Grid([*HEADINGS, *sheet.numbers.classes], len(sheet.places) - 2, cell)

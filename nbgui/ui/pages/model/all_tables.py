@@ -1,0 +1,84 @@
+"""The priors and every column's table on one page."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from nbgui.engine.given.copying import copy_of
+from nbgui.progress import Progress
+from nbgui.project.trained import Trained, train_state
+from nbgui.reports.all_tables import AllTables, exported_tables
+from nbgui.reports.spreadsheet import export_grid
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notation import NotationSwitch
+
+
+class AllTablesView(QWidget):
+    traced = Signal(object, object, object)  # a likelihood, a class and a level, each of which may be None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: tuple[Trained, AllTables] | None = None
+        self.notation = NotationSwitch(session, counts=True)
+        self.notation.chosen.connect(lambda: self._shown and self.show_trained(self._shown[0]))
+        self.view = GridView(session, "All tables", sortable=False)
+        self.view.picked.connect(self._trace)
+        copy = button(
+            "Copy to editable numbers",
+            partial(session.command_wanted.emit, "copy to numbers"),
+            "pencil-simple",
+            tip="Open these numbers as a new project, to ask what if one of them were different",
+        )
+        export = button("Export…", partial(export_tables, self, session), "export", tip="Save all tables as a file")
+        meaning = ElidedLabel(
+            "The prior, then P(value | class) or the parameters. Click a number for its rows.", "small"
+        )
+        header = row((column(label("All tables", "title"), meaning, spacing=0), 1), copy, export)
+        self.setLayout(column(header, row(self.notation, STRETCH), (self.view, 1), spacing=6))
+
+    def show_trained(self, trained: Trained) -> None:
+        notation = self.notation.notation
+
+        def show(tables: AllTables) -> None:
+            self._shown = trained, tables
+            self.view.show_grid(tables.grid())
+
+        self._session.jobs.start(self, "tables", lambda _: AllTables(trained.model, notation), show)
+
+    def _trace(self, line: int, at: int) -> None:
+        if self._shown is not None and self._shown[0] is self._session.trained:
+            trained, (term, level) = self._shown[0], self._shown[1].place(line)
+            self.traced.emit(
+                None if term is None else trained.model.likelihoods[term], at - 2 if at > 1 else None, level
+            )
+
+
+def export_tables(parent: QWidget, session: Session) -> None:
+    if session.state is None:
+        return
+    name = f"{(session.path or Path(session.state.source.name)).stem} tables"
+    path = file_dialogs.ask_save(parent, session.preferences, name, exports.TABLE_KINDS)
+    state, trained, vectors = session.state, session.trained, session.kept_vectors
+    if path is None:
+        return
+
+    def work(progress: Progress) -> list[str]:
+        # While it trains, the session still holds the last model.
+        fresh = trained if trained and trained.state.trains_like(state) else train_state(state, None, progress, vectors)
+        copy = copy_of(fresh.model, counts=True)
+        export_grid(exported_tables(copy), path, progress)
+        return copy.notes()
+
+    def done(notes: list[str]) -> None:
+        session.announced.emit(f"Saved {path.name}")
+        if notes:
+            session.complained.emit(" ".join([f"{path.name} is saved, but cannot all be read back in.", *notes]))
+
+    exports.write_file(session, path, work, done)

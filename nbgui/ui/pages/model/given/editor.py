@@ -1,0 +1,199 @@
+"""All the tables of given numbers on one sheet, to type and paste into, with their faults under it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QWidget
+
+from nbgui.data.io.raw_cells import cells_of_text, unescaped
+from nbgui.data.io.read import read_cells
+from nbgui.engine.given.amounts import read_amount
+from nbgui.engine.given.layouts import has_header
+from nbgui.engine.given.numbers import PRIOR
+from nbgui.engine.given.solving import GivenFault
+from nbgui.errors import NbguiError
+from nbgui.project.given import numbers_in
+from nbgui.project.given_edits import LABELS, Block, GivenSheet, LinePlace, followed
+from nbgui.project.state import GivenState
+from nbgui.reports.given_sheet import sheet_grid
+from nbgui.ui.pages.model.given.sheet_view import SheetView
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import STRETCH, button, column, row, without_mnemonic
+from nbgui.ui.widgets.notices import Mend, Message, Notices, messages_for
+from nbgui.wording import quoted, shortened
+
+_MENDS = {"scale": "Scale the others to fit", "fractions": "Turn the counts into fractions", "remove": "Remove it"}
+_MOST_FAULTS = 2  # the others are marked in their cells
+_LINES_IN_SIGHT = 18  # with more, the classes' own line may scroll away
+
+
+class SheetEditor(QWidget):
+    column_chosen = Signal()
+
+    def __init__(self, session: Session, state: GivenState) -> None:
+        super().__init__()
+        self._session, self.sheet = session, GivenSheet(state)
+        self._last_typed: tuple[LinePlace, int] | None = None
+        self.view, self.notices = SheetView(session, lambda: self.sheet), Notices()
+        self.view.entered.connect(self._enter)
+        self.view.clearing.connect(self.clear_cells)
+        self.view.menu_opening.connect(self._add_actions)
+        self.view.moved.connect(self.column_chosen)
+        self.view.paste = self.paste
+        adders = (
+            button("Column", self.add_column, "plus", "quiet", "Add a column: something that is known of a case"),
+            button("Value", self.add_value, "plus", "quiet", "Add a line to the column at the cursor"),
+            button("Class", self.add_class, "plus", "quiet", "Add a class"),
+            button("Paste", self.paste, "clipboard-text", "quiet", "Paste a whole table, or some cells at the cursor"),
+        )
+        tools = row(*adders, STRETCH, spacing=2)
+        self.setLayout(column(tools, (self.view, 1000), self.notices, STRETCH, spacing=4))
+        self._fill()
+        self.view.go_to(*((2, LABELS) if state.numbers.columns else (0, 0)))
+
+    @property
+    def place(self) -> LinePlace:
+        return self.sheet.places[max(self.view.currentIndex().row(), 0)]
+
+    def show_state(self, state: GivenState) -> None:
+        if state is not self.sheet.state:
+            place, at = self.place, self.view.currentIndex().column()
+            self.sheet = GivenSheet(state)
+            self._fill()
+            self._go_to(place, at)
+
+    def _fill(self) -> None:
+        sheet = self.sheet
+        self.view.show_grid(sheet_grid(sheet))
+        self.view.horizontalHeader().setVisible(len(sheet.places) > _LINES_IN_SIGHT)
+        rank = {"wrong": 0, "unfinished": 1, "note": 2}
+        faults = sorted(sheet.solved.faults, key=lambda fault: (rank[fault.severity], not fault.mend))
+        messages = [*map(self._message, faults[:_MOST_FAULTS] if sheet.numbers.columns else faults[:1])]
+        if not (sheet.numbers.columns or any(sheet.numbers.priors)):
+            messages = [message for message in messages if message.warning]
+        if sheet.state.settings.priors not in (None, "smoothed"):
+            back = Mend("Use these", partial(self._session.change_settings, "change of priors", priors=None))
+            messages.append(Message("The settings put other priors in the place of these.", True, (back,)))
+        self.notices.say([*messages, *messages_for(sheet.state.source.notes)])
+
+    def _message(self, fault: GivenFault) -> Message:
+        sheet = self.sheet
+        mend = partial(self._change, "mending of the numbers", lambda: sheet.mended(fault, self._last_typed))
+        doubtful = fault.severity == "wrong" or (fault.severity == "note" and fault.mend == "scale")
+        return Message(fault.text, doubtful, (Mend(_MENDS[fault.mend], mend),) if fault.mend else ())
+
+    def _go_to(self, place: LinePlace, at: int) -> None:
+        """Or to the nearest line before it."""
+        line = sum(each <= place for each in self.sheet.places) - 1
+        self.view.go_to(line, min(max(at, 0), self.sheet.width - 1))
+
+    def _change(self, title: str, change: Callable[[], GivenState]) -> None:
+        session, before = self._session, self.sheet.state
+        if session.state is not before:  # an editor or a menu has outlived its sheet
+            return
+        try:
+            state = change()
+        except NbguiError as error:
+            session.complained.emit(str(error))
+            return
+        session.change(title, state)
+        if (query := followed(session.query, before.numbers, state.numbers)) != session.query:
+            session.ask(query)
+
+    def _enter(self, line: int, at: int, text: str) -> None:
+        sheet = self.sheet
+        if line >= len(sheet.places) or at >= sheet.width:
+            return
+        following = sheet.complement_of(line, at, text.strip())
+        self._write("edit", line, at, [[text]], following)
+        if following and following[2] != sheet.typed(following[0])[following[1]]:
+            self._session.announced.emit(f"The complement is now {following[2]}")
+
+    def _write(self, title: str, line: int, at: int, block: Block, also: tuple[int, int, str] | None = None) -> None:
+        sheet, stays, places = self.sheet, self.view.currentIndex().row() == line, list[LinePlace]()
+
+        def change() -> GivenState:
+            state, place = sheet.written(line, at, block)
+            places.append(place)
+            self._last_typed = place, at - LABELS
+            return GivenSheet(state).written(also[0], also[1], [[also[2]]])[0] if also else state
+
+        self._change(title, change)
+        if places and (stays or len(block) > 1):
+            self._go_to(places[0], at)
+
+    def paste(self) -> None:
+        self.view.setFocus()  # it ends any typing
+        text, current = QGuiApplication.clipboard().text(), self.view.currentIndex()
+        try:
+            cells = cells_of_text(text)
+            pasted = numbers_in(cells) if has_header(cells.rows) else None
+            # Without tabs, one line is one cell: 0,25 or “by day”.
+            tabbed = "\t" in text or len(cells.rows) < 2 or all(map(read_amount, filter(None, text.splitlines())))
+            block = [[*map(unescaped, row)] for row in read_cells(text)] if tabbed else cells.rows
+        except NbguiError as error:
+            self._session.complained.emit(f"Nothing was pasted. {error}")
+            return
+        if pasted is not None:
+            self._change("paste", partial(self.sheet.joined, pasted))
+        elif not cells.rows:
+            self._session.complained.emit("There are no cells to paste. Copy a table of numbers first.")
+        else:
+            self._write("paste", *self._landing(block, max(current.row(), 0), max(current.column(), 0)), block)
+
+    def _landing(self, block: Block, line: int, at: int) -> tuple[int, int]:
+        """Whole lines go where they fit, wherever the cursor is."""
+        first = block[0]
+        if len(first) > LABELS and first[0].casefold() == PRIOR and not first[1]:
+            return 1, 0
+        if len(first) > LABELS and first[0] and not read_amount(first[0]) and read_amount(first[-1]):
+            return line if line > 1 else len(self.sheet.places) - 1, 1 if read_amount(first[1]) else 0
+        numbers = len(first) > 1 and all(map(read_amount, first))
+        return (max(line, 1), LABELS) if numbers and at < LABELS else (line, at)
+
+    def clear_cells(self) -> None:
+        cells: dict[int, list[int]] = {}
+        for at, lines in self.view.selected_cells().items():
+            for line in lines.tolist():
+                cells.setdefault(line, []).append(at)
+        self._change("clearing of cells", partial(self.sheet.cleared, cells))
+
+    def add_column(self) -> None:
+        self.view.setFocus()
+        self.view.edit_cell(len(self.sheet.places) - 1, 0)
+
+    def add_value(self) -> None:
+        self.view.setFocus()
+        columns, (index, line) = self.sheet.numbers.columns, self.place
+        if not 0 <= index < len(columns):
+            self.view.edit_cell(len(self.sheet.places) - 1, 1)
+            return
+        line = min(line + 1, len(columns[index].lines))
+        self._change("new value", partial(self.sheet.with_line, index, line))
+        self._go_to(LinePlace(index, line), 1)
+        self.view.edit_cell(self.view.currentIndex().row(), 1)
+
+    def add_class(self) -> None:
+        self.view.setFocus()
+        self._change("new class", self.sheet.with_class)
+        self.view.edit_cell(0, self.sheet.width - 1)
+
+    def _add_actions(self, menu: QMenu) -> None:
+        sheet, current, (index, _) = self.sheet, self.view.currentIndex(), self.place
+        numbers, label = sheet.numbers, current.column() - LABELS
+
+        def remover(what: str, name: str, change: Callable[[], GivenState]) -> None:
+            title = f"Remove the {what} {without_mnemonic(quoted(shortened(name, 24)))}"
+            menu.addAction(title, partial(self._change, f"removal of a {what}", change))
+
+        if 0 <= index < len(numbers.columns):
+            menu.addAction("Add a &value below", self.add_value)
+            if sheet.is_typed(line := current.row()):
+                remover("value", sheet.typed(line)[1], partial(sheet.cleared, {line: range(sheet.width)}))
+            remover("column", numbers.columns[index].name, partial(sheet.without_column, index))
+        if label >= 0 and len(numbers.classes) > 2:
+            remover("class", numbers.classes[label], partial(sheet.without_class, label))
+        menu.addSeparator()
+        menu.addAction("&Paste", self.paste)
