@@ -49,4 +49,4 @@ def tables(project: Path, show: Notation, output: Path | None, as_json: bool) ->
             grid = grid.part([*words.ranking[:_MOST_WORDS], len(words.vocabulary)])
             notes.append(f"The most telling of {counted(len(words.vocabulary), 'word')}. --json gives all.")
         blocks.append("\n".join([f"{likelihood.name} ({kind})", as_text(grid), *notes]))
-    say(*blocks, f"Ignored: {names(model.ignored, 50)}" if model.ignored else "")
+    say(*blocks, f"Ignored: {names(model.left_out, 50)}" if model.left_out else "")

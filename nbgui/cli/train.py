@@ -33,7 +33,7 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
         spare_inputs(output, *(vectors.file for vectors in model.word_vectors().values()))
         save_project(Project(state, model), output, include_table=not no_data, progress=progress.part(0.7, 1))
     note([*model.notes, *(model.disclosures() if no_data else ())])
-    left_out = (name for name in model.ignored if name not in settings.columns and name != model.frequency)
+    left_out = (name for name in model.left_out if name not in settings.columns)
     if guessed := [f"{quoted(name)} ({profile(table[name]).reason})" for name in left_out]:
         note([f"Left out {listed(guessed, 10)}. To use a column, give it a kind with --column."])
     if not is_project_file(output):

@@ -46,6 +46,11 @@ class Model:
         return "case" if self.frequency else "row"
 
     @property
+    def left_out(self) -> list[str]:
+        """The columns that bear on nothing."""
+        return [name for name in self.ignored if name != self.frequency]
+
+    @property
     def size(self) -> str:
         """``14 rows``"""
         return counted(self.class_counts.sum().item(), self.unit)

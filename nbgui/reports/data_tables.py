@@ -98,14 +98,21 @@ class ColumnSummary:
     stacks: np.ndarray | None  # (bars, classes)
 
 
-def summarise(table: Table, labels: np.ndarray | None, progress: Progress = SILENT) -> list[ColumnSummary]:
+def summarise(
+    table: Table, labels: np.ndarray | None, progress: Progress = SILENT, frequency: str = ""
+) -> list[ColumnSummary]:
     """Each column's profile, and its distribution by class on a sample of the rows."""
     rows = sample_rows(len(table), _MOST_ROWS)
     if labels is None or labels.max(initial=-1) < 0:
         labels = np.zeros(len(table), dtype=int)
     rows = rows[labels[rows] >= 0]
+    weights = None
+    if frequency:
+        weights = table[frequency].take(rows).numbers
+        usable = np.isfinite(weights) & (weights > 0)
+        rows, weights = rows[usable], weights[usable]
     shown = labels[rows].astype(np.intp) % _MOST_COLOURS
-    by_class = Training(shown, int(shown.max(initial=0)) + 1)
+    by_class = Training(shown, int(shown.max(initial=0)) + 1, frequencies=weights)
     summaries = []
     for column, _ in progress.each(table.columns):
         found = profile(column)

@@ -28,6 +28,7 @@ from nbgui.evaluation.curves import calibration
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.plan import ValidationPlan
+from nbgui.reports.data_tables import summarise
 from nbgui.reports.scores import scores_json
 
 WORDS = ["red", "green", "blue", "tall", "wide", "soft", "loud"]
@@ -241,3 +242,9 @@ def test_a_loaded_model_can_learn_again_without_its_weights(tmp_path):
     assert_allclose(model.fit(X, y).predict_proba(X)[0], [0.5, 0.5])
     with pytest.raises(NbguiError, match="one number for each of the 4 rows"):
         model.fit(X, y, [1, 2])
+
+
+def test_the_small_charts_count_cases():
+    table = read_text(DECKS).table
+    sex = summarise(table, table["y"].categories()[0], frequency="Freq")[1]
+    assert sex.stacks.tolist() == [[5, 45], [90, 10]]

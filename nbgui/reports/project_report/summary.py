@@ -31,7 +31,7 @@ def data_blocks(trained: Trained) -> Iterator[Block]:
         "Size": size,
         "Target": f"{shortened(model.target, 80)}, with {len(model.classes):,} classes: {names(model.classes)}",
         "Frequencies": model.frequency and f"{quoted(model.frequency)}, for {model.size}",
-        "Ignored": names([name for name in model.ignored if name != model.frequency], 12),
+        "Ignored": names(model.left_out, 12),
         "Read as": source.summary,
         "Source": source.credit,
     }

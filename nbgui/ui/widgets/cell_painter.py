@@ -98,7 +98,7 @@ class CellPainter(QStyledItemDelegate):
 
 
 def _paint_stacks(painter: QPainter, box: QRectF, stacks: np.ndarray) -> None:
-    heights = stacks * (box.height() / max(stacks.sum(axis=1).max(initial=0), 1))
+    heights = stacks * (box.height() / (stacks.sum(axis=1).max(initial=0) or 1))
     step = min(box.width() / max(len(stacks), 1), px(26))
     tops = box.bottom() - heights.cumsum(axis=1)
     for bar, label in zip(*np.nonzero(heights), strict=True):

@@ -42,7 +42,17 @@ class Survey:
     labels: dict[str, int]
 
     def covers(self, state: ProjectState) -> bool:
-        return self.state.table is state.table and self.state.target == state.target
+        same = self.state.table is state.table and self.state.target == state.target
+        return same and _frequency(self.state) == _frequency(state)
+
+
+def _frequency(state: ProjectState) -> str:
+    """Without a guess at every column's kind, which may be slow."""
+    assert state.table is not None
+    marked = (c for c in state.table.columns if c.info.role == "frequency" or c.name in state.settings.columns)
+    return next(
+        (c.name for c in marked if c.name != state.target and state.settings.spec_for(c).kind == "frequency"), ""
+    )
 
 
 def survey(state: ProjectState, progress: Progress) -> Survey:
@@ -51,7 +61,9 @@ def survey(state: ProjectState, progress: Progress) -> Survey:
     labels, classes = class_labels(table[state.target], state.settings) if state.target else (None, ())
     if state.target is None or len(classes) > MOST_CLASSES:
         return Survey(state, summarise(table, None, progress), {})
-    return Survey(state, summarise(table, labels, progress), class_of_spelling(table[state.target], classes))
+    return Survey(
+        state, summarise(table, labels, progress, _frequency(state)), class_of_spelling(table[state.target], classes)
+    )
 
 
 class DataPage(Page):

@@ -35,7 +35,7 @@ class ColumnList(QWidget):
     def show_trained(self, trained: Trained) -> int:
         """Returns the place that is selected: the one from before, else the best column."""
         self._trained = trained
-        ignored = trained.model.ignored
+        ignored = trained.model.left_out
         self._left_out.setText(f"Ignored: {listed([shortened(name, 20) for name in ignored], 4)}" if ignored else "")
         self._left_out.setVisible(bool(ignored))
         return self._fill()
