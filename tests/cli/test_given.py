@@ -40,6 +40,16 @@ def test_tables_read_back_to_the_same_probabilities(nbgui, suffix, options):
     assert [*map(set, levels[:2])] == [{"+", "-"}, {"=1+1", "'=b", "007", "a, b"}]
 
 
+@pytest.mark.parametrize("weights", ["2 1 3 1 1 2", "0.5 1 1.5 1 1 2", "0.1 0.2 0.3 0.1 0.2 0.1"])
+def test_a_model_of_frequencies_reads_back(nbgui, weights):
+    lines = zip(MIXED.splitlines(), ["w", *weights.split()], strict=True)
+    Path("t.csv").write_text("".join(f"{line},{weight}\n" for line, weight in lines))
+    nbgui("train", "t.csv", "--target", "y", "--frequency", "w", "--alpha", "0", "-o", "p.nbgui")
+    nbgui("tables", "p.nbgui", "-o", "all.csv")
+    nbgui("given", "all.csv", "--target", "y", "-o", "g.nbgui")
+    assert posteriors(nbgui, "g.nbgui") == pytest.approx(posteriors(nbgui, "p.nbgui"), rel=1e-9, abs=0)
+
+
 def test_plain_counts_are_exported_as_counts(nbgui, tennis):
     nbgui("tables", "tennis.nbgui", "-o", "all.csv")
     lines = Path("all.csv").read_text(encoding="utf-8-sig").splitlines()

@@ -51,3 +51,16 @@ def test_undo_and_redo():
     assert (history.state, history.undo_title) == (first, None)
     history.redo()
     assert (history.state.target, history.redo_title) == ("Outlook", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "column,value,0,1\nprior,,3,1\nv,1,1,0\nv,2,2,1\n",
+        "Column;Value;a;b\nPrior;;0,75;0,25\nv;yes;12,5%;1/3\n",
+        "column,value,a,b\nprior,,75%,\nv,mean,1.5,2\n,sd,1,1\n",
+    ],
+)
+def test_a_file_of_given_numbers_opens_as_such(tmp_path, text):
+    (tmp_path / "n.csv").write_text(text)
+    assert open_file(tmp_path / "n.csv").trained().model.priors.tolist() == [0.75, 0.25]

@@ -79,6 +79,6 @@ def export_tables(parent: QWidget, session: Session) -> None:
     def done(notes: list[str]) -> None:
         session.announced.emit(f"Saved {path.name}")
         if notes:
-            session.complained.emit(" ".join([f"{path.name} is saved, but cannot all be read back in.", *notes]))
+            session.complained.emit(" ".join([f"{path.name} is saved.", *notes]))
 
     exports.write_file(session, path, work, done)

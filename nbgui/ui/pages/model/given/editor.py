@@ -26,7 +26,6 @@ from nbgui.wording import quoted, shortened
 
 _MENDS = {"scale": "Scale the others to fit", "fractions": "Turn the counts into fractions", "remove": "Remove it"}
 _MOST_FAULTS = 2  # the others are marked in their cells
-_LINES_IN_SIGHT = 18  # with more, the classes' own line may scroll away
 
 
 class SheetEditor(QWidget):
@@ -67,7 +66,6 @@ class SheetEditor(QWidget):
     def _fill(self) -> None:
         sheet = self.sheet
         self.view.show_grid(sheet_grid(sheet))
-        self.view.horizontalHeader().setVisible(len(sheet.places) > _LINES_IN_SIGHT)
         rank = {"wrong": 0, "unfinished": 1, "note": 2}
         faults = sorted(sheet.solved.faults, key=lambda fault: (rank[fault.severity], not fault.mend))
         messages = [*map(self._message, faults[:_MOST_FAULTS] if sheet.numbers.columns else faults[:1])]

@@ -20,7 +20,7 @@ from nbgui.ui.widgets.theme import px
 
 _Hint = QAbstractItemDelegate.EndEditHint
 _Trigger = QAbstractItemView.EditTrigger
-_LEAST_WIDTH = 100
+_LEAST_WIDTH, _MOST_WIDTH = 100, 220
 
 
 class _Typist(CellPainter):
@@ -44,13 +44,16 @@ class SheetView(GridView):
     clearing = Signal()
 
     def __init__(self, session: Session, sheet: Callable[[], GivenSheet]) -> None:
-        super().__init__(session, "Given numbers", sortable=False)
+        super().__init__(session, "Given numbers", sortable=False, stretch=0)
         self._sheet = sheet
         self.cells.editable = lambda row, at: sheet().is_editable(row, at)
         self._typist = _Typist(self)
         self._tabbed_from: int | None = None
         self.setItemDelegate(self._typist)
         self.setShowGrid(True)
+        # The header stands in for the classes' own line, once that has scrolled away.
+        self.horizontalHeader().hide()
+        self.verticalScrollBar().valueChanged.connect(lambda top: self.horizontalHeader().setVisible(top > 0))
         self.setEditTriggers(
             _Trigger.DoubleClicked | _Trigger.SelectedClicked | _Trigger.EditKeyPressed | _Trigger.AnyKeyPressed
         )
@@ -74,9 +77,13 @@ class SheetView(GridView):
         text = "\n".join("\t".join(map(safe_field, line)) for line in lines)
         exports.copy_text(self._session, lambda _: text)
 
-    def _measure(self) -> tuple[list[int], list[int]]:
-        widths, floors = super()._measure()
-        return [min(max(width, px(_LEAST_WIDTH)), px(220)) for width in widths], floors
+    def _fit_columns(self) -> None:
+        """With room to type in, as far as that keeps every class in sight."""
+        needed = [min(width, px(_MOST_WIDTH)) for width in self._widths]
+        wanted = [max(px(_LEAST_WIDTH) - width, 0) for width in needed]
+        share = min(max(self.viewport().width() - sum(needed), 0) / max(sum(wanted), 1), 1)
+        for column, (width, extra) in enumerate(zip(needed, wanted, strict=True)):
+            self.setColumnWidth(column, width + int(share * extra))
 
     def _lay_out(self) -> None:
         """No taller than its lines, so that a fault is named right under them."""
