@@ -90,7 +90,7 @@ class Paper:
             return ""
         powers = ("" if each.power == 1 else f"^{rounded(each.power)}" for each in self.factors)
         factors = (rounded(each.values[label]) + power for each, power in zip(self.factors, powers, strict=True))
-        return f"{' × '.join(factors)} = {rounded(products[label])}"
+        return f"the product {' × '.join(factors)} = {rounded(products[label])}"
 
 
 def papers(explanation: Explanation, weka_rows: Problem | None = None) -> Iterator[Paper]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.engine.explain.explanation import Explanation, explain
+from nbgui.engine.model import Model
+from nbgui.engine.priors import class_priors
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import Query
@@ -57,6 +59,11 @@ class Match(NamedTuple):
         return abs(self.error) <= self.reading.tolerance
 
     @property
+    def is_usual(self) -> bool:
+        """Worked exactly, with at most one common change or a tool's defaults."""
+        return self.cost < 1.5 and not (self.paper.short_cuts or self.cut_off)
+
+    @property
     def miss(self) -> float:
         return abs(self.error) / (abs(self.reading.value) or 1)
 
@@ -85,13 +92,14 @@ def find_matches(
     scope, deadline = Scope.of(trained), time.monotonic() + patience
     every, tried = variants(trained.state.settings, scope), 0
     near: list[Match] = []
-    labels = _explained(trained, every[0], query, SILENT).ranking[:_MOST_CLASSES]
-    for variant, share in progress.named("Trying conventions").each(every):
+    explainer = _Explainer(trained, query)
+    labels = explainer.present.ranking[:_MOST_CLASSES]
+    for variant, share in progress.named("trying conventions").each(every):
         if tried and time.monotonic() > deadline:
             break
         tried += 1
         try:
-            explanation = _explained(trained, variant, query, share)
+            explanation = explainer.under(variant, share)
         except NbguiError:  # such as a column that the other kind cannot take
             continue
         weka_rows = trained.problem if variant.tool == "Weka" else None
@@ -99,10 +107,8 @@ def find_matches(
             near += _near(variant, papers(explanation, weka_rows), labels, figure)
     near.sort(key=lambda match: match.cost)
     matches = _distinct([match for match in near if match.fits])
-    sound = [match for match in matches if not match.steps or _luck(match, near) < _allowed_luck(match)]
-    usual = [
-        match for match in near if match.cost < 1.5 and not (match.paper.short_cuts or match.cut_off or match.fits)
-    ]
+    sound = [match for match in matches if match.is_usual or _luck(match, near) < _allowed_luck(match)]
+    usual = [match for match in near if match.is_usual]
     nearest = None if sound else min(usual, key=lambda match: match.miss, default=None)
     likely = sound or matches
     shown = [match for match in likely if match.cost < likely[0].cost + _FAR_BEHIND]
@@ -119,12 +125,29 @@ def find_matches(
     )
 
 
-def _explained(trained: Trained, variant: Variant, query: Query, progress: Progress) -> Explanation:
-    model = trained.model
-    if variant.changes:
-        state = replace(trained.state, settings=variant.settings)
-        model = model_of(state, progress, tuple(model.word_vectors().values()))
-    return explain(model, {name: query.get(name, "") for name in model.columns})
+class _Explainer:
+    """Settings that differ only in their priors share one training."""
+
+    def __init__(self, trained: Trained, query: Query) -> None:
+        self._trained, self._query = trained, query
+        self.present = self._of(trained.model)
+        self._known = [] if trained.model.tuned else [(replace(trained.state.settings, priors=None), self.present)]
+
+    def _of(self, model: Model) -> Explanation:
+        return explain(model, {name: self._query.get(name, "") for name in model.columns})
+
+    def under(self, variant: Variant, progress: Progress) -> Explanation:
+        if not variant.changes:
+            return self.present
+        key = replace(variant.settings, priors=None)
+        found = next((explanation for settings, explanation in self._known if settings == key), None)
+        if found is None:
+            vectors = tuple(self._trained.model.word_vectors().values())
+            found = self._of(model_of(replace(self._trained.state, settings=key), progress, vectors))
+            self._known.append((key, found))
+        priors, _ = class_priors(found.model.classes, found.model.class_counts, variant.settings)
+        model = replace(found.model, priors=priors)
+        return replace(found, model=model, posterior=model.normalised((model.log_priors + found.log_likelihood)[None]))
 
 
 def _reach(figure: PrintedFigure) -> float:

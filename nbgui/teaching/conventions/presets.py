@@ -62,7 +62,7 @@ def _kinds(scope: Scope) -> dict[str, str]:
 
 
 _ONE_LETTER = "Its CountVectorizer drops words of one letter, which count here."
-_WEKA_ROUNDS = "Weka also rounds numbers to steps, so its figures differ a little. Match my answer knows them."
+_WEKA_ROUNDS = "Weka also rounds numbers to steps, so its figures differ a little. Match my answer recognises them."
 PRESETS = {
     "plain": Preset("Plain fractions", "Counts as they are (maximum likelihood).", 0.0),
     "laplace": Preset("Add one (Laplace)", "1 is added to every count, but not to the priors.", 1.0),

@@ -34,13 +34,13 @@ def headline(findings: Findings) -> str:
 
 def cautions(findings: Findings) -> list[str]:
     found, digits = [], findings.figure.digits
-    if findings.by_luck:
-        found.append("What follows fits, but may be luck: many figures near yours can be reached in such a way.")
     if digits is not None and digits <= _FEW_DIGITS and findings.rivals >= _MANY_RIVALS:
         found.append(
-            f"With so few digits, {findings.rivals} different results round to this figure, so a match proves little. "
+            f"With so few digits, {findings.rivals} different results round to this figure, so it may fit by luck. "
             "Type more digits if you have them."
         )
+    elif findings.by_luck:
+        found.append("What follows fits, but may be luck: many figures near yours can be reached in such a way.")
     if findings.untried:
         every = findings.tried + findings.untried
         found.append(f"There was time for only the simplest {findings.tried:,} of {every:,} sets of conventions.")

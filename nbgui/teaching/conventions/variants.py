@@ -20,6 +20,7 @@ _SMOOTHINGS = {
     **{Smoothing(alpha): 2.0 for alpha in (2.0, 0.1)},
     **{Smoothing(1.0, m): 2.0 for m in (4.0, 5.0, 10.0)},
 }
+_PRESET_COST = 1.2  # a tool's defaults are one change, however many settings they touch
 _PRIORS = {
     None: "take the priors from the table",
     "smoothed": "smooth the priors too",
@@ -73,7 +74,8 @@ def _variant(settings: Settings, scope: Scope, departures: list[Departure]) -> V
     after = replace(scope, texts=scope.texts | texts, kinds=scope.kinds | texts | kinds)
     preset = PRESETS.get(preset_of(settings, after) or "")
     if isinstance(preset, ToolPreset):
-        return Variant(settings, changes, min(cost, 1.2), preset.tool, preset.agrees(after))
+        beyond = sum(each.cost for each in departures if each.kinds or "vectors" in each.options)
+        return Variant(settings, changes, min(cost, _PRESET_COST + beyond), preset.tool, preset.agrees(after))
     return Variant(settings, changes, cost)
 
 

@@ -116,7 +116,9 @@ class Exercise:
         working, title = term.working, f"{shortened(term.name, 24)} = {shortened(term.value, 24)}"
         known = facts.of_term(self.model, term, self.labels)
         whole = self._given(title, term.log_likelihood, term, known)
-        parts = [part for part in working.parts if part.fractions][:MOST_PARTS]
+        every = [each for part in working.parts for each in (part.unfolded() if part.unfolded else (part,))]
+        every = every if len(every) <= MOST_PARTS else list(working.parts)
+        parts = [part for part in every if part.fractions][:MOST_PARTS]
         if term.raised.any():
             yield replace(whole, title=f"{title} (capped)")
         elif working.fractions:
@@ -125,7 +127,7 @@ class Exercise:
             table = term.likelihood.describe().counts
             for part in parts:
                 assert table is not None and part.fractions is not None
-                if part.level is None:
+                if part.level is None or part.absent:
                     yield self._counted(self._given(part.label, part.log_likelihood, term, known), part.fractions)
                     continue
                 # A word that occurs twice is one factor, squared.
@@ -135,7 +137,7 @@ class Exercise:
                 name = quoted(table.levels[part.level]) if working.spans else part.label
                 line = replace(self._given(name, once, term, known), level=part.level)
                 yield self._counted(replace(line, power=round(times * term.weight, 12)), table.fractions(part.level))
-            if rest := [part for part in working.parts if part not in parts]:
+            if rest := [part for part in every if part not in parts]:
                 name = rest[0].label if len(rest) == 1 else f"{len(rest):,} more factors"
                 yield self._given(name, np.sum([part.log_likelihood for part in rest], axis=0), term, known)
         elif working.formula and working.formula.by_hand:

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.errors import NbguiError
 from nbgui.project.trained import Trained
 from nbgui.teaching.conventions import telling
 from nbgui.teaching.conventions.matching import find_matches
 from nbgui.teaching.conventions.printed import read_figure
+from nbgui.teaching.practice.exercise import Exercise
 from tests.teaching.conventions.exercises import CHINA, CHINA_COUNTED, GAME, WEATHER, exercise
 
 
@@ -54,6 +56,7 @@ def test_what_is_no_figure_is_refused(typed):
         ("tennis-classic", "79.5", {"alpha": 1}, "Use plain fractions, without smoothing | The posterior of “No”"),
         ("tennis-classic", "79.5%", {"tune": True}, "Do not tune | The posterior of “No”"),
         ("tennis-classic", "0.0053", {}, "The product for “Yes” is 0.005291 | "),
+        ("tennis", "75.5%", {"priors": {"Yes": 0.1}}, "Take the priors from the table | "),
         ("tennis", "67.7%", {}, "Add 1 to every count (Laplace); smooth the priors too (as Weka does) | "),
         ("tennis", "0.67290", {}, "Use the m-estimate with m = 3 | "),
         ("tennis", "2/9", {}, "The factor Outlook = Sunny for “Yes”"),
@@ -61,14 +64,14 @@ def test_what_is_no_figure_is_refused(typed):
         ("tennis", "63.2%", {}, "Leave the prior out"),  # 0.01646 / (0.01646 + 0.0096)
         ("tennis", "-1.9754", {}, "log₁₀ of the product for “Yes”"),
         ("tennis", "0.0105", {}, "Cut the last digit off"),
-        ("tennis", "0.01027", {}, "from 0.22 × 0.33 × 0.67 × 0.33 × 0.64 = 0.01027"),
+        ("tennis", "0.01027", {}, "from the product 0.22 × 0.33 × 0.67 × 0.33 × 0.64 = 0.01027"),
         (WEATHER, "20.9%", {}, "without smoothing; then round the products to 6 decimals | "),  # 36 / (36 + 136)
         (WEATHER, "0.7252977", {}, "steps of their mean gap, as Weka does | The posterior of “no”"),
         (WEATHER, "5.812", {}, "Divide the variance by n (as scikit-learn does) | The standard deviation"),  # √(304/9)
         (WEATHER, "0.03402", {}, "Round μ and σ to 1 decimal | The factor temperature = 66"),  # from 73 and 6.2
         (CHINA, "0.0003", {}, "The product for “yes”"),
         (CHINA, "3/7", {}, "The factor “chinese” for “yes”"),
-        (CHINA, "0.0219", {}, "Take words as present or absent (Bernoulli) | The product for “no”"),
+        (CHINA, "0.005", {}, "Take words as present or absent (Bernoulli) | The product for “yes”"),
         (GAME, "2.76e-5", {}, "Keep the stop words"),  # 3/25 × 2/25 × 1/25 × 3/25 × 3/5
     ],
 )
@@ -124,3 +127,9 @@ def test_extreme_figures_with_a_class_ruled_out(figure):
 )
 def test_given_numbers_are_matched_too(source, query, figure, said):
     assert said in best(search(source, figure, query))
+
+
+def test_practice_asks_for_each_of_a_few_absent_words():
+    trained, query = exercise(CHINA, columns={"Words": parse_spec("text:vectors=onehot")})
+    lines = {line.title: line.steps[1] for line in Exercise(explain(trained.model, query)).lines}
+    assert (lines["without macao"].working, lines["without macao"].value) == ("(2+1)/(3+2)", pytest.approx(0.6))

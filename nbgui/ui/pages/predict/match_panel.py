@@ -91,7 +91,7 @@ class MatchPanel(QWidget):
         )
 
     def _show(self, findings: Findings) -> None:
-        lines: list[QWidget] = [Notice(Message(text, warning=True)) for text in telling.cautions(findings)]
+        lines: list[QWidget] = [Notice(Message(text, findings.by_luck)) for text in telling.cautions(findings)]
         lines += [self._line(telling.account(match)) for match in findings.matches]
         if advice := telling.advice(findings):
             lines.append(label(advice, "muted", wrap=True))
