@@ -64,6 +64,13 @@ def advice(findings: Findings) -> str:
     )
 
 
+def accounts(findings: Findings) -> list[Account]:
+    """A very near miss is worth adopting too."""
+    nearest = findings.nearest
+    close = [nearest] if nearest is not None and nearest.steps and nearest.miss < _ALL_BUT else []
+    return [*map(account, findings.matches or close)]
+
+
 def account(match: Match) -> Account:
     how, result = _steps(match), f"{_name(match)} is {_value(match)}"
     if match.quantity.of_class and (written := match.paper.written(match.label)):

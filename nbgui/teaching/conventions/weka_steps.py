@@ -12,12 +12,12 @@ def step_probabilities(problem: Problem, column: str, value: float) -> np.ndarra
     """
     from scipy.special import ndtr
 
-    numbers, classes = problem.table[column].numbers, len(problem.classes)
-    known = np.isfinite(numbers)
-    numbers, labels = numbers[known], problem.training.labels[known]
+    known = np.flatnonzero(np.isfinite(problem.table[column].numbers))
+    numbers, training = problem.table[column].numbers[known], problem.training.take(known)
     step = np.ptp(numbers) / (len(np.unique(numbers)) - 1)
-    steps, counts = np.rint(numbers / step), np.bincount(labels, minlength=classes)
-    means = np.bincount(labels, steps, classes) / counts
-    deviations = np.maximum(np.sqrt(np.bincount(labels, (steps - means[labels]) ** 2, classes) / counts), 1 / 6)
+    steps = np.rint(numbers / step)
+    means = training.sums(steps) / training.class_counts
+    variances = training.sums((steps - means[training.labels]) ** 2) / training.class_counts
+    deviations = np.maximum(np.sqrt(variances), 1 / 6)
     distances = np.abs(np.rint(value / step) - means)
     return ndtr((0.5 - distances) / deviations) - ndtr((-0.5 - distances) / deviations)

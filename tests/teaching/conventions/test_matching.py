@@ -97,7 +97,8 @@ def test_few_digits_luck_and_no_match_are_owned_up_to():
     nothing = search("tennis", "69.9%")
     assert telling.headline(nothing) == "No convention gives 69.9%."
     assert "The nearest is 69.4%" in telling.advice(nothing)
-    assert "very close" in telling.headline(search("tennis", "0.0105833"))
+    close = search("tennis", "0.0105833", alpha=1)
+    assert "very close" in telling.headline(close) and telling.accounts(close)[0].settings.alpha == 0
 
 
 def test_a_search_that_runs_out_of_time_or_has_no_rows_says_so():
@@ -133,3 +134,9 @@ def test_practice_asks_for_each_of_a_few_absent_words():
     trained, query = exercise(CHINA, columns={"Words": parse_spec("text:vectors=onehot")})
     lines = {line.title: line.steps[1] for line in Exercise(explain(trained.model, query)).lines}
     assert (lines["without macao"].working, lines["without macao"].value) == ("(2+1)/(3+2)", pytest.approx(0.6))
+
+
+def test_wekas_rounding_counts_a_row_by_its_frequency():
+    table = "size,y,seen\n1.5,a,3\n2.5,a,1\n4,a,2\n3.5,b,4\n6,b,2\n7.5,b,1\n"
+    kinds = {"size": parse_spec("gaussian"), "seen": parse_spec("frequency")}
+    assert "as Weka does" in best(search((table, {"size": "3.2"}), "0.425290", columns=kinds))  # from Weka 3.6.14

@@ -92,7 +92,7 @@ class MatchPanel(QWidget):
 
     def _show(self, findings: Findings) -> None:
         lines: list[QWidget] = [Notice(Message(text, findings.by_luck)) for text in telling.cautions(findings)]
-        lines += [self._line(telling.account(match)) for match in findings.matches]
+        lines += map(self._line, telling.accounts(findings))
         if advice := telling.advice(findings):
             lines.append(label(advice, "muted", wrap=True))
         self._say(telling.headline(findings), *lines)
