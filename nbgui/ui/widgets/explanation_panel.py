@@ -78,7 +78,7 @@ class ExplanationPanel(QWidget):
             spacing=4,
             margin=10,
         )
-        self.setLayout(column(split((top, 13), (card(controls, (self._closer, 1), spacing=2, margin=8), 8))))
+        self.setLayout(column(split((top, 9), (card(controls, (self._closer, 1), spacing=2, margin=8), 5))))
         sized(self.rival.setMinimumWidth, 64)
         sized(self.setMinimumWidth, 320)  # its words give way first
         on_restyle(self, "words", lambda panel: panel.resizeEvent(None))
@@ -163,6 +163,7 @@ class ExplanationPanel(QWidget):
         if line < breakdown.factors and breakdown.lines[line].folds:
             self._unfolded = not self._unfolded
             self._lay_out()
+            self.table.updateGeometries()  # or it does not know yet how far it can scroll
             self.table.scrollTo(self.table.model().index(line, 0), GridView.ScrollHint.PositionAtTop)
             return
         is_factor = line < len(breakdown.lines) and not breakdown.lines[line].is_subtotal

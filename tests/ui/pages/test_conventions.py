@@ -68,6 +68,10 @@ def test_absent_words_open_lead_to_their_rows_and_close(user):
     folded = user.read(page.panel.table)
     assert folded[4][0].strip() == "3 words that the text lacks: show"
     user.click_cell(page.panel.table, 4, 0)
+    assert (
+        page.panel.table.visualRect(page.panel.table.model().index(7, 0)).bottom()
+        <= page.panel.table.viewport().height()
+    )
     user.click_cell(page.panel.table, 5, 2)
     assert [line[1] for line in user.read(page.panel.rows.view)] == ["Chinese Chinese Shanghai", "Chinese Macao"]
     user.click_cell(page.panel.table, 4, 0)
