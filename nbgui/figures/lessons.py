@@ -1,10 +1,12 @@
 """The drawings that only the lessons use."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
 
@@ -13,7 +15,7 @@ from nbgui.engine.explain.explanation import Explanation
 from nbgui.figures.curves import curves_in_words, draw_curves, mark_query
 from nbgui.figures.sheet import Sheet, described
 from nbgui.figures.speech import itemised, spoken
-from nbgui.wording import percent, rounded, shortened
+from nbgui.wording import listed, percent, rounded, shortened
 
 
 def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
@@ -40,6 +42,62 @@ def formula_figure(sheet: Sheet, formulas: Sequence[tuple[str, str]]) -> Figure:
     return described(figure, " ".join(f"{caption}: " * bool(caption) + f"{spoken(tex)}." for caption, tex in formulas))
 
 
+def tally_figure(
+    sheet: Sheet, labels: np.ndarray, classes: Sequence[str], kept: np.ndarray, marked: np.ndarray, title: str
+) -> Figure:
+    """A mark for each row: first those that are kept, with the marked ones filled, and then the rest, faint."""
+    figure, axes = sheet.axes()
+    rows = np.arange(len(labels))
+    is_kept, is_marked = np.isin(rows, kept), np.isin(rows, marked)
+    across = max(int(np.ceil(np.sqrt(2.2 * len(rows) * sheet.width / sheet.height / 1.5))), 1)
+    places = np.argsort(np.lexsort((labels, ~is_marked, ~is_kept)))
+    gap = -len(kept) % across  # those that are set aside start a line of their own
+    down, right = np.divmod(np.where(is_kept, places, places + gap), across)
+    down = down + np.where(is_kept, 0, 0.9)
+    size = 0.45 * min(sheet.width / across, (sheet.height - 50) / (down.max() + 1.5), 64)
+    handles = []
+    for label in range(len(classes)):
+        style: dict[str, Any] = sheet.marker_style(label) | {
+            "linestyle": "",
+            "markersize": size,
+            "markeredgewidth": max(size / 10, 0.4),
+        }
+        for which, fill, alpha in ((is_marked, "full", 1), (is_kept & ~is_marked, "none", 1), (~is_kept, "none", 0.3)):
+            own = which & (labels == label)
+            axes.plot(right[own], down[own], fillstyle=fill, alpha=alpha, **style)
+        handles.append(Line2D([], [], linestyle="", markersize=8, **sheet.marker_style(label)))
+    if not is_kept.all():
+        axes.text(-0.4, down[~is_kept].min() - 0.6, "Set aside", color=sheet.palette.muted, va="bottom")
+    axes.set(
+        xlim=(-0.6, across - 0.4), ylim=(max(down.max() + 0.6, 0.8 * across * sheet.height / sheet.width - 0.6), -0.6)
+    )
+    axes.set_title(f"Filled: {title}", loc="left")
+    axes.set_axis_off()
+    sheet.legend(figure, handles, classes)
+    return described(figure, f"A mark for each row. Filled: {title}. Set aside: {len(rows) - len(kept):,}.")
+
+
+def running_figure(sheet: Sheet, titles: Sequence[str], shares: np.ndarray, classes: Sequence[str]) -> Figure:
+    """``shares`` is (steps, classes): the posterior as each value is taken in."""
+    figure, axes = sheet.axes()
+    shares, handles = np.nan_to_num(shares), []
+    for label, (own, ends) in enumerate(zip(shares.T, shares.cumsum(axis=1).T, strict=True)):
+        colours = {"color": (sheet.palette.of_class(label), 0.62), "edgecolor": sheet.palette.surface}
+        handles.append(axes.barh(range(len(titles)), own, 0.7, ends - own, **colours))  # type: ignore[arg-type]
+        texts = [percent(share) if share * (sheet.width - 140) > 38 else "" for share in own]
+        axes.bar_label(handles[-1], texts, label_type="center")
+    axes.set_yticks(range(len(titles)), [shortened(title, 22) for title in titles], color=sheet.palette.text)
+    axes.set(xlim=(0, 1), xticks=[], xlabel="The posterior, as each value is taken in", ylim=(len(titles) - 0.5, -0.5))
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+    sheet.legend(figure, handles, classes)  # type: ignore[arg-type]
+    steps = itemised(
+        f"{title}, " + listed([f"{name} {percent(share)}" for name, share in zip(classes, line, strict=True)])
+        for title, line in zip(titles, shares, strict=True)
+    )
+    return described(figure, f"Bars of the posterior, as each value is taken in: {steps}.")
+
+
 def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
     """All rows as a unit square: a column for each class, shaded up to its likelihood."""
     figure, axes = sheet.axes()
@@ -48,7 +106,7 @@ def area_figure(sheet: Sheet, answer: Explanation) -> Figure:
     for label, (start, width, height) in enumerate(zip(starts, model.priors, heights, strict=True)):
         for top, alpha in ((1, 0.12), (height, 0.62)):
             colours = {"facecolor": (sheet.palette.of_class(label), alpha), "edgecolor": sheet.palette.surface}
-            axes.add_patch(Rectangle((start, 0), width, top, linewidth=2, **colours))  # type: ignore[arg-type]
+            axes.add_patch(Rectangle((start, 0), width, top, linewidth=2 * (width > 0.03), **colours))  # type: ignore[arg-type]
         _label_area(sheet, axes, start, width, height)
     names = [
         f"{shortened(name, 14)}\n{rounded(prior, 3)}" for name, prior in zip(model.classes, model.priors, strict=True)

@@ -23,16 +23,24 @@ FACTORS = r"P(\mathrm{value}_1\,|\,\mathrm{class})\cdots P(\mathrm{value}_n\,|\,
 POSTERIOR = r"P(\mathrm{class}\,|\,\mathrm{value})"
 
 
-def the_rows(trained: Trained, lit: np.ndarray, title: str, focus: int | None = None) -> Exhibit:
-    """The whole table, with the problem's rows ``lit`` standing out and its row ``focus`` in sight."""
+def the_rows(
+    trained: Trained, lit: np.ndarray, title: str, focus: int | None = None, among: np.ndarray | None = None
+) -> Exhibit:
+    """The whole table, with the problem's rows ``lit`` standing out and its row ``focus`` in sight.
+
+    The other rows are faint, unless they are ``among`` those that the lit ones are a share of.
+    """
     table, problem = trained.state.table, trained.problem
     assert table is not None and problem is not None
     grid = rows_grid(table, None, problem.target, class_of_spelling(table[problem.target], problem.classes))
     focus = None if focus is None else int(problem.table_rows(np.array([focus]))[0])
     indices = set(problem.table_rows(lit).tolist())
+    kept = set() if among is None else set(problem.table_rows(among).tolist())
 
     def cell(row: int, column: int) -> Cell:
-        return grid.cell(row, column)._replace(tone="accent" if row in indices else "muted")
+        return grid.cell(row, column)._replace(
+            tone="accent" if row in indices else "strong" if row in kept else "muted"
+        )
 
     return Exhibit(f"{title} · type in a cell to change it", replace(grid, cell=cell), True, focus)
 

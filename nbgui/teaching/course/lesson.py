@@ -53,6 +53,7 @@ class Lesson:
     reads: str  # the columns that it works on
     steps: Mapping[str, Callable[[StepContext], Scene]]
     questions: Sequence[QuizQuestion]
+    story: str = ""  # what its example's rows are; told before the first step
 
     def data_from(self, state: ProjectState, query: Query) -> LessonData:
         return LessonData.of(state, query, self.reads, f"Lesson: {self.title}")

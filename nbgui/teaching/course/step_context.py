@@ -17,7 +17,7 @@ from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import ProjectState, Query
 from nbgui.project.trained import Trained, problem_of
-from nbgui.wording import counted, quoted, rounded, shortened
+from nbgui.wording import counted, percent, quoted, rounded, shortened
 
 T = TypeVar("T")
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CLASSES, _MOST_LEVELS = 2_000, 5, 5, 12
@@ -146,6 +146,11 @@ class StepContext:
     def slider(self, label: str, values: Iterable[float], default: float, key: str = "", form: str = "slider") -> float:
         options = {value: rounded(value, 6) for value in values}
         return self._control(form, label, options, min(options, key=lambda value: abs(value - default)), key)
+
+    def percentage(self, label: str, shares: Iterable[float], default: float) -> float:
+        """A slider over shares, with a stop at exactly ``default``."""
+        options = {share: percent(share).replace(".0%", "%") for share in sorted({*shares, default})}
+        return self._control("slider", label, options, default, "")
 
     def text(self, label: str, default: str) -> str:
         return self._control("text", label, {}, default, "")

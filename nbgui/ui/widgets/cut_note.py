@@ -46,6 +46,7 @@ class CutNote(QPushButton):
             box.setHeight(line)
         else:
             box.setTop(box.top() + max(fitting - 1, 0) * line)
+        box.setLeft(0)  # over the rows' numbers too
         self.setGeometry(box)
         self.raise_()
 

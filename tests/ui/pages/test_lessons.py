@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from statistics import NormalDist
 
 import pytest
@@ -10,7 +11,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nbgui.assets import resource
+from nbgui.figures.sheet import Sheet
 from nbgui.teaching.course.lessons import LESSONS
+from nbgui.teaching.course.step_context import StepContext
 from nbgui.ui.self_test.lessons import open_step
 from nbgui.ui.shell.preferences import Preferences
 
@@ -59,14 +62,47 @@ def bells(file, column, target):
 
 def test_the_start_page_leads_to_bayes_theorem(user):
     view = user.press("New to Naive Bayes? Take the course").view
-    assert "from 64.3% to 40.0%" in view.scene.finding  # 9/14, and 2 of the 5 sunny days
+    assert view.scene.text.startswith("A tennis player")
+    assert view.scene.finding == "Yes has 9 of the 14 rows, so P(Yes) = 64.3%."
+    assert not view.stage.exhibits[0].cut.isVisible()
     user.press("Next")
-    slide(user, view, "Its prior, %", 10)
+    assert view.scene.finding == "Of the 5 rows with Sunny, 2 have Yes, so P(Yes | Sunny) = 40.0%."
+    user.choose(view.controls.widgets["Which way round"], "value")
+    assert view.scene.finding == "Of the 9 rows with Yes, 2 have Sunny, so P(Sunny | Yes) = 22.2%."
+    user.press("Next")
+    assert "from 64.3% to 40.0%" in view.scene.finding  # 9/14, and 2 of the 5 sunny days
+    assert not view.stage.exhibits[0].cut.isVisible()
+    user.press("Next")
+    assert lines(user, view)["Posterior"] == ["60.0%", "40.0%"]  # nothing moves until the reader does
+    slide(user, view, "Its prior", 0.1)
     assert lines(user, view)["Posterior"] == ["96.0%", "4.0%"]  # 0.9 × 3/5 against 0.1 × 2/9
     user.press("Next")
     user.choose(view.controls.widgets["Divide by"], "ten")
     assert lines(user, view)["÷ 10"] == ["0.02143", "0.01429"]  # 3/140 and 2/140
     assert "No is ahead" in view.scene.finding
+
+
+def test_the_first_lesson_ends_on_a_medical_test_that_opens_in_the_workbench(user):
+    view = open_step(user, "bayes", [*LESSONS["bayes"].steps][-1])
+    assert lines(user, view)["People who test positive"] == ["900", "4,950"]  # 90% of 1,000, and 5% of 99,000
+    assert "P(ill | positive) is 15.4%" in view.scene.finding
+    slide(user, view, "People who are ill", 0.1)
+    slide(user, view, "Ill people who test positive", 1)
+    assert "Of the 14,500 who test positive, 10,000 are ill" in view.scene.finding
+    table = user.press("Open in the workbench").panel.table
+    assert user.read(table)[-1][:3] == ["Posterior", "69.0%", "31.0%"]
+
+
+def test_an_areas_number_stands_inside_it():
+    lesson = LESSONS["bayes"]
+    scene = lesson.steps["Four numbers"](StepContext(lesson.usual_data(), {}))
+    places = {text.get_text(): text.get_position() for text in scene.drawing(Sheet()).axes[0].texts}
+    (left, low), (right, lower) = places["area 0.214"], places["area 0.143"]
+    assert left < 5 / 14 < right and low < 0.9 * 3 / 5 and lower < 0.9 * 2 / 9
+
+
+def test_the_stored_keys_stay():
+    assert [*LESSONS] == ["bayes", "naive", "training", "zeros", "numbers", "shapes", "text", "underflow", "judging"]
 
 
 def test_matches_run_out_but_fractions_multiply(user):
@@ -77,6 +113,8 @@ def test_matches_run_out_but_fractions_multiply(user):
     assert lines(user, view, 1)["× prior = score"] == ["0", "0"]
     user.press("Next")
     assert numbers(lines(user, view)["Product"]) == pytest.approx([0.00343, 0.01058], abs=5e-6)
+    words = view.stage.plot.accessibleDescription()
+    assert "Outlook = Sunny, No 60.0% and Yes 40.0%" in words and "log" not in words
     user.press("Next")
     user.press("One more")
     assert "from 75.5% to 91.1%" in view.scene.finding  # 0.01058 × 6/9 against 0.00343 × 1/5
@@ -85,8 +123,8 @@ def test_matches_run_out_but_fractions_multiply(user):
 def test_training_counts_and_testing_looks_up(user):
     view = open_step(user, "training", "Training")
     slide(user, view, "Rows read", 3)
-    assert lines(user, view, 1)["Prior"] == ["1/3", "2/3"]
-    assert lines(user, view, 1)["Outlook = Sunny"] == ["1/1", "1/2"]
+    assert lines(user, view, 1)["The prior, P(class)"] == ["1/3", "2/3"]
+    assert lines(user, view, 1)["    Outlook = Sunny"] == ["1/1", "1/2"]
     slide(user, view, "Rows read", 14)
     assert "6, 6, 4 and 4 probabilities" in view.scene.finding
     user.press("Next")
@@ -152,6 +190,9 @@ def test_a_text_is_cleaned_counted_and_judged(user):
     assert len(others) == 2
     user.press("Next")
     assert "sentiment = positive" in view.scene.finding
+    user.press("Next")
+    assert re.match("By single words, sentiment = positive .* With pairs, sentiment = negative", view.scene.finding)
+    assert "    not funny" in lines(user, view, 1) and "    not funny" not in lines(user, view)
 
 
 def test_products_underflow_and_logs_go_on(user):
@@ -184,7 +225,7 @@ def test_precision_and_recall_of_a_known_matrix(user):
     assert "16 hits, 2 misses and 4 false alarms" in view.scene.finding
     user.press("Next")
     assert view.scene.finding == "Precision is 80.0%, recall 88.9% and F1 84.2%."  # 16/20, 16/18, 32/38
-    slide(user, view, "Threshold: the least posterior to say so, %", 1)
+    slide(user, view, "Threshold", 0.01)
     assert view.scene.finding == "Precision is 45.0%, recall 100.0% and F1 62.1%."  # 18/40, 18/18, 36/58
 
 
@@ -202,6 +243,12 @@ def test_a_lesson_follows_edits_until_it_starts_afresh(user):
     assert "Check it by counting" not in view.scene.finding
     user.press("Start afresh")
     assert "from 64.3% to 40.0%" in view.scene.finding
+
+
+def test_the_story_is_not_told_of_the_readers_own_table(user):
+    user.example("penguins")
+    view = on_own_table(user, "bayes", "Counting")
+    assert view.scene.text.startswith("We want to guess species")
 
 
 def test_a_word_among_numbers_is_pointed_out(user):
@@ -283,7 +330,7 @@ def test_a_cancelled_step_can_be_tried_again(user):
     user.wait()
     assert "This step was stopped" in user.sees(view)
     user.press("Try again")
-    assert "With a prior of 64.0%" in view.scene.finding
+    assert "With a prior of 64.3%" in view.scene.finding
 
 
 def test_a_quick_drag_ends_on_its_last_value(user):

@@ -1,15 +1,22 @@
 """Lesson 1: Bayes' theorem."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from nbgui.data.cells import typed_number
 from nbgui.engine.explain.explanation import Explanation, explain
-from nbgui.engine.explain.tracing import exact_matches
+from nbgui.engine.explain.tracing import exact_matches, rows_behind
+from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.likelihoods.common.descriptions import tex
+from nbgui.engine.problem import Problem
+from nbgui.examples import examples
 from nbgui.figures import later
-from nbgui.project.state import Query
-from nbgui.project.trained import Trained
+from nbgui.project.opening import open_example
+from nbgui.project.state import GivenState, Query
+from nbgui.project.trained import Trained, train_state
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.teaching.course.exhibits import (
     LIKELIHOOD,
@@ -23,9 +30,17 @@ from nbgui.teaching.course.exhibits import (
 )
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext
-from nbgui.wording import counted, percent, rounded, rounded_exp
+from nbgui.wording import counted, listed, percent, rounded, rounded_exp, shortened
+
+if TYPE_CHECKING:
+    from nbgui.figures.sheet import Drawing
 
 _THEOREM = rf"{POSTERIOR}=\dfrac{{{PRIOR}\cdot {LIKELIHOOD}}}{{P(\mathrm{{value}})}}"
+_OF_THE_CLASS = r"\mathrm{rows\ of\ the\ class}"
+_BOTH_OF_KEPT = r"{\mathrm{rows\ with\ both}}{\mathrm{rows\ kept}}"
+_ILL = r"P(\mathrm{ill}\,|\,\mathrm{positive})"
+_RARITIES = (0.001, 0.002, 0.005, *(step / 100 for step in range(1, 51)))
+_CROWD = 100_000
 
 
 def _ask(context: StepContext) -> tuple[Trained, Query, int]:
@@ -48,6 +63,68 @@ def _areas(answer: Explanation, title: str, scores: np.ndarray, written: Callabl
     return by_class(model, "", lines)
 
 
+def _dots(problem: Problem, kept: np.ndarray, marked: np.ndarray, title: str) -> "Drawing":
+    return later("lessons.tally_figure", problem.training.labels, problem.classes, kept, marked, title)
+
+
+def a_share_of_rows(context: StepContext) -> Scene:
+    trained = context.train()
+    model, problem = trained.model, trained.problem
+    assert problem is not None
+    label = model.classes.index(context.pick(f"How likely is {model.target} =", model.classes, model.classes[-1]))
+    every, rows, name = np.arange(len(problem)), rows_behind(problem, None, label, None), named(model, label)
+    return Scene(
+        f"We want to guess {model.target} for a new row. Its values, {listed(model.classes)}, are the classes. The "
+        "probability of a class, written P(class), is the share of the rows that have it. It is our best guess before "
+        "we know anything else, so it is called the prior.",
+        f"{name} has {len(rows):,} of the {counted(len(every), 'row')}, so P({name}) = {percent(model.priors[label])}.",
+        trained.state,
+        {},
+        [the_rows(trained, rows, "The rows", among=every)],
+        _dots(problem, every, rows, f"{len(rows):,} of all {len(every):,} rows"),
+        formulas=[("", rf"{PRIOR}=\dfrac{{{_OF_THE_CLASS}}}{{\mathrm{{all\ rows}}}}={_share(len(rows), len(every))}")],
+    )
+
+
+def _share(part: int, whole: int) -> str:
+    return rf"\dfrac{{{part}}}{{{whole}}}" + (f"={tex(part / whole, 3)}" if whole else "")
+
+
+def the_bar(context: StepContext) -> Scene:
+    trained, query, label = _ask(context)
+    model, problem = trained.model, trained.problem
+    assert problem is not None
+    ((column, value),), name = query.items(), named(model, label)
+    value = value if np.isnan(typed_number(value)) and value not in model.classes else f"{column} = {value}"
+    with_value = exact_matches(problem, explain(model, query))
+    in_class = np.intersect1d(
+        rows_behind(problem, None, label, None), rows_behind(problem, model.likelihoods[0], None, None)
+    )
+    both = np.intersect1d(with_value, in_class)
+    ways = {"class": (name, value, with_value, POSTERIOR), "value": (value, name, in_class, LIKELIHOOD)}
+    options = {key: f"P({shortened(a, 16)} | {shortened(b, 16)})" for key, (a, b, _, _) in ways.items()}
+    asked, given, kept, formula = ways[context.choice("Which way round", options)]
+    counted_out = f"Of the {counted(len(kept), 'row')} with {given}, {counted(len(both), 'has', 'have')} {asked}"
+    return Scene(
+        "Now we learn something about the new row. The bar in P(A | B) is read “given”: keep only the rows with B, and "
+        "take the share of those that have A. It is not a division, and the order matters. Turn it round, and see that "
+        "other rows are kept.",
+        f"{counted_out}, so P({asked} | {given}) = {percent(len(both) / len(kept))}."
+        if len(kept)
+        else f"No row of {name} has a value for {column}, so there is nothing to take a share of.",
+        trained.state,
+        query,
+        [the_rows(trained, both, "The rows", among=kept)],
+        _dots(problem, kept, both, f"{len(both):,} of the {len(kept):,} with {shortened(given, 20)}"),
+        formulas=[
+            (
+                "",
+                rf"{formula}=\dfrac{_BOTH_OF_KEPT}={_share(len(both), len(kept))}",
+            )
+        ],
+    )
+
+
 def four_numbers(context: StepContext) -> Scene:
     trained, query, label = _ask(context)
     model, answer = trained.model, explain(trained.model, query)
@@ -61,9 +138,10 @@ def four_numbers(context: StepContext) -> Scene:
     evidence = float(np.exp(answer.posterior.log_evidence[0]))
     filled = rf"=\dfrac{{{prior}\cdot{tex_fraction(found, counts.totals[label])}}}{{{tex(evidence)}}}"
     return Scene(
-        f"We want to guess {model.target}; its values are the classes. How common a class is (prior) is its width in "
-        "the picture. How often it has the value that we know (likelihood) is its dark height. All the dark area is "
-        "the evidence, and the class's share of that is the answer (posterior).",
+        "Bayes' theorem turns the bar round. The square is all the rows. A class's width is its prior, P(class). Its "
+        "dark height is the likelihood, P(value | class). All the dark area is the evidence, P(value). The class's "
+        "share of the dark area is the answer, P(class | value): the posterior, or what we believe after "
+        "seeing the value. In a formula, a dot means “times”.",
         f"Knowing {term.name} = {term.value} moves {name} from {percent(model.priors[label])} to "
         f"{percent(answer.probabilities[label])}. {check}",
         trained.state,
@@ -77,12 +155,14 @@ def four_numbers(context: StepContext) -> Scene:
 def another_prior(context: StepContext) -> Scene:
     trained, query, label = _ask(context)
     name = trained.model.classes[label]
-    prior = context.slider("Its prior, %", range(1, 100), 100 * trained.model.priors[label]) / 100
-    trained = context.train(trained.state, priors={name: prior})
+    usual = float(trained.model.priors[label])
+    prior = context.percentage("Its prior", (step / 100 for step in range(1, 100)), usual)
+    if prior != usual:
+        trained = context.train(trained.state, priors={name: prior})
     answer = explain(trained.model, query)
     return Scene(
         "The same clue proves less for a rare class. Drag the prior: the widths change, the heights stay, and the "
-        "posterior follows the areas. This is why a good test for a rare illness can still give mostly false alarms.",
+        "posterior follows the areas.",
         f"With a prior of {percent(prior)}, the posterior of {named(trained.model, label)} is "
         f"{percent(answer.probabilities[label])}.",
         trained.state,
@@ -104,7 +184,8 @@ def without_the_evidence(context: StepContext) -> Scene:
     scores = np.exp(answer.log_joint) / divisor
     return Scene(
         "Every class is divided by the same evidence. Change the divisor, and see that the order stays. To pick a "
-        "class, compare prior × likelihood. Divide only when you want probabilities that add up to 1.",
+        "class, compare prior × likelihood; the sign ∝ says “is in proportion to”. Divide only when you want "
+        "probabilities that add up to 1.",
         f"The scores add up to {rounded(scores.sum())}. Whatever the divisor, "
         + ("they tie." if answer.posterior.tied[0] else f"{named(trained.model, answer.ranking[0])} is ahead."),
         trained.state,
@@ -115,12 +196,54 @@ def without_the_evidence(context: StepContext) -> Scene:
     )
 
 
+def a_medical_test(context: StepContext) -> Scene:
+    ill = context.percentage("People who are ill", _RARITIES, 0.01)
+    found = context.percentage("Ill people who test positive", (step / 100 for step in range(50, 101)), 0.9)
+    alarms = context.percentage("Well people who test positive", _RARITIES, 0.05)
+    example = open_example(next(each for each in examples() if each.key == "medical-test"))
+    assert isinstance(example.state, GivenState)
+
+    def typed(*shares: float) -> list[str]:
+        return [f"{100 * share:.6g}%" for share in shares]
+
+    lines = [["Test", "positive", *typed(found, alarms)], ["Test", "negative", *typed(1 - found, 1 - alarms)]]
+    state = replace(example.state, numbers=GivenNumbers.of(("ill", "well"), typed(ill, 1 - ill), lines))
+    answer = explain(train_state(state).model, example.query)
+    people, positive = _CROWD * answer.model.priors, _CROWD * np.exp(answer.log_joint)
+    counts: dict[str, Sequence[str | Cell]] = {
+        "People": [f"{count:,.0f}" for count in people],
+        "Share who test positive": typed(found, alarms),
+        "People who test positive": [f"{count:,.0f}" for count in positive],
+        "Posterior": [Cell(percent(p), p, "strong", bar=Bar(0, p, c)) for c, p in enumerate(answer.probabilities)],
+    }
+    true, false = (rf"{tex(prior)}\cdot {tex(share)}" for prior, share in ((ill, found), (1 - ill, alarms)))
+    return Scene(
+        "The theorem needs no rows, only a prior and the likelihoods. In this made-up case an illness is rare, and a "
+        "good test for it says that you have it. How likely is it that you do? Guess, then count the people. The well "
+        "are so many that their few false alarms can outnumber the ill. Drag the sliders to change that.",
+        f"Of the {positive.sum():,.0f} who test positive, {positive[0]:,.0f} are ill. So P(ill | positive) is "
+        f"{percent(answer.probabilities[0])}, while P(positive | ill) is {percent(found)}.",
+        state,
+        example.query,
+        [Exhibit(f"Among {_CROWD:,} people", by_class(answer.model, "", counts))],
+        later("lessons.area_figure", answer),
+        formulas=[("", rf"{_ILL}=\dfrac{{{true}}}{{{true}+{false}}}={tex(answer.probabilities[0], 3)}")],
+    )
+
+
 LESSON = Lesson(
     "bayes",
     "Bayes' theorem",
     "tennis",
     "levels",
-    {"Four numbers": four_numbers, "Another prior": another_prior, "Without the evidence": without_the_evidence},
+    {
+        "Counting": a_share_of_rows,
+        "The bar": the_bar,
+        "Four numbers": four_numbers,
+        "Another prior": another_prior,
+        "Without the evidence": without_the_evidence,
+        "A medical test": a_medical_test,
+    },
     [
         QuizQuestion(
             "Of 10 days with play, 4 were windy. Of 5 days without, 4 were windy. What is P(play | windy)?",
@@ -141,4 +264,5 @@ LESSON = Lesson(
             2,
         ),
     ],
+    "A tennis player noted the weather on each of these days, and whether she played. Each row is one day.",
 )

@@ -16,6 +16,7 @@ from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, percent
 
 _BINS = (2, 3, 4, 6, 8, 12, 16, 25, 40, 60, 100, 150, 200)
+_F1 = r"\dfrac{2\cdot\mathrm{precision}\cdot\mathrm{recall}}{\mathrm{precision}+\mathrm{recall}}"
 
 
 def _judged(context: StepContext, kind: str) -> tuple[Trained, Share, Metrics]:
@@ -43,7 +44,8 @@ def by_heart(context: StepContext) -> Scene:
     curves = np.array([(own.value, scores.accuracy.value) for _, own, scores in results.values()]).T
     return Scene(
         "A model that is tested on its own rows has seen the answers. So hold a tenth of the rows out, train on the "
-        "rest, and repeat for each tenth: cross-validation. Add bins, and watch the model learn its rows by heart.",
+        "rest, and repeat for each tenth: cross-validation. Each column is cut into ranges here, called bins. Add "
+        "bins, and watch the model learn its rows by heart (overfitting).",
         f"With {bins} bins it gets {percent(own.value)} of its own rows right, and {percent(scores.accuracy.value)} of "
         "held-out rows. Only the second says how it will do on new cases.",
         trained.state,
@@ -58,7 +60,7 @@ def _at_threshold(context: StepContext) -> tuple[Trained, Metrics, int]:
     classes = trained.model.classes
     label = classes.index(context.pick(f"Look for {trained.model.target} =", classes, classes[-1]))
     if len(classes) == 2:
-        least = context.slider("Threshold: the least posterior to say so, %", range(1, 100), 50) / 100
+        least = context.percentage("Threshold", (step / 100 for step in range(1, 100)), 0.5)
         scores = score(scores.held_out, Threshold(label, least), scores.ranking)
     return trained, scores, label
 
@@ -66,12 +68,16 @@ def _at_threshold(context: StepContext) -> tuple[Trained, Metrics, int]:
 def two_mistakes(context: StepContext) -> Scene:
     trained, scores, label = _at_threshold(context)
     hits, name = int(scores.confusion[label, label]), named(trained.model, label)
-    hint = "Lower the threshold: fewer misses cost more false alarms. The curve shows that trade at every threshold."
+    hint = (
+        "The class is predicted once its posterior reaches the threshold. Lower that: fewer misses cost more false "
+        "alarms. The ROC curve shows the trade at every threshold; the area under it, AUC, is 1 at best."
+    )
     if len(trained.model.classes) > 2:
         hint = "Its diagonal holds the hits. Each curve shows a class's hits against its false alarms."
     return Scene(
         "Accuracy hides which mistakes were made. The confusion matrix has a line for each true class and a column "
-        f"for each prediction. {hint}",
+        f"for each prediction. It counts hits (true positives), misses (false negatives) and false alarms (false "
+        f"positives). Recall is the share of the class that is found. {hint}",
         f"For {name}: {counted(hits, 'hit')}, {counted(scores.support[label] - hits, 'miss', 'misses')} and "
         f"{counted(scores.called[label] - hits, 'false alarm')}. The accuracy is {percent(scores.accuracy.value)}.",
         trained.state,
@@ -94,13 +100,13 @@ def precision_and_recall(context: StepContext) -> Scene:
         context.query,
         [
             Exhibit("The confusion matrix", confusion_grid(scores)),
-            Exhibit("By class", grid.part(range(grid.length), range(4))),
+            Exhibit("By class", grid.part(range(len(trained.model.classes)), range(4))),
         ],
         later("scores.precision_figure", scores),
         formulas=[
-            ("Precision", f"P={worked[0]}"),
-            ("Recall", f"R={worked[1]}"),
-            ("F1", rf"\dfrac{{2PR}}{{P+R}}={f1.value:.3f}"),
+            ("Precision", worked[0]),
+            ("Recall", worked[1]),
+            ("F1", f"{_F1}={f1.value:.3f}"),
         ],
     )
 
@@ -130,4 +136,5 @@ LESSON = Lesson(
             1,
         ),
     ],
+    "We are back at the help desk, and guess which requests are escalated.",
 )

@@ -38,7 +38,7 @@ def counting_matches(context: StepContext) -> Scene:
     lines["× prior = score"] = [Cell(rounded(score), score, "strong") for score in scores]
     return Scene(
         "Bayes' theorem needs the likelihood of the whole case: the share of each class that matches all the "
-        "conditions at once. Add them one at a time, and watch the matching rows run out.",
+        "conditions at once. Press the arrow to add them one at a time, and watch the matching rows run out.",
         f"{counted(len(rows), 'row matches', 'rows match')} {counted(used, 'condition')}."
         if len(rows)
         else "No row matches, so every class scores 0. Counting whole cases would need far more rows than anyone has.",
@@ -52,17 +52,20 @@ def counting_matches(context: StepContext) -> Scene:
 def multiplying(context: StepContext) -> Scene:
     trained = context.train()
     query = context.ask(trained)
-    answer = explain(trained.model, query)
+    so_far = [explain(trained.model, dict(list(query.items())[:count])) for count in range(len(query) + 1)]
+    answer, titles = so_far[-1], ["Prior", *(f"{name} = {value}" for name, value in query.items())]
     return Scene(
-        "The naive way out: assume that, within a class, the columns have nothing to do with each other. Then each "
-        "column is counted alone, where there are rows enough, and the fractions are multiplied. In the chart, each "
-        "step pulls towards the class with the larger fraction.",
+        "The naive way out: assume that, within a class, the columns have nothing to do with each other (conditional "
+        "independence). Then each column is counted alone, where there are rows enough, and the fractions are "
+        "multiplied. X stands for all the values. Each value pulls towards the class with the larger fraction.",
         verdict_sentence(answer),
         trained.state,
         query,
         [calculation(answer)],
-        later("waterfall.waterfall_figure", answer, *answer.ranking[:2]),
-        formulas=[("", rf"{_WHOLE}\approx {FACTORS}")],
+        later(
+            "lessons.running_figure", titles, np.array([each.probabilities for each in so_far]), trained.model.classes
+        ),
+        formulas=[("", rf"P(X\,|\,\mathrm{{class}})\approx {FACTORS}")],
     )
 
 
@@ -93,7 +96,7 @@ def copying_a_column(context: StepContext) -> Scene:
         f"With {counted(copies, 'copy', 'copies')} of {name} and no new fact, {named(trained.model, label)} goes from "
         f"{before} to {after}. Trust the order of the classes more than the percentages."
         if copies
-        else f"With no copy, {named(trained.model, label)} has {before}. Add some.",
+        else f"With no copy, {named(trained.model, label)} has {before}. Press the arrow to add one.",
         trained.state,
         query,
         [calculation(answers[copies])],
@@ -129,10 +132,11 @@ LESSON = Lesson(
             "A table holds a height in both centimetres and inches. What happens?",
             {
                 "Nothing: the model notices the copy": "It looks at one column at a time, so it cannot notice.",
-                "Height counts twice, and the model is too sure": "Ignore one of the two, or tune the weights.",
+                "Height counts twice, and the model is too sure": "Leave one of the two out.",
                 "The two cancel out": "Both pull the same way.",
             },
             1,
         ),
     ],
+    "Back to the tennis, where we now know all the weather of a new day.",
 )

@@ -62,21 +62,24 @@ def fitting(context: StepContext) -> Scene:
     deviation = context.slider("Your σ", spreads, (high - low) / 6)
     own = replace(bell, means=np.full_like(bell.means, mean), deviations=np.full_like(bell.means, deviation))
     values, labels = class_values(trained.problem, name)
-    fits = [float(log_densities(each, values[labels == label])[:, label].sum()) for each in (own, bell)]
+    # The geometric mean of the heights orders the curves as the log likelihood does, and needs no logs to be read.
+    logs = [log_densities(each, values[labels == label])[:, label] for each in (own, bell)]
+    fits = [float(np.exp(each.sum() / max(len(each), 1))) for each in logs]
     lines = [
         [Cell(title), *(Cell(rounded(number), number) for number in (each.means[label], each.deviations[label], fit))]
         for title, each, fit in zip(("Yours", "The model's"), (own, bell), fits, strict=True)
     ]
     views = [curve_view(model, each, trained.problem) for each in (own, bell)]
     return Scene(
-        "Describe each class by a bell curve instead. Its middle is μ and its width is σ. Move your curve until it "
-        "suits the rows. The model needs no trying: it takes their mean and their standard deviation.",
+        "Describe each class by a bell curve, a Gaussian, instead. Its middle is μ (mu) and its width is σ (sigma). "
+        "The bars show where the rows lie. Move your curve until it is high there. The model needs no trying: it "
+        "takes the mean and the standard deviation of the class's n numbers x. Σ means “add up”.",
         "Your curve suits the rows as well as the model's."
-        if fits[0] > fits[1] - 0.5
+        if logs[0].sum() > logs[1].sum() - 0.5
         else f"The model's curve suits the rows better: {rounded(fits[1])} against your {rounded(fits[0])}.",
         trained.state,
         context.query,
-        [Exhibit("The higher the fit, the better", Grid.of(["Curve", "μ", "σ", "Fit (log likelihood)"], lines))],
+        [Exhibit("The higher at the rows, the better", Grid.of(["Curve", "μ", "σ", "Typical height at a row"], lines))],
         later("lessons.fitting_figure", *views, label),
         drag="Your μ",
         formulas=[("", r"\mu=\dfrac{\Sigma\,x}{n}\qquad\sigma=\sqrt{\dfrac{\Sigma\,(x-\mu)^2}{n-1}}")],
@@ -91,7 +94,8 @@ def reading_off(context: StepContext) -> Scene:
     formula, heights = bell.formula(value), np.exp(answer.terms[0].log_likelihood)
     return Scene(
         "Now any number has a likelihood: the height of each class's curve there. It takes the place of the "
-        "fraction, and the rest is as before. Drag along the curves to find where the verdict turns.",
+        "fraction, and the rest is as before. The formulas work the heights out from μ and σ; exp(a) is 2.718… to the "
+        "power a. Drag along the curves to find where the verdict turns.",
         verdict_sentence(answer),
         trained.state,
         query,
@@ -151,4 +155,5 @@ LESSON = Lesson(
             0,
         ),
     ],
+    "Here each row is a made-up person, and we want to guess from their age whether they are married.",
 )

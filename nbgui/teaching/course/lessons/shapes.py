@@ -29,7 +29,8 @@ def a_bad_fit(context: StepContext) -> Scene:
     }
     return Scene(
         "Amounts have long tails, counts pile up at 0, and times of day can have two humps. A bell curve is fitted "
-        "all the same, and puts its weight where there are no rows. Compare the curves with the shaded rows.",
+        "all the same, and puts its weight where there are no rows. Compare the curves with the bars of the rows. "
+        "The Q-Q plot sets each sorted value against where a bell curve would put it.",
         misfits(model.likelihoods[0], problem) or "A bell curve suits this column well enough.",
         trained.state,
         context.query,
@@ -79,9 +80,10 @@ def four_remedies(context: StepContext) -> Scene:
     refusals = "".join(f" {label} needs {reason}." for label, reason in tried.items() if isinstance(reason, str))
     trained = context.train(kinds={name: str(best.spec)}, alpha=1)
     return Scene(
-        "Change the scale until the bell fits; take a distribution with the right shape; cut the numbers into bins "
-        "and count; or put a small bell on every row (a kernel density). Fine bins and narrow bells learn noise. "
-        "Each is tested on rows held out from its training: log loss says how surprised it was by their classes.",
+        "Change the scale until the bell fits (a log makes 1, 10, 100 into equal steps); take a curve of another shape "
+        "(a distribution); cut the numbers into ranges (bins) and count; or put a small bell on every row (a kernel "
+        "density). Fine bins and narrow bells learn mere chance. So each is tested on rows that were held out from its "
+        "training: log loss says how surprised it was by their classes.",
         f"“{best.spec.label}” predicts held-out rows best here.{refusals}",
         trained.state,
         context.query,
@@ -98,8 +100,9 @@ def other_models(context: StepContext) -> Scene:
     assert problem is not None
     comparison = context.keep(("contest", name, kind), lambda: compare(evaluate(problem, plan), context.progress))
     return Scene(
-        "Some models describe no distribution at all, and only look for the border between the classes. Here four "
-        "of them learn from this one column, and are tested on the same held-out rows. If one wins clearly, use it.",
+        "Some models describe no curve at all, and only look for the border between the classes. Here four "
+        "of them learn from this one column, and are tested on the same held-out rows. Accuracy is the share that a "
+        "model gets right, and the interval says how far chance could move it. If one wins clearly, use it.",
         comparison_verdict(comparison),
         trained.state,
         context.query,
@@ -132,4 +135,5 @@ LESSON = Lesson(
             1,
         ),
     ],
+    "Here each row is a made-up request to a help desk, and we want to guess whether it is escalated to a manager.",
 )

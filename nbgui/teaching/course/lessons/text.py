@@ -13,6 +13,7 @@ from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted
 
 _REVIEW = "The plot isn't NEW,<br />but the acting is wonderful &amp; the jokes are wonderful too!"
+_TURNED = "not funny"  # in the example, positive by single words and negative with pairs
 _VECTORS = {
     "onehot": "One-hot: 1 for each word that is there",
     "counts": "Bag of words: how often each is there",
@@ -21,13 +22,13 @@ _VECTORS = {
 }
 
 
+def _usual_text(context: StepContext) -> str:
+    return context.query.get(context.names[0]) or context.table[context.names[0]].text(0)
+
+
 def _ask(context: StepContext) -> Query:
     name = context.names[0]
-    return {
-        name: context.text(
-            "Your text", _REVIEW if name == "review" else context.query.get(name) or context.table[name].text(0)
-        )
-    }
+    return {name: context.text("Your text", _REVIEW if name == "review" else _usual_text(context))}
 
 
 def _switches(context: StepContext, *names: str) -> str:
@@ -51,7 +52,8 @@ def cleaning(context: StepContext) -> Scene:
     assert counts is not None
     return Scene(
         "This model can only count, so a text must become words that repeat. Each step merges spellings or drops what "
-        "says little. “Not” always stays, since it turns the meaning round. Type a text, and try the switches.",
+        "says little, such as the stop words “the” and “is”. “Not” always stays, since it turns the meaning round. "
+        "Type a text, and try the switches.",
         f"With these steps, the {len(context.table):,} texts have {counted(len(counts.levels), 'different word')}.",
         trained.state,
         query,
@@ -72,7 +74,8 @@ def vectors(context: StepContext) -> Scene:
             stages.append(CleaningStage(title, str(error)))
     return Scene(
         "The words then become a row of numbers, a vector. The first three kinds have a place for every word in the "
-        "vocabulary, nearly all 0. The order of the words is lost, unless pairs are counted too.",
+        "vocabulary, which is all the words met in training, so nearly all places are 0. "
+        "The order of the words is lost, unless pairs are counted too.",
         "Repeat one of these words: the one-hot vector stays as it is, and the counts change.",
         _train(context, options).state,
         query,
@@ -91,12 +94,29 @@ def verdict(context: StepContext) -> Scene:
     answer = explain(trained.model, query).worked_out()
     return Scene(
         "Each word is now a witness, as a column was before. With word counts, its fraction is its share of all the "
-        "words in the class, smoothed. Words that training never saw are skipped.",
-        f"{verdict_line(answer)}. Type “not good”, and then count pairs of words too.",
+        "words in the class, smoothed; a word that comes twice is multiplied in twice (^2). Words that training never "
+        "saw are skipped. The products are tiny: 2e−14 has its 2 in the 14th decimal place.",
+        f"{verdict_line(answer)}. Type a text of your own.",
         trained.state,
         query,
         [calculation(answer)],
         shaded=answer,
+    )
+
+
+def pairs(context: StepContext) -> Scene:
+    name = context.names[0]
+    query = {name: context.text("Your words", _TURNED if name == "review" else _usual_text(context))}
+    trained = [_train(context, f"vectors=counts,ngrams={length}") for length in (1, 2)]
+    alone, paired = (explain(each.model, query).worked_out() for each in trained)
+    lesson = "The pairs turn the verdict." if alone.winner != paired.winner else "Here the verdict is the same."
+    return Scene(
+        "Counted alone, “not” cannot turn the next word round: it pulls the same way whatever follows. Counting pairs "
+        "of neighbours too gives a phrase a fraction of its own, but only if the training texts hold that very pair.",
+        f"By single words, {verdict_line(alone)}. With pairs, {verdict_line(paired)}. {lesson}",
+        trained[1].state,
+        query,
+        [calculation(alone, "decimals", "Single words"), calculation(paired, "decimals", "With pairs")],
     )
 
 
@@ -105,7 +125,7 @@ LESSON = Lesson(
     "Text",
     "reviews",
     "text",
-    {"Cleaning": cleaning, "Vectors": vectors, "The verdict": verdict},
+    {"Cleaning": cleaning, "Vectors": vectors, "The verdict": verdict, "Pairs": pairs},
     [
         QuizQuestion(
             "In a bag of single words, how do “good, not bad” and “bad, not good” differ?",
@@ -125,4 +145,5 @@ LESSON = Lesson(
             1,
         ),
     ],
+    "Here each row is a made-up film review, positive or negative.",
 )

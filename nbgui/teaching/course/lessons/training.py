@@ -35,7 +35,8 @@ def _lookup(trained: Trained, seen: int, lit: Query, labels: Collection[int]) ->
             for c, (count, total) in enumerate(zip(counts, totals, strict=True))
         ]
 
-    lines = {"Prior": cells(counted_in(np.arange(seen)), np.full(len(model.classes), seen), True)}
+    priors = cells(counted_in(np.arange(seen)), np.full(len(model.classes), seen), True)
+    lines = {"The prior, P(class)": priors, "The likelihoods, P(value | class)": []}
     for likelihood in model.likelihoods:
         totals = counted_in(rows_behind(problem, likelihood, None, None))
         for level, value in enumerate(counts_of(trained, likelihood.name).levels):
@@ -43,8 +44,8 @@ def _lookup(trained: Trained, seen: int, lit: Query, labels: Collection[int]) ->
                 counted_in(rows_behind(problem, likelihood, None, level)),
                 lit.get(likelihood.name) == value,
             )
-            lines[f"{likelihood.name} = {value}"] = cells(counts, totals, marked)
-    return Exhibit("The lookup tables", by_class(model, "P(value | class)", lines))
+            lines[f"    {likelihood.name} = {value}"] = cells(counts, totals, marked)
+    return Exhibit("The lookup tables", by_class(model, "", lines))
 
 
 def counting(context: StepContext) -> Scene:
@@ -61,8 +62,9 @@ def counting(context: StepContext) -> Scene:
         name, number = model.classes[problem.training.labels[seen - 1]], problem.table_rows(last)[0] + 1
         finding = f"Row {number} has {model.target} = {name}, so it adds 1 to the marked counts."
     return Scene(
-        "Training reads each row once. The row adds 1 to its class, and 1 to each of its values within that class. "
-        "Nothing is searched for and nothing is repeated, which is why Naive Bayes trains so fast.",
+        "The fractions can be counted ahead, for every value. That is training, and the tables that it fills are the "
+        "model. Each row adds 1 to its class, and 1 to each of its values within that class. Each is read only once, "
+        "which is why Naive Bayes trains so fast.",
         finding,
         trained.state,
         context.query,
@@ -83,8 +85,9 @@ def looking_up(context: StepContext) -> Scene:
     trained = context.train()
     usual = {"Outlook": "Sunny", "Temperature": "Hot", "Humidity": "High", "Windy": "False"}
     return _testing(
-        "Testing needs no rows. Look up one line for each column, multiply down each class, and take the largest "
-        "product. That is the MAP rule: maximum a posteriori, Latin for “the largest posterior”.",
+        "Testing is guessing the class of a new case, and needs no rows. Look up the prior and one line for each "
+        "column, multiply down each class, and take the largest product. "
+        "That is the MAP rule: maximum a posteriori, Latin for “the largest posterior”.",
         trained,
         context.ask(trained, usual, "lookup"),
     )

@@ -20,7 +20,7 @@ from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import counted, listed, percent, rounded
 
 _MOST_COLUMNS = 240
-_SEED = 92  # with it, 36 columns of the example give the lecture's −135 and −153
+_SEED = 92  # with it, 36 columns of the example give the −135 and −153 of the first question
 _PRECISIONS = {"single": np.float32, "double": np.float64}
 
 
@@ -57,8 +57,9 @@ def two_columns(context: StepContext) -> Scene:
     trained = context.train(kinds=dict.fromkeys(query, "gaussian"))
     answer = explain(trained.model, query)
     return Scene(
-        "Likelihoods are mostly below 1, so each column makes the product smaller. The log of a product is the sum "
-        "of the logs, and a larger number has a larger log. So both tables must name the same winner.",
+        "Likelihoods are mostly below 1, so each column makes the product smaller. The log, written ln, keeps such "
+        "numbers handy: ln 1 is 0, and each division by 10 takes away only 2.3. The log of a product is the sum of the "
+        "logs, and a larger number has a larger log. So both tables must name the same winner.",
         verdict_sentence(answer),
         trained.state,
         query,
@@ -113,7 +114,7 @@ def comparing_logs(context: StepContext) -> Scene:
         scene,
         text="So the model adds logs instead of multiplying, and the largest sum s wins. Of two negative sums, that is "
         "the one closer to 0. To get probabilities, it first takes the best sum away from all of them, so that the "
-        "best product is 1 and cannot underflow.",
+        "best product is 1 and cannot underflow. Then exp undoes the logs, and each is divided by their sum.",
         finding=f"{first:.{digits}f} beats {second:.{digits}f}".replace("-", "−")
         + f", so the verdict is {named(answer.model, answer.ranking[0])}.",
         formulas=[
@@ -147,4 +148,5 @@ LESSON = Lesson(
             1,
         ),
     ],
+    "Here each row is a made-up student, with a grade average (GPA) and an IQ, who was placed in a job or not.",
 )

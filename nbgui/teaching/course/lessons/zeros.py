@@ -65,8 +65,9 @@ def smoothing(context: StepContext) -> Scene:
     )
     lines = dict(enumerate(np.array([answer.probabilities for answer in answers.values()]).T))
     return Scene(
-        "Smoothing adds α to every count, as if each value had been seen a little in each class. The total grows by "
-        "α for each value, so the probabilities still add up to 1. With α = 1 it is called Laplace smoothing.",
+        "Smoothing adds a small number, α (alpha), to every count, as if each value had been seen a little in each "
+        "class. The class's rows grow by α for each value that the column has, so the probabilities still add up to "
+        "1. With α = 1 it is called Laplace smoothing.",
         f"With α = {rounded(alpha)}, {named(trained.model, label)} has {percent(answers[alpha].probabilities[label])}. "
         + ("A very large α would leave only the priors." if alpha else "Drag the slider."),
         trained.state,

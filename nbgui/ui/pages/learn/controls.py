@@ -134,7 +134,7 @@ class Controls(QWidget):
             widget = line_edit(control.label)
             widget.textEdited.connect(lambda text: self.changed.emit(control.key, text))
         else:
-            width = min(max(map(len, control.options.values())), 16) - 2
+            width = min(max(map(len, control.options.values())), 24) - 2
             widget = Choice(control.label, control.options, width) if control.form == "choice" else StepSlider(control)
             widget.chosen.connect(lambda value: self.changed.emit(control.key, value))
         if control.form == "choice":

@@ -166,6 +166,7 @@ class LessonView(QWidget):
             return
         step, known, own, values = lesson.steps[self.steps.key], kept.lesson_data, kept.own_table, dict(kept.values)
         state, query = session.state, session.query
+        story = lesson.story if not own and self.steps.key == next(iter(lesson.steps)) else ""
 
         def work(progress: Progress) -> Worked:
             if own and state is None:
@@ -174,7 +175,8 @@ class LessonView(QWidget):
             context = StepContext(lesson_data, values, progress)
             try:
                 scene = step(context)
-                scene = replace(scene, text=lesson_data.brief(scene.text), finding=lesson_data.brief(scene.finding))
+                text = lesson_data.brief(f"{story} {scene.text}".strip())
+                scene = replace(scene, text=text, finding=lesson_data.brief(scene.finding))
                 return Worked(lesson_data, lesson_data.caveat(lesson.reads), context.controls, scene)
             except NbguiError as error:  # the controls stay, as another choice may mend it
                 return Worked(lesson_data, "", context.controls, error)

@@ -16,12 +16,14 @@ from nbgui.ui.widgets.shaded_text import ShadedText
 from nbgui.ui.widgets.stages_view import StagesView
 from nbgui.ui.widgets.theme import px
 
+_NARROW = 560
+
 
 class ExhibitView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._title, self.view = ElidedLabel(role="small"), GridView(session, "Table", sortable=False, stretch=0)
-        sized(self.view.verticalHeader().setDefaultSectionSize, 22)
+        sized(self.view.verticalHeader().setDefaultSectionSize, 21)
         self.cut = CutNote(self.view)
         self.setLayout(column(self._title, (self.view, 1), spacing=0))
         blanking = QShortcut(QKeySequence.StandardKey.Delete, self.view, context=Qt.ShortcutContext.WidgetShortcut)
@@ -57,12 +59,12 @@ class SceneView(QWidget):
         self.stages, self.shaded = StagesView(), ShadedText()
         self._tables = row(*((each, 1) for each in self.exhibits))
         self._left = holding(self._tables)
-        for part in (self._left, self.plot):
-            sized(part.setMinimumHeight, 220)  # when zoomed, the page scrolls rather than squeeze them
+        sized(self.plot.setMinimumHeight, 220)  # when zoomed, the lesson scrolls rather than squeeze it
+        sized(self.setMinimumWidth, 320)
         self._wanted = 0  # the tables' width, where something stands beside them
         parts = ((part, 1) for part in (self._left, self.plot, self.stages, self.shaded))
         self._parts = row(*parts, spacing=16)
-        self.setLayout(column(self.formula, (self._parts, 1), spacing=4))
+        self.setLayout(column(self.formula, (self._parts, 1), spacing=0))
         self._beside = False
         on_restyle(self, "width", lambda view: view._measure(afresh=True))
 
@@ -86,7 +88,6 @@ class SceneView(QWidget):
             self.exhibits[index].show_exhibit(exhibit)
             view = self.exhibits[index]
             self._tables.setStretch(index, exhibit.grid.length + 2 if beside else view.natural_width())
-        self._tables.setDirection(self._tables.Direction.TopToBottom if beside else self._tables.Direction.LeftToRight)
         sized(self._tables.setSpacing, 4 if beside else 24)
         self._beside = beside
         self._measure()
@@ -107,7 +108,18 @@ class SceneView(QWidget):
         self._share_width()
 
     def _share_width(self) -> None:
-        """Tables take what they need before the drawing does, up to a point."""
-        width = min(self._wanted, int(self.width() * 0.62))
+        """Tables take what they need before the drawing does, up to a point. Where it is narrow, all are stacked."""
+        narrow, down, across = (
+            self.width() < px(_NARROW),
+            self._parts.Direction.TopToBottom,
+            self._parts.Direction.LeftToRight,
+        )
+        self._parts.setDirection(down if narrow else across)
+        self._tables.setDirection(down if narrow or self._beside else across)
+        for each in self.exhibits:
+            # Where the lesson scrolls anyway, a calculation is whole.
+            most = 420 if narrow else 190 if each is self.exhibits[0] and self.exhibits[1].isHidden() else 100
+            each.view.setMinimumHeight(min(each.view.natural_height(), px(most if self._beside or narrow else 220)))
+        width = 0 if narrow else min(self._wanted, int(self.width() * 0.62))
         self._left.setMaximumWidth(width or 1 << 20)
-        self._parts.setStretch(0, 100 if width else 1)
+        self._parts.setStretch(0, 100 if width else 0 if narrow else 1)
