@@ -2,11 +2,12 @@
 
 import errno
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
 from nbgui.errors import NbguiError
@@ -14,6 +15,17 @@ from nbgui.wording import quoted
 
 _NO_FOLDER = "its folder does not exist. Make the folder, or choose another"
 _NO_LEAVE = "it is write-protected, or open in another program. Close it there, or choose another name or folder"
+_FORBIDDEN = {
+    ":": "a colon",
+    "?": "a question mark",
+    "*": "an asterisk",
+    '"': "a double quote",
+    "|": "a vertical bar",
+    "<": "a less-than sign",
+    ">": "a greater-than sign",
+} | dict.fromkeys(map(chr, range(32)), "a tab, a line break or another control character")
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(?=\.|$)", re.IGNORECASE)
+_LONGEST_NAME = 255
 _CAUSES = {
     errno.ENOENT: _NO_FOLDER,
     errno.ENOTDIR: _NO_FOLDER,
@@ -47,9 +59,36 @@ def unused_name(path: Path) -> Path:
     return next(each for each in numbered if not os.path.lexists(each))
 
 
+def windows_objection(path: PureWindowsPath) -> str:
+    """Why Windows cannot hold a file of that name, or blank.
+
+    It would not always say so itself: after a colon it writes a hidden stream, and it drops a last dot or space.
+    """
+    if str(path).lower() == "nul" or path.drive.startswith("\\\\.\\"):  # a device that is meant
+        return ""
+    # “a:b.csv” reads as a file on drive A, but is far likelier meant as a name.
+    for name in path.parts[1:] if path.root else str(path).split("\\"):
+        if sign := next((sign for sign in name if sign in _FORBIDDEN), None):
+            return f"Windows does not allow {_FORBIDDEN[sign]} in a name. Leave it out"
+        if device := _DEVICE.match(name):
+            return f"Windows keeps the name {device[1].upper()} for a device. Choose another name"
+        if name.endswith((".", " ")) and name not in (".", ".."):
+            return "Windows does not allow a name to end in a dot or a space. Leave that out"
+        if len(name) > _LONGEST_NAME:
+            return _CAUSES[errno.ENAMETOOLONG]
+    return ""
+
+
+def check_name(path: Path, verb: str) -> None:
+    """On Windows, refuses a name that no file there can have."""
+    if isinstance(path, PureWindowsPath) and (objection := windows_objection(path)):
+        raise NbguiError(f"{quoted(path.name if path.root else str(path))} cannot be {verb}: {objection}.") from None
+
+
 @contextmanager
 def replacing(path: Path, guard: Guard = nullcontext) -> Iterator[BinaryIO]:
     """A binary file that takes the place of ``path`` if the block ends well. ``OSError`` becomes ``NbguiError``."""
+    check_name(path, "written")
     try:
         if path.is_dir():
             raise OSError(errno.EISDIR, "")

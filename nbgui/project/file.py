@@ -10,7 +10,7 @@ from nbgui.engine.given.model import given_model
 from nbgui.engine.model import Model
 from nbgui.engine.training import train
 from nbgui.errors import Cancelled, NbguiError
-from nbgui.files import Guard, replacing
+from nbgui.files import Guard, check_name, replacing
 from nbgui.progress import SILENT, Progress
 from nbgui.project.format.archive import DOCUMENT, Packer, Unpacker
 from nbgui.project.format.migrations import VERSION, migrate
@@ -97,6 +97,7 @@ def load_project(path: Path, progress: Progress = SILENT) -> Project:
     except FileNotFoundError:
         raise NbguiError(f"There is no file {name}. Check its name and folder.") from None
     except OSError as error:
+        check_name(path, "opened")
         cause = "it is a folder" if path.is_dir() else error.strerror
         raise NbguiError(f"{name} cannot be opened: {cause}. Choose a project file that you may read.") from None
     try:

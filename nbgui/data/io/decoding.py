@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nbgui.data import limits
 from nbgui.errors import NbguiError
+from nbgui.files import check_name
 from nbgui.progress import Progress
 from nbgui.wording import Doubt, names, quoted
 
@@ -57,6 +58,7 @@ def load(path: Path, progress: Progress) -> bytes:
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise NbguiError(f"{quoted(path.name)} is a damaged or incomplete gzip file. Get a new copy.") from None
     except OSError as error:
+        check_name(path, "read")
         raise NbguiError(
             f"{quoted(path.name)} cannot be read ({error.strerror or error}). "
             "Check that you may open it, and that no other program has locked it."
