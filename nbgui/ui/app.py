@@ -53,6 +53,10 @@ def run(path: Path | None = None) -> int:
     status = application.exec()
     window.session.preferences.flush()
     if not window.session.jobs.shut_down(patience=0):
+        if sys.platform == "win32":
+            import ctypes
+
+            ctypes.windll.ole32.OleFlushClipboard()  # or what was copied ends with the process
         os._exit(status)  # Python would wait for cancelled work that is stuck inside a library
     application.shutdown()  # Qt hands the clipboard over to the system
     return status
