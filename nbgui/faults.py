@@ -1,4 +1,4 @@
-"""Reports on unexpected faults, and the log that keeps them."""
+"""Reports on unexpected faults, the log that keeps them, and a way to be heard without a console."""
 
 import platform
 import sys
@@ -12,6 +12,7 @@ import platformdirs
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "matplotlib", "PySide6-Essentials")
 _LARGEST_LOG = 1024**2
+_STOP_SIGN, _IN_FRONT = 0x10, 0x10000
 
 
 def log_path() -> Path:
@@ -33,6 +34,19 @@ def record_fault(error: BaseException) -> str:
     with suppress(OSError, RuntimeError):  # the latter where there is no home folder
         _append(report, log_path())
     return report
+
+
+def windowed() -> bool:
+    """Whether this is a Windows program without a console, whose printing nobody sees."""
+    return sys.platform == "win32" and (sys.__stderr__ is None or Path(sys.executable).stem == "nbgui-window")
+
+
+def alert(message: str) -> None:
+    """Windows's own message box, which works where Qt does not."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, message, "Naive Bayes Workbench", _STOP_SIGN | _IN_FRONT)
 
 
 def _version(name: str) -> str:

@@ -3,13 +3,15 @@
 import os.path
 from difflib import get_close_matches
 from importlib import import_module
+from pathlib import Path
 
 import click
 
 import nbgui
 from nbgui.cli.window import open_window
 from nbgui.errors import NbguiError
-from nbgui.wording import listed, quoted
+from nbgui.faults import windowed
+from nbgui.wording import listed, names, quoted
 
 # In the order of use. Each is imported when it is run, so that none waits for another's libraries.
 COMMANDS = ("inspect", "train", "given", "tables", "explain", "predict", "evaluate", "report", "self-test")
@@ -32,10 +34,15 @@ class _Commands(click.Group):
         if os.path.exists(word):  # noqa: PTH110
             if len(args) == 1:
                 ctx.exit(open_window(word))
+            if windowed():
+                given = names([Path(each).name for each in args])
+                raise NbguiError(f"The window opens one file at a time, and was given {given}. Open one of them.")
             raise NbguiError(
                 f"The window opens one file, with no options. To work on {quoted(word)} here, "
                 f"put a command before it: {listed(COMMANDS, 20)}."
             )
+        if windowed():
+            raise NbguiError(f"There is no file “{word}”. It may have been moved, or its drive is not connected.")
         close = get_close_matches(word.lower(), COMMANDS, n=1, cutoff=0.7)
         mend = f"Did you mean {close[0]}?" if close else "Check its spelling and folder."
         raise NbguiError(f"There is no command or file {quoted(word)}. {mend} The commands are {listed(COMMANDS, 20)}.")

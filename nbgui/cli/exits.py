@@ -74,7 +74,11 @@ def _fault_text(error: Exception) -> str:
 
 
 def _fail(status: int, message: str) -> int:
+    from nbgui.faults import alert, windowed
+
     if sys.stderr is not None:
         with suppress(OSError):
             print(message, file=sys.stderr)
+    if windowed():
+        alert(message.removeprefix("Error: "))
     return status

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from nbgui.errors import NbguiError
 
+if sys.platform == "win32":
+    from nbgui.cli import dlls
+
 _SCREENS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
@@ -30,7 +33,11 @@ def needing_qt(display: bool = True) -> Iterator[None]:
         )
     try:
         yield
+        if display and sys.platform == "win32":
+            dlls.load_platform_plugin()
     except ImportError as error:
+        if sys.platform == "win32" and (cause := dlls.cause_of(error)):
+            raise NbguiError(cause) from error
         if "shared object" not in str(error):
             raise
         raise NbguiError(
