@@ -51,7 +51,7 @@ _ADDED = {
 }
 # Some lists were read in the wrong encoding, or use look-alike letters.
 _MISSPELT = {"hungarian": ("õ", "ő"), "norwegian": ("ûö", "øæ"), "romanian": ("şţ", "șț"), "turkish": ("ýþ", "ış")}
-# The archive carries no more dictionaries than these, and a project must open there too.
+# The archive carries these dictionaries, all but the Portuguese, and a project must open there too.
 _LEMMA_CODES = {
     "dutch": "nl",
     "english": "en",
@@ -64,6 +64,10 @@ _LEMMA_CODES = {
 }
 _WORD = re.compile(r"[^\s\d!-/:-@\[-`{-~‘-…¡¿«»।،؟]+")  # \w would cut Hindi words at their vowels
 _START, _COMMONEST = 400, 100  # characters of a text, and words of them all
+
+
+class LemmasLeftOut(NbguiError):
+    """The language has lemmas, but not in this copy of the program."""
 
 
 @cache
@@ -111,5 +115,11 @@ def root_finder(roots: str, language: str) -> Callable[[Sequence[str]], Sequence
             "Use stems instead."
         )
     import simplemma
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+    if _LEMMA_CODES[language] not in SUPPORTED_LANGUAGES:
+        raise LemmasLeftOut(
+            f"This copy of the program has no lemmas for {language.title()}, as their licence does not let it carry "
+            "them. Use stems instead, or install it with pip."
+        )
     return lambda words: [simplemma.lemmatize(word, lang=_LEMMA_CODES[language]) for word in words]

@@ -1,6 +1,7 @@
 """Checks on a model from a file, so that damage is found on opening and not in the middle of a lesson."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from nbgui.data.column import Column
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Description, Field
 from nbgui.engine.model import Model
+from nbgui.engine.text.languages import LemmasLeftOut
 from nbgui.project.format.state import expect, texts
 from nbgui.project.state import ProjectState
 
@@ -31,7 +33,8 @@ def check_model(model: Model, state: ProjectState) -> None:
     _require(model.cap is None or 0 < model.cap < math.inf)
     with np.errstate(all="ignore"):
         for likelihood in model.likelihoods:
-            _check_likelihood(expect(Likelihood, likelihood), classes)  # type: ignore[type-abstract]
+            with suppress(LemmasLeftOut):  # no damage, and said wherever the model is used
+                _check_likelihood(expect(Likelihood, likelihood), classes)  # type: ignore[type-abstract]
     if state.table is not None:
         _require({model.target, *model.columns} <= set(state.table.names))
 
