@@ -3,11 +3,13 @@
 import platform
 import shutil
 import subprocess
+import sys
 import tarfile
 import zlib
 from collections import Counter
 from pathlib import Path
 
+_MOST_MB = 130
 _WRAPPERS = ("_internal", "Contents", "Frameworks", "Resources")
 
 
@@ -23,6 +25,16 @@ def pack(folder: Path, archive: Path, fast: bool) -> None:
     filters = ["--x86"] if platform.machine() == "x86_64" else []
     effort = ["-0"] if fast else [*filters, "--lzma2=preset=6,dict=64MiB", "--block-size=160MiB"]
     subprocess.run(["xz", "--force", "--threads=0", *effort, str(plain)], check=True)
+
+
+def check_size(archive: Path, fast: bool) -> None:
+    size = archive.stat().st_size / 1e6
+    if size > _MOST_MB and not fast:
+        archive.unlink()
+        sys.exit(
+            f"{archive.name} came to {size:.1f} MB, over the limit of {_MOST_MB}. Trim it in build_spec/contents.py."
+        )
+    print(f"dist/{archive.name}: {size:.1f} MB", flush=True)
 
 
 def _for_anyone(entry: tarfile.TarInfo) -> tarfile.TarInfo:

@@ -8,9 +8,7 @@ from pathlib import Path
 
 from build_spec import archive, elf
 from build_spec.icons import draw_icon
-from build_spec.places import APP, ARCHIVE, LINUX, MACOS, NAME, ROOT, SPEC, WORK
-
-_MOST_MB = 130
+from build_spec.places import APP, ARCHIVE, LINUX, MACOS, NAME, SPEC, WORK
 
 
 def main() -> None:
@@ -29,11 +27,7 @@ def main() -> None:
         print(f"It needs {elf.oldest_system(folder)} or later.")
     print(archive.largest_parts(folder), flush=True)
     archive.pack(folder, ARCHIVE, fast)
-    size = ARCHIVE.stat().st_size / 1e6
-    if size > _MOST_MB and not fast:
-        ARCHIVE.unlink()
-        sys.exit(f"The archive came to {size:.1f} MB, over the limit of {_MOST_MB}. Trim it in build_spec/contents.py.")
-    print(f"{ARCHIVE.relative_to(ROOT)}: {size:.1f} MB")
+    archive.check_size(ARCHIVE, fast)
 
 
 def _freeze(folder: Path) -> None:

@@ -13,7 +13,8 @@ from build_spec.places import LINUX, ROOT, SPEC
 Entry = tuple[str, str, str]  # PyInstaller's: the path in the bundle, the source, and the kind
 
 _CJK_FONT = Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc")
-_LEMMA_LANGUAGES = "de en es fr it nl pt ru"
+# Not Portuguese: simplemma 2.0 corrects it from a treebank, CINTIL, whose licence forbids passing on what is derived.
+_LEMMA_LANGUAGES = "de en es fr it nl ru"
 
 _LIBRARIES = """
     PySide6.QtSvg PySide6.QtTest Stemmer jinja2 pyreadstat python_calamine regex simplemma stopwords
@@ -38,6 +39,7 @@ _PLUGINS = re.compile(
 _UNUSED_FILES = re.compile(
     r"^PySide6/.*(translations/|opengl32sw)|(^|/)(lib)?Qt6?(Network|OpenGL|Pdf|Qml|Quick|VirtualKeyboard)"
     r"|/(tests?|sample_data|sboms)/|mpl-data/images/|^sklearn/datasets/"
+    r"|(?i:(^|/)(ucrtbase|api-ms-win-[\w-]+)\.dll$)"  # part of Windows 10
     r"|\.(c|cpp|h|lib|pxd|pxi|pyi|pyx|tp)$"
     rf"|^simplemma/.*/(?!({'|'.join(_LEMMA_LANGUAGES.split())})\.)\w+\.plzma$"
 )

@@ -1,7 +1,7 @@
 # PyInstaller's recipe. build.py runs it, after drawing the icon.
-from build_spec import contents
+from build_spec import contents, pe
 from build_spec.notices import write_licences
-from build_spec.places import APP, LINUX, MACOS, ROOT, SPEC, WINDOWS, WORK
+from build_spec.places import APP, LINUX, MACOS, ROOT, SPEC, TITLE, WINDOWS, WORK
 from nbgui import __version__
 
 found = Analysis(
@@ -21,15 +21,28 @@ scripts = [entry for entry in found.scripts if entry[0] != "pyi_rth_mplconfig"]
 
 write_licences([*scripts, *binaries, *datas], WORK / "licences")
 datas += [(f"nbgui/resources/licences/{path.name}", str(path), "DATA") for path in (WORK / "licences").iterdir()]
+if WINDOWS:
+    pe.list_window_libraries(binaries, WORK / "window-dlls.txt")
+    datas.append(("nbgui/resources/window-dlls.txt", str(WORK / "window-dlls.txt"), "DATA"))
 
 code = PYZ(found.pure)
-icon = None if LINUX else str(WORK / "nbgui.png")
+icon = None if LINUX else str(WORK / ("nbgui.ico" if WINDOWS else "nbgui.png"))
 # Only Windows needs two: there a program either always has a console or never has one.
 consoles = {"nbgui": True, "nbgui-window": False} if WINDOWS else {"nbgui": not MACOS}
 # UTF-8 whatever the locale, which a bare system may lack.
 options = [("X utf8", None, "OPTION")] if LINUX else []
 programs = [
-    EXE(code, scripts, options, name=name, console=console, icon=icon, exclude_binaries=True, upx=False)
+    EXE(
+        code,
+        scripts,
+        options,
+        name=name,
+        console=console,
+        icon=icon,
+        version=pe.version_resource(name, f"{TITLE} command line" if console else TITLE) if WINDOWS else None,
+        exclude_binaries=True,
+        upx=False,
+    )
     for name, console in consoles.items()
 ]
 folder = COLLECT(*programs, binaries, datas, name="nbgui", upx=False)

@@ -10,13 +10,32 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
+from build_spec import crates
 from build_spec.contents import Entry
-from build_spec.places import LINUX, ROOT, SPEC
+from build_spec.places import LINUX, ROOT, SPEC, WINDOWS
 
 _LICENCE_FILE = re.compile(r"(?i)(^|/)(licen[cs]e|copying|notice)(?!.*\.pyc?$)")
 _KEPT_HERE = SPEC / "licences"  # texts that their wheels lack
 _QT = ("Qt", "LGPL-3", "GPL-3", "ICU")
-_ADDED = {"PySide6_Essentials": _QT, "shiboken6": _QT, "QtAwesome": ("Phosphor",)}
+_ADDED = {
+    "PySide6_Essentials": (*_QT, "Qt-parts"),
+    "shiboken6": _QT,
+    "QtAwesome": ("Phosphor",),
+    "gensim": ("gensim",),
+    "pyreadstat": ("pyreadstat", "zlib-library", "LGPL-2.1"),
+    "simplemma": ("simplemma", "LGPLLR"),
+}
+# The DLLs that come with Python for Windows: each owner, the start of its files' names, and its texts.
+_WINDOWS_LIBRARIES = {
+    "Microsoft Visual C++ runtime": ("vcruntime|msvcp|vcomp|concrt", ("Microsoft",)),
+    "OpenSSL": ("libcrypto|libssl", ("OpenSSL", "Apache-2.0")),
+    "libffi": ("(lib)?ffi", ("libffi",)),
+    "SQLite": ("sqlite3", ("SQLite",)),
+    "bzip2": ("libbz2|_bz2", ("bzip2",)),
+    "liblzma": ("liblzma|_lzma", ("liblzma",)),
+    "Expat": ("libexpat|pyexpat", ("Expat",)),
+    "zlib": ("zlib|python3", ("zlib-library",)),  # python.org links it into Python's own DLL
+}
 
 
 def write_licences(entries: list[Entry], folder: Path) -> None:
@@ -29,8 +48,10 @@ def write_licences(entries: list[Entry], folder: Path) -> None:
         "Inter font": _text(ROOT / "resources" / "fonts" / "Inter-LICENSE.txt"),
     }
     pins = _text(SPEC / "pins.txt")
+    unowned = set(files)
     for package in metadata.distributions():
-        if files & {Path(str(file.locate())).resolve() for file in package.files or ()}:
+        if owned := files & {Path(str(file.locate())).resolve() for file in package.files or ()}:
+            unowned -= owned
             # Other systems add a few small helpers of their own.
             if LINUX and f"{package.name}=={package.version}".lower() not in pins.lower():
                 sys.exit(f"Add {package.name}=={package.version} to build_spec/pins.txt: it is in the bundle.")
@@ -39,6 +60,8 @@ def write_licences(entries: list[Entry], folder: Path) -> None:
         ours = (ROOT, Path(sys.prefix), Path(sysconfig.get_path("stdlib")))
         foreign = (file for file in files if not any(file.is_relative_to(place.resolve()) for place in ours))
         texts.update(_system_licences(file for file in foreign if not file.name.startswith("libpython")))
+    if WINDOWS:
+        texts.update(_windows_licences(file for file in unowned if file.suffix.lower() in (".dll", ".pyd")))
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for name, text in texts.items():
@@ -47,18 +70,27 @@ def write_licences(entries: list[Entry], folder: Path) -> None:
 
 def _python_licence() -> str:
     places = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    return _text(next(path for place in places for path in place.glob("LICENSE.txt")))
+    own = next(path for place in places for path in place.glob("LICENSE.txt"))
+    return _joined([_text(own), *_kept(["Python-parts"])])
 
 
 def _package_licence(package: metadata.Distribution) -> str:
-    paths = [_KEPT_HERE / f"{name}.txt" for name in _ADDED.get(package.name, ())]
-    paths += [Path(str(file.locate())) for file in package.files or () if _LICENCE_FILE.search(file.as_posix())]
-    if not paths:
+    texts = _kept(_ADDED.get(package.name, ()))
+    texts += [_text(Path(str(file.locate()))) for file in package.files or () if _LICENCE_FILE.search(file.as_posix())]
+    if not texts:
         sys.exit(f"{package.name} has no licence file. Put one in build_spec/licences and name it in notices.py.")
-    texts = [_text(path) for path in paths]
-    if package.name == "simplemma":  # only its description credits the sources of the dictionaries
-        texts.append(package.read_text("METADATA") or "")
+    if listed := crates.crates_in(package):
+        texts += [listed, *_kept(crates.TEXTS)]
     return _joined(texts)
+
+
+def _windows_licences(files: Iterable[Path]) -> Iterator[tuple[str, str]]:
+    for file in files:
+        owners = [name for name, (start, _) in _WINDOWS_LIBRARIES.items() if re.match(start, file.name.lower())]
+        # So nothing of the build machine slips in, such as what fills Wine's gaps.
+        if not owners and file.suffix.lower() == ".dll":
+            sys.exit(f"The licence of {file} is unknown. Name it in notices.py, or leave it out in contents.py.")
+        yield from ((name, _joined(_kept(_WINDOWS_LIBRARIES[name][1]))) for name in owners)
 
 
 def _system_licences(files: Iterable[Path]) -> Iterator[tuple[str, str]]:
@@ -78,6 +110,10 @@ def _system_licences(files: Iterable[Path]) -> Iterator[tuple[str, str]]:
 
 def _dpkg(*words: str) -> str:
     return subprocess.run(["dpkg-query", *words], capture_output=True, text=True, check=False).stdout
+
+
+def _kept(names: Iterable[str]) -> list[str]:
+    return [_text(_KEPT_HERE / f"{name}.txt") for name in names]
 
 
 def _text(path: Path) -> str:

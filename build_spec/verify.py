@@ -1,4 +1,4 @@
-"""``python -m build_spec.verify [archive] [installs]``: runs the self-test as users would get the program."""
+"""``python -m build_spec.verify [archive] [installs] [installer]``: self-tests the program as users get it."""
 
 import os
 import shutil
@@ -11,6 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from build_spec.places import ARCHIVE, LINUX, NAME, PROGRAM, ROOT, WINDOWS, installed
+
+if sys.platform == "win32":
+    from build_spec import verify_windows
 
 _PATIENCE = 900  # seconds for one command
 _NOBODY = 65534
@@ -33,6 +36,13 @@ def check_archive(scratch: Path, screen: dict[str, str]) -> None:
     confined = _confinement() if LINUX else []
     for word in ("--check-libraries", "self-test"):
         _run([*confined, place / NAME / PROGRAM, word], place, variables | screen)
+    if sys.platform == "win32":
+        verify_windows.check_messages(place / NAME)
+
+
+def check_installer(scratch: Path, screen: dict[str, str]) -> None:
+    if sys.platform == "win32":
+        verify_windows.check_installer(scratch, lambda program: _run([program, "self-test"], scratch))
 
 
 def check_installs(scratch: Path, screen: dict[str, str]) -> None:
@@ -82,10 +92,12 @@ def _run(command: Sequence[str | Path], folder: Path, variables: dict[str, str] 
 
 
 def main() -> None:
-    checks = {"archive": check_archive, "installs": check_installs}
+    checks = {"archive": check_archive, "installs": check_installs} | (
+        {"installer": check_installer} if WINDOWS else {}
+    )
     names = sys.argv[1:] or list(checks)
     if not set(names) <= set(checks):
-        sys.exit("Usage: scripts/verify [archive] [installs]")
+        sys.exit(f"Usage: scripts/verify [{'] ['.join(checks)}]")
     for name in names:
         print(f"Checking the {name}", flush=True)
         with _screen() as screen, tempfile.TemporaryDirectory(prefix="nbgui-") as scratch:

@@ -16,6 +16,7 @@ def check_libraries() -> None:
         learning = pool.submit(_learning)
         _files()
         _text()
+        _plots()
         if sys.version_info < (3, 14):
             _word_vectors()
         learning.result()
@@ -74,6 +75,21 @@ def _text() -> None:
     assert simplemma.lemmatize("mice", lang="en") == "mouse"
     assert Stemmer.Stemmer("english").stemWord("playing") == "play"
     assert "the" in stopwords.get_stopwords("en")
+
+
+def _plots() -> None:
+    from matplotlib import font_manager
+    from matplotlib.figure import Figure
+
+    from nbgui.figures import fonts
+
+    chinese_and_japanese = "这个類別はカテゴリ"
+    figure = Figure()
+    figure.text(0, 0, chinese_and_japanese)
+    fonts.families()
+    fonts.found_more_for(figure)
+    faces = [font_manager.get_font(font_manager.findfont(family)) for family in fonts.families()]
+    assert all(any(face.get_char_index(ord(sign)) for face in faces) for sign in chinese_and_japanese), "no CJK font"
 
 
 def _word_vectors() -> None:
