@@ -15,14 +15,25 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The older the Linux, the older the glibc that its archive runs on.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # The older the Linux, the older the glibc that its archive runs on.
+          - { os: ubuntu-latest, container: "ubuntu:22.04" }
+          - { os: windows-latest }
+          - { os: macos-latest }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    container: ${{ matrix.container }}
+    timeout-minutes: 90
     defaults:
       run:
         shell: bash
     steps:
+      - name: Give the container git, and the libraries that Python needs
+        if: runner.os == 'Linux'
+        run: |
+          apt-get update -qq
+          DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+            ca-certificates git libexpat1 libreadline8 libsqlite3-0 tzdata
+          git config --system safe.directory '*' # the checkout belongs to another user
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # pip clones this checkout
@@ -31,6 +42,8 @@ jobs:
           python-version: "3.11"
       - name: Test, build and self-test on Linux
         if: runner.os == 'Linux'
+        env:
+          LANG: C.UTF-8
         run: .ci/run
       - name: Test
         if: runner.os != 'Linux'
@@ -39,12 +52,18 @@ jobs:
         run: |
           python -m pip install --editable '.[dev]'
           python -m pytest -q
-      - name: Build and self-test
+      - name: Build
         if: runner.os != 'Linux'
+        run: python -m build_spec
+      - name: Build the installer
+        if: runner.os == 'Windows'
         run: |
-          python -m build_spec
-          python -m build_spec.verify
-      - uses: actions/upload-artifact@v5
+          choco install nsis --yes --no-progress
+          python -m build_spec.installer
+      - name: Self-test
+        if: runner.os != 'Linux'
+        run: python -m build_spec.verify
+      - uses: actions/upload-artifact@v7
         with:
           name: nbgui-${{ runner.os }}
           path: dist/nbgui-*
@@ -58,7 +77,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
