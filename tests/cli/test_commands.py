@@ -164,3 +164,8 @@ def test_a_model_without_rows_says_what_it_still_holds_of_them(nbgui):
     train = ["train", "t.csv", "--target", "y", "-o", "p.nbgui"]
     assert "every training value of “pay”." in nbgui(*train, "--column", "pay=kde", "--no-data").err
     assert "holds" not in nbgui(*train, "--column", "pay=kde").err + nbgui(*train, "--no-data").err
+
+
+def test_it_runs_as_a_module(nbgui):
+    said = subprocess.check_output([sys.executable, "-m", "nbgui", "inspect", "tennis.csv"], text=True)
+    assert "14 rows, 5 columns" in said
