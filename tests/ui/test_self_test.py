@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from nbgui.ui.self_test import cause_of_failure, core
+from nbgui.ui.self_test import cause_of_failure, core, texts
 
 
 def test_the_self_test_holds_and_keeps_screenshots(tmp_path):
@@ -27,3 +27,13 @@ def test_a_module_left_out_of_a_bundle_is_named(user, monkeypatch):
 def test_a_wrong_number_is_named(user, monkeypatch):
     monkeypatch.setattr("nbgui.engine.model.add_term", lambda *_: None)
     assert "the product is" in cause_of_failure(core.play_tennis, user)
+
+
+def test_a_bundle_must_lack_the_portuguese_lemmas_and_no_others(user, monkeypatch):
+    supported = "simplemma.strategies.dictionaries.dictionary_factory.SUPPORTED_LANGUAGES"
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert "Portuguese" in cause_of_failure(texts.stop_words_stems_and_lemmas, user)
+    monkeypatch.setattr(supported, {"de", "en", "es", "fr", "it", "nl", "ru"})
+    assert not cause_of_failure(texts.stop_words_stems_and_lemmas, user)
+    monkeypatch.setattr(supported, {"de", "en", "es", "it", "nl", "ru"})
+    assert "French" in cause_of_failure(texts.stop_words_stems_and_lemmas, user)
