@@ -97,3 +97,13 @@ def test_next_stays_in_sight(user, size):
             forward = next(each for each in view.findChildren(QPushButton) if each.text().strip().startswith("Next"))
             assert forward.visibleRegion().boundingRect() == forward.rect(), (key, view.steps.key)
             user.click(forward)
+
+
+@pytest.mark.parametrize("zoom", ["1.0", "1.1", "1.25", "1.5", "1.75", "2.0"])
+def test_the_smoothing_buttons_keep_their_words_whole(user, zoom):
+    control = user.example("tennis").conventions.smoothing
+    user.press("Set each convention")
+    user.window.restyle("zoom", zoom)
+    user.wait()
+    assert [each.text() for each in control.usual.buttons.values() if each.width() < each.sizeHint().width()] == []
+    assert zoom != "1.0" or control.usual.buttons["1"].text() == "Add one"

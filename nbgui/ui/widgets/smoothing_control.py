@@ -8,9 +8,11 @@ from nbgui.errors import NbguiError
 from nbgui.teaching.conventions.presets import USUAL_M
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Segments, column, label, line_edit, row, tooltip
-from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.restyle import on_restyle, sized
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import quoted
 
+_ROOMY = 250
 _TIPS = {
     "0": "Plain fractions (maximum likelihood)",
     "0.5": "Add ½ to every count (Lidstone, or Jeffreys)",
@@ -24,15 +26,21 @@ class SmoothingControl(QWidget):
         super().__init__()
         self._session, self._shown = session, Smoothing(1.0)
         self.usual = Segments("Usual smoothing", {"0": "None", "0.5": "½", "1": "Add one", "m": "m"})
-        for key, tip in _TIPS.items():
-            self.usual.buttons[key].setToolTip(tooltip(tip))
         self.usual.chosen.connect(self._choose)
         self.amount = line_edit("Smoothing")
-        sized(self.amount.setFixedWidth, 52)
+        sized(self.amount.setMinimumWidth, 40)
+        sized(self.amount.setMaximumWidth, 52)
         self.amount.editingFinished.connect(self._type)
         self._formula = label("m-estimate: (count + m/values) / (rows + m)", "small", wrap=True)
         self._error = label(role="warning", wrap=True)
         self.setLayout(column(row(self.usual, STRETCH, self.amount, spacing=2), self._formula, self._error, spacing=4))
+        on_restyle(self, "words", lambda control: control.resizeEvent(None))
+
+    def resizeEvent(self, event: object) -> None:
+        """A side panel grows more slowly than the zoom, so there the words give way to numbers."""
+        self.usual.abbreviate({"0": "0", "1": "1"} if self.width() < px(_ROOMY) else {})
+        for key, tip in _TIPS.items():
+            self.usual.buttons[key].setToolTip(tooltip(tip))
 
     def show_smoothing(self, smoothing: Smoothing) -> None:
         self._shown, text = smoothing, number_text(smoothing.amount)
