@@ -1,16 +1,16 @@
 """The look that all figures share, and turning a figure into pixels or a file."""
 
 import io
-import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import IO, Any
 
 import matplotlib
-from matplotlib import font_manager
+from matplotlib import _mathtext, font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -24,8 +24,8 @@ _DPI = 96
 _FORMULA_FONTS = ("STIXGeneral", "STIXGeneral:italic", "STIXGeneral:bold", "STIXSizeOneSym")
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "os^Dv<>PX"
-# matplotlib's settings and font cache are global, so one figure is drawn at a time.
-_DRAWING = threading.Lock()
+# One thread draws every figure: matplotlib's settings are global, and it loads its fonts again for each thread.
+_DRAWER = ThreadPoolExecutor(1, "figures")
 
 
 @dataclass(frozen=True)
@@ -118,6 +118,15 @@ class Picture:
 
 
 def render(drawing: Drawing, sheet: Sheet) -> Picture:
+    return _DRAWER.submit(_picture, drawing, sheet).result()
+
+
+def save(drawing: Drawing, sheet: Sheet, file: IO[bytes], image_format: str) -> None:
+    """``image_format`` is png, svg or pdf."""
+    file.write(_DRAWER.submit(_image, drawing, sheet, image_format).result())
+
+
+def _picture(drawing: Drawing, sheet: Sheet) -> Picture:
     with _styled(sheet.palette):
         figure = drawing(sheet)
         canvas = FigureCanvasAgg(figure)
@@ -129,28 +138,33 @@ def render(drawing: Drawing, sheet: Sheet) -> Picture:
             frame = Frame(box.x0, 1 - box.y1, box.x1, 1 - box.y0, axes.get_xlim(), axes.get_ylim())
         if not fonts.found_more_for(figure):
             return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], frame, str(figure.get_label()))
-    return render(drawing, sheet)
+    return _picture(drawing, sheet)
 
 
-def save(drawing: Drawing, sheet: Sheet, file: IO[bytes], image_format: str) -> None:
-    """``image_format`` is png, svg or pdf."""
+def _image(drawing: Drawing, sheet: Sheet, image_format: str) -> bytes:
     with _styled(sheet.palette):
         figure, image = drawing(sheet), io.BytesIO()
         figure.savefig(image, format=image_format, metadata={"Date": None} if image_format == "svg" else None)
         if not fonts.found_more_for(figure):
-            file.write(image.getvalue())
-            return
-    save(drawing, sheet, file, image_format)
+            return image.getvalue()
+    return _image(drawing, sheet, image_format)
 
 
 @contextmanager
 def _styled(palette: Palette) -> Iterator[None]:
     _allow_crowding()
-    with _DRAWING, matplotlib.rc_context(_settings(palette)):
+    with matplotlib.rc_context(_settings(palette)):
         yield
-        # A font keeps a new copy of each glyph of each formula until it is cleared.
-        for name in _FORMULA_FONTS:
-            font_manager.get_font(font_manager.findfont(name)).clear()
+        _forget_formulas()
+
+
+def _forget_formulas() -> None:
+    # A font keeps a new copy of each glyph of each formula until it is cleared.
+    for name in _FORMULA_FONTS:
+        font_manager.get_font(font_manager.findfont(name)).clear()
+    # This cache has no bound, and holds the measures of every formula that has a tall bracket or a root.
+    with suppress(AttributeError):  # it is not public
+        _mathtext.StixFonts.get_sized_alternatives_for_symbol.cache_clear()
 
 
 @cache

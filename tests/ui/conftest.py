@@ -39,7 +39,8 @@ def user(application, qtbot, tmp_path, answers, monkeypatch):
     window.deleteLater()
     qtbot.wait(1)
     assert not fault, fault
-    assert set(threading.enumerate()) <= threads
+    # The thread that draws figures belongs to the process.
+    assert {each.name for each in set(threading.enumerate()) - threads} <= {"figures_0"}
 
 
 @pytest.fixture
