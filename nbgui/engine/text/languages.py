@@ -122,4 +122,5 @@ def root_finder(roots: str, language: str) -> Callable[[Sequence[str]], Sequence
             f"This copy of the program has no lemmas for {language.title()}, as their licence does not let it carry "
             "them. Use stems instead, or install it with pip."
         )
-    return lambda words: [simplemma.lemmatize(word, lang=_LEMMA_CODES[language]) for word in words]
+    # Unpacked, a dictionary would keep 30 MB or more for good, to save two seconds in 100,000 distinct words.
+    return lambda words: [simplemma.lemmatize(word, _LEMMA_CODES[language], low_memory=True) for word in words]

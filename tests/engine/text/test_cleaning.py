@@ -1,8 +1,10 @@
+import sys
+
 import pytest
 
 from nbgui.data.cells import clean
 from nbgui.engine.text.cleaning import Cleaning
-from nbgui.engine.text.languages import KEPT
+from nbgui.engine.text.languages import KEPT, root_finder
 from nbgui.errors import NbguiError
 from tests.engine.likelihoods.columns import fitted
 
@@ -134,3 +136,10 @@ def test_an_excerpt_shows_where_a_pair_of_stems_stands():
 )
 def test_spellings_of_one_word_meet(text, options, wanted):
     assert terms(text, options) == wanted
+
+
+def test_a_lemma_dictionary_stays_packed():
+    lemmas = root_finder("lemma", "dutch")
+    before = sys.getallocatedblocks()
+    assert lemmas(["kinderen"]) == ["kind"]
+    assert sys.getallocatedblocks() - before < 150_000  # unpacked, it has a block for each of its words
