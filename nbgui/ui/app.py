@@ -9,7 +9,7 @@ from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from nbgui.progress import Progress
-from nbgui.ui.shell.memory import look_after_memory
+from nbgui.ui.shell.memory import collect_on_this_thread, keep_heap_small
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets import theme
@@ -19,6 +19,7 @@ _SOON_NEEDED = ("nbgui.project.opening", "nbgui.ui.pages.predict.page", "nbgui.f
 
 
 def make_application() -> QApplication:
+    keep_heap_small()
     application = QApplication.instance()
     if not isinstance(application, QApplication):
         application = QApplication(sys.argv[:1])
@@ -28,7 +29,7 @@ def make_application() -> QApplication:
     theme.load_fonts()
     # A job's Python code gives way to the window's after this long.
     sys.setswitchinterval(0.0001)
-    look_after_memory(application)
+    collect_on_this_thread(application)
     return application
 
 

@@ -1,5 +1,6 @@
 """Frees memory at safe moments, and hands it back to the system."""
 
+import ctypes
 import gc
 import sys
 import threading
@@ -11,14 +12,12 @@ _SECONDS_BETWEEN_TRIMS = 2
 _M_ARENA_MAX = -8
 
 
-def look_after_memory(owner: QObject) -> None:
+def collect_on_this_thread(owner: QObject) -> None:
     gc.disable()
     gc.freeze()  # what has been imported stays, and need not be looked through again
     timer = QTimer(owner, interval=100)
     timer.timeout.connect(_collect)
     timer.start()
-    if sys.platform == "linux":
-        threading.Thread(target=_keep_trimming, daemon=True).start()
 
 
 def _collect() -> None:
@@ -28,14 +27,17 @@ def _collect() -> None:
         gc.collect(2 if old > 20 else 1 if middle > 10 else 0)
 
 
-def _keep_trimming() -> None:
-    """glibc keeps what each job's thread has freed, which adds up to hundreds of megabytes over a long lab."""
-    time.sleep(0.5)
-    import ctypes  # late, for the sake of the launch
+def keep_heap_small() -> None:
+    """glibc keeps what is freed for reuse, which adds up to hundreds of megabytes over a long lab.
 
-    library = ctypes.CDLL(None)
-    if hasattr(library, "malloc_trim"):
-        library.mallopt(_M_ARENA_MAX, 1)  # only the first arena can be trimmed whole
-        while True:
-            time.sleep(_SECONDS_BETWEEN_TRIMS)
-            library.malloc_trim(0)
+    Only its first arena can be trimmed whole, so this must come before any thread has made another.
+    """
+    if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.mallopt(_M_ARENA_MAX, 1)
+        threading.Thread(target=_keep_trimming, args=(library,), daemon=True).start()
+
+
+def _keep_trimming(library: ctypes.CDLL) -> None:
+    while True:
+        time.sleep(_SECONDS_BETWEEN_TRIMS)
+        library.malloc_trim(0)
