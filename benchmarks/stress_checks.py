@@ -90,9 +90,13 @@ def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
         run, warned = page.notebook.shown, any("no longer matches" in each.text for each in page.notices.messages)
         if page.notebook.running:
             yield "the evaluate page waits for a job that is gone"
-        if run and page.scores.held_out is not run.scores.held_out:
+        if run and page.scores.held_out.rule != run.scores_under(state).held_out.rule:
+            yield "the evaluate page shows the scores of another rule"
+        if run and page.views.key == "decide" and page.decide.decision.scores is not page.scores:
+            yield "Decide shows other scores than its page"
+        if run and page.scores.ranking is not run.scores.ranking:
             yield "the evaluate page shows the scores of another run"
-        if run and not run.state.trains_like(state) and not warned and page.views.key != "tune":
+        if run and not run.state.learns_like(state) and not (warned or session.misfit) and page.views.key != "tune":
             yield "the evaluate page shows an old run without a warning"
 
 
@@ -132,7 +136,7 @@ def _stale_row(results: Any) -> Iterator[str]:
 
 
 def _contents(model: Model) -> str:
-    return json.dumps(to_plain(model, lambda array: repr(array.tolist())))
+    return json.dumps([to_plain(model, lambda array: repr(array.tolist())), repr(model.rule)])
 
 
 def _stale_verdict(window: Window, fresh: Model) -> Iterator[str]:

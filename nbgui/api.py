@@ -21,6 +21,7 @@ from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.engine import prediction
 from nbgui.engine.counting import total
+from nbgui.engine.decision.rule import Cost, DecisionRule, Threshold
 from nbgui.engine.explain import explanation
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.categorical import LevelIndex
@@ -36,6 +37,7 @@ from nbgui.project.file import Project, Signature, load_project, save_project
 from nbgui.project.state import ProjectState, Source
 from nbgui.reports.breakdown import breakdown_text
 from nbgui.reports.json_output import explanation_json
+from nbgui.reports.script import rule_arguments
 from nbgui.wording import listed, names, quoted
 
 _log = logging.getLogger("nbgui")
@@ -62,6 +64,9 @@ class NaiveBayes:
     added to every count, unless ``m`` asks for the m-estimate. ``variance`` is "sample" (over n − 1) or "population"
     (over n). ``priors`` is None for the classes' shares of the rows, "smoothed", "equal", or a probability by class.
     ``tune`` picks the kinds of numeric columns and learns a weight for each column.
+
+    The decision rule changes ``predict``, never the probabilities. ``costs`` has the cost of a mistake by (true,
+    predicted) class, ``threshold`` is ``{class: probability}``, and ``review_below`` is the limit for ``needs_review``.
     """
 
     def __init__(
@@ -73,6 +78,9 @@ class NaiveBayes:
         variance: Variance = "sample",
         priors: Mapping[Any, float] | str | None = None,
         tune: bool = False,
+        costs: Mapping[tuple[Any, Any], float] | None = None,
+        threshold: Mapping[Any, float] | None = None,
+        review_below: float | None = None,
     ) -> None:
         self.columns = columns
         self.alpha = alpha
@@ -80,6 +88,9 @@ class NaiveBayes:
         self.variance = variance
         self.priors = priors
         self.tune = tune
+        self.costs = costs
+        self.threshold = threshold
+        self.review_below = review_below
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """``X`` is a DataFrame or a (rows, columns) array; ``y`` holds each row's class, matched by position.
@@ -123,6 +134,10 @@ class NaiveBayes:
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """The posteriors' natural logs, which stay finite where the posteriors underflow."""
         return self._posterior(X).log_probabilities[:, self._order]
+
+    def needs_review(self, X: Any) -> np.ndarray:
+        """(rows,): whether no class's posterior reaches ``review_below``."""
+        return self._posterior(X).for_review
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows with a class that are predicted right. An undecided row is wrong."""
@@ -189,7 +204,19 @@ class NaiveBayes:
         priors: Any = self.priors
         if isinstance(priors, Mapping | pd.Series):
             priors = {cell_text(label): prior for label, prior in priors.items()}
-        return Settings(specs, self.alpha, self.variance, priors, self.tune, m=self.m)
+        return Settings(specs, self.alpha, self.variance, priors, self.tune, m=self.m, rule=self._rule())
+
+    def _rule(self) -> DecisionRule:
+        costs, threshold = ({} if given is None else given for given in (self.costs, self.threshold))
+        if not isinstance(costs, Mapping) or not all(isinstance(pair, tuple) and len(pair) == 2 for pair in costs):
+            raise NbguiError("costs takes a cost by (true, predicted) class, such as {('bad', 'good'): 10}.")
+        if not isinstance(threshold, Mapping) or len(threshold) > 1:
+            raise NbguiError("threshold takes one class with its probability, such as {'bad': 0.2}.")
+        return DecisionRule(
+            tuple(Cost(cell_text(true), cell_text(predicted), cost) for (true, predicted), cost in costs.items()),
+            next((Threshold(cell_text(name), least) for name, least in threshold.items()), None),
+            self.review_below,
+        )
 
     def _adopt(self, project: Project, values: np.ndarray) -> Self:
         """``values`` are the model's classes as the caller knows them."""
@@ -241,6 +268,7 @@ def load(path: str | os.PathLike[str]) -> NaiveBayes:
         variance=settings.variance,
         priors=settings.priors,
         tune=settings.tune,
+        **rule_arguments(settings.rule),
     )
     class_type = project.signature.class_type if project.signature else None
     return estimator._adopt(project, arrays.typed_classes(model.classes, class_type))

@@ -96,6 +96,8 @@ def rounded_exp(log: float) -> str:
 
 def rounded_ratio(log: float) -> str:
     """How many times as likely a log ratio makes something."""
+    if 0 < log < 0.005:  # it would round to 1
+        return f"{math.exp(log):.4f}".rstrip("0").rstrip(".")
     return rounded(math.exp(log), 3) if log < 13 else f"{math.exp(log):.1e}" if log < 700 else rounded_exp(log)
 
 
@@ -106,6 +108,14 @@ def percent(share: float) -> str:
     if 0 < share < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def share_text(share: float) -> str:
+    """A threshold or a limit: ``20%``, ``9.09%``, ``99.9994%``, with the digits that part it from 0% and 100%."""
+    nearest = min(share, 1 - share)
+    decimals = max(2, 1 - math.floor(math.log10(nearest * 100))) if nearest > 1e-14 else 0
+    text = f"{share * 100:.{decimals}f}"
+    return f"{text.rstrip('0').rstrip('.') if decimals else text}%"
 
 
 def duration(seconds: float) -> str:

@@ -12,10 +12,13 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.engine.problem import make_problem
 from nbgui.errors import NbguiError
 from nbgui.evaluation import held_out
-from nbgui.evaluation.metrics import score
+from nbgui.evaluation.metrics import Metrics, score
 from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import Method, ValidationPlan
+from nbgui.evaluation.policies import policies
+from nbgui.evaluation.weakness import weakness
 from nbgui.project.state import Source
+from nbgui.reports.decision import outcome_text, policy_grid, review_text, scored_rule_text
 from nbgui.reports.grid import Cell, Grid, as_text
 from nbgui.reports.model_comparison import comparison_grid, comparison_json, comparison_verdict
 from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
@@ -56,6 +59,7 @@ def evaluate(
         scores = score(held_out.evaluate(problem, plan, progress.part(0, 0.2 if with_others else 1)))
         comparison = compare(scores.held_out, progress.part(0.2, 1)) if with_others else None
     notes = [*scores.held_out.notes, *(comparison.notes if comparison else ())]
+    notes += [found.text] if (found := weakness(scores)) else []
     note(notes)
     if as_json:
         others = (
@@ -68,8 +72,15 @@ def evaluate(
         as_text(Grid.of(["Score", "Value", "From", "Meaning"], [[*map(Cell, line)] for line in headlines(scores)])),
         as_text(class_grid(scores)),
         as_text(confusion_grid(scores)),
+        *(_decision(scores) if problem.settings.rule.is_set else ()),
         *((as_text(comparison_grid(comparison)), comparison_verdict(comparison)) if comparison else ()),
     )
+
+
+def _decision(scores: Metrics) -> tuple[str, str]:
+    markings = policies(scores)
+    sentences = scored_rule_text(scores), outcome_text(scores, markings), review_text(scores)
+    return "\n".join(filter(None, sentences)), as_text(policy_grid(scores, markings))
 
 
 def _plan(

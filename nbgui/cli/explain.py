@@ -15,7 +15,9 @@ from nbgui.reports.model_tables import Notation
 @click.command()
 @click.argument("project", type=PATH)
 @click.argument("values", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option("--show", type=click.Choice(["fractions", "decimals", "logs"]), default="fractions", show_default=True)
+@click.option(
+    "--show", type=click.Choice(["fractions", "decimals", "logs", "odds"]), default="fractions", show_default=True
+)
 @json_option
 def explain(project: Path, values: tuple[str, ...], show: Notation, as_json: bool) -> None:
     """Predict one query, and show every step.

@@ -12,6 +12,7 @@ from nbgui.cli.inputs import Callback, named_values, with_options
 from nbgui.cli.output import note
 from nbgui.data.cells import typed_number
 from nbgui.data.table import Table
+from nbgui.engine.decision.rule import Cost, DecisionRule, Threshold
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.likelihoods.common.base import Spec, Variance
 from nbgui.engine.settings import Priors, Settings
@@ -49,6 +50,16 @@ _OPTIONS = (
         help="Repeat it for each class.  [default: the classes' shares of the rows]",
     ),
     click.option("--tune", is_flag=True, help="Pick each numeric column's kind, and learn a weight for each column."),
+    click.option(
+        "--cost",
+        "costs",
+        multiple=True,
+        nargs=3,
+        metavar="TRUE PREDICTED COST",
+        help="What a mistake costs; any other costs 1. The verdict has the least expected cost. Repeatable.",
+    ),
+    click.option("--threshold", metavar="CLASS=P", help="Predict the class wherever its probability reaches P."),
+    click.option("--review-below", metavar="P", help="Flag “review” where no class's probability reaches P."),
 )
 
 
@@ -64,6 +75,9 @@ class ModelChoices:
     priors: Sequence[str]
     tune: bool
     frequency: str | None = None
+    costs: Sequence[tuple[str, str, str]] = ()
+    threshold: str | None = None
+    review_below: str | None = None
 
     def settings(self, table: Table) -> Settings:
         kinds = named_values(self.columns, table.index, "NAME=KIND")
@@ -71,11 +85,20 @@ class ModelChoices:
         if self.alpha is not None and self.m is not None:
             raise NbguiError("--alpha and --m are two ways to smooth. Give one of them.")
         alpha = 1.0 if self.alpha is None else self.alpha
-        settings = Settings(specs, alpha, self.variance, _priors(self.priors), self.tune, m=self.m)
+        settings = Settings(specs, alpha, self.variance, _priors(self.priors), self.tune, m=self.m, rule=self._rule())
         if self.frequency is not None:
             settings = settings.with_frequency(table, self._frequency_column(table, specs))
         note(settings.idle_notes())
         return settings
+
+    def _rule(self) -> DecisionRule:
+        costs = tuple(Cost(true, said, _number(text, "--cost bad good 10")) for true, said, text in self.costs)
+        threshold = None
+        if self.threshold is not None:
+            name, _, least = self.threshold.rpartition("=")
+            threshold = Threshold(name, _number(least if name else "", "--threshold bad=0.2", self.threshold))
+        review = None if self.review_below is None else _number(self.review_below, "--review-below 0.7")
+        return DecisionRule(costs, threshold, review)
 
     def _frequency_column(self, table: Table, specs: Mapping[str, Spec]) -> str | None:
         assert self.frequency is not None
@@ -98,6 +121,16 @@ def model_options(command: Callback) -> Callback:
     return with_options(gathered, _OPTIONS)
 
 
+def _share(text: str) -> float:
+    return typed_number(text) / (100 if "%" in text else 1)
+
+
+def _number(text: str, example: str, whole: str = "") -> float:
+    if math.isnan(number := _share(text)):
+        raise NbguiError(f"{quoted(whole or text)} cannot be used for {example.split()[0]}. Write it as in {example}.")
+    return number
+
+
 def _priors(items: Sequence[str]) -> Priors:
     if [item.lower() for item in items] == ["equal"]:
         return "equal"
@@ -106,7 +139,7 @@ def _priors(items: Sequence[str]) -> Priors:
     priors: dict[str, float] = {}
     for item in items:
         label, _, text = item.rpartition("=")
-        prior = typed_number(text) / (100 if "%" in text else 1)
+        prior = _share(text)
         if not label or math.isnan(prior):
             raise NbguiError(
                 f"The prior {quoted(item)} cannot be used. "

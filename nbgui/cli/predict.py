@@ -7,18 +7,30 @@ import click
 from nbgui.cli.exits import write
 from nbgui.cli.inputs import PATH, import_options, read_data, read_model
 from nbgui.cli.output import note, progress_line, spare_inputs
+from nbgui.data.cells import clean
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine import prediction
-from nbgui.reports.predictions import csv_blocks, export_predictions
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.errors import NbguiError
+from nbgui.reports.predictions import list_for_scripts
 from nbgui.reports.xlsx import wants_xlsx
+from nbgui.wording import names, quoted
 
 
 @click.command()
 @click.argument("project", type=PATH)
 @click.argument("data", type=PATH)
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Write a .csv or .xlsx file, safe in a spreadsheet.")
+@click.option(
+    "--reasons", type=click.IntRange(0, 100), default=0, metavar="N", help="Add each row's N strongest reasons."
+)
+@click.option(
+    "--rank", metavar="CLASS", help="Sort by this class's probability, the highest first; reasons are for it."
+)
 @import_options
-def predict(project: Path, data: Path, output: Path | None, overrides: ImportOptions) -> None:
+def predict(
+    project: Path, data: Path, output: Path | None, reasons: int, rank: str | None, overrides: ImportOptions
+) -> None:
     """Predict every row of a table, as CSV or xlsx."""
     if output is not None:
         spare_inputs(output, project, data)
@@ -26,12 +38,18 @@ def predict(project: Path, data: Path, output: Path | None, overrides: ImportOpt
     model, state = read_model(project)
     if output is not None:
         spare_inputs(output, state.source.path, *(vectors.file for vectors in model.word_vectors().values()))
+    label = None if rank is None else LevelIndex(model.classes).find(clean(rank))
+    if label == -1:
+        raise NbguiError(
+            f"There is no class {quoted(rank or '')} to rank by. The classes are {names(model.classes, 20)}."
+        )
     table = read_data(data, overrides, (state.source, model)).table
     with progress_line() as progress:
         predictions = prediction.predict(model, table, progress.part(0, 0.2))
+        listing = list_for_scripts(table, predictions, reasons, label, progress.part(0.2, 0.3))
         if output is not None:
-            export_predictions(table, predictions, output, progress.part(0.2, 1))
+            listing.export(output, progress.part(0.3, 1))
     note(predictions.notes())
     if output is None:
-        for block in csv_blocks(table, predictions):
+        for block in listing.csv_blocks():
             write(block)

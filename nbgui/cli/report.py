@@ -16,8 +16,12 @@ from nbgui.wording import quoted
 @click.command()
 @click.argument("project", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="Ends in .html or .pdf.")
-def report(project: Path, output: Path) -> None:
+@click.option(
+    "--summary", is_flag=True, help="Only its first page: the rule, what it catches, the drivers and caveats."
+)
+def report(project: Path, output: Path, summary: bool) -> None:
     """Write the data summary, model, queries and evaluation as HTML or PDF."""
+    from nbgui.evaluation.runs import saved_plan
     from nbgui.reports.html import write_html as write  # late: it loads matplotlib
     from nbgui.reports.project_report import project_report
 
@@ -31,5 +35,6 @@ def report(project: Path, output: Path) -> None:
         saved = load_project(project, progress.part(0, 0.1)).trained(progress.part(0.1, 0.2))
         spare_inputs(output, saved.state.source.path)
         trained = train_state(saved.state, saved.model, progress.part(0.2, 0.3))
-        document = project_report(trained, saved.query, progress=progress.part(0.3, 0.6))
+        plan = saved_plan(saved.runs[-1]) if saved.runs else None
+        document = project_report(trained, saved.query, plan, None, progress.part(0.3, 0.6), summary)
         write(document, output, progress.part(0.6, 1).named("Drawing the report"))

@@ -1,7 +1,6 @@
 """nbgui tables"""
 
 from pathlib import Path
-from typing import get_args
 
 import click
 
@@ -21,7 +20,12 @@ _MOST_WORDS = 40
 
 @click.command()
 @click.argument("project", type=PATH)
-@click.option("--show", type=click.Choice(get_args(Notation)), default="fractions", show_default=True)
+@click.option(
+    "--show",
+    type=click.Choice(["counts", "fractions", "decimals", "logs", "rates"]),
+    default="fractions",
+    show_default=True,
+)
 @click.option(
     "-o", "--output", type=PATH, metavar="FILE", help="Write them to .csv or .xlsx, in the layout that “given” reads."
 )

@@ -12,6 +12,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.engine import training
 from nbgui.project.file import SUFFIX, Project, is_project_file, save_project
 from nbgui.project.state import ProjectState, Source
+from nbgui.reports.decision import model_rule_text
 from nbgui.wording import counted, listed, quoted
 
 
@@ -40,5 +41,6 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
         note([f"The window opens a project only if its name ends in {SUFFIX}."])
     say(
         f"Learned {model.target} ({counted(len(model.classes), 'class', 'classes')}) from "
-        f"{model.size} and {counted(len(model.columns), 'column')}. Saved {output}"
+        f"{model.size} and {counted(len(model.columns), 'column')}. Saved {output}",
+        *([model_rule_text(model)] if model.rule.is_set else []),
     )

@@ -7,6 +7,7 @@ from nbgui.engine.sampling import sample_rows
 
 # For each row: whole numbers of cases, or float weights. None counts every row once.
 Frequencies = np.ndarray | None
+_IMBALANCE = 0.6  # of an even share: with two classes, 30%
 
 
 def tally(codes: np.ndarray, size: int, frequencies: Frequencies) -> np.ndarray:
@@ -76,3 +77,9 @@ def quantiles(values: np.ndarray, frequencies: Frequencies, shares: np.ndarray) 
     order, places = np.argsort(values), shares * (frequencies.sum() - 1)
     low, high = (values[order[rows_of_cases(end(places), frequencies[order])]] for end in (np.floor, np.ceil))
     return low + (high - low) * (places % 1)
+
+
+def is_imbalanced(counts: np.ndarray) -> bool:
+    """Whether some class is so rare that accuracy would overlook it."""
+    counts = counts[counts > 0]
+    return bool(len(counts) and counts.min() < _IMBALANCE * counts.mean())

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import NameIndex, Table
+from nbgui.engine.decision.decider import Decider
+from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
@@ -39,6 +41,7 @@ class Model:
     formats: tuple[InputFormat, ...] = ()
     prior_alpha: float = 0.0  # what smoothed priors add to each class's rows
     frequency: str = ""  # the column that said how many cases each row stood for; it is among the ignored
+    rule: DecisionRule = NO_RULE
 
     @property
     def unit(self) -> str:
@@ -59,6 +62,16 @@ class Model:
     def log_priors(self) -> np.ndarray:
         with np.errstate(divide="ignore"):
             return np.log(self.priors)
+
+    @cached_property
+    def decider(self) -> Decider:
+        return self.rule.decider(self.classes, self.class_counts)
+
+    def ruled(self, rule: DecisionRule) -> Self:
+        """Under another rule. Raises if that does not fit the classes."""
+        model = self if rule == self.rule else replace(self, rule=rule)
+        model.decider  # noqa: B018
+        return model
 
     @cached_property
     def readers(self) -> dict[str, list[int]]:
@@ -169,7 +182,7 @@ class Model:
                 visit(index, scores)
 
     def normalised(self, log_joint: np.ndarray) -> Posterior:
-        return Posterior(log_joint, self.priors)
+        return Posterior(log_joint, self.priors, self.decider)
 
     def posterior(self, aligned: Table, visit: Callable[[int, TermScores], object] | None = None) -> Posterior:
         log_joint = self.start_sum(len(aligned))

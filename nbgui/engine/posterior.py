@@ -1,9 +1,11 @@
-"""From summed scores to posteriors and labels."""
+"""From summed scores to posteriors, and the one place where those become verdicts."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+
+from nbgui.engine.decision.decider import LIKELIEST, Decider
 
 TIE = 1e-9
 _FEW_CLASSES = 12
@@ -15,6 +17,7 @@ class Posterior:
 
     log_joint: np.ndarray  # (rows, classes)
     priors: np.ndarray
+    decider: Decider = LIKELIEST
 
     @cached_property
     def _best(self) -> np.ndarray:
@@ -49,9 +52,31 @@ class Posterior:
         return self._best + self._log_spread
 
     @cached_property
+    def expected_costs(self) -> np.ndarray:
+        """(rows, classes): of predicting each class."""
+        costs = self.decider.costs
+        return 1 - self.probabilities if costs is None else self.probabilities @ costs
+
+    @cached_property
+    def merits(self) -> np.ndarray:
+        """(rows, classes), on a log scale: the rule takes the class with the most."""
+        focus, least = self.decider.focus, self.decider.threshold
+        if not self.decider.moves_verdicts:
+            return self.log_joint
+        with np.errstate(divide="ignore", invalid="ignore"):
+            if least is None:  # a class that the model has no rows of cannot be predicted
+                return np.where(self.priors > 0, -np.log(self.expected_costs), -np.inf)
+            merits, least = self._shifted(), min(least, np.nextafter(1, 0))
+            merits[:, focus] = -np.inf
+            lead = self.log_odds(focus) - (np.log(least) - np.log1p(-least)) + 3 * TIE  # reaching it is no tie
+            merits[:, focus] = np.nan_to_num(merits.max(axis=1) + lead, nan=np.inf, posinf=np.inf, neginf=-np.inf)
+        return merits
+
+    @cached_property
     def leaders(self) -> np.ndarray:
-        """(rows, classes): whether the class has the best score, or ties with it."""
-        return (self.log_joint >= (self._best - TIE)[:, None]) & ~self.undecided[:, None]
+        """(rows, classes): whether the class has the most merit, or ties with it."""
+        best = self.merits.max(axis=1) if self.decider.moves_verdicts else self._best
+        return (self.merits >= (best - TIE)[:, None]) & ~self.undecided[:, None]
 
     @cached_property
     def tied(self) -> np.ndarray:
@@ -65,6 +90,23 @@ class Posterior:
             np.putmask(winners, self.leaders[:, label], label)
         return winners
 
+    @cached_property
+    def confidence(self) -> np.ndarray:
+        """The verdict's posterior, which under a rule need not be the largest."""
+        return self.probabilities[np.arange(len(self.winners)), self.winners]
+
+    @cached_property
+    def for_review(self) -> np.ndarray:
+        if not (limit := self.decider.review_below):
+            return np.zeros(len(self.log_joint), dtype=bool)
+        return self.probabilities.max(axis=1) < limit - TIE
+
+    def rivals(self, labels: np.ndarray | int) -> np.ndarray:
+        """In each row, the likeliest of the other classes."""
+        others = np.maximum(self.log_joint, -np.finfo(float).max)
+        others[np.arange(len(others)), labels] = -np.inf
+        return others.argmax(axis=1)
+
     def log_odds(self, labels: np.ndarray | int) -> np.ndarray:
         """Of one class in each row against all the others. It ranks rows whose probabilities round to 0 or 1."""
         if self.log_joint.shape[1] > _FEW_CLASSES and isinstance(labels, int):
@@ -73,7 +115,7 @@ class Posterior:
 
     def _log_odds_among_many(self, label: int) -> np.ndarray:
         """Summing the others anew for each class is quadratic. Only a leader's share is too large to take from 1."""
-        leads = self.leaders[:, label]
+        leads = self.log_joint[:, label] >= self._best - TIE
         with np.errstate(divide="ignore"):
             odds = self.log_probabilities[:, label] - np.log1p(-self.probabilities[:, label])
         odds[leads] = Posterior(self.log_joint[leads], self.priors)._summed_log_odds(label)

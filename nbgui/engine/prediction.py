@@ -65,7 +65,7 @@ class Predictions:
     @cached_property
     def flagged(self) -> np.ndarray:
         """Whether each row has a note."""
-        found = self.posterior.undecided | self.posterior.tied | self.any_outside
+        found = self.posterior.undecided | self.posterior.tied | self.posterior.for_review | self.any_outside
         for statuses in self.skipped.values():
             found |= statuses != Status.USED
         return found
@@ -80,7 +80,7 @@ class Predictions:
         return vetoes
 
     def row_note(self, row: int) -> str:
-        """What was skipped in this row, and whether it is tied or undecided."""
+        """What was skipped in this row, and whether it is tied, undecided or for review."""
         if not self.flagged[row]:
             return ""
         skipped: dict[int, list[str]] = {}
@@ -95,6 +95,8 @@ class Predictions:
         if self.posterior.tied[row]:
             leaders = np.flatnonzero(self.posterior.leaders[row])
             notes.insert(0, f"tie: {listed([self.model.classes[label] for label in leaders])}")
+        if self.posterior.for_review[row]:
+            notes.insert(0, "review")
         return "; ".join(notes)
 
     def notes(self) -> list[str]:
@@ -105,6 +107,7 @@ class Predictions:
             (self.rows_with(Status.UNSEEN), "a value that training never saw; the other columns decide"),
             (self.rows_with(Status.INVALID), "a value that its column cannot take; the other columns decide"),
             (self.any_outside, f"a number far outside {self.model.known_values}, where the model only guesses"),
+            (self.posterior.for_review, "the note “review”, as no class is sure enough"),
             (self.posterior.tied, "a tie; the higher prior, then the first class, was taken"),
             (
                 self.posterior.undecided,
@@ -114,6 +117,11 @@ class Predictions:
             if count := int(rows.sum()):
                 notes.append(f"{counted(count, 'row has', 'rows have')} {what}.")
         return notes
+
+
+def row_chunks(rows: int, classes: int) -> list[slice]:
+    step = max(_CELLS_A_CHUNK // classes, _FEWEST_ROWS_A_CHUNK)
+    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predictions:
@@ -127,7 +135,6 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
     (aligned, readings), rows = model.conformed(aligned), len(table)
     log_joint = model.start_sum(rows)
     skipped: dict[str, np.ndarray] = {}
-    step = max(_CELLS_A_CHUNK // len(model.classes), _FEWEST_ROWS_A_CHUNK)
 
     def note_skipped(chunk: slice, part: Table, index: int, scores: TermScores) -> None:
         likelihood = model.likelihoods[index]
@@ -137,9 +144,8 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
                     skipped[name] = np.zeros(rows, dtype=np.int8)
                 skipped[name][chunk] = np.maximum(skipped[name][chunk], status)
 
-    for start in range(0, rows, step):
-        progress.report(start / rows, "Predicting")
-        chunk = slice(start, start + step)
+    for chunk in row_chunks(rows, len(model.classes)):
+        progress.report(chunk.start / rows, "Predicting")
         part = aligned.take(chunk)
         model.add_terms(log_joint[chunk], part, visit=partial(note_skipped, chunk, part))
     return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent), tuple(readings))

@@ -10,6 +10,7 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.counting import Frequencies, are_weights, sample_cases
+from nbgui.engine.decision.rule import DecisionRule
 from nbgui.engine.folds import split_cases, stratified_folds
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Spec, Training
@@ -74,6 +75,9 @@ class Problem:
         """Where these rows stand in the user's table."""
         return rows if self.training.rows is None else self.training.rows[rows]
 
+    def ruled(self, rule: DecisionRule) -> "Problem":
+        return replace(self, settings=replace(self.settings, rule=rule))
+
     def take(self, rows: np.ndarray) -> "Problem":
         table = self.table.take(rows)
         terms = tuple(TermSpec(term.spec, tuple(table[c.name] for c in term.columns)) for term in self.terms)
@@ -136,6 +140,7 @@ def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Se
     training = replace(training, frequencies=frequencies)
     frequency = "" if counter is None else counter.name
     problem = Problem(target_column.name, classes, tuple(terms.values()), training, settings, tuple(notes), frequency)
+    settings.rule.decider(classes, np.ones(len(classes)))  # refuses an unknown class before any work is done
     return problem if learned.all() else problem.take(np.flatnonzero(learned))
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
+from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.guessing import guess_as_feature, guessed_spec
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec, Variance
@@ -30,6 +31,7 @@ class Settings:
     tune: bool = False
     guesses: Mapping[str, Spec] = field(default_factory=dict)  # those that a project was saved with, which stand
     m: float | None = None  # of the m-estimate, which then takes the place of alpha
+    rule: DecisionRule = NO_RULE  # nothing that is learned depends on it
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
@@ -48,6 +50,9 @@ class Settings:
     @property
     def smoothing(self) -> Smoothing:
         return Smoothing(self.alpha, self.m)
+
+    def learns_like(self, other: "Settings") -> bool:
+        return vars(self) | {"rule": None} == vars(other) | {"rule": None}
 
     def spec_for(self, column: Column) -> Spec:
         if column.name in self.columns:

@@ -50,6 +50,7 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
         notes=(*problem.notes, *notes),
         formats=problem.formats,
         frequency=problem.frequency,
+        rule=problem.settings.rule,
     )
 
 

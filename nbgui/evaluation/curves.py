@@ -10,7 +10,7 @@ from nbgui.engine.prediction import predict
 from nbgui.engine.sampling import sample_rows
 from nbgui.engine.training import fit
 from nbgui.evaluation.held_out import HeldOutPredictions
-from nbgui.evaluation.metrics import Share
+from nbgui.evaluation.marking import Share
 from nbgui.progress import SILENT, Progress
 
 _BINS = 10
@@ -28,10 +28,10 @@ class Calibration:
 
 
 def calibration(held_out: HeldOutPredictions, label: int | None) -> Calibration:
-    """Of one class's probability or, without one, of the predicted class's."""
-    probabilities, decided = held_out.posterior.probabilities, held_out.winners >= 0
+    """Of one class's probability or, without one, of the likeliest class's."""
+    probabilities, decided = held_out.posterior.probabilities, held_out.likeliest >= 0
     said = (probabilities.max(axis=1) if label is None else probabilities[:, label])[decided]
-    right = (held_out.truth == (held_out.winners if label is None else label))[decided]
+    right = (held_out.truth == (held_out.likeliest if label is None else label))[decided]
     bins = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], said)
     cases = np.ones(len(bins), dtype=int) if held_out.frequencies is None else held_out.frequencies[decided]
     rows = tally(bins, 0, cases)

@@ -12,6 +12,7 @@ from nbgui.data.cells import plain_number
 from nbgui.data.column import Spellings
 from nbgui.data.table import Table
 from nbgui.engine.counting import Frequencies, are_weights, frequencies_of, total
+from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.model import Model
@@ -37,7 +38,7 @@ class HeldOutPredictions:
     rows: np.ndarray  # in the test file if there is one, else in the problem
     truth: np.ndarray
     posterior: Posterior
-    winners: np.ndarray  # -1 where undecided
+    likeliest: np.ndarray  # each fold's own priors settle its ties; -1 where undecided
     commonest: np.ndarray  # the largest class among each row's training rows
     notes: tuple[str, ...]
     seconds: float
@@ -46,6 +47,19 @@ class HeldOutPredictions:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def rule(self) -> DecisionRule:
+        return self.problem.settings.rule
+
+    @property
+    def winners(self) -> np.ndarray:
+        return self.posterior.winners if self.posterior.decider.moves_verdicts else self.likeliest
+
+    def ruled(self, rule: DecisionRule) -> "HeldOutPredictions":
+        """The same probabilities under another decision rule."""
+        problem = self.problem.ruled(rule)
+        return replace(self, problem=problem, posterior=pooled(problem, self.classes, self.posterior.log_joint))
 
     @cached_property
     def cases(self) -> float:
@@ -90,7 +104,14 @@ class HeldOutPredictions:
             found = fit(known, progress), known
             self._models.clear()
             self._models[fold] = found
-        return found
+        return found[0].ruled(self.rule), found[1]
+
+
+def pooled(problem: Problem, classes: tuple[str, ...], log_joint: np.ndarray) -> Posterior:
+    """Under the problem's rule. ``classes`` may end in some that only a test file has."""
+    counts = problem.training.class_counts
+    priors = np.pad(class_priors(problem.classes, counts, problem.settings)[0], (0, len(classes) - len(counts)))
+    return Posterior(log_joint, priors, problem.settings.rule.decider(classes, counts))
 
 
 def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT) -> HeldOutPredictions:
@@ -111,7 +132,7 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
     unlearned = np.zeros(len(rows), dtype=bool)
     for fold, model, share in _fold_models(problem, folds, int(tested_in.max()) + 1, progress):
         own = np.flatnonzero(tested_in == fold)
-        predictions = predict(model, table.take(rows[own]), share)
+        predictions = predict(model.ruled(NO_RULE), table.take(rows[own]), share)
         log_joint[: len(model.classes), own] = predictions.posterior.log_joint.T
         winners[own], commonest[own] = predictions.posterior.winners, model.class_counts.argmax()
         unlearned[own] = np.pad(model.class_counts, (0, len(classes) - len(model.classes)))[truth[own]] == 0
@@ -127,7 +148,7 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
     if undecided := total(winners < 0, frequencies):
         subject = counted(undecided, f"undecided {unit} counts", f"undecided {unit}s count")
         notes.append(f"{subject} as wrong, at the largest loss. Smoothing above 0 mends zero counts.")
-    posterior, seconds = Posterior(log_joint.T, np.ones(len(classes))), time.perf_counter() - started
+    posterior, seconds = pooled(problem, classes, log_joint.T), time.perf_counter() - started
     all_notes = (*problem.notes, *notes)
     return HeldOutPredictions(
         problem, plan, folds, classes, rows, truth, posterior, winners, commonest, all_notes, seconds, frequencies

@@ -1,51 +1,19 @@
 """Scores of pooled predictions. They are ranked by log-odds, because probabilities that round to 0 or 1 would tie."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.engine.counting import Frequencies, are_weights, as_evidence, frequencies_of, tally, total
+from nbgui.engine.counting import Frequencies, frequencies_of, tally, total
+from nbgui.engine.decision.rule import DecisionRule
 from nbgui.engine.folds import row_losses
+from nbgui.engine.posterior import Posterior
 from nbgui.evaluation.held_out import HeldOutPredictions
+from nbgui.evaluation.marking import Marking, Share
+from nbgui.project.run_summary import ScoreCard
 
-_Z = 1.959963984540054  # for 95%
 CLASS_SCORES = ("precision", "recall", "f1")
-
-
-class Share(NamedTuple):
-    part: float
-    whole: float
-    effective: float | None = None  # how many cases it is worth, where the parts are weights
-
-    @classmethod
-    def of(cls, right: np.ndarray, frequencies: Frequencies = None) -> "Share":
-        everyone = np.ones_like(right)
-        effective = total(everyone, as_evidence(frequencies)) if are_weights(frequencies) else None
-        return cls(total(right, frequencies), total(everyone, frequencies), effective)
-
-    @property
-    def value(self) -> float:
-        """0 of 0 is 0, as in scikit-learn."""
-        return self.part / self.whole if self.whole else 0.0
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
-        if self.effective:
-            return Share(self.value * self.effective, self.effective).interval
-        centre, rows = self.part + _Z**2 / 2, self.whole + _Z**2
-        reach = _Z * math.sqrt(self.part * (1 - self.value) + _Z**2 / 4)
-        return (centre - reach) / rows if self.part else 0.0, (centre + reach) / rows if self.value < 1 else 1.0
-
-
-class Threshold(NamedTuple):
-    """With two classes: say ``label`` wherever its probability is at least ``least``."""
-
-    label: int
-    least: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +30,10 @@ class RocCounts:
         return Share(float(doubled) / 2, self.hits[-1].item() * self.false_alarms[-1].item())
 
 
-def roc_counts(held_out: HeldOutPredictions, label: int) -> RocCounts:
-    own, odds = held_out.truth == label, held_out.posterior.log_odds(label)
-    odds[held_out.posterior.undecided & ~own] = np.inf  # an undecided row is wrong either way
-    levels, frequencies = np.unique(odds[own]), held_out.frequencies
+def roc_counts(posterior: Posterior, truth: np.ndarray, frequencies: Frequencies, label: int) -> RocCounts:
+    own, odds = truth == label, posterior.log_odds(label)
+    odds[posterior.undecided & ~own] = np.inf  # an undecided row is wrong either way
+    levels = np.unique(odds[own])
     return RocCounts(*(_cases_above(odds[side], frequencies_of(side, frequencies), levels) for side in (own, ~own)))
 
 
@@ -88,11 +56,11 @@ class Ranking:
     roc: dict[int, RocCounts]  # for each class that some tested rows have, and others have not
 
     @classmethod
-    def of(cls, held_out: HeldOutPredictions) -> "Ranking":
-        present = np.flatnonzero(np.bincount(held_out.truth)).tolist()
-        roc = {label: roc_counts(held_out, label) for label in present} if len(present) > 1 else {}
-        loss = total(row_losses(held_out.posterior, held_out.truth), held_out.frequencies)
-        return cls(Share(loss, held_out.cases), roc)
+    def of(cls, posterior: Posterior, truth: np.ndarray, frequencies: Frequencies) -> "Ranking":
+        present = np.flatnonzero(np.bincount(truth)).tolist()
+        roc = {label: roc_counts(posterior, truth, frequencies, label) for label in present} if len(present) > 1 else {}
+        cases = total(np.ones(len(truth), dtype=bool), frequencies)
+        return cls(Share(total(row_losses(posterior, truth), frequencies), cases), roc)
 
     @cached_property
     def auc(self) -> float | None:
@@ -104,14 +72,25 @@ class Ranking:
 class Metrics:
     held_out: HeldOutPredictions
     ranking: Ranking
-    threshold: Threshold | None
-    winners: np.ndarray
+    marking: Marking
     confusion: np.ndarray  # (true, predicted); the last column holds the undecided
     baseline: Share  # of always guessing the commonest class
+    card: ScoreCard
 
-    @cached_property
+    @property
+    def winners(self) -> np.ndarray:
+        return self.marking.verdicts
+
+    @property
     def accuracy(self) -> Share:
-        return Share.of(self.winners == self.held_out.truth, self.held_out.frequencies)
+        return self.marking.accuracy
+
+    @property
+    def focus(self) -> int:
+        return self.marking.decider.focus
+
+    def ruled(self, rule: DecisionRule) -> "Metrics":
+        return self if rule == self.held_out.rule else score(self.held_out.ruled(rule), self.ranking)
 
     @cached_property
     def support(self) -> np.ndarray:
@@ -142,22 +121,23 @@ class Metrics:
         return rows[np.argsort(-self.held_out.posterior.log_odds(winners)[rows], kind="stable")]
 
 
-def score(held_out: HeldOutPredictions, threshold: Threshold | None = None, ranking: Ranking | None = None) -> Metrics:
+def score(held_out: HeldOutPredictions, ranking: Ranking | None = None) -> Metrics:
+    """``ranking`` is that of the same predictions under another rule."""
     winners, size = held_out.winners, len(held_out.classes)
-    if threshold is not None and threshold.least != 0.5:
-        with np.errstate(divide="ignore"):
-            least = np.log(threshold.least) - np.log1p(-threshold.least)
-        called = np.where(held_out.posterior.log_odds(threshold.label) >= least, threshold.label, 1 - threshold.label)
-        winners = np.where(winners < 0, -1, called)
     cells = held_out.truth * (size + 1) + np.where(winners < 0, size, winners)
     confusion = tally(cells, size * (size + 1), held_out.frequencies).reshape(size, -1)
     baseline = Share.of(held_out.commonest == held_out.truth, held_out.frequencies)
-    return Metrics(held_out, ranking or Ranking.of(held_out), threshold, winners, confusion, baseline)
+    marking = Marking(held_out.truth, winners, held_out.frequencies, held_out.posterior.decider)
+    ranking = ranking or Ranking.of(held_out.posterior, held_out.truth, held_out.frequencies)
+    return Metrics(held_out, ranking, marking, confusion, baseline, score_card(marking, ranking))
 
 
-def mcnemar_p(first: np.ndarray, second: np.ndarray, frequencies: Frequencies = None) -> float:
-    """McNemar's exact test, on whether each row was right: how often luck alone would part two models so far."""
-    from scipy.special import betainc
-
-    won, lost = (round(total(only, as_evidence(frequencies))) for only in (first & ~second, second & ~first))
-    return min(2 * float(betainc(max(won, lost), min(won, lost) + 1, 0.5)), 1.0) if won != lost else 1.0
+def score_card(marking: Marking, ranking: Ranking | None) -> ScoreCard:
+    return ScoreCard(
+        marking.accuracy.value,
+        marking.balanced_accuracy,
+        marking.recall.value if marking.recall.whole else None,
+        None if ranking is None else ranking.auc,
+        None if ranking is None else ranking.loss.value,
+        None if marking.decider.costs is None else marking.cost.value,
+    )

@@ -9,7 +9,6 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.counting import Frequencies, sample_cases
-from nbgui.engine.folds import LARGEST_LOSS, row_losses
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.choices import Choices, OptionIndex
 from nbgui.engine.likelihoods.common.numeric import LARGEST
@@ -17,9 +16,10 @@ from nbgui.engine.problem import Problem
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.corpus import corpus_of
 from nbgui.errors import Cancelled, NbguiError
-from nbgui.evaluation.held_out import HeldOutPredictions
+from nbgui.evaluation.held_out import HeldOutPredictions, pooled
 from nbgui.evaluation.learners import TITLES, Features, FoldPredictions, Refusal, answer_folds
-from nbgui.evaluation.metrics import Share, mcnemar_p
+from nbgui.evaluation.marking import Marking, paired_p
+from nbgui.evaluation.metrics import Ranking
 from nbgui.evaluation.plan import NEVER_TESTED
 from nbgui.evaluation.worker_process import ProcessLost, run_in_process
 from nbgui.progress import SILENT, Progress
@@ -35,42 +35,53 @@ _PLAIN_WORDS = Cleaning(True, True, False, "none", "none", "english")
 class ComparedModel:
     key: str
     title: str
-    right: np.ndarray  # for each compared row
-    log_loss: float | None
+    likeliest: np.ndarray  # for each compared row
+    log_shares: np.ndarray | None  # (rows, classes), kept so that another rule needs no new training
+    ranking: Ranking | None
     seconds: float | None
-    weights: Frequencies = None
-
-    @cached_property
-    def accuracy(self) -> Share:
-        return Share.of(self.right, self.weights)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """Every model that gives probabilities follows the decision rule."""
+
     entries: dict[str, ComparedModel]
     notes: list[str]
+    held_out: HeldOutPredictions
+    tested: np.ndarray  # of its rows
+    weights: Frequencies
+
+    def ruled(self, held_out: HeldOutPredictions) -> "Comparison":
+        """For the same predictions under another rule."""
+        return self if held_out.rule == self.held_out.rule else replace(self, held_out=held_out)
+
+    @cached_property
+    def markings(self) -> dict[str, Marking]:
+        held_out, found = self.held_out, {}
+        for key, entry in self.entries.items():
+            verdicts = held_out.winners[self.tested] if key == OWN else entry.likeliest
+            if entry.log_shares is not None and held_out.posterior.decider.moves_verdicts:
+                verdicts = replace(held_out.posterior, log_joint=entry.log_shares).winners
+            found[key] = Marking(held_out.truth[self.tested], verdicts, self.weights, held_out.posterior.decider)
+        return found
 
     @cached_property
     def rival(self) -> ComparedModel | None:
-        """The most accurate of scikit-learn's models."""
-        return max((e for e in self.entries.values() if e.key in TITLES), key=lambda e: e.accuracy.part, default=None)
+        """The best of scikit-learn's models, by the criterion."""
+        others = (entry for entry in self.entries.values() if entry.key in TITLES)
+        return min(others, key=lambda entry: self.markings[entry.key].loss, default=None)
 
     @cached_property
     def chance(self) -> float:
         """Of so large a gap to the rival by luck; multiplied by the number of models, as the best was picked."""
         assert self.rival is not None
-        return min(
-            mcnemar_p(self.entries[OWN].right, self.rival.right, self.rival.weights) * (len(self.entries) - 2), 1.0
-        )
+        return min(paired_p(self.markings[OWN], self.markings[self.rival.key]) * (len(self.entries) - 2), 1.0)
 
 
 def compare(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Comparison:
     tested, weights = sample_cases(len(held_out), held_out.frequencies, _MOST_TESTED)
-    truth = held_out.truth[tested]
-    loss = float(np.average(row_losses(held_out.posterior, held_out.truth)[tested], weights=weights))
-    entries = {
-        OWN: ComparedModel(OWN, "Naive Bayes", held_out.winners[tested] == truth, loss, held_out.seconds, weights)
-    }
+    ranking = _ranking(held_out, held_out.posterior.log_joint[tested], tested, weights)
+    entries = {OWN: ComparedModel(OWN, "Naive Bayes", held_out.likeliest[tested], None, ranking, held_out.seconds)}
     notes = []
     try:
         for found in _rivals(held_out, tested, weights, progress):
@@ -80,12 +91,15 @@ def compare(held_out: HeldOutPredictions, progress: Progress = SILENT) -> Compar
                 entries[found.key] = found
     except MemoryError:
         notes.append("There was not enough memory to run all the other models.")
-    entries[MAJORITY] = ComparedModel(
-        MAJORITY, "Always the commonest class", held_out.commonest[tested] == truth, None, None, weights
-    )
+    commonest = held_out.commonest[tested]
+    entries[MAJORITY] = ComparedModel(MAJORITY, "Always the commonest class", commonest, None, None, None)
     if len(tested) < (held_out.cases if weights is None else len(held_out)):
         notes.append(f"All models are marked on the same sample of {counted(len(tested), held_out.unit)}.")
-    return Comparison(entries, notes)
+    return Comparison(entries, notes, held_out, tested, weights)
+
+
+def _ranking(held_out: HeldOutPredictions, logs: np.ndarray, tested: np.ndarray, weights: Frequencies) -> Ranking:
+    return Ranking.of(replace(held_out.posterior, log_joint=logs), held_out.truth[tested], weights)
 
 
 def _rivals(
@@ -93,24 +107,27 @@ def _rivals(
 ) -> Iterator[ComparedModel | str]:
     """Each model once it has answered every fold, and the notes on it."""
     problem, plan, classes = held_out.problem, held_out.plan, len(held_out.classes)
-    truth, asked_in = held_out.truth[tested], held_out.tested_in[tested]
+    asked_in = held_out.tested_in[tested]
     progress.report(0, "Preparing the columns")
     learned, features = _learned(problem)
     asked = _features(problem, problem.table if plan.test is None else plan.test, held_out.rows[tested])
     job = features, problem.training.labels[learned], held_out.folds[learned], asked, asked_in, classes, plan.seed
     folds = np.unique(asked_in)
-    right, chances, seconds = np.empty(len(truth), dtype=bool), np.empty(len(truth)), np.zeros(folds[-1] + 1)
+    winners, seconds, logs = np.empty(len(tested), dtype=np.intp), np.zeros(folds[-1] + 1), None
     for item in _ask(list(TITLES), job, folds.tolist(), progress):
         if isinstance(item, Refusal):
             yield _skipped(item)
             continue
+        if item.fold == folds[0]:
+            logs = None if item.shares is None else np.empty((classes, len(tested))).T
         rows = np.flatnonzero(asked_in == item.fold)
-        right[rows], seconds[item.fold] = item.winners == truth[rows], item.seconds
-        if item.shares is not None:  # only the true class's share is kept
-            chances[rows] = item.shares[np.arange(len(rows)), truth[rows]]
+        winners[rows], seconds[item.fold] = item.winners, item.seconds
+        if logs is not None and item.shares is not None:
+            with np.errstate(divide="ignore"):
+                logs[rows] = np.log(item.shares)
         if item.fold == folds[-1]:
-            title, loss = TITLES[item.key], None if item.shares is None else _log_loss(chances, weights)
-            yield ComparedModel(item.key, title, right.copy(), loss, float(seconds.sum()), weights)
+            title, ranking = TITLES[item.key], None if logs is None else _ranking(held_out, logs, tested, weights)
+            yield ComparedModel(item.key, title, winners.copy(), logs, ranking, float(seconds.sum()))
             if (most := features.most_rows(item.key, classes)) < np.count_nonzero(held_out.folds[learned] != 0):
                 yield f"The {title.lower()} learned from a sample of {most:,} rows, to save time and memory."
             if features.too_many_pairs(item.key, classes):
@@ -120,7 +137,7 @@ def _rivals(
 
 
 def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: Progress = SILENT) -> FoldPredictions:
-    """One model, learned from the whole problem, on every row of ``table``."""
+    """One model, learned from the whole problem, on every row of ``table``; under the rule, if it can be."""
     used = list(problem.used)
     if not len(table) or not any(map(table.index.get, used)):
         raise NbguiError(f"The table has no rows with any of the columns {names(used, 10)}. Check its header row.")
@@ -130,7 +147,11 @@ def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: 
     (answer,) = _ask([key], job, [0], progress)
     if isinstance(answer, Refusal):
         raise NbguiError(f"{_skipped(answer)} Try fewer rows, or predict with Naive Bayes.")
-    return answer
+    if answer.shares is None:
+        return answer
+    with np.errstate(divide="ignore"):
+        posterior = pooled(problem, problem.classes, np.log(answer.shares))
+    return answer._replace(winners=posterior.winners) if posterior.decider.moves_verdicts else answer
 
 
 def _ask(
@@ -175,11 +196,6 @@ def _cause(error: Exception) -> str:
 
 def _skipped(refusal: Refusal) -> str:
     return f"The {TITLES[refusal.key].lower()} was skipped: {refusal.reason}."
-
-
-def _log_loss(chances: np.ndarray, weights: Frequencies) -> float:
-    with np.errstate(divide="ignore"):
-        return float(np.average(np.minimum(-np.log(chances), LARGEST_LOSS), weights=weights))
 
 
 def _learned(problem: Problem) -> tuple[np.ndarray, Features]:

@@ -1,14 +1,18 @@
 """Evaluations kept side by side, and what changed from one to the next."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date
 
 from nbgui.engine.settings import Settings
 from nbgui.engine.text.vectors import WordVectors
+from nbgui.errors import RuleMisfit
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import Metrics, score
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.progress import SILENT, Progress
+from nbgui.project.run_summary import PlanSummary, RunSummary
 from nbgui.project.state import ProjectState
 from nbgui.project.trained import problem_of
 from nbgui.wording import listed
@@ -18,28 +22,43 @@ from nbgui.wording import listed
 class Run:
     state: ProjectState
     scores: Metrics
+    day: str = field(default_factory=lambda: str(date.today()))
 
     @property
     def plan(self) -> ValidationPlan:
         return self.scores.held_out.plan
 
     def restored(self, state: ProjectState) -> ProjectState:
-        """``state`` with this run's table and settings."""
-        return replace(self.state, queries=state.queries)
+        return restored(self.state, state)
 
-    def changes_from(self, earlier: "Run | None") -> str:
-        if earlier is None:
+    def scores_under(self, state: ProjectState) -> Metrics:
+        """Under the state's decision rule, so that runs can be compared; under its own, if that one does not fit."""
+        with suppress(RuleMisfit):
+            if state.target == self.state.target:
+                return self.scores.ruled(state.settings.rule)
+        return self.scores
+
+    def summary(self, change: str, state: ProjectState) -> RunSummary:
+        scores, plan = self.scores_under(state), self.plan
+        held_out, kept = scores.held_out, PlanSummary(plan.method, plan.folds, plan.holdout, plan.seed)
+        focus = held_out.classes[scores.focus]
+        return RunSummary(
+            change, self.day, held_out.problem.target, focus, held_out.rule, kept, scores.card, self.state
+        )
+
+    def changes_from(self, before: ProjectState | None, same_plan: bool = True) -> str:
+        if before is None:
             return f"First run: {self.scores.held_out.method}"
-        now, before = self.state, earlier.state
+        now = self.state
         found = [] if now.table is before.table else ["the table was changed"]
         found += [] if now.target == before.target else [f"target {now.target}"]
-        found += [*_setting_changes(before.settings, now.settings), *self._kind_changes(earlier)]
-        found += [] if self.plan.tests_like(earlier.plan) else [self.scores.held_out.method]
+        found += [*_setting_changes(before.settings, now.settings), *self._kind_changes(before.settings)]
+        found += [] if same_plan else [self.scores.held_out.method]
         text = listed(found, 4) or "nothing changed"
         return text[0].upper() + text[1:]
 
-    def _kind_changes(self, earlier: "Run") -> list[str]:
-        table, before = self.state.table, earlier.state.settings
+    def _kind_changes(self, before: Settings) -> list[str]:
+        table = self.state.table
         assert table is not None
         before = replace(before, tune=self.state.settings.tune)  # tuning is named once, not for every column
         names = dict.fromkeys([*before.columns, *before.guesses, *self.state.settings.columns])
@@ -47,6 +66,18 @@ class Run:
             (n, before.spec_for(table[n]), self.state.settings.spec_for(table[n])) for n in names if n in table.names
         )
         return [f"“{name}” {old} → {new}" for name, old, new in kinds if old != new]
+
+
+def restored(earlier: ProjectState, present: ProjectState) -> ProjectState:
+    """An earlier table and settings, with the present queries and, for the same target, the present rule."""
+    state = replace(earlier, queries=present.queries)
+    return state.with_rule(present.settings.rule) if state.target == present.target else state
+
+
+def saved_plan(summary: RunSummary) -> ValidationPlan | None:
+    """None for a test file, which is not saved."""
+    method, *numbers = summary.plan
+    return None if method == "test" else ValidationPlan(method, *numbers)  # type: ignore[arg-type]
 
 
 def _setting_changes(before: Settings, now: Settings) -> list[str]:

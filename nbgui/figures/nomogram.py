@@ -11,7 +11,7 @@ from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.explain.nomogram import Nomogram, NomogramLine, reading
 from nbgui.figures.shapes import Dot, Shape, Shelf, Stroke, TextShape, fitted
 from nbgui.palette import Palette
-from nbgui.wording import counted, percent, rounded
+from nbgui.wording import counted, percent, rounded, share_text
 
 _HEAD, _FOOT = 44, 84
 _LANE = (43, 100)  # least and most height
@@ -166,9 +166,7 @@ class Chart:
             if line.values:
                 yield from self._track(index, palette)
         yield Stroke([(10, foot + 3), (self.width - 10, foot + 3)], palette.line)
-        zero, y = float(self._totals.at(0)), foot + 43
-        for end, label in ((ruler.left, nomogram.rival), (ruler.right, nomogram.label)):
-            yield Stroke([(zero, y), (end, y)], palette.of_class(label), 6, 0.75)
+        y = foot + 43
         for x, text in self._totals.ticks():
             yield Stroke([(x, y - 9), (x, y - 5)], palette.muted)
             yield TextShape(x, y - 18, text, palette.muted)
@@ -224,14 +222,23 @@ class Chart:
             title, points = counted(len(self.rest), "other column"), nomogram.points(explanation, self.rest)
             yield from self._marker(palette, len(self.lines), title, "summed", points)
         y, total, shelf = self._foot + 43, nomogram.total(explanation), Shelf()
+        turn = explanation.break_even(nomogram.label, nomogram.rival)
+        parting = float(self._totals.at(turn or 0))
+        for end, label in ((self.ruler.left, nomogram.rival), (self.ruler.right, nomogram.label)):
+            yield Stroke([(parting, y), (end, y)], palette.of_class(label), 6, 0.75)
+        if turn is not None and abs(turn) < self._totals.high:
+            text = f"rule: {share_text((1 - nomogram.others(explanation)) / (1 + math.exp(-turn)))}"
+            shelf.takes(parting, text)
+            yield Stroke([(parting, y - 7), (parting, y + 10)], palette.accent, 2)
+            yield TextShape(parting, y + 18, text, palette.accent, "center", 11, True)
         for share, points in nomogram.probability_scale(explanation).items():
             if abs(points) < self._totals.high and shelf.takes(x := float(self._totals.at(points)), f"{share:.1%}"):
                 yield Stroke([(x, y + 5), (x, y + 9)], palette.muted)
                 yield TextShape(x, y + 18, f"{100 * share:g}%", palette.muted)
         if not math.isnan(total):
             yield Dot(float(self._totals.at(total)), y, 8, palette.text, palette.surface)
-        share_text = "–" if explanation.winner is None else percent(explanation.probabilities[nomogram.label])
-        for down, text in ((-16, signed(total)), (18, share_text)):
+        chance = "–" if explanation.winner is None else percent(explanation.probabilities[nomogram.label])
+        for down, text in ((-16, signed(total)), (18, chance)):
             yield TextShape(self.width - 10, y + down, text, palette.text, "right", 14, True)
 
     def _marker(

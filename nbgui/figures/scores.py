@@ -32,7 +32,7 @@ def _draw_threshold_curves(sheet: Sheet, axes: Axes, scores: Metrics, roc: bool)
     curves, classes = scores.ranking.roc, scores.held_out.titles
     most = int(np.clip((sheet.height - 130) // 16, 3, _MOST_CLASSES))  # as many as the legend has room for
     labels = sorted(sorted(curves, key=lambda label: -scores.support[label])[:most])
-    labels = [scores.threshold.label] if scores.threshold and curves else labels
+    labels = [scores.focus] if len(classes) == 2 and curves else labels
     handles, dots = [], []
     for label in labels:
         counts = curves[label]
@@ -76,8 +76,8 @@ def precision_figure(sheet: Sheet, scores: Metrics) -> Figure:
 
 
 def calibration_figure(sheet: Sheet, scores: Metrics) -> Figure:
-    label = scores.threshold.label if scores.threshold else None
-    what = "the predicted class" if label is None else shortened(scores.held_out.titles[label], 24)
+    label = scores.focus if len(scores.support) == 2 else None
+    what = "the likeliest class" if label is None else shortened(scores.held_out.titles[label], 24)
     title = "Calibration: honest probabilities lie on the line"
     across = ("\n" if sheet.width < 450 else " ").join([f"Probability given to {what}", "(larger dots hold more rows)"])
     figure, axes = _square(sheet, title, across, "Rows that had it")

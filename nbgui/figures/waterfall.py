@@ -11,9 +11,9 @@ from nbgui.figures.speech import itemised
 from nbgui.wording import rounded, shortened
 
 
-def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: int) -> Figure:
+def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: int, by_size: bool = False) -> Figure:
     classes = explanation.model.classes
-    steps = waterfall(explanation, label, rival, most=max(int((sheet.height - 48) / 15) - 2, 3))
+    steps = waterfall(explanation, label, rival, max(int((sheet.height - 48) / 15) - 2, 3), by_size)
     if explanation.winner is None:
         return sheet.remark("Every class is ruled out, so there are no odds to show.")
     figure, axes = sheet.axes()
@@ -31,10 +31,14 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
         text = "both impossible" if math.isnan(move) else ("+" if move > 0 else "") + rounded(move, 3)
         axes.annotate(text, (max(start, start + length), place), (4, 0), textcoords="offset points", va="center")
     axes.axvline(0, color=sheet.palette.muted, linewidth=1)
+    turn = explanation.break_even(label, rival) if math.isfinite(moves[-1]) else None
     names = [shortened(step.label, min(max(int(sheet.width / 16), 20), 34)) for step in steps]
-    axes.set_yticks(places, [*names, "Verdict"], color=sheet.palette.text)
+    axes.set_yticks(places, [*names, "Verdict" if turn is None else "In all"], color=sheet.palette.text)
     axes.get_yticklabels()[-1].set_fontweight("semibold")
-    low, high = min(0, ends.min()), max(0, ends.max())
+    if turn is not None:
+        axes.axvline(turn, color=sheet.palette.accent, linewidth=1.2, linestyle="--")
+        axes.text(turn, -0.6, "the rule turns here", ha="center", va="bottom", color=sheet.palette.accent, fontsize=8)
+    low, high = min(0, ends.min(), turn or 0), max(0, ends.max(), turn or 0)
     margin = (high - low) or 1
     axes.set(xlim=(low - 0.04 * margin, high + 0.12 * margin), ylim=(len(moves) - 0.45, -0.55))
     less, more = sheet.brief(classes[rival], 20), sheet.brief(classes[label], 20)

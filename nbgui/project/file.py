@@ -15,8 +15,10 @@ from nbgui.progress import SILENT, Progress
 from nbgui.project.format.archive import DOCUMENT, Packer, Unpacker
 from nbgui.project.format.migrations import VERSION, migrate
 from nbgui.project.format.model import from_plain, to_plain
+from nbgui.project.format.runs import run_from_plain, run_to_plain
 from nbgui.project.format.soundness import check_model
 from nbgui.project.format.state import expect, query_from_plain, state_from_plain, state_to_plain, texts
+from nbgui.project.run_summary import RunSummary
 from nbgui.project.state import GivenState, ProjectState, Query
 from nbgui.wording import quoted
 
@@ -38,6 +40,7 @@ class Project:
     model: Model | None
     query: Query = field(default_factory=dict)  # what is on the Predict form
     signature: Signature | None = None
+    runs: tuple[RunSummary, ...] = ()
 
     def trained(self, progress: Progress = SILENT) -> "Project":
         """With a model, also if it was saved before it had one."""
@@ -84,6 +87,7 @@ def save_project(
         **state_to_plain(state, packer.put),
         "query": dict(project.query),
         "signature": signature and {"features": list(signature.features), "class_type": signature.class_type},
+        "runs": [run_to_plain(run, state) for run in project.runs],
         "model": to_plain(project.model, packer.put),
     }
     with replacing(path, guard) as file:
@@ -132,12 +136,14 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         model = from_plain(document["model"], unpacker.get)
     if model is not None or _needs_model(state):
         check_model(expect(Model, model), state)
+        model = model.ruled(state.settings.rule)
     if state.table is not None and state.target is not None:
         state.table.index.require(state.target)
     signature = None
     if saved := document["signature"]:
         signature = Signature(texts(saved["features"]), saved["class_type"] and expect(str, saved["class_type"]))
-    return Project(state, model, query_from_plain(document["query"]), signature)
+    runs = tuple(run_from_plain(run, state) for run in document["runs"])
+    return Project(state, model, query_from_plain(document["query"]), signature, runs)
 
 
 def _check_format(document: Any) -> None:

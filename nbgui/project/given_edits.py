@@ -185,6 +185,10 @@ class GivenSheet:
         state, settings = self.state, self.state.settings
         if (numbers.classes, numbers.priors) != (self.numbers.classes, self.numbers.priors):
             settings = settings if settings.priors == "smoothed" else replace(settings, priors=None)
+        if len(numbers.classes) == len(self.numbers.classes):
+            pairs = zip(self.numbers.classes, numbers.classes, strict=True)
+            renames = {old: new for old, new in pairs if old not in numbers.classes}
+            settings = replace(settings, rule=settings.rule.renamed(renames))
         queries = tuple(SavedQuery(each.name, followed(each.values, self.numbers, numbers)) for each in state.queries)
         return replace(state, numbers=numbers, target=target or state.target, settings=settings, queries=queries)
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.table import Table
+from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.given.solving import solve
 from nbgui.engine.settings import Settings
@@ -51,15 +52,22 @@ class ProjectState:
     queries: tuple[SavedQuery, ...] = ()
 
     def with_target(self, target: str | None) -> "ProjectState":
-        """Own priors name the old target's classes, so they go."""
-        settings = self.settings
-        if target != self.target and isinstance(settings.priors, Mapping):
-            settings = replace(settings, priors=None)
-        return replace(self, target=target, settings=settings)
+        """Own priors and the decision rule name the old target's classes, so they go."""
+        if target == self.target:
+            return self
+        priors = None if isinstance(self.settings.priors, Mapping) else self.settings.priors
+        return replace(self, target=target, settings=replace(self.settings, priors=priors, rule=NO_RULE))
+
+    def with_rule(self, rule: DecisionRule) -> Self:
+        return replace(self, settings=replace(self.settings, rule=rule))
+
+    def learns_like(self, other: "ProjectState") -> bool:
+        """Whether its model gives the same probabilities, whatever the decision rule."""
+        same_source = type(self) is type(other) and self.table is other.table
+        return same_source and self.target == other.target and self.settings.learns_like(other.settings)
 
     def trains_like(self, other: "ProjectState") -> bool:
-        same_source = type(self) is type(other) and self.table is other.table
-        return same_source and (self.target, self.settings) == (other.target, other.settings)
+        return self.learns_like(other) and self.settings.rule == other.settings.rule
 
 
 @dataclass(frozen=True)
@@ -77,5 +85,5 @@ class GivenState(ProjectState):
         """Whether smoothing has a column to act on."""
         return any(column.kind == "counts" for column in solve(self.numbers, self.target).columns)
 
-    def trains_like(self, other: ProjectState) -> bool:
-        return isinstance(other, GivenState) and self.numbers == other.numbers and super().trains_like(other)
+    def learns_like(self, other: ProjectState) -> bool:
+        return isinstance(other, GivenState) and self.numbers == other.numbers and super().learns_like(other)

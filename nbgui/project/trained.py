@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.engine.diagnostics.ranking import separation
+from nbgui.engine.diagnostics.ranking import pulls
 from nbgui.engine.given.model import given_model
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, make_problem
@@ -24,8 +24,14 @@ class Trained:
     state: ProjectState
     model: Model
     problem: Problem | None = None
-    separation: np.ndarray | None = None
+    pulls: np.ndarray | None = None
     seconds: float | None = None  # None where the model was read from a file
+
+    def ruled(self, state: ProjectState) -> "Trained":
+        """For a state that differs in its decision rule alone, so that nothing is learned again."""
+        rule = state.settings.rule
+        problem = None if self.problem is None else self.problem.ruled(rule)
+        return replace(self, state=state, model=self.model.ruled(rule), problem=problem)
 
 
 def problem_of(state: ProjectState, kept_vectors: Sequence[WordVectors] = ()) -> Problem:
@@ -52,6 +58,7 @@ def train_state(
     kept_vectors: Sequence[WordVectors] = (),
 ) -> Trained:
     """A ``stored`` model is used as it is, so that a project gives the probabilities that it was saved with."""
+    stored = stored and stored.ruled(state.settings.rule)
     if stored is not None and state.table is None:
         return Trained(state, stored)
     started = time.perf_counter()
@@ -62,4 +69,4 @@ def train_state(
         stored = None  # an earlier release merged spellings wrongly, so its classes do not fit the rows
     model = stored or fit(problem, progress.part(0, 0.85))
     seconds = None if stored else time.perf_counter() - started
-    return Trained(state, model, problem, separation(model, problem, progress.part(0.85, 1)), seconds)
+    return Trained(state, model, problem, pulls(model, problem, progress.part(0.85, 1)), seconds)

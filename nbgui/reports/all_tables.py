@@ -16,7 +16,7 @@ from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.engine.model import Model
 from nbgui.reports.grid import Cell, Grid, class_headers
 from nbgui.reports.model_tables import Notation, count_grid, probability_cell
-from nbgui.wording import rounded
+from nbgui.wording import percent, rounded
 
 _WORDS_SHOWN, _WORDS_EXPORTED = 20, 1_000
 
@@ -100,6 +100,8 @@ def _priors(model: Model, notation: Notation) -> TablePart:
         if notation == "counts" and model.has_counts:
             count = float(model.class_counts[at - 1])
             return Cell(rounded(count, 6), count, link=True)
+        if notation == "rates":
+            return Cell(percent(model.priors[at - 1]), float(model.priors[at - 1]), link=True)
         fraction = fractions[at - 1] if fractions else None
         return probability_cell(model.log_priors[at - 1], notation, fraction)._replace(link=True)
 

@@ -1,18 +1,18 @@
 """A query's calculation as a grid: a line for each column, the likelihood, the prior and the posterior."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
-from nbgui.data.cells import plain_number
 from nbgui.engine.explain.explanation import Explanation, Term, log_odds, why_skipped
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.likelihoods.common.descriptions import Fractions, Part
-from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
+from nbgui.reports.decision import class_name, model_rule_text
 from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
 from nbgui.reports.model_tables import Notation, probability_cell
 from nbgui.wording import (
@@ -26,9 +26,11 @@ from nbgui.wording import (
     rounded_log,
     rounded_ratio,
     set_apart,
+    share_text,
     shortened,
 )
 
+T = TypeVar("T")
 _DENSITY = "  (density)"
 _MAP = "The class with the largest posterior (maximum a posteriori, MAP)"
 _SHORT_VALUE = 12  # characters
@@ -54,6 +56,7 @@ class Breakdown:
     """``labels`` are the classes to show; the last column compares the winner with ``rival``.
 
     ``unfolded`` is for the window, where a line that sums up others offers to show or hide them.
+    In the notation "odds" the strongest lines come first, and each gives the classes' probabilities by it alone.
     """
 
     def __init__(
@@ -77,6 +80,7 @@ class Breakdown:
         if len(lines) > 1:
             log = self.explanation.log_likelihood
             title = "All columns, weighted" if model.tuned else "Likelihood P(X | class)"
+            title = "All columns" if self.notation == "odds" else title
             lines.append(BreakdownLine(title, log, log, None, is_subtotal=True))
         priors = model.prior_fractions()
         prior = BreakdownLine("Prior", model.log_priors, model.log_priors, priors.__getitem__ if priors else None)
@@ -90,7 +94,7 @@ class Breakdown:
     @cached_property
     def _factors(self) -> list[BreakdownLine]:
         lines = []
-        for term in self.explanation.terms:
+        for term in self._ordered(self.explanation.terms, lambda term: term.weighted() if term.used else None):
             title = set_apart(term.name) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
             title += f"  ({term.working.reading})" if term.working.reading else ""
             lines.append(
@@ -98,11 +102,17 @@ class Breakdown:
                     title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level
                 )
             )
-            for part in term.working.parts:
+            for part in self._ordered(term.working.parts, lambda part: part.log_likelihood):
                 lines.append(_part_line(term, part, 1))
                 if part.unfolded and self.unfolded:
                     lines += [_part_line(term, each, 2) for each in part.unfolded()]
         return lines
+
+    def _ordered(self, items: Sequence[T], log_of: Callable[[T], np.ndarray | None]) -> Sequence[T]:
+        def strength(item: T) -> float:
+            return -1 if (log := log_of(item)) is None else np.nan_to_num(abs(log_odds(log, self.leader, self.rival)))
+
+        return sorted(items, key=strength, reverse=True) if self.notation == "odds" else items
 
     @property
     def classes_left_out(self) -> str:
@@ -122,7 +132,11 @@ class Breakdown:
                 return self._title(line)
             return self._factor(line, self.labels[column - 1]) if column <= len(self.labels) else self._favours(line)
 
-        headers = ["Step", *(classes[label] for label in self.labels), "Favours"]
+        headers = [
+            "Each value alone" if self.notation == "odds" else "Step",
+            *(classes[label] for label in self.labels),
+            "Favours",
+        ]
         return Grid(headers, len(self.lines) + len(totals), cell, class_headers(1, self.labels))
 
     def _title(self, line: BreakdownLine) -> Cell:
@@ -143,7 +157,7 @@ class Breakdown:
         # Of a long title, the column's name gives way first.
         value = 0 if line.is_part else len(line.title) - len(set_apart(term.name))
         keeps = value if value <= _SHORT_VALUE else 0
-        if curves is not None and not curves.discrete:
+        if curves is not None and not curves.discrete and self.notation != "odds":
             tip = "The height of the class's curve. A density may exceed 1."
             return Cell(line.title + _DENSITY, tip=tip, keeps=keeps + len(_DENSITY))
         return Cell(line.title, keeps=keeps)
@@ -151,6 +165,8 @@ class Breakdown:
     def _factor(self, line: BreakdownLine, label: int) -> Cell:
         if line.term is not None and not line.term.used:
             return Cell("–", 0.0 if self.notation == "logs" else 1.0, "muted", "Skipped: it adds nothing to any class")
+        if self.notation == "odds":
+            return self._alone(line, label)
         cell = probability_cell(line.log[label], self.notation, line.fractions(label) if line.fractions else None)
         if line.is_subtotal:
             return cell._replace(tone=cell.tone or "strong")
@@ -158,9 +174,20 @@ class Breakdown:
             cell = self._weighted(cell, line, line.term, label)
         return cell._replace(link=True)
 
+    def _alone(self, line: BreakdownLine, label: int) -> Cell:
+        if line.is_subtotal:
+            return Cell()
+        model = self.explanation.model
+        log = line.log if line.term is None else model.log_priors + line.log
+        share = float(model.normalised(log[None, :]).probabilities[0, label])
+        tip = "" if line.term is None else "The class's probability by the prior and this line alone, with no weight"
+        return Cell(percent(share), share, "muted" if line.term and not line.term.weight else "", tip, link=True)
+
     def _weighted(self, cell: Cell, line: BreakdownLine, term: Term, label: int) -> Cell:
         """A weight multiplies the log, so it is the probability's power."""
         text, result = cell.text, probability_cell(line.added[label], self.notation)
+        if not term.weight:
+            return result._replace(tone="muted", tip=f"Its weight is 0. Without that, {text}.")
         tip = f"With its weight, {result.text}."
         if capped := not line.is_part and term.raised[label]:
             text = probability_cell(line.log[label], self.notation).text
@@ -179,6 +206,8 @@ class Breakdown:
     def _favours(self, line: BreakdownLine) -> Cell:
         if line.term is not None and not line.term.used:
             return Cell(f"skipped: {why_skipped(self.explanation.model, line.term.status)}", tone="muted")
+        if line.term is not None and not line.term.weight:
+            return Cell("left out by tuning", tone="muted")
         pull = log_odds(line.added, self.leader, self.rival)
         if math.isnan(pull) or abs(pull) < 1e-9:
             return Cell("neither", tone="muted")
@@ -187,38 +216,78 @@ class Breakdown:
         amount = f"+{rounded(abs(pull), 3)}" if self.notation == "logs" else f"×{rounded_ratio(abs(pull))}"
         return Cell(
             f"{amount} for {class_name(self.explanation.model, label)}",
-            tip=f"{rounded_ratio(abs(pull))} times as likely under {classes[label]} as under {classes[other]}",
+            tip=f"{rounded_ratio(abs(pull))} times as likely under {classes[label]} as under {classes[other]}"
+            + (f", with its weight of {line.term.weight:g}" if line.term and line.term.weight != 1 else ""),
             bar=Bar(0, min(abs(pull) / self._longest_pull, 1), label),
         )
 
+    @property
+    def posterior_row(self) -> int:
+        return len(self.lines) + (1 if self.notation == "odds" or self.explanation.winner is None else 2)
+
     def _totals(self) -> list[list[Cell]]:
         explanation, posterior = self.explanation, self.explanation.posterior
-        logs = self.notation == "logs"
-        joint = [probability_cell(explanation.log_joint[c], self.notation)._replace(tone="strong") for c in self.labels]
-        tip = f"The likelihood {'plus' if logs else 'times'} the prior: the joint probability, P(X | class) · P(class)"
-        rows = [[Cell("Sum of logs" if logs else "Product", tone="strong", tip=tip), *joint, Cell()]]
+        rows = [self._odds() if self.notation == "odds" else self._product()]
         if explanation.winner is None:
             return [*rows, [Cell("Posterior", tone="strong"), *(Cell("–") for _ in self.labels), Cell("undecided")]]
-        evidence = float(posterior.log_evidence[0])
-        if logs:
-            title = f"− log of all products' sum ({rounded_log(evidence)})"
-        else:
+        if self.notation != "odds":
+            evidence = float(posterior.log_evidence[0])
             title = f"÷ sum of all products ({rounded_exp(evidence)})"
-        normalised = [probability_cell(posterior.log_probabilities[0, label], self.notation) for label in self.labels]
+            if self.notation == "logs":
+                title = f"− log of all products' sum ({rounded_log(evidence)})"
+            tip = "The evidence: the same for every class, it makes the posteriors sum to 1"
+            normalised = (probability_cell(posterior.log_probabilities[0, c], self.notation) for c in self.labels)
+            rows.append([Cell(title, tip=tip), *normalised, Cell()])
         shares = [Cell(percent(p), p, "strong") for p in explanation.probabilities[self.labels].tolist()]
-        return [
-            *rows,
-            [
-                Cell(title, tip="The evidence: the same for every class, it makes the posteriors sum to 1"),
-                *normalised,
-                Cell(),
-            ],
-            [
-                Cell("Posterior", tone="strong"),
-                *shares,
-                Cell(explanation.prediction or "", None, "strong", _MAP, self.leader),
-            ],
-        ]
+        verdict = Cell(explanation.prediction or "", None, "strong", _MAP, self.leader)
+        rows.append([Cell("Posterior", tone="strong"), *shares, verdict])
+        if explanation.model.decider.moves_verdicts:
+            rows[-1][-1] = Cell()
+            rows.append([*self._rule(), verdict._replace(tip=model_rule_text(explanation.model))])
+        if limit := explanation.model.rule.review_below:
+            surest, sent = int(explanation.probabilities.argmax()), bool(posterior.for_review[0])
+            tested = (_tested(explanation, c, limit, not sent) if c == surest else Cell() for c in self.labels)
+            outcome = Cell("review", tone="warning") if sent else Cell("sure enough", tone="muted")
+            rows.append([Cell(f"Review below {share_text(limit)}", tone="strong"), *tested, outcome])
+        return rows
+
+    def _product(self) -> list[Cell]:
+        logs, joint = self.notation == "logs", self.explanation.log_joint
+        tip = f"The likelihood {'plus' if logs else 'times'} the prior: the joint probability, P(X | class) · P(class)"
+        cells = (probability_cell(joint[label], self.notation)._replace(tone="strong") for label in self.labels)
+        return [Cell("Sum of logs" if logs else "Product", tone="strong", tip=tip), *cells, Cell()]
+
+    def _odds(self) -> list[Cell]:
+        joint = self.explanation.log_joint
+        favours = self._favours(BreakdownLine("", joint, joint, None))._replace(tone="strong", bar=None)
+        tip = "The factors above, multiplied; those for the other class divide"
+        return [Cell("Odds, with the prior", tone="strong", tip=tip), *(Cell() for _ in self.labels), favours]
+
+    def _rule(self) -> list[Cell]:
+        """Homework gets the expected costs, and analysis the threshold that they come to."""
+        explanation, model = self.explanation, self.explanation.model
+        decider, tip = model.decider, model_rule_text(model)
+        cut, name = decider.cut, shortened(class_name(model, decider.focus), 24)
+        if cut is not None and (decider.threshold is not None or self.notation == "odds"):
+            reached = explanation.winner == decider.focus
+            tested = (_tested(explanation, c, cut, reached) if c == decider.focus else Cell() for c in self.labels)
+            return [Cell(f"Rule: {name} from {share_text(cut)}", tone="strong", tip=tip), *tested]
+        title = "Rule: least expected cost" + ("" if cut is None else f" ({name} from {share_text(cut)})")
+        return [Cell(title, tone="strong", tip=tip), *(_expected_cost(explanation, label) for label in self.labels)]
+
+
+def _tested(explanation: Explanation, label: int, limit: float, reached: bool) -> Cell:
+    share = float(explanation.probabilities[label])
+    return Cell(f"{'≥' if reached else '<'} {share_text(limit)}", share, tip=f"Its posterior is {share_text(share)}")
+
+
+def _expected_cost(explanation: Explanation, label: int) -> Cell:
+    costs, shares = explanation.model.decider.costs, explanation.probabilities
+    assert costs is not None
+    products = [f"{rounded(shares[true])} × {rounded(costs[true, label])}" for true in np.flatnonzero(costs[:, label])]
+    cost = float(explanation.posterior.expected_costs[0, label])
+    working = " + ".join([*products[:6], *["…"] * (len(products) > 6)]) or "0"
+    return Cell(rounded(cost), cost, tip=f"Each true class's posterior × the cost of this verdict: {working}")
 
 
 def _part_line(term: Term, part: Part, depth: int) -> BreakdownLine:
@@ -227,16 +296,11 @@ def _part_line(term: Term, part: Part, depth: int) -> BreakdownLine:
     return replace(line, absent=part.absent, folds=part.unfolded is not None)
 
 
-def class_name(model: Model, label: int) -> str:
-    """A class called 0 or 1 needs its target beside it, among other numbers."""
-    name = model.classes[label]
-    return name if math.isnan(plain_number(name)) else f"{model.target} = {name}"
-
-
 def verdict_line(explanation: Explanation) -> str:
     if explanation.winner is None:
         return f"{explanation.model.target} is undecided"
     share = percent(explanation.probabilities[explanation.winner])
+    share += ", by the decision rule" * explanation.overruled
     return f"{explanation.model.target} = {explanation.prediction} ({share})"
 
 

@@ -22,6 +22,7 @@ from nbgui.reports.grid import Cell, Grid, text_ranks
 _BARS = 14
 _MOST_ROWS = 20_000
 _MOST_COLOURS = 20
+_LEVELLED_FROM, _RARE = 100, 0.3  # rows; and of an even share
 
 
 def data_cell(column: Column, row: int) -> Cell:
@@ -96,6 +97,7 @@ def class_of_spelling(column: Column, classes: tuple[str, ...]) -> dict[str, int
 class ColumnSummary:
     profile: Profile
     stacks: np.ndarray | None  # (bars, classes)
+    levelled: bool = False  # every class is scaled to the same size, or a rare one would not show
 
 
 def summarise(
@@ -113,10 +115,13 @@ def summarise(
         rows, weights = rows[usable], weights[usable]
     shown = labels[rows].astype(np.intp) % _MOST_COLOURS
     by_class = Training(shown, int(shown.max(initial=0)) + 1, frequencies=weights)
-    summaries = []
+    summaries, sizes = [], by_class.class_counts[by_class.class_counts > 0]
+    levelled = len(rows) >= _LEVELLED_FROM and bool(sizes.min() < _RARE * sizes.mean())
     for column, _ in progress.each(table.columns):
         found = profile(column)
-        summaries.append(ColumnSummary(found, _stacks(column.take(rows), found, by_class)))
+        if (stacks := _stacks(column.take(rows), found, by_class)) is not None and levelled:
+            stacks = stacks / np.where(by_class.class_counts > 0, by_class.class_counts, 1)
+        summaries.append(ColumnSummary(found, stacks, levelled))
     return summaries
 
 

@@ -12,7 +12,7 @@ Tone = Literal["", "muted", "strong", "accent", "warning"]
 
 
 class Bar(NamedTuple):
-    """A bar behind or instead of a cell's text, between two shares of the cell's width."""
+    """A bar beneath or instead of a cell's text, between two shares of the cell's width."""
 
     start: float
     end: float
@@ -29,6 +29,7 @@ class Cell(NamedTuple):
     stacks: np.ndarray | None = None  # (bars, classes) counts, drawn as a small chart
     link: bool = False  # a click shows what is behind it
     menu: bool = False  # a click offers other values
+    shade: float = 0.0  # from 0 to 1: how deeply the cell is tinted, by its tone
     keeps: int = 0  # the characters at the text's end that stay in sight where it is cut
 
 

@@ -11,6 +11,7 @@ from nbgui.data.io.reading import Reading
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
+from nbgui.reports.decision import model_rule_text
 
 Json = dict[str, Any]
 
@@ -34,6 +35,7 @@ def explanation_json(explanation: Explanation) -> Json:
     model = explanation.model
     return {
         "prediction": explanation.prediction,
+        **({"review": bool(explanation.posterior.for_review[0])} if model.rule.review_below else {}),
         "posterior": None if explanation.winner is None else _by_class(model, explanation.probabilities),
         "log_prior": _by_class(model, model.log_priors),
         "log_joint": _by_class(model, explanation.log_joint),
@@ -62,6 +64,7 @@ def model_json(model: Model) -> Json:
             for likelihood, kind, weight in zip(model.likelihoods, model.kinds, model.weights.tolist(), strict=True)
         ],
         "cap": model.cap,
+        **({"rule": model_rule_text(model)} if model.rule.is_set else {}),
         "ignored": list(model.ignored),
         "notes": list(model.notes),
     }

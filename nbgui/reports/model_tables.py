@@ -5,13 +5,22 @@ from typing import Literal
 
 import numpy as np
 
+from nbgui.engine.diagnostics.rates import own_counts
+from nbgui.engine.given.model import GivenModel
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Description, Parameter
 from nbgui.engine.model import Model
-from nbgui.reports.grid import Cell, Grid, class_headers
+from nbgui.reports.grid import Bar, Cell, Grid, class_headers
 from nbgui.wording import count_text, percent, rounded, rounded_exp, rounded_log
 
-Notation = Literal["counts", "fractions", "decimals", "logs"]
+Notation = Literal["counts", "fractions", "decimals", "logs", "rates", "odds"]  # the last two read as analysis
+PULL = "Pull is how many percentage points a row's probability moves, on average, when the column is left out."
+_ANALYSIS_FROM = 500  # rows
+
+
+def reads_as_analysis(model: Model) -> bool:
+    """A small table is shown as homework, in fractions; a large one in odds and rates."""
+    return not (model.frequency or isinstance(model, GivenModel)) and model.class_counts.sum() >= _ANALYSIS_FROM
 
 
 def probability_cell(log: float, notation: Notation, fraction: str | None = None) -> Cell:
@@ -22,6 +31,11 @@ def probability_cell(log: float, notation: Notation, fraction: str | None = None
     text = fraction if notation == "fractions" and fraction else rounded_exp(log)
     tip = f"{fraction} = {rounded_exp(log)}" if fraction else ""
     return Cell(text, math.exp(min(log, 709)), "warning" if log == -math.inf else "", tip)
+
+
+def pull_cell(pull: float, largest: float) -> Cell:
+    text = "<0.1 pts" if 0 < pull < 0.0005 else f"{100 * pull:.1f} pts"
+    return Cell(text, pull, tip=PULL, bar=Bar(0, pull / (largest or 1)))
 
 
 def priors_grid(model: Model) -> Grid:
@@ -42,6 +56,8 @@ def priors_grid(model: Model) -> Grid:
 
 def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
     """One line for each level, then the totals."""
+    if notation == "rates":
+        return rate_grid(model, table)
     levels = len(table.levels)
 
     def cell(row: int, column: int) -> Cell:
@@ -65,6 +81,38 @@ def count_grid(model: Model, table: CountTable, notation: Notation) -> Grid:
 
     def sort_keys(column: int) -> np.ndarray:
         return np.append(table.counts[:, column - 1] if column else np.arange(levels), np.nan)
+
+    headers = [table.heading, *model.classes]
+    return Grid(headers, levels + 1, cell, class_headers(1, range(len(model.classes))), sort_keys)
+
+
+def rate_grid(model: Model, table: CountTable) -> Grid:
+    """Each class's share of the rows with a level, unsmoothed; then of all. Given probabilities go by Bayes' rule."""
+    levels = len(table.levels)
+
+    def amounts(row: int | slice) -> np.ndarray:
+        return own_counts(table, row) if table.counted else model.priors * np.exp(table.logs_of(row))
+
+    def cell(row: int, column: int) -> Cell:
+        if not column:
+            return Cell(table.levels[row]) if row < levels else Cell("All", tone="muted")
+        found = amounts(row) if row < levels else table.totals * ~table.borrowed if table.counted else model.priors
+        if not (whole := float(found.sum())):
+            return Cell("–", math.nan, "muted", "No row has it")
+        part = float(found[column - 1])
+        tip = f"{count_text(part)} of {count_text(whole)}" if table.counted else ""
+        share = part / whole
+        return Cell(
+            percent(share), share, "" if row < levels else "muted", tip, bar=Bar(0, share, column - 1), link=True
+        )
+
+    def sort_keys(column: int) -> np.ndarray:
+        if not column:
+            return np.append(np.arange(levels), np.nan)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            if table.counted:
+                return np.append(table.counts[:, column - 1] / table.counts.sum(axis=1), np.nan)
+            return np.append((found := amounts(slice(None)))[:, column - 1] / found.sum(axis=1), np.nan)
 
     headers = [table.heading, *model.classes]
     return Grid(headers, levels + 1, cell, class_headers(1, range(len(model.classes))), sort_keys)

@@ -1,173 +1,140 @@
-"""A table with its predictions: the input's columns, the prediction, each class's probability and the notes."""
+"""A table with its predictions, laid out for a script or for a reader."""
 
-import math
-from collections.abc import Callable, Iterator
-from datetime import timedelta
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from nbgui.data.cells import is_code, number_text
-from nbgui.data.column import TIME_UNIT, Column
-from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
+from nbgui.engine.explain.reasons import find_reasons
 from nbgui.engine.prediction import Predictions
 from nbgui.progress import SILENT, Progress
-from nbgui.reports.grid import Cell, Grid, class_headers, text_ranks
+from nbgui.reports.grid import Grid
+from nbgui.reports.prediction_columns import (
+    ListColumn,
+    Quoting,
+    class_column,
+    input_column,
+    notes_column,
+    reason_column,
+    row_column,
+    share_column,
+)
 from nbgui.reports.spreadsheet import csv_field, safe_field, write_csv
-from nbgui.reports.xlsx import Value, date_if_exact, number_if_exact, wants_xlsx, write_xlsx
-from nbgui.wording import percent
+from nbgui.reports.xlsx import Value, wants_xlsx, write_xlsx
 
 _CELLS_A_BLOCK = 200_000
-
-Writer = Callable[[slice], list[str]]  # one column's CSV fields in some rows
-
-
-def prediction_headers(table: Table, predictions: Predictions) -> list[str]:
-    """Scripts look for the added names, so an input column that has one gives way: ``notes (2)``."""
-    added = ["prediction", *(f"P({name})" for name in predictions.model.classes), "notes"]
-    return [*distinct_names([*added, *table.names])[len(added) :], *added]
+_REASONS_SHOWN = 3
 
 
-def predictions_grid(table: Table, predictions: Predictions) -> Grid:
-    headers = prediction_headers(table, predictions)
-    posterior, inputs, last = predictions.posterior, len(table.columns), len(headers) - 1
+@dataclass(frozen=True, eq=False)
+class PredictionList:
+    columns: Sequence[ListColumn]
+    rows: np.ndarray  # of the predicted table, in the list's order
+    styled: bool = False  # a workbook gets percentages, wide reasons and filters
 
-    def cell(row: int, column: int) -> Cell:
-        if column < inputs:
-            source = table.columns[column]
-            known = source.spellings is None and not source.missing[row]
-            return Cell(source.text(row), float(source.values[row]) if known else None)
-        if column == last:
-            return Cell(predictions.row_note(row), tone="warning" if posterior.undecided[row] else "muted")
-        if posterior.undecided[row]:
-            return Cell()
-        if column == inputs:
-            return Cell(predictions.label(row), tone="strong", label=int(posterior.winners[row]))
-        share = float(posterior.probabilities[row, column - inputs - 1])
-        return Cell(percent(share), share)
+    @cached_property
+    def headers(self) -> list[str]:
+        return [column.header for column in self.columns]
 
-    def sort_keys(column: int) -> np.ndarray:
-        if column < inputs:
-            source = table.columns[column]
-            if source.spellings is None:
-                return source.values
-            return text_ranks([*source.spellings.labels, ""])[source.values]
-        if column == last:
-            return text_ranks(_notes(predictions, slice(0, len(table)), str))
-        keys = posterior.winners if column == inputs else posterior.log_probabilities[:, column - inputs - 1]
-        return np.where(posterior.undecided, np.nan, keys)
+    def take(self, lines: np.ndarray) -> "PredictionList":
+        return replace(self, rows=self.rows[lines])
 
-    return Grid(headers, len(table), cell, class_headers(inputs + 1, range(len(predictions.model.classes))), sort_keys)
+    def numbered(self) -> "PredictionList":
+        """With the rows' numbers, which the window shows in the margin, as a first column."""
+        numbers = row_column(int(self.rows.max(initial=0)) + 1)
+        header = distinct_names([*self.headers, numbers.header])[-1]
+        return replace(self, columns=[replace(numbers, header=header), *self.columns])
 
-
-def export_predictions(table: Table, predictions: Predictions, path: Path, progress: Progress = SILENT) -> None:
-    """An Excel workbook if the name ends in ``.xlsx``, else CSV."""
-    if wants_xlsx(path):
-        write_xlsx(prediction_headers(table, predictions), _sheet_rows(table, predictions), len(table), path, progress)
-    else:
-        predictions_to_csv(table, predictions, path, progress)
-
-
-def _sheet_rows(table: Table, predictions: Predictions) -> Iterator[tuple[Value, ...]]:
-    posterior = predictions.posterior
-    classes = [*map(number_if_exact, predictions.model.classes), ""]
-    numeric = [holds_numbers(column) for column in table.columns]
-    step = max(_CELLS_A_BLOCK // (len(numeric) + len(classes)), 100)
-    for start in range(0, len(table), step):
-        rows = slice(start, start + step)
-        shares = posterior.probabilities[rows].astype(object)
-        shares[posterior.undecided[rows]] = ""
-        yield from zip(
-            *map(_sheet_values, table.take(rows).columns, numeric),
-            [classes[winner] for winner in posterior.winners[rows].tolist()],
-            *shares.T.tolist(),
-            _notes(predictions, rows, str),
-            strict=True,
+    def grid(self) -> Grid:
+        columns, rows = self.columns, self.rows
+        return Grid(
+            self.headers,
+            len(rows),
+            lambda line, index: columns[index].cell(int(rows[line])),
+            {index: column.label for index, column in enumerate(columns) if column.label is not None},
+            lambda index: columns[index].sort_keys()[rows],
+            lambda line: int(rows[line]) + 1,
         )
 
+    def _blocks(self, progress: Progress = SILENT) -> Iterator[np.ndarray]:
+        step = max(_CELLS_A_BLOCK // len(self.columns), 100)
+        for start in range(0, len(self.rows), step):
+            progress.report(start / len(self.rows), "Writing")
+            yield self.rows[start : start + step]
 
-def _sheet_values(column: Column, numeric: bool) -> list[Value]:
-    texts = map(column.text, range(len(column)))
-    if not numeric:
-        return [*map(date_if_exact, texts)]
-    is_time = column.info.unit == TIME_UNIT
-    return [
-        (timedelta(hours=number) if is_time and 0 <= number < 1e6 else number)
-        if math.isfinite(number) and not is_code(text)
-        else text
-        for number, text in zip(column.numbers.tolist(), texts, strict=True)
-    ]
+    def csv_blocks(self, quoting: Quoting = csv_field, progress: Progress = SILENT) -> Iterator[str]:
+        """CSV text, many rows at a time."""
+        writers = [column.writer(quoting) for column in self.columns]
+        yield ",".join(map(quoting, self.headers)) + "\n"
+        for rows in self._blocks(progress):
+            yield "\n".join(map(",".join, zip(*(write(rows) for write in writers), strict=True))) + "\n"
 
+    def _sheet_rows(self) -> Iterator[tuple[Value, ...]]:
+        for rows in self._blocks():
+            yield from zip(*(column.values(rows) for column in self.columns), strict=True)
 
-def predictions_to_csv(table: Table, predictions: Predictions, path: Path, progress: Progress = SILENT) -> None:
-    """A file that is safe to open in a spreadsheet."""
-    write_csv(csv_blocks(table, predictions, safe_field, progress), path)
-
-
-def csv_blocks(
-    table: Table, predictions: Predictions, field: Callable[[str], str] = csv_field, progress: Progress = SILENT
-) -> Iterator[str]:
-    """CSV text, many rows at a time. It is built by columns, so that each distinct text is quoted once."""
-    posterior, classes = predictions.posterior, predictions.model.classes
-    writers: list[Writer] = [
-        *(_column_writer(column, field) for column in table.columns),
-        _coded_writer(posterior.winners, [*map(field, classes)]),
-        *(_share_writer(posterior.probabilities[:, label], posterior.undecided) for label in range(len(classes))),
-        lambda rows: _notes(predictions, rows, field),
-    ]
-    yield ",".join(map(field, prediction_headers(table, predictions))) + "\n"
-    step = max(_CELLS_A_BLOCK // len(writers), 100)
-    for start in range(0, len(table), step):
-        progress.report(start / len(table), "Writing")
-        columns = [write(slice(start, start + step)) for write in writers]
-        yield "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+    def export(self, path: Path, progress: Progress = SILENT) -> None:
+        """An Excel workbook if the name ends in ``.xlsx``, else CSV that is safe to open in a spreadsheet."""
+        if wants_xlsx(path):
+            styles = [column.style for column in self.columns] if self.styled else None
+            write_xlsx(self.headers, self._sheet_rows(), len(self.rows), path, progress, styles)
+        else:
+            write_csv(self.csv_blocks(safe_field, progress), path)
 
 
-def _column_writer(column: Column, field: Callable[[str], str]) -> Writer:
-    if column.spellings is not None:
-        return _coded_writer(column.values, [*map(field, column.spellings.labels)])
-
-    def write(rows: slice) -> list[str]:
-        distinct, codes = np.unique(column.values[rows], return_inverse=True)
-        fields = np.array([*map(number_text, distinct.tolist())], dtype=object)
-        fields[np.isnan(distinct)] = ""
-        fields[np.isneginf(distinct)] = field("-inf")
-        return fields[codes].tolist()
-
-    return write
+def list_for_scripts(
+    table: Table, predictions: Predictions, reasons: int = 0, rank: int | None = None, progress: Progress = SILENT
+) -> PredictionList:
+    """The input's columns, the prediction, each class's probability, the notes, and any reasons."""
+    added = [_verdicts(predictions), *_shares(predictions), notes_column(predictions)]
+    added += _reasons(predictions, reasons, rank, progress)
+    return PredictionList([*_inputs(table, added), *added], _ranked(predictions, rank))
 
 
-def _coded_writer(codes: np.ndarray, fields: list[str]) -> Writer:
-    lookup = np.array([*fields, ""], dtype=object)
-    return lambda rows: lookup[codes[rows]].tolist()
+def list_for_reading(
+    table: Table, predictions: Predictions, rank: int | None = None, progress: Progress = SILENT
+) -> PredictionList:
+    """The verdict, how sure it is and why come first. ``rank`` is the class to rank by, which the reasons speak for."""
+    posterior, classes, shares = predictions.posterior, predictions.model.classes, _shares(predictions)
+    first = [_verdicts(predictions), share_column("confidence", posterior, None, barred=rank is None)]
+    if rank is not None:
+        first.insert(0, share_column(shares.pop(rank).header, posterior, rank, barred=True))
+    seconds = np.where(posterior.undecided, -1, posterior.rivals(posterior.winners))
+    first.append(class_column("second choice", classes, seconds))
+    first += [notes_column(predictions)] if posterior.for_review.any() else []
+    first += _reasons(predictions, min(_REASONS_SHOWN, len(predictions.model.likelihoods)), rank, progress)
+    first += [notes_column(predictions)] if predictions.flagged.any() and not posterior.for_review.any() else []
+    columns = [*first, *_inputs(table, [*first, *shares]), *shares]
+    return PredictionList(columns, _ranked(predictions, rank), styled=True)
 
 
-def _share_writer(shares: np.ndarray, undecided: np.ndarray) -> Writer:
-    def write(rows: slice) -> list[str]:
-        fields = [*map(repr, shares[rows].tolist())]
-        for row in np.flatnonzero(undecided[rows]).tolist():
-            fields[row] = ""
-        return fields
-
-    return write
+def _verdicts(predictions: Predictions) -> ListColumn:
+    return class_column("prediction", predictions.model.classes, predictions.posterior.winners, "strong")
 
 
-def _notes(predictions: Predictions, rows: slice, field: Callable[[str], str]) -> list[str]:
-    """Rows that skip the same columns share a note, which is worded once."""
-    posterior = predictions.posterior
-    flagged = np.flatnonzero(predictions.flagged[rows])
-    indices = flagged + rows.start
-    unusual = posterior.undecided[indices] | posterior.tied[indices]
-    patterns = np.column_stack(
-        [unusual, *(statuses[indices] for statuses in (*predictions.skipped.values(), *predictions.outside.values()))]
-    )
-    notes = [""] * len(predictions.flagged[rows])
-    worded: dict[object, str] = {}
-    for row, pattern in zip(flagged.tolist(), patterns, strict=True):
-        key = row if pattern[0] else pattern.tobytes()
-        if key not in worded:
-            worded[key] = field(predictions.row_note(rows.start + row))
-        notes[row] = worded[key]
-    return notes
+def _shares(predictions: Predictions) -> list[ListColumn]:
+    classes = enumerate(predictions.model.classes)
+    return [share_column(f"P({name})", predictions.posterior, label) for label, name in classes]
+
+
+def _reasons(predictions: Predictions, count: int, rank: int | None, progress: Progress) -> list[ListColumn]:
+    if not count:
+        return []
+    found = find_reasons(predictions, count, rank, progress)
+    return [reason_column(predictions, found, place) for place in range(count)]
+
+
+def _inputs(table: Table, added: Sequence[ListColumn]) -> list[ListColumn]:
+    """Scripts look for the added names, so an input column that has one gives way: ``notes (2)``."""
+    headers = distinct_names([*(column.header for column in added), *table.names])[len(added) :]
+    return [replace(input_column(column), header=name) for column, name in zip(table.columns, headers, strict=True)]
+
+
+def _ranked(predictions: Predictions, rank: int | None) -> np.ndarray:
+    if rank is None:
+        return np.arange(len(predictions))
+    return np.argsort(-predictions.posterior.log_odds(rank), kind="stable")

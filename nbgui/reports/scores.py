@@ -1,15 +1,17 @@
 """An evaluation as grids, sentences and JSON data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nbgui.data.table import Table
-from nbgui.evaluation.metrics import Metrics, Share
-from nbgui.evaluation.runs import Run
+from nbgui.evaluation.marking import Share
+from nbgui.evaluation.metrics import Metrics
+from nbgui.evaluation.policies import review_shares
 from nbgui.reports.data_tables import data_cell
-from nbgui.reports.grid import Bar, Cell, Grid, class_headers
+from nbgui.reports.decision import amount_text
+from nbgui.reports.grid import Cell, Grid, class_headers
 from nbgui.wording import count_text, counted, percent, rounded, shortened
 
 UNDECIDED = "(undecided)"
@@ -45,10 +47,10 @@ def headlines(scores: Metrics) -> list[Headline]:
         pairs = "it needs tested rows of two classes"
     elif len(scores.support) == 2:
         pairs = f"{fraction(ranking.roc[1].pairs)} pairs"
-    moved = scores.threshold.least if scores.threshold else 0.5
+    ruled = scores.marking.decider.moves_verdicts
     return [
         Headline(
-            "Accuracy" if moved == 0.5 else f"Accuracy at a {moved:.0%} threshold",
+            "Accuracy by the rule" if ruled else "Accuracy",
             percent(accuracy.value),
             f"{fraction(accuracy)} · 95% interval {interval(accuracy)}",
             f"The share of held-out {scores.held_out.unit}s predicted right.",
@@ -71,7 +73,39 @@ def headlines(scores: Metrics) -> list[Headline]:
             pairs,
             "Pairs of rows ranked right. 0.5 is chance.",
         ),
+        *(_beyond_accuracy(scores) if ruled or scores.marking.criterion != "accuracy" else ()),
     ]
+
+
+def leading_headlines(scores: Metrics) -> list[Headline]:
+    """Four of them. Where accuracy would flatter, the score that the model is judged by leads."""
+    accuracy, baseline, loss, auc, *others = headlines(scores)
+    if not others:
+        return [accuracy, baseline, loss, auc]
+    return [others[-1], others[0], accuracy._replace(meaning=f"Always the commonest class: {baseline.value}."), auc]
+
+
+def _beyond_accuracy(scores: Metrics) -> Iterator[Headline]:
+    """Where a class is rare or a mistake is dear."""
+    marking, name = scores.marking, shortened(scores.held_out.titles[scores.focus], 24)
+    classes = int(np.count_nonzero(scores.support))
+    yield Headline(
+        f"Recall of {name}",
+        percent(marking.recall.value),
+        f"{fraction(marking.recall)} · 95% interval {interval(marking.recall)}",
+        "The share of the class that is found.",
+    )
+    yield Headline(
+        "Balanced accuracy",
+        percent(marking.balanced_accuracy),
+        f"mean recall of {counted(classes, 'class', 'classes')}",
+        f"Always guessing one class gives {percent(1 / classes)}.",
+    )
+    if marking.decider.costs is not None:
+        meaning = "By your costs. Lower is better."
+        yield Headline(
+            f"Cost a {scores.held_out.unit}", amount_text(marking.cost.value), fraction(marking.cost), meaning
+        )
 
 
 def class_grid(scores: Metrics) -> Grid:
@@ -120,15 +154,16 @@ def confusion_grid(scores: Metrics) -> Grid:
         titles = tuple(f"{mark}. {name}" for mark, name in zip(marks, titles, strict=True)) if numbered else titles
         headers = [*marks, "?"][: len(headers)]
 
+    largest = scores.confusion.max().item()
+
     def cell(truth: int, column: int) -> Cell:
         if not column:
             return Cell(titles[truth], label=truth)
         count, right = scores.confusion[truth, column - 1].item(), truth == column - 1
         if not count:
             return Cell("·" if many else "0", 0, "muted")
-        bar = Bar(0, count / scores.support[truth], truth) if right else None
-        tip = cell_title(scores, truth, column - 1)
-        return Cell(count_text(count), count, "strong" if right else "warning", tip, bar=bar, link=True)
+        tip, shade = cell_title(scores, truth, column - 1), (count / largest) ** 0.5
+        return Cell(count_text(count), count, "strong" if right else "warning", tip, link=True, shade=shade)
 
     colours = {} if many else class_headers(1, range(len(classes)))
     return Grid(["True ↓  Predicted →", *headers], len(classes), cell, colours)
@@ -161,23 +196,9 @@ def tested_grid(scores: Metrics, table: Table, rows: np.ndarray) -> Grid:
     return Grid(headers, len(rows), cell, row_numbers=lambda line: int(held_out.table_rows[rows[line]]) + 1)
 
 
-def runs_grid(runs: Sequence[Run], changes: Sequence[str], shown: Run | None, present: Run | None) -> Grid:
-    """The newest first."""
-    rows = []
-    for index, run in enumerate(runs):
-        accuracy, ranking = run.scores.accuracy, run.scores.ranking
-        rows.append(
-            [
-                Cell(f"{index + 1}.  {shortened(changes[index], 150)}", tone="strong" if run is shown else ""),
-                Cell(percent(accuracy.value), accuracy.value, tip=interval(accuracy), bar=Bar(0, accuracy.value)),
-                Cell(f"{ranking.loss.value:.4f}", ranking.loss.value),
-                Cell() if ranking.auc is None else Cell(f"{ranking.auc:.4f}", ranking.auc),
-                Cell("Present settings", tone="muted")
-                if run is present
-                else Cell("Go back to it", None, "accent", link=True),
-            ]
-        )
-    return Grid.of(["Run, and what changed", "Accuracy", "Log loss", "AUC", ""], rows[::-1])
+def _review_json(scores: Metrics) -> dict[str, float | None]:
+    sent, rest = review_shares(scores)
+    return {"share": sent.value, "accuracy_of_rest": rest.value if rest.whole else None}
 
 
 def scores_json(scores: Metrics) -> dict[str, Any]:
@@ -188,6 +209,9 @@ def scores_json(scores: Metrics) -> dict[str, Any]:
         "accuracy": scores.accuracy.value,
         "interval": list(scores.accuracy.interval),
         "baseline": scores.baseline.value,
+        "balanced_accuracy": scores.card.balanced_accuracy,
+        **({} if scores.card.cost is None else {"cost": scores.card.cost}),
+        **({"review": _review_json(scores)} if held_out.rule.review_below else {}),
         "log_loss": scores.ranking.loss.value,
         "auc": scores.ranking.auc,
         "classes": {

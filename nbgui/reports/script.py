@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from nbgui.data.column import Column
 from nbgui.data.io.frames import frame_from_table, table_from_frame
 from nbgui.data.io.read import read_file
 from nbgui.data.table import Table
+from nbgui.engine.decision.rule import DecisionRule
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import GivenState, ProjectState, Source
@@ -38,6 +40,17 @@ def python_script(
     return "\n".join([*lines, "", *_mapping("query = ", given), "print(model.explain(query))", ""])
 
 
+def rule_arguments(rule: DecisionRule) -> dict[str, Any]:
+    """Those of ``NaiveBayes`` that are set."""
+    costs = {(true, predicted): amount for true, predicted, amount in rule.costs}
+    arguments = {
+        "costs": costs,
+        "threshold": rule.threshold and dict([rule.threshold]),
+        "review_below": rule.review_below,
+    }
+    return {name: value for name, value in arguments.items() if value}
+
+
 def _training(state: ProjectState, table: Table, progress: Progress) -> list[str]:
     settings, target = state.settings, state.target
     lines, frame = _reading(state.source, table, progress)
@@ -56,6 +69,7 @@ def _training(state: ProjectState, table: Table, progress: Progress) -> list[str
     priors = dict(settings.priors) if isinstance(settings.priors, Mapping) else settings.priors
     smoothing = {"alpha" if settings.m is None else "m": settings.smoothing.amount}
     options = {**smoothing, "variance": settings.variance, "priors": priors, "tune": settings.tune}
+    options |= rule_arguments(settings.rule)
     return [
         *lines,
         f"X, y = table.drop(columns={target!r}), table[{target!r}]",

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from nbgui.engine.explain.explanation import Term, why_skipped
-from nbgui.reports.breakdown import Breakdown, BreakdownLine, class_name, verdict_line
+from nbgui.reports.breakdown import Breakdown, BreakdownLine, verdict_line
+from nbgui.reports.decision import class_name, model_rule_text
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_tables import probability_cell
 from nbgui.wording import counted, percent, quoted, rounded, set_apart, shortened
@@ -33,6 +34,8 @@ class Slides:
     """Slide 0 asks the question, and slide n uncovers line n of ``grid``."""
 
     def __init__(self, breakdown: Breakdown) -> None:
+        if breakdown.notation == "odds":  # slides work the product out
+            breakdown = Breakdown(breakdown.explanation, "decimals", breakdown.labels, breakdown.rival)
         self.breakdown, self._explanation, self._model = breakdown, breakdown.explanation, breakdown.explanation.model
         self._whole, self._logs = breakdown.grid(), breakdown.notation == "logs"
         self.grid = replace(self._whole, headers=["", *self._whole.headers[1:-1]], cell=self._brief)
@@ -41,7 +44,7 @@ class Slides:
         """The breakdown's cell, cut down so that it can be set large. The slide's own words have the rest."""
         cell, lines = self._whole.cell(row, column), self.breakdown.lines
         if row >= len(lines):
-            if column or row in (len(lines), self._whole.length - 1):
+            if column or row == len(lines) or row >= self.breakdown.posterior_row:
                 return cell
             return Cell("− log evidence" if self._logs else "÷ evidence")
         line = lines[row]
@@ -70,7 +73,9 @@ class Slides:
             return self._prior(row) if line.term is None else self._factor(row, line.term)
         if row == len(lines):
             return self._product(row)
-        return self._verdict() if row == self.grid.length - 1 else self._division(row)
+        if row > self.breakdown.posterior_row:
+            return self._rule(row)
+        return self._posterior(row) if row == self.breakdown.posterior_row else self._division(row)
 
     def title(self, number: int) -> str:
         """The verdict is not given away before the last slide."""
@@ -201,13 +206,21 @@ class Slides:
         added = "The sum over all classes" if self.breakdown.classes_left_out else " + ".join(scores.values())
         return Slide("Divide by the evidence, P(X)", f"{text}\n{added} = {evidence}", None, sums)
 
-    def _verdict(self) -> Slide:
-        explanation = self._explanation
-        notes = explanation.verdict_notes()
+    def _conclusion(self, row: int) -> list[str]:
+        """On the last slide alone."""
+        if row < self.grid.length - 1:
+            return []
+        winner, notes = self._explanation.winner, self._explanation.verdict_notes()
+        return notes if winner is None else [f"The verdict is {shortened(class_name(self._model, winner))}.", *notes]
+
+    def _rule(self, row: int) -> Slide:
+        return Slide("The decision rule", " ".join([model_rule_text(self._model), *self._conclusion(row)]))
+
+    def _posterior(self, row: int) -> Slide:
+        explanation, notes = self._explanation, self._conclusion(row)
         heading = f"The posterior, P({shortened(self._model.target)} | X)"
         if explanation.winner is None:
             return Slide(heading, " ".join(notes))
         shares = explanation.probabilities
         sums = tuple(ClassSum(label, percent(shares[label]), shares[label]) for label in self.breakdown.labels)
-        verdict = f"The verdict is {shortened(class_name(self._model, explanation.winner))}."
-        return Slide(heading, " ".join([verdict, *notes]), None, sums)
+        return Slide(heading, " ".join(notes) or "The decision rule takes it from here.", None, sums)

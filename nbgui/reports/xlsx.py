@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from nbgui.data import cells
 from nbgui.errors import NbguiError
@@ -33,6 +33,7 @@ _MOMENT_FORMATS = {
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?)?")
 
 Value = str | float | datetime.date | datetime.timedelta
+ColumnStyle = Literal["", "percent", "wide"]
 
 
 def wants_xlsx(path: Path) -> bool:
@@ -58,8 +59,14 @@ def date_if_exact(text: str) -> Value:
 
 
 def write_xlsx(
-    headers: Sequence[str], rows: Iterable[Sequence[Value]], length: int, path: Path, progress: Progress
+    headers: Sequence[str],
+    rows: Iterable[Sequence[Value]],
+    length: int,
+    path: Path,
+    progress: Progress,
+    styles: Sequence[ColumnStyle] | None = None,
 ) -> None:
+    """With ``styles`` the sheet is for reading, and its header has filters."""
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
@@ -75,8 +82,13 @@ def write_xlsx(
         formats = {kind: book.add_format({"num_format": form}) for kind, form in _MOMENT_FORMATS.items()}
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, book.add_format({"bold": True}))
+        percentage = book.add_format({"num_format": "0.0%"})
         for column, header in enumerate(headers):
-            sheet.set_column(column, column, min(max(len(header) + 2, 11), 40))
+            style = styles[column] if styles else ""
+            width = 46 if style == "wide" else min(max(len(header) + (5 if styles else 2), 11), 40)
+            sheet.set_column(column, column, width, percentage if style == "percent" else None)
+        if styles:
+            sheet.autofilter(0, 0, length, len(headers) - 1)
         try:
             for row, values in enumerate(chain([headers], rows)):
                 if not row % step:

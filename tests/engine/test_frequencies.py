@@ -175,14 +175,14 @@ def test_weighted_rows_are_dealt_whole_and_scored_by_weight(monkeypatch):
     assert scores.ranking.auc == pytest.approx(roc_auc_score(y, shares[:, 1].round(12), sample_weight=w))
     assert scores.accuracy.effective == pytest.approx(w.sum() ** 2 / (w @ w))
     rivals = model_comparison.compare(evaluate(problem(pd.DataFrame({"a": numbers, "y": y, "w": w})), held_out.plan))
-    assert rivals.entries["tree"].accuracy.value == pytest.approx(accuracy_score(y, by_tree, sample_weight=w))
+    assert rivals.markings["tree"].accuracy.value == pytest.approx(accuracy_score(y, by_tree, sample_weight=w))
 
 
 def test_rivals_learn_from_the_cases(monkeypatch):
     """By rows the classes are even; by cases, p is a and q is b."""
     monkeypatch.setattr(model_comparison, "run_in_process", lambda work, arguments, tick: work(*arguments))
     frame = pd.DataFrame({"a": list("ppqq"), "y": list("abab"), "w": [45, 5, 15, 35]})
-    entries = model_comparison.compare(evaluate(problem(frame, "categorical"), ValidationPlan(folds=2))).entries
+    entries = model_comparison.compare(evaluate(problem(frame, "categorical"), ValidationPlan(folds=2))).markings
     assert {key: each.accuracy[:2] for key, each in entries.items()} == dict.fromkeys(entries, (80, 100)) | {
         "majority": (60, 100)
     }

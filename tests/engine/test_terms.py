@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from nbgui.engine.diagnostics.dependence import dependence
-from nbgui.engine.diagnostics.ranking import separation
+from nbgui.engine.diagnostics.ranking import pulls, separation
 from nbgui.engine.explain.counterfactuals import counterfactuals
 from nbgui.engine.explain.decision_map import decision_map
 from nbgui.engine.explain.explanation import explain
@@ -165,7 +165,7 @@ def test_it_is_saved_reported_and_practised(monkeypatch, tmp_path):
     state = ProjectState(Source("t"), TABLE, "y", problem.settings)
     save_project(Project(state, model), tmp_path / "p.nbgui")
     assert explain(load_project(tmp_path / "p.nbgui").model, QUERY).probabilities == pytest.approx([11 / 12, 1 / 12])
-    trained = Trained(state, model, problem, separation(model, problem))
+    trained = Trained(state, model, problem, pulls(model, problem))
     sections = (block.blocks[0] for block in model_blocks(trained) if isinstance(block, Together))
     assert "a and b · Pair" in [block.text for block in sections if isinstance(block, Heading)]
     assert question_on(trained, QUERY).text == "Predict y for a = p and b = q."

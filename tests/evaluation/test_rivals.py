@@ -49,7 +49,8 @@ def test_a_model_that_fails_half_way_leaves_the_others_as_they_were(in_this_proc
     comparison = compare(HELD_OUT)
     assert list(comparison.entries) == ["naive-bayes", "tree", "svm", "logistic", "majority"]
     for key, entry in comparison.entries.items():
-        assert (entry.right.tolist(), entry.log_loss) == (whole[key].right.tolist(), whole[key].log_loss)
+        assert entry.likeliest.tolist() == whole[key].likeliest.tolist()
+        assert (entry.ranking and entry.ranking.loss) == (whole[key].ranking and whole[key].ranking.loss)
     (note,) = comparison.notes
     assert "random forest was skipped" in note and cause in note
     with pytest.raises(NbguiError, match=cause):
@@ -77,7 +78,7 @@ def test_naive_bayes_keeps_its_scores_when_no_rival_can_start(monkeypatch):
 
     monkeypatch.setattr(model_comparison, "_features", no_memory)
     comparison = compare(HELD_OUT)
-    assert comparison.entries["naive-bayes"].right.tolist() == (HELD_OUT.winners == Y).tolist()
+    assert comparison.markings["naive-bayes"].right.tolist() == (HELD_OUT.winners == Y).tolist()
     assert comparison.rival is None and "not enough memory" in comparison.notes[0]
 
 
@@ -101,7 +102,7 @@ def test_more_classes_leave_fewer_rows_and_words(in_this_process, monkeypatch):
     texts = table_of(t=[f"the same old word{label}" for label in Y], y=[f"c{label}" for label in Y])
     comparison = compare(evaluate(learn(texts, {"t": "text"})[1], ValidationPlan(folds=2)))
     assert sum("words of a column" in note for note in comparison.notes) == 2
-    assert comparison.entries["forest"].right.all() and comparison.entries["logistic"].right.sum() == 20
+    assert comparison.markings["forest"].right.all() and comparison.markings["logistic"].right.sum() == 20
 
 
 @pytest.mark.parametrize(("most", "machine", "notes"), [(6, SVC(), 0), (5, LinearSVC(random_state=0), 1)])

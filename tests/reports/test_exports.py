@@ -6,7 +6,7 @@ import pytest
 
 from nbgui.engine.prediction import predict
 from nbgui.reports.grid import Cell, Grid
-from nbgui.reports.predictions import csv_blocks, predictions_grid, predictions_to_csv
+from nbgui.reports.predictions import list_for_scripts
 from nbgui.reports.spreadsheet import grid_to_csv, safe_text
 from tests.tables import learn, table_of
 
@@ -40,7 +40,7 @@ def predicted():
 
 
 def test_predictions_as_csv(predicted, tmp_path):
-    header, *rows = csv.reader(io.StringIO("".join(csv_blocks(*predicted))))
+    header, *rows = csv.reader(io.StringIO("".join(list_for_scripts(*predicted).csv_blocks())))
     assert header == ["c", "d", "notes (2)", "prediction (2)", "prediction", "P(=a)", "P(b)", "notes"]
     assert rows[:3] == [
         ["g", "z", "-1.5", '"q"', "b", "0.0", "1.0", ""],
@@ -48,7 +48,7 @@ def test_predictions_as_csv(predicted, tmp_path):
         ["?", "x", "10", "", "=a", "1.0", "0.0", "missing: c"],
     ]
     assert (float(rows[3][5]), rows[3][7]) == (pytest.approx(0.75, rel=1e-15), "missing: d; unseen: c")
-    predictions_to_csv(*predicted, tmp_path / "p.csv")
+    list_for_scripts(*predicted).export(tmp_path / "p.csv")
     saved = read(tmp_path / "p.csv")
     assert (saved[1][2], saved[4][3:5]) == ("-1.5", ["'-x", "'=a"])
 
@@ -56,12 +56,12 @@ def test_predictions_as_csv(predicted, tmp_path):
 def test_rows_keep_their_notes_across_blocks():
     model, _ = learn(table_of(c="r r g", y="a a b"))
     table = table_of(c="r ? new " * 30_000)
-    rows = list(csv.DictReader(io.StringIO("".join(csv_blocks(table, predict(model, table))))))
+    rows = list(csv.DictReader(io.StringIO("".join(list_for_scripts(table, predict(model, table)).csv_blocks()))))
     assert [row["notes"] for row in rows] == ["", "missing: c", "unseen: c"] * 30_000
 
 
 def test_predictions_as_a_grid(predicted):
-    grid = predictions_grid(*predicted)
+    grid = list_for_scripts(*predicted).grid()
     assert [cell.text for cell in grid.row(3)][2:7] == ["2", "-x", "=a", "75.0%", "25.0%"]
     assert grid.order(2).tolist() == [0, 3, 2, 1]
     assert grid.order(5, descending=True).tolist() == [2, 3, 0, 1]

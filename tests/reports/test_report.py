@@ -17,7 +17,7 @@ from nbgui.project.trained import Trained, train_state
 from nbgui.reports import html
 from nbgui.reports.fitting import Panel
 from nbgui.reports.grid import Cell, Grid
-from nbgui.reports.project_report import evaluation, project_report
+from nbgui.reports.project_report import project_report
 
 TENNIS = open_example(next(example for example in examples() if example.key == "tennis"))
 
@@ -84,7 +84,7 @@ def test_many_values_are_cut_to_the_commonest():
 
 
 def test_a_tuned_model_shows_its_weights():
-    assert "Separation Weight" in Page(train_state(replace(TENNIS.state, settings=Settings(tune=True)))).text
+    assert "Separation Pull Weight" in Page(train_state(replace(TENNIS.state, settings=Settings(tune=True)))).text
 
 
 def test_a_project_without_rows_says_why_it_has_no_evaluation():
@@ -96,7 +96,7 @@ def test_a_table_that_cannot_be_evaluated_still_has_a_report(monkeypatch):
     def refuse(*_):
         raise NbguiError("Too few rows.")
 
-    monkeypatch.setattr(evaluation, "make_run", refuse)
+    monkeypatch.setattr("nbgui.reports.project_report.make_run", refuse)
     assert "could not be evaluated. Too few rows." in Page(train_state(TENNIS.state)).text
 
 

@@ -11,7 +11,7 @@ from nbgui.engine.prediction import predict
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.progress import Progress
 from nbgui.reports.grid import Cell, Grid
-from nbgui.reports.predictions import export_predictions
+from nbgui.reports.predictions import list_for_scripts
 from nbgui.reports.spreadsheet import export_grid
 from tests.tables import learn, table_of
 
@@ -42,7 +42,7 @@ def test_numbers_stay_numbers(path):
 def test_dates_and_times_stay_so(path):
     model, _ = learn(table_of(c="r g", y="a b"))
     table = read_text("c,day,at,took\nr,2024-03-01,2024-03-01 08:30:00,25:30\ng,2024-02-30,1850-01-01,1:00\n").table
-    export_predictions(table, predict(model, table), path)
+    list_for_scripts(table, predict(model, table)).export(path)
     with path.open("rb") as file:
         _, first, second = (row[1:4] for row in openpyxl.load_workbook(file).active.values)
     assert first == (datetime(2024, 3, 1), datetime(2024, 3, 1, 8, 30), timedelta(hours=25.5))
@@ -52,7 +52,7 @@ def test_dates_and_times_stay_so(path):
 def test_predictions(path):
     model, _ = learn(table_of(c="r r g g", d="x x x z", y="=a =a =a b"), alpha=0)
     table = read_text("c;d;w;code\ng;z;1,50;007\nr;z;;12\n?;?;-2;12\n").table
-    export_predictions(table, predict(model, table), path)
+    list_for_scripts(table, predict(model, table)).export(path)
     header, *rows = read(path)
     assert header == ["c", "d", "w", "code", "prediction", "P(=a)", "P(b)", "notes"]
     assert rows[0] == ["g", "z", 1.5, "007", "b", 0, 1, None]

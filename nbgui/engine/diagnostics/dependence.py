@@ -39,13 +39,11 @@ class Dependence:
     candidates: int  # columns that could have been shown
 
 
-def dependence(
-    model: Model, problem: Problem, separation: np.ndarray, most: int, progress: Progress = SILENT
-) -> Dependence:
+def dependence(model: Model, problem: Problem, pulls: np.ndarray, most: int, progress: Progress = SILENT) -> Dependence:
     """Of the ``most`` columns that separate the classes best. Texts and lists of ticks are left out."""
     from scipy.special import chdtrc
 
-    ranked = (model.likelihoods[index] for index in np.argsort(-separation, kind="stable"))
+    ranked = (model.likelihoods[index] for index in np.argsort(-pulls, kind="stable"))
     by_rank = dict.fromkeys(name for likelihood in ranked for name in likelihood.columns)
     fields = [model.fields[name] for name in by_rank if model.fields[name].takes in ("choice", "number")]
     rows, weights = sample_cases(len(problem), problem.training.frequencies, _MOST_ROWS)

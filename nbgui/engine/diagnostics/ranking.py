@@ -1,5 +1,6 @@
-"""How well each term separates the classes on its own."""
+"""How far each term moves the predictions, and how well it separates the classes on its own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,34 @@ _MOST_ROWS = 20_000
 _MOST_CELLS = 50_000_000  # rows × columns × classes scored, over all columns
 _FEWEST_ROWS = 500
 _MOST_RANGES = 20
+_FAR = 1e9  # a lower log would swallow the other terms' digits
+
+
+def _sample(model: Model, problem: Problem) -> Problem:
+    affordable = _MOST_CELLS // max(len(model.likelihoods) * len(model.classes), 1)
+    return problem.sample(min(max(affordable, _FEWEST_ROWS), _MOST_ROWS))
+
+
+def pulls(model: Model, problem: Problem, progress: Progress = SILENT) -> np.ndarray:
+    """For each term, how much probability changes class when it is left out, in the mean over the rows."""
+    sample = _sample(model, problem)
+    table, terms = sample.table, np.flatnonzero(model.weights).tolist()
+    # −∞ cannot be taken off a sum again, so the terms that rule a class out are counted apart.
+    finite, vetoes = model.start_sum(len(sample)), np.zeros((len(model.classes), len(sample)), dtype=np.int32).T
+
+    def scored(share: Progress) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        for done, (index, scores) in enumerate(model.term_scores(table, terms)):
+            share.report(done / len(terms), "Ranking the columns")
+            yield index, model.weights[index] * np.maximum(scores.log, -_FAR), np.isneginf(scores.log)
+
+    for _, log, vetoed in scored(progress.part(0, 0.4)):
+        finite += log
+        vetoes += vetoed
+    whole, found = model.normalised(np.where(vetoes, -np.inf, finite)).probabilities, np.zeros(len(model.likelihoods))
+    for index, log, vetoed in scored(progress.part(0.4, 1)):
+        without = model.normalised(np.where(vetoes > vetoed, -np.inf, finite - log)).probabilities
+        found[index] = np.average(np.abs(whole - without).sum(axis=1) / 2, weights=sample.training.frequencies)
+    return found.round(12)  # a term that is the same for every class has none at all
 
 
 def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> np.ndarray:
@@ -21,8 +50,7 @@ def separation(model: Model, problem: Problem, progress: Progress = SILENT) -> n
     On unsmoothed categories this is Goodman and Kruskal's tau. Numbers are cut into ranges and counted likewise,
     because a curve that fits badly is sure of itself for no reason.
     """
-    affordable = _MOST_CELLS // max(len(model.likelihoods) * len(model.classes), 1)
-    sample = problem.sample(min(max(affordable, _FEWEST_ROWS), _MOST_ROWS))
+    sample = _sample(model, problem)
     table, labels, weights = sample.table, sample.training.labels, sample.training.frequencies
     shares = model.class_counts / model.class_counts.sum()
     chance = np.average(shares[labels], weights=weights)

@@ -64,7 +64,8 @@ class _Trial:
     def flip_probabilities(self, values: Column) -> np.ndarray:
         """Each value's probability of its new verdict; 0 where that is the old one, or none."""
         posterior = self.explanation.what_if(values)
-        return posterior.probabilities.max(axis=1) * (posterior.winners != self.explanation.posterior.winners[0])
+        flipped = (posterior.winners != self.explanation.posterior.winners[0]) & ~posterior.undecided
+        return np.maximum(posterior.confidence, 1e-300) * flipped  # a rule may name a class that is ruled out
 
     def surest(self, texts: Sequence[str]) -> list[int]:
         """Which of these fields flip the verdict."""
@@ -103,7 +104,7 @@ def _verified(explanation: Explanation, changes: Sequence[FeatureChange]) -> lis
         cell = model.conformed(Table((Column.typed(change.column, change.new),)))[0].columns[0]
         posterior = explanation.what_if(cell)
         if (winner := int(posterior.winners[0])) not in (-1, explanation.winner):
-            found.append(Counterfactual(change, winner, float(posterior.probabilities.max()), bool(posterior.tied[0])))
+            found.append(Counterfactual(change, winner, float(posterior.confidence[0]), bool(posterior.tied[0])))
     return found
 
 

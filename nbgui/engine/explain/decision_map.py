@@ -24,8 +24,8 @@ class DecisionMap:
     x: np.ndarray
     y: np.ndarray
     winners: np.ndarray  # (y, x); -1 where undecided or outside a column's support
-    probabilities: np.ndarray  # (y, x): the winner's
-    leads: np.ndarray  # (y, x): the winner's score less the runner-up's
+    probabilities: np.ndarray  # (y, x): the largest
+    leads: np.ndarray  # (y, x): the winner's merit less the runner-up's
     rows: np.ndarray  # (drawn, 2): the training rows in view
     labels: np.ndarray  # (drawn,)
     frequencies: Frequencies
@@ -45,7 +45,7 @@ def decision_map(
     x, y = np.meshgrid(*scored)
     posterior = explanation.what_if(Column(across.column, x.ravel()), Column(up.column, y.ravel()))
     with np.errstate(over="ignore", invalid="ignore"):
-        second, first = np.partition(posterior.log_joint, -2, axis=1)[:, -2:].T
+        second, first = np.partition(posterior.merits, -2, axis=1)[:, -2:].T
         leads = np.nan_to_num(first - second, posinf=1e9).reshape(count, count)
     winners = np.where(inside[0] & inside[1][:, None], posterior.winners.reshape(count, count), -1)
     probabilities = posterior.probabilities.max(axis=1).reshape(count, count)

@@ -13,8 +13,8 @@ from nbgui.engine.inputs import far_outside
 from nbgui.engine.likelihoods.common.base import Likelihood, Status, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Part, Working
 from nbgui.engine.model import Model, add_term, columns_of
-from nbgui.engine.posterior import Posterior
-from nbgui.wording import Doubt, listed, names, quoted
+from nbgui.engine.posterior import TIE, Posterior
+from nbgui.wording import Doubt, listed, names, quoted, share_text
 
 
 def why_skipped(model: Model, status: Status) -> str:
@@ -101,6 +101,15 @@ class Explanation:
         """The classes from the winner down."""
         return sorted(range(len(self.log_joint)), key=lambda label: (label != self.winner, -self.log_joint[label]))
 
+    @property
+    def overruled(self) -> bool:
+        """Whether the decision rule passes over the likeliest class."""
+        return self.winner is not None and bool(self.log_joint[self.winner] < self.log_joint.max() - TIE)
+
+    def break_even(self, label: int, rival: int) -> float | None:
+        """The log odds between two classes at which the decision rule turns, where that is not 0."""
+        return self.model.decider.break_even(self.probabilities, label, rival) or None
+
     @cached_property
     def vetoes(self) -> list[Term]:
         """The terms that make some class impossible."""
@@ -165,6 +174,9 @@ class Explanation:
         elif self.vetoes:
             ruled_out = names(self._classes(np.isneginf(self.log_joint)))
             notes.append(f"A probability of 0 from {blamed} rules out {ruled_out}, whatever the rest says.{mend}")
+        if self.posterior.for_review[0]:
+            limit = share_text(self.model.rule.review_below or 0)
+            notes.append(f"For review: no class reaches a probability of {limit}.")
         if self.posterior.tied[0]:
             leaders = self.posterior.leaders[0]
             shared = np.count_nonzero(self.model.priors[leaders] == self.model.priors[self.ranking[0]]) > 1
@@ -198,7 +210,7 @@ class Explanation:
         """Where a number that was used departs from the textbook formula, for some classes or all."""
         columns: dict[str, list[str]] = {}
         for term in self.terms:
-            for caveat in term.likelihood.describe().caveats if term.used else ():
+            for caveat in term.likelihood.describe().caveats if term.used and term.weight else ():
                 concerned = tuple(label for label in caveat.labels if labels is None or label in labels)
                 if concerned or not caveat.labels:
                     text = self.model.caveat_text(replace(caveat, labels=concerned))
@@ -249,20 +261,24 @@ def log_odds(log: np.ndarray, label: int, rival: int) -> float:
     return float(log[label]) - float(log[rival])
 
 
-def waterfall(explanation: Explanation, label: int, rival: int, most: int = 12) -> list[WaterfallStep]:
+def waterfall(
+    explanation: Explanation, label: int, rival: int, most: int = 12, by_size: bool = False
+) -> list[WaterfallStep]:
     """From the prior to the verdict, in at most ``most`` steps after the prior; the smallest are summed."""
     steps = []
     for term in explanation.terms:
-        times = f"{term.weight:g} × " if explanation.model.tuned else ""
+        if not term.weight:
+            continue
         if term.working.parts:
             steps += [
-                WaterfallStep(times + p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
+                WaterfallStep(p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
                 for p in term.working.parts
             ]
         elif term.used:
-            steps.append(WaterfallStep(f"{times}{term.name} = {term.value}", log_odds(term.weighted(), label, rival)))
+            steps.append(WaterfallStep(f"{term.name} = {term.value}", log_odds(term.weighted(), label, rival)))
+    ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
+    steps = ranked if by_size else steps
     if len(steps) > most:
-        ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
         rest = ranked[most - 1 :]
         steps = [*ranked[: most - 1], WaterfallStep(f"{len(rest):,} others", sum(step.log_odds for step in rest))]
     return [WaterfallStep("Prior", log_odds(explanation.model.log_priors, label, rival)), *steps]

@@ -109,9 +109,7 @@ def nomogram(
 def _fixed_points(term: Term, label: int, rival: int) -> np.ndarray:
     """A table over several columns moves with their markers, so the scale must hold its least and its most."""
     points, table = [log_odds(term.weighted(), label, rival)], term.likelihood.describe().counts
-    if table is not None and not any(
-        field.is_count or field.takes in ("text", "ticks") for field in term.likelihood.form()
-    ):
+    if table is not None and not term.likelihood.has_parts:
         points += [log_odds(term.weighted(log), label, rival) for log in capped(table.log_probabilities, term.cap)]
     known = [each for each in points if not math.isnan(each)]
     return np.unique([min(known), max(known)]) if known else np.array(points[:1])

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from nbgui.engine.folds import INNER_FOLDS
+from nbgui.engine.folds import INNER_FOLDS, log_shares
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.model import Model, capped
-from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
 from nbgui.engine.tuning.weights import CAP, best_weights
 from nbgui.progress import Progress
@@ -23,15 +22,13 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
     labels, classes, folds = problem.training.labels, len(problem.classes), folds % INNER_FOLDS
     most = int(np.clip(_MOST_CELLS // (len(model.likelihoods) * classes), *_ROWS))
     scored = np.random.default_rng(0).random(len(labels)) < most / len(labels)
-    # A row whose class the other folds lack, or whose prior is 0, says nothing about the weights.
+    # The weights are learned under the classes' shares, so that other priors shift every row's log odds alike.
     held_out, log_priors = {}, []
     for fold in np.unique(folds).tolist():
         counts = problem.training.take(folds != fold).class_counts
-        if (possible := (counts > 0) & (model.priors > 0)).any():
+        if (possible := counts > 0).any():  # a row whose class the other folds lack says nothing about the weights
             held_out[fold] = np.flatnonzero((folds == fold) & scored & possible[labels])
-            with np.errstate(divide="ignore"):
-                log = np.log(class_priors(problem.classes, counts, problem.settings)[0])
-            log_priors.append(np.repeat(log[:, None], len(held_out[fold]), axis=1))
+            log_priors.append(np.repeat(log_shares(counts)[:, None], len(held_out[fold]), axis=1))
     rows = np.concatenate([np.zeros(0, dtype=np.intp), *held_out.values()])
     if not len(rows):
         return replace(model, cap=CAP)

@@ -15,6 +15,8 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     settings, model = document["settings"], document["model"]
     settings.setdefault("tune", False)
     settings["m"] = None
+    settings["rule"] = {"costs": [], "threshold": None, "review_below": None, "focus": None, "capacity": None}
+    document["runs"] = []
     document.setdefault("signature", None)
     document["given"] = None
     source = document["source"]

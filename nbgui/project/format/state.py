@@ -9,6 +9,7 @@ from nbgui.data import limits
 from nbgui.data.column import Column, ColumnInfo, Declared, Role, Spellings
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.table import Table
+from nbgui.engine.decision.rule import Capacity, Cost, DecisionRule, Threshold
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Spec
@@ -23,19 +24,10 @@ _IMPORT_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "m
 
 
 def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
-    settings, priors = state.settings, state.settings.priors
     return {
         "source": _source_to_plain(state.source),
         "target": state.target,
-        "settings": {
-            "columns": {name: str(spec) for name, spec in settings.columns.items()},
-            "guesses": {name: str(spec) for name, spec in _guesses(state).items()},
-            "alpha": float(settings.alpha),
-            "m": None if settings.m is None else float(settings.m),
-            "variance": settings.variance,
-            "priors": {label: float(p) for label, p in priors.items()} if isinstance(priors, Mapping) else priors,
-            "tune": bool(settings.tune),
-        },
+        "settings": settings_to_plain(state),
         "queries": [{"name": query.name, "values": dict(query.values)} for query in state.queries],
         "table": None if state.table is None else [_column_to_plain(c, put_array) for c in state.table.columns],
         "given": _numbers_to_plain(state.numbers) if isinstance(state, GivenState) else None,
@@ -44,27 +36,67 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
 
 def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
     """Data of another shape raises ValueError, KeyError, TypeError or AttributeError."""
-    settings = data["settings"]
     table = None if data["table"] is None else _table(data["table"], get_array)
     state = ProjectState(
         _source(data["source"]),
         table,
         _optional_text(data["target"]),
-        Settings(
-            columns={name: parse_spec(text) for name, text in settings["columns"].items()},
-            alpha=settings["alpha"],
-            m=settings["m"],
-            variance=settings["variance"],
-            priors=settings["priors"],
-            tune=settings["tune"],
-            guesses={name: parse_spec(text) for name, text in settings["guesses"].items() if _has_values(table, name)},
-        ),
+        settings_from_plain(data["settings"], table),
         tuple(SavedQuery(expect(str, q["name"]), query_from_plain(q["values"])) for q in data["queries"]),
     )
     if (given := data["given"]) is None:
         return state
     numbers = GivenNumbers.of(texts(given["classes"]), texts(given["priors"]), map(texts, given["lines"]))
     return GivenState(state.source, None, expect(str, state.target), state.settings, state.queries, numbers=numbers)
+
+
+def settings_to_plain(state: ProjectState) -> dict[str, Any]:
+    settings, priors = state.settings, state.settings.priors
+    return {
+        "columns": {name: str(spec) for name, spec in settings.columns.items()},
+        "guesses": {name: str(spec) for name, spec in _guesses(state).items()},
+        "alpha": float(settings.alpha),
+        "m": None if settings.m is None else float(settings.m),
+        "variance": settings.variance,
+        "priors": {label: float(p) for label, p in priors.items()} if isinstance(priors, Mapping) else priors,
+        "tune": bool(settings.tune),
+        "rule": rule_to_plain(settings.rule),
+    }
+
+
+def settings_from_plain(data: dict[str, Any], table: Table | None) -> Settings:
+    return Settings(
+        columns={name: parse_spec(text) for name, text in data["columns"].items()},
+        alpha=data["alpha"],
+        m=data["m"],
+        variance=data["variance"],
+        priors=data["priors"],
+        tune=data["tune"],
+        guesses={name: parse_spec(text) for name, text in data["guesses"].items() if _has_values(table, name)},
+        rule=rule_from_plain(data["rule"]),
+    )
+
+
+def rule_to_plain(rule: DecisionRule) -> dict[str, Any]:
+    threshold, capacity = rule.threshold, rule.capacity
+    return {
+        "costs": [{"true": true, "predicted": said, "cost": float(amount)} for true, said, amount in rule.costs],
+        "threshold": threshold and {"class": threshold.name, "least": float(threshold.least)},
+        "review_below": None if rule.review_below is None else float(rule.review_below),
+        "focus": rule.focus,
+        "capacity": capacity and {"rows": capacity.rows, "out_of": capacity.out_of},
+    }
+
+
+def rule_from_plain(data: dict[str, Any]) -> DecisionRule:
+    threshold, capacity = data["threshold"], data["capacity"]
+    return DecisionRule(
+        tuple(Cost(expect(str, each["true"]), expect(str, each["predicted"]), each["cost"]) for each in data["costs"]),
+        None if threshold is None else Threshold(expect(str, threshold["class"]), threshold["least"]),
+        data["review_below"],
+        _optional_text(data["focus"]),
+        None if capacity is None else Capacity(expect(int, capacity["rows"]), expect(int, capacity["out_of"])),
+    )
 
 
 def _numbers_to_plain(numbers: GivenNumbers) -> dict[str, Any]:

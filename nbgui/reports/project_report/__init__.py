@@ -1,15 +1,19 @@
-"""A whole piece of work as one document. Each section is a module."""
+"""A whole piece of work as one document, or its first page alone. Each section is a module."""
 
 from collections.abc import Mapping
 from datetime import date
 
+from nbgui.errors import NbguiError
+from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.model_comparison import Comparison
-from nbgui.evaluation.runs import Run
+from nbgui.evaluation.plan import ValidationPlan
+from nbgui.evaluation.runs import Run, make_run
 from nbgui.progress import SILENT, Progress
 from nbgui.project.trained import Trained
-from nbgui.reports.document import Document
+from nbgui.reports.document import Block, Document, PageBreak
 from nbgui.reports.project_report.evaluation import evaluation_blocks
 from nbgui.reports.project_report.model import model_blocks
+from nbgui.reports.project_report.overview import overview_blocks
 from nbgui.reports.project_report.queries import query_blocks
 from nbgui.reports.project_report.summary import data_blocks, settings_blocks
 from nbgui.wording import quoted, shortened
@@ -18,17 +22,35 @@ from nbgui.wording import quoted, shortened
 def project_report(
     trained: Trained,
     query: Mapping[str, str],
-    run: Run | None = None,
+    run: Run | ValidationPlan | None = None,
     comparison: Comparison | None = None,
     progress: Progress = SILENT,
+    summary_only: bool = False,
 ) -> Document:
-    """Without a ``run``, one of 10 folds is made."""
-    blocks = [
-        *data_blocks(trained),
-        *settings_blocks(trained),
-        *model_blocks(trained),
-        *query_blocks(trained, query, progress.part(0, 0.1)),
-        *evaluation_blocks(trained, run, comparison, progress.part(0.1, 1)),
-    ]
+    """Without a ``run``, one is made: by the plan in its place, or of 10 folds."""
+    scores = _scores(trained, run, progress.part(0, 0.8))
+    blocks: list[Block] = [*overview_blocks(trained, scores)]
+    if not summary_only:
+        blocks += [
+            PageBreak(),
+            *data_blocks(trained),
+            *settings_blocks(trained),
+            *model_blocks(trained),
+            *query_blocks(trained, query, progress.part(0.8, 1)),
+            *evaluation_blocks(scores, comparison),
+        ]
     subtitle = f"A model of {quoted(trained.model.target)} · {date.today()} · Naive Bayes Workbench"
     return Document(shortened(trained.state.source.name, 120), blocks, subtitle)
+
+
+def _scores(trained: Trained, run: Run | ValidationPlan | None, progress: Progress) -> Metrics | str:
+    """Or why there are none."""
+    if trained.state.table is None:
+        return f"There are no rows to test on: {trained.state.why_no_rows}."
+    try:
+        if not isinstance(run, Run):
+            vectors = tuple(trained.model.word_vectors().values())
+            run = make_run(trained.state, run or ValidationPlan(), progress.named("Evaluating"), vectors)
+    except NbguiError as error:
+        return f"This table could not be evaluated. {error}"
+    return run.scores_under(trained.state)

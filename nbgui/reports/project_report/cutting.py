@@ -6,6 +6,7 @@ import numpy as np
 
 from nbgui.project.trained import Trained
 from nbgui.reports.document import Paragraph
+from nbgui.reports.model_tables import reads_as_analysis
 from nbgui.wording import shortened
 
 MOST_COLUMNS, MOST_CLASSES = 40, 20
@@ -28,8 +29,10 @@ def class_cut(shown: Sequence[int], classes: Sequence[str]) -> list[Paragraph]:
 
 def top_columns(trained: Trained) -> tuple[list[int], list[Paragraph]]:
     """The places of the likelihoods to show. Without rows there is no ranking."""
-    model, ranked = trained.model, trained.separation is not None
-    indices = largest(model.weights if trained.separation is None else trained.separation, MOST_COLUMNS)
+    model, ranked = trained.model, trained.pulls is not None
+    indices = largest(model.weights if trained.pulls is None else trained.pulls, MOST_COLUMNS)
+    if trained.pulls is not None and reads_as_analysis(model):  # the strongest first
+        indices.sort(key=(-trained.pulls).__getitem__)
     which = "most telling" if ranked else "weightiest" if model.tuned else "first"
     return indices, cut_line(len(indices), len(model.likelihoods), which + " of {} columns")
 

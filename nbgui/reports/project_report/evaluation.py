@@ -2,14 +2,9 @@
 
 from collections.abc import Iterator
 
-from nbgui.errors import NbguiError
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.model_comparison import Comparison
-from nbgui.evaluation.plan import ValidationPlan
-from nbgui.evaluation.runs import Run, make_run
 from nbgui.figures import later
-from nbgui.progress import Progress
-from nbgui.project.trained import Trained
 from nbgui.reports.document import HALF, Beside, Block, Figure, Heading, Paragraph, TableBlock
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_comparison import comparison_grid, comparison_verdict
@@ -17,18 +12,11 @@ from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, larges
 from nbgui.reports.scores import class_grid, confusion_grid, headlines
 
 
-def evaluation_blocks(
-    trained: Trained, run: Run | None, comparison: Comparison | None, progress: Progress
-) -> Iterator[Block]:
+def evaluation_blocks(scores: Metrics | str, comparison: Comparison | None) -> Iterator[Block]:
+    """``scores`` may be the reason that there are none."""
     yield Heading("Evaluation")
-    if trained.state.table is None:
-        yield Paragraph(f"There is none: {trained.state.why_no_rows}, so there are no rows to test on.")
-        return
-    try:
-        vectors = tuple(trained.model.word_vectors().values())
-        scores = (run or make_run(trained.state, ValidationPlan(), progress.named("Evaluating"), vectors)).scores
-    except NbguiError as error:
-        yield Paragraph(f"This table could not be evaluated. {error}")
+    if isinstance(scores, str):
+        yield Paragraph(scores)
         return
     held_out, labels = scores.held_out, largest(scores.support, MOST_CLASSES)
     lines = [
@@ -51,6 +39,7 @@ def evaluation_blocks(
         [Figure(later("scores.calibration_figure", scores), "Calibration", 250, HALF)],
     )
     if comparison is not None:
+        comparison = comparison.ruled(held_out)
         yield Heading("Other models on the same rows", 2)
         yield TableBlock(comparison_grid(comparison))
         yield Paragraph(comparison_verdict(comparison))

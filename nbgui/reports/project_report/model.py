@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from nbgui.engine.diagnostics.rates import number_ranges
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Description
 from nbgui.engine.model import Model
@@ -17,6 +18,8 @@ from nbgui.reports.model_tables import (
     description_notes,
     parameter_grid,
     priors_grid,
+    rate_grid,
+    reads_as_analysis,
     zero_count_note,
 )
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, cut_line, largest, note_lines, top_columns
@@ -24,6 +27,7 @@ from nbgui.wording import percent, rounded_ratio, shortened
 
 _CLASSES_ACROSS = 5  # more go down the page
 _LEVELS_DOWN, _LEVELS_ACROSS, _MOST_WORDS = 15, 8, 20
+_RATES = "Of the rows with each value, the share in each class."
 _LINE = 21  # pixels
 
 
@@ -55,17 +59,31 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
         yield from _with_plot(grid, [*cut, *note_lines(notes)], replace(plot, height=70 + 14 * max(grid.length, 3)))
     elif counts is None:
         key = " · ".join(f"{each.symbol}: {each.meaning}" for each in description.parameters)
+        if (
+            description.curves
+            and trained.problem
+            and reads_as_analysis(model)
+            and len(model.classes) <= _CLASSES_ACROSS
+        ):
+            yield TableBlock(rate_grid(model, number_ranges(likelihood, trained.problem).table))
+            key = f"{_RATES} {key}"
         yield TableBlock(parameter_grid(model, description.parameters).part(labels))
         yield from [*class_cut(labels, model.classes), *note_lines([key, *notes])]
         yield plot
     else:
         turned = len(model.classes) > _CLASSES_ACROSS
         levels = largest(counts.counts.sum(axis=1), _LEVELS_ACROSS if turned else _LEVELS_DOWN)
-        grid = count_grid(model, counts, "fractions").part([*levels, len(counts.levels)])
+        rates = reads_as_analysis(model)
+        grid = count_grid(model, counts, "rates" if rates else "fractions").part([*levels, len(counts.levels)])
         below = cut_line(len(levels), len(counts.levels), "commonest of {} values")
+        if rates:
+            notes = [_RATES, *(note for note in notes if note != zero_count_note(counts))]
         below += [*class_cut(labels, model.classes), *note_lines(notes)]
         if turned or description.curves:
-            yield TableBlock(_as_bars(by_class(model, grid), counts, levels, labels) if turned else grid)
+            if turned:
+                grid = by_class(model, grid)
+                grid = grid.part(labels) if rates else _as_bars(grid, counts, levels, labels)
+            yield TableBlock(grid)
             yield from below
             yield from [plot] if description.curves else []
         else:

@@ -11,6 +11,7 @@ from nbgui.progress import Progress
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, verdict_line
 from nbgui.reports.document import Block, Figure, Heading, Paragraph, TableBlock, Together
+from nbgui.reports.model_tables import reads_as_analysis
 from nbgui.reports.project_report.cutting import cut_line, largest, note_lines
 from nbgui.wording import counted, shortened
 
@@ -35,7 +36,7 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     classes = explanation.model.classes
     most = _MOST_CLASSES if max(map(len, classes)) <= _SHORT_NAME else 2
     labels = explanation.ranking[:most] if len(classes) > most else None
-    breakdown = Breakdown(explanation, "fractions", labels)
+    breakdown = Breakdown(explanation, "odds" if reads_as_analysis(explanation.model) else "fractions", labels)
     grid, lines, pair = breakdown.grid(), breakdown.lines[: breakdown.factors], (breakdown.leader, breakdown.rival)
     given = [
         index
@@ -57,4 +58,5 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     yield from note_lines([*skipped, *explanation.verdict_notes(), *explanation.caveats(breakdown.labels)])
     if explanation.winner is not None:
         height = 52 + 13 * (len(waterfall(explanation, *pair)) + 1)
-        yield Figure(later("waterfall.waterfall_figure", explanation, *pair), "From the prior to the verdict", height)
+        drawing = later("waterfall.waterfall_figure", explanation, *pair, breakdown.notation == "odds")
+        yield Figure(drawing, "From the prior to the verdict", height)

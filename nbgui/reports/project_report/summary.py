@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from nbgui.data.infer.kinds import profile
+from nbgui.engine.diagnostics.ranking import separation
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.engine.likelihoods.common.options import option_text
 from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 from nbgui.reports.document import Block, FactList, Heading, TableBlock
 from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.reports.model_tables import pull_cell
 from nbgui.reports.project_report.cutting import note_lines, top_columns
 from nbgui.wording import counted, listed, names, percent, quoted, rounded, shortened
 
@@ -38,23 +45,36 @@ def data_blocks(trained: Trained) -> Iterator[Block]:
     indices, cut = top_columns(trained)
     yield Heading("Data")
     yield FactList([(name, shortened(value, 600)) for name, value in facts.items() if value])
-    if lines := [_column_line(trained, index) for index in indices]:
+    lifts = None if trained.problem is None else separation(model, trained.problem)
+    if lines := [_column_line(trained, index, lifts) for index in indices]:
         yield TableBlock(Grid.of(list(lines[0]), [list(line.values()) for line in lines]))
     yield from cut
     yield from note_lines([*([_SEPARATION] if lines and trained.problem else []), *source.notes, *model.notes])
 
 
-def _column_line(trained: Trained, index: int) -> dict[str, Cell]:
+def _kind_text(spec: Spec) -> str:
+    """In the window's words."""
+    options = spec.options()
+    changed = [
+        f"{options[name].label.lower()}: {dict(options[name].choices).get(value) or option_text(value)}"
+        for name, value in spec.changed_options().items()
+    ]
+    return f"{spec.title} ({'; '.join(changed)})" if changed else spec.title
+
+
+def _column_line(trained: Trained, index: int, lifts: np.ndarray | None) -> dict[str, Cell]:
     model, table = trained.model, trained.state.table
     likelihood = model.likelihoods[index]
-    line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(model.kinds[index], 200))}
-    if table is not None and trained.separation is not None:
+    kind = parse_spec(likelihood.chosen or model.kinds[index]).label
+    line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(kind, 200))}
+    if table is not None and lifts is not None and trained.pulls is not None:
         missing = sum(int(table[name].missing.sum()) for name in likelihood.columns)
         distinct = profile(table[likelihood.column]).distinct if len(likelihood.columns) == 1 else None
-        share = float(trained.separation[index])
+        share = float(lifts[index])
         line["Missing"] = Cell(f"{missing:,}", missing, "" if missing else "muted")
         line["Distinct"] = Cell() if distinct is None else Cell(f"{distinct:,}", distinct)
         line["Separation"] = Cell(percent(share), share, bar=Bar(0, share))
+        line["Pull"] = pull_cell(float(trained.pulls[index]), trained.pulls.max())
     if model.tuned:
         line["Weight"] = Cell(f"{model.weights[index]:g}", float(model.weights[index]))
     return line
@@ -62,7 +82,7 @@ def _column_line(trained: Trained, index: int) -> dict[str, Cell]:
 
 def settings_blocks(trained: Trained) -> Iterator[Block]:
     model, settings = trained.model, trained.state.settings
-    chosen = [f"{shortened(name)} ({shortened(str(spec), 120)})" for name, spec in settings.columns.items()]
+    chosen = [f"{shortened(name)}: {shortened(_kind_text(spec), 120)}" for name, spec in settings.columns.items()]
     smoothing = f"{rounded(settings.alpha)} is added to every count" if settings.alpha else "None"
     if settings.m is not None:
         smoothing = f"The m-estimate with {settings.smoothing}: each column's α is m over its number of values"

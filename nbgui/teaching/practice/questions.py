@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.data.cells import number_text
 from nbgui.engine.counting import are_weights
+from nbgui.engine.decision.rule import NO_RULE
 from nbgui.engine.explain.density_curves import log_densities
 from nbgui.engine.explain.explanation import Explanation, Term, explain
 from nbgui.engine.explain.feature_sweeps import multiples, power_below
@@ -162,9 +163,9 @@ def _lines_for(term: Term) -> int:
 
 def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     """What is cut is left out of the query, so the engine still gives every number."""
-    model, notes = trained.model, []
+    model, notes = trained.model.ruled(NO_RULE), []  # practice asks for the likeliest class
     whole = explain(model, {name: query.get(name, "") for name in model.columns})
-    telling = np.zeros(len(whole.terms)) if trained.separation is None else trained.separation
+    telling = np.zeros(len(whole.terms)) if trained.pulls is None else trained.pulls
     used = [index for index, term in enumerate(whole.terms) if term.used and term.weight]
     if not used:
         raise NbguiError("The model can use no value of this query. Change it on the Predict page, or draw another.")
@@ -172,9 +173,7 @@ def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     lines = accumulate(_lines_for(whole.terms[index]) for index in used[:_MOST_LINES])
     kept = [index for index, needed in zip(used, lines, strict=False) if needed <= _MOST_LINES]
     if len(kept) < len(used):
-        notes.append(
-            f"Cut to {'the most telling ' * (trained.separation is not None)}{len(kept)} of {len(used):,} columns."
-        )
+        notes.append(f"Cut to {'the most telling ' * (trained.pulls is not None)}{len(kept)} of {len(used):,} columns.")
     shorter: dict[str, str] = {}
     for term in (whole.terms[index] for index in kept):
         cells = [cell for cell in term.cells if cell.numbers[0] != 0 or len(term.cells) == 1][:MOST_PARTS]

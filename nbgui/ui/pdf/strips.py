@@ -34,6 +34,7 @@ from nbgui.reports.grid import Cell, Tone
 TALLEST = 900  # a strip must fit a page
 _TALLEST_GROUP = 640
 _SHARPNESS = 2.5  # a figure has 288 dots to the inch
+_LONGEST_BAR = 56  # so that bars in columns of different widths share a scale
 _SMALL, _PAD, _SWATCH, _GUTTER = 11, 6, 12, 10
 _SHORT_TABLE = 14  # lines that stay on one page
 _COLOURS = {"muted": LIGHT.muted, "accent": LIGHT.accent, "warning": LIGHT.warning}
@@ -234,10 +235,10 @@ def _natural(cell: Cell, bold: bool) -> float:
     return WrappedText(cell.text, 1e4, _SMALL, bold=bold).width + 2 * _PAD + 1 + _SWATCH * (cell.label is not None)
 
 
-def _tint(colour: str) -> QColor:
+def _tint(cell: Cell) -> QColor:
     """Opaque, since some printers make a bitmap of a page that has transparency."""
-    full = QColor(colour)
-    return QColor.fromRgbF(*(0.73 + 0.27 * part for part in (full.redF(), full.greenF(), full.blueF())))
+    full, depth = QColor(LIGHT.warning if cell.tone == "warning" else LIGHT.accent), 0.04 + 0.26 * cell.shade
+    return QColor.fromRgbF(*(1 - depth * (1 - part) for part in (full.redF(), full.greenF(), full.blueF())))
 
 
 def _row(
@@ -264,9 +265,11 @@ def _row(
         for cell, text, width, indent, right, gap in zip(cells, texts, widths, indents, numeric, gaps, strict=True):
             x += gap
             if cell.bar:
-                length = (cell.bar.end - cell.bar.start) * (width - _PAD)
-                bar = QRectF(x + _PAD / 2 + (width - _PAD - length if right else 0), 3, length, height - 6)
-                painter.fillRect(bar, _tint(LIGHT.of_class(cell.bar.label)))
+                length = (cell.bar.end - cell.bar.start) * min(width - _PAD, _LONGEST_BAR)
+                bar = QRectF(x + _PAD / 2 + (width - _PAD - length if right else 0), height - 3.5, length, 2.5)
+                painter.fillRect(bar, QColor(LIGHT.of_class(cell.bar.label)))
+            if cell.shade:
+                painter.fillRect(QRectF(x, 0, width, height), _tint(cell))
             if indent:
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(LIGHT.of_class(cell.label)))

@@ -11,6 +11,7 @@ from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.self_test import (
     conventions,
     core,
+    decisions,
     evaluation,
     explore,
     formats,
@@ -47,6 +48,7 @@ CHECKS: tuple[Check, ...] = (
     *explore.CHECKS,
     *reports.CHECKS,
     *evaluation.CHECKS,
+    *decisions.CHECKS,
 )
 
 

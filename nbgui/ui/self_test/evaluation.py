@@ -61,7 +61,7 @@ def tuning(pilot: Pilot) -> None:
     page.plan.folds.setValue(2)
     pilot.press("Tuning")
     pilot.press("Tune")
-    expect([line[0] for line in pilot.read(page.tune.scores)], ["Before", "After"], "the scores of tuning")
+    expect([line[0] for line in pilot.read(page.tune.scores)][:2], ["Accuracy", "Balanced"], "the scores of tuning")
     expect(len(pilot.read(page.tune.changes)), 4, "the number of weights")
     pilot.look("evaluate-tuning")
     expect("^" in pilot.read(pilot.go("predict").panel.table)[0][1], True, "whether the breakdown shows a weight")

@@ -99,6 +99,9 @@ class Menus(QObject):
             Command("save model", "Save &model without rows…", documents.saving.save_model, "", has_rows),
             Command("copy to numbers", "Copy to e&ditable numbers", documents.copy_to_numbers, "", has_learned),
             Command("export report", "&Export report…", report, "Ctrl+E", lambda: session.trained),
+            Command(
+                "export summary", "Export a one-page s&ummary…", partial(report, True), "", lambda: session.trained
+            ),
             None,
             Command("quit", "&Quit", self._window.close, "Ctrl+Q"),
         ]

@@ -95,7 +95,7 @@ class Recovery(QObject):
 
     def _keep(self) -> None:
         session, path, adopted = self._session, self._path, self._adopted
-        state, query = session.state, session.query
+        state, query, runs = session.state, session.query, session.runs
         if state is None or self._writing:
             return
         model = session.trained.model if state.table is None and session.trained else None
@@ -108,7 +108,7 @@ class Recovery(QObject):
             from nbgui.project.file import Project, save_project
 
             if not (unchanged and path.exists()):
-                save_project(Project(state, model, query), path, progress=progress)
+                save_project(Project(state, model, query, runs=runs), path, progress=progress)
 
         def end(kept: bool) -> None:
             self._writing, self._kept = False, state if kept else None

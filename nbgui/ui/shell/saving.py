@@ -92,7 +92,10 @@ class Saving(QObject):
         if not may_write(session, path, as_project=True):
             return
         model = session.trained.model if session.trained and not session.training else None
-        project, guard = Project(state, model, session.query), partial(self.versions.guard, path, wanted)
+        project, guard = (
+            Project(state, model, session.query, runs=session.runs),
+            partial(self.versions.guard, path, wanted),
+        )
 
         def done(_: None) -> None:
             session.preferences.add_recent(path)
@@ -135,7 +138,7 @@ class Saving(QObject):
         from nbgui.ui.shell.exports import write_file
 
         session = self._session
-        state, query, vectors = session.state, session.query, session.kept_vectors
+        state, query, runs, vectors = session.state, session.query, session.runs, session.kept_vectors
         model = session.trained.model if session.trained and not session.training else None
         assert state is not None
         if session.jobs.writing and self._bound_for and realpath(self._bound_for) == realpath(path):
@@ -145,7 +148,7 @@ class Saving(QObject):
         def work(progress: Progress) -> list[str]:
             # A whole project can be trained when it is opened; one without rows cannot.
             fitted = model if model or include_table else train_state(state, None, progress, vectors).model
-            save_project(Project(state, fitted, query), path, include_table=include_table, progress=progress)
+            save_project(Project(state, fitted, query, runs=runs), path, include_table=include_table, progress=progress)
             return fitted.disclosures() if fitted and not include_table else []
 
         def done(disclosures: list[str]) -> None:

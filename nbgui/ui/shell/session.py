@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from nbgui.errors import NbguiError
+from nbgui.errors import NbguiError, RuleMisfit
 from nbgui.progress import Progress
 from nbgui.project.history import History
 from nbgui.ui.shell.jobs import Jobs
 from nbgui.ui.shell.preferences import Preferences
 
 if TYPE_CHECKING:
+    from nbgui.engine.decision.rule import DecisionRule
     from nbgui.engine.likelihoods.common.base import Spec
     from nbgui.engine.model import Model
     from nbgui.engine.text.vectors import WordVectors
     from nbgui.project.file import Project
+    from nbgui.project.run_summary import RunSummary
     from nbgui.project.state import GivenState, ProjectState, Query
     from nbgui.project.trained import Trained
 
@@ -53,6 +55,7 @@ class Session(QObject):
         self.refusal: NbguiError | None = None  # why there is no model; None if training was cancelled
         self.query: Query = {}
         self.query_row: int | None = None  # the table's row that the query was taken from
+        self.runs: tuple[RunSummary, ...] = ()  # saved with the project, but no step of its history
         self._page_states: dict[type, Any] = {}
         self._lasting_states: dict[type, Any] = {}
         self._saved: ProjectState | None = None
@@ -93,7 +96,7 @@ class Session(QObject):
 
     def open(self, project: Project, path: Path | None = None, unsaved: bool = False) -> None:
         self.history, self.path = History(project.state), path
-        self.inputs = {}
+        self.inputs, self.runs = {}, project.runs
         self._saved = None if unsaved else project.state
         self._stored = (project.state, project.model) if project.model else None
         self._vectors = project.model.word_vectors() if project.model else {}
@@ -115,6 +118,19 @@ class Session(QObject):
     def change_settings(self, title: str, merge: bool = False, **changes: Any) -> None:
         assert self.state is not None
         self.change(title, replace(self.state, settings=replace(self.state.settings, **changes)), merge)
+
+    def change_rule(self, rule: DecisionRule, merge: bool = False) -> None:
+        self.change_settings("change of the decision rule", merge, rule=rule)
+
+    @property
+    def misfit(self) -> bool:
+        """Whether there is no model because the decision rule names a class that is gone."""
+        return isinstance(self.refusal, RuleMisfit)
+
+    def remove_rule(self) -> None:
+        from nbgui.engine.decision.rule import NO_RULE
+
+        self.change_settings("removal of the decision rule", rule=NO_RULE)
 
     def change_kinds(
         self, specs: Mapping[str, Spec | None], title: str = "change of kind", merge: bool = False
@@ -139,12 +155,14 @@ class Session(QObject):
     def train(self) -> None:
         state = self.state
         assert state is not None
-        stored = self._stored[1] if self._stored and self._stored[0].trains_like(state) else None
-        vectors = self.kept_vectors
+        stored = self._stored[1] if self._stored and self._stored[0].learns_like(state) else None
+        vectors, last = self.kept_vectors, self.trained
 
         def work(progress: Progress) -> Trained:
             from nbgui.project.trained import train_state
 
+            if last is not None and last.state.learns_like(state):
+                return last.ruled(state)
             return train_state(state, stored, progress, vectors)
 
         self.training = True

@@ -13,17 +13,18 @@ from nbgui.ui.shell.session import Session
 
 if TYPE_CHECKING:
     from nbgui.evaluation.model_comparison import Comparison
+    from nbgui.evaluation.plan import ValidationPlan
     from nbgui.evaluation.runs import Run
     from nbgui.project.state import ProjectState
 
 
-def export_report(parent: QWidget, session: Session) -> None:
+def export_report(parent: QWidget, session: Session, summary_only: bool = False) -> None:
     from nbgui.reports.document import KINDS
     from nbgui.ui.shell import exports
 
     state, trained, query = session.state, session.trained, dict(session.query)
     assert state is not None and trained is not None
-    name = f"{state.source.name.rpartition('.')[0] or state.source.name} report"
+    name = f"{state.source.name.rpartition('.')[0] or state.source.name} {'summary' if summary_only else 'report'}"
     if (path := file_dialogs.ask_save(parent, session.preferences, name, KINDS)) is None:
         return
     run, comparison = _evaluation(session, state)
@@ -38,19 +39,21 @@ def export_report(parent: QWidget, session: Session) -> None:
         current = (
             trained if trained.state.trains_like(state) else train_state(state, None, progress.part(0, 0.1), vectors)
         )
-        document = project_report(replace(current, state=state), query, run, comparison, progress.part(0.1, 0.4))
+        document = project_report(
+            replace(current, state=state), query, run, comparison, progress.part(0.1, 0.4), summary_only
+        )
         write_document(document, path, progress.part(0.4, 1).named("Drawing the report"))
 
     exports.write_file(session, path, work)
 
 
-def _evaluation(session: Session, state: ProjectState) -> tuple[Run | None, Comparison | None]:
-    """The Evaluate page's run of these settings: under its present plan, else the newest."""
+def _evaluation(session: Session, state: ProjectState) -> tuple[Run | ValidationPlan, Comparison | None]:
+    """The Evaluate page's run of these settings: under its present plan, else the newest; or just that plan."""
     from nbgui.ui.pages.evaluate.notebook import notebook_of
 
     notebook = notebook_of(session)
-    run = notebook.find(state) or next((run for run in notebook.runs[::-1] if run.state.trains_like(state)), None)
-    return run, notebook.comparisons.get(run) if run else None
+    run = notebook.find(state) or next((run for run in notebook.runs[::-1] if run.state.learns_like(state)), None)
+    return run or notebook.plan, notebook.comparisons.get(run) if run else None
 
 
 def copy_table_as(page: QWidget, session: Session, markup: str) -> None:

@@ -38,7 +38,7 @@ class Window(QMainWindow):
         self._build()
         if not self.restoreGeometry(preferences.geometry):
             usual, room = QSize(1280, 800), self.screen().availableSize() - QSize(20, 50)  # less the window's frame
-            self.resize(usual.boundedTo(room))
+            self.resize((room * 0.9).boundedTo(QSize(1760, 1040)).expandedTo(usual).boundedTo(room))
             if usual.boundedTo(room) != usual:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         session.page_wanted.connect(self.show_page)

@@ -49,6 +49,10 @@ class CellPainter(QStyledItemDelegate):
         painter.save()
         if state & QStyle.StateFlag.State_Selected:
             painter.fillRect(box, QColor(colours.accent_soft))
+        elif cell.shade:
+            tint = QColor(colours.warning if cell.tone == "warning" else colours.accent)
+            tint.setAlphaF(0.05 + 0.33 * cell.shade)
+            painter.fillRect(box.adjusted(1, 1, -1, -1), tint)
         elif cell.tone == "warning":
             painter.fillRect(box, QColor(colours.warning_soft))
         painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), QColor(colours.raised))
@@ -73,11 +77,16 @@ class CellPainter(QStyledItemDelegate):
         painter.setPen(Qt.PenStyle.NoPen)
         if cell.bar is not None:
             colour = QColor(theme.palette.of_class(cell.bar.label))
-            colour.setAlphaF(0.38)
+            colour.setAlphaF(0.85 if cell.text else 0.38)
             painter.setBrush(colour)
-            lane = inner.adjusted(-px(4), px(3), px(4), -px(3))
+            lane = inner.adjusted(0, px(3), 0, -px(3))
+            if cell.text:  # a strip beneath it, since digits are hard to read across a bar's end
+                lane = QRectF(inner.left(), inner.bottom() - px(4), inner.width(), px(3))
+                inner.setBottom(inner.bottom() - px(3))
             start, width = lane.left() + cell.bar.start * lane.width(), (cell.bar.end - cell.bar.start) * lane.width()
-            painter.drawRoundedRect(QRectF(start, lane.top(), width, lane.height()), px(3), px(3))
+            if cell.text and cell.value is not None and cell.label is None:  # under a number, which stands right
+                start = lane.right() - (start - lane.left()) - width
+            painter.drawRoundedRect(QRectF(start, lane.top(), width, lane.height()), px(1), px(1))
         if cell.label is not None:
             paint_chip(painter, inner, cell.label)
             inner.setLeft(inner.left() + px(16))
@@ -87,6 +96,8 @@ class CellPainter(QStyledItemDelegate):
         ink = {"muted": colours.muted, "accent": colours.accent, "warning": colours.warning}.get(
             cell.tone, colours.text
         )
+        if cell.shade:
+            ink = colours.text
         if cell.tone in ("strong", "accent"):
             font.setWeight(QFont.Weight.DemiBold)
         if cell.link and option.state & QStyle.StateFlag.State_MouseOver:

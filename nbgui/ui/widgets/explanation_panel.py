@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
@@ -30,6 +31,7 @@ from nbgui.ui.widgets.verdict import Verdict
 from nbgui.wording import Doubt, counted, quoted, shortened
 
 _LOOKS = {"words": "Words", "waterfall": "Prior to verdict", "line": "One line"}
+_ROOM_FOR_TWO = 1300  # pixels of width, from which the closer look stands beside the calculation
 _SIDE_BY_SIDE = 3  # classes; any other can be chosen as the rival
 
 
@@ -78,7 +80,8 @@ class ExplanationPanel(QWidget):
             spacing=4,
             margin=10,
         )
-        self.setLayout(column(split((top, 9), (card(controls, (self._closer, 1), spacing=2, margin=8), 5))))
+        self._panes = split((top, 9), (card(controls, (self._closer, 1), spacing=2, margin=8), 5))
+        self.setLayout(column(self._panes))
         sized(self.rival.setMinimumWidth, 64)
         sized(self.setMinimumWidth, 320)  # its words give way first
         on_restyle(self, "words", lambda panel: panel.resizeEvent(None))
@@ -86,10 +89,14 @@ class ExplanationPanel(QWidget):
         self.table.horizontalScrollBar().valueChanged.connect(self._name_hidden_classes)
 
     def resizeEvent(self, event: object) -> None:
-        narrow = self.width() < px(470)
+        wide = self.width() >= px(_ROOM_FOR_TWO)
+        if wide != (self._panes.orientation() == Qt.Orientation.Horizontal):
+            self._panes.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+            self._panes.setSizes([8_000, 6_000] if wide else [9_000, 5_000])
+        narrow = self.width() < px(540)
         self.notation.abbreviate({"fractions": "½", "decimals": "0.5", "logs": "ln"} if narrow else {})
         self.look.abbreviate({"waterfall": "Steps", "line": "Line", "match": "Match"} if narrow else {})
-        self._present.setText(" Present" if self.width() >= px(560) else "")
+        self._present.setText(" Present" if self.width() >= px(620) else "")
 
     def _name_hidden_classes(self) -> None:
         if self.breakdown is None:
@@ -111,6 +118,7 @@ class ExplanationPanel(QWidget):
             names = {label: f"Against {shortened(name, 30)}" for label, name in enumerate(trained.model.classes)}
             self.rival.offer({None: "Against the runner-up"} | names)
         self._trained, self._explanation = trained, explanation
+        self.notation.follow(trained.model)
         self.verdict.show_explanation(explanation, row_number)
         self.notices.say(messages)
         self._lay_out()
@@ -191,9 +199,8 @@ class ExplanationPanel(QWidget):
             self._closer.setCurrentWidget(self.words)
             return
         if self.look.key == "waterfall":
-            self._draw(
-                "Waterfall", "waterfall.waterfall_figure", breakdown.explanation, breakdown.leader, breakdown.rival
-            )
+            pair, by_size = (breakdown.leader, breakdown.rival), breakdown.notation == "odds"
+            self._draw("Waterfall", "waterfall.waterfall_figure", breakdown.explanation, *pair, by_size)
             return
         index, chosen = self._opened
         line = breakdown.lines[min(index, len(breakdown.lines) - 1)]

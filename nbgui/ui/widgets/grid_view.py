@@ -56,6 +56,7 @@ class GridView(QTableView):
         self._floors: list[int] = []  # what each column may be cut to, where the view is crowded
         self._spare = 0
         self.paste: Callable[[], object] | None = None
+        self.exporter: Callable[[], object] | None = None  # for a table that knows its cells' types
         self.holds_selection_in: int | None = None  # a click in this column acts on all the selected rows
         self.cells = GridModel(self)
         self.setHorizontalHeader(GridHeader(self.cells))
@@ -246,9 +247,12 @@ class GridView(QTableView):
     def below_current(self) -> QPoint:
         return self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).bottomLeft())
 
-    def as_shown(self) -> Grid:
+    def shown_rows(self) -> np.ndarray:
         order = np.arange(self.grid.length) if self.cells.order is None else self.cells.order
-        return self.grid.part(order[: len(order) - self._spare])
+        return order[: len(order) - self._spare]
+
+    def as_shown(self) -> Grid:
+        return self.grid.part(self.shown_rows())
 
     def copy(self) -> None:
         """The selected cells; with their headers if there are several. With no selection, the whole table."""
@@ -310,5 +314,5 @@ class GridView(QTableView):
         menu.addAction("&Copy", self.copy)
         menu.addAction("Copy &whole table", lambda: exports.copy_grid(self._session, self.as_shown()))
         self.offer_markups(menu.addMenu("Copy &as"))
-        menu.addAction("&Export table…", self.export)
+        menu.addAction("&Export table…", self.exporter or self.export)
         menu.popup(event.globalPos())

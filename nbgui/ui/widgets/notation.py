@@ -1,9 +1,10 @@
-"""The switch between counts, fractions, decimals and logs."""
+"""The switch between counts, fractions, decimals, logs, and rates or odds."""
 
 from dataclasses import dataclass
 from typing import cast
 
-from nbgui.reports.model_tables import Notation
+from nbgui.engine.model import Model
+from nbgui.reports.model_tables import Notation, reads_as_analysis
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Segments
 
@@ -12,18 +13,30 @@ from nbgui.ui.widgets.basics import Segments
 class Notations:
     """A breakdown that is first shown on another page starts in the notation that was last chosen."""
 
-    breakdown: str = "fractions"
-    tables: str = "fractions"
+    breakdown: str | None = None  # None until the user chooses
+    tables: str | None = None
 
 
 class NotationSwitch(Segments):
     def __init__(self, session: Session, counts: bool = False) -> None:
         """With ``counts`` it is for a probability table, else for a breakdown."""
-        self._chosen, self._counts = session.page_state(Notations), counts
-        keys = ("counts", "fractions", "decimals", "logs")[0 if counts else 1 :]
-        current = self._chosen.tables if counts else self._chosen.breakdown
-        super().__init__("Notation", {key: key.title() for key in keys}, current)
+        self._chosen, self._counts, self._analysis = (
+            session.page_state(Notations),
+            counts,
+            "rates" if counts else "odds",
+        )
+        keys = (*("counts", "fractions", "decimals", "logs")[0 if counts else 1 :], self._analysis)
+        super().__init__("Notation", {key: key.title() for key in keys}, self._wanted or "fractions")
         self.chosen.connect(self._remember)
+
+    @property
+    def _wanted(self) -> str | None:
+        return self._chosen.tables if self._counts else self._chosen.breakdown
+
+    def follow(self, model: Model) -> None:
+        """Until the user chooses, the size of the table does."""
+        if self._wanted is None:
+            self.select(self._analysis if reads_as_analysis(model) else "fractions")
 
     def _remember(self, key: str) -> None:
         if self._counts:

@@ -124,6 +124,7 @@ class TrainedPage(Page):
             return
         page, title = ("model", "Go to the numbers") if session.given else ("data", "Go to Data")
         mends = [Mend(title, lambda: session.page_wanted.emit(page))]
+        mends = [Mend("Remove the rule", session.remove_rule), *mends] if session.misfit else mends
         if session.history and session.history.undo_title:
             mends.append(Mend(f"Undo {session.history.undo_title}", session.undo))
         self.show_empty("warning", "There is no model yet", str(session.refusal), *mends)

@@ -76,8 +76,11 @@ class Verdict(QWidget):
         else:
             self._announce(target, f" = {model.classes[winner]}")
             of = f", likeliest of {len(model.classes):,} classes" if len(model.classes) > _MOST_BARS else ""
+            of = ", by the decision rule" if explanation.overruled else of
+            of += " · for review" * bool(explanation.posterior.for_review[0])
             lead = "A tie at " if explanation.posterior.tied[0] else ""
-            self._detail.setText(f"{lead}{percent(explanation.probabilities[winner])} probability (posterior){of}")
+            word = "probability" if model.rule.is_set else "probability (posterior)"
+            self._detail.setText(f"{lead}{percent(explanation.probabilities[winner])} {word}{of}")
         shown = [] if winner is None else explanation.ranking[:_MOST_BARS]
         order = sorted(shown) if len(model.classes) <= _MOST_BARS else shown
         self._bars.show_shares([(model.classes[c], c, float(explanation.probabilities[c])) for c in order])

@@ -11,10 +11,10 @@ from sklearn.model_selection import StratifiedKFold
 from tests.tables import learn, table_of
 
 
-def weights_by_the_formula(x, labels, priors):
+def weights_by_the_formula(x, labels):
     terms, log_priors = np.empty((*x.shape, labels.max() + 1)), np.empty((len(x), labels.max() + 1))
     for known, held_out in StratifiedKFold(5, shuffle=True, random_state=0).split(x, labels):
-        log_priors[held_out] = np.log(priors or np.bincount(labels[known]) / len(known))
+        log_priors[held_out] = np.log(np.bincount(labels[known]) / len(known))
         for label in np.unique(labels):
             own = x[known][labels[known] == label]
             terms[held_out, :, label] = norm.logpdf(x[held_out], own.mean(axis=0), own.std(axis=0, ddof=1))
@@ -29,14 +29,14 @@ def weights_by_the_formula(x, labels, priors):
 
 @pytest.mark.parametrize("priors", [None, [0.1, 0.3, 0.6]])
 def test_the_weights_maximise_the_penalised_held_out_likelihood(priors):
-    """So few rows that the penalty matters, and one wild value for the cap."""
+    """So few rows that the penalty matters, and one wild value for the cap. Own priors play no part."""
     random, labels = np.random.default_rng(0), np.repeat([0, 1, 2], [19, 13, 8])
     telling = random.normal(labels)
     x = np.column_stack([telling, random.normal(telling, 0.3), random.normal(2 * labels), random.normal(size=40)])
     x[0, 2] = 15
     table = table_of(**dict(zip("pqrs", x.T, strict=True)), y=["abc"[label] for label in labels])
     model, _ = learn(table, tune=True, priors=priors and dict(zip("abc", priors, strict=True)))
-    assert_allclose(model.weights, weights_by_the_formula(x, labels, priors), atol=1e-3)
+    assert_allclose(model.weights, weights_by_the_formula(x, labels), atol=1e-3)
 
 
 def test_a_column_that_only_knows_its_own_rows_gains_no_weight():

@@ -212,6 +212,23 @@ class Likelihood(ABC):
     def working(self, columns: Columns) -> Working:
         """The steps to the score of a single row whose status is USED."""
 
+    @property
+    def has_parts(self) -> bool:
+        """Whether a value's score is a sum of pieces, such as a text's words."""
+        return any(each.is_count or each.takes in ("text", "ticks") for each in self.form())
+
+    def strongest_parts(
+        self, columns: Columns, labels: np.ndarray, rivals: np.ndarray, most: int
+    ) -> Iterator[list[str]]:
+        """For each row, the pieces that do most for its label against its rival. All rows are USED."""
+        known: dict[object, list[str]] = {}
+        for row, pair in enumerate(zip(labels.tolist(), rivals.tolist(), strict=True)):
+            if (key := (pair, *(column.text(row) for column in columns))) not in known:
+                parts = self.working([column.take(slice(row, row + 1)) for column in columns]).parts
+                pulls = {p.label: float(p.log_likelihood[pair[0]]) - float(p.log_likelihood[pair[1]]) for p in parts}
+                known[key] = sorted((name for name in pulls if pulls[name] > 0), key=lambda name: -pulls[name])[:most]
+            yield known[key]
+
     def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
         """Each row's status by column, where a cell can be skipped and the rest of the row still count."""
         return dict.fromkeys(self.columns, scores.status)

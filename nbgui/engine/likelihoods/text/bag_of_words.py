@@ -1,7 +1,9 @@
 """Texts as counts of their words: multinomial on counts, presence or TF-IDF, or Bernoulli on one-hot vectors."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -26,7 +28,7 @@ from nbgui.engine.likelihoods.text.word_sums import LogSums
 from nbgui.engine.text.cleaning import SPACE, Cleaning, CleaningStage
 from nbgui.engine.text.corpus import Corpus, corpus_of, moved_to
 from nbgui.engine.text.vocabulary import Vocabulary
-from nbgui.wording import counted, rounded
+from nbgui.wording import counted, quoted, rounded
 
 _TITLES = {
     "counts": "Word counts (multinomial)",
@@ -175,6 +177,18 @@ class FittedBag(Likelihood):
             absent = (Part(label, self._log_absent(row)[0], unfolded=unfolded),)
         spans = spans_for(pieces, {span: parts[entry] for span, entry in runs.items()})
         return Working(parts=(*parts.values(), *absent), spans=spans, reading="" if parts else "no known word")
+
+    def strongest_parts(
+        self, columns: Columns, labels: np.ndarray, rivals: np.ndarray, most: int
+    ) -> Iterator[list[str]]:
+        rows = self._vectors_of(columns[0])
+        for row, (start, end) in enumerate(pairwise(rows.indptr.tolist())):
+            entries = rows.indices[start:end]
+            logs = self.table.logs_of(entries)
+            with np.errstate(invalid="ignore"):
+                pulls = rows.data[start:end] * (logs[:, labels[row]] - logs[:, rivals[row]])
+            strongest = np.argsort(-pulls, kind="stable")[:most]
+            yield [quoted(self.vocabulary[entry]) for entry in entries[strongest[pulls[strongest] > 0]].tolist()]
 
     def _part(self, entry: int, amount: float) -> Part:
         times = "" if amount == 1 else f" × {rounded(amount, 3)}"

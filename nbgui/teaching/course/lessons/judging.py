@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from nbgui.engine.decision.rule import DecisionRule, Threshold
 from nbgui.engine.prediction import predict
 from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.metrics import Metrics, Share, Threshold, score
+from nbgui.evaluation.marking import Share
+from nbgui.evaluation.metrics import Metrics, score
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.figures import later
 from nbgui.project.trained import Trained
@@ -61,7 +63,8 @@ def _at_threshold(context: StepContext) -> tuple[Trained, Metrics, int]:
     label = classes.index(context.pick(f"Look for {trained.model.target} =", classes, classes[-1]))
     if len(classes) == 2:
         least = context.percentage("Threshold", (step / 100 for step in range(1, 100)), 0.5)
-        scores = score(scores.held_out, Threshold(label, least), scores.ranking)
+        threshold = None if least == 0.5 else Threshold(classes[label], least)
+        scores = scores.ruled(DecisionRule(threshold=threshold, focus=classes[label]))
     return trained, scores, label
 
 

@@ -61,6 +61,8 @@ def _mend(session: Session, advised: ProjectState, flaw: DataFlaw) -> None:
 
 
 def _obstacles(session: Session, trained: Trained | None, refusal: NbguiError | None) -> list[Message]:
+    if session.misfit:
+        return [Message(str(refusal), True, (Mend("Remove the rule", session.remove_rule),))]
     if isinstance(refusal, Unsupported):
         spec = parse_spec(refusal.instead)
         return [

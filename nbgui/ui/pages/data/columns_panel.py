@@ -55,7 +55,12 @@ class ColumnsPanel(QWidget):
             return
         wanted = self.search.text().strip().casefold()
         self._shown = [index for index, name in enumerate(state.table.names) if wanted in name.casefold()]
-        grid = Grid(_HEADERS, len(summaries), partial(_cell, state, summaries))
+        scaled = any(each.levelled for each in summaries)
+        grid = Grid(
+            (*_HEADERS[:-1], "By class, scaled") if scaled else _HEADERS,
+            len(summaries),
+            partial(_cell, state, summaries),
+        )
         self.view.show_grid(grid.part(np.array(self._shown, dtype=int)))
 
     def _pick(self, line: int, index: int) -> None:
@@ -124,6 +129,7 @@ def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, posit
             reason = f"As the project was saved; Guess again would give {fresh}"
         return Cell(reason[:1].upper() + reason[1:], tone="muted")
     if position == len(_HEADERS) - 1:
-        return Cell(stacks=summaries[index].stacks, tip="How the values are spread, coloured by class")
+        scaled = ". Every class is scaled to the same size, so that a rare one shows." * summaries[index].levelled
+        return Cell(stacks=summaries[index].stacks, tip=f"How the values are spread, coloured by class{scaled}")
     count = found.missing if _HEADERS[position] == "Missing" else found.distinct
     return Cell(f"{count:,}", count, "" if count else "muted")

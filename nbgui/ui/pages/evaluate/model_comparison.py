@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.evaluation.metrics import Metrics
-from nbgui.evaluation.model_comparison import OWN, ComparedModel, predict_with
+from nbgui.evaluation.model_comparison import OWN, ComparedModel, Comparison, predict_with
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.query_files import read_queries
@@ -33,13 +33,14 @@ class ComparisonView(QWidget):
         super().__init__()
         self._session = session
         self._run: Run | None = None
+        self._scores: Metrics | None = None
         self._winner: ComparedModel | None = None
         self._awaits_model = False
         self._notebook = notebook_of(session)
         self._notebook.compared.connect(self._show)
         session.training_changed.connect(self._predict_once_trained)
         self.empty, self.verdict, self.notices = EmptyState(), label(role="heading", wrap=True), Notices()
-        self.table = GridView(session, "Other models", sortable=False, stretch=1)
+        self.table = GridView(session, "Other models", sortable=False, stretch=0)
         self.use = button("", self._predict_file, "files", "primary")
         self._results = card(
             self.verdict, self.table, self.notices, row(self.use, STRETCH), STRETCH, margin=14, spacing=10
@@ -53,17 +54,17 @@ class ComparisonView(QWidget):
             self._stack.addWidget(view)
 
     def show_scores(self, run: Run, scores: Metrics) -> None:
-        if run is not self._run:
+        if scores is not self._scores:
             self._session.jobs.drop(self, "predict")
-            self._run = run
+            self._run, self._scores = run, scores
             self._show()
 
     def _show(self) -> None:
-        if (run := self._run) is None:
+        if (run := self._run) is None or (scores := self._scores) is None:
             return
-        comparison = self._notebook.comparisons.get(run)
-        self._stack.setCurrentWidget(self._results if comparison else self.empty)
-        if comparison is None:
+        self._session.jobs.drop(self, "marks")
+        if (comparison := self._notebook.comparisons.get(run)) is None:
+            self._stack.setCurrentWidget(self.empty)
             if run is self._notebook.comparing:
                 cancel = Mend("Cancel", self._session.jobs.cancel_shown)
                 self.empty.say("hourglass-medium", "Comparing…", "Four models are learning on each fold.", cancel)
@@ -71,19 +72,24 @@ class ComparisonView(QWidget):
                 start = Mend("Compare models", partial(self._notebook.compare, run))
                 self.empty.say("tree", "Would another model do better?", _INVITATION, start)
             return
-        own, rival = comparison.entries[OWN], comparison.rival
-        self._winner = rival if rival and rival.accuracy.part > own.accuracy.part else None
+        self._session.jobs.start(self, "marks", partial(_marked, comparison, scores), self._show_marked)
+
+    def _show_marked(self, found: tuple[Comparison, Grid, str]) -> None:
+        comparison, grid, verdict = found
+        own, rival, markings = comparison.entries[OWN], comparison.rival, comparison.markings
+        self._winner = rival if rival and markings[rival.key].loss < markings[OWN].loss else None
+        self._stack.setCurrentWidget(self._results)
         self.use.setText(f" Predict a file with {f'the {self._winner.title.lower()}' if self._winner else own.title}…")
-        self.verdict.setText(comparison_verdict(comparison))
-        self.table.show_grid(comparison_grid(comparison))
+        self.verdict.setText(verdict)
+        self.table.show_grid(grid)
         self.table.fit_height()
         self.notices.say([*map(Message, comparison.notes)])
 
     def _predict_file(self) -> None:
         session, run, winner = self._session, self._run, self._winner
-        assert run is not None and session.state is not None
+        assert run is not None and self._scores is not None and session.state is not None
         if winner is None:
-            if not run.state.trains_like(session.state):
+            if not run.state.learns_like(session.state):
                 session.change("return to a run", run.restored(session.state))
                 session.announced.emit("The settings are those of the compared run again. Undo takes that back.")
             elif session.trained is None and not session.training:
@@ -93,7 +99,7 @@ class ComparisonView(QWidget):
         elif path := file_dialogs.ask_open(
             self, session.preferences, "Predict a file", f"Tables ({file_dialogs.TABLES})"
         ):
-            work = partial(_answers, run, winner, path)
+            work = partial(_answers, run, self._scores, winner, path)
             session.jobs.start(self, "predict", work, self._show_answers, title="Predicting")
 
     def _predict_once_trained(self) -> None:
@@ -109,8 +115,13 @@ class ComparisonView(QWidget):
         self._stack.setCurrentWidget(self._predictions)
 
 
-def _answers(run: Run, winner: ComparedModel, path: Path, progress: Progress) -> tuple[Grid, str]:
-    problem = run.scores.held_out.problem
+def _marked(comparison: Comparison, scores: Metrics, progress: Progress) -> tuple[Comparison, Grid, str]:
+    ruled = comparison.ruled(scores.held_out)
+    return ruled, comparison_grid(ruled), comparison_verdict(ruled)
+
+
+def _answers(run: Run, scores: Metrics, winner: ComparedModel, path: Path, progress: Progress) -> tuple[Grid, str]:
+    problem = scores.held_out.problem
     table = read_queries(path, ImportOptions(), run.state.source, problem, progress.part(0, 0.3)).table
     answers = predict_with(winner.key, problem, table, run.plan.seed, progress.part(0.3, 1))
     absent = [name for name in problem.used if not table.index.get(name)]

@@ -8,8 +8,9 @@ from nbgui.errors import NbguiError
 from nbgui.evaluation.curves import Learning, learning_curve
 from nbgui.evaluation.model_comparison import Comparison, compare
 from nbgui.evaluation.plan import ValidationPlan
-from nbgui.evaluation.runs import Run, make_run
+from nbgui.evaluation.runs import Run, make_run, saved_plan
 from nbgui.progress import Progress
+from nbgui.project.run_summary import RunSummary
 from nbgui.project.state import ProjectState
 from nbgui.ui.shell.session import Session
 
@@ -24,10 +25,11 @@ class Notebook(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._jobs = session, session.jobs
-        self.plan = ValidationPlan()
+        self.earlier = list(session.runs)  # those that the project was saved with
+        self.plan = (saved_plan(self.earlier[-1]) if self.earlier else None) or ValidationPlan()
         self.view = "summary"
         self.runs: list[Run] = []
-        self.changes: list[str] = []
+        self.summaries: dict[Run, RunSummary] = {}
         self.shown: Run | None = None
         self.comparisons: dict[Run, Comparison] = {}
         self.curves: dict[Run, Learning] = {}
@@ -36,10 +38,11 @@ class Notebook(QObject):
         self.comparing: Run | None = None
         self.learning: Run | None = None
         session.opened.connect(self._close)
+        session.state_changed.connect(self._follow_rule)
 
     def find(self, state: ProjectState) -> Run | None:
-        """The run of these settings under the present plan."""
-        return next((run for run in self.runs if run.state.trains_like(state) and run.plan.tests_like(self.plan)), None)
+        """The run of these settings under the present plan, whatever its decision rule was."""
+        return next((run for run in self.runs if run.state.learns_like(state) and run.plan.tests_like(self.plan)), None)
 
     def evaluate(self, states: list[ProjectState]) -> None:
         plan, known, vectors = self.plan, [*map(self.find, states)], self._session.kept_vectors
@@ -51,6 +54,7 @@ class Notebook(QObject):
         def done(runs: list[Run]) -> None:
             for run in runs:
                 self._add(run)
+            self._follow_rule()
             self._settle()
 
         self.running, self.started, self.refusal = True, True, ""
@@ -81,20 +85,63 @@ class Notebook(QObject):
 
     def _add(self, run: Run) -> None:
         if run not in self.runs:
-            self.changes.append(run.changes_from(self.runs[-1] if self.runs else None))
+            self.summaries[run] = run.summary(self._change_before(run), run.state)
             self.runs.append(run)
+        del self.earlier[: max(len(self.earlier) + len(self.runs) - _MOST_RUNS, 0)]
         if len(self.runs) > _MOST_RUNS:
-            oldest, _ = self.runs.pop(0), self.changes.pop(0)
-            self.comparisons.pop(oldest, None)
-            self.curves.pop(oldest, None)
+            oldest = self.runs.pop(0)
+            for found in (self.summaries, self.comparisons, self.curves):
+                found.pop(oldest, None)
         self.shown = run
+        self._publish()
+
+    def _change_before(self, run: Run) -> str:
+        """A run that only repeats the last saved one takes its place."""
+        if self.runs:
+            return run.changes_from(self.runs[-1].state, run.plan.tests_like(self.runs[-1].plan))
+        if not self.earlier:
+            return run.changes_from(None)
+        last, plan = self.earlier[-1], saved_plan(self.earlier[-1])
+        if last.state is None:
+            return f"The present table: {run.scores.held_out.method}"
+        same_plan = plan is not None and plan.tests_like(run.plan)
+        if same_plan and last.state.learns_like(run.state):
+            return self.earlier.pop().change
+        return run.changes_from(last.state, same_plan)
+
+    def _publish(self) -> None:
+        self._session.runs = (*self.earlier, *(self.summaries[run] for run in self.runs))
+
+    def _follow_rule(self) -> None:
+        """Every run is scored under the present rule, so that they can be compared."""
+        state = self._session.state
+        assert state is not None
+        behind = [
+            (run, summary.change)
+            for run, summary in self.summaries.items()
+            if summary.rule != state.settings.rule and run.state.target == state.target
+        ]
+
+        def work(progress: Progress) -> dict[Run, RunSummary]:
+            return {run: run.summary(change, state) for (run, change), _ in progress.each(behind)}
+
+        def done(found: dict[Run, RunSummary]) -> None:
+            self.summaries |= {run: summary for run, summary in found.items() if run in self.summaries}
+            self._publish()
+            self.changed.emit()
+
+        self._jobs.drop(self, "summaries")
+        if behind:
+            self._jobs.start(self, "summaries", work, done)
 
     def _settle(self, refusal: NbguiError | None = None) -> None:
         self.running, self.refusal = False, str(refusal or "")
         self.changed.emit()
 
     def _close(self) -> None:
-        for name in ("run", "compare", "learn"):
+        self._session.state_changed.disconnect(self._follow_rule)
+        self._session.opened.disconnect(self._close)
+        for name in ("run", "compare", "learn", "summaries"):
             self._jobs.drop(self, name)
         self.deleteLater()
 

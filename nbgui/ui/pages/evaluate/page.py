@@ -1,14 +1,17 @@
 """How good the model is on rows that it has not seen."""
 
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from nbgui.evaluation.metrics import Metrics, score
+from nbgui.engine.decision.rule import DecisionRule
+from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.plan import ValidationPlan
-from nbgui.evaluation.runs import Run
+from nbgui.evaluation.runs import Run, restored, saved_plan
+from nbgui.evaluation.weakness import Remedy, Weakness, weakness
+from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
+from nbgui.ui.pages.evaluate.decide import Decide, RuleAlone
 from nbgui.ui.pages.evaluate.mistakes import Mistakes
 from nbgui.ui.pages.evaluate.model_comparison import ComparisonView
 from nbgui.ui.pages.evaluate.notebook import notebook_of
@@ -18,23 +21,30 @@ from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
 from nbgui.ui.pages.evaluate.tune import Tune, plain_and_tuned
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, row
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices, messages_for
 from nbgui.ui.widgets.page import Page
 from nbgui.wording import duration
 
-_VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves", "others": "Other models", "tune": "Tuning"}
+_VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves"}
+_VIEWS |= {"decide": "Decide", "others": "Other models", "tune": "Tuning"}
+
+
+def _judged(run: Run, state: ProjectState, progress: Progress) -> tuple[Run, Metrics, Weakness | None]:
+    scores = run.scores_under(state)
+    return run, scores, weakness(scores)
 
 
 class EvaluatePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.notebook = notebook_of(session)
-        self.scores: Metrics | None = None  # of the run on show, at the chosen threshold
+        self.scores: Metrics | None = None  # of the run on show, under the present rule
         self._run: Run | None = None
-        self.plan, self.threshold, self.notices = PlanBar(session), ThresholdBar(), Notices(at_first=1)
+        self._weakness: Weakness | None = None
+        self._asked: tuple[Run, DecisionRule, str | None] | None = None
+        self.plan, self.threshold, self.notices = PlanBar(session), ThresholdBar(session), Notices(at_first=1)
         self.plan.changed.connect(self._set_plan)
-        self.threshold.moved.connect(self._rescore)
         self.views = Segments("View", _VIEWS, self.notebook.view)
         self.views.chosen.connect(self.show_view)
         self.summary, self._waiting, self._shown = Summary(session), EmptyState(), QStackedWidget()
@@ -46,7 +56,9 @@ class EvaluatePage(Page):
         self.start = button("Evaluate", self.evaluate, "play", "primary")
         titles = column(ElidedLabel("How good is it?", "title"), self.caption, spacing=0)
         header = row((titles, 1), self.plan, self.start)
-        self.set_body(column(header, row(self.views, STRETCH, self.threshold), self.notices, (self._shown, 1)))
+        self._controls = holding(column(header, row(self.views, STRETCH, self.threshold), self.notices))
+        self._controls.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.set_body(column(self._controls, (self._shown, 1)))
         self.notebook.changed.connect(self.invalidate)
         session.state_changed.connect(self._follow_state)
         session.training_changed.connect(self.invalidate)
@@ -62,13 +74,25 @@ class EvaluatePage(Page):
         return self._added(Plots(self.session))
 
     @cached_property
+    def decide(self) -> Decide:
+        view = Decide(self.session)
+        view.tuning_wanted.connect(self._tune)
+        return self._added(view)
+
+    @cached_property
+    def rule_alone(self) -> RuleAlone:
+        return self._added(RuleAlone(self.session))
+
+    @cached_property
     def others(self) -> ComparisonView:
         return self._added(ComparisonView(self.session))
 
     @cached_property
     def tune(self) -> Tune:
         view = Tune(self.session)
+        view.tuning_wanted.connect(self._tune)
         view.measure_wanted.connect(self._measure_tuning)
+        view.rule_wanted.connect(partial(self.show_view, "decide"))
         return self._added(view)
 
     def _added(self, view: Widget) -> Widget:
@@ -81,22 +105,51 @@ class EvaluatePage(Page):
             self.show_no_table("to see how well its model predicts rows that it has not seen")
             return
         if state.table is None:
-            text = f"A model is tested on rows, but {state.why_no_rows}. Open a table to evaluate a model."
-            self.show_empty("table", state.no_rows_title, text)
+            self._show_without_rows(state)
             return
         self.show_body()
         self.plan.show_plan(notebook.plan)
         if not notebook.started:
             self.evaluate()
             return
-        if notebook.shown is not self._run and (run := notebook.shown) is not None:
-            self.session.jobs.drop(self, "threshold")
-            self.threshold.show_classes(run.scores.held_out.titles)
-            self._run, self.scores = run, replace(run.scores, threshold=self.threshold.threshold)
-            self._show_scores()
-        self.summary.show_runs()
+        if (run := notebook.shown) is not None and (asked := (run, state.settings.rule, state.target)) != self._asked:
+            self._asked = asked
+            self.session.jobs.start(self, "scores", partial(_judged, run, state), self._take_scores)
+        if self._run is not None and self.scores is not None:
+            self.summary.show_runs(self._run, self.scores)
         self._give_notes(state)
         self._show_view()
+
+    def _show_without_rows(self, state: ProjectState) -> None:
+        if self.session.trained is not None and (self.views.key == "decide" or state.settings.rule.is_set):
+            self.views.select("decide")
+            self._controls.hide()
+            self._shown.setCurrentWidget(self.rule_alone)
+            self.rule_alone.refresh()
+            self.show_body()
+            return
+        text = f"A model is tested on rows, but {state.why_no_rows}. Open a table to evaluate a model."
+        mends = [Mend("Set a decision rule", partial(self.show_view, "decide"))] if self.session.trained else []
+        self.show_empty("table", state.no_rows_title, text, *mends)
+
+    def _take_scores(self, found: tuple[Run, Metrics, Weakness | None]) -> None:
+        self._run, self.scores, self._weakness = found
+        self.threshold.show_scores(self.scores)
+        self._show_scores()
+        self.invalidate()
+
+    def _tune(self) -> None:
+        self.session.change_settings("tuning", tune=True)
+        self._measure_tuning()
+
+    def _mend_for(self, remedy: Remedy | None) -> tuple[Mend, ...]:
+        mends = {
+            "tune": Mend("Tune", self._tune),
+            "decide": Mend("Decide", partial(self.show_view, "decide")),
+            "compare": Mend("Other models", partial(self.show_view, "others")),
+            "shares": Mend("Use the shares", partial(self.session.change_settings, "change of priors", priors=None)),
+        }
+        return () if remedy is None else (mends[remedy],)
 
     def evaluate(self) -> None:
         assert self.session.state is not None
@@ -125,21 +178,27 @@ class EvaluatePage(Page):
         if run is not None:
             held_out = run.scores.held_out
             self.caption.setText(
-                f"Run {self.notebook.runs.index(run) + 1} · {held_out.size} tested · "
+                f"Run {self._number_of(run)} · {held_out.size} tested · "
                 f"{held_out.method} · {duration(held_out.seconds)}"
             )
-            if (
-                not (run.state.trains_like(state) and run.plan.tests_like(self.notebook.plan))
-                and self.views.key != "tune"
-            ):
+            current = run.state.learns_like(state) and run.plan.tests_like(self.notebook.plan)
+            if current and (weak := self._weakness) and self.views.key == "summary":
+                messages.append(Message(weak.text, weak.remedy is not None, self._mend_for(weak.remedy)))
+            if not current and self.views.key != "tune":
                 text = "This result no longer matches the settings."
                 mends = () if self.notebook.running else (Mend("Evaluate again", self.evaluate),)
                 messages.append(
                     Message(f"{text} A new one is under way." if self.notebook.running else text, True, mends)
                 )
             messages += messages_for(held_out.notes)
+        if self.session.misfit:
+            messages = [Message(str(self.session.refusal), True, (Mend("Remove the rule", self.session.remove_rule),))]
         self.notices.say(messages)
         self.start.setEnabled(not self.notebook.running)
+
+    def _number_of(self, run: Run) -> int:
+        runs = self.notebook.runs
+        return len(self.notebook.earlier) + (runs.index(run) + 1 if run in runs else 0)
 
     def show_view(self, key: str) -> None:
         self.notebook.view = key
@@ -148,15 +207,16 @@ class EvaluatePage(Page):
         self.refresh()
 
     def _show_view(self) -> None:
-        key = self.views.key
-        self.threshold.setVisible(self.threshold.threshold is not None and key not in ("others", "tune"))
+        key, scores, state = self.views.key, self.scores, self.session.state
+        fits = scores and state and len(scores.support) == 2 and scores.held_out.problem.target == state.target
+        self.threshold.setVisible(bool(fits) and key in ("summary", "mistakes", "plots"))
         if key == "tune":
             self.tune.refresh(self.notebook.running)
         if key == "tune" or self._run is not None:
             self._shown.setCurrentWidget(getattr(self, key))
             return
         self._shown.setCurrentWidget(self._waiting)
-        if self.notebook.running:
+        if self.notebook.running or self.notebook.shown is not None:
             cancel = Mend("Cancel", self.session.jobs.cancel_shown)
             self._waiting.say(
                 "hourglass-medium", "Evaluating…", "Each row is predicted by a model of the others.", cancel
@@ -173,23 +233,21 @@ class EvaluatePage(Page):
             elif self.views.key != "tune":
                 getattr(self, self.views.key).show_scores(self._run, self.scores)
 
-    def _rescore(self) -> None:
-        assert self._run is not None
-        usual, threshold = self._run.scores, self.threshold.threshold
-
-        def done(scores: Metrics) -> None:
-            self.scores = scores
-            self._show_scores()
-
-        self.session.jobs.start(self, "threshold", lambda _: score(usual.held_out, threshold, usual.ranking), done)
-
     def _open_cell(self, cell: tuple[int, int]) -> None:
         self.mistakes.cell = cell
         self.show_view("mistakes")
 
-    def _open_run(self, run: Run, go_back: bool) -> None:
-        if go_back and (state := self.session.state) is not None:
-            self.notebook.plan = run.plan
-            self.session.change("return to a run", run.restored(state))
-        self.notebook.shown = run
+    def _open_run(self, place: int, go_back: bool) -> None:
+        notebook, state = self.notebook, self.session.state
+        assert state is not None
+        if place >= len(notebook.earlier):
+            run = notebook.runs[place - len(notebook.earlier)]
+            if go_back:
+                notebook.plan = run.plan
+                self.session.change("return to a run", run.restored(state))
+            notebook.shown = run
+        elif go_back and (saved := notebook.earlier[place]).state is not None:  # only its summary was kept
+            notebook.plan = saved_plan(saved) or notebook.plan
+            self.session.change("return to a run", restored(saved.state, state))
+            self.evaluate()
         self.invalidate()

@@ -4,7 +4,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nbgui.evaluation.metrics import Metrics
-from nbgui.reports.scores import MEANINGS, MOST_NAMED, Headline, class_grid, headlines, runs_grid
+from nbgui.evaluation.runs import Run
+from nbgui.reports.score_cards import runs_grid
+from nbgui.reports.scores import MEANINGS, MOST_NAMED, Headline, class_grid, leading_headlines
 from nbgui.ui.pages.evaluate.matrix import Matrix
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.shell.session import Session
@@ -26,7 +28,7 @@ class Tile(QFrame):
 
 class Summary(QWidget):
     cell_picked = Signal(object)  # the true and the predicted class
-    run_picked = Signal(object, bool)  # and whether to go back to its settings
+    run_picked = Signal(int, bool)  # its place among the session's, and whether to go back to its settings
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -37,7 +39,7 @@ class Summary(QWidget):
         self.confusion.picked.connect(lambda line, index: self.cell_picked.emit((line, index - 1)) if index else None)
         self.classes = GridView(session, "Scores by class", stretch=0)
         self.runs = GridView(session, "Runs", sortable=False, whole_rows=True, stretch=0)
-        self.runs.picked.connect(lambda line, index: self.run_picked.emit(self._notebook.runs[-1 - line], index == 4))
+        self.runs.picked.connect(self._pick_run)
         # The matrix of many classes needs the whole width, so the two tables then take turns.
         self._crowded = self._by_class = False
         self._turns = [
@@ -61,7 +63,7 @@ class Summary(QWidget):
         )
 
     def show_scores(self, scores: Metrics) -> None:
-        for tile, headline in zip(self.tiles, headlines(scores), strict=True):
+        for tile, headline in zip(self.tiles, leading_headlines(scores), strict=True):
             tile.show_headline(headline)
         self.confusion.show_scores(scores)
         self.classes.show_grid(class_grid(scores))
@@ -79,8 +81,13 @@ class Summary(QWidget):
         for each in self._turns:
             each.setVisible(self._crowded)
 
-    def show_runs(self) -> None:
+    def show_runs(self, shown: Run, scores: Metrics) -> None:
         notebook, state = self._notebook, self._session.state
+        places = {run: place for place, run in enumerate(notebook.runs, len(notebook.earlier))}
         present = notebook.find(state) if state else None
-        self.runs.show_grid(runs_grid(notebook.runs, notebook.changes, notebook.shown, present))
+        at = places[present] if present else None
+        self.runs.show_grid(runs_grid(self._session.runs, places.get(shown, -1), at, scores.marking.criterion))
         self.runs.clearSelection()
+
+    def _pick_run(self, line: int, index: int) -> None:
+        self.run_picked.emit(self.runs.grid.length - 1 - line, index == len(self.runs.grid.headers) - 1)

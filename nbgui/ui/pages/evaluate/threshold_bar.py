@@ -1,45 +1,48 @@
-"""With two classes: how sure the model must be before it names one of them."""
+"""With two classes: the decision rule's threshold, at hand beside the scores."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from nbgui.evaluation.metrics import Threshold
+from nbgui.evaluation.metrics import Metrics
+from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, label, row
 from nbgui.ui.widgets.restyle import sized
-from nbgui.wording import shortened
+from nbgui.wording import share_text, shortened
 
 
 class ThresholdBar(QWidget):
-    moved = Signal()
-
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._classes: tuple[str, ...] = ()
-        self.label, self._share = Choice("Class to call", width=11), label(role="strong")
+        self._session = session
+        self._scores: Metrics | None = None
+        self.label, self._share = Choice("Class to call", width=9), label(role="strong")
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, 99)
         self.slider.setAccessibleName("Threshold")
-        sized(self.slider.setFixedWidth, 170)
-        sized(self._share.setFixedWidth, 34)
+        sized(self.slider.setFixedWidth, 150)
+        sized(self._share.setMinimumWidth, 44)
         self.slider.valueChanged.connect(self._move)
-        self.label.chosen.connect(self._move)
-        self.setLayout(
-            row(label("Predict"), self.label, label("from a probability of"), self.slider, self._share, spacing=6)
-        )
+        self.label.chosen.connect(self._choose)
+        self.setLayout(row(label("Predict"), self.label, label("from"), self.slider, self._share, spacing=6))
 
-    def show_classes(self, classes: tuple[str, ...]) -> None:
-        """For another run, which starts at the usual 50%."""
-        if classes != self._classes:
-            self._classes = classes
-            self.label.offer({index: shortened(name, 20) for index, name in enumerate(classes[:2])}, 1)
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(50)
-        self._share.setText("50%")
+    def show_scores(self, scores: Metrics) -> None:
+        if self._scores is None or self._scores.held_out.titles != scores.held_out.titles:
+            self.label.offer({index: shortened(name, 20) for index, name in enumerate(scores.held_out.titles[:2])})
+        self._scores, cut = scores, scores.marking.decider.cut
+        self.label.select(scores.focus)
+        self._share.setText(share_text(cut := 0.5 if cut is None else cut))
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(100 * cut))
 
-    @property
-    def threshold(self) -> Threshold | None:
-        return Threshold(self.label.key, self.slider.value() / 100) if len(self._classes) == 2 else None
+    def _move(self, percent: int) -> None:
+        if self._scores is not None and self._session.state is not None:
+            rule = self._session.state.settings.rule
+            least = None if percent == 50 and not rule.costs else percent / 100
+            name = self._scores.held_out.classes[self._scores.focus]
+            self._session.change_rule(rule.with_threshold(name, least), merge=True)
 
-    def _move(self) -> None:
-        self._share.setText(f"{self.slider.value()}%")
-        self.moved.emit()
+    def _choose(self, focus: int) -> None:
+        if (scores := self._scores) is not None and focus != scores.focus:
+            rule = scores.held_out.rule.with_focus(scores.held_out.classes, scores.marking.decider, focus)
+            self._session.change_rule(rule)

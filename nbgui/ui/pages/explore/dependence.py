@@ -63,11 +63,11 @@ class DependenceView(View):
     def _measure(self) -> None:
         assert self.scene is not None
         trained = self.scene.trained
-        if trained.problem is None or trained.separation is None:
+        if trained.problem is None or trained.pulls is None:
             text = f"Dependence is measured on rows, but {trained.state.why_no_rows}. Open a table to measure it."
             self.show_empty("table", trained.state.no_rows_title, text)
             return
-        work = partial(dependence, trained.model, trained.problem, trained.separation, self.length.key)
+        work = partial(dependence, trained.model, trained.problem, trained.pulls, self.length.key)
         self.work_out("Measuring dependence", work, self._show)
 
     def _show(self, found: Dependence) -> None:

@@ -53,6 +53,8 @@ class NomogramView(View):
         chosen = self.state.nomogram_classes
         if chosen and set(chosen) <= set(model.classes):
             self._pair = model.classes.index(chosen[0]), model.classes.index(chosen[1])
+        elif len(model.classes) == 2 and model.decider.moves_verdicts:
+            self._pair = model.decider.focus, 1 - model.decider.focus
         elif before is None or len(model.classes) > 2:
             self._pair = scene.explanation.ranking[0], scene.explanation.ranking[1]
         self._lay_out()

@@ -37,14 +37,15 @@ class AllTablesView(QWidget):
             tip="Open these numbers as a new project, to ask what if one of them were different",
         )
         export = button("Export…", partial(export_tables, self, session), "export", tip="Save all tables as a file")
-        meaning = ElidedLabel(
-            "The prior, then P(value | class) or the parameters. Click a number for its rows.", "small"
-        )
+        self._meaning = meaning = ElidedLabel(role="small")
         header = row((column(label("All tables", "title"), meaning, spacing=0), 1), copy, export)
         self.setLayout(column(header, row(self.notation, STRETCH), (self.view, 1), spacing=6))
 
     def show_trained(self, trained: Trained) -> None:
+        self.notation.follow(trained.model)
         notation = self.notation.notation
+        what = "each class's rate among the rows with a value," if notation == "rates" else "P(value | class)"
+        self._meaning.setText(f"The prior, then {what} or the parameters. Click a number for its rows.")
 
         def show(tables: AllTables) -> None:
             self._shown = trained, tables

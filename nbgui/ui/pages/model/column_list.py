@@ -1,11 +1,12 @@
-"""The priors, then the columns ranked by how well they separate the classes."""
+"""The priors, then the columns ranked by their pull on the predictions."""
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from nbgui.project.trained import Trained
-from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.model_tables import pull_cell
 from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import column, label, search_box
@@ -13,7 +14,6 @@ from nbgui.ui.widgets.grid_view import GridView
 from nbgui.wording import listed, shortened
 
 PRIORS = -1
-_MEANING = "How far this column alone lifts the probability of a row's own class: 0% is chance, 100% is certainty."
 
 
 class ColumnList(QWidget):
@@ -42,9 +42,9 @@ class ColumnList(QWidget):
 
     def _fill(self) -> int:
         assert self._trained is not None
-        model, lifts = self._trained.model, self._trained.separation
+        model, pulls = self._trained.model, self._trained.pulls
         likelihoods = model.likelihoods
-        ranked = list(range(len(likelihoods))) if lifts is None else np.argsort(-lifts, kind="stable").tolist()
+        ranked = list(range(len(likelihoods))) if pulls is None else np.argsort(-pulls, kind="stable").tolist()
         remembered = self._session.page_state(ModelPageState).columns
         # After a change of kind, the term that has taken a column over stands in.
         shared = set(remembered or ())
@@ -63,13 +63,12 @@ class ColumnList(QWidget):
             if part == 2:
                 weight = float(model.weights[indices[line]])
                 return Cell(f"{weight:g}", weight, tip="Tuning multiplies the column's log likelihood by this.")
-            if lifts is None:
+            if pulls is None:
                 return Cell()
-            lift = float(lifts[indices[line]])
-            return Cell(f"{lift:.0%}", lift, tip=_MEANING, bar=Bar(0, lift))
+            return pull_cell(float(pulls[indices[line]]), pulls.max())
 
         self._filling = True
-        self.view.show_grid(Grid(["Column", "Separates", "Weight"][: 2 + model.tuned], len(indices), cell))
+        self.view.show_grid(Grid(["Column", "Pull", "Weight"][: 2 + model.tuned], len(indices), cell))
         if current in indices:
             self.view.go_to(indices.index(current))
         self._filling = False

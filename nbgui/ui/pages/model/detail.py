@@ -69,7 +69,7 @@ class Detail(QWidget):
         self._remark.setText(column_remark(table[names[0]]) if table is not None and len(names) == 1 else "")
         self._remark.setVisible(bool(self._remark.text()))
         self.kinds.show_part(trained, likelihood)
-        self.part.show_part(trained.model, description, same_column)
+        self.part.show_part(trained, likelihood, same_column)
         curves, rows = description.curves if description else None, trained.problem is not None
         offered: dict[str, object] = {
             "fit": curves,

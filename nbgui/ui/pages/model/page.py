@@ -1,5 +1,8 @@
 """What the model has learned, column by column, and the rows that each number came from."""
 
+from functools import partial
+
+from nbgui.engine.diagnostics.rates import NumberRanges
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.project.trained import Trained
 from nbgui.ui.pages.model.all_tables import AllTablesView
@@ -22,6 +25,7 @@ class ModelPage(TrainedPage):
         self.columns, self.detail, self.rows = ColumnList(session), Detail(session), RowsPanel(session)
         self.columns.chosen.connect(self._show_part)
         self.detail.part.traced.connect(self._trace)
+        self.detail.part.range_picked.connect(self._trace_range)
         self.tables = AllTablesView(session)
         self._rows_card = rows = card(self.rows, margin=6)
         self.tables.traced.connect(self._trace_in)
@@ -61,6 +65,13 @@ class ModelPage(TrainedPage):
 
     def _trace(self, label: int | None, level: int | None) -> None:
         self._trace_in(self.detail.likelihood, label, level)
+
+    def _trace_range(self, ranges: NumberRanges, label: int | None, level: int) -> None:
+        trained, likelihood = self.trained, self.detail.likelihood
+        if trained is not None and (problem := trained.problem) is not None and likelihood is not None:
+            of_class = "" if label is None else f"{problem.target} = {problem.classes[label]} and "
+            caption = f"with {of_class}{likelihood.name} {ranges.table.levels[level]}"
+            self.rows.show_rows(trained, partial(ranges.rows, problem, level, label), caption, likelihood.columns)
 
     def _trace_in(self, likelihood: Likelihood | None, label: int | None, level: int | None) -> None:
         assert self.trained is not None

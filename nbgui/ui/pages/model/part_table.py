@@ -1,14 +1,22 @@
 """One column's probability table or parameters, or the priors."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QWidget
 
+from nbgui.engine.diagnostics.rates import NumberRanges, number_ranges
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.engine.model import Model
-from nbgui.reports.model_tables import by_class, description_grid, priors_grid
+from nbgui.project.trained import Trained
+from nbgui.reports.grid import Grid
+from nbgui.reports.model_tables import by_class, description_grid, priors_grid, rate_grid, reads_as_analysis
+from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import column, label, search_box
+from nbgui.ui.widgets.basics import Segments, column, label, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
 from nbgui.ui.widgets.restyle import styled
@@ -20,6 +28,7 @@ _SEARCHED_FROM = 15  # levels
 
 class PartTable(QWidget):
     traced = Signal(object, object)  # a class and a level, either of which may be None
+    range_picked = Signal(object, object, object)  # the ranges of a number, a class or None, and one range
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -28,17 +37,28 @@ class PartTable(QWidget):
         self._description: Description | None = None
         self._lines: np.ndarray | None = None  # the levels that the search leaves
         self._turned = False
+        self._state = session.page_state(ModelPageState)
+        self._find_ranges: Callable[[], NumberRanges] | None = None
+        self._ranges: NumberRanges | None = None  # while they are on show
+        self.numbers = Segments("Table of a curve", {"parameters": "Parameters", "rates": "Rates"})
+        self.numbers.chosen.connect(self._choose_numbers)
         self.notation = NotationSwitch(session, counts=True)
         self.notation.chosen.connect(self._fill)
         self.search = search_box("Find a value", self._fill)
         self.view = GridView(session, "Probability table", stretch=0)
         self.view.picked.connect(self._trace)
         self._legend = label(role="small", wrap=True)
-        self.setLayout(column(self.notation, self.search, (self.view, 1), self._legend, spacing=4))
+        self.setLayout(column(self.notation, self.numbers, self.search, (self.view, 1), self._legend, spacing=4))
 
-    def show_part(self, model: Model, description: Description | None, same_column: bool) -> None:
-        self._model, self._description = model, description
+    def show_part(self, trained: Trained, likelihood: Likelihood | None, same_column: bool) -> None:
+        model, description = trained.model, likelihood.describe() if likelihood else None
+        self._model, self._description, self._find_ranges = model, description, None
         counts = description.counts if description else None
+        if likelihood and description and description.curves and counts is None and trained.problem is not None:
+            self._find_ranges = partial(number_ranges, likelihood, trained.problem)
+        self.numbers.setVisible(self._find_ranges is not None)
+        self.numbers.select(self._state.numbers or ("rates" if reads_as_analysis(model) else "parameters"))
+        self.notation.follow(model)
         self.notation.setVisible(counts is not None)
         self.search.setVisible(counts is not None and len(counts.levels) > _SEARCHED_FROM)
         if counts is not None:
@@ -47,15 +67,28 @@ class PartTable(QWidget):
             self.search.clear()
             self.view.sort_by(None)
             self.view.clearSelection()
-        parameters = description.parameters if description and counts is None else ()
-        self._legend.setText("\n".join(f"{each.symbol}   {each.meaning}" for each in parameters[:5]))
-        self._legend.setVisible(bool(parameters))
         self._fill()
+
+    def _choose_numbers(self, key: str) -> None:
+        self._state.numbers = key
+        self._fill()
+
+    def _explain(self, text: str) -> None:
+        self._legend.setText(text)
+        self._legend.setVisible(bool(text))
+
+    def _list_ranges(self, ranges: NumberRanges) -> None:
+        assert self._model is not None
+        self._ranges = ranges
+        self._show(rate_grid(self._model, ranges.table), None, has_levels=True)
+        self._explain("Of the rows in each range, the share in each class. The model itself uses the curves.")
 
     def _fill(self) -> None:
         description, wanted = self._description, self.search.text().strip()
         self._session.jobs.drop(self, "search")
-        if description is None or (counts := description.counts) is None:
+        if (find := self._find_ranges) is not None and self.numbers.key == "rates":
+            self._session.jobs.start(self, "search", lambda _: find(), self._list_ranges)
+        elif description is None or (counts := description.counts) is None:
             self._list(None)
         elif (words := description.words) is not None:  # there may be millions
             self._session.jobs.start(self, "search", lambda _: words.search(wanted), self._list)
@@ -68,21 +101,41 @@ class PartTable(QWidget):
         if model is None:
             return
         grid = description_grid(model, description, self.notation.notation) if description else priors_grid(model)
+        self._ranges, counts = None, description.counts if description else None
+        self._show(grid, levels, counts is not None)
+        if counts is None:
+            parameters = description.parameters[:5] if description else ()
+            self._explain("\n".join(f"{each.symbol}   {each.meaning}" for each in parameters))
+        else:
+            whole = (
+                "uses of each word" if description and description.words else f"rows with each {counts.heading.lower()}"
+            )
+            self._explain(f"Of the {whole}, the share in each class." * (self.notation.key == "rates"))
+
+    def _show(self, grid: Grid, levels: np.ndarray | None, has_levels: bool) -> None:
+        model = self._model
+        assert model is not None
         self._lines = None if levels is None else np.append(levels, grid.length - 1)  # with the totals
         if self._lines is not None:
             grid = grid.part(self._lines)
-        self._turned = bool(description and description.counts) and len(model.classes) > max(grid.length, 4)
+        self._turned = has_levels and len(model.classes) > max(grid.length, 4)
         self.view.show_grid(by_class(model, grid) if self._turned else grid)
         styled(self, "width", PartTable.updateGeometry)
 
     def sizeHint(self) -> QSize:
-        return QSize(max(self.view.natural_width(), side(290)), 0)
+        return QSize(
+            max(self.view.natural_width(), side(290), self.notation.sizeHint().width() * self.notation.isVisible()), 0
+        )
 
     def _trace(self, line: int, index: int) -> None:
-        counts = self._description.counts if self._description else None
+        counts = self._ranges.table if self._ranges else self._description.counts if self._description else None
         if counts is None:
             self.traced.emit(line, None)
         else:
             line, label = (index - 1, line) if self._turned else (line, index - 1)
             level = line if self._lines is None or line < 0 else int(self._lines[line])
-            self.traced.emit(label if label >= 0 else None, level if 0 <= level < len(counts.levels) else None)
+            place = label if label >= 0 else None, level if 0 <= level < len(counts.levels) else None
+            if self._ranges and place[1] is not None:
+                self.range_picked.emit(self._ranges, *place)
+            else:
+                self.traced.emit(*place)

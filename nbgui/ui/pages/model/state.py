@@ -7,4 +7,5 @@ from dataclasses import dataclass
 class ModelPageState:
     columns: tuple[str, ...] | None = None  # of the term on show; empty for the priors, None until one is chosen
     view: str = "fit"
+    numbers: str | None = None  # a curve's parameters or rates, once the user has chosen
     all_tables: bool = False

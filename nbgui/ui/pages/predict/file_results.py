@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.engine.likelihoods.common.base import Status
+from nbgui.engine.model import Model
 from nbgui.engine.prediction import Predictions, predict
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.project.query_files import read_queries
 from nbgui.project.trained import Trained
-from nbgui.reports.grid import Grid
-from nbgui.reports.predictions import export_predictions
-from nbgui.reports.review import review_grid
+from nbgui.reports.decision import class_name, model_rule_text
+from nbgui.reports.predictions import PredictionList, list_for_reading
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.dialogs.import_settings import ImportDialog
 from nbgui.ui.pages.predict.state import PredictPageState
@@ -33,6 +33,8 @@ from nbgui.wording import counted, shortened
 
 _FLAGS = {
     "any": ("With any note", lambda found: found.flagged),
+    "review": ("For review", lambda found: found.posterior.for_review),
+    "sure": ("Not for review", lambda found: ~found.posterior.for_review),
     "missing": ("With a missing value", lambda found: found.rows_with(Status.MISSING)),
     "unseen": ("With an unseen value", lambda found: found.rows_with(Status.UNSEEN)),
     "invalid": ("With an invalid value", lambda found: found.rows_with(Status.INVALID)),
@@ -47,20 +49,25 @@ class Scored:
     trained: Trained
     reading: Reading
     predictions: Predictions
+    listing: PredictionList
+    rank: int | None
     notes: list[str]
 
 
-def score(trained: Trained, path: Path, options: ImportOptions, reading: Reading | None, progress: Progress) -> Scored:
-    reading = reading or read_queries(path, options, trained.state.source, trained.model, progress.part(0, 0.7))
-    predictions = predict(trained.model, reading.table, progress.part(0.7, 1))
-    return Scored(trained, reading, predictions, [*predictions.notes(), *reading.notes])
+def score(
+    trained: Trained, path: Path, options: ImportOptions, reading: Reading | None, rank: int | None, progress: Progress
+) -> Scored:
+    reading = reading or read_queries(path, options, trained.state.source, trained.model, progress.part(0, 0.6))
+    predictions = predict(trained.model, reading.table, progress.part(0.6, 0.75))
+    listing = list_for_reading(reading.table, predictions, rank, progress.part(0.75, 1))
+    return Scored(trained, reading, predictions, listing, rank, [*predictions.notes(), *reading.notes])
 
 
-def filtered(scored: Scored, label: int | None, flag: str | None, progress: Progress) -> tuple[np.ndarray, Grid]:
+def filtered(scored: Scored, label: int | None, flag: str | None, progress: Progress) -> PredictionList:
     predictions = scored.predictions
     wanted = np.ones(len(predictions), dtype=bool) if flag is None else _FLAGS[flag][1](predictions)
-    rows = np.flatnonzero(wanted if label is None else wanted & (predictions.posterior.winners == label))
-    return rows, review_grid(scored.reading.table, predictions).part(rows)
+    wanted = wanted if label is None else wanted & (predictions.posterior.winners == label)
+    return scored.listing.take(wanted[scored.listing.rows])
 
 
 class FileResults(QWidget):
@@ -71,17 +78,16 @@ class FileResults(QWidget):
         self._session, self._state = session, session.page_state(PredictPageState)
         self._trained: Trained | None = None
         self.scored: Scored | None = None
-        self._rows = np.arange(0)
+        self.listing: PredictionList | None = None  # as filtered
         self.title, self.count, self.notices = ElidedLabel(role="title"), ElidedLabel(role="small"), Notices()
-        self.label, self.flag = (
-            Choice("Predicted class"),
-            Choice("Flag", {None: "All rows"} | {k: v[0] for k, v in _FLAGS.items()}),
-        )
+        self.rank, self.label, self.flag = Choice("Rank by"), Choice("Predicted class"), Choice("Flag")
+        self.rank.chosen.connect(self._rank_by)
         self.label.chosen.connect(self._filter)
         self.flag.chosen.connect(self._filter)
         self.table = GridView(session, "Predictions", whole_rows=True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.moved.connect(self._explain)
+        self.table.exporter = self.export
         self.panel = ExplanationPanel(session)
         self._export = button("Export…", self.export, "download-simple", "primary")
         back = button("Back", self._close, "arrow-left", tip="Back to a single query")
@@ -89,8 +95,9 @@ class FileResults(QWidget):
         self.sheet = Choice("Sheet", width=16)
         self.sheet.chosen.connect(lambda name: self._read_with(replace(self._state.options, sheet=name)))
         header = row(back, (column(self.title, self.count, spacing=0), 1), self.sheet, settings, self._export)
-        listing = card(row((self.label, 1), (self.flag, 1)), (self.table, 1), margin=8)
-        self.setLayout(column(header, self.notices, (split((listing, 2), (self.panel, 3), across=True), 1)))
+        self.fold = button("", self._fold, "columns", "quiet", "Hide or show the selected row's breakdown")
+        listing = card(row((self.rank, 1), (self.label, 1), (self.flag, 1), self.fold), (self.table, 1), margin=8)
+        self.setLayout(column(header, self.notices, (split((listing, 4), (self.panel, 3), across=True), 1)))
 
     @property
     def _path(self) -> Path:
@@ -105,7 +112,7 @@ class FileResults(QWidget):
         self.sheet.setVisible(options.sheet is not None and self.sheet.key == options.sheet)
         self.title.setText(f"Predictions for {path.name}")
         self._clear([], "Predicting…")
-        work = partial(score, trained, path, options, reading)
+        work = partial(score, trained, path, options, reading, self._rank_in(trained.model))
         self._session.jobs.start(
             self,
             "score",
@@ -116,8 +123,24 @@ class FileResults(QWidget):
             stopped=lambda: self._clear([], "Stopped"),
         )
 
+    def _rank_in(self, model: Model) -> int | None:
+        """Until the user chooses, a rule ranks by the class that matters."""
+        if (name := self._state.rank) is None:
+            return model.decider.focus if model.decider.moves_verdicts or model.rule.focus else None
+        return model.classes.index(name) if name in model.classes else None
+
+    def _rank_by(self, label: int | None) -> None:
+        if self._trained is not None:
+            self._state.rank = "" if label is None else self._trained.model.classes[label]
+            self.table.sort_by(None)
+            self.show_file(self._trained, keep_reading=True)
+
+    def _fold(self) -> None:
+        self._state.folded = not self._state.folded
+        self.panel.setVisible(self.table.grid.length > 0 and not self._state.folded)
+
     def _clear(self, messages: list[Message], state: str) -> None:
-        self.scored = None
+        self.scored = self.listing = None
         self._session.jobs.drop(self, "filter")
         self.notices.say(messages)
         self.count.setText(state)
@@ -130,8 +153,16 @@ class FileResults(QWidget):
 
     def _show(self, scored: Scored) -> None:
         self.scored = scored
-        classes = {label: f"Predicted {shortened(name, 30)}" for label, name in enumerate(scored.trained.model.classes)}
-        self.label.offer({None: "All classes"} | classes, self.label.key)
+        model = scored.trained.model
+        classes = [shortened(name, 30) for name in model.classes]
+        self.rank.offer(
+            {None: "In the file's order", **dict(enumerate(f"Ranked by {c}" for c in classes))}, scored.rank
+        )
+        self.label.offer({None: "All classes", **dict(enumerate(f"Predicted {c}" for c in classes))}, self.label.key)
+        flags = {
+            key: words for key, (words, _) in _FLAGS.items() if model.rule.review_below or key not in ("review", "sure")
+        }
+        self.flag.offer({None: "All rows", **flags}, self.flag.key)
         sheets = scored.reading.sheets
         self.sheet.offer({name: f"Sheet: {shortened(name, 30)}" for name in sheets}, scored.reading.used.sheet)
         self.sheet.setVisible(len(sheets) > 1)
@@ -145,28 +176,33 @@ class FileResults(QWidget):
                 self, "filter", partial(filtered, self.scored, self.label.key, self.flag.key), self._list
             )
 
-    def _list(self, found: tuple[np.ndarray, Grid]) -> None:
+    def _list(self, listing: PredictionList) -> None:
         assert self.scored is not None
-        self._rows, grid = found
+        self.listing, grid, model = listing, listing.grid(), self.scored.trained.model
         self.table.show_grid(grid)
         every = counted(len(self.scored.predictions), "row")
         shown = every if grid.length == len(self.scored.predictions) else f"{grid.length:,} of {every}"
-        self.count.setText(f"{shown} · click a header to sort, and a row for its breakdown")
-        self.panel.setVisible(grid.length > 0)
+        if (rank := self.scored.rank) is not None and grid.length == len(self.scored.predictions):
+            called = np.count_nonzero(self.scored.predictions.posterior.winners == rank)
+            shown += f", {called:,} predicted {shortened(class_name(model, rank), 24)}"
+        hint = model_rule_text(model) if model.rule.is_set else "click a header to sort, and a row for its breakdown"
+        self.count.setText(f"{shown} · {hint}")
+        self.panel.setVisible(grid.length > 0 and not self._state.folded)
         if grid.length:
             self.table.go_to(0)
             self._explain(0, 0)
 
     def _explain(self, line: int, _: int) -> None:
-        if self.scored is not None and line < len(self._rows):
-            self.panel.show_row(self.scored.trained, self.scored.reading.table, int(self._rows[line]))
+        if self.scored is not None and self.listing is not None and line < len(self.listing.rows):
+            self.panel.show_row(self.scored.trained, self.scored.reading.table, int(self.listing.rows[line]))
 
     def export(self) -> None:
-        scored, name = self.scored, f"{self._path.stem} predictions"
-        if scored and (path := file_dialogs.ask_save(self, self._session.preferences, name, exports.TABLE_KINDS)):
-            exports.write_file(
-                self._session, path, partial(export_predictions, scored.reading.table, scored.predictions, path)
-            )
+        """What is shown, in its order."""
+        if (listing := self.listing) is None:
+            return
+        shown, name = listing.take(self.table.shown_rows()), f"{self._path.stem} predictions"
+        if path := file_dialogs.ask_save(self, self._session.preferences, name, exports.TABLE_KINDS):
+            exports.write_file(self._session, path, lambda progress: shown.numbered().export(path, progress))
 
     def _ask_options(self) -> None:
         path, options = self._path, self._state.options

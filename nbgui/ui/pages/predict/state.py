@@ -10,3 +10,5 @@ from nbgui.data.io.options import ImportOptions
 class PredictPageState:
     file: Path | None = None  # of queries, while its predictions are on show
     options: ImportOptions = field(default_factory=ImportOptions)
+    rank: str | None = None  # the class that the file is ranked by; blank for none, and None until the user chooses
+    folded: bool = False  # the list has the whole width

@@ -1,0 +1,1 @@
+"""Which class to act on, given the posteriors. A decision rule changes verdicts, never probabilities."""

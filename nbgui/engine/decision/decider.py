@@ -1,0 +1,63 @@
+"""A decision rule for numbered classes. ``Posterior`` applies it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Decider:
+    focus: int = 0  # the class that matters, and the threshold's
+    costs: np.ndarray | None = None  # (true, predicted)
+    threshold: float | None = None
+    review_below: float | None = None
+
+    @property
+    def moves_verdicts(self) -> bool:
+        return self.costs is not None or self.threshold is not None
+
+    @property
+    def cut(self) -> float | None:
+        """The threshold on the class that matters: as set, or what two classes' costs come to."""
+        if self.threshold is not None or self.costs is None or len(self.costs) > 2:
+            return self.threshold
+        miss, false_alarm = self.regrets(self.focus, 1 - self.focus)
+        return false_alarm / (miss + false_alarm) if min(miss, false_alarm) >= 0 and miss + false_alarm else None
+
+    def regrets(self, label: int, rival: int) -> tuple[float, float]:
+        """What a miss of ``label`` and a false alarm cost, beyond the right verdict."""
+        if (costs := self.costs) is None:
+            return 1.0, 1.0
+        return float(costs[label, rival] - costs[label, label]), float(costs[rival, label] - costs[rival, rival])
+
+    def mistake_costs(self) -> tuple[float, float] | None:
+        """Of a miss and a false alarm, where those two say all."""
+        if self.costs is None:
+            return 1.0, 1.0
+        plain, other = 1 - np.eye(len(self.costs)), int(not self.focus)
+        miss, false_alarm = float(self.costs[self.focus, other]), float(self.costs[other, self.focus])
+        plain[self.focus] *= miss
+        plain[:, self.focus] *= false_alarm
+        return (miss, false_alarm) if np.array_equal(plain, self.costs) else None
+
+    def costs_of(self, truth: np.ndarray, verdicts: np.ndarray) -> np.ndarray:
+        """For each row. An undecided one costs its class's worst mistake."""
+        if self.costs is None:
+            return (truth != verdicts).astype(float)
+        return np.column_stack([self.costs, self.costs.max(axis=1)])[truth, verdicts]
+
+    def break_even(self, probabilities: np.ndarray, label: int, rival: int) -> float | None:
+        """The log odds of ``label`` against ``rival`` at which the rule turns, while other classes keep their share."""
+        both = float(probabilities[[label, rival]].sum())
+        share = both / 2
+        if self.threshold is not None and self.focus in (label, rival):
+            share = self.threshold if self.focus == label else both - self.threshold
+        elif self.threshold is None and self.costs is not None:
+            (miss, false_alarm), dearer = self.regrets(label, rival), self.costs[:, label] - self.costs[:, rival]
+            others = float(np.delete(probabilities * dearer, [label, rival]).sum())
+            share = (both * false_alarm + others) / (miss + false_alarm) if miss + false_alarm > 0 else math.nan
+        return math.log(share / (both - share)) if 0 < share < both else None
+
+
+LIKELIEST = Decider()

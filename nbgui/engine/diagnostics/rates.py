@@ -1,0 +1,46 @@
+"""How often each class occurs among the rows with a value."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from nbgui.engine.counting import quantiles
+from nbgui.engine.likelihoods.common.base import Likelihood, count_by_class
+from nbgui.engine.likelihoods.common.descriptions import CountTable
+from nbgui.engine.problem import Problem
+from nbgui.wording import rounded
+
+_RANGES = 5
+
+
+def own_counts(table: CountTable, levels: int | slice | np.ndarray) -> np.ndarray:
+    """Without those that a class with no value has borrowed."""
+    return table.counts[levels] * ~table.borrowed
+
+
+@dataclass(frozen=True, eq=False)
+class NumberRanges:
+    table: CountTable
+    of_row: np.ndarray  # each training row's level; -1 where it has no number
+
+    def rows(self, problem: Problem, level: int, label: int | None) -> np.ndarray:
+        return np.flatnonzero((self.of_row == level) & (label is None or problem.training.labels == label))
+
+
+def number_ranges(likelihood: Likelihood, problem: Problem) -> NumberRanges:
+    """A curve counts nothing, so its column is cut into ranges of about as many rows each."""
+    numbers = problem.table[likelihood.column].numbers
+    known = np.isfinite(numbers)
+    edges = np.zeros(0)
+    if known.any():
+        found = quantiles(numbers[known], problem.training.take(known).frequencies, np.arange(1, _RANGES) / _RANGES)
+        spread = float(np.ptp(found)) or float(np.ptp(numbers[known])) or 1
+        edges = np.unique(found.round(int(np.clip(2 - np.floor(np.log10(spread)), -300, 300))))
+        edges = edges[(edges >= numbers[known].min()) & (edges < numbers[known].max())]
+    shown = [rounded(edge, 12) for edge in edges.tolist()]
+    inner = (f"over {low}, to {high}" for low, high in pairwise(shown))
+    levels = [f"up to {shown[0]}", *inner, f"over {shown[-1]}"] if shown else ["any number"]
+    of_row = np.where(known, np.searchsorted(edges, numbers), -1)
+    counts = count_by_class(of_row, len(levels), problem.training)
+    return NumberRanges(CountTable.of(levels, counts, 0, heading="Range"), of_row)

@@ -1,0 +1,61 @@
+"""Each row's strongest evidence for one class, against its strongest rival."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.engine.model import columns_of
+from nbgui.engine.posterior import TIE
+from nbgui.engine.prediction import Predictions, row_chunks
+from nbgui.progress import SILENT, Progress
+
+_MOST_PARTS = 3
+
+
+class Reason(NamedTuple):
+    term: int
+    label: int
+    log_odds: float  # with the term's weight
+    parts: list[str] | None  # the strongest, where the term has parts
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    labels: np.ndarray  # (rows,): the class that each row's reasons speak for
+    terms: np.ndarray  # (rows, reasons): the strongest first; -1 where no more terms favour the class
+    log_odds: np.ndarray  # (rows, reasons)
+    parts: dict[tuple[int, int], list[str]]  # by row and term
+
+    def of(self, row: int, place: int) -> Reason | None:
+        if place >= self.terms.shape[1] or (term := int(self.terms[row, place])) < 0:
+            return None
+        return Reason(term, int(self.labels[row]), float(self.log_odds[row, place]), self.parts.get((row, term)))
+
+
+def find_reasons(predictions: Predictions, most: int, label: int | None = None, progress: Progress = SILENT) -> Reasons:
+    """For ``label`` in every row, or else for each row's verdict."""
+    model, posterior, rows = predictions.model, predictions.posterior, len(predictions)
+    labels = posterior.winners if label is None else np.full(rows, label)
+    rivals, most = posterior.rivals(labels), min(most, len(model.likelihoods))
+    terms, log_odds, parts = np.full((rows, most), -1, dtype=np.int32), np.zeros((rows, most)), {}
+    for chunk in row_chunks(rows, len(model.classes)):
+        progress.report(chunk.start / rows, "Finding the reasons")
+        part = predictions.aligned.take(chunk)
+        each, pulls = np.arange(len(part)), np.zeros((len(part), len(model.likelihoods)))
+        for index, scores in model.term_scores(part, np.flatnonzero(model.weights).tolist()):
+            with np.errstate(invalid="ignore", over="ignore"):
+                pull = scores.log[each, labels[chunk]] - scores.log[each, rivals[chunk]]
+                pulls[:, index] = model.weights[index] * pull
+        pulls[~(pulls > TIE) | posterior.undecided[chunk, None]] = 0
+        strongest = np.argsort(-pulls, axis=1, kind="stable")[:, :most]
+        log_odds[chunk] = np.take_along_axis(pulls, strongest, axis=1)
+        terms[chunk] = np.where(log_odds[chunk] > 0, strongest, -1)
+        for index, likelihood in enumerate(model.likelihoods):
+            if likelihood.has_parts and len(cited := np.flatnonzero((terms[chunk] == index).any(axis=1)) + chunk.start):
+                cells = [column.take(cited) for column in columns_of(likelihood, predictions.aligned)]
+                found = likelihood.strongest_parts(cells, labels[cited], rivals[cited], _MOST_PARTS)
+                for row, strongest_parts in zip(cited.tolist(), found, strict=True):
+                    progress.report(row / rows)
+                    parts[row, index] = strongest_parts
+    return Reasons(labels, terms, log_odds, parts)

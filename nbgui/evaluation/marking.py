@@ -1,0 +1,117 @@
+"""Verdicts against the true classes, and the one score that they are judged by."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from nbgui.engine.counting import Frequencies, are_weights, as_evidence, frequencies_of, is_imbalanced, tally, total
+from nbgui.engine.decision.decider import Decider
+
+Criterion = Literal["accuracy", "balanced accuracy", "cost"]
+_Z = 1.959963984540054  # for 95%
+
+
+class Share(NamedTuple):
+    part: float
+    whole: float
+    effective: float | None = None  # how many cases it is worth, where the parts are weights
+
+    @classmethod
+    def of(cls, right: np.ndarray, frequencies: Frequencies = None) -> "Share":
+        everyone = np.ones_like(right)
+        effective = total(everyone, as_evidence(frequencies)) if are_weights(frequencies) else None
+        return cls(total(right, frequencies), total(everyone, frequencies), effective)
+
+    @property
+    def value(self) -> float:
+        """0 of 0 is 0, as in scikit-learn."""
+        return self.part / self.whole if self.whole else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's, at 95%."""
+        if self.effective:
+            return Share(self.value * self.effective, self.effective).interval
+        centre, rows = self.part + _Z**2 / 2, self.whole + _Z**2
+        reach = _Z * math.sqrt(self.part * (1 - self.value) + _Z**2 / 4)
+        return (centre - reach) / rows if self.part else 0.0, (centre + reach) / rows if self.value < 1 else 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Marking:
+    truth: np.ndarray
+    verdicts: np.ndarray  # -1 where undecided
+    frequencies: Frequencies
+    decider: Decider
+
+    @cached_property
+    def right(self) -> np.ndarray:
+        return self.verdicts == self.truth
+
+    @cached_property
+    def support(self) -> np.ndarray:
+        return tally(self.truth, self.decider.focus + 1, self.frequencies)
+
+    @cached_property
+    def accuracy(self) -> Share:
+        return Share.of(self.right, self.frequencies)
+
+    @cached_property
+    def recall(self) -> Share:
+        """Of the class that matters."""
+        focus = self.decider.focus
+        return Share(total(self.right & (self.truth == focus), self.frequencies), self.support[focus].item())
+
+    @cached_property
+    def false_alarms(self) -> float:
+        return total((self.verdicts == self.decider.focus) & ~self.right, self.frequencies)
+
+    @cached_property
+    def balanced_accuracy(self) -> float:
+        """The mean of the classes' recalls."""
+        hits = tally(self.truth[self.right], len(self.support), frequencies_of(self.right, self.frequencies))
+        return float(np.mean(hits[self.support > 0] / self.support[self.support > 0]))
+
+    @cached_property
+    def cost(self) -> Share:
+        """Without costs, every mistake costs 1."""
+        return Share(total(self.decider.costs_of(self.truth, self.verdicts), self.frequencies), self.accuracy.whole)
+
+    @cached_property
+    def criterion(self) -> Criterion:
+        if self.decider.costs is not None:
+            return "cost"
+        return "balanced accuracy" if is_imbalanced(self.support) else "accuracy"
+
+    @cached_property
+    def losses(self) -> np.ndarray:
+        """Each row's part in the criterion. Lower is better."""
+        wrong = self.decider.costs_of(self.truth, self.verdicts)
+        if self.criterion != "balanced accuracy":
+            return wrong
+        return wrong * self.support.sum() / np.count_nonzero(self.support) / self.support[self.truth]
+
+    @cached_property
+    def loss(self) -> float:
+        return total(self.losses, self.frequencies) / self.accuracy.whole
+
+
+def paired_p(first: Marking, second: Marking) -> float:
+    """How often luck alone would part two models of the same rows so far, by their criterion."""
+    if first.criterion == "accuracy":
+        return mcnemar_p(first.right, second.right, first.frequencies)
+    # The normal limit of swapping the two models' verdicts at random, as McNemar's test does.
+    gaps, evidence = first.losses - second.losses, as_evidence(first.frequencies)
+    spread = total(gaps**2, evidence)
+    return math.erfc(abs(total(gaps, evidence)) / math.sqrt(2 * spread)) if spread else 1.0
+
+
+def mcnemar_p(first: np.ndarray, second: np.ndarray, frequencies: Frequencies = None) -> float:
+    """McNemar's exact test, on whether each row was right: how often luck alone would part two models so far."""
+    from scipy.special import betainc
+
+    won, lost = (round(total(only, as_evidence(frequencies))) for only in (first & ~second, second & ~first))
+    return min(2 * float(betainc(max(won, lost), min(won, lost) + 1, 0.5)), 1.0) if won != lost else 1.0

@@ -1,0 +1,92 @@
+"""What acting on the class that matters catches and costs on held-out rows: by the rule, and at every threshold."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from nbgui.engine.decision.rule import Capacity
+from nbgui.evaluation.held_out import HeldOutPredictions
+from nbgui.evaluation.marking import Marking, Share
+from nbgui.evaluation.metrics import Metrics
+
+Policy = Literal["rule", "likeliest", "no one", "everyone"]
+
+
+def policies(scores: Metrics) -> dict[Policy, Marking]:
+    """The rule beside its alternatives. A row that is not acted on gets the likeliest of the other classes."""
+    marking, held_out = scores.marking, scores.held_out
+    verdicts: dict[Policy, np.ndarray] = {"likeliest": held_out.likeliest} if marking.decider.moves_verdicts else {}
+    verdicts |= {"no one": held_out.posterior.rivals(scores.focus), "everyone": np.full(len(held_out), scores.focus)}
+    return {"rule": marking, **{policy: replace(marking, verdicts=found) for policy, found in verdicts.items()}}
+
+
+def _cases(held_out: HeldOutPredictions) -> np.ndarray:
+    return np.ones(len(held_out), dtype=np.int64) if held_out.frequencies is None else held_out.frequencies
+
+
+def _running(keys: np.ndarray, *amounts: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The distinct keys, ascending; and for each amount its sum over no row, then up to each key."""
+    order = np.argsort(keys, kind="stable")
+    ends = np.flatnonzero(np.append(keys[order][1:] != keys[order][:-1], True))
+    return keys[order][ends], *(np.append(0, amount[order].cumsum()[ends]) for amount in amounts)
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdSweep:
+    """Acting on ever more rows, the likeliest first. Rows with one score go together. Point 0 acts on none."""
+
+    least: np.ndarray  # the lowest probability that is acted on; ∞ at point 0
+    acted: np.ndarray
+    caught: np.ndarray
+    cost: np.ndarray
+
+    @classmethod
+    def of(cls, held_out: HeldOutPredictions) -> "ThresholdSweep":
+        from scipy.special import expit
+
+        posterior, truth, cases = held_out.posterior, held_out.truth, _cases(held_out)
+        decider = posterior.decider
+        idle = cases * decider.costs_of(truth, posterior.rivals(decider.focus))
+        acting = cases * decider.costs_of(truth, np.full(len(truth), decider.focus))
+        odds = posterior.log_odds(decider.focus)
+        keys, acted, caught, extra = _running(-odds, cases, cases * (truth == decider.focus), acting - idle)
+        return cls(np.append(np.inf, expit(-keys)), acted, caught, idle.sum() + extra)
+
+    def point_at(self, thresholds: np.ndarray) -> np.ndarray:
+        return np.searchsorted(-self.least, -thresholds, "right") - 1
+
+    def threshold_at(self, point: int) -> float:
+        """The roundest one that acts on just that point's rows."""
+        high, low = min(float(self.least[point]), 1.0), float(np.append(self.least, -1)[point + 1])
+        middles = (round((high + max(low, 0)) / 2, digits) for digits in range(2, 17))
+        return next((middle for middle in middles if low < middle <= high), high)
+
+    def threshold_for(self, capacity: Capacity) -> float:
+        """The lowest that stays within the capacity. It reads no row's true class."""
+        most = self.acted[-1] * capacity.rows / capacity.out_of
+        point = int(np.searchsorted(self.acted, most * (1 + 1e-12), "right")) - 1
+        while point and point + 1 < len(self.least) and self.least[point + 1] == self.least[point]:
+            point -= 1  # no threshold parts probabilities that are the same float
+        return self.threshold_at(point)
+
+
+@dataclass(frozen=True, eq=False)
+class ReviewCurve:
+    """Sending ever more rows to review, the least sure first."""
+
+    reviewed: np.ndarray  # shares of all cases, from 0 and short of 1
+    accuracy: np.ndarray  # of the rest
+
+    @classmethod
+    def of(cls, scores: Metrics) -> "ReviewCurve":
+        cases, sureness = _cases(scores.held_out), scores.held_out.posterior.probabilities.max(axis=1)
+        _, reviewed, right = _running(sureness, cases, cases * scores.marking.right)
+        return cls(reviewed[:-1] / reviewed[-1], (right[-1] - right[:-1]) / (reviewed[-1] - reviewed[:-1]))
+
+
+def review_shares(scores: Metrics) -> tuple[Share, Share]:
+    """The cases that the rule sends to review, and the accuracy of the rest."""
+    sent, frequencies = scores.held_out.posterior.for_review, scores.held_out.frequencies
+    reviewed = Share.of(sent, frequencies)
+    return reviewed, Share(Share.of(scores.marking.right & ~sent, frequencies).part, reviewed.whole - reviewed.part)

@@ -1,0 +1,101 @@
+"""Cost against threshold, gains, lift, and accuracy against the share that is reviewed."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+from nbgui.evaluation.metrics import Metrics
+from nbgui.evaluation.policies import ReviewCurve, ThresholdSweep, review_shares
+from nbgui.figures.sheet import Sheet, described
+from nbgui.wording import count_text, percent, rounded, share_text, shortened
+
+_POINTS = 500
+
+
+def _axes(sheet: Sheet, title: str, across: str, up: str) -> tuple[Figure, Axes]:
+    figure, axes = sheet.axes()
+    axes.set(xlabel=across, ylabel=up, xlim=(-0.02, 1.02))
+    axes.set_title(title, loc="left", fontweight="semibold")
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid()
+    return figure, axes
+
+
+def _mark_rule(sheet: Sheet, axes: Axes, x: float, y: float) -> None:
+    look = {"color": sheet.palette.accent, "markeredgecolor": sheet.palette.surface, "clip_on": False, "zorder": 5}
+    axes.plot(x, y, "o", markersize=9, label="This rule", **look)  # type: ignore[arg-type]
+
+
+def _reference(sheet: Sheet, axes: Axes, heights: tuple[float, float], label: str, dashes: str = ":") -> None:
+    axes.plot([0, 1], heights, color=sheet.palette.muted, linewidth=1, linestyle=dashes, label=label)
+
+
+def _thinned(length: int) -> np.ndarray:
+    return np.unique(np.linspace(0, length - 1, _POINTS).astype(int))
+
+
+def _name(scores: Metrics) -> str:
+    return shortened(scores.held_out.titles[scores.focus], 20)
+
+
+def cost_figure(sheet: Sheet, scores: Metrics, sweep: ThresholdSweep) -> Figure:
+    decider = scores.marking.decider
+    what = "Mistakes" if decider.costs is None else "Cost"
+    figure, axes = _axes(sheet, f"{what} at each threshold", f"Predict {_name(scores)} from a probability of", what)
+    thresholds = np.linspace(0, 1, _POINTS + 1)
+    costs, (idle, busy) = sweep.cost[sweep.point_at(thresholds)], sweep.cost[[0, -1]]
+    axes.plot(thresholds, costs, color=sheet.palette.of_class(scores.focus), linewidth=1.8)
+    cut = 0.5 if len(scores.support) == 2 and not decider.moves_verdicts else decider.cut
+    if cut is not None:
+        _mark_rule(sheet, axes, cut, scores.marking.cost.part)
+    # Acting on everyone may cost so much that the part which matters would be flat.
+    top = min(max(costs.max(), idle, busy), 2.2 * max(min(idle, busy), scores.marking.cost.part, costs.min())) or 1
+    axes.set_ylim(0, 1.08 * top)
+    for height, name, dashes in ((idle, "No one", ":"), (busy, "Everyone", "--")):
+        if height <= top:
+            _reference(sheet, axes, (height, height), name, dashes)
+    if top >= 100:
+        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.legend(fontsize=8, loc="lower right", ncols=3, columnspacing=1, handlelength=1.4, handletextpad=0.4)
+    lowest = f"lowest, at {count_text(costs.min())}, near {share_text(float(thresholds[costs.argmin()]))}"
+    return described(
+        figure, f"{what} against the threshold: {lowest}. This rule has {count_text(scores.marking.cost.part)}."
+    )
+
+
+def gains_figure(sheet: Sheet, scores: Metrics, sweep: ThresholdSweep, lift: bool = False) -> Figure:
+    name, marking = _name(scores), scores.marking
+    if not sweep.caught[-1]:
+        return sheet.remark(f"No tested row is {name}.")
+    title, up = ("Lift: how much better than chance", "Times chance") if lift else ("Gains", f"Share of {name} caught")
+    figure, axes = _axes(sheet, title, "Rows acted on, the likeliest first", up)
+    acted, caught = sweep.acted / sweep.acted[-1], sweep.caught / sweep.caught[-1]
+    x = np.linspace(max(0.01, 1 / len(scores.held_out)) if lift else 0, 1, _POINTS)
+    y = np.interp(x, acted, caught)
+    axes.plot(x, y / x if lift else y, color=sheet.palette.of_class(scores.focus), linewidth=1.8)
+    _reference(sheet, axes, (float(lift), 1), "By chance")
+    if (now := (marking.recall.part + marking.false_alarms) / marking.accuracy.whole) or not lift:
+        _mark_rule(sheet, axes, now, marking.recall.value / now if lift else marking.recall.value)
+    axes.yaxis.set_major_formatter(StrMethodFormatter("×{x:g}") if lift else PercentFormatter(1, decimals=0))
+    axes.set_ylim(0, None if lift else 1.04)
+    axes.legend(fontsize=8, loc="upper right" if lift else "lower right")
+    tenth = float(np.interp(0.1, acted, caught))
+    return described(
+        figure, f"The likeliest 10% of the rows hold {percent(tenth)} of {name}, a lift of {rounded(10 * tenth, 3)}."
+    )
+
+
+def review_figure(sheet: Sheet, scores: Metrics) -> Figure:
+    figure, axes = _axes(sheet, "Review", "Rows reviewed, the least sure first", "Accuracy of the rest")
+    curve = ReviewCurve.of(scores)
+    kept = _thinned(len(curve.reviewed))
+    axes.plot(curve.reviewed[kept], curve.accuracy[kept], color=sheet.palette.text, linewidth=1.5)
+    sent, rest = review_shares(scores)
+    if rest.whole:
+        _mark_rule(sheet, axes, sent.value, rest.value)
+        axes.legend(fontsize=8, loc="lower right")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_ylim(top=min(axes.get_ylim()[1], 1.004))
+    fifth = percent(float(np.interp(0.2, curve.reviewed, curve.accuracy)))
+    return described(figure, f"With the least sure 20% of the rows reviewed, {fifth} of the rest are right.")

@@ -1,0 +1,44 @@
+"""The runs' summaries as JSON data, and back. The keys are part of the project file format."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from nbgui.project.format.state import expect, rule_from_plain, rule_to_plain, settings_from_plain, settings_to_plain
+from nbgui.project.run_summary import PlanSummary, RunSummary, ScoreCard
+from nbgui.project.state import ProjectState
+
+_SCORES = ("accuracy", "balanced_accuracy", "recall", "auc", "log_loss", "cost")
+_METHODS = ("folds", "holdout", "leave-one-out", "test")
+
+
+def run_to_plain(run: RunSummary, saved: ProjectState) -> dict[str, Any]:
+    """Its settings are kept only with the table that they belong to."""
+    has_table = run.state is not None and saved.table is not None and run.state.table is saved.table
+    method, folds, holdout, seed = run.plan
+    return {
+        "change": run.change,
+        "day": run.day,
+        "target": run.target,
+        "focus": run.focus,
+        "rule": rule_to_plain(run.rule),
+        "plan": {"method": method, "folds": folds, "holdout": float(holdout), "seed": seed},
+        "scores": dict(zip(_SCORES, run.card, strict=True)),
+        "settings": settings_to_plain(run.state) if run.state and has_table else None,
+    }
+
+
+def run_from_plain(data: dict[str, Any], saved: ProjectState) -> RunSummary:
+    change, day, target, focus = (expect(str, data[key]) for key in ("change", "day", "target", "focus"))
+    plan = data["plan"]
+    folds, holdout, seed = expect(int, plan["folds"]), expect(float, plan["holdout"]), expect(int, plan["seed"])
+    card = ScoreCard(*(data["scores"][key] for key in _SCORES))
+    finite = None not in card[:2] and all(math.isfinite(score) for score in card if score is not None)
+    if not (finite and plan["method"] in _METHODS and 2 <= folds <= 10_000 and 0 < holdout < 1 and 0 <= seed < 2**32):
+        raise ValueError("a run holds impossible values")
+    state = None
+    if data["settings"] is not None and saved.table is not None:
+        settings = settings_from_plain(data["settings"], saved.table)
+        state = replace(saved, target=saved.table.index.require(target), settings=settings)
+    summary = PlanSummary(plan["method"], folds, holdout, seed)
+    return RunSummary(change, day, target, focus, rule_from_plain(data["rule"]), summary, card, state)

@@ -1,0 +1,39 @@
+"""What a project keeps of its evaluations."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nbgui.engine.decision.rule import DecisionRule
+from nbgui.project.state import ProjectState
+
+
+class ScoreCard(NamedTuple):
+    """None where a score does not exist."""
+
+    accuracy: float
+    balanced_accuracy: float
+    recall: float | None  # of the class that matters
+    auc: float | None
+    log_loss: float | None
+    cost: float | None  # the mean for a row
+
+
+class PlanSummary(NamedTuple):
+    """A ``ValidationPlan`` without its test file."""
+
+    method: str
+    folds: int
+    holdout: float
+    seed: int
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    change: str  # from the run before, in words
+    day: str
+    target: str
+    focus: str  # the class that mattered
+    rule: DecisionRule  # that it was scored under
+    plan: PlanSummary
+    card: ScoreCard
+    state: ProjectState | None  # None where its table was not saved with it

@@ -1,0 +1,129 @@
+"""The decision rule, what it catches and costs, and a row's reasons, in words and grids."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from nbgui.data.cells import plain_number
+from nbgui.engine.decision.decider import Decider
+from nbgui.engine.decision.rule import DecisionRule
+from nbgui.engine.explain.reasons import Reason
+from nbgui.engine.model import Model
+from nbgui.engine.prediction import Predictions
+from nbgui.evaluation.marking import Marking, Share
+from nbgui.evaluation.metrics import Metrics
+from nbgui.evaluation.policies import Policy, review_shares
+from nbgui.reports.grid import Cell, Grid
+from nbgui.wording import count_text, listed, percent, quoted, rounded, rounded_ratio, set_apart, share_text, shortened
+
+_POLICIES: dict[Policy, str] = {
+    "rule": "This rule",
+    "likeliest": "The likeliest class",
+    "no one": "Acting on no one",
+    "everyone": "Acting on everyone",
+}
+
+
+def class_name(model: Model, label: int) -> str:
+    """A class called 0 or 1 needs its target beside it, among other numbers."""
+    name = model.classes[label]
+    return name if math.isnan(plain_number(name)) else f"{model.target} = {name}"
+
+
+def amount_text(amount: float) -> str:
+    """A cost: ``1,250`` or ``0.75``."""
+    return f"{amount:,.0f}".replace("-", "−") if abs(amount) >= 1000 else rounded(amount)
+
+
+def rule_text(rule: DecisionRule, decider: Decider, titles: Sequence[str]) -> str:
+    """The whole rule, in a sentence or two."""
+    name, pair = quoted(titles[decider.focus]), decider.mistake_costs()
+    costs = "each kind of mistake has its own cost"
+    if pair is not None:
+        costs = f"a missed {name} costs {amount_text(pair[0])} and a false alarm {amount_text(pair[1])}"
+    if (cut := decider.cut) is not None:
+        text = f"Predict {name} from a probability of {share_text(cut)}"
+        text += f", set to act on {rule.capacity.rows:,} in {rule.capacity.out_of:,} rows" if rule.capacity else ""
+    else:
+        text = f"Predict the {'likeliest class' if decider.costs is None else 'class with the least expected cost'}"
+    if decider.costs is not None:
+        text += f", since {costs}" if decider.threshold is None else f". {costs[0].upper()}{costs[1:]}"
+    review = f" Review rows where no class reaches {share_text(rule.review_below)}." if rule.review_below else ""
+    return f"{text}.{review}"
+
+
+def model_rule_text(model: Model) -> str:
+    return rule_text(model.rule, model.decider, [class_name(model, label) for label in range(len(model.classes))])
+
+
+def scored_rule_text(scores: Metrics) -> str:
+    return rule_text(scores.held_out.rule, scores.marking.decider, scores.held_out.titles)
+
+
+def policy_grid(scores: Metrics, markings: Mapping[Policy, Marking]) -> Grid:
+    own, priced = markings["rule"], scores.marking.decider.costs is not None
+
+    def count(cases: float) -> Cell:
+        return Cell(count_text(cases), cases)
+
+    def line(policy: Policy, marking: Marking) -> list[Cell]:
+        caught, saved = marking.recall, marking.cost.part - own.cost.part
+        title = _POLICIES[policy if own.decider.moves_verdicts or policy != "rule" else "likeliest"]
+        saving = Cell(amount_text(saved), saved, "warning" if saved < 0 else "")
+        return [
+            Cell(title, tone="strong" if policy == "rule" else ""),
+            count(caught.part + marking.false_alarms),
+            Cell(f"{count_text(caught.part)} ({percent(caught.value)})", caught.part),
+            count(caught.whole - caught.part),
+            count(marking.false_alarms),
+            Cell(amount_text(marking.cost.part), marking.cost.part, "strong"),
+            Cell() if policy == "rule" else saving,
+        ]
+
+    headers = ["Acted on", "Caught", "Missed", "False alarms", "Cost" if priced else "Mistakes", "The rule saves"]
+    return Grid.of([f"On {scores.held_out.size}", *headers], [line(*item) for item in markings.items()])
+
+
+def outcome_text(scores: Metrics, markings: Mapping[Policy, Marking]) -> str:
+    """What the rule catches, and what it saves against its two blunt alternatives."""
+    own, name, unit = scores.marking, quoted(scores.held_out.titles[scores.focus]), scores.held_out.unit
+    acted = Share(own.recall.part + own.false_alarms, own.accuracy.whole)
+    text = f"It acts on {percent(acted.value)} of the {unit}s and catches {percent(own.recall.value)} of {name}."
+    if own.decider.costs is None:
+        return text
+
+    def against(policy: Policy) -> str:
+        other = markings[policy].cost.part
+        gap = other - own.cost.part
+        size = f"{abs(gap) / other:.0%}" if other and abs(gap) >= 0.005 * other else amount_text(abs(gap))
+        return (
+            f"{size} {'less' if gap > 0 else 'more'} than acting on {policy}"
+            if gap
+            else f"as much as acting on {policy}"
+        )
+
+    return f"{text} That costs {against('no one')}, and {against('everyone')}."
+
+
+def review_text(scores: Metrics) -> str:
+    """Blank where nothing is to be reviewed."""
+    if not scores.held_out.rule.review_below:
+        return ""
+    sent, rest = review_shares(scores)
+    text = f"{count_text(sent.part)} of {scores.held_out.size} ({percent(sent.value)}) go to review."
+    accuracy = f" Of the rest {percent(rest.value)} are right, against {percent(scores.accuracy.value)} of all."
+    return text + accuracy * bool(rest.whole)
+
+
+def reason_text(predictions: Predictions, row: int, reason: Reason) -> str:
+    """``term is 60 months (×2.1 for bad)``"""
+    model = predictions.model
+    likelihood = model.likelihoods[reason.term]
+    if reason.parts is None:
+        values = ((name, predictions.aligned[name].text(row)) for name in likelihood.columns)
+        what = " and ".join(f"{set_apart(name)} is {shortened(text, 60) or 'blank'}" for name, text in values)
+    elif len(likelihood.columns) > 1:
+        what = listed(reason.parts) or likelihood.name
+    else:
+        what = set_apart(likelihood.name) + (f": {listed(reason.parts)}" if reason.parts else " as a whole")
+    size = "decisive" if math.isinf(reason.log_odds) else f"×{rounded_ratio(reason.log_odds)}"
+    return f"{what} ({size} for {shortened(class_name(model, reason.label))})"

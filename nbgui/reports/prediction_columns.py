@@ -1,0 +1,155 @@
+"""The columns of a predicted table. Each can be shown, sorted, and written as CSV or into a workbook."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+import numpy as np
+
+from nbgui.data.cells import is_code, number_text
+from nbgui.data.column import TIME_UNIT, Column
+from nbgui.data.infer.kinds import holds_numbers
+from nbgui.engine.explain.reasons import Reasons
+from nbgui.engine.posterior import Posterior
+from nbgui.engine.prediction import Predictions
+from nbgui.reports.data_tables import column_sort_keys, data_cell
+from nbgui.reports.decision import reason_text
+from nbgui.reports.grid import Bar, Cell, Tone, text_ranks
+from nbgui.reports.xlsx import ColumnStyle, Value, date_if_exact, number_if_exact
+from nbgui.wording import percent
+
+Quoting = Callable[[str], str]
+FieldWriter = Callable[[np.ndarray], list[str]]  # the CSV fields of some rows
+
+
+@dataclass(frozen=True, eq=False)
+class ListColumn:
+    header: str
+    cell: Callable[[int], Cell]
+    sort_keys: Callable[[], np.ndarray]
+    writer: Callable[[Quoting], FieldWriter]
+    values: Callable[[np.ndarray], list[Value]]  # of some rows, for a workbook
+    label: int | None = None  # the class that it stands for
+    style: ColumnStyle = ""
+
+
+def _coded_writer(codes: np.ndarray, texts: Sequence[str]) -> Callable[[Quoting], FieldWriter]:
+    """Each distinct text is quoted once."""
+
+    def writer(quoting: Quoting) -> FieldWriter:
+        lookup = np.array([*map(quoting, texts), ""], dtype=object)
+        return lambda rows: lookup[codes[rows]].tolist()
+
+    return writer
+
+
+def input_column(column: Column) -> ListColumn:
+    def number_writer(quoting: Quoting) -> FieldWriter:
+        def write(rows: np.ndarray) -> list[str]:
+            distinct, codes = np.unique(column.values[rows], return_inverse=True)
+            fields = np.array([*map(number_text, distinct.tolist())], dtype=object)
+            fields[np.isnan(distinct)] = ""
+            fields[np.isneginf(distinct)] = quoting("-inf")
+            return fields[codes].tolist()
+
+        return write
+
+    def values(rows: np.ndarray) -> list[Value]:
+        texts = map(column.text, rows.tolist())
+        if not holds_numbers(column):
+            return [*map(date_if_exact, texts)]
+        is_time = column.info.unit == TIME_UNIT
+        return [
+            (timedelta(hours=number) if is_time and 0 <= number < 1e6 else number)
+            if math.isfinite(number) and not is_code(text)
+            else text
+            for number, text in zip(column.numbers[rows].tolist(), texts, strict=True)
+        ]
+
+    writer = number_writer if column.spellings is None else _coded_writer(column.values, column.spellings.labels)
+    return ListColumn(column.name, lambda row: data_cell(column, row), lambda: column_sort_keys(column), writer, values)
+
+
+def row_column(rows: int) -> ListColumn:
+    """Each row's number in its file."""
+    return input_column(Column("row", np.arange(1.0, rows + 1)))
+
+
+def class_column(header: str, classes: Sequence[str], labels: np.ndarray, tone: Tone = "") -> ListColumn:
+    """Blank at -1."""
+    values = [*map(number_if_exact, classes), ""]
+    return ListColumn(
+        header,
+        lambda row: Cell(classes[labels[row]], tone=tone, label=int(labels[row])) if labels[row] >= 0 else Cell(),
+        lambda: np.where(labels < 0, np.nan, labels),
+        _coded_writer(labels, classes),
+        lambda rows: [values[label] for label in labels[rows].tolist()],
+    )
+
+
+def share_column(header: str, posterior: Posterior, label: int | None, barred: bool = False) -> ListColumn:
+    """A class's probability, or without one the verdict's."""
+    shares, blank = posterior.confidence if label is None else posterior.probabilities[:, label], posterior.undecided
+
+    def cell(row: int) -> Cell:
+        share, colour = float(shares[row]), int(posterior.winners[row]) if label is None else label
+        return Cell() if blank[row] else Cell(percent(share), share, bar=Bar(0, share, colour) if barred else None)
+
+    def values(rows: np.ndarray, convert: Callable[[float], Value] = float) -> list[Value]:
+        found = [*map(convert, shares[rows].tolist())]
+        for at in np.flatnonzero(blank[rows]).tolist():
+            found[at] = ""
+        return found
+
+    def sort_keys() -> np.ndarray:
+        return np.where(blank, np.nan, posterior.log_odds(posterior.winners if label is None else label))
+
+    return ListColumn(header, cell, sort_keys, lambda _: lambda rows: values(rows, repr), values, label, "percent")  # type: ignore[arg-type,return-value]
+
+
+def reason_column(predictions: Predictions, reasons: Reasons, place: int) -> ListColumn:
+    def text(row: int) -> str:
+        return reason_text(predictions, row, reason) if (reason := reasons.of(row, place)) else ""
+
+    def sort_keys() -> np.ndarray:
+        """By term, and then the strongest first."""
+        terms, pulls = reasons.terms[:, place], reasons.log_odds[:, place]
+        return np.where(terms < 0, np.nan, terms + 1 / (2 + pulls))
+
+    return ListColumn(
+        f"reason {place + 1}",
+        lambda row: Cell(text(row)),
+        sort_keys,
+        lambda quoting: lambda rows: [quoting(text(row)) for row in rows.tolist()],
+        lambda rows: [*map(text, rows.tolist())],
+        style="wide",
+    )
+
+
+def notes_column(predictions: Predictions) -> ListColumn:
+    tones = predictions.posterior.undecided | predictions.posterior.for_review
+    return ListColumn(
+        "notes",
+        lambda row: Cell(predictions.row_note(row), tone="warning" if tones[row] else "muted"),
+        lambda: text_ranks(_notes(predictions, np.arange(len(predictions)), str)),
+        lambda quoting: lambda rows: _notes(predictions, rows, quoting),
+        lambda rows: [*_notes(predictions, rows, str)],
+    )
+
+
+def _notes(predictions: Predictions, rows: np.ndarray, quoting: Quoting) -> list[str]:
+    """Rows that skip the same columns share a note, which is worded once."""
+    posterior = predictions.posterior
+    places = np.flatnonzero(predictions.flagged[rows])
+    flagged = rows[places]
+    marks = (posterior.for_review, *predictions.skipped.values(), *predictions.outside.values())
+    patterns = np.column_stack([posterior.undecided[flagged] | posterior.tied[flagged], *(m[flagged] for m in marks)])
+    notes = [""] * len(rows)
+    worded: dict[object, str] = {}
+    for place, row, pattern in zip(places.tolist(), flagged.tolist(), patterns, strict=True):
+        key = row if pattern[0] else pattern.tobytes()
+        if key not in worded:
+            worded[key] = quoting(predictions.row_note(row))
+        notes[place] = worded[key]
+    return notes

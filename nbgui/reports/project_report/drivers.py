@@ -1,0 +1,64 @@
+"""The columns that move the predictions most, each with its most and its least telling value."""
+
+import numpy as np
+
+from nbgui.engine.diagnostics.rates import number_ranges, own_counts
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.project.trained import Trained
+from nbgui.reports.decision import class_name
+from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.model_tables import pull_cell
+from nbgui.wording import names, percent, shortened
+
+_DRIVERS, _WORDS = 5, 4
+_LEAST_SHARE = 0.02  # of the rows; a rarer value's rate is mostly luck
+
+
+def drivers_grid(trained: Trained, focus: int | None) -> Grid:
+    """Rates are of ``focus``, or else of whichever class a value favours most. Without rows there are no pulls."""
+    model, pulls = trained.model, trained.pulls
+    sizes, rows = model.weights if pulls is None else pulls, []
+    for index in np.argsort(-sizes, kind="stable")[:_DRIVERS].tolist():
+        if size := float(sizes[index]):
+            likelihood = model.likelihoods[index]
+            pull = pull_cell(size, sizes.max())
+            rows.append([Cell(shortened(likelihood.name, 28)), pull, *map(Cell, _extremes(trained, likelihood, focus))])
+    grid = Grid.of(
+        ["Column", "Pull", *(["Highest rate", "Lowest rate"] if focus is not None else ["Most telling"])], rows
+    )
+    return grid if pulls is not None else grid.part(range(grid.length), [0, *range(2, len(grid.headers))])
+
+
+def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> list[str]:
+    model, description = trained.model, likelihood.describe()
+    if (words := description.words) is not None:
+        sides = (
+            [words.ranking]
+            if focus is None
+            else [words.telling(focus, _WORDS), words.ranking[words.favoured[words.ranking] != focus]]
+        )
+        return [shortened(names([words.vocabulary[at] for at in side[:_WORDS].tolist()]), 70) for side in sides]
+    table = description.counts
+    if table is None and description.curves is not None and trained.problem is not None:
+        table = number_ranges(likelihood, trained.problem).table
+    if table is None or not len(table.levels):
+        return []
+    amounts = own_counts(table, slice(None)) if table.counted else model.priors * np.exp(table.log_probabilities)
+    sizes = amounts.sum(axis=1)
+    levels = np.flatnonzero(
+        (sizes > 0) & (sizes >= min(_LEAST_SHARE * table.totals.sum() * table.counted, sizes.max()))
+    )
+    if not len(levels):
+        return []
+    rates = amounts[levels] / sizes[levels, None]
+
+    def told(at: int, label: int) -> str:
+        value, name = shortened(table.levels[levels[at]], 30), shortened(class_name(model, label), 24)
+        return f"{value}: {percent(rates[at, label])} {name}"
+
+    if focus is not None:
+        return [told(int(rates[:, focus].argmax()), focus), told(int(rates[:, focus].argmin()), focus)]
+    at, label = map(
+        int, np.unravel_index((rates - model.class_counts / model.class_counts.sum()).argmax(), rates.shape)
+    )
+    return [told(at, label)]

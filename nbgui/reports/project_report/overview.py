@@ -1,0 +1,83 @@
+"""The report's first page, for someone who has to act on the model and will read no further."""
+
+from collections.abc import Iterator
+
+from nbgui.engine.diagnostics.data_checks import data_flaws
+from nbgui.evaluation.metrics import Metrics
+from nbgui.evaluation.policies import ThresholdSweep, policies
+from nbgui.evaluation.weakness import doubts_about
+from nbgui.figures import later
+from nbgui.project.trained import Trained
+from nbgui.reports.decision import class_name, model_rule_text, outcome_text, policy_grid, review_text
+from nbgui.reports.document import HALF, Beside, Block, FactList, Figure, Heading, Paragraph, TableBlock
+from nbgui.reports.model_tables import PULL
+from nbgui.reports.project_report.drivers import drivers_grid
+from nbgui.reports.scores import interval
+from nbgui.wording import Doubt, counted, names, percent, quoted, shortened
+
+_MOST_WARNINGS, _LONGEST = 3, 230  # so that it stays one page
+
+
+def overview_blocks(trained: Trained, scores: Metrics | str) -> Iterator[Block]:
+    """``scores`` may be the reason that there are none."""
+    model = trained.model
+    one_matters = len(model.classes) == 2 or model.decider.moves_verdicts or model.rule.focus is not None
+    focus = model.decider.focus if one_matters else None
+    yield FactList([("What is predicted", _subject(trained, focus)), ("The rule", model_rule_text(model))])
+    if isinstance(scores, Metrics):
+        yield from _results(scores, one_matters)
+    if (drivers := drivers_grid(trained, focus)).length:
+        yield Heading("The main drivers" if trained.pulls is not None else "What the columns say", 2)
+        yield TableBlock(drivers)
+        yield from [Paragraph(PULL, "muted")] if trained.pulls is not None else ()
+    yield Heading("Caveats", 2)
+    yield from (Paragraph(f"•  {shortened(text, _LONGEST)}") for text in _caveats(trained, scores, one_matters))
+
+
+def _subject(trained: Trained, focus: int | None) -> str:
+    model = trained.model
+    text = f"{quoted(model.target)}, from {counted(len(model.columns), 'column')}."
+    if focus is None:
+        return shortened(f"{text} It has {len(model.classes):,} classes: {names(model.classes, 3)}.", _LONGEST)
+    share = percent(model.class_counts[focus] / model.class_counts.sum())
+    among = f"the {model.size} learned from" if model.has_counts else "all cases"
+    return f"{text} {share} of {among} are {quoted(class_name(model, focus))}."
+
+
+def _results(scores: Metrics, one_matters: bool) -> Iterator[Block]:
+    if not one_matters:
+        yield Heading("How often it is right", 2)
+        right = (
+            f"It is right for {percent(scores.accuracy.value)} of {scores.held_out.size} that it had not learned from"
+        )
+        baseline = f"always guessing the commonest class gives {percent(scores.baseline.value)}"
+        yield Paragraph(f"{right}; {baseline}. {review_text(scores)}".strip(), "strong")
+        return
+    markings, sweep = policies(scores), ThresholdSweep.of(scores.held_out)
+    yield Heading("What it catches and costs", 2)
+    yield Paragraph(f"{outcome_text(scores, markings)} {review_text(scores)}".strip(), "strong")
+    yield TableBlock(policy_grid(scores, markings))
+    yield Beside(
+        [Figure(later("decisions.gains_figure", scores, sweep), "Gains", 200, HALF)],
+        [Figure(later("decisions.cost_figure", scores, sweep), "Cost against threshold", 200, HALF)],
+    )
+
+
+def _caveats(trained: Trained, scores: Metrics | str, one_matters: bool) -> Iterator[str]:
+    warnings = [flaw.text for flaw in data_flaws(trained.problem)] if trained.problem is not None else []
+    warnings += [note for note in trained.state.source.notes if isinstance(note, Doubt)]
+    if isinstance(scores, str):
+        yield from warnings[:_MOST_WARNINGS]
+        yield f"The model has not been tested. {scores}"
+        return
+    held_out = scores.held_out
+    doubts = (note for note in held_out.notes if isinstance(note, Doubt))
+    yield from [*(doubt.text for doubt in doubts_about(scores)), *doubts, *warnings][:_MOST_WARNINGS]
+    what, share = ("The share caught", scores.marking.recall) if one_matters else ("The accuracy", scores.accuracy)
+    yield (
+        f"The figures come from rows that the model had not learned from ({held_out.method}). "
+        f"{what} may well lie anywhere from {interval(share)}."
+    )
+    if held_out.rule.threshold is not None and held_out.rule.capacity is None:
+        yield "If the threshold was picked by looking at these figures, they are a little too good."
+    yield "They hold only while new rows resemble these. A driver goes with the outcome, and need not cause it."
