@@ -6,7 +6,19 @@ import sys
 
 from benchmarks.harness import machine
 
-BENCHMARKS = ("million", "growth", "launch", "window", "undo", "kde", "text", "classes", "accuracy", "stress")
+BENCHMARKS = (
+    "million",
+    "growth",
+    "launch",
+    "window",
+    "undo",
+    "formulas",
+    "kde",
+    "text",
+    "classes",
+    "accuracy",
+    "stress",
+)
 
 
 def main() -> int:

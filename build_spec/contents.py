@@ -17,7 +17,7 @@ _CJK_FONT = Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc")
 _LEMMA_LANGUAGES = "de en es fr it nl ru"
 
 _LIBRARIES = """
-    PySide6.QtSvg PySide6.QtTest Stemmer jinja2 pyreadstat python_calamine regex simplemma stopwords
+    PySide6.QtSvg PySide6.QtTest Stemmer jinja2 lark pyreadstat python_calamine regex simplemma stopwords
     matplotlib.backends.backend_agg matplotlib.backends.backend_pdf matplotlib.backends.backend_svg xlsxwriter
     scipy.optimize scipy.sparse scipy.special scipy.stats
     sklearn.ensemble sklearn.impute sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.pipeline

@@ -12,13 +12,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from nbgui.data.column import Column
 from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.io import arrays
 from nbgui.data.io.frames import cell_text, column_from_series, column_name, frame_from_table
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.data.naming import distinct_names
-from nbgui.data.table import Table
+from nbgui.data.prepare.prepared import applied
+from nbgui.data.prepare.steps import Merge, derived_names
+from nbgui.data.prepare.written import step_of
+from nbgui.data.table import NameIndex, Table
 from nbgui.engine import prediction
 from nbgui.engine.counting import total
 from nbgui.engine.decision.rule import Cost, DecisionRule, Threshold
@@ -37,7 +41,7 @@ from nbgui.project.file import Project, Signature, load_project, save_project
 from nbgui.project.state import ProjectState, Source
 from nbgui.reports.breakdown import breakdown_text
 from nbgui.reports.json_output import explanation_json
-from nbgui.reports.script import rule_arguments
+from nbgui.reports.script import optional_arguments
 from nbgui.wording import listed, names, quoted
 
 _log = logging.getLogger("nbgui")
@@ -67,6 +71,9 @@ class NaiveBayes:
 
     The decision rule changes ``predict``, never the probabilities. ``costs`` has the cost of a mistake by (true,
     predicted) class, ``threshold`` is ``{class: probability}``, and ``review_below`` is the limit for ``needs_review``.
+
+    ``steps`` prepare every table and query: ``("derive", name, formula)``, ``("merge", column, new, [old, ...])`` and
+    ``("keep", formula)``. ``group`` names a column that is no feature, and whose rows stay together in tuning's folds.
     """
 
     def __init__(
@@ -81,6 +88,8 @@ class NaiveBayes:
         costs: Mapping[tuple[Any, Any], float] | None = None,
         threshold: Mapping[Any, float] | None = None,
         review_below: float | None = None,
+        steps: Sequence[tuple[Any, ...]] | None = None,
+        group: Any = None,
     ) -> None:
         self.columns = columns
         self.alpha = alpha
@@ -91,21 +100,19 @@ class NaiveBayes:
         self.costs = costs
         self.threshold = threshold
         self.review_below = review_below
+        self.steps = steps
+        self.group = group
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """``X`` is a DataFrame or a (rows, columns) array; ``y`` holds each row's class, matched by position.
+        It may also be the name of a column of ``X``, or of one that ``steps`` derive.
 
         ``sample_weight`` says how many cases each row stands for.
         """
-        features, answers = arrays.as_table(X), arrays.as_series(y)
-        arrays.check_lengths(len(features), len(answers))
-        name = cell_text(answers.name).strip() or "class"
-        # Where X holds the target too, it must not be learned from.
-        repeated = name in features.names and isinstance(X, pd.DataFrame) and answers.equals(X.get(answers.name))
-        inputs = [column for column in features.columns if not (repeated and column.name == name)]
-        target = column_from_series(distinct_names([*(column.name for column in inputs), name])[-1], answers)
+        features = arrays.as_table(X)
+        columns, target = (features.columns, y) if isinstance(y, str) else _with_classes(features, X, y)
         # Copied, since the caller may change X before the model is saved.
-        table = Table(tuple(replace(column, values=column.values.copy()) for column in (*inputs, target)))
+        table = Table(tuple(replace(column, values=column.values.copy()) for column in columns))
         settings = self._settings(table)
         if sample_weight is None:
             table = with_frequencies_marked(table)
@@ -114,12 +121,16 @@ class NaiveBayes:
             table = Table((*table.columns, weights))
             settings = settings.with_columns({weights.name: parse_spec("frequency")})
         kept = self._model.word_vectors() if hasattr(self, "_project") else {}
-        model = fit(make_problem(table, target.name, settings, tuple(kept.values())))
+        model = fit(make_problem(table, target, settings, tuple(kept.values())))
         # The caller needs no word on their own weights.
         for note in (*settings.idle_notes(), *model.notes[sample_weight is not None :]):
             _log.warning(note)
-        values = arrays.class_values(y if isinstance(y, np.ndarray) else answers, target, model.classes)
-        state = ProjectState(Source("Table from Python"), table, target.name, settings)
+        if isinstance(y, str) or model.preparation.making([model.target]).steps:
+            values = arrays.typed_classes(model.classes, None)
+        else:
+            given = y if isinstance(y, np.ndarray) else arrays.as_series(y)
+            values = arrays.class_values(given, table[target], model.classes)
+        state = ProjectState(Source("Table from Python"), table, model.target, settings)
         return self._adopt(Project(state, model, signature=Signature(features.names, arrays.type_of(values))), values)
 
     def predict(self, X: Any) -> np.ndarray:
@@ -141,7 +152,7 @@ class NaiveBayes:
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows with a class that are predicted right. An undecided row is wrong."""
-        winners, truth = self._posterior(X).winners, column_from_series("y", arrays.as_series(y))
+        winners, truth = self._posterior(X).winners, self._truth(X, y)
         arrays.check_lengths(len(winners), len(truth))
         codes, spellings = truth.coded
         labels = LevelIndex(self._model.classes).match(spellings)[codes]
@@ -192,6 +203,17 @@ class NaiveBayes:
             state["_project"] = replace(self._project, state=replace(self._project.state, table=None))
         return state
 
+    def _truth(self, X: Any, y: Any) -> Column:
+        """After the steps that make or merge the target."""
+        target, steps = self._model.target, self._model.preparation.making([self._model.target])
+        if isinstance(y, str):
+            table = steps.apply(arrays.as_table(X))
+            return table[y]
+        table = Table((column_from_series(target, arrays.as_series(y)),))
+        for step in steps.steps:
+            table = applied(table, step) if isinstance(step, Merge) and step.name == target else table
+        return table[target]
+
     def _query_text(self, name: str, value: object) -> str:
         written = self._model.format_of(self._model.known_names.get(name) or name)
         return written.exact_text(cell_text(value)) if isinstance(value, Real) else cell_text(value)
@@ -200,11 +222,16 @@ class NaiveBayes:
         if not isinstance(self.columns, Mapping | None):
             raise NbguiError("columns takes a kind by column name, such as {'age': 'gaussian'}.")
         kinds = (self.columns or {}).items()
-        specs = {table.index.require(column_name(name)): parse_spec(str(kind)) for name, kind in kinds}
+        steps = tuple(step_of(each, cell_text) for each in self.steps or ())
+        index = NameIndex([*table.names, *derived_names(steps)])
+        group = None if self.group is None else index.require(column_name(self.group))
+        specs = {index.require(column_name(name)): parse_spec(str(kind)) for name, kind in kinds}
         priors: Any = self.priors
         if isinstance(priors, Mapping | pd.Series):
             priors = {cell_text(label): prior for label, prior in priors.items()}
-        return Settings(specs, self.alpha, self.variance, priors, self.tune, m=self.m, rule=self._rule())
+        return Settings(
+            specs, self.alpha, self.variance, priors, self.tune, m=self.m, rule=self._rule(), steps=steps, group=group
+        )
 
     def _rule(self) -> DecisionRule:
         costs, threshold = ({} if given is None else given for given in (self.costs, self.threshold))
@@ -248,6 +275,18 @@ class NaiveBayes:
         return predictions.posterior
 
 
+def _with_classes(features: Table, X: Any, y: Any) -> tuple[tuple[Column, ...], str]:
+    """The columns to learn from, which end in ``y``, and its name."""
+    answers = arrays.as_series(y)
+    arrays.check_lengths(len(features), len(answers))
+    name = cell_text(answers.name).strip() or "class"
+    # Where X holds the target too, it must not be learned from.
+    repeated = name in features.names and isinstance(X, pd.DataFrame) and answers.equals(X.get(answers.name))
+    inputs = [column for column in features.columns if not (repeated and column.name == name)]
+    target = column_from_series(distinct_names([*(column.name for column in inputs), name])[-1], answers)
+    return (*inputs, target), target.name
+
+
 def load(path: str | os.PathLike[str]) -> NaiveBayes:
     """The fitted model in a project, whether Python, the command line or the window saved it."""
     project = load_project(Path(path)).trained()
@@ -268,7 +307,7 @@ def load(path: str | os.PathLike[str]) -> NaiveBayes:
         variance=settings.variance,
         priors=settings.priors,
         tune=settings.tune,
-        **rule_arguments(settings.rule),
+        **optional_arguments(settings),
     )
     class_type = project.signature.class_type if project.signature else None
     return estimator._adopt(project, arrays.typed_classes(model.classes, class_type))

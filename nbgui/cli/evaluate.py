@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from nbgui.cli.inputs import PATH, import_options, json_option, read_data
-from nbgui.cli.model_options import ModelChoices, model_options
+from nbgui.cli.model_options import ModelChoices, TrainingCommand, model_options
 from nbgui.cli.output import note, progress_line, say, say_json
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine.problem import make_problem
@@ -25,13 +25,15 @@ from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_j
 from nbgui.wording import listed
 
 
-@click.command()
+@click.command(cls=TrainingCommand)
 @click.argument("data", type=PATH)
 @model_options
 @click.option("--folds", type=int, help="Stratified cross-validation.  [default: 10]")
 @click.option("--holdout", type=float, metavar="SHARE", help="Test on this share of the rows, such as 0.25.")
 @click.option("--leave-one-out", is_flag=True, help="Test each row on a model of all the others.")
 @click.option("--test", type=PATH, metavar="FILE", help="Learn from all of DATA, and test on this table.")
+@click.option("--time", metavar="COLUMN", help="Test the latest rows, by --holdout, on a model of the earlier ones.")
+@click.option("--since", metavar="TIME", help="With --time: test from this date or number on, in place of a share.")
 @click.option("--seed", type=int, default=0, show_default=True, help="For dealing the rows.")
 @click.option("--compare", "with_others", is_flag=True, help="Run four other models on the same folds.")
 @json_option
@@ -43,6 +45,8 @@ def evaluate(
     holdout: float | None,
     leave_one_out: bool,
     test: Path | None,
+    time: str | None,
+    since: str | None,
     seed: int,
     with_others: bool,
     as_json: bool,
@@ -50,6 +54,10 @@ def evaluate(
 ) -> None:
     """Score the model on rows that it has not learned from."""
     plan = _plan(folds, holdout, leave_one_out, test, seed)
+    if time is not None:
+        plan = _by_time(plan, time, since, folds is not None or leave_one_out or test is not None, holdout)
+    elif since is not None:
+        raise NbguiError("--since needs --time, which names the column of dates.")
     reading = read_data(data, overrides)
     problem = make_problem(reading.table, choices.target, choices.settings(reading.table))
     if test is not None:
@@ -81,6 +89,12 @@ def _decision(scores: Metrics) -> tuple[str, str]:
     markings = policies(scores)
     sentences = scored_rule_text(scores), outcome_text(scores, markings), review_text(scores)
     return "\n".join(filter(None, sentences)), as_text(policy_grid(scores, markings))
+
+
+def _by_time(plan: ValidationPlan, column: str, since: str | None, clash: bool, share: float | None) -> ValidationPlan:
+    if clash or (since is not None and share is not None):
+        raise NbguiError("--time goes with --holdout or with --since, and with no other way to test.")
+    return replace(plan, method="time", time=column, since=since or "")
 
 
 def _plan(

@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import click
@@ -11,7 +11,8 @@ import click
 from nbgui.cli.inputs import Callback, named_values, with_options
 from nbgui.cli.output import note
 from nbgui.data.cells import typed_number
-from nbgui.data.table import Table
+from nbgui.data.prepare.steps import Derive, Keep, Merge, Step, derived_names, gathered
+from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.rule import Cost, DecisionRule, Threshold
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.likelihoods.common.base import Spec, Variance
@@ -60,7 +61,25 @@ _OPTIONS = (
     ),
     click.option("--threshold", metavar="CLASS=P", help="Predict the class wherever its probability reaches P."),
     click.option("--review-below", metavar="P", help="Flag “review” where no class's probability reaches P."),
+    click.option("--derive", multiple=True, metavar="NAME=FORMULA", help="A column made by a formula. Repeatable."),
+    click.option(
+        "--merge", multiple=True, nargs=3, metavar="COLUMN NEW OLD", help="Read the value OLD as NEW. Repeatable."
+    ),
+    click.option(
+        "--keep", multiple=True, metavar="FORMULA", help="Learn only from the rows where it holds. Repeatable."
+    ),
+    click.option("--group", metavar="COLUMN", help="Rows that share its value stay in one fold; it is no feature."),
 )
+_STEPS = ("derive", "merge", "keep")
+
+
+class TrainingCommand(click.Command):
+    """Steps apply in the order in which they were typed, which click's own values do not keep."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        order = self.make_parser(ctx).parse_args(list(args))[2]
+        ctx.meta["steps"] = [each.name for each in order if each.name in _STEPS]
+        return super().parse_args(ctx, args)
 
 
 @dataclass(frozen=True)
@@ -78,14 +97,20 @@ class ModelChoices:
     costs: Sequence[tuple[str, str, str]] = ()
     threshold: str | None = None
     review_below: str | None = None
+    steps: tuple[Step, ...] = ()
+    group: str | None = None
+
+    def names(self, table: Table) -> NameIndex:
+        return NameIndex([*table.names, *derived_names(self.steps)])
 
     def settings(self, table: Table) -> Settings:
-        kinds = named_values(self.columns, table.index, "NAME=KIND")
+        kinds = named_values(self.columns, self.names(table), "NAME=KIND")
         specs = {name: parse_spec(kind) for name, kind in kinds.items()}
         if self.alpha is not None and self.m is not None:
             raise NbguiError("--alpha and --m are two ways to smooth. Give one of them.")
         alpha = 1.0 if self.alpha is None else self.alpha
         settings = Settings(specs, alpha, self.variance, _priors(self.priors), self.tune, m=self.m, rule=self._rule())
+        settings = replace(settings, steps=self.steps, group=self.group and self.names(table).require(self.group))
         if self.frequency is not None:
             settings = settings.with_frequency(table, self._frequency_column(table, specs))
         note(settings.idle_notes())
@@ -104,7 +129,7 @@ class ModelChoices:
         assert self.frequency is not None
         if self.frequency.lower() == "none" and self.frequency not in table.names:
             return None
-        name = table.index.require(self.frequency)
+        name = self.names(table).require(self.frequency)
         if name == table.index.get(self.target) or specs.get(name, KINDS["frequency"]).kind != "frequency":
             raise NbguiError(f"{quoted(name)} cannot be the frequencies and also the target or a feature. Choose one.")
         return name
@@ -114,11 +139,27 @@ def model_options(command: Callback) -> Callback:
     """Adds the model options, and passes them on as ``choices``."""
 
     @functools.wraps(command)
-    def gathered(**given: Any) -> None:
+    def with_choices(**given: Any) -> None:
+        typed = {kind: iter(given.pop(kind)) for kind in _STEPS}
+        order = click.get_current_context().meta["steps"]
+        given["steps"] = tuple(gathered([_step(kind, next(typed[kind])) for kind in order]))
         choices = ModelChoices(**{field.name: given.pop(field.name) for field in fields(ModelChoices)})
         command(choices=choices, **given)
 
-    return with_options(gathered, _OPTIONS)
+    return with_options(with_choices, _OPTIONS)
+
+
+def _step(kind: str, typed: Any) -> Step:
+    if kind == "keep":
+        return Keep(typed)
+    if kind == "merge":
+        return Merge(typed[0], typed[1], (typed[2],))
+    name, equals, formula = typed.partition("=")
+    if not equals or "[" in name:
+        raise NbguiError(
+            f'{quoted(typed)} cannot be used for --derive. Write it as in --derive "price=[total] / [items]".'
+        )
+    return Derive(name.strip(), formula)
 
 
 def _share(text: str) -> float:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from nbgui.cli.inputs import PATH, import_options, read_data
-from nbgui.cli.model_options import ModelChoices, model_options
+from nbgui.cli.model_options import ModelChoices, TrainingCommand, model_options
 from nbgui.cli.output import note, progress_line, say, spare_inputs
 from nbgui.data.infer.kinds import profile
 from nbgui.data.io.options import ImportOptions
@@ -16,7 +16,7 @@ from nbgui.reports.decision import model_rule_text
 from nbgui.wording import counted, listed, quoted
 
 
-@click.command()
+@click.command(cls=TrainingCommand)
 @click.argument("data", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, metavar="PROJECT", help=f"The {SUFFIX} file to write.")
 @click.option("--no-data", is_flag=True, help="Leave the table's rows out of the project.")
@@ -27,15 +27,15 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
     spare_inputs(output, data)
     reading = read_data(data, overrides)
     table = reading.table
-    target, settings = table.index.require(choices.target), choices.settings(table)
+    target, settings = choices.names(table).require(choices.target), choices.settings(table)
     state = ProjectState(Source.of(data.name, str(data.absolute()), overrides, reading), table, target, settings)
     with progress_line() as progress:
         model = training.train(table, target, settings, progress.part(0, 0.7))
         spare_inputs(output, *(vectors.file for vectors in model.word_vectors().values()))
         save_project(Project(state, model), output, include_table=not no_data, progress=progress.part(0.7, 1))
     note([*model.notes, *(model.disclosures() if no_data else ())])
-    left_out = (name for name in model.left_out if name not in settings.columns)
-    if guessed := [f"{quoted(name)} ({profile(table[name]).reason})" for name in left_out]:
+    left_out = (name for name in model.left_out if name not in (*settings.columns, settings.group))
+    if guessed := [f"{quoted(name)} ({profile(state.prepared().table[name]).reason})" for name in left_out]:
         note([f"Left out {listed(guessed, 10)}. To use a column, give it a kind with --column."])
     if not is_project_file(output):
         note([f"The window opens a project only if its name ends in {SUFFIX}."])

@@ -13,7 +13,8 @@ T = TypeVar("T")
 Rows = slice | np.ndarray
 TIME_UNIT = "h:mm"  # such a column's numbers are hours
 Declared = Literal["category", "number", "text", "date"]
-Role = Literal["target", "ignore", "frequency"]
+Role = Literal["target", "ignore", "frequency", "answer"]  # the last gives a derived target away, or is made from one
+DateOrder = Literal["", "day", "month"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class ColumnInfo:
     keeps_case: bool = False  # its values are declared, so Ab and AB are two
     decimal: Literal["", ".", ",", "either"] = ""  # the mark that its file showed; "either" where one had to be assumed
     missing: tuple[str, ...] = ()  # the marks for a gap that the user named
+    date_order: DateOrder = ""  # which comes first in dates that do not show it
 
 
 @dataclass(frozen=True)

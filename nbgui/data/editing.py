@@ -1,9 +1,10 @@
 """Changed copies of a table. Columns that a change does not touch are shared with the original."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress
 from weakref import ref
 
 import numpy as np
@@ -16,7 +17,6 @@ from nbgui.data.naming import distinct_names
 from nbgui.data.table import RowEdit, Table
 from nbgui.data.units import without_unit
 from nbgui.errors import NbguiError
-from nbgui.wording import quoted
 
 
 def with_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]]) -> Table:
@@ -108,25 +108,28 @@ def without_columns(table: Table, names: Sequence[str]) -> Table:
     return Table(kept)
 
 
-def renamed(table: Table, old: str, new: str) -> Table:
-    if not new:
-        raise NbguiError("A column needs a name.")
-    if new != old and new in table.names:
-        raise NbguiError(f"There is a column {quoted(new)} already. Choose another name.")
-    return replacing_columns(table, {old: table[old].renamed(new)})
+def filled(column: Column, rows: np.ndarray, text: str) -> Column:
+    """One typed value in many cells."""
+    if not len(rows):
+        return column
+    typed = with_texts(column, {int(rows[0]): text})
+    values = typed.values.copy()
+    values[rows] = values[rows[0]]
+    return replace(typed, values=values)
 
 
-def ranges_of(column: Column, count: int) -> Column:
-    """A column of numbers as up to ``count`` ranges with about equally many rows."""
-    usable = np.isfinite(column.numbers)
-    values = column.numbers[usable]
-    edges = np.unique(np.quantile(values, np.arange(1, count) / count, method="higher"))
-    edges = (
-        edges[edges > values.min()] if edges.max() > values.min() else np.array([values[values > values.min()].min()])
-    )
-    texts = [*map(cells.number_text, edges.tolist())]
-    words = [f"below {texts[0]}", *(f"{low} to below {high}" for low, high in pairwise(texts)), f"{texts[-1]} or more"]
-    # Numbered, so that the classes sort from low to high.
-    labels = tuple(f"{index}: {text}" for index, text in enumerate(words, 1))
-    codes = np.where(usable, np.digitize(column.numbers, edges), -1).astype(np.int32)
-    return Column(f"{column.name} range", codes, Spellings(labels), "category")
+def replaced(column: Column, wanted: str, new: str, whole: bool) -> tuple[Column, int]:
+    """In any letter case; with the number of cells that change. A number is found only as a whole cell."""
+    if column.spellings is None or (whole and holds_numbers(column) and math.isfinite(cells.typed_number(wanted))):
+        rows = np.flatnonzero(column.numbers == cells.typed_number(wanted))
+        return filled(column, rows, new), len(rows)
+    pattern = re.compile(rf"\A{re.escape(wanted)}\Z" if whole else re.escape(wanted), re.IGNORECASE)
+    partial = not whole and not holds_numbers(column)
+    labels = column.spellings.labels
+    found = [
+        bool(pattern.search(label) if partial or math.isnan(cells.plain_number(label)) else pattern.fullmatch(label))
+        for label in labels
+    ]
+    changes = {label: pattern.sub(lambda _: new, label) for label in compress(labels, found)}
+    count = int(column.spelling_counts[found].sum())
+    return (merged(column, changes) if count else column), count

@@ -11,6 +11,7 @@ from nbgui.engine.posterior import Posterior
 
 LARGEST_LOSS = -math.log(1e-15)
 INNER_FOLDS = 5
+NEVER_TESTED = -1  # the fold of a row that is only learned from
 _MOST_DEALT = 5_000_000
 
 
@@ -32,6 +33,22 @@ def stratified_folds(labels: np.ndarray, folds: int, seed: int = 0) -> np.ndarra
         ):
             numbers[held_out] = number
     return numbers
+
+
+def group_folds(labels: np.ndarray, groups: np.ndarray, folds: int, seed: int = 0) -> np.ndarray:
+    """Each row's fold, as scikit-learn's shuffled ``StratifiedGroupKFold`` deals them; fewer where it would refuse."""
+    from sklearn.model_selection import StratifiedGroupKFold
+
+    distinct, numbers = np.unique(groups, return_inverse=True)
+    folds = min(folds, len(distinct), int(np.bincount(labels).max()))
+    if folds < 2:
+        return numbers
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class|The number of unique classes")
+        splits = StratifiedGroupKFold(folds, shuffle=True, random_state=seed).split(labels, labels, groups)
+        for number, (_, held_out) in enumerate(splits):
+            numbers[held_out] = number
+    return np.unique(numbers, return_inverse=True)[1]  # it may leave a fold empty
 
 
 class Split(NamedTuple):

@@ -14,7 +14,7 @@ from nbgui.data.units import same_unit, split_unit, without_unit
 from nbgui.engine.likelihoods.common.descriptions import Field
 from nbgui.wording import Doubt, quoted, rounded
 
-_SAMPLE = 2_000
+SAMPLE = 2_000
 _ROWS_FOR_A_SCALE = 5
 
 
@@ -28,13 +28,21 @@ class InputFormat:
     decimal_comma: bool = False
     thousandths: bool = False  # some number has a third decimal, so 1.125 may well be what it seems
     typical: float = 0.0  # the usual size of its numbers, zeros aside; 0 if unknown
+    fifths: tuple[float, ...] = ()  # limits between about equal ranges, each with the share of numbers up to it
+    gaps: float = 0.0  # the share of its cells that were missing
 
     @classmethod
     def of(cls, column: Column, reads_numbers: bool) -> "InputFormat":
         info, comma = column.info, reads_numbers and column.info.decimal == ","
-        sample = column.take(slice(None, None, len(column) // _SAMPLE + 1))
+        sample = column.take(slice(None, None, len(column) // SAMPLE + 1))
         typical = typical_size(sample.numbers) if reads_numbers else 0.0
-        return cls(column.name, info.unit, info.missing, comma, comma and _has_thousandths(column), typical)
+        fifths, gaps = (
+            _fifths(sample.numbers) if reads_numbers else (),
+            float(sample.missing.sum() / max(len(sample), 1)),
+        )
+        return cls(
+            column.name, info.unit, info.missing, comma, comma and _has_thousandths(column), typical, fifths, gaps
+        )
 
     @property
     def is_time(self) -> bool:
@@ -142,7 +150,7 @@ class InputFormat:
 
     def scale_doubt(self, column: Column, span: tuple[float, float]) -> Doubt | None:
         """For a whole column of queries that is unlike the training values."""
-        numbers = column.take(slice(None, None, len(column) // _SAMPLE + 1)).numbers
+        numbers = column.take(slice(None, None, len(column) // SAMPLE + 1)).numbers
         numbers, name, trained = numbers[np.isfinite(numbers)], quoted(self.column), self.show_span(span)
         if not len(numbers):
             return None
@@ -174,6 +182,13 @@ def far_outside(numbers: np.ndarray, span: tuple[float, float]) -> np.ndarray:
 def typical_size(numbers: np.ndarray) -> float:
     sizes = np.sort(np.abs(numbers[np.isfinite(numbers) & (numbers != 0)]))
     return float(sizes[len(sizes) // 2]) if len(sizes) else 0.0
+
+
+def _fifths(numbers: np.ndarray) -> tuple[float, ...]:
+    if not len(numbers := np.sort(numbers[np.isfinite(numbers)])):
+        return ()
+    limits = np.unique(numbers[np.arange(1, 5) * len(numbers) // 5])
+    return tuple(np.column_stack([limits, numbers.searchsorted(limits, "right") / len(numbers)]).ravel().tolist())
 
 
 def _has_thousandths(column: Column) -> bool:

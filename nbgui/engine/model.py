@@ -1,6 +1,6 @@
 """A fitted model, and the one place where its terms are summed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
@@ -15,6 +15,7 @@ from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.posterior import Posterior
+from nbgui.engine.preparation import NO_STEPS, Preparation
 from nbgui.engine.smoothing import smoothed_fraction
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.wording import counted, names, rounded
@@ -42,6 +43,7 @@ class Model:
     prior_alpha: float = 0.0  # what smoothed priors add to each class's rows
     frequency: str = ""  # the column that said how many cases each row stood for; it is among the ignored
     rule: DecisionRule = NO_RULE
+    preparation: Preparation = NO_STEPS
 
     @property
     def unit(self) -> str:
@@ -51,7 +53,7 @@ class Model:
     @property
     def left_out(self) -> list[str]:
         """The columns that bear on nothing."""
-        return [name for name in self.ignored if name != self.frequency]
+        return [name for name in self.ignored if name != self.frequency and name not in self.inputs]
 
     @property
     def size(self) -> str:
@@ -88,6 +90,32 @@ class Model:
         return tuple(self.readers)
 
     @cached_property
+    def steps(self) -> Preparation:
+        """Those that its columns need."""
+        return self.preparation.making(self.columns)
+
+    @cached_property
+    def bare(self) -> Self:
+        """For rows that are prepared already, and with no rule but the likeliest class."""
+        return replace(self, preparation=NO_STEPS, rule=NO_RULE)
+
+    @cached_property
+    def inputs(self) -> dict[str, Field]:
+        """What a query gives: the model's own columns but the derived ones, then what those are made from."""
+        steps = self.steps
+        found = {name: field for name, field in self.fields.items() if name not in steps.derived}
+        for each in steps.sources:
+            if (own := found.get(each.column)) is None:
+                found[each.column] = each.field(self.format_of(each.column))
+            elif own.takes == "choice":
+                found[each.column] = replace(own, choices=steps.choices(each.column, own.choices))
+        return found
+
+    def asked(self, query: Mapping[str, str]) -> dict[str, str]:
+        """The part of a query that the model reads. A derived column that is filled in takes the formula's place."""
+        return {name: query[name] for name in (*self.inputs, *self.steps.derived) if query.get(name, "").strip()}
+
+    @cached_property
     def known_names(self) -> NameIndex:
         return NameIndex((*self.columns, *self.ignored, self.target))
 
@@ -110,8 +138,19 @@ class Model:
 
     def conformed(self, aligned: Table) -> tuple[Table, list[str]]:
         """Queries read as the training table was written, and notes on that."""
-        found = [self.format_of(column.name).conformed(column, self.fields[column.name]) for column in aligned.columns]
+        found = [self._conformed(column) for column in aligned.columns]
         return Table(tuple(column for column, _ in found)), [note for _, notes in found for note in notes]
+
+    def _conformed(self, column: Column) -> tuple[Column, list[str]]:
+        field = self.fields.get(column.name) or self.inputs.get(column.name)
+        return (column, []) if field is None else self.format_of(column.name).conformed(column, field)
+
+    def prepared(self, conformed: Table, rows: int) -> Table:
+        """The model's columns, from its inputs."""
+        if not self.steps.steps:
+            return conformed
+        table = self.steps.apply(conformed if conformed.columns else Table((Column.blank("", rows),)))
+        return Table(tuple(table[name] for name in self.columns))
 
     @cached_property
     def form(self) -> tuple[Field, ...]:
@@ -142,10 +181,11 @@ class Model:
         kept: dict[str, list[str]] = {}
         for likelihood in self.likelihoods:
             kept.setdefault(likelihood.discloses, []).extend(likelihood.columns)
+        kept.setdefault("the categories", []).extend(each.column for each in self.preparation.sources if each.choices)
         return [
             f"The model itself holds {what} of {names([*dict.fromkeys(columns)], 4)}."
             for what, columns in kept.items()
-            if what
+            if what and columns
         ]
 
     def caveat_text(self, caveat: Caveat) -> str:
@@ -155,11 +195,17 @@ class Model:
         return f"{noun} {names([self.classes[label] for label in caveat.labels], 4)}: {caveat.text}."
 
     def align(self, table: Table) -> tuple[Table, list[str]]:
-        """The model's columns, found in ``table`` by name; and the names of the absent ones, which are left blank."""
+        """The model's inputs, found in ``table`` by name; and the names of the absent ones, which are left blank.
+
+        A derived column is taken from the table only where that has nothing to make it from.
+        """
         found = {self.known_names.get(column.name): column for column in table.columns}
         found |= {column.name: column for column in table.columns}  # an exact name wins
-        absent = [name for name in self.columns if name not in found]
-        columns = (found[n].renamed(n) if n in found else Column.blank(n, len(table)) for n in self.columns)
+        made = self.steps.reached_from([name for name in self.inputs if name in found])
+        given = [name for name in self.steps.derived if name in found and name not in made]
+        absent = [name for name in self.inputs if name not in found]
+        absent = [n for n in absent if not self.steps.reached_from([n], given).isdisjoint(self.readers)]
+        columns = (found[n].renamed(n) if n in found else Column.blank(n, len(table)) for n in (*self.inputs, *given))
         return Table(tuple(columns)), absent
 
     def term_scores(self, aligned: Table, terms: Iterable[int] | None = None) -> Iterator[tuple[int, TermScores]]:

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from nbgui.data.table import Table
+from nbgui.engine.drift import drift_note, drifts
 from nbgui.engine.inputs import far_outside
 from nbgui.engine.likelihoods.common.base import Status, TermScores
 from nbgui.engine.model import Model, columns_of
@@ -16,6 +17,10 @@ from nbgui.wording import Doubt, counted, listed, names
 
 _CELLS_A_CHUNK = 60_000  # rows × classes; small enough to stay in the processor's cache
 _FEWEST_ROWS_A_CHUNK = 6_000  # numpy is twice as slow along shorter runs
+
+
+class Drifted(Doubt):
+    """No setting of the reader would mend it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +108,9 @@ class Predictions:
         """A summary for the whole table."""
         lacking = Doubt(f"The table lacks {names(self.absent, 20)}, so every row is scored without.")
         notes = [*([lacking] if self.absent else []), *self.doubts()]
+        unfed = self.model.steps.reached_from(self.absent)
+        if shifted := drifts(self.model, self.aligned, {*unfed, *self.scale_doubts}):
+            notes.append(Drifted(drift_note(shifted)))
         for rows, what in (
             (self.rows_with(Status.UNSEEN), "a value that training never saw; the other columns decide"),
             (self.rows_with(Status.INVALID), "a value that its column cannot take; the other columns decide"),
@@ -127,13 +135,13 @@ def row_chunks(rows: int, classes: int) -> list[slice]:
 def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predictions:
     """Score every row. Columns match by name, and a table that shares none with the model is refused."""
     aligned, absent = model.align(table)
-    if absent and len(absent) == len(model.columns):
+    if absent and len(absent) == len(aligned.columns):
         raise NbguiError(
-            f"The table has none of the model's columns. It needs some of {names(model.columns, 10)}, "
+            f"The table has none of the model's columns. It needs some of {names(list(model.inputs), 10)}, "
             f"but has {names(table.names, 10)}. Check its header row."
         )
     (aligned, readings), rows = model.conformed(aligned), len(table)
-    log_joint = model.start_sum(rows)
+    aligned, log_joint = model.prepared(aligned, rows), model.start_sum(rows)
     skipped: dict[str, np.ndarray] = {}
 
     def note_skipped(chunk: slice, part: Table, index: int, scores: TermScores) -> None:

@@ -1,24 +1,27 @@
 """A table, a target and settings, checked against each other and ready to learn from."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.data.table import Table
+from nbgui.data.infer.kinds import holds_numbers
+from nbgui.data.prepare.prepared import Prepared, prepare
+from nbgui.data.table import NameIndex, Table
 from nbgui.engine.counting import Frequencies, are_weights, sample_cases
 from nbgui.engine.decision.rule import DecisionRule
-from nbgui.engine.folds import split_cases, stratified_folds
+from nbgui.engine.folds import group_folds, split_cases, stratified_folds
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.likelihoods.frequency import Frequency, read_frequencies
+from nbgui.engine.preparation import NO_STEPS, Preparation
 from nbgui.engine.settings import Settings
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.errors import NbguiError
-from nbgui.wording import counted, names, quoted, rounded
+from nbgui.wording import Doubt, counted, names, quoted, rounded
 
 MOST_CLASSES = 1_000
 
@@ -42,6 +45,9 @@ class Problem:
     settings: Settings
     notes: tuple[str, ...] = ()
     frequency: str = ""  # the column that the training's frequencies come from
+    source: Table = field(default_factory=lambda: Table(()))  # the user's table after its steps, with all its rows
+    preparation: Preparation = NO_STEPS
+    source_formats: tuple[InputFormat, ...] = ()  # of the columns that steps read
 
     def __len__(self) -> int:
         return len(self.training.labels)
@@ -66,7 +72,21 @@ class Problem:
 
     @cached_property
     def formats(self) -> tuple[InputFormat, ...]:
-        return tuple(InputFormat.of(self.table[name], spec.reads == "numbers") for name, spec in self.used.items())
+        used = {name: InputFormat.of(self.table[name], spec.reads == "numbers") for name, spec in self.used.items()}
+        read = {each.column for each in self.preparation.making(used).sources}
+        return (*used.values(), *(each for each in self.source_formats if each.column in read - used.keys()))
+
+    def prepared(self, table: Table) -> Table:
+        """Another table after the same steps. It may bring a derived column in place of what that is made from."""
+        if not self.preparation.steps:
+            return table
+        index = NameIndex([*self.source.names])
+        named = {index.get(column.name) or column.name: column for column in table.columns}
+        present = self.preparation.reached_from(named.keys() - self.preparation.derived.keys())
+        columns = {n: c.renamed(n) for n, c in named.items() if n not in self.preparation.derived or n not in present}
+        absent = [each.column for each in self.preparation.sources if each.column not in columns]
+        made = self.preparation.apply(Table((*columns.values(), *(Column.blank(name, len(table)) for name in absent))))
+        return Table(tuple(column for column in made.columns if column.name in {*present, *columns}))
 
     def columns_read_as(self, reads: str) -> list[Column]:
         return [self.table[name] for name, spec in self.used.items() if spec.reads == reads]
@@ -102,6 +122,8 @@ class Problem:
         return DealtProblem(self.recounted(split.rows, split.frequencies), split.folds)
 
     def in_folds(self, folds: int, seed: int = 0) -> "DealtProblem":
+        if (groups := self.training.groups) is not None:
+            return DealtProblem(self, group_folds(self.training.labels, groups, folds, seed))
         shares = dict.fromkeys(range(folds), 1 / folds)
         return self.dealt(lambda labels: stratified_folds(labels, folds, seed), shares, seed)
 
@@ -113,17 +135,26 @@ class DealtProblem(NamedTuple):
 
 def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Sequence[WordVectors] = ()) -> Problem:
     """Check the target and the settings against the table."""
-    target_column = table[target]
-    settings = replace(settings, columns={table.index.require(name): spec for name, spec in settings.columns.items()})
+    raw, prepared = table, prepare(table, settings.steps, target)
+    if prepared.faults:
+        raise prepared.faults[0]
+    table = prepared.table
+    target_column, group = table[target], settings.group and table.index.require(settings.group)
+    columns = {table.index.require(name): spec for name, spec in settings.columns.items()}
+    settings = replace(settings, columns=columns, group=group)
     labels, classes = class_labels(target_column, settings)
     notes, frequencies, learned = [], None, labels >= 0
     if unlabelled := int(np.count_nonzero(~learned)):
         rows = counted(unlabelled, "row has", "rows have")
         notes.append(f"{rows} no {quoted(target_column.name)} and cannot be learned from.")
+    if prepared.kept is not None:
+        learned &= prepared.kept
+        notes.append(_kept_note(prepared.kept))
     if (counter := _frequency_column(table, target_column, settings)) is not None:
         frequencies = read_frequencies(counter, learned)
         notes.insert(0, frequency_note(counter.name, frequencies[learned], counter.name not in settings.columns))
         learned &= frequencies > 0
+    if counter is not None or prepared.kept is not None:
         labels = labels.copy()
         left, labels[learned] = np.unique(labels[learned], return_inverse=True)
         classes = tuple(classes[label] for label in left)
@@ -137,11 +168,45 @@ def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Se
     training = Training(
         labels.astype(np.intp), len(classes), settings.smoothing, settings.variance, kept_vectors=kept_vectors
     )
-    training = replace(training, frequencies=frequencies)
+    training = replace(training, frequencies=frequencies, groups=_groups(table, target_column, group, learned))
     frequency = "" if counter is None else counter.name
-    problem = Problem(target_column.name, classes, tuple(terms.values()), training, settings, tuple(notes), frequency)
+    problem = Problem(
+        target_column.name, classes, tuple(terms.values()), training, settings, tuple(notes), frequency, table
+    )
+    if settings.steps:
+        preparation = Preparation.of(raw, settings.steps)
+        formats = tuple(InputFormat.of(raw[each.column], each.takes == "number") for each in preparation.sources)
+        said = (*notes, *prepared.notes, *_shared_origins(prepared, problem))
+        problem = replace(problem, notes=said, preparation=preparation, source_formats=formats)
     settings.rule.decider(classes, np.ones(len(classes)))  # refuses an unknown class before any work is done
     return problem if learned.all() else problem.take(np.flatnonzero(learned))
+
+
+def _kept_note(kept: np.ndarray) -> str:
+    if not (count := int(np.count_nonzero(kept))):
+        raise NbguiError("No row is kept. Change or remove the step that keeps rows.")
+    return f"{count:,} of {counted(len(kept), 'row')} {'is' if count == 1 else 'are'} kept to learn from."
+
+
+def _shared_origins(prepared: Prepared, problem: Problem) -> Iterator[Doubt]:
+    own = prepared.origins.get(problem.target, set())
+    for name in problem.used:
+        if shared := sorted(own & prepared.origins.get(name, set())):
+            yield Doubt(f"{quoted(name)} is made from {names(shared)}, as the target is, and may give it away.")
+
+
+def _groups(table: Table, target_column: Column, name: str | None, learned: np.ndarray) -> np.ndarray | None:
+    """Numbered as scikit-learn would sort them. A row without one is a group of its own."""
+    if name is None:
+        return None
+    if name == target_column.name:
+        raise NbguiError(f"{quoted(name)} cannot be both the target and the groups. Choose another column.")
+    codes, levels = table[name].categories()
+    ranks = np.arange(len(levels)) if holds_numbers(table[name]) else np.argsort(np.argsort(np.array(levels)))
+    groups = np.where(codes < 0, len(levels) + np.arange(len(codes)), np.append(ranks, 0)[codes])
+    if not np.ptp(groups[learned]):
+        raise NbguiError(f"All rows have the same {quoted(name)}, so it makes no groups. Choose another column.")
+    return groups
 
 
 def _frequency_column(table: Table, target_column: Column, settings: Settings) -> Column | None:

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Literal
 
 from nbgui.data.column import Column
+from nbgui.data.prepare.steps import Step
 from nbgui.data.table import Table
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.guessing import guess_as_feature, guessed_spec
@@ -18,7 +19,7 @@ from nbgui.wording import listed, quoted
 
 Priors = Mapping[str, float] | Literal["equal", "smoothed"] | None  # None: the classes' shares of the rows
 _LARGEST = 1e12
-_FREQUENCY = KINDS["frequency"]
+_FREQUENCY, _IGNORE = KINDS["frequency"], KINDS["ignore"]
 _TUNED_NUMBERS = KINDS["auto"].with_options(margin=0.3)  # tuning asks for accuracy before simplicity
 
 
@@ -32,6 +33,8 @@ class Settings:
     guesses: Mapping[str, Spec] = field(default_factory=dict)  # those that a project was saved with, which stand
     m: float | None = None  # of the m-estimate, which then takes the place of alpha
     rule: DecisionRule = NO_RULE  # nothing that is learned depends on it
+    steps: tuple[Step, ...] = ()
+    group: str | None = None  # rows that share its value stay in one fold, and it is no feature
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
@@ -55,12 +58,16 @@ class Settings:
         return vars(self) | {"rule": None} == vars(other) | {"rule": None}
 
     def spec_for(self, column: Column) -> Spec:
+        if column.name == self.group:
+            return _IGNORE
         if column.name in self.columns:
             return self.columns[column.name]
         guess = self.guess_for(column)
         return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess
 
     def guess_for(self, column: Column) -> Spec:
+        if column.info.role == "answer":  # whatever was guessed before there was that formula
+            return _IGNORE
         guess = self.guesses.get(column.name) or guessed_spec(column)
         if guess == _FREQUENCY and _FREQUENCY in self.columns.values():  # the user's choice of another one stands
             return guess_as_feature(column)
@@ -86,13 +93,20 @@ class Settings:
         specs = {column.name: guess_as_feature(column) for column in others}
         return self.with_columns(specs | ({name: _FREQUENCY} if name else {}))
 
+    def with_classes_renamed(self, new_names: Mapping[str, str]) -> "Settings":
+        priors = self.priors
+        if isinstance(priors, Mapping):
+            priors = {new_names.get(name, name): prior for name, prior in priors.items()}
+        return replace(self, priors=priors, rule=self.rule.renamed(new_names))
+
     def renamed(self, new_name: Callable[[str], str | None]) -> "Settings":
         """For a table whose columns have other names, or are gone where that gives None."""
 
         def moved(specs: Mapping[str, Spec]) -> dict[str, Spec]:
             return {found: spec for name, spec in specs.items() if (found := new_name(name))}
 
-        return replace(self, columns=moved(self.columns), guesses=moved(self.guesses))
+        steps, group = tuple(step.renamed(new_name) for step in self.steps), self.group and new_name(self.group)
+        return replace(self, columns=moved(self.columns), guesses=moved(self.guesses), steps=steps, group=group)
 
 
 def _require_amount(what: str, value: object) -> None:

@@ -51,6 +51,7 @@ def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts
         formats=problem.formats,
         frequency=problem.frequency,
         rule=problem.settings.rule,
+        preparation=problem.preparation,
     )
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.engine.counting import frequencies_of, tally
-from nbgui.engine.folds import stratified_folds
 from nbgui.engine.prediction import predict
 from nbgui.engine.sampling import sample_rows
 from nbgui.engine.training import fit
@@ -51,18 +50,22 @@ def learning_curve(held_out: HeldOutPredictions, progress: Progress = SILENT) ->
     problem = held_out.problem
     problem = problem.sample(max(len(problem), _MOST_CASES)) if problem.frequency else problem
     labels = problem.training.labels
-    folds = stratified_folds(labels, _FOLDS, held_out.plan.seed) % _FOLDS
+    folds = problem.in_folds(_FOLDS, held_out.plan.seed).folds % _FOLDS
+    if held_out.plan.method == "time":  # one fold, which has the later rows
+        problem, folds = held_out.problem, held_out.folds + 1
+        labels = problem.training.labels
     order = np.random.default_rng(held_out.plan.seed).permutation(len(labels))
-    least = len(labels) - np.bincount(folds).max()
+    tested = [1] if held_out.plan.method == "time" else np.unique(folds).tolist()
+    least = len(labels) - np.bincount(folds)[tested].max()
     sizes = np.unique(np.clip(np.round(np.array(_SHARES) * least), min(2 * len(problem.classes), least), None))
     right, scored = np.zeros((2, 2, len(sizes)))
-    for fold, share in progress.each(np.unique(folds).tolist()):
+    for fold, share in progress.each(tested):
         for index, step in share.each(range(len(sizes))):
             known = order[folds[order] != fold][: int(sizes[index])]
             model = fit(problem.take(known), step.named("Learning curve"))
             for side, rows in enumerate((known, np.flatnonzero(folds == fold))):
                 rows = rows[sample_rows(len(rows), _MOST_SCORED)]
-                winners = predict(model, problem.table.take(rows)).posterior.winners
+                winners = predict(model.bare.ruled(model.rule), problem.table.take(rows)).posterior.winners
                 marked = Share.of(winners == labels[rows], frequencies_of(rows, problem.training.frequencies))
                 right[side, index] += marked.part
                 scored[side, index] += marked.whole

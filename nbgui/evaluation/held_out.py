@@ -13,6 +13,7 @@ from nbgui.data.column import Spellings
 from nbgui.data.table import Table
 from nbgui.engine.counting import Frequencies, are_weights, frequencies_of, total
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
+from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.model import Model
@@ -22,7 +23,8 @@ from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
 from nbgui.engine.training import assemble, fit
 from nbgui.errors import NbguiError
-from nbgui.evaluation.plan import NEVER_TESTED, ValidationPlan
+from nbgui.evaluation.dependent_rows import split_advice
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import Doubt, counted, listed, names, quoted, shortened
 
@@ -43,6 +45,7 @@ class HeldOutPredictions:
     notes: tuple[str, ...]
     seconds: float
     frequencies: Frequencies = None  # of the tested rows
+    table: Table = field(default_factory=lambda: Table(()))  # that they stand in, after the steps
     _models: dict[int, tuple[Model, Problem]] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -82,6 +85,8 @@ class HeldOutPredictions:
     @cached_property
     def method(self) -> str:
         """The plan as it was carried out: a small table gets fewer folds."""
+        if (group := self.problem.settings.group) and self.plan.method in ("folds", "holdout", "leave-one-out"):
+            return f"{replace(self.plan, folds=max(int(self.folds.max()) + 1, 2))}, by {group}"
         if self.plan.method != "folds":
             return str(self.plan)
         dealt = int(self.folds.max()) + 1
@@ -122,17 +127,18 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
     started = time.perf_counter()
     if plan.test is None:
         table, classes, rows = problem.table, problem.classes, np.flatnonzero(folds != NEVER_TESTED)
-        truth, tested_in = problem.training.labels[rows], folds[rows]
+        truth, tested_in, prepared = problem.training.labels[rows], folds[rows], problem.source
         frequencies = frequencies_of(rows, problem.training.frequencies)
     else:
-        table, classes, rows, truth, frequencies = _test_rows(problem, plan.test, notes)
+        table, prepared = plan.test, problem.prepared(plan.test)
+        classes, rows, truth, frequencies = _test_rows(problem, prepared, notes)
         tested_in = np.zeros(len(rows), dtype=np.intp)
     log_joint = np.full((len(classes), len(rows)), -np.inf)
     winners, commonest = np.empty((2, len(rows)), dtype=np.intp)
     unlearned = np.zeros(len(rows), dtype=bool)
     for fold, model, share in _fold_models(problem, folds, int(tested_in.max()) + 1, progress):
         own = np.flatnonzero(tested_in == fold)
-        predictions = predict(model.ruled(NO_RULE), table.take(rows[own]), share)
+        predictions = predict(model.bare if plan.test is None else model.ruled(NO_RULE), table.take(rows[own]), share)
         log_joint[: len(model.classes), own] = predictions.posterior.log_joint.T
         winners[own], commonest[own] = predictions.posterior.winners, model.class_counts.argmax()
         unlearned[own] = np.pad(model.class_counts, (0, len(classes) - len(model.classes)))[truth[own]] == 0
@@ -149,9 +155,22 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
         subject = counted(undecided, f"undecided {unit} counts", f"undecided {unit}s count")
         notes.append(f"{subject} as wrong, at the largest loss. Smoothing above 0 mends zero counts.")
     posterior, seconds = pooled(problem, classes, log_joint.T), time.perf_counter() - started
-    all_notes = (*problem.notes, *notes)
+    advice = () if plan.method in ("test", "time") else split_advice(problem)
+    all_notes = (*problem.notes, *notes, *advice)
     return HeldOutPredictions(
-        problem, plan, folds, classes, rows, truth, posterior, winners, commonest, all_notes, seconds, frequencies
+        problem,
+        plan,
+        folds,
+        classes,
+        rows,
+        truth,
+        posterior,
+        winners,
+        commonest,
+        all_notes,
+        seconds,
+        frequencies,
+        prepared,
     )
 
 
@@ -189,7 +208,7 @@ def _fold_models(
 
 def _test_rows(
     problem: Problem, test: Table, notes: list[str]
-) -> tuple[Table, tuple[str, ...], np.ndarray, np.ndarray, Frequencies]:
+) -> tuple[tuple[str, ...], np.ndarray, np.ndarray, Frequencies]:
     if (name := test.index.get(problem.target)) is None:
         raise NbguiError(
             f"The test file has no column {quoted(problem.target)}, so its predictions cannot be marked. "
@@ -218,7 +237,7 @@ def _test_rows(
         rows = np.flatnonzero(frequencies)
     elif problem.frequency:
         notes.append(f"The test file has no column {quoted(problem.frequency)}, so each of its rows counts once.")
-    return test, (*problem.classes, *extra), rows, truth[rows], frequencies_of(rows, frequencies)
+    return (*problem.classes, *extra), rows, truth[rows], frequencies_of(rows, frequencies)
 
 
 def _test_classes(classes: tuple[str, ...], spellings: Spellings, notes: list[str]) -> np.ndarray:

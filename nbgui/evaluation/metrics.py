@@ -113,6 +113,13 @@ class Metrics:
         values = [[share.value for share in self.of_class(label).values()] for label in range(len(weights))]
         return dict(zip(CLASS_SCORES, (weights @ np.array(values) / weights.sum()).tolist(), strict=True))
 
+    def confused_pairs(self) -> list[tuple[int, int]]:
+        """Those with any mistakes, the most in both directions first. The first class is the more often mistaken."""
+        taken = self.confusion[:, : len(self.confusion)]
+        both = np.triu(taken + taken.T, 1)
+        pairs = np.argwhere(both)[np.argsort(-both[both > 0], kind="stable")].tolist()
+        return [(a, b) if taken[a, b] >= taken[b, a] else (b, a) for a, b in pairs]
+
     def rows_in(self, cell: tuple[int, int] | None) -> np.ndarray:
         """The tested rows in a cell of the matrix, or all mistakes; the surest first."""
         truth, winners = self.held_out.truth, self.winners

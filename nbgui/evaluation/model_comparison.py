@@ -9,6 +9,7 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.counting import Frequencies, sample_cases
+from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.choices import Choices, OptionIndex
 from nbgui.engine.likelihoods.common.numeric import LARGEST
@@ -20,7 +21,6 @@ from nbgui.evaluation.held_out import HeldOutPredictions, pooled
 from nbgui.evaluation.learners import TITLES, Features, FoldPredictions, Refusal, answer_folds
 from nbgui.evaluation.marking import Marking, paired_p
 from nbgui.evaluation.metrics import Ranking
-from nbgui.evaluation.plan import NEVER_TESTED
 from nbgui.evaluation.worker_process import ProcessLost, run_in_process
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, names, shortened
@@ -110,7 +110,7 @@ def _rivals(
     asked_in = held_out.tested_in[tested]
     progress.report(0, "Preparing the columns")
     learned, features = _learned(problem)
-    asked = _features(problem, problem.table if plan.test is None else plan.test, held_out.rows[tested])
+    asked = _features(problem, problem.table if plan.test is None else held_out.table, held_out.rows[tested])
     job = features, problem.training.labels[learned], held_out.folds[learned], asked, asked_in, classes, plan.seed
     folds = np.unique(asked_in)
     winners, seconds, logs = np.empty(len(tested), dtype=np.intp), np.zeros(folds[-1] + 1), None
@@ -138,7 +138,7 @@ def _rivals(
 
 def predict_with(key: str, problem: Problem, table: Table, seed: int, progress: Progress = SILENT) -> FoldPredictions:
     """One model, learned from the whole problem, on every row of ``table``; under the rule, if it can be."""
-    used = list(problem.used)
+    used, table = list(problem.used), problem.prepared(table)
     if not len(table) or not any(map(table.index.get, used)):
         raise NbguiError(f"The table has no rows with any of the columns {names(used, 10)}. Check its header row.")
     (learned, features), asked = _learned(problem), _features(problem, table, np.arange(len(table)))

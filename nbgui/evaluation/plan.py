@@ -8,12 +8,13 @@ import numpy as np
 
 from nbgui.data.table import Table
 from nbgui.engine.counting import are_weights
+from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.problem import DealtProblem, Problem
 from nbgui.errors import NbguiError
+from nbgui.evaluation.time_split import split_by_time
 from nbgui.wording import counted, names
 
-Method = Literal["folds", "holdout", "leave-one-out", "test"]
-NEVER_TESTED = -1
+Method = Literal["folds", "holdout", "leave-one-out", "test", "time"]
 _MOST_FOLDS = 10_000
 
 
@@ -26,6 +27,8 @@ class ValidationPlan:
     test: Table | None = None
     test_name: str = ""
     test_notes: tuple[str, ...] = ()  # on how that file was read
+    time: str = ""  # the column that says which rows are the latest
+    since: str = ""  # the first time that is tested, in place of the share
 
     def __post_init__(self) -> None:
         if not 2 <= self.folds <= _MOST_FOLDS:
@@ -41,6 +44,9 @@ class ValidationPlan:
             "holdout": f"{self.holdout * 100:.4g}% held out, seed {self.seed}",
             "leave-one-out": "leave-one-out",
             "test": f"test file {self.test_name}",
+            "time": f"{self.time} from {self.since} on"
+            if self.since
+            else f"the latest {self.holdout * 100:.4g}% by {self.time}",
         }[self.method]
 
     def tests_like(self, other: "ValidationPlan") -> bool:
@@ -51,6 +57,10 @@ class ValidationPlan:
         """The fold that tests each row, and notes. A fold's model learns from all the other rows."""
         if self.method == "test":
             return DealtProblem(problem, np.full(len(problem), NEVER_TESTED)), list(self.test_notes)
+        if self.method == "time":
+            return split_by_time(problem, self.time, self.holdout, self.since)
+        if problem.training.groups is not None:
+            return self._by_group(problem, problem.training.groups)
         # Weights stay with their rows; whole frequencies are dealt case by case.
         training = problem.training
         counts = np.bincount(training.labels) if are_weights(training.frequencies) else training.class_counts
@@ -70,6 +80,26 @@ class ValidationPlan:
                 f"With so many {unit}s, 10 folds tell as much."
             )
         return problem.dealt(lambda labels: np.arange(len(labels)), {}), []
+
+    def _by_group(self, problem: Problem, groups: np.ndarray) -> tuple[DealtProblem, list[str]]:
+        from sklearn.model_selection import GroupShuffleSplit
+
+        distinct, numbers = np.unique(groups, return_inverse=True)
+        if self.method == "folds":
+            dealt = problem.in_folds(self.folds, self.seed)
+            few = (made := int(dealt.folds.max()) + 1) < self.folds
+            return dealt, [f"The {counted(len(distinct), 'group')} make only {made} folds."] * few
+        if self.method == "leave-one-out":
+            if len(distinct) > _MOST_FOLDS:
+                raise NbguiError(f"That would train {len(distinct):,} models, and the limit is {_MOST_FOLDS:,}.")
+            return DealtProblem(problem, numbers), []
+        if np.ceil(self.holdout * len(distinct)) >= len(distinct):
+            raise NbguiError(f"That leaves none of the {counted(len(distinct), 'group')} to learn from. Hold out less.")
+        folds = np.full(len(groups), NEVER_TESTED)
+        folds[
+            next(GroupShuffleSplit(1, test_size=self.holdout, random_state=self.seed).split(groups, None, groups))[1]
+        ] = 0
+        return DealtProblem(problem, folds), []
 
     def _fold_notes(self, classes: tuple[str, ...], counts: np.ndarray, unit: str, dealt: int) -> list[str]:
         if counts.max() < self.folds:

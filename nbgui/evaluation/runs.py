@@ -40,7 +40,10 @@ class Run:
 
     def summary(self, change: str, state: ProjectState) -> RunSummary:
         scores, plan = self.scores_under(state), self.plan
-        held_out, kept = scores.held_out, PlanSummary(plan.method, plan.folds, plan.holdout, plan.seed)
+        held_out, kept = (
+            scores.held_out,
+            PlanSummary(plan.method, plan.folds, plan.holdout, plan.seed, plan.time, plan.since),
+        )
         focus = held_out.classes[scores.focus]
         return RunSummary(
             change, self.day, held_out.problem.target, focus, held_out.rule, kept, scores.card, self.state
@@ -53,14 +56,13 @@ class Run:
         found = [] if now.table is before.table else ["the table was changed"]
         found += [] if now.target == before.target else [f"target {now.target}"]
         found += [*_setting_changes(before.settings, now.settings), *self._kind_changes(before.settings)]
-        found += [] if same_plan else [self.scores.held_out.method]
+        found += [] if same_plan and now.settings.group == before.settings.group else [self.scores.held_out.method]
         text = listed(found, 4) or "nothing changed"
         return text[0].upper() + text[1:]
 
     def _kind_changes(self, before: Settings) -> list[str]:
-        table = self.state.table
-        assert table is not None
-        before = replace(before, tune=self.state.settings.tune)  # tuning is named once, not for every column
+        table, now = self.scores.held_out.problem.source, self.state.settings
+        before = replace(before, tune=now.tune, group=now.group)  # these are named once, not for every column
         names = dict.fromkeys([*before.columns, *before.guesses, *self.state.settings.columns])
         kinds = (
             (n, before.spec_for(table[n]), self.state.settings.spec_for(table[n])) for n in names if n in table.names
@@ -76,8 +78,7 @@ def restored(earlier: ProjectState, present: ProjectState) -> ProjectState:
 
 def saved_plan(summary: RunSummary) -> ValidationPlan | None:
     """None for a test file, which is not saved."""
-    method, *numbers = summary.plan
-    return None if method == "test" else ValidationPlan(method, *numbers)  # type: ignore[arg-type]
+    return None if summary.plan.method == "test" else ValidationPlan(**summary.plan._asdict())
 
 
 def _setting_changes(before: Settings, now: Settings) -> list[str]:
@@ -88,6 +89,14 @@ def _setting_changes(before: Settings, now: Settings) -> list[str]:
         "smoothing": f"smoothing {before.smoothing} → {now.smoothing}",
         "variance": f"{now.variance} variance",
         "priors": priors,
+        "steps": listed(
+            [
+                *(f"+ {s}" for s in now.steps if s not in before.steps),
+                *(f"− {s}" for s in before.steps if s not in now.steps),
+            ],
+            2,
+        )
+        or "steps in another order",
     }
     return [text for name, text in words.items() if getattr(before, name) != getattr(now, name)]
 

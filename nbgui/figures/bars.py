@@ -23,12 +23,12 @@ def _largest(sizes: np.ndarray, most: int) -> np.ndarray:
 
 def priors_figure(sheet: Sheet, model: Model) -> Figure:
     figure, axes = sheet.axes()
-    shown = _largest(model.priors, int((sheet.height - 50) / 14))
+    _, shown, _, cut = sheet.some_classes(figure, model.classes, model.priors, max(int((sheet.height - 50) / 14), 2))
     bars = axes.barh(range(len(shown)), model.priors[shown], 0.62, color=[sheet.palette.of_class(c) for c in shown])
     axes.bar_label(bars, [percent(prior) for prior in model.priors[shown]], padding=4)
     axes.set_yticks(range(len(shown)), [sheet.brief(model.classes[c], 26) for c in shown], color=sheet.palette.text)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0 if model.priors.max() > 0.2 else None))
-    cut = f", for the {len(shown)} likeliest classes" if len(shown) < len(model.classes) else ""
+    cut = cut and f", for the {cut}"
     axes.set(xlabel=f"Prior{cut}", xlim=(0, model.priors.max() * 1.15))
     axes.invert_yaxis()
     priors = itemised(f"{model.classes[c]} {percent(model.priors[c])}" for c in shown)
@@ -67,15 +67,15 @@ def _lattice(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
     """A line of bars for each class, where too many would stand side by side."""
     figure, axes = sheet.axes()
     levels = _largest(table.counts.sum(axis=1), int((sheet.width - 170) / 55))
-    labels = _largest(table.totals, int((sheet.height - 84) / 12))
-    shares = np.exp(table.log_probabilities[np.ix_(levels, labels)])
+    _, labels, _, cut = sheet.some_classes(figure, classes, table.totals, max(int((sheet.height - 84) / 12), 2))
+    shares = np.exp(table.log_probabilities[np.ix_(levels, np.array(labels))])
     across, down = np.indices(shares.shape).reshape(2, -1)
     axes.barh(down, 0.92, 0.72, across, color=sheet.palette.raised)
     axes.barh(down, 0.92 * shares.ravel(), 0.72, across, color=[sheet.palette.of_class(labels[i]) for i in down])
     room = int((sheet.width - 170) / max(len(levels), 1) / 6.5)
     axes.set_xticks(np.arange(len(levels)) + 0.46, [shortened(table.levels[i], room) for i in levels], fontsize=8)
     axes.set_yticks(range(len(labels)), [sheet.brief(classes[c], 26) for c in labels], fontsize=8)
-    cut = f"\n{len(labels)} largest of {len(classes):,} classes" if len(labels) < len(classes) else ""
+    cut = cut and f"\n{cut}"
     axes.set(xlabel=_caption(len(levels), len(table.levels)) + cut, ylim=(len(labels) - 0.5, -0.5))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

@@ -17,20 +17,15 @@ from nbgui.figures.speech import itemised
 from nbgui.wording import counted, rounded, shortened
 
 _FEW_VALUES = 3
-_MOST_CURVES = 12
-
-
-def largest_classes(sizes: np.ndarray) -> list[int]:
-    """As many as can be told apart in one plot, in their own order."""
-    return sorted(np.argsort(-sizes, kind="stable")[:_MOST_CURVES].tolist())
+MOST_CURVES = 12
 
 
 def curves_figure(sheet: Sheet, view: CurveView, classes: Sequence[str], sizes: np.ndarray) -> Figure:
     figure, axes = sheet.axes()
-    shown = largest_classes(sizes)
+    _, shown, _, cut = sheet.some_classes(figure, classes, sizes, MOST_CURVES)
     handles, labels = draw_curves(sheet, axes, view, shown), [classes[label] for label in shown]
-    if len(shown) < len(classes):
-        axes.set_title(f"The {len(shown)} largest of {len(classes):,} classes", loc="left", color=sheet.palette.muted)
+    if cut:
+        axes.set_title(f"The {cut}", loc="left", color=sheet.palette.muted)
     elif view.boundaries:
         handles.append(_draw_boundaries(sheet, axes, view))
         labels.append("Decision boundary")

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from nbgui.engine.diagnostics.fit_checks import Fit, bell_values, normal_quantiles
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.problem import Problem
-from nbgui.figures.curves import draw_curves, largest_classes
+from nbgui.figures.curves import MOST_CURVES, draw_curves
 from nbgui.figures.sheet import Sheet, described
 from nbgui.figures.speech import itemised
 from nbgui.wording import shortened
@@ -26,8 +26,8 @@ def _panels(sheet: Sheet, figure: Figure, count: int) -> list[Axes]:
 
 def quantile_figure(sheet: Sheet, likelihood: Likelihood, problem: Problem) -> Figure:
     by_class = bell_values(likelihood, problem)
-    labels = sorted(sorted(range(len(by_class)), key=lambda label: -len(by_class[label]))[:_MOST_PANELS])
     figure = sheet.figure()
+    _, labels, _, cut = sheet.some_classes(figure, problem.classes, np.array([*map(len, by_class)]), _MOST_PANELS)
     for axes, label in zip(_panels(sheet, figure, len(labels)), labels, strict=True):
         axes.set_title(shortened(problem.classes[label], 24))
         if len(values := by_class[label]) > 1:
@@ -38,7 +38,7 @@ def quantile_figure(sheet: Sheet, likelihood: Likelihood, problem: Problem) -> F
             axes.text(0.5, 0.5, "Too few\nvalues", ha="center", va="center", color=sheet.palette.muted)
         if len(labels) > 6 or len(values) < 2:
             axes.set(xticks=[], yticks=[])
-    cut = f" ({len(labels)} largest classes)" if len(labels) < len(by_class) else ""
+    cut = cut and f" ({cut})"
     figure.supxlabel(f"Where a bell curve would put them, in σ{cut}", fontsize=9, color=sheet.palette.muted)
     figure.supylabel("The sorted values", fontsize=9, color=sheet.palette.muted)
     classes = itemised(f"{problem.classes[label]} {_straightness(by_class[label])}" for label in labels)
@@ -60,11 +60,9 @@ def fits_figure(sheet: Sheet, fits: Sequence[Fit], classes: Sequence[str]) -> Fi
     if not drawn:
         return sheet.remark("There is nothing to draw.")
     figure, bars = sheet.figure(), drawn[0][2].histogram
-    labels = largest_classes(bars.totals if bars else np.ones(len(classes)))
-    if len(labels) < len(classes):
-        figure.supxlabel(
-            f"The {len(labels)} largest of {len(classes):,} classes", fontsize=9, color=sheet.palette.muted
-        )
+    _, labels, _, cut = sheet.some_classes(figure, classes, bars.totals if bars else np.ones(len(classes)), MOST_CURVES)
+    if cut:
+        figure.supxlabel(f"The {cut}", fontsize=9, color=sheet.palette.muted)
     for axes, (rank, fit, view) in zip(_panels(sheet, figure, len(drawn)), drawn, strict=True):
         handles = draw_curves(sheet, axes, view, labels, line_width=1.3)
         axes.set(

@@ -20,7 +20,7 @@ def overview_figure(
         return priors_figure(sheet, model)
     description = likelihood.describe()
     if description.words is not None:
-        return words_figure(sheet, description.words, model.classes)
+        return words_figure(sheet, description.words, model.classes, model.class_counts)
     if description.curves is not None:
         view = curve_view(model, likelihood, problem, rescaled=rescaled)
         return curves_figure(sheet, view, model.classes, model.class_counts)

@@ -27,11 +27,12 @@ def _square(sheet: Sheet, title: str, across: str, up: str, diagonal: bool = Tru
     return figure, axes
 
 
-def _draw_threshold_curves(sheet: Sheet, axes: Axes, scores: Metrics, roc: bool) -> str:
+def _draw_threshold_curves(sheet: Sheet, figure: Figure, axes: Axes, scores: Metrics, roc: bool) -> str:
     """A curve for each of the largest classes, with a dot where the present predictions lie. Returns that in words."""
     curves, classes = scores.ranking.roc, scores.held_out.titles
     most = int(np.clip((sheet.height - 130) // 16, 3, _MOST_CLASSES))  # as many as the legend has room for
-    labels = sorted(sorted(curves, key=lambda label: -scores.support[label])[:most])
+    sizes = np.where(np.isin(range(len(classes)), list(curves)), scores.support, -1)
+    _, labels, _, cut = sheet.some_classes(figure, scores.held_out.classes, sizes, most)
     labels = [scores.focus] if len(classes) == 2 and curves else labels
     handles, dots = [], []
     for label in labels:
@@ -54,10 +55,9 @@ def _draw_threshold_curves(sheet: Sheet, axes: Axes, scores: Metrics, roc: bool)
             + (roc_words if roc else f"now recall {percent(x[-1])} and precision {percent(y[-1])}")
         )
     texts = [shortened(classes[c], 24) + (f"  AUC {curves[c].pairs.value:.3f}" if roc else "") for c in labels]
-    cut = f"{len(labels)} largest classes" if len(curves) > most else None
     if handles:
         corner = "lower right" if roc else "lower left"
-        axes.legend(handles, texts, loc=corner, fontsize=8, title=cut, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]
+        axes.legend(handles, texts, loc=corner, fontsize=8, title=cut or None, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]
     return itemised(dots) or "none can be drawn"
 
 
@@ -65,13 +65,13 @@ def roc_figure(sheet: Sheet, scores: Metrics) -> Figure:
     figure, axes = _square(
         sheet, "ROC: towards the top left is better", "Other rows wrongly called the class", "Recall"
     )
-    curves = _draw_threshold_curves(sheet, axes, scores, roc=True)
+    curves = _draw_threshold_curves(sheet, figure, axes, scores, roc=True)
     return described(figure, f"ROC curves, of recall against false alarms at every threshold: {curves}.")
 
 
 def precision_figure(sheet: Sheet, scores: Metrics) -> Figure:
     figure, axes = _square(sheet, "Precision and recall: towards the top right is better", "Recall", "Precision", False)
-    curves = _draw_threshold_curves(sheet, axes, scores, roc=False)
+    curves = _draw_threshold_curves(sheet, figure, axes, scores, roc=False)
     return described(figure, f"Curves of precision against recall at every threshold: {curves}.")
 
 

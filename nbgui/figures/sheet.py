@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import matplotlib
+import numpy as np
 from matplotlib import _mathtext, font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -28,6 +30,16 @@ _MARKERS = "os^Dv<>PX"
 _DRAWER = ThreadPoolExecutor(1, "figures")
 
 
+class ClassCut(NamedTuple):
+    classes: Sequence[str]
+    shown: list[int]
+    most: int
+    words: str  # blank where all are shown
+
+
+_cuts: WeakKeyDictionary[Figure, ClassCut] = WeakKeyDictionary()
+
+
 @dataclass(frozen=True)
 class Sheet:
     """The paper for one figure. Sizes are in pixels at 100% zoom."""
@@ -36,6 +48,18 @@ class Sheet:
     height: float = 360
     palette: Palette = LIGHT
     scale: float = 1.0
+    chosen: tuple[str, ...] = ()  # the classes that the user wants to see, where there is no room for all
+
+    def some_classes(self, figure: Figure, classes: Sequence[str], sizes: np.ndarray, most: int) -> "ClassCut":
+        """The chosen classes or the largest, in their own order. A size below 0 marks one that cannot be drawn."""
+        fitting = [label for label in np.argsort(-sizes, kind="stable").tolist() if sizes[label] >= 0]
+        if len(fitting) <= most:
+            return ClassCut(classes, sorted(fitting), most, "")
+        wanted = [label for label in fitting if classes[label] in self.chosen]
+        shown = sorted((wanted or fitting)[:most])
+        words = f"{len(shown)} {'chosen' if wanted else 'largest'} of {len(classes):,} classes"
+        _cuts[figure] = cut = ClassCut(classes, shown, most, words)
+        return cut
 
     def figure(self, layout: bool = True) -> Figure:
         size = (self.width / _DPI, self.height / _DPI)
@@ -115,6 +139,7 @@ class Picture:
     height: int
     frame: Frame | None
     words: str
+    cut: ClassCut | None
 
 
 def render(drawing: Drawing, sheet: Sheet) -> Picture:
@@ -137,7 +162,9 @@ def _picture(drawing: Drawing, sheet: Sheet) -> Picture:
             axes, box = figure.axes[0], figure.axes[0].get_position()
             frame = Frame(box.x0, 1 - box.y1, box.x1, 1 - box.y0, axes.get_xlim(), axes.get_ylim())
         if not fonts.found_more_for(figure):
-            return Picture(bytes(pixels), pixels.shape[1], pixels.shape[0], frame, str(figure.get_label()))
+            return Picture(
+                bytes(pixels), pixels.shape[1], pixels.shape[0], frame, str(figure.get_label()), _cuts.get(figure)
+            )
     return _picture(drawing, sheet)
 
 

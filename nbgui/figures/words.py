@@ -13,10 +13,14 @@ from nbgui.wording import rounded_ratio, shortened
 _LINE = 15  # pixels
 
 
-def words_figure(sheet: Sheet, words: WordRanking, classes: Sequence[str]) -> Figure:
+def words_figure(sheet: Sheet, words: WordRanking, classes: Sequence[str], sizes: np.ndarray) -> Figure:
     """Each class gets an equal share of the lines."""
     lines = max(int((sheet.height - 75) / _LINE), 2)
-    groups = [found for label in range(len(classes)) if len(found := words.telling(label, lines))][:lines]
+    figure, axes = sheet.axes()
+    _, wanted, _, cut = sheet.some_classes(
+        figure, classes, sizes, lines if len(classes) <= lines else max(lines // 3, 2)
+    )
+    groups = [found for label in wanted if len(found := words.telling(label, lines))]
     if not groups:
         return sheet.remark("No word favours a class.")
     shown = np.concatenate([found[: lines // len(groups)] for found in groups])
@@ -24,7 +28,6 @@ def words_figure(sheet: Sheet, words: WordRanking, classes: Sequence[str]) -> Fi
     # Without smoothing, a word that only one class uses is endlessly telling.
     endless = 1.2 * ratios[np.isfinite(ratios)].max(initial=1)
     lengths = np.minimum(ratios, endless)
-    figure, axes = sheet.axes()
     bars = axes.barh(range(len(shown)), lengths, 0.72, color=[sheet.palette.of_class(label) for label in labels])
     named = np.append(True, np.diff(labels) != 0)
     texts = [
@@ -36,7 +39,7 @@ def words_figure(sheet: Sheet, words: WordRanking, classes: Sequence[str]) -> Fi
     axes.set(xlabel="Log ratio to the next class", xlim=(0, lengths.max() * 1.55), ylim=(len(shown) - 0.4, -0.6))
     if np.isinf(ratios).all():  # their length stands for no number
         axes.set_xticks([])
-    axes.set_title("The most telling words", loc="left")
+    axes.set_title("The most telling words" + (cut and f" of the {cut}"), loc="left")
     axes.tick_params(axis="y", length=0)
     telling = (
         f"{words.vocabulary[at]}, {rounded_ratio(ratio)} times for {classes[label]}"

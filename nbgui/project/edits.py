@@ -1,17 +1,22 @@
 """Changes to a state's table that keep its settings in step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import TypeVar
 
 from nbgui.data import editing
 from nbgui.data.cells import clean
 from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.infer.target import guess_target
+from nbgui.data.prepare.recipes import cut_formula, even_limits, range_names
+from nbgui.data.prepare.steps import Derive, Keep, Merge, Step
 from nbgui.data.table import Table
 from nbgui.engine.diagnostics.data_checks import DataFlaw
 from nbgui.engine.likelihoods import KINDS
+from nbgui.errors import NbguiError
 from nbgui.project.state import ProjectState, SavedQuery, Source
+from nbgui.wording import quoted
 
 T = TypeVar("T")
 _EDITED = " · edited here"
@@ -34,10 +39,33 @@ def with_table(state: ProjectState, table: Table, source: Source | None = None) 
         source = replace(state.source, summary=state.source.summary.removesuffix(_EDITED) + _EDITED, notes=())
     if len(table) <= _MOST_TYPED_ROWS:
         table = with_frequencies_marked(table)
-    changed = replace(state, source=source, table=table, settings=state.settings.renamed(table.index.get))
-    if target := state.target and table.index.get(state.target):
-        return replace(changed, target=target)
-    return changed.with_target(guess_target(table))
+    return _settled(replace(state, source=source, table=table))
+
+
+def _settled(state: ProjectState) -> ProjectState:
+    """Without the settings of columns that are gone."""
+    assert state.table is not None
+    state = replace(state, settings=state.settings.renamed(state.names.get))
+    if target := state.target and state.names.get(state.target):
+        return replace(state, target=target)
+    return state.with_target(guess_target(state.table))  # type: ignore[arg-type]
+
+
+def with_step(state: ProjectState, step: Step | None, place: int | None = None) -> ProjectState:
+    """A step at the end, or in the ``place`` of another. None removes that one."""
+    place = len(state.settings.steps) if place is None else place
+    old = state.settings.steps[place : place + 1]
+    if old and isinstance(old[0], Derive) and isinstance(step, Derive) and old[0].name != step.name:
+        state = _with_name(state, old[0].name, step.name)
+    settings, steps = state.settings, state.settings.steps
+    touched = {each.name for each in (*old, step) if isinstance(each, Derive | Merge)}
+    guesses = {name: spec for name, spec in settings.guesses.items() if name not in touched}
+    settings = replace(settings, steps=(*steps[:place], *filter(None, [step]), *steps[place + 1 :]), guesses=guesses)
+    for merge, forward in (*((each, False) for each in old), (step, True)):
+        if isinstance(merge, Merge) and merge.name == state.target and len(merge.old) == 1:
+            names = {merge.old[0]: merge.new} if forward else {merge.new: merge.old[0]}
+            settings = settings.with_classes_renamed(names)
+    return _settled(replace(state, settings=settings))
 
 
 def is_edited(state: ProjectState) -> bool:
@@ -48,19 +76,30 @@ def is_edited(state: ProjectState) -> bool:
 def with_renamed_column(state: ProjectState, old: str, new: str) -> ProjectState:
     assert state.table is not None
     new = " ".join(clean(new).splitlines())
-    moved = replace(
+    if not new:
+        raise NbguiError("A column needs a name.")
+    if new != old and new in state.column_names:
+        raise NbguiError(f"There is a column {quoted(new)} already. Choose another name.")
+    moved = _with_name(state, old, new)
+    if old not in state.table.names:
+        return moved
+    return with_table(moved, editing.replacing_columns(state.table, {old: state.table[old].renamed(new)}))
+
+
+def _with_name(state: ProjectState, old: str, new: str) -> ProjectState:
+    index = state.names
+    return replace(
         state,
         target=new if state.target == old else state.target,
-        settings=state.settings.renamed(lambda name: new if name == old else name),
+        settings=state.settings.renamed(lambda name: new if index.get(name) == old else name),
         queries=tuple(SavedQuery(query.name, rekeyed(query.values, old, new)) for query in state.queries),
     )
-    return with_table(moved, editing.renamed(state.table, old, new))
 
 
-def with_order(state: ProjectState, name: str, order: tuple[str, ...]) -> ProjectState:
-    """No cell changes, so the table does not count as edited. An empty order is guessed."""
+def with_info(state: ProjectState, name: str, **changes: object) -> ProjectState:
+    """No cell changes, so the table does not count as edited."""
     assert state.table is not None
-    column = state.table[name].with_info(order=order)
+    column = state.table[name].with_info(**changes)
     return replace(state, table=editing.replacing_columns(state.table, {name: column}))
 
 
@@ -71,6 +110,11 @@ def rekeyed(items: Mapping[str, T], old: str, new: str) -> dict[str, T]:
 def mended(state: ProjectState, flaw: DataFlaw) -> ProjectState:
     table = state.table
     assert table is not None
+    if flaw.mend == "bin":
+        name = flaw.columns[0]
+        limits = even_limits(state.prepared().table[name], _TARGET_RANGES)
+        step = Derive(unused_name(state, f"{name} range"), cut_formula(name, limits, range_names(limits)))
+        return with_step(state, step).with_target(step.name)
     if (suspect := flaw.suspect) is not None:
         column = table[flaw.columns[0]]
         column = (
@@ -80,15 +124,41 @@ def mended(state: ProjectState, flaw: DataFlaw) -> ProjectState:
         )
         return with_table(state, editing.replacing_columns(table, {column.name: column}))
     if flaw.rows is None:
-        ignoring = state.settings.with_columns(dict.fromkeys(flaw.columns, KINDS["ignore"]))
-        state = replace(state, settings=ignoring)
-        if flaw.mend == "ignore":
-            return state
-        table = editing.with_column(
-            table, len(table.columns), editing.ranges_of(table[flaw.columns[0]], _TARGET_RANGES)
-        )
-        return with_table(state, table).with_target(table.names[-1])
+        return replace(state, settings=state.settings.with_columns(dict.fromkeys(flaw.columns, KINDS["ignore"])))
     if flaw.mend == "remove rows":
         return with_table(state, editing.without_rows(table, flaw.rows))
     blanked = {name: editing.blanked(table[name], flaw.rows) for name in flaw.columns}
     return with_table(state, editing.replacing_columns(table, blanked))
+
+
+def relabelled(state: ProjectState, row: int, name: str) -> ProjectState:
+    assert state.table is not None and state.target is not None
+    column = editing.with_texts(state.table[state.target], {row: name})
+    return with_table(state, editing.replacing_columns(state.table, {state.target: column}))
+
+
+def free_name(state: ProjectState, typed: str, own: str | None = None) -> str:
+    """For a new column, or for the one called ``own``."""
+    name = " ".join(clean(typed).splitlines()) or unused_name(state, f"Column {len(state.column_names) + 1}")
+    if (taken := state.names.get(name)) not in (None, own):
+        raise NbguiError(f"There is a column {quoted(taken or '')} already. Choose another name.")
+    return name
+
+
+def unused_name(state: ProjectState, wanted: str) -> str:
+    return next(name for n in count(1) if not state.names.get(name := wanted + f" ({n})" * (n > 1)))
+
+
+def without_columns(state: ProjectState, names: Sequence[str]) -> ProjectState:
+    """Their own steps go with them. One that another step reads stays, so that nothing breaks unseen."""
+    assert state.table is not None
+    steps = tuple(s for s in state.settings.steps if isinstance(s, Keep) or state.names.get(s.name) not in names)
+    for step in steps:
+        if needed := [name for name in map(state.names.get, step.reads) if name in names]:
+            raise NbguiError(f"{quoted(needed[0] or '')} is read by the step {quoted(str(step))}. Remove that first.")
+    table, state = state.table, replace(state, settings=replace(state.settings, steps=steps))
+    return (
+        _settled(state)
+        if set(names).isdisjoint(table.names)
+        else with_table(state, editing.without_columns(table, names))
+    )

@@ -138,7 +138,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         check_model(expect(Model, model), state)
         model = model.ruled(state.settings.rule)
     if state.table is not None and state.target is not None:
-        state.table.index.require(state.target)
+        state.names.require(state.target)
     signature = None
     if saved := document["signature"]:
         signature = Signature(texts(saved["features"]), saved["class_type"] and expect(str, saved["class_type"]))

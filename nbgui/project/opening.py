@@ -16,7 +16,7 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.examples import Example
 from nbgui.progress import SILENT, Progress
-from nbgui.project.edits import with_order, with_table
+from nbgui.project.edits import with_info, with_table
 from nbgui.project.file import Project, is_project_file, load_project
 from nbgui.project.given import given_state, numbers_in, open_numbers
 from nbgui.project.state import ProjectState, Source
@@ -71,6 +71,7 @@ def read_again(state: ProjectState, options: ImportOptions, progress: Progress =
     reading = read_file(Path(state.source.path), options, progress)
     again = with_table(state, reading.table, Source.of(state.source.name, state.source.path, options, reading))
     for column in state.table.columns if state.table is not None else ():
-        if column.info.order and column.name in reading.table.names:
-            again = with_order(again, column.name, column.info.order)
+        chosen = {key: value for key in ("order", "date_order") if (value := getattr(column.info, key))}
+        if chosen and column.name in reading.table.names:
+            again = with_info(again, column.name, **chosen)
     return again

@@ -29,10 +29,15 @@ def comma_columns(trained: Model | Problem | None) -> CommaColumns:
     """The columns of numbers that were written with decimal commas."""
     found = {}
     for written in trained.formats if trained else ():
-        if written.decimal_comma and isinstance(trained, Model) and (span := trained.fields[written.column].span):
+        if (
+            written.decimal_comma
+            and isinstance(trained, Model)
+            and (field := trained.inputs.get(written.column))
+            and (span := field.span)
+        ):
             found[written.column] = written, span
         elif written.decimal_comma and isinstance(trained, Problem):
-            numbers = trained.table[written.column].numbers
+            numbers = trained.source[written.column].numbers
             if len(numbers := numbers[np.isfinite(numbers)]):
                 found[written.column] = written, (float(numbers.min()), float(numbers.max()))
     return found

@@ -25,6 +25,8 @@ class PlanSummary(NamedTuple):
     folds: int
     holdout: float
     seed: int
+    time: str
+    since: str
 
 
 @dataclass(frozen=True)

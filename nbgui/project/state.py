@@ -6,11 +6,14 @@ from typing import ClassVar, Self
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
-from nbgui.data.table import Table
+from nbgui.data.prepare.prepared import Prepared, prepare
+from nbgui.data.prepare.steps import derived_names
+from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.given.solving import solve
 from nbgui.engine.settings import Settings
+from nbgui.progress import SILENT, Progress
 
 Query = Mapping[str, str]
 
@@ -51,12 +54,28 @@ class ProjectState:
     settings: Settings = field(default_factory=Settings)
     queries: tuple[SavedQuery, ...] = ()
 
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        """The table's, then the derived ones."""
+        own = () if self.table is None else self.table.names
+        return (*own, *(name for name in derived_names(self.settings.steps) if name not in own))
+
+    @property
+    def names(self) -> NameIndex:
+        return NameIndex(self.column_names)
+
+    def prepared(self, progress: Progress = SILENT) -> Prepared:
+        """The table after its steps. That is slow the first time."""
+        assert self.table is not None
+        return prepare(self.table, self.settings.steps, self.target, progress)
+
     def with_target(self, target: str | None) -> "ProjectState":
         """Own priors and the decision rule name the old target's classes, so they go."""
         if target == self.target:
             return self
         priors = None if isinstance(self.settings.priors, Mapping) else self.settings.priors
-        return replace(self, target=target, settings=replace(self.settings, priors=priors, rule=NO_RULE))
+        group = None if self.settings.group == target else self.settings.group
+        return replace(self, target=target, settings=replace(self.settings, priors=priors, rule=NO_RULE, group=group))
 
     def with_rule(self, rule: DecisionRule) -> Self:
         return replace(self, settings=replace(self.settings, rule=rule))

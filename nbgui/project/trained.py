@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nbgui.data.table import Table
 from nbgui.engine.diagnostics.ranking import pulls
 from nbgui.engine.given.model import given_model
 from nbgui.engine.model import Model
@@ -26,6 +27,11 @@ class Trained:
     problem: Problem | None = None
     pulls: np.ndarray | None = None
     seconds: float | None = None  # None where the model was read from a file
+
+    @property
+    def table(self) -> Table | None:
+        """The state's, after its steps."""
+        return None if self.problem is None else self.problem.source
 
     def ruled(self, state: ProjectState) -> "Trained":
         """For a state that differs in its decision rule alone, so that nothing is learned again."""

@@ -96,7 +96,9 @@ class Breakdown:
         lines = []
         for term in self._ordered(self.explanation.terms, lambda term: term.weighted() if term.used else None):
             title = set_apart(term.name) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
-            title += f"  ({term.working.reading})" if term.working.reading else ""
+            origin = self.explanation.origins.get(term.name)
+            readings = filter(None, [origin and shortened(origin.brief, 44), term.working.reading])
+            title += f"  ({reading})" if (reading := "; ".join(readings)) else ""
             lines.append(
                 BreakdownLine(
                     title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level
@@ -147,6 +149,8 @@ class Breakdown:
             return Cell(line.title, tone="strong", tip=tip)
         if term is None:
             return Cell(line.title, tip="How common each class is, before any column is read")
+        if (origin := self.explanation.origins.get(term.name)) and not line.is_part:
+            return Cell(line.title, tone="" if term.used else "muted", tip=origin.whole)
         if not term.used:
             return Cell(line.title, tone="muted")
         if line.folds and self.unfolded is not None:

@@ -1,7 +1,7 @@
 """The columns of a predicted table. Each can be shown, sorted, and written as CSV or into a workbook."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -85,6 +85,21 @@ def class_column(header: str, classes: Sequence[str], labels: np.ndarray, tone: 
         lambda: np.where(labels < 0, np.nan, labels),
         _coded_writer(labels, classes),
         lambda rows: [values[label] for label in labels[rows].tolist()],
+    )
+
+
+def corrections_column(classes: Mapping[int, str], rows: int) -> ListColumn:
+    """It follows ``classes``, which the user fills in by row."""
+
+    def texts(wanted: np.ndarray) -> list[str]:
+        return [classes.get(row, "") for row in wanted.tolist()]
+
+    return ListColumn(
+        "true class",
+        lambda row: Cell(classes.get(row, ""), tone="accent"),
+        lambda: text_ranks(texts(np.arange(rows))),
+        lambda quoting: lambda wanted: [*map(quoting, texts(wanted))],
+        lambda wanted: [*texts(wanted)],
     )
 
 

@@ -169,6 +169,18 @@ def confusion_grid(scores: Metrics) -> Grid:
     return Grid(["True ↓  Predicted →", *headers], len(classes), cell, colours)
 
 
+def pairs_grid(scores: Metrics, pairs: Sequence[tuple[int, int]]) -> Grid:
+    def cell(line: int, column: int) -> Cell:
+        first, second = pairs[line]
+        if column < 2:
+            return Cell(scores.held_out.classes[pairs[line][column]], label=pairs[line][column], link=True)
+        there, back = scores.confusion[first, second].item(), scores.confusion[second, first].item()
+        tip = f"{cell_title(scores, first, second)}\n{cell_title(scores, second, first)}"
+        return Cell(f"{count_text(there)} + {count_text(back)}", there + back, tip=tip, link=True)
+
+    return Grid(["Class", "Confused with", "Mistakes"], len(pairs), cell)
+
+
 def tested_grid(scores: Metrics, table: Table, rows: np.ndarray) -> Grid:
     """Some tested rows: what was said, how surely, and what is true; then their cells."""
     held_out, probabilities = scores.held_out, scores.held_out.posterior.probabilities

@@ -13,8 +13,10 @@ import pandas as pd
 from nbgui.data.column import Column
 from nbgui.data.io.frames import frame_from_table, table_from_frame
 from nbgui.data.io.read import read_file
+from nbgui.data.prepare.prepared import prepare
+from nbgui.data.prepare.written import written_steps
 from nbgui.data.table import Table
-from nbgui.engine.decision.rule import DecisionRule
+from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import GivenState, ProjectState, Source
@@ -40,13 +42,16 @@ def python_script(
     return "\n".join([*lines, "", *_mapping("query = ", given), "print(model.explain(query))", ""])
 
 
-def rule_arguments(rule: DecisionRule) -> dict[str, Any]:
+def optional_arguments(settings: Settings) -> dict[str, Any]:
     """Those of ``NaiveBayes`` that are set."""
+    rule = settings.rule
     costs = {(true, predicted): amount for true, predicted, amount in rule.costs}
     arguments = {
         "costs": costs,
         "threshold": rule.threshold and dict([rule.threshold]),
         "review_below": rule.review_below,
+        "steps": written_steps(settings.steps),
+        "group": settings.group,
     }
     return {name: value for name, value in arguments.items() if value}
 
@@ -55,7 +60,8 @@ def _training(state: ProjectState, table: Table, progress: Progress) -> list[str
     settings, target = state.settings, state.target
     lines, frame = _reading(state.source, table, progress)
     # A DataFrame does not carry all that a file told, so a guess may come out otherwise.
-    pairs = list(zip(table.columns, table_from_frame(frame).columns, strict=True))
+    both = (prepare(each, settings.steps, target).table.columns for each in (table, table_from_frame(frame)))
+    pairs = list(zip(*both, strict=True))
     kinds = {name: str(spec) for name, spec in settings.columns.items()}
     fresh = replace(settings, guesses={})
     for column, again in pairs:
@@ -69,10 +75,12 @@ def _training(state: ProjectState, table: Table, progress: Progress) -> list[str
     priors = dict(settings.priors) if isinstance(settings.priors, Mapping) else settings.priors
     smoothing = {"alpha" if settings.m is None else "m": settings.smoothing.amount}
     options = {**smoothing, "variance": settings.variance, "priors": priors, "tune": settings.tune}
-    options |= rule_arguments(settings.rule)
+    options |= optional_arguments(settings)
     return [
         *lines,
-        f"X, y = table.drop(columns={target!r}), table[{target!r}]",
+        f"X, y = table.drop(columns={target!r}), table[{target!r}]"
+        if target in table.names
+        else f"X, y = table, {target!r}",
         "",
         "model = NaiveBayes(",
         *(f"    {line}" for line in (_mapping("columns=", kinds, ",  # the other kinds are guessed") if kinds else ())),

@@ -35,7 +35,7 @@ class Slides:
 
     def __init__(self, breakdown: Breakdown) -> None:
         if breakdown.notation == "odds":  # slides work the product out
-            breakdown = Breakdown(breakdown.explanation, "decimals", breakdown.labels, breakdown.rival)
+            breakdown = Breakdown(breakdown.explanation, "fractions", breakdown.labels, breakdown.rival)
         self.breakdown, self._explanation, self._model = breakdown, breakdown.explanation, breakdown.explanation.model
         self._whole, self._logs = breakdown.grid(), breakdown.notation == "logs"
         self.grid = replace(self._whole, headers=["", *self._whole.headers[1:-1]], cell=self._brief)

@@ -38,7 +38,7 @@ def test_long_names_leave_the_numbers_in_sight(user):
     user.open(csv(["Colour" + LONG, "Weight" + LONG, "Target" + LONG], rows))
     table = ask_about_row(user, 0).table
     assert sum(map(table.columnWidth, range(4))) < table.viewport().width()
-    title = shown_text(table.grid.cell(2, 0), table.fontMetrics(), table.columnWidth(0) - 16)
+    title = shown_text(table.grid.cell(1, 0), table.fontMetrics(), table.columnWidth(0) - 16)
     assert title.startswith("Weight") and title.endswith("…  (density)")
     visit_every_page(user)
     view = open_step(user, "bayes", "Four numbers")
@@ -63,8 +63,8 @@ def test_200_classes_and_5000_levels(user):
 def test_1000_columns(user):
     user.open(csv([*(f"c{n}" for n in range(1000)), "class"], [["ab"[row % 2]] * 1001 for row in range(6)]))
     lines = user.read(ask_about_row(user, 0).table)
-    assert lines[1000][:3] == ["c999 = a", "(3+1)/(3+2)", "(0+1)/(3+2)"]
-    assert lines[1001][2] == "5.358e−700"  # 1/2 · 5^−1000
+    assert lines[999][:3] == ["c999 = a", "(3+1)/(3+2)", "(0+1)/(3+2)"]
+    assert lines[1002][2] == "5.358e−700"  # 1/2 · 5^−1000
 
 
 def test_a_plot_of_200_classes_draws_the_largest():

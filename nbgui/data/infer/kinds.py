@@ -9,6 +9,7 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
+from nbgui.data.dates import DATE
 from nbgui.data.infer.names import name_words, named_counter, named_identifier, named_postal, surely_identifier
 from nbgui.data.infer.prose import is_prose, words_a_cell
 from nbgui.data.infer.row_numbers import counts_rows
@@ -45,13 +46,6 @@ _TEXT_WORDS = frozenset(
     }
 )
 _NAME_WORDS = frozenset({"name", "surname", "address", "street", "file", "filename", "path", "url"})
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?"
-_DATE = re.compile(
-    rf"(\d{{4}}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d|\d{{4}})|\d\d?\.?[- ]{_MONTH}[- ,]+\d{{2,4}}"
-    rf"|{_MONTH} \d\d?,? \d{{4}})([t ,]+{_TIME})?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -92,6 +86,15 @@ def holds_numbers(column: Column) -> bool:
     return _guess(column).numeric
 
 
+def holds_dates(column: Column) -> bool:
+    return _by_values(column).reason.startswith("dates")
+
+
+def is_identifier(column: Column) -> bool:
+    """By its name, or because most of its values differ."""
+    return "identifier" in _guess(column).reason or (surely_identifier(column.name) and not holds_numbers(column))
+
+
 def mostly_numbers(numbers: int, strays: int) -> bool:
     """Whether so many cells that are no numbers are only slips in a column of numbers."""
     return numbers > 0 and (strays * 9 <= numbers or (strays == 1 and numbers >= 4))
@@ -99,10 +102,14 @@ def mostly_numbers(numbers: int, strays: int) -> bool:
 
 def _guess(column: Column) -> _Guess:
     if column not in _guesses:
-        spellings = column.spellings
-        by_values = _guess_floats(column) if spellings is None else _guess_spelled(column, spellings)
-        _guesses[column] = _corrected(column, by_values)
+        _guesses[column] = _corrected(column, _by_values(column))
     return _guesses[column]
+
+
+def _by_values(column: Column) -> _Guess:
+    if column in _guesses and column.info.role is None:
+        return _guesses[column]
+    return _guess_floats(column) if column.spellings is None else _guess_spelled(column, column.spellings)
 
 
 def _corrected(column: Column, guess: _Guess) -> _Guess:
@@ -110,6 +117,8 @@ def _corrected(column: Column, guess: _Guess) -> _Guess:
     if column.info.role == "ignore":
         reason = "row numbers" if counts_rows(column) else "marked in the source as no feature"
         return guess if guess.kind == "ignore" else _Guess("ignore", reason, guess.numeric)
+    if column.info.role == "answer":
+        return _Guess("ignore", "tied to the target by a formula", guess.numeric)
     if column.info.role == "frequency":
         return _Guess("frequency", "how often each row counts", guess.numeric)
     if column.declared == "category" or guess.kind == "text" or guess.reason == "no values":
@@ -216,7 +225,7 @@ def _plainly_categories(column: Column, spellings: Spellings) -> bool:
     if any(";" in label or "," in label for label in spellings.labels):
         return False
     filled = np.count_nonzero(~spellings.missing[column.values[:_PEEK]])
-    return bool(filled > 2 * _FEW_LEVELS) and not any(map(_DATE.fullmatch, spellings.labels))
+    return bool(filled > 2 * _FEW_LEVELS) and not any(map(DATE.fullmatch, spellings.labels))
 
 
 def _spells_numbers(spellings: Spellings, counts: np.ndarray) -> bool:
@@ -233,7 +242,7 @@ def _spells_codes(spellings: Spellings, present: np.ndarray) -> bool:
 
 
 def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, codes: bool) -> _Guess:
-    if sum(_DATE.fullmatch(label) is not None for label in sample) >= 0.8 * len(sample):
+    if sum(DATE.fullmatch(label) is not None for label in sample) >= 0.8 * len(sample):
         return _Guess("ignore", "dates")
     if _holds_text(name, sample, distinct, filled):
         return _Guess("text", "sentences, read word by word")

@@ -143,7 +143,9 @@ def _strays(problem: Problem, reading: dict[str, str]) -> Iterator[DataFlaw]:
                 3,
             )
             text = f"{quoted(column.name)} is learned without {counted(len(rows), 'cell')} with no number: {shown}."
-            yield DataFlaw(text, "blank", (column.name,), indices)
+            yield DataFlaw(
+                text, None if column.name in problem.preparation.derived else "blank", (column.name,), indices
+            )
 
 
 def _tiny_classes(problem: Problem) -> Iterator[DataFlaw]:

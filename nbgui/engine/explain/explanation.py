@@ -14,7 +14,8 @@ from nbgui.engine.likelihoods.common.base import Likelihood, Status, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Part, Working
 from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.posterior import TIE, Posterior
-from nbgui.wording import Doubt, listed, names, quoted, share_text
+from nbgui.engine.preparation import Origin
+from nbgui.wording import Doubt, listed, names, quoted, share_text, shortened
 
 
 def why_skipped(model: Model, status: Status) -> str:
@@ -77,6 +78,7 @@ class Explanation:
     query: Table  # one row of the model's columns
     unused: tuple[str, ...] = ()  # given, but not read by the model
     readings: tuple[str, ...] = ()  # notes on values that could be read in two ways
+    inputs: Table | None = None  # the query before the model's steps, if it has any
 
     @property
     def log_joint(self) -> np.ndarray:
@@ -109,6 +111,11 @@ class Explanation:
     def break_even(self, label: int, rival: int) -> float | None:
         """The log odds between two classes at which the decision rule turns, where that is not 0."""
         return self.model.decider.break_even(self.probabilities, label, rival) or None
+
+    @cached_property
+    def origins(self) -> dict[str, Origin]:
+        """Of the values that steps made."""
+        return {} if self.inputs is None else self.model.steps.origins(self.inputs)
 
     @cached_property
     def vetoes(self) -> list[Term]:
@@ -152,11 +159,21 @@ class Explanation:
 
     def what_if(self, *changed: Column) -> Posterior:
         """For each row of the changed columns. Only the terms that read those are scored again."""
+        changed = self._with_derived(changed)
         moved = sorted({index for column in changed for index in self.model.readers[column.name]})
         # The rest is summed afresh: taking terms from the total would fail where one is −∞.
         with np.errstate(over="ignore"):
             held = self.model.log_priors + np.delete(self._weighted, moved, axis=0).sum(axis=0)
             return self.model.normalised(held + self.rescore(moved, changed))
+
+    def _with_derived(self, changed: tuple[Column, ...]) -> tuple[Column, ...]:
+        """With the model's columns that are made from them."""
+        if self.inputs is None:
+            return changed
+        held, given = np.zeros(len(changed[0]), dtype=np.intp), {column.name: column for column in changed}
+        table = Table((*(c.take(held) for c in self.inputs.columns if c.name not in given), *changed))
+        reached = self.model.steps.reached_from(given, table.names)
+        return tuple(c for c in self.model.prepared(table, len(held)).columns if c.name in reached)
 
     def worked_out(self) -> Self:
         """Do now what showing it would do later, which for a long text is slow."""
@@ -217,8 +234,11 @@ class Explanation:
                     columns.setdefault(text, []).append(term.name)
         return [f"{listed(found, 3)}: {text}" for text, found in columns.items()]
 
+    def origin_notes(self) -> list[str]:
+        return [f"{shortened(origin.whole, 400)}." for origin in self.origins.values() if origin.brief]
+
     def notes(self) -> list[str]:
-        return self.verdict_notes() + self.caveats()
+        return [*self.verdict_notes(), *self.origin_notes(), *self.caveats()]
 
     def _classes(self, which: np.ndarray) -> list[str]:
         return [self.model.classes[label] for label in np.flatnonzero(which)]
@@ -227,9 +247,9 @@ class Explanation:
 def explain(model: Model, query: Mapping[str, str]) -> Explanation:
     """Explain typed values. A name that is no column is an error; a column left out is missing."""
     given = {model.known_names.require(name): text for name, text in query.items()}
-    read = set(model.columns)
+    read = dict.fromkeys([*model.inputs, *(name for name in model.steps.derived if given.get(name, "").strip())])
     unused = tuple(name for name, text in given.items() if name not in read and text.strip())
-    return _explain(model, Table(tuple(Column.typed(name, given.get(name, "")) for name in model.columns)), unused)
+    return _explain(model, Table(tuple(Column.typed(name, given.get(name, "")) for name in read)), unused)
 
 
 def explain_row(model: Model, table: Table, row: int) -> Explanation:
@@ -237,7 +257,8 @@ def explain_row(model: Model, table: Table, row: int) -> Explanation:
 
 
 def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Explanation:
-    (aligned, readings), terms = model.conformed(aligned), []
+    (inputs, readings), terms = model.conformed(aligned), []
+    aligned = model.prepared(inputs, 1)
 
     def keep(index: int, scores: TermScores) -> None:
         likelihood, weight = model.likelihoods[index], float(model.weights[index])
@@ -246,7 +267,9 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
         terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], statuses, model.cap))
 
     posterior = model.posterior(aligned, keep) if model.likelihoods else model.normalised(model.start_sum(1))
-    return Explanation(model, tuple(terms), posterior, aligned, unused, tuple(readings))
+    return Explanation(
+        model, tuple(terms), posterior, aligned, unused, tuple(readings), inputs if model.steps.steps else None
+    )
 
 
 @dataclass(frozen=True)

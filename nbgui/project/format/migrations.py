@@ -16,6 +16,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     settings.setdefault("tune", False)
     settings["m"] = None
     settings["rule"] = {"costs": [], "threshold": None, "review_below": None, "focus": None, "capacity": None}
+    settings |= {"steps": [], "group": None}
     document["runs"] = []
     document.setdefault("signature", None)
     document["given"] = None
@@ -25,14 +26,16 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     source |= {"doubts": [], "encoding": guessed[0] if guessed else source["options"]["encoding"]}
     for column in document["table"] or ():
         column["info"] = {"description": "", "unit": "", "order": [], "role": None, "keeps_case": False}
-        column["info"] |= {"decimal": "," if comma else "", "missing": missing}
+        column["info"] |= {"decimal": "," if comma else "", "missing": missing, "date_order": ""}
     kinds = {}
     if model is not None:
         model.setdefault("cap", None)
         model["prior_alpha"] = 0.0
         model["frequency"] = ""
+        model["preparation"] = {"type": "preparation", "steps": [], "sources": []}
         # Without the rows, a third decimal cannot be ruled out.
         written = {"unit": "", "missing": missing, "decimal_comma": comma, "thousandths": True, "typical": 0.0}
+        written |= {"fifths": [], "gaps": 0.0}
         names = (name for likelihood in model["likelihoods"] for name in likelihood["columns"])
         model["formats"] = [{"type": "input-format", "column": name} | written for name in names]
         kinds = dict.fromkeys(model["ignored"], "ignore")

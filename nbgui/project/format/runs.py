@@ -9,20 +9,27 @@ from nbgui.project.run_summary import PlanSummary, RunSummary, ScoreCard
 from nbgui.project.state import ProjectState
 
 _SCORES = ("accuracy", "balanced_accuracy", "recall", "auc", "log_loss", "cost")
-_METHODS = ("folds", "holdout", "leave-one-out", "test")
+_METHODS = ("folds", "holdout", "leave-one-out", "test", "time")
 
 
 def run_to_plain(run: RunSummary, saved: ProjectState) -> dict[str, Any]:
     """Its settings are kept only with the table that they belong to."""
     has_table = run.state is not None and saved.table is not None and run.state.table is saved.table
-    method, folds, holdout, seed = run.plan
+    method, folds, holdout, seed, time, since = run.plan
     return {
         "change": run.change,
         "day": run.day,
         "target": run.target,
         "focus": run.focus,
         "rule": rule_to_plain(run.rule),
-        "plan": {"method": method, "folds": folds, "holdout": float(holdout), "seed": seed},
+        "plan": {
+            "method": method,
+            "folds": folds,
+            "holdout": float(holdout),
+            "seed": seed,
+            "time": time,
+            "since": since,
+        },
         "scores": dict(zip(_SCORES, run.card, strict=True)),
         "settings": settings_to_plain(run.state) if run.state and has_table else None,
     }
@@ -39,6 +46,7 @@ def run_from_plain(data: dict[str, Any], saved: ProjectState) -> RunSummary:
     state = None
     if data["settings"] is not None and saved.table is not None:
         settings = settings_from_plain(data["settings"], saved.table)
-        state = replace(saved, target=saved.table.index.require(target), settings=settings)
-    summary = PlanSummary(plan["method"], folds, holdout, seed)
+        state = replace(saved, target=target, settings=settings)
+        state.names.require(target)
+    summary = PlanSummary(plan["method"], folds, holdout, seed, expect(str, plan["time"]), expect(str, plan["since"]))
     return RunSummary(change, day, target, focus, rule_from_plain(data["rule"]), summary, card, state)

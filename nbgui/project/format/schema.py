@@ -7,6 +7,7 @@ old key to it in ``renamed``. Any other change needs a new version in ``migratio
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from nbgui.data.prepare.steps import Derive, Keep, Merge
 from nbgui.engine.given.model import GivenModel
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.bernoulli import FittedThreshold
@@ -27,6 +28,7 @@ from nbgui.engine.likelihoods.poisson import FittedPoisson
 from nbgui.engine.likelihoods.text.bag_of_words import FittedBag
 from nbgui.engine.likelihoods.text.embedding import FittedEmbedding
 from nbgui.engine.model import Model
+from nbgui.engine.preparation import Preparation, SourceColumn
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.engine.text.vocabulary import Vocabulary
@@ -49,9 +51,14 @@ SCHEMA = {
     "model": stored(
         Model,
         "target classes class_counts priors prior_rule prior_alpha likelihoods kinds weights ignored notes cap "
-        "formats frequency",
+        "formats frequency preparation",
     ),
-    "input-format": stored(InputFormat, "column unit missing decimal_comma thousandths typical"),
+    "input-format": stored(InputFormat, "column unit missing decimal_comma thousandths typical fifths gaps"),
+    "preparation": stored(Preparation, "steps sources"),
+    "source-column": stored(SourceColumn, "column takes choices span date_order"),
+    "derive": stored(Derive, "name formula"),
+    "merge": stored(Merge, "name new old"),
+    "keep": stored(Keep, "formula"),
     "categorical": stored(FittedCategorical, f"{_LIKELIHOOD} levels counts alpha"),
     "choices": stored(FittedChoices, f"{_LIKELIHOOD} options counts answers alpha"),
     "counts": stored(FittedCounts, f"{_LIKELIHOOD} sums alpha empty"),

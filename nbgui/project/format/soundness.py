@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Description, Field
 from nbgui.engine.model import Model
@@ -35,8 +36,13 @@ def check_model(model: Model, state: ProjectState) -> None:
         for likelihood in model.likelihoods:
             with suppress(LemmasLeftOut):  # no damage, and said wherever the model is used
                 _check_likelihood(expect(Likelihood, likelihood), classes)  # type: ignore[type-abstract]
+    _require(all(each.takes in ("choice", "number", "date", "text") for each in model.preparation.sources))
+    _require(all(len(each.span) in (0, 2) for each in model.preparation.sources))
+    model.preparation.apply(
+        Table(tuple(Column.blank(name, 1) for name in ("", *(s.column for s in model.preparation.sources))))
+    )
     if state.table is not None:
-        _require({model.target, *model.columns} <= set(state.table.names))
+        _require({model.target, *model.columns} <= set(state.column_names))
 
 
 def _check_likelihood(likelihood: Likelihood, classes: int) -> None:

@@ -6,14 +6,16 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from nbgui.data import limits
-from nbgui.data.column import Column, ColumnInfo, Declared, Role, Spellings
+from nbgui.data.column import Column, ColumnInfo, DateOrder, Declared, Role, Spellings
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.prepare.steps import Step
 from nbgui.data.table import Table
 from nbgui.engine.decision.rule import Capacity, Cost, DecisionRule, Threshold
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.settings import Settings
+from nbgui.project.format.model import from_plain, to_plain
 from nbgui.project.state import GivenState, ProjectState, Query, SavedQuery, Source
 from nbgui.wording import Doubt
 
@@ -61,6 +63,8 @@ def settings_to_plain(state: ProjectState) -> dict[str, Any]:
         "priors": {label: float(p) for label, p in priors.items()} if isinstance(priors, Mapping) else priors,
         "tune": bool(settings.tune),
         "rule": rule_to_plain(settings.rule),
+        "steps": to_plain(settings.steps, _no_array),
+        "group": settings.group,
     }
 
 
@@ -74,7 +78,20 @@ def settings_from_plain(data: dict[str, Any], table: Table | None) -> Settings:
         tune=data["tune"],
         guesses={name: parse_spec(text) for name, text in data["guesses"].items() if _has_values(table, name)},
         rule=rule_from_plain(data["rule"]),
+        steps=_steps(data["steps"]),
+        group=_optional_text(data["group"]),
     )
+
+
+def _no_array(_: object) -> Any:
+    raise TypeError("a step holds no array")
+
+
+def _steps(data: object) -> tuple[Step, ...]:
+    steps = from_plain(expect(list, data), _no_array)
+    if not all(isinstance(step, Step) for step in steps):
+        raise TypeError("a list of steps holds something else")
+    return steps
 
 
 def rule_to_plain(rule: DecisionRule) -> dict[str, Any]:
@@ -104,13 +121,16 @@ def _numbers_to_plain(numbers: GivenNumbers) -> dict[str, Any]:
 
 
 def _guesses(state: ProjectState) -> dict[str, Spec]:
-    columns, settled = state.table.columns if state.table is not None else (), {state.target, *state.settings.columns}
+    columns = () if state.table is None else state.prepared().table.columns
+    settled = {state.target, *state.settings.columns, *(c.name for c in columns if c.info.role == "answer")}
+    blank = () if state.table is None else (c.name for c in columns[len(state.table.columns) :] if c.missing.all())
+    settled.update(blank)
     return {column.name: state.settings.guess_for(column) for column in columns if column.name not in settled}
 
 
 def _has_values(table: Table | None, name: str) -> bool:
     """A column that is still to be filled in has had no real guess."""
-    return table is not None and not table[name].missing.all()
+    return table is not None and (name not in table.names or not table[name].missing.all())
 
 
 def query_from_plain(data: dict[str, Any]) -> Query:
@@ -179,12 +199,15 @@ def _info_to_plain(info: ColumnInfo) -> dict[str, Any]:
         "keeps_case": info.keeps_case,
         "decimal": info.decimal,
         "missing": list(info.missing),
+        "date_order": info.date_order,
     }
 
 
 def _info(data: dict[str, Any]) -> ColumnInfo:
     if data["role"] not in (None, *get_args(Role)) or data["decimal"] not in ("", ".", ",", "either"):
         raise ValueError("a column has an unknown role or decimal mark")
+    if data["date_order"] not in get_args(DateOrder):
+        raise ValueError("a column has an unknown order of dates")
     words = expect(str, data["description"]), expect(str, data["unit"])
     return ColumnInfo(
         *words,
@@ -193,6 +216,7 @@ def _info(data: dict[str, Any]) -> ColumnInfo:
         expect(bool, data["keeps_case"]),
         data["decimal"],
         texts(data["missing"]),
+        data["date_order"],
     )
 
 

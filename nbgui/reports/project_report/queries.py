@@ -19,12 +19,9 @@ _MOST_QUERIES, _MOST_LINES, _MOST_CLASSES, _FEW_LINES, _SHORT_NAME = 30, 40, 3, 
 
 
 def query_blocks(trained: Trained, present: Mapping[str, str], progress: Progress) -> Iterator[Block]:
-    def given(values: Mapping[str, str]) -> dict[str, str]:
-        return {name: values[name] for name in trained.model.columns if values.get(name, "").strip()}
-
     saved = trained.state.queries
-    queries = [(query.name, given(query.values)) for query in saved[:_MOST_QUERIES]]
-    if (asked := given(present)) and all(asked != values for _, values in queries):
+    queries = [(query.name, trained.model.asked(query.values)) for query in saved[:_MOST_QUERIES]]
+    if (asked := trained.model.asked(present)) and all(asked != values for _, values in queries):
         queries.append(("The present query", asked))
     yield from [Heading("Queries")] if queries else ()
     yield from cut_line(_MOST_QUERIES, len(saved), "first of {} saved queries")
@@ -55,7 +52,9 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     yield from cut_line(len(breakdown.labels), len(classes), "likeliest of {} classes")
     blank = len(lines) - len(given)
     skipped = [f"{counted(blank, 'column has', 'columns have')} no value, and so no factor."] if blank else []
-    yield from note_lines([*skipped, *explanation.verdict_notes(), *explanation.caveats(breakdown.labels)])
+    yield from note_lines(
+        [*skipped, *explanation.verdict_notes(), *explanation.origin_notes(), *explanation.caveats(breakdown.labels)]
+    )
     if explanation.winner is not None:
         height = 52 + 13 * (len(waterfall(explanation, *pair)) + 1)
         drawing = later("waterfall.waterfall_figure", explanation, *pair, breakdown.notation == "odds")

@@ -28,7 +28,7 @@ _SEPARATION = "Separation is how well a column tells the classes apart on its ow
 
 
 def data_blocks(trained: Trained) -> Iterator[Block]:
-    model, source, table = trained.model, trained.state.source, trained.state.table
+    model, source, table = trained.model, trained.state.source, trained.table
     size = f"{model.size} learned from; the project was saved without them"
     if isinstance(trained.state, GivenState):
         size = f"No rows, only the numbers of {counted(len(model.columns), 'column')}"
@@ -63,7 +63,7 @@ def _kind_text(spec: Spec) -> str:
 
 
 def _column_line(trained: Trained, index: int, lifts: np.ndarray | None) -> dict[str, Cell]:
-    model, table = trained.model, trained.state.table
+    model, table = trained.model, trained.table
     likelihood = model.likelihoods[index]
     kind = parse_spec(likelihood.chosen or model.kinds[index]).label
     line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(kind, 200))}
@@ -98,5 +98,6 @@ def settings_blocks(trained: Trained) -> Iterator[Block]:
             ("Priors", _PRIORS[model.prior_rule]),
             ("Tuning", "On: each column has a learned weight" if model.tuned else "Off: every column counts once"),
             ("Kinds", f"Chosen for {listed(chosen)}; any others are guessed" if chosen else "All guessed"),
+            *((f"Step {number}", str(step)) for number, step in enumerate(settings.steps, 1)),
         ]
     )

@@ -134,7 +134,7 @@ class _Explainer:
         self._known = [] if trained.model.tuned else [(replace(trained.state.settings, priors=None), self.present)]
 
     def _of(self, model: Model) -> Explanation:
-        return explain(model, {name: self._query.get(name, "") for name in model.columns})
+        return explain(model, model.asked(self._query))
 
     def under(self, variant: Variant, progress: Progress) -> Explanation:
         if not variant.changes:

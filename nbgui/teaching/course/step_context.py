@@ -43,7 +43,6 @@ class LessonData:
     @classmethod
     def of(cls, state: ProjectState, query: Query, reads: str, title: str) -> "LessonData":
         problem = problem_of(state)
-        assert state.table is not None
         if len(problem.classes) > _MOST_CLASSES:
             raise NbguiError(
                 f"A lesson can show up to {_MOST_CLASSES} classes, and this table has {len(problem.classes):,}. "
@@ -55,15 +54,15 @@ class LessonData:
         rows = problem.table_rows(cases)
         most = _MOST_LEVELS if reads == "levels" else _MOST_ROWS
         columns = problem.columns_read_as(reads)
-        fitting = (c for c in (state.table[c.name].take(rows) for c in columns) if 2 <= profile(c).distinct <= most)
+        fitting = (c for c in (problem.source[c.name].take(rows) for c in columns) if 2 <= profile(c).distinct <= most)
         if not (chosen := [c for c, _ in zip(fitting, range(_MOST_COLUMNS), strict=False)]):
             raise NbguiError(f"This lesson needs {_NEEDS[reads]}, and this table has none in use.")
-        table = Table((*chosen, state.table[problem.target].take(rows)))
+        table = Table((*chosen, problem.source[problem.target].take(rows)))
         settings = Settings({column.name: KINDS[_PLAIN[reads]] for column in chosen}, alpha=0)
         source = replace(state.source, name=title, path=None, notes=())
         sample = f" and a sample of {len(rows):,} rows" if len(rows) < problem.training.cases else ""
-        whole = len(chosen) == len(state.table.columns) - 1 and not sample
-        left_out = "" if whole else f"On {len(chosen)} of its {len(state.table.columns) - 1:,} columns{sample}"
+        whole = len(chosen) == len(problem.source.columns) - 1 and not sample
+        left_out = "" if whole else f"On {len(chosen)} of its {len(problem.source.columns) - 1:,} columns{sample}"
         return cls(ProjectState(source, table, problem.target, settings), dict(query), left_out)
 
     def with_table(self, table: Table) -> "LessonData":

@@ -9,7 +9,6 @@ import numpy as np
 
 from nbgui.data.cells import number_text
 from nbgui.engine.counting import are_weights
-from nbgui.engine.decision.rule import NO_RULE
 from nbgui.engine.explain.density_curves import log_densities
 from nbgui.engine.explain.explanation import Explanation, Term, explain
 from nbgui.engine.explain.feature_sweeps import multiples, power_below
@@ -108,7 +107,7 @@ def question_on(trained: Trained, query: Query, number: int = 0) -> Question:
         )
     if not trained.model.columns:
         raise NbguiError("No column is in use, so there is nothing to multiply. Give a column a kind.")
-    if not number and any(query.get(name, "").strip() for name in trained.model.columns):
+    if not number and trained.model.asked(query):
         return _posed(trained, query)
     refusal = NbguiError("This project has no rows to draw a question from. Type a query on the Predict page.")
     for drawn in _drawn_queries(trained, random.Random(number)):
@@ -163,8 +162,8 @@ def _lines_for(term: Term) -> int:
 
 def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
     """What is cut is left out of the query, so the engine still gives every number."""
-    model, notes = trained.model.ruled(NO_RULE), []  # practice asks for the likeliest class
-    whole = explain(model, {name: query.get(name, "") for name in model.columns})
+    model, notes = trained.model.bare, []  # practice starts from prepared values, and asks for the likeliest class
+    whole = explain(trained.model, trained.model.asked(query))
     telling = np.zeros(len(whole.terms)) if trained.pulls is None else trained.pulls
     used = [index for index, term in enumerate(whole.terms) if term.used and term.weight]
     if not used:
@@ -215,7 +214,7 @@ def asking(exercise: Exercise) -> str:
 
 def _posed(trained: Trained, query: Query) -> Question:
     explanation, cuts = _cut(trained, query)
-    model, table, settings = trained.model, trained.state.table, trained.state.settings
+    model, table, settings = trained.model, trained.table, trained.state.settings
     exercise = Exercise(explanation, settings.variance, settings.m)
     rules = [*rules_of(exercise, settings), *cuts]
     if model.frequency:
@@ -225,6 +224,8 @@ def _posed(trained: Trained, query: Query) -> Question:
     if len(model.classes) > MOST_CLASSES:
         rules.append(f"The {MOST_CLASSES} likeliest of {len(model.classes):,} classes are shown.")
     rows = None
+    if table is not None and trained.problem is not None and trained.state.settings.steps:
+        table = table.take(trained.problem.table_rows(np.arange(len(trained.problem))))
     if table is not None and len(table) <= _MOST_ROWS:
         grid = rows_grid(table, None, model.target, class_of_spelling(table[model.target], model.classes))
         shown = [*(cell.name for term in exercise.terms for cell in term.cells), model.target]

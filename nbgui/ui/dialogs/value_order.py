@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QListWidget, QWidget
 
-from nbgui.project.edits import with_order
+from nbgui.project.edits import with_info
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, label, row
 from nbgui.ui.widgets.restyle import sized
@@ -17,7 +17,7 @@ def listed_values(session: Session, names: Sequence[str]) -> Sequence[str]:
     trained = session.trained
     if trained is None or trained.state.table is None or len(names) != 1 or names[0] not in trained.model.fields:
         return ()
-    values = trained.model.fields[names[0]].choices
+    values = trained.model.fields[names[0]].choices if names[0] in trained.state.table.names else ()
     return values if len(values) > 1 else ()
 
 
@@ -64,5 +64,5 @@ class OrderDialog(QDialog):
         state = self._session.state
         table = state.table if state else None
         if state and table is not None and self._name in table.names and table[self._name].info.order != order:
-            self._session.change("change of order", with_order(state, self._name, order))
+            self._session.change("change of order", with_info(state, self._name, order=order))
         self.accept()

@@ -130,7 +130,7 @@ class Presenter(QWidget):
         elif (term and not term.used) or (line is None and self.number):
             self._put_beside(self._nothing)
         elif term and term.working.spans:
-            self.words.show_marks(term.working.spans, trained.model.classes)
+            self.words.show_marks(term.working.spans, trained.model.classes, (breakdown.leader, breakdown.rival))
             self._put_beside(self.words, "Each word in the colour of the class that it favours")
         elif term and term.working.formula is not None:
             self.plot.show_figure(None)  # one column's curves never stand under another's name

@@ -20,6 +20,7 @@ from nbgui.ui.self_test import (
     lessons,
     numbers,
     practice,
+    preparing,
     projector,
     reports,
     saving,
@@ -49,6 +50,7 @@ CHECKS: tuple[Check, ...] = (
     *reports.CHECKS,
     *evaluation.CHECKS,
     *decisions.CHECKS,
+    *preparing.CHECKS,
 )
 
 

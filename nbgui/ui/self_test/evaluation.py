@@ -27,7 +27,7 @@ def scores_mistakes_and_curves(pilot: Pilot) -> None:
     pilot.look("evaluate-curves")
     pilot.press("Scores")
     page.threshold.slider.setValue(99)
-    expect(pilot.read(pilot.wait().summary.confusion)[1], ["sweet", "9", "0"], "the matrix at a threshold of 99%")
+    expect(pilot.read(pilot.wait().summary.confusion)[1], ["sweet", "0", "9"], "the matrix where sour needs 99%")
 
 
 def _compare(pilot: Pilot) -> Any:
@@ -64,7 +64,8 @@ def tuning(pilot: Pilot) -> None:
     expect([line[0] for line in pilot.read(page.tune.scores)][:2], ["Accuracy", "Balanced"], "the scores of tuning")
     expect(len(pilot.read(page.tune.changes)), 4, "the number of weights")
     pilot.look("evaluate-tuning")
-    expect("^" in pilot.read(pilot.go("predict").panel.table)[0][1], True, "whether the breakdown shows a weight")
+    factors = [line[1] for line in pilot.read(pilot.go("predict").panel.table)]
+    expect(any("^" in factor for factor in factors), True, "whether the breakdown shows a weight")
     expect(pilot.command("undo").trained.model.tuned, False, "whether the model is still tuned after Undo")
 
 

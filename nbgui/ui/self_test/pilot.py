@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMessageBox, QTableView, QWidget
 
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.window import Window
@@ -94,6 +94,13 @@ class Pilot:
         self.forget_changes()
         self.will_pick(name, content)
         return self.command("open")
+
+    def dialog(self) -> Any:
+        """The one that is open."""
+        for each in self.window.findChildren(QDialog):
+            if each.isVisible():
+                return each
+        raise Failure("no dialog is open")
 
     def go(self, page: str) -> Any:
         return self.click(self.window.navigation[page])

@@ -72,8 +72,7 @@ class Menus(QObject):
         documents, session = self._documents, self._session
         report = partial(sharing.export_report, self._window, session)
 
-        def has_rows() -> bool:
-            return session.state is not None and session.state.table is not None
+        has_rows = self._has_rows
 
         def has_learned() -> bool:
             return session.trained is not None and not session.training and not session.given
@@ -89,6 +88,7 @@ class Menus(QObject):
             self._recent,
             Command("reload", "Re&load the file", documents.reload, "F5", has_file),
             Command("import settings", "&Import settings…", documents.ask_import_settings, "Ctrl+I", has_file),
+            Command("add rows", "Add ro&ws from a file…", self._add_rows, "", has_rows),
             None,
             Command(
                 "predict file", "&Predict a file…", self._navigation.predict_file, "Ctrl+P", lambda: session.trained
@@ -127,7 +127,22 @@ class Menus(QObject):
             Command("copy script", "Copy settings as P&ython", script, "", lambda: session.trained),
             Command("paste", "&Paste", self._paste, "Ctrl+V"),
             Command("paste table", "Paste as a new &table", self._documents.paste_table, "Ctrl+Shift+V"),
+            Command(
+                "replace",
+                "&Find and replace…",
+                partial(session.view_wanted.emit, "data", "replace"),
+                "Ctrl+H",
+                self._has_rows,
+            ),
         ]
+
+    def _has_rows(self) -> bool:
+        return self._session.state is not None and self._session.state.table is not None
+
+    def _add_rows(self) -> None:
+        from nbgui.ui.dialogs.add_rows import ask_file
+
+        ask_file(self._window, self._session)
 
     def _paste(self) -> None:
         paste = getattr(QApplication.focusWidget(), "paste", None)

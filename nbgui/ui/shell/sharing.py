@@ -71,9 +71,7 @@ def copy_script(session: Session) -> None:
 
     state, trained, path = session.state, session.trained, session.path
     assert state is not None and trained is not None
-    known = trained.model.columns if state.table is None else state.table.names
-    unread = {state.target, *trained.model.ignored}
-    query = {name: session.query[name] for name in known if name in session.query and name not in unread}
+    query = trained.model.asked(session.query)
 
     def work(progress: Progress) -> str:
         from nbgui.reports.script import python_script

@@ -195,7 +195,7 @@ class ExplanationPanel(QWidget):
         if self.look.key == "words":
             texts = (term.working.spans for term in breakdown.explanation.terms if term.working.spans)
             marks = [mark for text in texts for mark in (*text, TextSpan("\n", "gap"))]
-            self.words.show_marks(marks[:-1], trained.model.classes)
+            self.words.show_marks(marks[:-1], trained.model.classes, (breakdown.leader, breakdown.rival))
             self._closer.setCurrentWidget(self.words)
             return
         if self.look.key == "waterfall":
@@ -239,7 +239,15 @@ def explanation_messages(session: Session, trained: Trained, explanation: Explan
             messages.append(
                 Message(f"{quoted(name)} is read as categories, so only a whole cell can match.", True, (as_text,))
             )
+    for name in explanation.model.steps.derived:
+        if explanation.inputs is not None and name in explanation.inputs.names and session.query.get(name):
+            formula = Mend("Use the formula", partial(_forget, session, name))
+            messages.append(Message(f"{quoted(name)} is set by hand, in place of its formula.", True, (formula,)))
     return [*messages, *map(Message, explanation.caveats(explanation.ranking[: _SIDE_BY_SIDE + 1]))]
+
+
+def _forget(session: Session, name: str) -> None:
+    session.ask({**session.query, name: ""})
 
 
 def _has_known_words(explanation: Explanation, column: str) -> bool:

@@ -1,7 +1,7 @@
 """A grid's column headers, aligned like their cells and marked with their class's colour."""
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from nbgui.reports.grid import Cell
@@ -12,16 +12,39 @@ from nbgui.ui.widgets.icons import icon
 from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
 
+_MENU_WIDTH = 22
+
 
 class GridHeader(QHeaderView):
+    menu_wanted = Signal(int, QPoint)
+
     def __init__(self, cells: GridModel) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._cells = cells
+        self._cells, self.has_menus = cells, False
         self.setSectionsClickable(True)
         sized(self.setDefaultSectionSize, 110)
 
     def sizeHint(self) -> QSize:
         return QSize(0, px(27))
+
+    def _ask_menu(self, section: int) -> None:
+        corner = QPoint(max(self.sectionViewportPosition(section), 0), self.height())
+        self.menu_wanted.emit(section, self.mapToGlobal(corner))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        section = self.logicalIndexAt(x := int(event.position().x()))
+        to_edge = self.sectionViewportPosition(section) + self.sectionSize(section) - x
+        on_mark = section >= 0 and px(4) < to_edge < px(_MENU_WIDTH + 4)  # the edge itself resizes
+        if self.has_menus and on_mark and event.button() == Qt.MouseButton.LeftButton:
+            self._ask_menu(section)
+        else:
+            super().mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.has_menus and (section := self.logicalIndexAt(event.pos())) >= 0:
+            self._ask_menu(section)
+        else:
+            event.ignore()
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         grid, colours = self._cells.grid, theme.palette
@@ -31,6 +54,11 @@ class GridHeader(QHeaderView):
         font.setPixelSize(px(12))
         font.setWeight(QFont.Weight.DemiBold)
         painter.setFont(font)
+        if self.has_menus:
+            rect = rect.adjusted(0, 0, -px(_MENU_WIDTH - 8), 0)
+            icon("dots-three-vertical-bold").paint(
+                painter, QRect(rect.right() - px(6), rect.center().y() - px(7), px(14), px(14))
+            )
         label = grid.header_labels.get(section)
         chip = 0 if label is None else px(15)
         arrow = px(12) if self.isSortIndicatorShown() and self.sortIndicatorSection() == section else 0

@@ -1,6 +1,6 @@
 """A grid as a Qt model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ class GridModel(QAbstractTableModel):
         self.grid = EMPTY
         self.order: np.ndarray | None = None
         self.editable: Callable[[int, int], bool] = lambda row, column: False
+        self.known_values: Callable[[int], Sequence[str]] = lambda column: ()  # to complete what is typed
 
     def show(self, grid: Grid, order: np.ndarray | None) -> None:
         """A grid with as many columns keeps the selection, the scroll position and an open editor."""

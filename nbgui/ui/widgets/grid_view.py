@@ -57,9 +57,11 @@ class GridView(QTableView):
         self._spare = 0
         self.paste: Callable[[], object] | None = None
         self.exporter: Callable[[], object] | None = None  # for a table that knows its cells' types
+        self.letter_keys: dict[str, Callable[[], object]] = {}
         self.holds_selection_in: int | None = None  # a click in this column acts on all the selected rows
         self.cells = GridModel(self)
-        self.setHorizontalHeader(GridHeader(self.cells))
+        self.header = GridHeader(self.cells)
+        self.setHorizontalHeader(self.header)
         self.setModel(self.cells)
         self.setItemDelegate(CellPainter(self.cells))
         self.setAccessibleName(name)
@@ -168,7 +170,9 @@ class GridView(QTableView):
         widths, narrowest, smallest = [], [], self.horizontalHeader().minimumSectionSize()
         for column in range(columns):
             is_class = column in grid.header_labels
-            widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(20 if is_class else 8)
+            widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(
+                20 if is_class or self.header.has_menus else 8
+            )
             widest, needed = min(widest, px(170)) if is_class else widest, px(64 if is_class else 170)
             for cell in (grid.cell(row, column) for row in rows):
                 extra = (
@@ -288,6 +292,8 @@ class GridView(QTableView):
         current = self.currentIndex()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
+        elif (run := self.letter_keys.get(event.text().lower())) is not None:
+            run()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and current.isValid():
             if not self.typing:
                 for signal in (self.picked, self.picked_by_key):

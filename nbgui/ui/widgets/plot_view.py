@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
@@ -21,10 +22,17 @@ from nbgui.progress import Progress
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.basics import STRETCH, button, column, row
 from nbgui.ui.widgets.restyle import on_restyle
+from nbgui.ui.widgets.value_ticks import ClassChooser
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing, Picture
+
+
+@dataclass
+class ChosenClasses:
+    names: tuple[str, ...] = ()
 
 
 class PlotView(QWidget):
@@ -46,6 +54,9 @@ class PlotView(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.choose = button("Classes…", self._ask_classes, role="link", tip="Choose the classes that are shown")
+        self.setLayout(column(STRETCH, row(self.choose, STRETCH)))
+        self.choose.hide()
         on_restyle(self, "picture", PlotView._redraw)
         on_restyle(self, "size", PlotView.updateGeometry)
 
@@ -62,8 +73,19 @@ class PlotView(QWidget):
         if drawing is None:
             self.picture, self._image = None, QImage()
             self.setAccessibleDescription("")
+            self.choose.hide()
             self.update()
         self._redraw()
+
+    def _ask_classes(self) -> None:
+        if self.picture is not None and (cut := self.picture.cut) is not None:
+            shown = [cut.classes[label] for label in cut.shown]
+            ClassChooser(self, cut.classes, shown, cut.most, self._show_classes).open()
+
+    def _show_classes(self, names: list[str]) -> None:
+        self._session.page_state(ChosenClasses).names = tuple(names)
+        for view in self.window().findChildren(PlotView):
+            view._redraw()
 
     def _redraw(self) -> None:
         # A picture under way is finished and shown first, so that a drag still sees frames.
@@ -73,11 +95,12 @@ class PlotView(QWidget):
         zoom = self.magnification()
         size = self.width() / zoom, self.height() / zoom
         palette, scale = theme.palette, zoom * self.devicePixelRatioF()
+        chosen = self._session.page_state(ChosenClasses).names
 
         def work(progress: Progress) -> Picture:
             from nbgui.figures.sheet import Sheet, render
 
-            return render(drawing, Sheet(*size, palette, scale))
+            return render(drawing, Sheet(*size, palette, scale, chosen))
 
         self._busy = True
         self._session.jobs.start(self, "draw", work, self._deliver, stopped=lambda: self._deliver(None))
@@ -86,6 +109,7 @@ class PlotView(QWidget):
         self._busy = False
         self.picture = picture = picture if self.drawing else None
         self._image = QImage()
+        self.choose.setVisible(picture is not None and picture.cut is not None)
         self.setAccessibleDescription(picture.words if picture else "")
         if picture is not None:
             self._image = QImage(picture.rgba, picture.width, picture.height, QImage.Format.Format_RGBA8888)
@@ -145,6 +169,9 @@ class PlotView(QWidget):
         menu.popup(event.globalPos())
 
     def save(self) -> None:
-        if self.drawing is not None:
+        if (drawing := self.drawing) is not None:
+            chosen = self._session.page_state(ChosenClasses).names
             size = max(self.width() / theme.zoom, 560), max(self.height() / theme.zoom, 320)
-            exports.save_figure(self, self._session, self.drawing, size, self.accessibleName())
+            exports.save_figure(
+                self, self._session, lambda sheet: drawing(replace(sheet, chosen=chosen)), size, self.accessibleName()
+            )

@@ -28,7 +28,7 @@ def shown_rows(
     trained: Trained, rows: np.ndarray, first: Sequence[str] = (), excerpt: Callable[[str], str] | None = None
 ) -> Grid:
     """These rows of the problem. The columns ``first`` lead, with the target."""
-    problem, table = trained.problem, trained.state.table
+    problem, table = trained.problem, trained.table
     assert problem is not None and table is not None
     leading = dict.fromkeys(filter(None, (problem.target, *first, problem.frequency, *table.names)))
     ordered = Table(tuple(table[name] for name in leading))
@@ -76,7 +76,7 @@ class RowsPanel(QWidget):
         excerpt: Callable[[str], str] | None = None,
     ) -> None:
         """``find`` gives rows of the problem, and runs in a job. The columns ``first`` lead, with the target."""
-        problem, table = trained.problem, trained.state.table
+        problem, table = trained.problem, trained.table
         if problem is None or table is None:
             self._session.jobs.drop(self, "rows")
             self._show((EMPTY, "No rows", f"stand behind this number: {trained.state.why_no_rows}."))

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
@@ -22,12 +21,13 @@ _FULL_SHADE = 1.0  # the least log ratio that gets it, so that weak evidence loo
 _UNDERLINES = (QTextCharFormat.UnderlineStyle.NoUnderline, QTextCharFormat.UnderlineStyle.SingleUnderline)
 
 
-def _pull(mark: TextSpan) -> tuple[int, float]:
-    """The favoured class, and its lead over the next."""
-    if mark.log_likelihood is None:
+def _pull(mark: TextSpan, pair: tuple[int, int] | None) -> tuple[int, float]:
+    """The favoured class, and its lead over the next. A ``pair`` is compared as the word's line in the table does."""
+    log = mark.part.log_likelihood if pair and mark.part else mark.log_likelihood
+    if log is None:
         return 0, 0.0
-    second, first = np.argsort(mark.log_likelihood, kind="stable")[-2:].tolist()
-    ahead, behind = mark.log_likelihood[[first, second]].tolist()
+    second, first = sorted(pair or range(len(log)), key=log.__getitem__)[-2:]
+    ahead, behind = log[[first, second]].tolist()
     return first, ahead - behind if ahead > behind else 0.0
 
 
@@ -41,17 +41,20 @@ class ShadedText(QTextBrowser):
         self._ends: list[int] = []
         self._classes: Sequence[str] = ()
         self._points: float | None = None
+        self._pair: tuple[int, int] | None = None
 
     def enlarge(self, pixels: float) -> None:
         """To a size of its own, whatever the zoom."""
         self._points = 0.75 * pixels
-        self.show_marks(self.marks, self._classes)
+        self.show_marks(self.marks, self._classes, self._pair)
 
-    def show_marks(self, marks: Sequence[TextSpan], classes: Sequence[str]) -> None:
-        on_restyle(self, "text", lambda view: view.show_marks(marks, classes))
-        self._classes = classes
+    def show_marks(
+        self, marks: Sequence[TextSpan], classes: Sequence[str], pair: tuple[int, int] | None = None
+    ) -> None:
+        on_restyle(self, "text", lambda view: view.show_marks(marks, classes, pair))
+        self._classes, self._pair = classes, pair
         self.marks = shown = marks[:_MOST_MARKS]
-        pulls = [*map(_pull, shown)]
+        pulls = [_pull(mark, pair) for mark in shown]
         longest = max([_FULL_SHADE, *(size for _, size in pulls if math.isfinite(size))])
         self.clear()
         cursor = QTextCursor(self.document())

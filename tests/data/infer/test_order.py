@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 
 from nbgui.data.infer.order import listing_order
 from nbgui.engine.prediction import predict
-from nbgui.project.edits import with_order
+from nbgui.project.edits import with_info
 from nbgui.project.file import Project, load_project, save_project
 from nbgui.project.opening import open_text
 from nbgui.project.trained import train_state
@@ -38,7 +38,7 @@ def test_words_are_listed_in_their_order(scale):
 
 def test_an_own_order_is_saved_and_changes_no_result(tmp_path):
     state = open_text("risk,y\nlow,low\nhigh,high\nmedium,medium\nlow,high\nmedium,low\nhigh,medium\n").state
-    guessed, own = (train_state(each) for each in (state, with_order(state, "risk", ("Medium", "high"))))
+    guessed, own = (train_state(each) for each in (state, with_info(state, "risk", order=("Medium", "high"))))
     assert guessed.model.fields["risk"].choices == ("low", "medium", "high")
     assert guessed.model.classes == own.model.classes == ("high", "low", "medium")
     first, second = (predict(each.model, state.table).posterior for each in (guessed, own))

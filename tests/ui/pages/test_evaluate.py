@@ -37,7 +37,7 @@ def test_runs_say_what_changed_and_can_be_gone_back_to(user, page):
     assert "no longer matches" in user.sees()
     user.press("Evaluate again")
     assert user.read(page.summary.runs)[0][0] == "2.  Smoothing 1 → 5"
-    user.click_cell(page.summary.runs, 1, 4)
+    user.click_cell(page.summary.runs, 1, len(page.summary.runs.grid.headers) - 1)
     assert user.session.state.settings.alpha == 1
     assert "no longer matches" not in user.sees()
     user.command("undo")
@@ -116,7 +116,7 @@ def test_a_test_file(user, page):
 
 def test_classes_that_are_numbers_are_named_with_their_target(user):
     user.open(FRUIT.replace("sweet", "1").replace("sour", "0"))
-    assert user.go("evaluate").threshold.label.currentText() == "taste = 1"
+    assert user.go("evaluate").threshold.label.currentText() == "taste = 0"  # the rarer one
 
 
 def test_many_classes_are_numbered_and_fit_the_width(user):

@@ -110,10 +110,11 @@ def test_a_file_is_predicted_sorted_filtered_and_explained(user):
     user.click_cell(results.table, 1, 0)
     assert results.panel.verdict.title.text() == "Row 4: Play = No"
     user.choose(results.label, 1)
-    assert sorted(line[2] for line in user.read(results.table)) == ["d1", "d2"]
+    day = results.table.grid.headers.index(DAYS.partition(",")[0])
+    assert sorted(line[day] for line in user.read(results.table)) == ["d1", "d2"]
     user.choose(results.label, None)
     user.choose(results.flag, "unseen")
-    assert [line[2] for line in user.read(results.table)] == ["d3"]
+    assert [line[day] for line in user.read(results.table)] == ["d3"]
 
 
 def test_a_file_that_shares_no_column_is_refused(user):

@@ -70,7 +70,7 @@ def test_the_report_takes_the_run_that_matches_the_settings(user, monkeypatch):
     notebook.comparisons[notebook.shown] = compare(notebook.shown.scores.held_out)
     assert "2-fold cross-validation, seed 7" in (text := report()) and "Random forest" in text
     user.session.change_settings("change of smoothing", alpha=3.0)
-    assert "seed 0" in (text := report()) and "(2+3)/(9+9)" in text and "Random forest" not in text
+    assert "seed 7" in (text := report()) and "(2+3)/(9+9)" in text and "Random forest" not in text
 
 
 def test_the_calculation_copies_from_its_button_and_from_the_menu(user):

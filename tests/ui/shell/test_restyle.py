@@ -77,7 +77,7 @@ def test_the_threshold_and_the_search_outlast_zoom_and_theme(user):
     user.go("evaluate").threshold.slider.setValue(20)
     for command in ("zoom in", "theme dark", "zoom reset"):
         user.command(command)
-    assert user.wait().scores.threshold.least == 0.2
+    assert user.wait().scores.held_out.rule.threshold.least == 0.2
     assert len(user.read(user.go("data").rows.view)) == 5
 
 

@@ -50,6 +50,7 @@ class Training:
     progress: Progress = SILENT
     kept_vectors: Sequence[WordVectors] = ()  # they stand in for a vector file that is gone
     frequencies: Frequencies = None  # all above 0
+    groups: np.ndarray | None = None  # each row's, from 0; a group's rows stay in one fold
 
     @cached_property
     def class_counts(self) -> np.ndarray:
@@ -66,7 +67,8 @@ class Training:
     def take(self, rows: Rows) -> "Training":
         indices = np.arange(len(self.labels)) if self.rows is None else self.rows
         frequencies = frequencies_of(rows, self.frequencies)
-        return replace(self, labels=self.labels[rows], rows=indices[rows], frequencies=frequencies)
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, labels=self.labels[rows], rows=indices[rows], frequencies=frequencies, groups=groups)
 
     def recounted(self, rows: np.ndarray, frequencies: Frequencies) -> "Training":
         """Some rows, which may repeat, with other frequencies."""

@@ -146,7 +146,7 @@ class Field:
     """What a query form asks for one column."""
 
     column: str
-    takes: Literal["choice", "number", "text", "ticks"]
+    takes: Literal["choice", "number", "text", "ticks", "line"]  # a line, such as a date, is read only by formulas
     choices: Sequence[str] = ()
     hint: str = ""
     span: tuple[float, float] | None = None  # of the training numbers

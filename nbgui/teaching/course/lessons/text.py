@@ -33,7 +33,10 @@ def _ask(context: StepContext) -> Query:
 
 def _switches(context: StepContext, *names: str) -> str:
     options = KINDS["text"].options()
-    return ",".join(f"{name}={context.choice(options[name].label, dict(options[name].choices))}" for name in names)
+    return ",".join(
+        f"{name}={context.choice(options[name].label, dict(options[name].choices), options[name].default)}"
+        for name in names
+    )
 
 
 def _train(context: StepContext, options: str) -> Trained:

@@ -2,16 +2,18 @@
 
 from functools import partial
 
+from nbgui.data.prepare.prepared import DateDoubt, StepError
 from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws, suspect_values
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.training import stray_notes
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
-from nbgui.project.edits import MEND_TITLES, mended
+from nbgui.project.edits import MEND_TITLES, mended, with_info
 from nbgui.project.state import ProjectState
 from nbgui.project.trained import Trained
 from nbgui.ui.pages.data.prompts import choices_prompts, target_prompt
+from nbgui.ui.pages.data.steps_panel import remove_step
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.notices import Mend, Message, messages_for
 
@@ -23,7 +25,7 @@ def advise(
     assert state.table is not None
     if not len(state.table):
         return [Message("Type your rows into the table below. The model is trained once there are two classes.")]
-    continuous = continuous_target(state.table[state.target]) if state.target else None
+    continuous = continuous_target(state.prepared(progress).table[state.target]) if state.target else None
     found, notes = [continuous] if continuous else [], list(state.source.notes)
     if trained is not None and trained.problem is not None:
         found = found or data_flaws(trained.problem, progress)
@@ -44,6 +46,19 @@ def advise(
         )
         for each in found
     ]
+    warnings += [
+        Message(
+            note,
+            True,
+            (
+                Mend("The day is first", partial(_order_dates, session, note.column, "day")),
+                Mend("That is right", partial(_order_dates, session, note.column, "month")),
+            ),
+        )
+        for note in notes
+        if isinstance(note, DateDoubt) and note.column in state.table.names
+    ]
+    told |= {each.text for each in warnings}
     offers = choices_prompts(session, state)
     obstacles = _obstacles(session, trained, refusal) if state.target else [target_prompt(session, state)]
     return [
@@ -60,9 +75,16 @@ def _mend(session: Session, advised: ProjectState, flaw: DataFlaw) -> None:
         session.change("mend", mended(state, flaw))
 
 
+def _order_dates(session: Session, name: str, order: str) -> None:
+    if (state := session.state) is not None and state.table is not None and name in state.table.names:
+        session.change("order of the dates", with_info(state, name, date_order=order))
+
+
 def _obstacles(session: Session, trained: Trained | None, refusal: NbguiError | None) -> list[Message]:
     if session.misfit:
         return [Message(str(refusal), True, (Mend("Remove the rule", session.remove_rule),))]
+    if isinstance(refusal, StepError):
+        return [Message(str(refusal), True, (Mend("Remove the step", partial(remove_step, session, refusal.place)),))]
     if isinstance(refusal, Unsupported):
         spec = parse_spec(refusal.instead)
         return [

@@ -6,11 +6,13 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nbgui.data.table import Table
 from nbgui.engine.guessing import guessed_spec
 from nbgui.engine.likelihoods import KINDS
 from nbgui.project.state import ProjectState
 from nbgui.reports.data_tables import ColumnSummary, column_remark
 from nbgui.reports.grid import Cell, Grid
+from nbgui.ui.pages.data.column_menu import add_column_actions
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row, search_box, tooltip
 from nbgui.ui.widgets.grid_view import GridView
@@ -28,6 +30,7 @@ class ColumnsPanel(QWidget):
         super().__init__()
         self._session = session
         self._state: ProjectState | None = None
+        self.table = Table(())  # after the steps
         self._summaries: list[ColumnSummary] = []
         self._shown: list[int] = []
         self.search = search_box("Find a column", self._fill)
@@ -35,39 +38,38 @@ class ColumnsPanel(QWidget):
         self.view = GridView(session, "Columns", whole_rows=True, stretch=REASON)
         self.view.holds_selection_in = KIND
         self.view.picked.connect(self._pick)
-        self.view.menu_opening.connect(self.add_kind_actions)
+        self.view.menu_opening.connect(self._add_actions)
         self.view.selectionModel().selectionChanged.connect(self.selection_changed)
         hint = ElidedLabel("Click a kind to change it. Ctrl or Shift selects several.", "small")
         self.setLayout(column(row(8, label("Columns", "heading"), (hint, 1), self.search), (self.view, 1), spacing=4))
 
-    def show_columns(self, state: ProjectState, summaries: list[ColumnSummary]) -> None:
-        self._state, self._summaries = state, summaries
+    def show_columns(self, state: ProjectState, table: Table, summaries: list[ColumnSummary]) -> None:
+        self._state, self.table, self._summaries = state, table, summaries
         self._fill()
 
     def selected(self) -> list[str]:
         """The names of the selected columns."""
-        names = self._state.table.names if self._state and self._state.table is not None else ()
-        return [names[self._shown[line]] for line in self.view.selected_rows()]
+        return [self.table.names[self._shown[line]] for line in self.view.selected_rows() if line < len(self._shown)]
 
     def _fill(self) -> None:
         state, summaries = self._state, self._summaries
         if state is None or state.table is None:
             return
         wanted = self.search.text().strip().casefold()
-        self._shown = [index for index, name in enumerate(state.table.names) if wanted in name.casefold()]
+        self._shown = [index for index, name in enumerate(self.table.names) if wanted in name.casefold()]
         scaled = any(each.levelled for each in summaries)
         grid = Grid(
             (*_HEADERS[:-1], "By class, scaled") if scaled else _HEADERS,
             len(summaries),
-            partial(_cell, state, summaries),
+            partial(_cell, state, self.table, summaries),
         )
         self.view.show_grid(grid.part(np.array(self._shown, dtype=int)))
 
     def _pick(self, line: int, index: int) -> None:
         state = self._session.state
-        assert state is not None and self._state is not None and self._state.table is not None
-        name = self._state.table.names[self._shown[line]]
-        if state.table is None or name not in state.table.names:
+        assert state is not None
+        name = self.table.names[self._shown[line]]
+        if name not in state.column_names:
             return  # the list is about to follow an edit
         if index == TARGET:
             self._session.change("change of target", state.with_target(name))
@@ -77,16 +79,18 @@ class ColumnsPanel(QWidget):
             self.add_kind_actions(menu)
             menu.popup(self.view.below_current())
 
+    def _add_actions(self, menu: QMenu) -> None:
+        if len(names := self.selected()) == 1:
+            add_column_actions(menu.addMenu("Prepare"), self, self._session, self.table, names[0])
+            menu.addSeparator()
+        self.add_kind_actions(menu)
+
     def add_kind_actions(self, menu: QMenu) -> None:
         state = self._session.state
-        names = [
-            name
-            for name in self.selected()
-            if state and state.table and name != state.target and name in state.table.names
-        ]
+        names = [name for name in self.selected() if state and name != state.target and name in state.column_names]
         if not names or state is None or state.table is None:
             return
-        current = state.settings.spec_for(state.table[names[0]]).kind
+        current = state.settings.spec_for(self.table[names[0]]).kind
         menu.setToolTipsVisible(True)
         for spec in KINDS.values():
             action = menu.addAction(spec.title, partial(self._session.change_kinds, dict.fromkeys(names, spec)))
@@ -97,9 +101,8 @@ class ColumnsPanel(QWidget):
         menu.addAction("Guess again", partial(self._session.change_kinds, dict.fromkeys(names)))
 
 
-def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, position: int) -> Cell:
-    assert state.table is not None
-    source, found = state.table.columns[index], summaries[index].profile
+def _cell(state: ProjectState, table: Table, summaries: list[ColumnSummary], index: int, position: int) -> Cell:
+    source, found = table.columns[index], summaries[index].profile
     is_target = source.name == state.target
     spec = state.settings.spec_for(source)
     left_out = spec.kind == "ignore" and not is_target
@@ -124,7 +127,11 @@ def _cell(state: ProjectState, summaries: list[ColumnSummary], index: int, posit
         reason = (
             "The classes to predict" if is_target else chosen if source.name in state.settings.columns else found.reason
         )
-        if not is_target and (kept := state.settings.guesses.get(source.name)) and kept != guess:
+        if source.name == state.settings.group:
+            reason = "Its rows are tested together, so it is no feature"
+        elif source.info.role == "answer" and source.name not in state.settings.columns:
+            reason = found.reason
+        elif not is_target and (kept := state.settings.guesses.get(source.name)) and kept != guess:
             fresh = str(guess) if guess.label == kept.label else guess.label
             reason = f"As the project was saved; Guess again would give {fresh}"
         return Cell(reason[:1].upper() + reason[1:], tone="muted")

@@ -1,11 +1,14 @@
 """The kind and options of the selected columns."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QWidget
 
+from nbgui.data.table import Table
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.reports.data_tables import column_remark
 from nbgui.ui.dialogs.value_order import ask_order, listed_values
+from nbgui.ui.pages.data.column_menu import add_column_actions
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, column, label
 from nbgui.ui.widgets.option_form import OptionForm
@@ -25,17 +28,30 @@ class KindPanel(QWidget):
         self.options.changed.connect(self._set)
         self._remark = label(wrap=True)
         self._order = button("Order of values…", lambda: ask_order(self, session, self._names))
+        self._prepare = button("Prepare", self._open_menu, "dots-three-vertical-bold", tip="Derive, merge or keep")
+        self._table, self._only = Table(()), ""
         self.setLayout(
-            column(self._title, self._remark, self.kind, self._summary, self.options, self._order, spacing=5)
+            column(
+                self._title, self._remark, self.kind, self._summary, self.options, self._order, self._prepare, spacing=5
+            )
         )
         self._remark.hide()
         self._order.hide()
+        self._prepare.hide()
 
-    def show_columns(self, names: list[str]) -> None:
+    def _open_menu(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        add_column_actions(menu, self, self._session, self._table, self._only)
+        menu.popup(self._prepare.mapToGlobal(self._prepare.rect().bottomLeft()))
+
+    def show_columns(self, table: Table, names: list[str]) -> None:
         state = self._session.state
-        assert state is not None and state.table is not None
-        self._names = [name for name in names if name != state.target and name in state.table.names]
-        specs = {state.settings.spec_for(state.table[name]) for name in self._names}
+        assert state is not None
+        self._table, self._only = table, names[0] if len(names) == 1 else ""
+        self._prepare.setVisible(bool(self._only))
+        self._names = [name for name in names if name != state.target and name in state.column_names]
+        specs = {state.settings.spec_for(table[name]) for name in self._names}
         spec = next(iter(specs)) if len({each.kind for each in specs}) == 1 else None
         many = counted(len(self._names), "column") if self._names else "Kind of column"
         self._title.setText(self._names[0] if len(self._names) == 1 else many)
@@ -45,7 +61,7 @@ class KindPanel(QWidget):
         self.kind.setVisible(bool(self._names))
         self.kind.select(spec.kind if spec else None)
         self.options.show_spec(spec)
-        remark = column_remark(state.table[names[0]]) if len(names) == 1 and names[0] in state.table.names else ""
+        remark = column_remark(table[self._only]) if self._only else ""
         self._remark.setText(shortened(remark, 300))
         self._remark.setVisible(bool(remark))
         self._order.setVisible(bool(listed_values(self._session, self._names)))

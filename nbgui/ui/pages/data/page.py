@@ -1,8 +1,13 @@
 """The table, its target and kinds, and the model's settings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import QTimer
+
+from nbgui.data.infer.kinds import guess_kind
+from nbgui.data.prepare.prepared import Prepared
 from nbgui.engine.problem import MOST_CLASSES, class_labels
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
@@ -13,6 +18,7 @@ from nbgui.ui.pages.data.kind_panel import KindPanel
 from nbgui.ui.pages.data.prompts import choose_target
 from nbgui.ui.pages.data.rows_editor import RowsEditor
 from nbgui.ui.pages.data.settings_panel import SettingsPanel
+from nbgui.ui.pages.data.steps_panel import StepsPanel
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import (
     STRETCH,
@@ -38,12 +44,16 @@ class Survey:
     """What the page shows of a table and its target."""
 
     state: ProjectState
+    prepared: Prepared
     summaries: list[ColumnSummary]
     labels: dict[str, int]
+    known: dict[str, Sequence[str]]  # the values of the columns of categories
 
     def covers(self, state: ProjectState) -> bool:
         same = self.state.table is state.table and self.state.target == state.target
-        return same and _frequency(self.state) == _frequency(state)
+        return (
+            same and self.state.settings.steps == state.settings.steps and _frequency(self.state) == _frequency(state)
+        )
 
 
 def _frequency(state: ProjectState) -> str:
@@ -56,14 +66,23 @@ def _frequency(state: ProjectState) -> str:
 
 
 def survey(state: ProjectState, progress: Progress) -> Survey:
-    table = state.table
-    assert table is not None
+    prepared = state.prepared(progress.part(0, 0.3))
+    table, progress = prepared.table, progress.part(0.3, 1)
     labels, classes = class_labels(table[state.target], state.settings) if state.target else (None, ())
     if state.target is None or len(classes) > MOST_CLASSES:
-        return Survey(state, summarise(table, None, progress), {})
-    return Survey(
-        state, summarise(table, labels, progress, _frequency(state)), class_of_spelling(table[state.target], classes)
+        summaries, colours = summarise(table, None, progress), {}
+    else:
+        summaries = summarise(table, labels, progress, _frequency(state))
+        colours = class_of_spelling(table[state.target], classes)
+    worded = (
+        c
+        for c, s in zip(table.columns, summaries, strict=True)
+        if not s.profile.numeric and s.profile.distinct <= MOST_CLASSES
     )
+    known: dict[str, Sequence[str]] = {
+        c.name: c.categories()[1] for c in worded if c.name == state.target or guess_kind(c) == "categorical"
+    }
+    return Survey(state, prepared, summaries, colours, known)
 
 
 class DataPage(Page):
@@ -77,8 +96,9 @@ class DataPage(Page):
         self.notices = Notices()
         self.columns, self.rows = ColumnsPanel(session), RowsEditor(session)
         self.settings, self.kinds = SettingsPanel(session), KindPanel(session)
-        self.columns.selection_changed.connect(lambda: self.kinds.show_columns(self.columns.selected()))
-        side = scrolling(column(card(self.settings), card(self.kinds), STRETCH, spacing=10))
+        self.columns.selection_changed.connect(self._follow_selection)
+        self.steps = StepsPanel(session)
+        self._side = side = scrolling(column(self.steps, card(self.settings), card(self.kinds), STRETCH, spacing=10))
         sized(side.setFixedWidth, 296)
         onward = button("See the model", partial(session.page_wanted.emit, "model"), "arrow-right", "primary")
         reload = button("", partial(session.command_wanted.emit, "reload"), "arrow-clockwise", tip="Reload the file")
@@ -126,11 +146,12 @@ class DataPage(Page):
             self._show_columns(state, self._survey)
         else:
             self._survey = None
-            self.rows.show_table(state.table, state.target)
+            self.rows.show_table(state)
+            self.steps.show_steps(state.settings.steps, {})
             if not len(state.table):
                 self.rows.view.go_to(0, 0)
                 self.rows.view.setFocus()  # there is nothing to do but type
-            self.target.offer({name: shortened(name) for name in state.table.names}, state.target)
+            self.target.offer({name: shortened(name) for name in state.column_names}, state.target)
             self.session.jobs.start(self, "survey", partial(survey, state), self._take_survey)
         if not self.session.training:
             session = self.session
@@ -142,10 +163,23 @@ class DataPage(Page):
         state = self.session.state
         if state is not None and state.table is not None and found.covers(state):
             self._survey = found
-            self.rows.show_table(state.table, state.target, found.labels)
+            self.rows.show_prepared(found.prepared, found.labels, found.known)
+            self.steps.show_steps(state.settings.steps, {each.place: str(each) for each in found.prepared.faults})
             self._show_columns(state, found)
 
     def _show_columns(self, state: ProjectState, found: Survey) -> None:
         self.target.select(state.target)
-        self.columns.show_columns(state, found.summaries)
-        self.kinds.show_columns(self.columns.selected())
+        self.columns.show_columns(state, found.prepared.table, found.summaries)
+        self._show_kinds()
+
+    def _show_kinds(self) -> None:
+        self.kinds.show_columns(self.columns.table, self.columns.selected())
+
+    def _follow_selection(self) -> None:
+        self._show_kinds()
+        if self.columns.selected() and self.steps.isVisible():  # once it has its new height
+            QTimer.singleShot(0, self, lambda: self._side.ensureWidgetVisible(self.kinds, 0, 0))
+
+    def show_view(self, key: str) -> None:
+        """Its one view is Find and replace."""
+        self.rows.ask_replace()

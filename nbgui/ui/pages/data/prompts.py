@@ -13,7 +13,7 @@ from nbgui.wording import shortened
 
 def choose_target(session: Session, name: str) -> None:
     state = session.state
-    if state is not None and state.table is not None and name in state.table.names:
+    if state is not None and state.table is not None and name in state.column_names:
         session.change("change of target", state.with_target(name))
 
 

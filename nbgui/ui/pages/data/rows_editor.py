@@ -1,40 +1,56 @@
 """The table itself, to search, sort and edit. A blank last line takes a new row."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from nbgui.data import editing
+from nbgui.data.column import Column
 from nbgui.data.io.read import read_cells
+from nbgui.data.prepare.prepared import Prepared
+from nbgui.data.prepare.steps import Derive
 from nbgui.data.search import rows_holding
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
-from nbgui.project.edits import rekeyed, with_renamed_column, with_table
+from nbgui.project.edits import rekeyed, with_renamed_column, with_table, without_columns
+from nbgui.project.state import ProjectState
 from nbgui.reports.data_tables import rows_grid
 from nbgui.reports.grid import Cell, Grid
+from nbgui.ui.pages.data.column_menu import add_column_actions
+from nbgui.ui.pages.data.formula_dialog import FormulaDialog
+from nbgui.ui.pages.data.replace_dialog import ReplaceDialog
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, column, label, row, search_box
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import counted, shortened
 
+_MADE_BY_FORMULA = "A formula makes this column. Change the formula, or the cells that it reads."
+
 
 class RowsEditor(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._table = Table(())
+        self._table = Table(())  # the user's own, which is edited
+        self._shown = Prepared(self._table)  # after the steps
+        self._known: dict[str, Sequence[str]] = {}
+        self._surveyed = False
         self._target: str | None = None
         self._labels: Mapping[str, int] = {}
         self._found: np.ndarray | None = None  # the rows that the search leaves
         self.search, self._hint = search_box("Find in the rows", self._find), ElidedLabel(role="small")
         sized(self.search.setMaximumWidth, 160)
         self.view = GridView(session, "Rows")
-        self.view.cells.editable = lambda line, index: True
+        self.view.cells.editable = lambda line, index: index < len(self._table.columns)
+        self.view.cells.known_values = lambda index: self._known.get(self._table.names[index], ())
+        self.view.header.has_menus = True
+        self.view.header.menu_wanted.connect(self.open_column_menu)
         self.view.cells.edited.connect(lambda line, index, text: self._write(line, index, [[text]]))
         self.view.picked_by_key.connect(self.view.edit_cell)
         self.view.typing_ended.connect(self._find)
@@ -44,23 +60,39 @@ class RowsEditor(QWidget):
         clearing = QShortcut(QKeySequence.StandardKey.Delete, self.view, context=Qt.ShortcutContext.WidgetShortcut)
         clearing.activated.connect(self.clear_cells)
         add_row = button("Row", self._start_row, "plus", "quiet", "Add a row")
-        add_column = button(
-            "Column", lambda: self.add_column(len(self._table.columns)), "plus", "quiet", "Add a column"
-        )
+        add_column = button("Column", self._ask_column, "plus", "quiet", "Add a column, by a formula or to type in")
         heading = row(8, label("Rows", "heading"), (self._hint, 1), add_row, add_column, self.search)
         self.setLayout(column(heading, (self.view, 1), spacing=4))
 
-    def show_table(self, table: Table, target: str | None, labels: Mapping[str, int] | None = None) -> None:
-        """Without ``labels``, the classes' colours stay as they were."""
-        if len(table) != len(self._table):
-            self._found = None
-        self._table, self._target, self._labels = table, target, self._labels if labels is None else labels
+    def show_table(self, state: ProjectState) -> None:
+        """Until the steps are worked out, derived cells and the classes' colours stay as they were."""
+        table, before = state.table, self._shown
+        assert table is not None
+        same_rows = len(table) == len(self._table)
+        derived = (
+            before.table[name] if same_rows and name in before.table.names else Column.blank(name, len(table))
+            for name in state.column_names[len(table.columns) :]
+        )
+        self._found = self._found if same_rows else None
+        self._table, self._target, self._surveyed = table, state.target, False
+        self._show(Prepared(Table((*table.columns, *derived)), before.kept if same_rows else None))
+
+    def show_prepared(self, prepared: Prepared, labels: Mapping[str, int], known: dict[str, Sequence[str]]) -> None:
+        self._labels, self._known, self._surveyed = labels, known, True
+        self._show(prepared)
+
+    def _show(self, prepared: Prepared) -> None:
+        added = len(prepared.table.columns) > len(self._shown.table.columns) > 0
+        self._shown = prepared
         self._fill(self._found)
         self._find()
+        if added and prepared.table.names[-1] not in self._table.names:
+            self.view.updateGeometries()
+            self.view.horizontalScrollBar().setValue(self.view.horizontalScrollBar().maximum())
 
     def _find(self) -> None:
         if wanted := self.search.text().strip():
-            self._session.jobs.start(self, "find", partial(rows_holding, self._table, wanted), self._take_found)
+            self._session.jobs.start(self, "find", partial(rows_holding, self._shown.table, wanted), self._take_found)
         else:
             self._session.jobs.drop(self, "find")
             if self._found is not None:
@@ -72,8 +104,10 @@ class RowsEditor(QWidget):
 
     def _fill(self, found: np.ndarray | None) -> None:
         self._found = found
-        grid = rows_grid(self._table, found, self._target, self._labels)
-        advice = "Type in a cell to change it. Double-click a header to rename it. Right-click for more."
+        grid = _marked(
+            rows_grid(self._shown.table, found, self._target, self._labels), self._shown, len(self._table.columns)
+        )
+        advice = "Type in a cell to change it. The ⋮ in a header prepares its column. Right-click for more."
         self._hint.setText(advice if found is None else f"{counted(len(found), 'row')} found")
         self.view.show_grid(grid if found is not None else _with_blank_line(grid), spare=int(found is None))
 
@@ -105,6 +139,10 @@ class RowsEditor(QWidget):
             return
         if not block or not len(self._table) and len(block) > 1:  # noqa: RUF021
             self._session.command_wanted.emit("paste table")
+        elif len(block) == len(block[0]) == 1 and sum(map(len, self.view.selected_cells().values())) > 1:
+            self._change_cells("filling of cells", lambda column, rows: editing.filled(column, rows, block[0][0]))
+        elif current.column() >= len(self._table.columns):
+            self._session.complained.emit(_MADE_BY_FORMULA)
         elif len(block) > 1 and (self._found is not None or self.view.cells.order is not None):
             self._session.complained.emit(
                 "Several rows cannot be pasted into a sorted or searched table. Clear both first."
@@ -113,12 +151,41 @@ class RowsEditor(QWidget):
             self._write(self.view.cells.source(current.row()), current.column(), block)
 
     def clear_cells(self) -> None:
-        table, changed = self._table, {}
-        for index, lines in self.view.selected_cells().items():
+        self._change_cells("clearing of cells", editing.blanked)
+
+    def _change_cells(self, title: str, change: Callable[[Column, np.ndarray], Column]) -> None:
+        table, changed, selected = self._table, {}, self.view.selected_cells()
+        for index, lines in selected.items():
             rows = lines if self._found is None else self._found[lines]
-            changed[table.names[index]] = editing.blanked(table.columns[index], rows[rows < len(table)])
+            if index < len(table.columns):
+                changed[table.names[index]] = change(table.columns[index], rows[rows < len(table)])
         if changed:
-            self._edit("clearing of cells", lambda table: editing.replacing_columns(table, changed))
+            self._edit(title, lambda table: editing.replacing_columns(table, changed))
+        elif selected:
+            self._session.complained.emit(_MADE_BY_FORMULA)
+
+    def ask_replace(self) -> None:
+        selected = [
+            self._table.names[index] for index in self.view.selected_columns() if index < len(self._table.columns)
+        ]
+        ReplaceDialog(self, self._session, self.search.text(), selected[0] if len(selected) == 1 else None).open()
+
+    def _ask_column(self) -> None:
+        FormulaDialog(self, self._session, Derive("", "")).open()
+
+    def open_column_menu(self, index: int, where: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._add_column_actions(menu, index)
+        menu.popup(where)
+
+    def _add_column_actions(self, menu: QMenu, index: int) -> None:
+        name = self._shown.table.names[index]
+        if self._surveyed:
+            add_column_actions(menu, self, self._session, self._shown.table, name)
+            menu.addSeparator()
+        menu.addAction("Re&name…", partial(self._ask_name, index))
+        menu.addAction("Re&move", partial(self.remove_columns, [name]))
 
     def _start_row(self) -> None:
         self.search.clear()
@@ -133,13 +200,18 @@ class RowsEditor(QWidget):
         if rows := self._selected_rows():
             self._edit("removal of rows", lambda table: editing.without_rows(table, rows))
 
-    def remove_columns(self) -> None:
-        names = [self._table.names[index] for index in self.view.selected_columns()]
-        self._edit("removal of columns", lambda table: editing.without_columns(table, names))
+    def remove_columns(self, names: Sequence[str] = ()) -> None:
+        """By default, the selected ones."""
+        state, names = self._session.state, names or [self._shown.table.names[i] for i in self.view.selected_columns()]
+        assert state is not None
+        try:
+            self._session.change("removal of columns", without_columns(state, names))
+        except NbguiError as error:
+            self._session.complained.emit(str(error))
 
     def _ask_name(self, index: int) -> None:
         self.view.sort_by(None)  # the first of the two clicks sorted
-        old = self._table.names[index]
+        old = self._shown.table.names[index]
         dialog = QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Rename the column")
@@ -166,19 +238,36 @@ class RowsEditor(QWidget):
             menu.addAction("&Insert a row above", insert)
             menu.addAction(f"&Remove {counted(len(rows), 'row')}", self.remove_rows)
         if indices:
-            name = shortened(self._table.names[indices[0]], 24).replace("&", "&&")
+            name = shortened(self._shown.table.names[indices[0]], 24).replace("&", "&&")
             menu.addSeparator()
-            menu.addAction("Insert a column to the &left", partial(self.add_column, indices[0]))
-            menu.addAction(f"Re&name {name}…", partial(self._ask_name, indices[0]))
             menu.addAction(
-                f"Re&move {name if len(indices) == 1 else counted(len(indices), 'column')}", self.remove_columns
+                "Insert a column to the &left", partial(self.add_column, min(indices[0], len(self._table.columns)))
             )
+            if len(indices) == 1:
+                self._add_column_actions(menu.addMenu(f"Column {name}"), indices[0])
+            else:
+                menu.addAction(f"Re&move {counted(len(indices), 'column')}", lambda: self.remove_columns())
             menu.addSeparator()
             menu.addAction("&Paste", self.paste)
+            menu.addAction("&Find and replace…", self.ask_replace)
 
     def _explain(self, index: int) -> None:
         self._session.ask(self._table.row(index), index)
         self._session.page_wanted.emit("predict")
+
+
+def _marked(grid: Grid, prepared: Prepared, own: int) -> Grid:
+    """Rows that are not kept are greyed, and the columns from ``own`` on say where they come from."""
+    numbers, kept = grid.row_numbers, prepared.kept
+    assert numbers is not None
+
+    def cell(line: int, index: int) -> Cell:
+        made = grid.cell(line, index)
+        if kept is not None and not kept[numbers(line) - 1]:
+            return made._replace(tone="muted", label=None, tip="This row is not kept, so it is not learned from.")
+        return made if index < own else made._replace(tip=_MADE_BY_FORMULA)
+
+    return replace(grid, cell=cell)
 
 
 def _with_blank_line(grid: Grid) -> Grid:

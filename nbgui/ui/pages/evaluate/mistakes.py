@@ -1,6 +1,8 @@
-"""Tested rows, beside the calculation of the model that had not seen them."""
+"""Tested rows, beside the calculation of the model that had not seen them. A wrong label is corrected here."""
 
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtWidgets import QAbstractItemView, QWidget
@@ -9,15 +11,43 @@ from nbgui.engine.explain.explanation import Explanation, explain_row
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
+from nbgui.project.edits import relabelled
 from nbgui.project.trained import Trained
-from nbgui.reports.grid import Grid
-from nbgui.reports.scores import cell_title, tested_grid
+from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.scores import cell_title, pairs_grid, tested_grid
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, row, split
+from nbgui.ui.widgets.basics import ElidedLabel, Segments, button, card, column, row, split
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import messages_for
-from nbgui.wording import counted
+from nbgui.ui.widgets.relabel_bar import RelabelBar, text_of_row
+from nbgui.wording import counted, shortened
+
+
+class TestedRows(NamedTuple):
+    rows: np.ndarray
+    grid: Grid
+    title: str
+    pairs: list[tuple[int, int]]
+
+
+def tested_rows(
+    scores: Metrics, cell: tuple[int, int] | None, both_ways: bool, review: bool, _: Progress
+) -> TestedRows:
+    held_out = scores.held_out
+    if review:
+        rows = np.flatnonzero(held_out.posterior.for_review)
+        rows = rows[np.argsort(held_out.posterior.probabilities[rows].max(axis=1), kind="stable")]
+        title = f"{counted(len(rows), 'row')} for review, the least sure first"
+    elif cell is None:
+        rows = scores.rows_in(None)
+        title = f"{counted(scores.accuracy.whole - scores.accuracy.part, 'mistake')}, the surest first"
+    elif both_ways:
+        rows = np.append(scores.rows_in(cell), scores.rows_in((cell[1], cell[0])))
+        title = f"{counted(len(rows), 'row')}: {' ↔ '.join(shortened(held_out.titles[label], 30) for label in cell)}"
+    else:
+        rows, title = scores.rows_in(cell), cell_title(scores, *cell)
+    return TestedRows(rows, tested_grid(scores, held_out.table, rows), title, scores.confused_pairs())
 
 
 class Mistakes(QWidget):
@@ -25,56 +55,124 @@ class Mistakes(QWidget):
         super().__init__()
         self._session = session
         self._shown: tuple[Run, Metrics] | None = None
-        self._rows = np.arange(0)
-        self.cell: tuple[int, int] | None = None  # of the confusion matrix; None for all mistakes
+        self._rows, self._pairs = np.arange(0), list[tuple[int, int]]()
+        self._cell: tuple[int, int] | None = None  # of the confusion matrix; None for all mistakes
+        self._both_ways = False
         self.title, self.source = ElidedLabel(role="strong"), ElidedLabel(role="small")
-        self._all = button("All mistakes", self._show_all, role="link")
+        self.lists = Segments("List", {"mistakes": "Mistakes", "pairs": "Most confused", "review": "For review"})
+        self.lists.chosen.connect(self._choose_list)
+        self._all = button("All mistakes", partial(self._choose_list, "mistakes"), role="link")
         self.table, self.panel = GridView(session, "Tested rows", whole_rows=True), ExplanationPanel(session)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.table.moved.connect(self._explain)
-        listing = card(row((self.title, 1), self._all), (self.table, 1), self.source, spacing=2, margin=9)
-        self.setLayout(column(split((listing, 3), (self.panel, 5), across=True)))
+        self.pairs = GridView(session, "Most confused classes", whole_rows=True, stretch=1)
+        self.pairs.picked.connect(self._open_pair)
+        self.pairs.hide()
+        self.relabel = RelabelBar(self.table)
+        self.relabel.labelled.connect(self._relabel)
+        heading = row((self.title, 1), self._all)
+        listing = card(
+            self.lists, heading, (self.table, 1), (self.pairs, 1), self.relabel, self.source, spacing=3, margin=9
+        )
+        self.setLayout(column(split((listing, 4), (self.panel, 5), across=True)))
+        session.state_changed.connect(self.table.viewport().update)
+
+    def narrow_to(self, cell: tuple[int, int] | None, both_ways: bool = False) -> None:
+        self._cell, self._both_ways = cell, both_ways
+        self.lists.select("mistakes")
 
     def show_scores(self, run: Run, scores: Metrics) -> None:
         if self._shown is not None and self._shown[1].held_out.classes != scores.held_out.classes:
-            self.cell = None
-        self._shown, cell, table = (run, scores), self.cell, run.plan.test or run.state.table
-        assert table is not None
-
-        def work(progress: Progress) -> tuple[np.ndarray, Grid]:
-            rows = scores.rows_in(cell)
-            return rows, tested_grid(scores, table, rows)
-
+            self._cell = None
+        self._shown = run, scores
+        offered = {"pairs": len(scores.support) > 2, "review": bool(scores.held_out.rule.review_below)}
+        for key, wanted in offered.items():
+            self.lists.buttons[key].setVisible(wanted)
+        self.lists.setVisible(any(offered.values()))
+        self.lists.select(self.lists.key if offered.get(self.lists.key) else "mistakes")
         self._rows = np.arange(0)
         self._session.jobs.drop(self, "explain")
+        work = partial(tested_rows, scores, self._cell, self._both_ways, self.lists.key == "review")
         self._session.jobs.start(self, "list", work, partial(self._list, scores))
 
-    def _show_all(self) -> None:
+    def _choose_list(self, key: str) -> None:
         assert self._shown is not None
-        self.cell = None
+        self._cell = None
+        self.lists.select(key)
         self.show_scores(*self._shown)
 
-    def _list(self, scores: Metrics, found: tuple[np.ndarray, Grid]) -> None:
-        self._rows, grid = found
-        title = f"{counted(scores.accuracy.whole - scores.accuracy.part, 'mistake')}, the surest first"
-        if self.cell is not None:
-            title = cell_title(scores, *self.cell)
-        self.title.setText(title)
-        self._all.setVisible(self.cell is not None)
-        self.table.show_grid(grid)
+    def _open_pair(self, line: int, _: int) -> None:
+        assert self._shown is not None
+        self.narrow_to(self._pairs[line], both_ways=True)
+        self.show_scores(*self._shown)
+        self.table.setFocus()
+
+    def _list(self, scores: Metrics, found: TestedRows) -> None:
+        self._rows, self._pairs, grid, by_pairs = found.rows, found.pairs, found.grid, self.lists.key == "pairs"
+        self.title.setText(
+            "Click a pair for its rows. Two that keep swapping may be one class." if by_pairs else found.title
+        )
+        self._all.setVisible(self._cell is not None)
+        self.pairs.show_grid(pairs_grid(scores, found.pairs))
+        self.pairs.setVisible(by_pairs)
+        self.table.setVisible(not by_pairs)
+        self.table.show_grid(replace(grid, cell=partial(self._corrected, grid, found.rows)))
         self.panel.setVisible(grid.length > 0)
+        self.relabel.hide()
         self.source.setText("")
         if grid.length:
             self.table.go_to(0)
             self._explain(0, 0)
 
+    def _present_row(self, tested: int) -> int | None:
+        """Where a tested row stands in the open table; None if it has moved, or its class cannot be typed."""
+        assert self._shown is not None
+        (run, scores), state = self._shown, self._session.state
+        index, then, now = int(scores.held_out.table_rows[tested]), run.state.table, state.table if state else None
+        if then is None or now is None or run.plan.test is not None or run.state.target not in now.names:
+            return None
+        if state is None or state.target != run.state.target or len(now) != len(then):
+            return None
+        others = (column for column in then.columns if column.name != state.target and column.name in now.names)
+        return index if all(c is now[c.name] or c.text(index) == now[c.name].text(index) for c in others) else None
+
+    def _corrected(self, grid: Grid, rows: np.ndarray, line: int, position: int) -> Cell:
+        cell, state = grid.cell(line, position), self._session.state
+        if (
+            position
+            or self._shown is None
+            or rows is not self._rows
+            or (index := self._present_row(rows[line])) is None
+        ):
+            return cell
+        then, now = self._shown[0].state.table, state.table if state else None
+        assert then is not None and now is not None and state is not None and state.target is not None
+        new = now[state.target].text(index)
+        return (
+            cell
+            if new == then[state.target].text(index)
+            else Cell(f"✓ {new}", tone="accent", tip=f"Corrected from {cell.text}")
+        )
+
+    def _relabel(self, line: int, name: str) -> None:
+        state = self._session.state
+        if state is not None and line < len(self._rows) and (index := self._present_row(self._rows[line])) is not None:
+            self._session.change("correction of a label", relabelled(state, index, name))
+
     def _explain(self, line: int, _: int) -> None:
         if self._shown is None or line >= len(self._rows):
             return
-        run, scores = self._shown
+        (run, scores), tested = self._shown, self._rows[line]
         held_out, table = scores.held_out, run.plan.test or run.state.table
-        fold, index = int(held_out.tested_in[self._rows[line]]), int(held_out.table_rows[self._rows[line]])
+        fold, index = int(held_out.tested_in[tested]), int(held_out.table_rows[tested])
         assert table is not None
+        texts, winner = (
+            [column.name for column in held_out.problem.columns_read_as("text")],
+            int(scores.winners[tested]),
+        )
+        predicted = held_out.classes[winner] if winner >= 0 else ""
+        self.relabel.show_row(held_out.classes, text_of_row(held_out.table, index, texts), predicted)
+        self.relabel.setVisible(self.lists.key != "pairs" and self._present_row(tested) is not None)
 
         def work(progress: Progress) -> tuple[Trained, Explanation]:
             model, problem = held_out.fold_model(fold, progress)

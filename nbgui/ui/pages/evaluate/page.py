@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from nbgui.engine.decision.rule import DecisionRule
+from nbgui.evaluation.dependent_rows import SplitAdvice
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.runs import Run, restored, saved_plan
@@ -172,6 +173,10 @@ class EvaluatePage(Page):
         if plan.method == "test":
             self.evaluate()
 
+    def _test_by(self, advice: SplitAdvice) -> None:
+        self.plan.test_by(advice.by, advice.column)
+        self.evaluate()
+
     def _give_notes(self, state: ProjectState) -> None:
         run, refusal = self._run, self.notebook.refusal
         messages = [Message(refusal, True)] if refusal and (run or self.views.key == "tune") else []
@@ -190,7 +195,10 @@ class EvaluatePage(Page):
                 messages.append(
                     Message(f"{text} A new one is under way." if self.notebook.running else text, True, mends)
                 )
-            messages += messages_for(held_out.notes)
+            messages += messages_for(note for note in held_out.notes if not isinstance(note, SplitAdvice))
+            for note in held_out.notes if current and self.views.key == "summary" else ():
+                if isinstance(note, SplitAdvice):
+                    messages.append(Message(note, True, (Mend(f"Test by {note.by}", partial(self._test_by, note)),)))
         if self.session.misfit:
             messages = [Message(str(self.session.refusal), True, (Mend("Remove the rule", self.session.remove_rule),))]
         self.notices.say(messages)
@@ -234,7 +242,7 @@ class EvaluatePage(Page):
                 getattr(self, self.views.key).show_scores(self._run, self.scores)
 
     def _open_cell(self, cell: tuple[int, int]) -> None:
-        self.mistakes.cell = cell
+        self.mistakes.narrow_to(cell)
         self.show_view("mistakes")
 
     def _open_run(self, place: int, go_back: bool) -> None:

@@ -1,23 +1,29 @@
 """Choosing which rows are held out."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from nbgui.data.io.options import ImportOptions
-from nbgui.evaluation.plan import Method, ValidationPlan
+from nbgui.evaluation.dependent_rows import SplitColumns, split_columns
+from nbgui.evaluation.plan import ValidationPlan
 from nbgui.progress import Progress
 from nbgui.project.query_files import read_queries
+from nbgui.project.state import ProjectState
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import Choice, button, row
+from nbgui.ui.widgets.basics import Choice, button, line_edit, row
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import shortened
 
 _METHODS = {
     "folds": "Cross-validation",
     "holdout": "Hold out a share",
     "leave-one-out": "Leave one out",
+    "group": "By group",
+    "time": "By time",
     "test": "A test file",
 }
 
@@ -42,14 +48,59 @@ class PlanBar(QWidget):
         self.share.valueChanged.connect(lambda share: self.changed.emit(replace(self._plan, holdout=share / 100)))
         self.seed.valueChanged.connect(lambda seed: self.changed.emit(replace(self._plan, seed=seed)))
         self.file = button("", self._pick_file, "folder-open", tip="Pick another test file")
-        self.setLayout(row(self.method, self.folds, self.share, self.seed, self.file, spacing=6))
+        self.column, self.since = Choice("Column to test by"), line_edit("First time tested", "or from a date")
+        self.column.chosen.connect(lambda name: self.test_by(self.method.key, name))
+        self.since.editingFinished.connect(self._set_since)
+        sized(self.since.setFixedWidth, 112)
+        self._columns = SplitColumns([], [])
+        self._columns_of: ProjectState | None = None
+        self.setLayout(
+            row(self.method, self.column, self.folds, self.share, self.since, self.seed, self.file, spacing=6)
+        )
+
+    def _set_since(self) -> None:
+        if (since := self.since.text().strip()) != self._plan.since:
+            self.changed.emit(replace(self._plan, since=since))
+
+    def _find_columns(self, state: ProjectState) -> None:
+        def work(progress: Progress) -> SplitColumns:
+            return split_columns(state.prepared(progress).table, state.target)
+
+        def done(found: SplitColumns) -> None:
+            self._columns = found
+            self.show_plan(self._plan)
+
+        if state is not self._columns_of:
+            self._columns_of = state
+            self._session.jobs.start(self, "columns", work, done)
+
+    def test_by(self, by: str, name: str) -> None:
+        """The groups belong to the model's settings, since tuning keeps them together too."""
+        self._session.change_settings("change of groups", group=name if by == "group" else None)
+        plan = replace(self._plan, test=None, test_name="")
+        since = plan.since if name == plan.time else ""
+        self.changed.emit(
+            replace(plan, method="folds") if by == "group" else replace(plan, method="time", time=name, since=since)
+        )
 
     def show_plan(self, plan: ValidationPlan) -> None:
         self._plan = plan
-        self.method.select(plan.method)
+        state, columns = self._session.state, self._columns
+        assert state is not None
+        self._find_columns(state)
+        group = state.settings.group if plan.method not in ("test", "time") else None
+        key, name = ("group", group) if group else (plan.method, plan.time)
+        idle = {"group": not columns.groups, "time": not columns.times}
+        self.method.offer({k: words for k, words in _METHODS.items() if k == key or not idle.get(k)}, key)
+        self.column.offer({n: shortened(n, 30) for n in (*(columns.groups if group else columns.times), name)}, name)
+        self.column.setVisible(key in idle)
+        self.since.setVisible(key == "time")
+        if not self.since.hasFocus():
+            self.since.setText(plan.since)
+        self.share.setEnabled(not (key == "time" and plan.since))
         for box, value, methods in (
             (self.folds, plan.folds, ["folds"]),
-            (self.share, round(plan.holdout * 100), ["holdout"]),
+            (self.share, round(plan.holdout * 100), ["holdout", "time"]),
             (self.seed, plan.seed, ["folds", "holdout"]),
         ):
             with QSignalBlocker(box):
@@ -59,11 +110,14 @@ class PlanBar(QWidget):
         self.file.setText(f" {shortened(plan.test_name, 22)}".replace("&", "&&"))
         self.file.setVisible(plan.method == "test")
 
-    def _choose(self, method: Method) -> None:
-        if method == "test":
+    def _choose(self, method: Any) -> None:
+        if method in ("group", "time"):
+            self.test_by(method, (self._columns.groups if method == "group" else self._columns.times)[0])
+        elif method == "test":
             self.method.select(self._plan.method)  # until the file has been read
             self._pick_file()
         else:
+            self._session.change_settings("change of groups", group=None)
             self.changed.emit(replace(self._plan, method=method, test=None, test_name=""))
 
     def _pick_file(self) -> None:

@@ -27,7 +27,7 @@ _VIEWS = {"nomogram": "Nomogram", "flips": "What would flip it", "map": "Decisio
 
 def scene_of(trained: Trained, query: Query, last: ScoredQuery | None, progress: Progress) -> ScoredQuery:
     sweeps = last.sweeps if last and last.trained is trained else sweeps_of(trained.model, trained.problem, progress)
-    explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns})
+    explanation = explain(trained.model, trained.model.asked(query))
     return ScoredQuery(trained, sweeps, query, explanation)
 
 

@@ -65,7 +65,7 @@ class Detail(QWidget):
         self._description = description = likelihood.describe() if likelihood else None
         self.title.setText(likelihood.name if likelihood else "How common each class is (prior)")
         self._subtitle.setText(self._meaning(trained.model.target))
-        table, names = trained.state.table, likelihood.columns if likelihood else (trained.model.target,)
+        table, names = trained.table, likelihood.columns if likelihood else (trained.model.target,)
         self._remark.setText(column_remark(table[names[0]]) if table is not None and len(names) == 1 else "")
         self._remark.setVisible(bool(self._remark.text()))
         self.kinds.show_part(trained, likelihood)

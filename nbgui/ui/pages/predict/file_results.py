@@ -8,18 +8,22 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from nbgui.data.column import Column
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
+from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.model import Model
-from nbgui.engine.prediction import Predictions, predict
+from nbgui.engine.prediction import Drifted, Predictions, predict
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.project.query_files import read_queries
 from nbgui.project.trained import Trained
 from nbgui.reports.decision import class_name, model_rule_text
+from nbgui.reports.prediction_columns import corrections_column
 from nbgui.reports.predictions import PredictionList, list_for_reading
 from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.dialogs.add_rows import offer_rows
 from nbgui.ui.dialogs.import_settings import ImportDialog
 from nbgui.ui.pages.predict.state import PredictPageState
 from nbgui.ui.shell import exports
@@ -29,6 +33,7 @@ from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Mend, Message, Notices, messages_for
+from nbgui.ui.widgets.relabel_bar import RelabelBar, text_of_row
 from nbgui.wording import counted, shortened
 
 _FLAGS = {
@@ -96,7 +101,13 @@ class FileResults(QWidget):
         self.sheet.chosen.connect(lambda name: self._read_with(replace(self._state.options, sheet=name)))
         header = row(back, (column(self.title, self.count, spacing=0), 1), self.sheet, settings, self._export)
         self.fold = button("", self._fold, "columns", "quiet", "Hide or show the selected row's breakdown")
-        listing = card(row((self.rank, 1), (self.label, 1), (self.flag, 1), self.fold), (self.table, 1), margin=8)
+        self.correct = button("", self._toggle_correcting, "pencil-simple", "quiet", "Correct the predictions")
+        self.relabel = RelabelBar(self.table)
+        self.relabel.labelled.connect(self._relabel)
+        self.add = button("Add to the table…", self._add_corrected, "plus")
+        header.insertWidget(2, self.add)
+        filters = row((self.rank, 1), (self.label, 1), (self.flag, 1), row(self.correct, self.fold, spacing=0))
+        listing = card(filters, (self.table, 1), self.relabel, margin=8)
         self.setLayout(column(header, self.notices, (split((listing, 4), (self.panel, 3), across=True), 1)))
 
     @property
@@ -139,13 +150,47 @@ class FileResults(QWidget):
         self._state.folded = not self._state.folded
         self.panel.setVisible(self.table.grid.length > 0 and not self._state.folded)
 
+    @property
+    def _corrections(self) -> dict[int, str]:
+        return self._state.corrections.setdefault((self._path, self._state.options), {})
+
+    def _toggle_correcting(self) -> None:
+        self._state.correcting = not self._state.correcting
+        self._filter()
+        self.table.setFocus()
+
+    def _relabel(self, line: int, name: str) -> None:
+        if self.listing is not None:
+            self._corrections[int(self.listing.rows[line])] = name
+            self.table.viewport().update()
+            self._count_corrections()
+
+    def _count_corrections(self) -> None:
+        count, state = len(self._corrections), self._session.state
+        self.add.setText(f" Add {counted(count, 'corrected row')}…")
+        self.add.setVisible(bool(count and state and state.table is not None and state.target in state.table.names))
+
+    def _add_corrected(self) -> None:
+        if self.scored is None:
+            return
+        table, target, corrections = self.scored.reading.table, self.scored.trained.model.target, self._corrections
+        rows = sorted(corrections)
+        classes = Column.of_texts(target, [corrections[index] for index in rows])
+
+        def read(_: Progress) -> tuple[Table, tuple[str, ...]]:
+            columns = table.take(np.array(rows)).columns
+            return Table((*(each for each in columns if each.name != table.index.get(target)), classes)), ()
+
+        offer_rows(self, self._session, self._path.name, read, corrections.clear)
+
     def _clear(self, messages: list[Message], state: str) -> None:
         self.scored = self.listing = None
         self._session.jobs.drop(self, "filter")
         self.notices.say(messages)
         self.count.setText(state)
         self.table.show_grid(EMPTY)
-        self.panel.hide()
+        for part in (self.panel, self.relabel, self.add):
+            part.hide()
         self._export.setEnabled(False)
 
     def _refuse(self, error: NbguiError) -> None:
@@ -166,7 +211,8 @@ class FileResults(QWidget):
         sheets = scored.reading.sheets
         self.sheet.offer({name: f"Sheet: {shortened(name, 30)}" for name in sheets}, scored.reading.used.sheet)
         self.sheet.setVisible(len(sheets) > 1)
-        self.notices.say(messages_for(scored.notes, Mend("Import settings…", self._ask_options)))
+        messages = messages_for(scored.notes, Mend("Import settings…", self._ask_options))
+        self.notices.say([each._replace(mends=()) if isinstance(each.text, Drifted) else each for each in messages])
         self._export.setEnabled(True)
         self._filter()
 
@@ -178,6 +224,12 @@ class FileResults(QWidget):
 
     def _list(self, listing: PredictionList) -> None:
         assert self.scored is not None
+        correcting = self._state.correcting or self.flag.key == "review"
+        if correcting or self._corrections:
+            corrected = corrections_column(self._corrections, len(self.scored.predictions))
+            listing = replace(listing, columns=[corrected, *listing.columns])
+        self.relabel.setVisible(correcting and len(listing.rows) > 0)
+        self._count_corrections()
         self.listing, grid, model = listing, listing.grid(), self.scored.trained.model
         self.table.show_grid(grid)
         every = counted(len(self.scored.predictions), "row")
@@ -194,7 +246,12 @@ class FileResults(QWidget):
 
     def _explain(self, line: int, _: int) -> None:
         if self.scored is not None and self.listing is not None and line < len(self.listing.rows):
-            self.panel.show_row(self.scored.trained, self.scored.reading.table, int(self.listing.rows[line]))
+            trained, table, index = self.scored.trained, self.scored.reading.table, int(self.listing.rows[line])
+            self.panel.show_row(trained, table, index)
+            texts = [field.column for field in trained.model.form if field.takes == "text"]
+            self.relabel.show_row(
+                trained.model.classes, text_of_row(table, index, texts), self.scored.predictions.label(index)
+            )
 
     def export(self) -> None:
         """What is shown, in its order."""

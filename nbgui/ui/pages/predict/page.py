@@ -39,7 +39,7 @@ class QueryResult:
 
 
 def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> QueryResult:
-    explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns}).worked_out()
+    explanation = explain(trained.model, trained.model.asked(query)).worked_out()
     return QueryResult(trained, explanation, explanation_messages(session, trained, explanation))
 
 
@@ -57,7 +57,7 @@ class PredictPage(TrainedPage):
         self.panel.look.buttons["match"].clicked.connect(
             self.matcher.figure.setFocus, Qt.ConnectionType.QueuedConnection
         )
-        self.form.typed.connect(lambda name, text: session.ask({**session.query, name: text}))
+        self.form.typed.connect(self._type)
         self.row = NumberBox("Row of the table", "–")
         self.row.valueChanged.connect(self._ask_row)
         dice = button(
@@ -96,7 +96,7 @@ class PredictPage(TrainedPage):
         with QSignalBlocker(self.row):
             self.row.setMaximum(len(table) if table else 0)
         self.conventions.show_trained(trained)
-        self.form.show_fields(trained.model.form, trained.state.table)
+        self.form.show_fields(tuple(trained.model.inputs.values()), trained.state.table)
         self._follow_query()
         if self._state.file is not None:
             self.results.show_file(trained, keep_reading=True)
@@ -117,6 +117,11 @@ class PredictPage(TrainedPage):
             self.session.jobs.start(
                 self, "present", partial(answer, self.session, trained, self.session.query), present
             )
+
+    def _type(self, name: str, text: str) -> None:
+        """A derived value that was set by hand gives way to its formula again."""
+        made = self.trained.model.steps.reached_from([name]) if self.trained else ()
+        self.session.ask({**{key: value for key, value in self.session.query.items() if key not in made}, name: text})
 
     def _explore_flips(self) -> None:
         self.session.view_wanted.emit("explore", "flips")
@@ -149,8 +154,10 @@ class PredictPage(TrainedPage):
         from_row = session.query_row
         with QSignalBlocker(self.row):
             self.row.setValue(0 if from_row is None else from_row + 1)
-        known = session.query.get(trained.model.target) or "missing"
-        told = "Any field may stay empty." if from_row is None else f"In that row, {trained.model.target} is {known}."
+        known = session.query.get(target := trained.model.target)
+        if known is None and trained.table is not None and from_row is not None and from_row < len(trained.table):
+            known = trained.table[target].text(from_row)  # a formula makes it
+        told = "Any field may stay empty." if from_row is None else f"In that row, {target} is {known or 'missing'}."
         self.truth.setText(told)
         session.jobs.start(self, "answer", partial(answer, session, trained, session.query), self._show_answer)
 

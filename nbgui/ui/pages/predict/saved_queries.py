@@ -28,8 +28,7 @@ class SavedQueries(QWidget):
 
     def _given(self) -> dict[str, str]:
         session = self._session
-        read = session.trained.model.columns if session.trained else ()
-        return {name: session.query[name] for name in read if session.query.get(name, "").strip()}
+        return session.trained.model.asked(session.query) if session.trained else {}
 
     def _follow(self) -> None:
         saved, given = self._saved(), self._given()

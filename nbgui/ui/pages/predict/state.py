@@ -11,4 +11,6 @@ class PredictPageState:
     file: Path | None = None  # of queries, while its predictions are on show
     options: ImportOptions = field(default_factory=ImportOptions)
     rank: str | None = None  # the class that the file is ranked by; blank for none, and None until the user chooses
+    correcting: bool = False
+    corrections: dict[tuple[Path, ImportOptions], dict[int, str]] = field(default_factory=dict)  # classes by row
     folded: bool = False  # the list has the whole width

@@ -20,7 +20,7 @@ from nbgui.wording import listed, shortened
 
 
 def _answer(trained: Trained, query: Query, progress: Progress) -> tuple[str, str]:
-    explanation = explain(trained.model, {name: query.get(name, "") for name in trained.model.columns})
+    explanation = explain(trained.model, trained.model.asked(query))
     asked = [f"{shortened(term.name, 20)} = {shortened(term.value, 20)}" for term in explanation.terms if term.used]
     return (verdict_line(explanation), f"for {listed(asked, 4)}") if asked else ("", "")
 

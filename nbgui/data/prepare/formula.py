@@ -1,0 +1,63 @@
+"""Working a formula out for a whole table."""
+
+import difflib
+
+import numpy as np
+
+from nbgui.data.coding import coded, joined
+from nbgui.data.column import Column
+from nbgui.data.prepare.functions import FUNCTIONS, OPERATORS
+from nbgui.data.prepare.syntax import FormulaError, Operation, parse
+from nbgui.data.prepare.values import of_numbers, of_texts
+from nbgui.data.table import Table
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import names, quoted
+
+_MOST_HELD = 40_000_000  # cells waiting for their operation; a wider formula takes the rows in parts
+
+
+def calculated(formula: str, table: Table, progress: Progress = SILENT) -> Column:
+    """A column without a name."""
+    operations = parse(formula)
+    read = {each.value: _column(each, table) for each in operations if each.kind == "column"}
+    held = max(np.cumsum([1 - each.operands for each in operations]).tolist())
+    step = max(_MOST_HELD // held, 1)
+    if len(table) <= step:
+        return _result(operations, read, len(table), progress)
+    parts = []
+    for start, share in progress.each(range(0, len(table), step)):
+        columns = {name: column.take(slice(start, start + step)) for name, column in read.items()}
+        parts.append(_result(operations, columns, min(step, len(table) - start), share))
+    if any(part.spellings for part in parts):
+        parts = [Column("", *part.coded) for part in parts]
+    return joined(parts)
+
+
+def _column(operation: Operation, table: Table) -> Column:
+    if (name := table.index.get(operation.value)) is None:
+        near = difflib.get_close_matches(operation.value, table.names, 1)
+        known = f"Did you mean {quoted(near[0])}?" if near else f"The columns are {names(table.names, 12)}"
+        raise FormulaError(f"there is no column {quoted(operation.value)}. {known}", operation.start, operation.end)
+    return table[name]
+
+
+def _result(operations: tuple[Operation, ...], read: dict[str, Column], rows: int, progress: Progress) -> Column:
+    stack: list[Column] = []
+    for each, _ in progress.each(operations):
+        if each.kind == "number":
+            made = of_numbers(np.full(rows, float(each.value)))
+        elif each.kind == "text":
+            made = of_texts(np.zeros(rows, dtype=np.int8), [each.value])
+        elif each.kind == "column":
+            made = read[each.value]
+        else:
+            apply = FUNCTIONS[each.value].apply if each.kind == "function" else OPERATORS[each.value]
+            with np.errstate(all="ignore"):
+                made = apply(*stack[-each.operands :])
+            del stack[-each.operands :]
+        stack.append(made)
+    (made,) = stack
+    if made.spellings is None:
+        return Column("", made.values)
+    plain = coded("", np.where(made.missing, -1, made.values), made.spellings.labels)
+    return Column("", plain.values, plain.spellings, made.declared)

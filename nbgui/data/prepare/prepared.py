@@ -1,0 +1,149 @@
+"""A table after its steps."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass, field
+from threading import Lock
+from weakref import WeakKeyDictionary, ref
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.column import Column
+from nbgui.data.dates import date_order
+from nbgui.data.editing import merged
+from nbgui.data.prepare.formula import calculated
+from nbgui.data.prepare.steps import MOST_STEPS, Derive, Keep, Merge, Step
+from nbgui.data.prepare.values import truths
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import Doubt, names, quoted, shortened
+
+_MOST_REMEMBERED = 12  # results for one column
+_results: WeakKeyDictionary[Column, dict[Hashable, Column]] = WeakKeyDictionary()
+_remembering = Lock()
+
+
+class StepError(NbguiError):
+    def __init__(self, place: int, step: Step, cause: NbguiError) -> None:
+        super().__init__(f"Step {place + 1}, {shortened(str(step), 70)}: {cause}")
+        self.place, self.cause = place, cause
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """All rows are there. Derived columns stand at the end, and a step that fails leaves its own blank."""
+
+    table: Table
+    kept: np.ndarray | None = None  # whether each row is learned from
+    faults: Sequence[StepError] = ()
+    notes: Sequence[str] = ()
+    origins: dict[str, set[str]] = field(default_factory=dict)  # all that each derived column is made from
+
+
+def prepare(table: Table, steps: Sequence[Step], target: str | None = None, progress: Progress = SILENT) -> Prepared:
+    """Columns that a formula ties to the ``target`` get the role "answer"."""
+    if not steps:
+        return Prepared(table)
+    kept, faults, notes, origins = None, list[StepError](), list[str](), dict[str, set[str]]()
+    for (place, step), share in progress.each(list(enumerate(steps))):
+        try:
+            if place >= MOST_STEPS:
+                raise NbguiError(f"A project may have {MOST_STEPS} steps.")
+            notes += _doubts(table, step)
+            if isinstance(step, Keep):
+                chosen = truths(_calculated(step.formula, "", table, share)) == 1
+                kept = chosen if kept is None else kept & chosen
+                continue
+            read = {name for name in map(table.index.get, step.reads) if name}
+            table = applied(table, step, share)
+            if isinstance(step, Derive):
+                origins[table.names[-1]] = read.union(*(origins.get(name, ()) for name in read))
+        except NbguiError as error:
+            faults.append(StepError(place, step, error))
+            if isinstance(step, Derive) and (name := cells.clean(step.name)) and not table.index.get(name):
+                table, origins[name] = Table((*table.columns, Column.blank(name, len(table)))), set()
+    if target := target and table.index.get(target):
+        table = _with_answers(table, target, origins)
+    return Prepared(table, kept, faults, [*dict.fromkeys(notes)], origins)
+
+
+def applied(table: Table, step: Derive | Merge, progress: Progress = SILENT) -> Table:
+    if isinstance(step, Merge):
+        column = table[step.name]
+        if not cells.clean(step.new):
+            raise NbguiError("The merged values need a name.")
+        made = _remembered([column], step, lambda: _merged(column, step))
+        return Table(tuple(made if each is column else each for each in table.columns))
+    if not (name := cells.clean(step.name)):
+        raise NbguiError("The new column needs a name.")
+    if taken := table.index.get(name):
+        raise NbguiError(f"There is a column {quoted(taken)} already. Choose another name.")
+    return Table((*table.columns, _calculated(step.formula, name, table, progress)))
+
+
+def _calculated(formula: str, name: str, table: Table, progress: Progress) -> Column:
+    read = [table[each] for each in map(table.index.get, Keep(formula).reads) if each]
+    return _remembered(read, (formula, name), lambda: calculated(formula, table, progress).renamed(name))
+
+
+def _remembered(read: Sequence[Column], key: Hashable, compute: Callable[[], Column]) -> Column:
+    """While its inputs live, a step gives the very same column, with all that is known of it."""
+    if not read:
+        return compute()
+    key = key, *map(ref, read[1:])
+    with _remembering:
+        made = (known := _results.setdefault(read[0], {})).get(key)
+    if made is None:
+        made = compute()
+        with _remembering:
+            known[key] = made
+            if len(known) > _MOST_REMEMBERED:
+                del known[next(iter(known))]
+    return made
+
+
+def _places(column: Column, values: Collection[str]) -> dict[str, list[int]]:
+    """The spellings that each value stands for."""
+    labels, values = column.coded[1].labels, [*values]
+    texts = [*labels, *map(cells.clean, values)]
+    keys, found = texts if column.info.keeps_case else cells.equivalents(texts), dict[object, list[int]]()
+    for at, key in enumerate(keys[: len(labels)]):
+        found.setdefault(key, []).append(at)
+    return {value: found.get(key, []) for value, key in zip(values, keys[len(labels) :], strict=True)}
+
+
+def _merged(column: Column, step: Merge) -> Column:
+    labels = column.coded[1].labels
+    return merged(column, {labels[at]: step.new for places in _places(column, step.old).values() for at in places})
+
+
+def _doubts(table: Table, step: Step) -> list[str]:
+    read = [table[name] for name in map(table.index.get, step.reads) if name]
+    if isinstance(step, Merge):
+        absent = [value for column in read for value, places in _places(column, step.old).items() if not places]
+        return [Doubt(f"{quoted(step.name)} has no value {names(absent)} to merge.")] if absent else []
+    examples = {column.name: date_order(column)[1] for column in read}
+    return [DateDoubt(name, example) for name, example in examples.items() if example]
+
+
+class DateDoubt(Doubt):
+    column: str
+
+    def __new__(cls, column: str, example: str = "") -> "DateDoubt":
+        text = f"No date in {quoted(column)} shows its order, so {quoted(example)} is read with the month first."
+        made = super().__new__(cls, text)
+        made.column = column
+        return made
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Doubt, (str(self),)
+
+
+def _with_answers(table: Table, target: str, origins: dict[str, set[str]]) -> Table:
+    tied = {*origins.get(target, ()), *(name for name, made_of in origins.items() if target in made_of)}
+
+    def marked(column: Column) -> Column:
+        return _remembered([column], "answer", lambda: column.with_info(role="answer"))
+
+    return Table(tuple(marked(column) if column.name in tied else column for column in table.columns))

@@ -1,0 +1,58 @@
+"""The formulas behind the one-click steps."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from nbgui.data.cells import number_text
+from nbgui.data.column import Column
+from nbgui.data.prepare.functions import MANY
+from nbgui.data.prepare.syntax import bracketed, literal
+
+_RARE_SHARE, _RARE_ROWS = 0.01, 5
+
+
+def even_limits(column: Column, count: int) -> list[float]:
+    """For up to ``count`` ranges with about equally many rows. The column's numbers must differ."""
+    values = column.numbers[np.isfinite(column.numbers)]
+    edges = np.unique(np.quantile(values, np.arange(1, count) / count, method="higher"))
+    return edges[edges > values.min()].tolist() or [float(values[values > values.min()].min())]
+
+
+def range_names(limits: Sequence[float]) -> list[str]:
+    texts = [*map(number_text, limits)]
+    words = [f"below {texts[0]}", *(f"{low} to below {high}" for low, high in pairwise(texts)), f"{texts[-1]} or more"]
+    return words if len(words) == 2 else [f"{index}: {text}" for index, text in enumerate(words, 1)]  # so they sort
+
+
+def cut_formula(name: str, limits: Sequence[float], ranges: Sequence[str]) -> str:
+    """A limit belongs to the range above it."""
+    tests = (f"IF({bracketed(name)} < {number_text(a)}, {literal(b)}, " for a, b in zip(limits, ranges, strict=False))
+    return "".join(tests) + literal(ranges[-1]) + ")" * len(limits)
+
+
+def ticks_formula(name: str, ticked: Sequence[str], unticked: Sequence[str], blanks: bool) -> str:
+    """It lists the shorter side. So a value that turns up later is kept just where few were unticked."""
+    column, listed = bracketed(name), min(ticked, unticked, key=len)
+    sign, join = ("=", "OR") if listed is ticked else ("<>", "AND")
+    tests = [f"{column} {sign} {literal(value)}" for value in listed] or ["FALSE" if listed is ticked else "TRUE"]
+    while len(tests) > 1:
+        groups = (tests[start : start + MANY] for start in range(0, len(tests), MANY))
+        tests = [f"{join}({', '.join(group)})" for group in groups]
+    if blanks:
+        return f"IF(ISBLANK({column}), TRUE, {tests[0]})"
+    return f"NOT(ISBLANK({column}))" if tests == ["TRUE"] else tests[0]
+
+
+def value_counts(column: Column) -> dict[str, int]:
+    codes, levels = column.categories()
+    return dict(zip(levels, np.bincount(codes + 1, minlength=len(levels) + 1)[1:].tolist(), strict=True))
+
+
+def rare_values(counts: dict[str, int]) -> list[str]:
+    """Those in under 1% of the rows, and in a small table in under 5; but never all."""
+    least = max(math.ceil(_RARE_SHARE * sum(counts.values())), _RARE_ROWS)
+    rare = [value for value, count in counts.items() if count < least]
+    return rare if 1 < len(rare) < len(counts) else []

@@ -1,0 +1,178 @@
+"""A formula's text as a list of operations. It is parsed against the list of functions, and never run as code."""
+
+import difflib
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any, Literal, NamedTuple
+
+from nbgui.data.prepare.functions import FUNCTIONS
+from nbgui.errors import NbguiError
+from nbgui.wording import quoted
+
+LONGEST, DEEPEST = 8_192, 64  # as in Excel
+# A spreadsheet's precedence: a minus sign binds closer than ^, which groups from the left.
+_GRAMMAR = r"""
+start: "="? test
+?test: join | test COMPARISON join -> binary
+?join: sum | join AMPERSAND sum -> binary
+?sum: product | sum SIGN product -> binary
+?product: power | product TIMES power -> binary
+?power: signed | power CARET signed -> binary
+?signed: share | SIGN signed -> unary
+?share: atom | share PERCENT -> percent
+?atom: NUMBER -> number | TEXT -> text | COLUMN -> column | NAME -> word | "(" test ")"
+    | NAME "(" (test (SEPARATOR test)*)? ")" -> call
+COMPARISON: /<>|!=|<=|>=|==|[<>=≤≥≠]/
+AMPERSAND: "&"
+SIGN: /[-+−]/
+TIMES: /[*\/×÷]/
+CARET: "^"
+PERCENT: "%"
+SEPARATOR: /[,;]/
+NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
+TEXT: /"([^"]|"")*"/ | /[“„][^“”]*[”“]/
+COLUMN: /\[([^\]]|\]\])*\]/
+NAME: /[^\W\d][\w.]*/
+%ignore /\s+/
+"""
+_SPELLINGS = {"!=": "<>", "≠": "<>", "==": "=", "≤": "<=", "≥": ">=", "−": "-", "×": "*", "÷": "/"}
+_STRAY = {
+    '"': "this text has no closing quote",
+    "“": "this text has no closing quote",
+    "[": "this name has no closing ]",
+    "'": 'texts go in double quotes, as in "yes"',
+}
+
+
+class FormulaError(NbguiError):
+    def __init__(self, cause: str, start: int, end: int) -> None:
+        super().__init__(f"At character {start + 1:,}, {cause}{'.' * (not cause.endswith('?'))}")
+        self.start, self.end = start, max(end, start + 1)
+
+
+class Operation(NamedTuple):
+    """Operands come before what is done with them."""
+
+    kind: Literal["number", "text", "column", "operator", "function"]
+    value: str
+    start: int
+    end: int
+    operands: int = 0
+
+
+class _Builder:
+    """Lark calls these as it reads, from the inside out, so nothing recurses."""
+
+    def start(self, parts: list[Any]) -> list[Operation]:
+        return parts[0]
+
+    def number(self, parts: list[Any]) -> list[Operation]:
+        return [_at("number", parts[0], parts[0])]
+
+    def text(self, parts: list[Any]) -> list[Operation]:
+        return [_at("text", parts[0][1:-1].replace('""', '"'), parts[0])]
+
+    def column(self, parts: list[Any]) -> list[Operation]:
+        return [_at("column", parts[0][1:-1].replace("]]", "]"), parts[0])]
+
+    def word(self, parts: list[Any]) -> list[Operation]:
+        (word,) = parts
+        if word.upper() in ("TRUE", "FALSE"):
+            return [_at("text", word.upper(), word)]
+        advice = f'write a column as [{word}], or a text as "{word}"'
+        raise _error(f"write {FUNCTIONS[word.upper()].usage}" if word.upper() in FUNCTIONS else advice, word)
+
+    def binary(self, parts: list[Any]) -> list[Operation]:
+        left, sign, right = parts
+        return [*left, *right, _at("operator", _SPELLINGS.get(sign, sign), sign, 2)]
+
+    def unary(self, parts: list[Any]) -> list[Operation]:
+        return parts[1] if parts[0] == "+" else [*parts[1], _at("operator", "negative", parts[0], 1)]
+
+    def percent(self, parts: list[Any]) -> list[Operation]:
+        return [*parts[0], _at("operator", "%", parts[1], 1)]
+
+    def call(self, parts: list[Any]) -> list[Operation]:
+        name, given, separators = parts[0], parts[1::2], parts[2::2]
+        if (function := FUNCTIONS.get(name.upper())) is None:
+            near = difflib.get_close_matches(name.upper(), FUNCTIONS, 1)
+            known = f"Did you mean {near[0]}?" if near else f"The functions are {', '.join(FUNCTIONS)}"
+            raise _error(f"there is no function {quoted(name)}. {known}", name)
+        if len(set(separators)) > 1:
+            raise _error("write decimals with a point", next(each for each in separators if each == ","))
+        if not function.fewest <= len(given) <= function.most:
+            raise _error(f"{name.upper()} is written {function.usage}, and here it has {len(given)}", name)
+        return [*(each for part in given for each in part), _at("function", name.upper(), name, len(given))]
+
+
+def _at(kind: Any, value: str, token: Any, operands: int = 0) -> Operation:
+    return Operation(kind, str(value), token.start_pos, token.end_pos, operands)
+
+
+def _error(cause: str, token: Any) -> FormulaError:
+    return FormulaError(cause, token.start_pos, token.end_pos)
+
+
+@cache
+def _parser() -> Any:
+    from lark import Lark
+
+    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+
+
+@lru_cache(maxsize=256)
+def parse(formula: str) -> tuple[Operation, ...]:
+    from lark import UnexpectedCharacters, UnexpectedToken
+
+    if len(formula) > LONGEST:
+        raise FormulaError(f"the formula passes the limit of {LONGEST:,} characters", LONGEST, len(formula))
+    if not formula.strip(" ="):
+        raise FormulaError("the formula is empty", 0, 0)
+    try:
+        depth = 0
+        for token in (reading := _parser().parse_interactive(formula)).iter_parse():
+            if (depth := depth + (token == "(") - (token == ")")) > DEEPEST:
+                raise _error(f"the brackets are more than {DEEPEST} deep", token)
+        return tuple(reading.feed_eof())
+    except UnexpectedCharacters as error:
+        at = error.pos_in_stream or 0
+        raise FormulaError(_STRAY.get(formula[at], f"{quoted(formula[at])} has no meaning here"), at, at) from None
+    except UnexpectedToken as error:
+        if error.token.type != "$END":
+            raise _error(_misplaced(error.token, depth), error.token) from None
+        cause = "a closing ) is missing" if "RPAR" in error.expected and depth else "the formula ends too early"
+        raise FormulaError(cause, len(formula.rstrip()) - 1, len(formula)) from None
+
+
+def _misplaced(token: Any, depth: int) -> str:
+    if token == "," and not depth:
+        return "write decimals with a point, and thousands without a comma"
+    if token.type == "NAME" and token.upper() in ("AND", "OR"):
+        return f"write {FUNCTIONS[token.upper()].usage}"
+    if token.type in ("NUMBER", "TEXT", "COLUMN", "NAME", "LPAR"):
+        return f"an operator or a comma is missing before {quoted(token)}"
+    return "this ) has no (" if token == ")" and depth < 0 else f"a value is missing before {quoted(token)}"
+
+
+def column_names(formula: str) -> list[str]:
+    """As they are written in it."""
+    return [*dict.fromkeys(each.value for each in parse(formula) if each.kind == "column")]
+
+
+def rewritten(formula: str, write: Callable[[str], str | None]) -> str:
+    """With ``write(name)`` in the place of each column, where that is not None."""
+    for each in reversed([each for each in parse(formula) if each.kind == "column"]):
+        if (text := write(each.value)) is not None:
+            formula = formula[: each.start] + text + formula[each.end :]
+    return formula
+
+
+def bracketed(name: str) -> str:
+    return f"[{name.replace(']', ']]')}]"
+
+
+def literal(text: str) -> str:
+    return (
+        text if re.fullmatch(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]*[1-9])?", text) else '"' + text.replace('"', '""') + '"'
+    )

@@ -1,0 +1,111 @@
+"""Which columns of new rows are spread otherwise than in training, by the population stability index (PSI)."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.table import Table
+from nbgui.engine.inputs import SAMPLE, InputFormat
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import CountTable
+from nbgui.engine.likelihoods.common.word_ranking import WordRanking
+from nbgui.engine.model import Model
+from nbgui.engine.sampling import sample_rows
+from nbgui.wording import listed, percent, quoted
+
+_LIMIT = 0.25  # the usual one for a large shift
+_FEWEST_ROWS, _MOST_ROWS, _MOST_TEXTS = 30, 20_000, 150
+_MOST_LEVELS = 10
+_UNKNOWN_WORDS = 0.1  # of all words, on top of twice the share that training would expect
+
+
+class Drift(NamedTuple):
+    column: str
+    what: str
+    before: float
+    now: float
+    size: float
+
+    def __str__(self) -> str:
+        return f"{quoted(self.column)} ({self.what}: {percent(self.before)} then, {percent(self.now)} now)"
+
+
+def drifts(model: Model, aligned: Table, skipped: Collection[str] = ()) -> list[Drift]:
+    """The largest first."""
+    if len(aligned) < _FEWEST_ROWS or not model.has_counts:
+        return []
+    table, found = aligned.take(sample_rows(len(aligned), _MOST_ROWS)), list[Drift]()
+    for likelihood, weight in zip(model.likelihoods, model.weights, strict=True):
+        if len(likelihood.columns) == 1 and weight and likelihood.column not in skipped:
+            found += _of_column(model, likelihood, table[likelihood.column])
+    return sorted(found, key=lambda drift: -drift.size)
+
+
+def drift_note(found: Sequence[Drift]) -> str:
+    return f"Shifted since training: {listed(found, 4)}. If that lasts, add recent rows and train again."
+
+
+def _of_column(model: Model, likelihood: Likelihood, column: Column) -> Iterator[Drift]:
+    description, written, rows = likelihood.describe(), model.format_of(column.name), float(model.class_counts.sum())
+    takes = model.fields[column.name].takes
+    if takes == "number" and written.fifths and not model.frequency:
+        yield from _compared(column.name, *_ranges(column, written), min(rows, SAMPLE))
+    elif takes == "choice" and description.counts is not None and description.counts.counted:
+        yield from _compared(column.name, *_levels(column, description.counts, rows), rows)
+    elif description.words is not None and description.counts is not None:
+        yield from _words(column, description.words, description.counts)
+
+
+def _ranges(column: Column, written: InputFormat) -> tuple[list[str], np.ndarray, np.ndarray]:
+    limits, below = np.reshape(written.fifths, (-1, 2)).T
+    texts, known = [*map(written.show, limits.tolist())], column.numbers[np.isfinite(column.numbers)]
+    names = [f"up to {texts[0]}", *(f"over {a} to {b}" for a, b in pairwise(texts)), f"over {texts[-1]}"]
+    before = np.append(np.diff([0, *below, 1]) * (1 - written.gaps), written.gaps)
+    now = np.append(np.bincount(limits.searchsorted(known), minlength=len(names)), len(column) - len(known))
+    return [*names, "blank"], before, now
+
+
+def _levels(column: Column, table: CountTable, rows: float) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The commonest levels, then the rest, new values and blanks."""
+    counts, (codes, spellings) = table.counts[:][:, ~table.borrowed].sum(axis=1), column.coded
+    top = np.argsort(-counts, kind="stable")[:_MOST_LEVELS]
+    levels = LevelIndex(tuple(table.levels)).match(spellings)[codes]
+    seen, blank = (
+        np.bincount(levels[levels >= 0], minlength=len(counts)),
+        np.count_nonzero(column.missing & (levels < 0)),
+    )
+    before = [
+        *counts[top],
+        counts.sum() - counts[top].sum(),
+        np.count_nonzero(counts == 1),
+        max(rows - counts.sum(), 0),
+    ]
+    now = [*seen[top], seen.sum() - seen[top].sum(), len(column) - seen.sum() - blank, blank]
+    names = [*(quoted(table.levels[at]) for at in top), "rare values", "new values", "blank"]
+    return names, np.array(before) / sum(before), np.array(now)
+
+
+def _compared(name: str, parts: Sequence[str], before: np.ndarray, counts: np.ndarray, rows: float) -> Iterator[Drift]:
+    now = counts / counts.sum()
+    noise = 1 / rows + 1 / counts.sum()
+    terms = (now - before) * np.log((now + noise / 2) / (before + noise / 2))
+    # Chance alone gives about noise × χ², which this bound passes in 1 of 1,000 columns.
+    if (size := float(terms.sum())) > _LIMIT + noise * (10 + 2 * np.count_nonzero(before + now)):
+        at = int((now - before).argmax())
+        yield Drift(name, parts[at], float(before[at]), float(now[at]), size)
+
+
+def _words(column: Column, words: WordRanking, table: CountTable) -> Iterator[Drift]:
+    """Words that training met only once tell how many unknown ones to expect (Good and Turing)."""
+    uses, rows = table.counts.sum(axis=1), np.flatnonzero(~column.missing)
+    if not (once := np.count_nonzero(uses == 1)):
+        return
+    texts = (column.text(row)[:2_000] for row in rows[sample_rows(len(rows), _MOST_TEXTS)].tolist())
+    terms = [piece.term for text in texts for piece in words.cleaning.pieces(text) if piece.term]
+    unknown, expected = sum(words.vocabulary.index_of([term]) < 0 for term in terms), float(once / uses.sum())
+    if unknown > len(terms) * (2 * expected + _UNKNOWN_WORDS):
+        yield Drift(column.name, "unknown words", expected, unknown / len(terms), np.inf)

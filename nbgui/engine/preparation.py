@@ -1,0 +1,134 @@
+"""A model's steps, replayed on queries and files."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.data.cells import clean, natural_order
+from nbgui.data.column import Column
+from nbgui.data.dates import date_order, date_text
+from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
+from nbgui.data.prepare.prepared import applied
+from nbgui.data.prepare.steps import Derive, Keep, Merge, Step
+from nbgui.data.prepare.syntax import literal, rewritten
+from nbgui.data.prepare.values import amounts
+from nbgui.data.table import NameIndex, Table
+from nbgui.engine.inputs import InputFormat
+from nbgui.engine.likelihoods.common.descriptions import Field
+
+_MOST_CHOICES = 100
+
+
+@dataclass(frozen=True)
+class SourceColumn:
+    """A column of the table that some step reads, as a form should ask for it."""
+
+    column: str
+    takes: str  # "choice", "number", "date" or "text"
+    choices: tuple[str, ...]
+    span: tuple[float, ...]  # of numbers or of days; empty without any
+    date_order: str
+
+    @classmethod
+    def of(cls, column: Column) -> "SourceColumn":
+        if holds_dates(column) or holds_numbers(column):
+            found = amounts(column)
+            span = (float(np.nanmin(found)), float(np.nanmax(found))) if np.isfinite(found).any() else ()
+            return cls(column.name, "number" if holds_numbers(column) else "date", (), span, date_order(column)[0])
+        levels = column.categories()[1] if guess_kind(column) == "categorical" else ()
+        takes = "choice" if 0 < len(levels) <= _MOST_CHOICES else "text"
+        return cls(column.name, takes, levels if takes == "choice" else (), (), date_order(column)[0])
+
+    def field(self, written: InputFormat) -> Field:
+        span = (self.span[0], self.span[1]) if self.span else None
+        if self.takes == "number":
+            return Field(self.column, "number", hint=written.show_span(span) if span else "", span=span)
+        if self.takes == "choice":
+            return Field(self.column, "choice", self.choices)
+        return Field(self.column, "line", hint=f"such as {date_text(span[1] // 1)}" if span else "")
+
+
+class Origin(NamedTuple):
+    """How one query's value came about."""
+
+    brief: str
+    whole: str
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """Filters are not among its steps, since they choose only the training rows."""
+
+    steps: tuple[Derive | Merge, ...] = ()
+    sources: tuple[SourceColumn, ...] = ()
+
+    @classmethod
+    def of(cls, table: Table, steps: Iterable[Step]) -> "Preparation":
+        """The steps must hold for the table. Their names get its spelling."""
+        index, exact = table.index, list[Derive | Merge]()
+        for step in (step for step in steps if not isinstance(step, Keep)):
+            exact.append(step.renamed(index.get))
+            if isinstance(step, Derive):
+                exact[-1] = Derive(clean(step.name), exact[-1].formula)  # type: ignore[union-attr]
+                index = NameIndex([*table.names, *(each.name for each in exact)])
+        read = {name for step in exact for name in step.reads}
+        return cls(tuple(exact), tuple(SourceColumn.of(column) for column in table.columns if column.name in read))
+
+    @cached_property
+    def derived(self) -> dict[str, Derive]:
+        return {step.name: step for step in self.steps if isinstance(step, Derive)}
+
+    def making(self, columns: Iterable[str]) -> "Preparation":
+        """Only what these columns need."""
+        needed, steps = set(columns), list[Derive | Merge]()
+        for step in reversed(self.steps):
+            if step.name in needed:
+                steps.insert(0, step)
+                needed.update(step.reads)
+        read = {name for step in steps for name in step.reads}
+        return Preparation(tuple(steps), tuple(each for each in self.sources if each.column in read))
+
+    def reached_from(self, changed: Collection[str], given: Collection[str] = ()) -> set[str]:
+        """These columns, and all that are made from them."""
+        reached = set(changed)
+        for step in self.derived.values():
+            if step.name not in given and not reached.isdisjoint(step.reads):
+                reached.add(step.name)
+        return reached
+
+    def stages(self, table: Table) -> Iterator[tuple[Derive | Merge, Table, Table]]:
+        """Each step with the table before and after it. A derived column that is there already stands as given."""
+        orders = {each.column: each.date_order for each in self.sources if each.date_order}
+        table = Table(tuple(c.with_info(date_order=orders[c.name]) if c.name in orders else c for c in table.columns))
+        for step in self.steps:
+            if isinstance(step, Merge) or step.name not in table.names:
+                yield step, table, (table := applied(table, step))
+
+    def apply(self, table: Table) -> Table:
+        """``table`` must have all the sources."""
+        return [table, *(after for _, _, after in self.stages(table))][-1]
+
+    def origins(self, query: Table) -> dict[str, Origin]:
+        found = {name: Origin("set by hand", f"{name} is set by hand") for name in self.derived if name in query.names}
+        for step, before, after in self.stages(query):
+            value = after[step.name].text(0)
+            if isinstance(step, Derive):
+                formula = step.formula.lstrip("= ")
+                filled = rewritten(formula, lambda name, row=before: literal(row[name].text(0)))  # type: ignore[misc]
+                sides = dict.fromkeys([step.name, formula, filled, value or "missing"])
+                found[step.name] = Origin(filled if value else "", " = ".join(sides))
+            elif value != (old := before[step.name].text(0)):
+                whole = found[step.name].whole if step.name in found else f"{step.name} = {old}"
+                found[step.name] = Origin(f"from {old}", f"{whole}, merged into {value}")
+        return found
+
+    def choices(self, name: str, levels: Iterable[str]) -> tuple[str, ...]:
+        """A merged column's levels, then the values that were merged into them."""
+        old = (value for step in self.steps if isinstance(step, Merge) and step.name == name for value in step.old)
+        return tuple(dict.fromkeys([*levels, *sorted(old, key=natural_order)]))
+
+
+NO_STEPS = Preparation()

@@ -1,0 +1,56 @@
+"""Testing the latest rows on a model of the earlier ones."""
+
+import numpy as np
+
+from nbgui.data.cells import number_text
+from nbgui.data.column import Column
+from nbgui.data.dates import date_order, date_text
+from nbgui.data.infer.kinds import holds_dates
+from nbgui.data.prepare.prepared import DateDoubt
+from nbgui.data.prepare.values import amounts
+from nbgui.engine.folds import NEVER_TESTED
+from nbgui.engine.problem import DealtProblem, Problem
+from nbgui.errors import NbguiError
+from nbgui.wording import counted, quoted
+
+
+def split_by_time(problem: Problem, name: str, share: float, since: str = "") -> tuple[DealtProblem, list[str]]:
+    """Rows with one time stay on one side, so a little more than the share may be tested."""
+    column = problem.source[name]
+    times = amounts(column)[problem.table_rows(np.arange(len(problem)))]
+    notes: list[str] = [DateDoubt(column.name, example)] if (example := date_order(column)[1]) else []
+    if not (known := np.isfinite(times)).any() or not np.ptp(times[known]):
+        raise NbguiError(
+            f"{quoted(column.name)} does not order the rows. Choose a column of dates or numbers that differ."
+        )
+    if not known.all():
+        notes.append(
+            f"{counted(int((~known).sum()), 'row has', 'rows have')} no {quoted(column.name)}, and no part in the test."
+        )
+        problem, times = problem.take(np.flatnonzero(known)), times[known]
+
+    def text(time: float) -> str:
+        return date_text(time) if holds_dates(column) and abs(time) < 2e6 else number_text(time)
+
+    first = _typed_time(column, since) if since else _first_tested(times, problem.training.frequencies, share)
+    if not times.min() < first <= times.max():
+        span = f"after {text(float(times.min()))}, up to {text(float(times.max()))}"
+        raise NbguiError(f"{quoted(since)} leaves no rows on one side. Give a time {span}.")
+    tested = times >= first
+    learned, later = (
+        f"{text(float(side.min()))} to {text(float(side.max()))}" for side in (times[~tested], times[tested])
+    )
+    notes.insert(0, f"Learned from {learned}, and tested on {later}.")
+    return DealtProblem(problem, np.where(tested, 0, NEVER_TESTED)), notes
+
+
+def _typed_time(column: Column, since: str) -> float:
+    typed = f"{since.strip()}-01-01" if holds_dates(column) and len(since.strip()) == 4 else since  # a year
+    return float(amounts(Column.typed("", typed).with_info(date_order=date_order(column)[0]))[0])
+
+
+def _first_tested(times: np.ndarray, frequencies: np.ndarray | None, share: float) -> float:
+    order = np.argsort(-times, kind="stable")
+    cases = (np.ones(len(times)) if frequencies is None else frequencies[order]).cumsum()
+    first = times[order[np.searchsorted(cases, share * cases[-1] * (1 - 1e-12))]]
+    return float(max(first, times[times > times.min()].min()))

@@ -1,0 +1,128 @@
+"""More rows for the training table, matched to its columns by name."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from weakref import ref
+
+import numpy as np
+
+from nbgui.data import cells
+from nbgui.data.coding import coded, joined
+from nbgui.data.column import Column
+from nbgui.data.dates import date_order, date_text, day_numbers
+from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
+from nbgui.data.table import RowEdit, Table
+from nbgui.engine.inputs import InputFormat
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.common.descriptions import Field
+from nbgui.errors import NbguiError
+from nbgui.progress import SILENT, Progress
+from nbgui.project.state import ProjectState
+from nbgui.wording import Doubt, counted, listed, names, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Addition:
+    before: Table
+    after: Table
+    repeated: np.ndarray  # whether each added row is in the table already
+    notes: Sequence[str]
+
+    def table(self, with_repeats: bool) -> Table:
+        kept = np.append(np.ones(len(self.before), dtype=bool), with_repeats | ~self.repeated)
+        columns = self.after.take(kept).columns
+        return Table(columns, RowEdit(ref(self.before), np.arange(len(self.before), np.count_nonzero(kept))))
+
+
+def addition(state: ProjectState, more: Table, progress: Progress = SILENT) -> Addition:
+    table = state.table
+    assert table is not None
+    found = {table.index.get(c.name): c for c in more.columns} | {c.name: c for c in more.columns}
+    if not (shared := [name for name in table.names if name in found]):
+        raise NbguiError(
+            f"The file has none of the table's columns. It needs some of {names(table.names, 10)}, "
+            f"but has {names(more.names, 10)}. Check its header row."
+        )
+    notes = [*_column_notes(state, more, shared)]
+    columns = []
+    for column, _ in progress.each(table.columns):
+        new, read = _written_like(column, found.get(column.name) or Column.blank(column.name, len(more)))
+        notes += read
+        columns.append(_extended(column, new))
+    after = Table(tuple(columns))
+    notes += _news(replace(state, table=after), len(table))
+    return Addition(table, after, _repeated([after[name] for name in shared], len(table)), notes)
+
+
+def _column_notes(state: ProjectState, more: Table, shared: Sequence[str]) -> Iterator[str]:
+    assert state.table is not None
+    if lacking := [name for name in state.table.names if name not in shared]:
+        yield Doubt(f"The file lacks {names(lacking, 10)}. Those cells stay blank.")
+    if unknown := [name for name in more.names if not state.table.index.get(name)]:
+        yield f"The table has no {names(unknown, 10)}, so that is left out."
+
+
+def _written_like(column: Column, new: Column) -> tuple[Column, list[str]]:
+    """With the column's own unit, gaps and order of dates."""
+    known = column.numbers[np.isfinite(column.numbers)] if holds_numbers(column) else np.zeros(0)
+    field = Field(column.name, "number", span=(known.min(), known.max())) if len(known) else Field(column.name, "line")
+    written = InputFormat.of(column, bool(len(known)))
+    new, notes = written.conformed(new.renamed(column.name), field)
+    if field.span:
+        notes += filter(None, [written.scale_doubt(new, field.span)])
+    if new.spellings is None:
+        return new, notes
+    if field.span and column.spellings is None and not new.strays.any():
+        return Column(column.name, new.numbers), notes
+    labels, numbers = list(new.spellings.labels), new.spellings.numbers.tolist()
+    if field.span:
+        pairs = zip(labels, numbers, strict=False)
+        labels = [
+            cells.number_text(n) if np.isfinite(n) and cells.cell_number(text) != n else text for text, n in pairs
+        ]
+    elif holds_dates(column) and _orders_differ(column, new):
+        days = day_numbers(replace(new, values=np.arange(len(labels)))).tolist()
+        labels = [text if np.isnan(day) else date_text(day) for text, day in zip(labels, days, strict=True)]
+    return coded(column.name, np.where(new.missing, -1, new.values), labels), notes
+
+
+def _orders_differ(column: Column, new: Column) -> bool:
+    order, in_doubt = date_order(new)
+    return bool(order) and not in_doubt and order != date_order(column)[0]
+
+
+def _extended(column: Column, new: Column) -> Column:
+    if column.spellings is None and new.spellings is None:
+        return replace(column, values=np.append(column.values, new.values))
+    both = joined([Column(column.name, *each.coded) for each in (column, new)])
+    spellings = replace(column.coded[1], labels=both.coded[1].labels)
+    return replace(column, values=both.values.astype(np.int32), spellings=spellings)
+
+
+def _news(state: ProjectState, first: int) -> Iterator[str]:
+    """Classes and values that only the rows from ``first`` have."""
+    prepared, values = state.prepared().table, []
+    for column in prepared.columns:
+        if column.name != state.target and guess_kind(column) != "categorical":
+            continue
+        (codes, spellings), added = column.coded, column.take(slice(first, None))
+        known = LevelIndex(column.take(slice(first)).categories()[1]).match(spellings)[codes[first:]] >= 0
+        new = added.take(~known).categories()[1]
+        if column.name != state.target:
+            values += [f"{quoted(column.name)} has {names(new, 3)}"] if new else []
+            continue
+        yield Doubt(f"New classes: {names(new, 10)}. Check their spelling.") if new else "No class is new."
+        if blank := int(added.missing.sum()):
+            yield Doubt(
+                f"{counted(blank, 'row has', 'rows have')} no {quoted(column.name)}, and cannot be learned from."
+            )
+    if values:
+        yield f"New values: {listed(values, 6)}."
+
+
+def _repeated(columns: Sequence[Column], first: int) -> np.ndarray:
+    import pandas as pd
+
+    frame = pd.DataFrame({at: column.values for at, column in enumerate(columns)})
+    rows = pd.util.hash_pandas_object(frame, index=False).to_numpy()
+    return np.isin(rows[first:], rows[:first])

@@ -1,0 +1,86 @@
+"""Adding rows to the table, after saying what is new in them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.table import Table
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.project.additions import Addition, addition
+from nbgui.project.edits import with_table
+from nbgui.project.query_files import read_queries
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import STRETCH, label
+from nbgui.ui.widgets.form_dialog import FormDialog
+from nbgui.ui.widgets.notices import Notices, messages_for
+from nbgui.wording import counted, shortened
+
+ReadRows = Callable[[Progress], tuple[Table, tuple[str, ...]]]  # with notes on how they were read
+
+
+def ask_file(parent: QWidget, session: Session) -> None:
+    state, model = session.state, session.trained.model if session.trained else None
+    assert state is not None
+
+    def read(path: Path, progress: Progress) -> tuple[Table, tuple[str, ...]]:
+        reading = read_queries(path, ImportOptions(), state.source, model, progress)
+        return reading.table, reading.notes
+
+    if path := file_dialogs.ask_open(
+        parent, session.preferences, "Add rows from a file", f"Tables ({file_dialogs.TABLES})"
+    ):
+        offer_rows(parent, session, path.name, partial(read, path))
+
+
+def offer_rows(
+    parent: QWidget, session: Session, name: str, read: ReadRows, added: Callable[[], object] | None = None
+) -> None:
+    state = session.state
+    assert state is not None
+
+    def work(progress: Progress) -> tuple[Addition, tuple[str, ...]]:
+        table, notes = read(progress.part(0, 0.7))
+        return addition(state, table, progress.part(0.7, 1)), notes
+
+    def show(found: tuple[Addition, tuple[str, ...]]) -> None:
+        dialog = AddRowsDialog(parent, session, name, *found)
+        dialog.accepted.connect(added or (lambda: None))
+        dialog.open()
+
+    session.jobs.start(parent, "add rows", work, show, title=f"Reading {name}")
+
+
+class AddRowsDialog(FormDialog):
+    def __init__(self, parent: QWidget, session: Session, name: str, found: Addition, notes: tuple[str, ...]) -> None:
+        super().__init__(parent, f"Add rows from {shortened(name)}", "Add", 560)
+        self._session, self._found = session, found
+        self.notices, repeats = Notices(at_first=4), int(found.repeated.sum())
+        self.notices.say(messages_for([*found.notes, *notes]))
+        self.leave_out = QCheckBox(f"Leave out the {counted(repeats, 'row')} that the table has already")
+        # In a table of few distinct rows, some repeat by chance. All of them means the same file again.
+        self.leave_out.setChecked(bool(found.repeated.all()))
+        self.size_line = label(wrap=True)
+        self.fill(self.size_line, self.notices, self.leave_out, STRETCH)
+        self.leave_out.setVisible(bool(repeats))
+        self.leave_out.toggled.connect(self._count)
+        self._count()
+
+    def _count(self) -> None:
+        found = self._found
+        self._added = len(found.repeated) - int(found.repeated.sum()) * self.leave_out.isChecked()
+        self.size_line.setText(
+            f"{counted(self._added, 'row')} will join the {len(found.before):,}, matched by the columns' names."
+        )
+        self.confirm.setEnabled(bool(self._added))
+
+    def apply(self) -> None:
+        session, state = self._session, self._session.state
+        if state is None or state.table is not self._found.before:
+            raise NbguiError("The table has changed meanwhile. Cancel, and add the rows again.")
+        session.change("adding of rows", with_table(state, self._found.table(not self.leave_out.isChecked())))
+        session.announced.emit(f"Added {counted(self._added, 'row')}")

@@ -1,0 +1,63 @@
+"""The steps that prepare the table, each to change or remove."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from nbgui.data.prepare.prepared import prepare
+from nbgui.data.prepare.steps import Merge, Step
+from nbgui.project.edits import with_step
+from nbgui.ui.pages.data.formula_dialog import FormulaDialog
+from nbgui.ui.pages.data.value_dialogs import MergeDialog
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import button, clear, column, label, named, row, tooltip
+from nbgui.wording import shortened
+
+
+def change_step(parent: QWidget, session: Session, place: int) -> None:
+    state = session.state
+    assert state is not None and state.table is not None
+    table, steps = state.table, state.settings.steps
+    if place >= len(steps):
+        return
+    if not isinstance(step := steps[place], Merge):
+        FormulaDialog(parent, session, step, place).open()
+        return
+    session.jobs.start(
+        parent,
+        "values",
+        lambda progress: prepare(table, steps[:place], None, progress).table[step.name],
+        lambda found: MergeDialog(parent, session, found, step, place).open() if session.state is state else None,
+    )
+
+
+def remove_step(session: Session, place: int) -> None:
+    assert session.state is not None
+    session.change("removal of a step", with_step(session.state, None, place))
+
+
+class StepsPanel(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._list = session, column(spacing=2)
+        self._shown: object = None
+        hint = label("They are replayed on every query and file.", "small", True)
+        named(self, "card").setLayout(column(label("Steps", "heading"), self._list, hint, spacing=4, margin=12))
+        self.hide()
+
+    def show_steps(self, steps: tuple[Step, ...], faults: Mapping[int, str]) -> None:
+        if (steps, faults) == self._shown:
+            return
+        self._shown = steps, faults
+        clear(self._list)
+        for place, step in enumerate(steps):
+            text = label(f"{place + 1}. {shortened(str(step), 90)}", "warning" if place in faults else "", True)
+            text.setToolTip(tooltip(faults.get(place) or str(step)))
+            change = partial(change_step, self, self._session, place)
+            tools = (
+                button("", change, "pencil-simple", "quiet", f"Change step {place + 1}"),
+                button("", partial(remove_step, self._session, place), "x", "quiet", f"Remove step {place + 1}"),
+            )
+            self._list.addLayout(row((text, 1), *tools, spacing=0))
+        self.setVisible(bool(steps))

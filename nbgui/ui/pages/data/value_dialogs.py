@@ -1,0 +1,140 @@
+"""Steps that are made without a formula: cutting numbers, merging values, and keeping rows by ticks."""
+
+import math
+import re
+from collections.abc import Mapping
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from nbgui.data.cells import clean, number_text, typed_number
+from nbgui.data.column import Column
+from nbgui.data.prepare.recipes import cut_formula, even_limits, range_names, rare_values, ticks_formula, value_counts
+from nbgui.data.prepare.steps import Derive, Keep, Merge
+from nbgui.data.prepare.syntax import parse
+from nbgui.errors import NbguiError
+from nbgui.project.edits import free_name, unused_name, with_step
+from nbgui.reports.grid import Cell, Grid
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import label, line_edit, row
+from nbgui.ui.widgets.form_dialog import FormDialog
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.value_ticks import ValueTicks
+from nbgui.wording import counted, quoted
+
+RARE_NAME = "other"
+_MOST_LIMITS = 30
+
+
+def _row_counts(counts: Mapping[str, int]) -> dict[str, str]:
+    return {value: f"({counted(count, 'row')})" for value, count in counts.items()}
+
+
+class CutDialog(FormDialog):
+    def __init__(self, parent: QWidget, session: Session, column: Column) -> None:
+        super().__init__(parent, f"Cut {quoted(column.name)} into ranges", "Add")
+        assert session.state is not None
+        self._session, self._column = session, column
+        self._limits: list[float] = []
+        self._names: list[str] = []
+        self._typed_names: dict[int, str] = {}
+        self.limits, self.name = line_edit("Limits"), line_edit("Name")
+        self.name.setText(unused_name(session.state, f"{column.name} range"))
+        self.ranges = GridView(session, "Ranges", sortable=False, stretch=0)
+        sized(self.ranges.setMinimumHeight, 150)
+        self.ranges.cells.editable = lambda _, index: index == 0
+        self.ranges.cells.edited.connect(self._rename)
+        self.ranges.picked.connect(lambda line, _: self.ranges.edit_cell(line, 0))
+        self.predict = QCheckBox("Predict this column")
+        self.predict.setChecked(True)
+        hint = "Part the limits by spaces. A limit belongs to the range above it. Click a range to name it."
+        self.fill(
+            row(label("Limits"), (self.limits, 1)),
+            label(hint, "small", True),
+            (self.ranges, 1),
+            row(label("Name of the column"), (self.name, 1)),
+            beside=self.predict,
+        )
+        self.limits.textChanged.connect(self._cut)
+        has_both_signs = np.nanmin(column.numbers) < 0 < np.nanmax(column.numbers)
+        self.limits.setText("0" if has_both_signs else " ".join(map(number_text, even_limits(column, 2))))
+        self.limits.selectAll()
+
+    def _rename(self, line: int, _: int, text: str) -> None:
+        self._typed_names[line] = clean(text)
+        self._cut()
+
+    def _cut(self) -> None:
+        typed = [text for text in re.split(r"[,;]?\s+|;", self.limits.text().strip(", ")) if text]
+        unread = [text for text in typed if not math.isfinite(typed_number(text))]
+        if unread or not 0 < len(typed) <= _MOST_LIMITS:
+            self.object_to(f"{quoted(unread[0])} is no number." if unread else f"Type 1 to {_MOST_LIMITS} limits.")
+            return
+        self.object_to("")
+        self._limits = sorted(set(map(typed_number, typed)))
+        usual, numbers = range_names(self._limits), self._column.numbers
+        self._names = [self._typed_names.get(at) or name for at, name in enumerate(usual)]
+        counts = np.bincount(
+            np.searchsorted(self._limits, numbers[np.isfinite(numbers)], "right"), minlength=len(usual)
+        )
+        lines = [
+            [Cell(name, tone="accent", link=True), Cell(span.split(": ")[-1], tone="muted"), Cell(f"{count:,}", count)]
+            for name, span, count in zip(self._names, usual, counts.tolist(), strict=True)
+        ]
+        self.ranges.show_grid(Grid.of(["Name", "Range", "Rows"], lines))
+
+    def apply(self) -> None:
+        state = self._session.state
+        assert state is not None
+        step = Derive(free_name(state, self.name.text()), cut_formula(self._column.name, self._limits, self._names))
+        state = with_step(state, step)
+        self._session.change("new column", state.with_target(step.name) if self.predict.isChecked() else state)
+
+
+class MergeDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, session: Session, column: Column, step: Merge | None = None, place: int | None = None
+    ) -> None:
+        super().__init__(parent, f"Merge or rename values of {quoted(column.name)}", "Merge")
+        self._session, self._name, self._place = session, column.name, place
+        counts = value_counts(column)
+        counts |= {value: 0 for value in (step.old if step else ()) if value not in counts}
+        self.ticks, self.new = ValueTicks(_row_counts(counts), step.old if step else ()), line_edit("New name")
+        self.new.setText(step.new if step else "")
+        if rare := rare_values(counts):
+            self.ticks.offer("Rare", lambda: self.ticks.tick(rare))
+        self.ticks.changed.connect(self._follow_ticks)
+        hint = label("Tick the values that become one. Queries and files are merged in the same way.", "small", True)
+        self.fill(hint, (self.ticks, 1), row(label("Call them"), (self.new, 1)))
+        self._follow_ticks()
+
+    def _follow_ticks(self) -> None:
+        self.confirm.setText("Rename" if len(self.ticks.ticked) == 1 else "Merge")
+
+    def apply(self) -> None:
+        state, old, new = self._session.state, tuple(self.ticks.ticked), clean(self.new.text())
+        assert state is not None
+        if not (old and new):
+            raise NbguiError("Type the name that they get." if old else "Tick at least one value.")
+        self._session.change("merging of values", with_step(state, Merge(self._name, new, old), self._place))
+
+
+class KeepDialog(FormDialog):
+    def __init__(self, parent: QWidget, session: Session, column: Column) -> None:
+        super().__init__(parent, f"Keep rows by {quoted(column.name)}", "Keep these")
+        self._session, self._name, counts = session, column.name, value_counts(column)
+        counts |= {"": gaps} if (gaps := int(column.missing.sum())) else {}
+        self.ticks = ValueTicks(_row_counts(counts), counts)
+        hint = label("The model learns from the ticked rows. Any row can still be predicted.", "small", True)
+        self.fill(hint, (self.ticks, 1))
+
+    def apply(self) -> None:
+        state, ticked = self._session.state, self.ticks.ticked
+        assert state is not None
+        if not ticked:
+            raise NbguiError("Tick at least one value.")
+        others = sorted(self.ticks.items.keys() - {"", *ticked})
+        step = Keep(ticks_formula(self._name, [*filter(None, ticked)], others, "" in ticked))
+        parse(step.formula)  # very many values may pass a formula's length
+        self._session.change("choice of rows", with_step(state, step))

@@ -1,0 +1,41 @@
+"""A dialog with one action, which names what is wrong in place and keeps what was typed."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nbgui.errors import NbguiError
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Item, button, column, label, row
+from nbgui.ui.widgets.restyle import sized
+
+
+class FormDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, action: str, width: int = 440) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sized(self.setMinimumWidth, width)
+        self.confirm, self.objection = button(action, self.submit, role="primary"), label(role="warning", wrap=True)
+        self.objection.hide()
+
+    def fill(self, *items: Item, beside: Item = STRETCH) -> None:
+        answers = row(beside, STRETCH, button("Cancel", self.reject), self.confirm)
+        self.setLayout(column(ElidedLabel(self.windowTitle(), "heading"), *items, self.objection, answers, margin=16))
+        self.confirm.setDefault(True)
+
+    def object_to(self, text: str, blocks: bool = True) -> None:
+        """A blank text withdraws the objection."""
+        self.objection.setText(text)
+        self.objection.setVisible(bool(text))
+        self.confirm.setEnabled(not (text and blocks))
+
+    def apply(self) -> None:
+        """Do the action, or raise ``NbguiError``."""
+        raise NotImplementedError
+
+    def submit(self) -> None:
+        try:
+            self.apply()
+        except NbguiError as error:
+            self.object_to(str(error), blocks=False)
+        else:
+            self.accept()

@@ -1,0 +1,86 @@
+"""A searchable list of values to tick."""
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from nbgui.ui.widgets.basics import STRETCH, button, column, label, row, search_box
+from nbgui.ui.widgets.form_dialog import FormDialog
+from nbgui.ui.widgets.restyle import sized
+from nbgui.wording import shortened
+
+_STATES = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
+
+
+class ValueTicks(QWidget):
+    changed = Signal()
+
+    def __init__(self, remarks: Mapping[str, str], ticked: Collection[str]) -> None:
+        """``remarks`` has what stands beside each value, such as its count."""
+        super().__init__()
+        self.values, self._count = QListWidget(), label(role="small")
+        self.values.setUniformItemSizes(True)
+        self.values.setAccessibleName("Values")
+        sized(self.values.setMinimumHeight, 240)
+        self.items = {
+            value: QListWidgetItem(f"{shortened(value, 70) or '(blank)'}    {remark}", self.values)
+            for value, remark in remarks.items()
+        }
+        self.search = search_box("Find a value", self._find)
+        self._tools = row((self.search, 1))
+        self.offer("All", lambda: self._tick_found(True))
+        self.offer("None", lambda: self._tick_found(False))
+        self.setLayout(column(self._tools, (self.values, 1), row(self._count, STRETCH), spacing=4))
+        self.values.itemChanged.connect(self._tell)
+        self.tick(ticked)
+
+    def offer(self, title: str, pressed: Callable[[], object]) -> None:
+        self._tools.addWidget(button(title, pressed, role="link"))
+
+    @property
+    def ticked(self) -> list[str]:
+        return [value for value, item in self.items.items() if item.checkState() == _STATES[True]]
+
+    def tick(self, values: Collection[str]) -> None:
+        wanted = set(values)
+        with QSignalBlocker(self.values):
+            for value, item in self.items.items():
+                item.setCheckState(_STATES[value in wanted])
+        self._tell()
+
+    def _tick_found(self, on: bool) -> None:
+        found = {value for value, item in self.items.items() if not item.isHidden()}
+        self.tick(found.union(self.ticked) if on else set(self.ticked) - found)
+
+    def _find(self) -> None:
+        wanted = self.search.text().strip().casefold()
+        for value, item in self.items.items():
+            item.setHidden(wanted not in value.casefold())
+
+    def _tell(self) -> None:
+        self._count.setText(f"{len(self.ticked):,} of {len(self.items):,} ticked")
+        self.changed.emit()
+
+
+class ClassChooser(FormDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        classes: Collection[str],
+        shown: Collection[str],
+        most: int,
+        use: Callable[[list[str]], object],
+    ) -> None:
+        super().__init__(parent, "Classes to show", "Show these")
+        self.ticks, self._use = ValueTicks(dict.fromkeys(classes, ""), shown), use
+        self.ticks.changed.connect(partial(self._check, most))
+        hint = f"This chart has room for {most}. The other charts follow your choice; with none, they show the largest."
+        self.fill(label(hint, "small", True), (self.ticks, 1))
+
+    def _check(self, most: int) -> None:
+        self.object_to(f"Tick {most} at most." * (len(self.ticks.ticked) > most))
+
+    def apply(self) -> None:
+        self._use(self.ticks.ticked)
