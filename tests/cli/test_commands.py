@@ -152,7 +152,8 @@ def test_only_what_is_needed_is_loaded(words, unwanted):
 
 
 def test_a_closed_pipe_is_quiet():
-    Path("q.csv").write_text("Outlook,Temperature,Humidity,Windy\n" + "Sunny,Hot,High,True\n" * 50_000)
+    rows = "Sunny,Hot,High,True\nRainy,Mild,Normal,False\nOvercast,Cool,High,False\n"  # no shift to make a note of
+    Path("q.csv").write_text("Outlook,Temperature,Humidity,Windy\n" + rows * 17_000)
     with python("from nbgui.cli import main; main()", "predict", "tennis.nbgui", "q.csv") as process:
         process.stdout.readline()
         process.stdout.close()

@@ -105,7 +105,6 @@ class Mistakes(QWidget):
         assert self._shown is not None
         self.narrow_to(self._pairs[line], both_ways=True)
         self.show_scores(*self._shown)
-        self.table.setFocus()
 
     def _list(self, scores: Metrics, found: TestedRows) -> None:
         self._rows, self._pairs, grid, by_pairs = found.rows, found.pairs, found.grid, self.lists.key == "pairs"
@@ -114,8 +113,10 @@ class Mistakes(QWidget):
         )
         self._all.setVisible(self._cell is not None)
         self.pairs.show_grid(pairs_grid(scores, found.pairs))
-        self.pairs.setVisible(by_pairs)
         self.table.setVisible(not by_pairs)
+        if not by_pairs and self.window().focusWidget() is self.pairs:  # or hiding it would send the keys elsewhere
+            self.table.setFocus()
+        self.pairs.setVisible(by_pairs)
         self.table.show_grid(replace(grid, cell=partial(self._corrected, grid, found.rows)))
         self.panel.setVisible(grid.length > 0)
         self.relabel.hide()
