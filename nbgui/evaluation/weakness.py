@@ -1,5 +1,6 @@
 """Whether a model does no better than always guessing one class, and the likeliest cause."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -69,6 +70,18 @@ def _finding(scores: Metrics) -> str | None:
     return f"This model does no better than always guessing {quoted(titles[guess])}: {figures}." if weak else None
 
 
+def _threshold_at_fault(scores: Metrics) -> str:
+    """Blank unless the same probabilities do beat guessing once the costs set the threshold."""
+    rule = scores.held_out.rule
+    if not (rule.costs and rule.threshold):
+        return ""
+    by_cost = scores.ruled(replace(rule, threshold=None, capacity=None))
+    if _finding(by_cost) is not None:
+        return ""
+    limit, cost = "capacity" if rule.capacity else "threshold", rounded(by_cost.marking.cost.value, 3)
+    return f"The {limit} is the cause: deciding by cost alone would bring that down to {cost}."
+
+
 def _cause(scores: Metrics) -> tuple[str, Remedy | None]:
     problem, auc = scores.held_out.problem, scores.ranking.auc
     if problem.training.cases < _FEW_CASES or auc is None:
@@ -78,6 +91,8 @@ def _cause(scores: Metrics) -> tuple[str, Remedy | None]:
             f"With an AUC of {auc:.2f}, no column says much on its own. Try another model, or add columns.",
             "compare",
         )
+    if blame := _threshold_at_fault(scores):
+        return blame, "decide"
     if problem.settings.priors not in (None, "smoothed"):
         return "The priors are not the classes' shares, which moves every verdict.", "shares"
     if not problem.settings.tune and (repeat := largest_repeat(problem)):

@@ -139,9 +139,18 @@ def before_and_after(plain: Metrics, tuned: Metrics) -> tuple[Grid, str]:
         text = f"No {quoted(name)} row is found any more. {text}"
     elif stops_finding(plain, tuned):
         text = f"Only {percent(after.recall.value)} of {quoted(name)} is found now. {text}"
+    elif only_ranks_better(plain, tuned):
+        text = f"The rows are ranked better, but less of {quoted(name)} is found. {text}"
     return Grid.of(["Held out", "Before", "After"], rows), text
 
 
 def stops_finding(plain: Metrics, tuned: Metrics) -> bool:
     """Honest probabilities seldom make a rare class the likeliest."""
     return tuned.marking.recall.part < plain.marking.recall.part / 2
+
+
+def only_ranks_better(plain: Metrics, tuned: Metrics) -> bool:
+    """A gain that takes a decision rule to show."""
+    before, after = plain.marking, tuned.marking
+    is_worse = after.loss > before.loss and after.recall.part < before.recall.part
+    return is_worse and (tuned.ranking.auc or 0) > (plain.ranking.auc or 0)

@@ -127,6 +127,15 @@ def test_tuning_that_loses_the_rare_class_says_so():
     assert "found" in text.partition("Balanced accuracy fell")[0] and "rose" not in text
 
 
+def test_tuning_that_ranks_better_but_finds_less_says_both():
+    random = np.random.default_rng(0)
+    y = (random.random(1500) < 0.25).astype(int)
+    u, v = random.normal(y * 1.2, size=(2, 1500))
+    table = table_of(**{f"u{copy}": u + v * 0.01 * copy for copy in range(6)}, v=v, y=["ab"[label] for label in y])
+    plain, tuned = (scores_of(table=table, plan=ValidationPlan(folds=3), tune=tune) for tune in (False, True))
+    assert before_and_after(plain, tuned)[1].startswith("The rows are ranked better, but less of “b” is found.")
+
+
 def test_a_model_that_is_no_better_than_guessing_names_a_cause():
     noise = table_of(u=np.random.default_rng(1).normal(size=400), y=["ab"[label] for label in Y])
     assert weakness(scores_of(table=noise)).remedy == "compare"
@@ -135,3 +144,9 @@ def test_a_model_that_is_no_better_than_guessing_names_a_cause():
     assert "always guessing “a”" in found.text and "4 columns say" in found.text and found.remedy == "tune"
     assert weakness(scores_of(table=table_of(p=net, y=["ab"[label] for label in Y]))).remedy == "decide"
     assert weakness(scores_of(MISS)) is None
+
+
+def test_a_threshold_that_wastes_a_good_model_is_named_as_the_cause():
+    found = weakness(scores_of(MISS.with_threshold("b", 0.9)))
+    assert "The threshold is the cause" in found.text and found.remedy == "decide"
+    assert float(found.text.split()[-1].rstrip(".")) == approx(cost_of(P >= 1 / 11) / 400, abs=6e-4)

@@ -228,6 +228,8 @@ class Explanation:
         columns: dict[str, list[str]] = {}
         for term in self.terms:
             for caveat in term.likelihood.describe().caveats if term.used and term.weight else ():
+                if caveat.at is not None and term.cells[0].numbers[0] != caveat.at:
+                    continue
                 concerned = tuple(label for label in caveat.labels if labels is None or label in labels)
                 if concerned or not caveat.labels:
                     text = self.model.caveat_text(replace(caveat, labels=concerned))

@@ -156,3 +156,9 @@ def test_one_bad_count_is_flagged_and_the_others_still_count(bad):
     bulk = predict(model, table_of(x0="1", x1=bad, x2="2"))
     assert_allclose(bulk.posterior.probabilities[0], expected)
     assert "x1" in bulk.row_note(0) and "x0" not in bulk.row_note(0)
+
+
+def test_only_a_query_of_0_hears_of_the_square_roots_slope():
+    model, _ = learn(table_of(x=[0, 1, 4, 9, 25], y="a a a b b"), {"x": "gaussian:transform=sqrt"})
+    assert "slope is infinite" in explain(model, {"x": "0"}).caveats()[0]
+    assert explain(model, {"x": "4"}).caveats() == []

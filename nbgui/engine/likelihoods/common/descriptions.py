@@ -125,6 +125,7 @@ class Caveat:
 
     text: str
     labels: tuple[int, ...] = ()  # the classes that it concerns; none means the whole column
+    at: float | None = None  # the one number that it concerns
 
 
 @dataclass(frozen=True)

@@ -124,9 +124,8 @@ class FittedTransformed(NumericLikelihood):
         if self.transform == "yeo-johnson":
             parameters.append(Parameter("λ", "The transform's power", np.full(len(self.counts), self.power)))
         at_zero = self.transform == "sqrt" and self.span[0] == 0
-        slope = (
-            (Caveat("at 0 the square root's slope is infinite, and is left out for every class"),) if at_zero else ()
-        )
+        steep = Caveat("at 0 the square root's slope is infinite, and is left out for every class", at=0)
+        slope = (steep,) if at_zero else ()
         near_zero = np.geomspace(self.span[1] * 1e-4, self.span[1], 200).tolist() if self.span[1] > 0 else []
         scale = Scale(f"{title} of {self.name}", self._forward)
         curves = replace(inner.curves, span=self.span, landmarks=tuple(near_zero), scale=scale)

@@ -10,7 +10,7 @@ from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
 from nbgui.reports.grid import Grid
-from nbgui.reports.model_comparison import before_and_after, stops_finding, tuning_grid
+from nbgui.reports.model_comparison import before_and_after, only_ranks_better, stops_finding, tuning_grid
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row
@@ -22,7 +22,7 @@ _INVITATION = (
     "Tuning picks the best kind for each numeric column that you have not set, and learns a weight for each column, "
     "so that columns that repeat each other are not counted twice. It is still a sum that you can check by hand."
 )
-_RARE = "With honest probabilities a rare class is seldom the likeliest. To find it, say what missing one costs."
+_RARE = "With honest probabilities a rare class is less often the likeliest. To find it, say what missing one costs."
 _HONESTY = "Kinds and weights are learned anew inside every fold, so these scores come from rows that tuning never saw."
 
 
@@ -33,7 +33,8 @@ def plain_and_tuned(state: ProjectState) -> list[ProjectState]:
 def _measured(plain: Run, tuned: Run, state: ProjectState, progress: Progress) -> tuple[Grid, str, bool]:
     """Also whether a decision rule is called for."""
     before, after = plain.scores_under(state), tuned.scores_under(state)
-    return *before_and_after(before, after), stops_finding(before, after) and not after.marking.decider.moves_verdicts
+    finds_less = stops_finding(before, after) or only_ranks_better(before, after)
+    return *before_and_after(before, after), finds_less and not after.marking.decider.moves_verdicts
 
 
 class Tune(QWidget):
