@@ -1,13 +1,13 @@
-"""Plain and tuned models on nine public tables, over 10 folds with seed 0."""
+"""Plain, tuned and linked models on public tables, over 10 folds with seed 0."""
 
+import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from benchmarks.harness import Figure, seconds
-from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
@@ -17,37 +17,51 @@ from nbgui.evaluation.metrics import score
 from nbgui.evaluation.plan import ValidationPlan
 
 FOLDER = "NBGUI_BENCHMARK_TABLES"
-TARGETS = {
-    "iris": "species",
-    "penguins": "species",
+_COMMON = {
+    **dict.fromkeys(("iris", "penguins"), "species"),
     "titanic": "Survived",
-    "mushroom": "class",
-    "vote": "Class",
-    "diabetes": "class",
-    "credit-g": "class",
-    "soybean": "class",
+    **dict.fromkeys(("mushroom", "vote", "diabetes", "credit-g", "soybean"), "class"),
     "adult": "income",
 }
+_INTERACTING = dict.fromkeys(
+    ("car", "kr-vs-kp", "segment", "sick", "sonar", "tic-tac-toe", "vehicle", "vowel"), "class"
+)
+_STAGES = {"plain": Settings(), "tuned": Settings(tune=True), "linked": Settings(tune=True, link=True)}
 
 
 def run() -> Iterator[Figure]:
-    folder = os.environ.get(FOLDER, "")
-    paths = {name: Path(folder, f"{name}.csv") for name in TARGETS}
-    if absent := [path.name for path in paths.values() if not (folder and path.is_file())]:
+    folder, needed = os.environ.get(FOLDER), (*_COMMON, *_INTERACTING, "banking77_train", "banking77_test")
+    paths = {path.stem: path for path in Path(folder).rglob("*.csv")} if folder else {}
+    if absent := [f"{name}.csv" for name in needed if name not in paths]:
         print(f"  skipped: set {FOLDER} to a folder with {', '.join(absent)}")
         return
-    tables = {name: read_file(path, ImportOptions()).table for name, path in paths.items()}
-    for title, tune in (("plain", False), ("tuned", True)):
+    yield from _means("common", _COMMON, paths, {"tuned": (89.0, 0.245), "linked": (89.4, 0.232)})
+    yield from _means("interacting", _INTERACTING, paths, {"linked": (93.2, 0.22)})
+    adult = read_file(paths["adult"]).table
+    tuning, linking = (seconds(partial(train, adult, "income", _STAGES[stage]), 3) for stage in ("tuned", "linked"))
+    yield Figure("adult: one tuning", tuning, "s")
+    yield Figure("adult: linking, as a multiple of that", linking / tuning, "×", most=4)
+    tickets, test = (read_file(paths[f"banking77_{part}"]).table for part in ("train", "test"))
+    for stage, least in (("plain", 0.0), ("tuned", 86.0)):
+        held_out = evaluate(make_problem(tickets, tickets.names[-1], _STAGES[stage]), ValidationPlan("test", test=test))
+        yield Figure(f"banking77, {stage}: accuracy", 100 * score(held_out).accuracy.value, "%", least=least)
+
+
+def _means(
+    group: str, targets: Mapping[str, str], paths: Mapping[str, Path], bounds: Mapping[str, tuple[float, float]]
+) -> Iterator[Figure]:
+    tables = {name: read_file(paths[name]).table for name in targets}
+    for stage, settings in _STAGES.items():
         accuracies, losses = [], []
         for name, table in tables.items():
-            scores = score(
-                evaluate(make_problem(table, TARGETS[name], Settings(tune=tune)), ValidationPlan(folds=10, seed=0))
-            )
+            scores = score(evaluate(make_problem(table, targets[name], settings), ValidationPlan(folds=10, seed=0)))
             accuracies.append(100 * scores.accuracy.value)
             losses.append(scores.ranking.loss.value)
-            yield Figure(f"{name}, {title}: accuracy", accuracies[-1], "%")
-            yield Figure(f"{name}, {title}: log loss", losses[-1])
-        yield Figure(f"mean, {title}: accuracy", mean(accuracies), "%", **({"least": 89.0} if tune else {}))
-        yield Figure(f"mean, {title}: log loss", mean(losses), "", **({"most": 0.245} if tune else {}))
-    tuning = partial(train, tables["adult"], TARGETS["adult"], Settings(tune=True))
-    yield Figure("adult: one tuning", seconds(tuning, repeats=3), "s", most=60)
+            yield Figure(f"{name}, {stage}: accuracy", accuracies[-1], "%")
+            yield Figure(f"{name}, {stage}: log loss", losses[-1])
+        least, most = bounds.get(stage, (-math.inf, math.inf))
+        yield Figure(f"{group}, {stage}: mean accuracy", mean(accuracies), "%", least=least)
+        yield Figure(f"{group}, {stage}: mean log loss", mean(losses), most=most)
+    counts = {name: len(train(table, targets[name], _STAGES["linked"]).links) for name, table in tables.items()}
+    yield from (Figure(f"{name}: linked terms, on all rows", count) for name, count in counts.items())
+    yield Figure(f"{group}: median of linked terms", median(counts.values()))

@@ -67,7 +67,8 @@ class NaiveBayes:
     ``columns`` gives kinds by column name, as ``--column`` takes them; the other columns are guessed. ``alpha`` is
     added to every count, unless ``m`` asks for the m-estimate. ``variance`` is "sample" (over n − 1) or "population"
     (over n). ``priors`` is None for the classes' shares of the rows, "smoothed", "equal", or a probability by class.
-    ``tune`` picks the kinds of numeric columns and learns a weight for each column.
+    ``tune`` picks kinds for numbers and options for texts, and learns a weight for each column. ``link`` tunes, and
+    adds terms for columns that count together; ``joins`` names such columns by hand.
 
     The decision rule changes ``predict``, never the probabilities. ``costs`` has the cost of a mistake by (true,
     predicted) class, ``threshold`` is ``{class: probability}``, and ``review_below`` is the limit for ``needs_review``.
@@ -85,6 +86,8 @@ class NaiveBayes:
         variance: Variance = "sample",
         priors: Mapping[Any, float] | str | None = None,
         tune: bool = False,
+        link: bool = False,
+        joins: Sequence[Sequence[Any]] | None = None,
         costs: Mapping[tuple[Any, Any], float] | None = None,
         threshold: Mapping[Any, float] | None = None,
         review_below: float | None = None,
@@ -97,6 +100,8 @@ class NaiveBayes:
         self.variance = variance
         self.priors = priors
         self.tune = tune
+        self.link = link
+        self.joins = joins
         self.costs = costs
         self.threshold = threshold
         self.review_below = review_below
@@ -229,9 +234,10 @@ class NaiveBayes:
         priors: Any = self.priors
         if isinstance(priors, Mapping | pd.Series):
             priors = {cell_text(label): prior for label, prior in priors.items()}
-        return Settings(
-            specs, self.alpha, self.variance, priors, self.tune, m=self.m, rule=self._rule(), steps=steps, group=group
-        )
+        settings = Settings(specs, self.alpha, self.variance, priors, self.tune, m=self.m, rule=self._rule())
+        joins = tuple(tuple(map(column_name, join)) for join in self.joins or ())
+        tune = settings.tune or bool(self.link or joins)
+        return replace(settings, steps=steps, group=group, tune=tune, link=self.link, joins=joins)
 
     def _rule(self) -> DecisionRule:
         costs, threshold = ({} if given is None else given for given in (self.costs, self.threshold))

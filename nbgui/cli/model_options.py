@@ -50,7 +50,18 @@ _OPTIONS = (
         metavar="equal|smoothed|CLASS=P",
         help="Repeat it for each class.  [default: the classes' shares of the rows]",
     ),
-    click.option("--tune", is_flag=True, help="Pick each numeric column's kind, and learn a weight for each column."),
+    click.option(
+        "--tune", is_flag=True, help="Pick kinds for numbers and options for texts, and learn a weight for each column."
+    ),
+    click.option("--link", is_flag=True, help="Tune, then add terms for columns that count together."),
+    click.option(
+        "--join",
+        "joins",
+        multiple=True,
+        nargs=2,
+        metavar="COLUMN COLUMN",
+        help="Tune, with a term for these two. Repeatable.",
+    ),
     click.option(
         "--cost",
         "costs",
@@ -99,6 +110,8 @@ class ModelChoices:
     review_below: str | None = None
     steps: tuple[Step, ...] = ()
     group: str | None = None
+    link: bool = False
+    joins: tuple[tuple[str, ...], ...] = ()
 
     def names(self, table: Table) -> NameIndex:
         return NameIndex([*table.names, *derived_names(self.steps)])
@@ -111,6 +124,8 @@ class ModelChoices:
         alpha = 1.0 if self.alpha is None else self.alpha
         settings = Settings(specs, alpha, self.variance, _priors(self.priors), self.tune, m=self.m, rule=self._rule())
         settings = replace(settings, steps=self.steps, group=self.group and self.names(table).require(self.group))
+        if self.link or self.joins:
+            settings = replace(settings, tune=True, link=self.link, joins=self.joins)
         if self.frequency is not None:
             settings = settings.with_frequency(table, self._frequency_column(table, specs))
         note(settings.idle_notes())

@@ -13,6 +13,7 @@ from nbgui.engine import training
 from nbgui.project.file import SUFFIX, Project, is_project_file, save_project
 from nbgui.project.state import ProjectState, Source
 from nbgui.reports.decision import model_rule_text
+from nbgui.reports.tuning import linking_text
 from nbgui.wording import counted, listed, quoted
 
 
@@ -42,5 +43,6 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
     say(
         f"Learned {model.target} ({counted(len(model.classes), 'class', 'classes')}) from "
         f"{model.size} and {counted(len(model.columns), 'column')}. Saved {output}",
+        linking_text(model) if settings.link or settings.joins else "",
         *([model_rule_text(model)] if model.rule.is_set else []),
     )

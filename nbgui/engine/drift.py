@@ -39,8 +39,8 @@ def drifts(model: Model, aligned: Table, skipped: Collection[str] = ()) -> list[
     if len(aligned) < _FEWEST_ROWS or not model.has_counts:
         return []
     table, found = aligned.take(sample_rows(len(aligned), _MOST_ROWS)), list[Drift]()
-    for likelihood, weight in zip(model.likelihoods, model.weights, strict=True):
-        if len(likelihood.columns) == 1 and weight and likelihood.column not in skipped:
+    for likelihood in (each for each in model.likelihoods if len(each.columns) == 1 and not each.linked):
+        if model.weights[model.readers[likelihood.column]].any() and likelihood.column not in skipped:
             found += _of_column(model, likelihood, table[likelihood.column])
     return sorted(found, key=lambda drift: -drift.size)
 

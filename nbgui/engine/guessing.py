@@ -20,7 +20,7 @@ def guessed_spec(column: Column) -> Spec:
             spec = spec.with_options(method="mdl")
         elif spec.kind == "text":
             texts = map(column.text, sample_rows(len(column), _TEXTS_READ).tolist())
-            spec = spec.with_options(stopwords=language_of(texts))
+            spec = spec.with_options(stopwords=language_of(texts)).as_guess()
         _specs[column] = spec
     return _specs[column]
 

@@ -12,6 +12,7 @@ from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.decider import Decider
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.inputs import InputFormat
+from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.posterior import Posterior
@@ -44,6 +45,7 @@ class Model:
     frequency: str = ""  # the column that said how many cases each row stood for; it is among the ignored
     rule: DecisionRule = NO_RULE
     preparation: Preparation = NO_STEPS
+    uncapped: tuple[str, ...] = ()  # columns of texts, to which the cap does not apply
 
     @property
     def unit(self) -> str:
@@ -212,7 +214,7 @@ class Model:
         """Some terms or all, each with its scores: capped, but not yet weighted."""
         for index in range(len(self.likelihoods)) if terms is None else terms:
             log, status = self.likelihoods[index].score(columns_of(self.likelihoods[index], aligned))
-            yield index, TermScores(capped(log, self.cap), status)
+            yield index, TermScores(capped(log, self.cap_of(self.likelihoods[index])), status)
 
     def add_terms(
         self,
@@ -242,6 +244,22 @@ class Model:
     @property
     def tuned(self) -> bool:
         return self.cap is not None
+
+    @property
+    def links(self) -> list[int]:
+        """The linked terms."""
+        return [index for index, likelihood in enumerate(self.likelihoods) if likelihood.linked]
+
+    def cap_of(self, likelihood: Likelihood) -> float | None:
+        return None if likelihood.columns[0] in self.uncapped else self.cap
+
+    def kind_label(self, index: int) -> str:
+        likelihood = self.likelihoods[index]
+        return (
+            likelihood.describe().title
+            if likelihood.linked
+            else parse_spec(likelihood.chosen or self.kinds[index]).label
+        )
 
     def weight_of(self, likelihood: Likelihood) -> float:
         """1 for one that is only being tried."""

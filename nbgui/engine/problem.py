@@ -141,7 +141,8 @@ def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Se
     table = prepared.table
     target_column, group = table[target], settings.group and table.index.require(settings.group)
     columns = {table.index.require(name): spec for name, spec in settings.columns.items()}
-    settings = replace(settings, columns=columns, group=group)
+    joins = tuple(tuple(map(table.index.require, join)) for join in settings.joins)
+    settings = replace(settings, columns=columns, group=group, joins=joins)
     labels, classes = class_labels(target_column, settings)
     notes, frequencies, learned = [], None, labels >= 0
     if unlabelled := int(np.count_nonzero(~learned)):

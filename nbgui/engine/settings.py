@@ -15,7 +15,7 @@ from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec, Variance
 from nbgui.engine.smoothing import Smoothing
 from nbgui.errors import NbguiError
-from nbgui.wording import listed, quoted
+from nbgui.wording import listed, names, quoted
 
 Priors = Mapping[str, float] | Literal["equal", "smoothed"] | None  # None: the classes' shares of the rows
 _LARGEST = 1e12
@@ -35,6 +35,8 @@ class Settings:
     rule: DecisionRule = NO_RULE  # nothing that is learned depends on it
     steps: tuple[Step, ...] = ()
     group: str | None = None  # rows that share its value stay in one fold, and it is no feature
+    link: bool = False  # tuning also searches for linked terms
+    joins: tuple[tuple[str, ...], ...] = ()  # columns that the user has joined; tuning weighs them
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
@@ -42,6 +44,12 @@ class Settings:
             _require_amount("The m of the m-estimate", self.m)
         if self.tune not in (True, False):
             raise NbguiError(f"tune is either True or False, not {quoted(str(self.tune))}.")
+        if self.link not in (True, False):
+            raise NbguiError(f"link is either True or False, not {quoted(str(self.link))}.")
+        if odd := [join for join in self.joins if not 2 <= len(set(join)) == len(join) <= 4]:
+            raise NbguiError(f"A join takes two to four different columns, not {names(odd[0])}.")
+        if not self.tune:  # they end with tuning, since only weights keep them from counting a column twice
+            vars(self).update(link=False, joins=())
         if self.variance not in ("sample", "population"):
             raise NbguiError(f"The variance is either sample or population, not {quoted(str(self.variance))}.")
         if isinstance(self.priors, Mapping):
@@ -63,7 +71,7 @@ class Settings:
         if column.name in self.columns:
             return self.columns[column.name]
         guess = self.guess_for(column)
-        return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess
+        return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess.as_guess()
 
     def guess_for(self, column: Column) -> Spec:
         if column.info.role == "answer":  # whatever was guessed before there was that formula
@@ -106,7 +114,12 @@ class Settings:
             return {found: spec for name, spec in specs.items() if (found := new_name(name))}
 
         steps, group = tuple(step.renamed(new_name) for step in self.steps), self.group and new_name(self.group)
-        return replace(self, columns=moved(self.columns), guesses=moved(self.guesses), steps=steps, group=group)
+        joins = tuple(
+            found for join in self.joins if len(found := tuple(filter(None, map(new_name, join)))) == len(join)
+        )
+        return replace(
+            self, columns=moved(self.columns), guesses=moved(self.guesses), steps=steps, group=group, joins=joins
+        )
 
 
 def _require_amount(what: str, value: object) -> None:

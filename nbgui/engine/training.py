@@ -8,23 +8,30 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.text.spec import Text
 from nbgui.engine.model import Model
 from nbgui.engine.priors import class_priors, prior_alpha
 from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.settings import Settings
+from nbgui.engine.tuning.text_options import tuned_text
 from nbgui.engine.tuning.tune import tuned
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import counted, listed, quoted
 
 
 def fit(problem: Problem, progress: Progress = SILENT) -> Model:
-    fitted = []
-    for term, share in progress.part(0, 0.6 if problem.settings.tune else 1).each(problem.terms):
+    fitted: list[Likelihood | None] = []
+    settings = problem.settings
+    learned = 0.3 if settings.link else 0.6 if settings.tune else 1
+    for term, share in progress.part(0, learned).each(problem.terms):
         share.report(0, f"Learning {listed([column.name for column in term.columns], 3)}")
-        fitted.append(term.spec.fit(term.columns, replace(problem.training, progress=share)))
+        if settings.tune and isinstance(term.spec, Text):
+            fitted.append(tuned_text(term.spec, term.columns[0], problem, share))
+        else:
+            fitted.append(term.spec.fit(term.columns, replace(problem.training, progress=share)))
     model = assemble(problem, fitted, problem.training.class_counts)
-    if problem.settings.tune:
-        model = tuned(model, problem, progress.part(0.6, 1))
+    if settings.tune:
+        model = tuned(model, problem, progress.part(learned, 1))
     return replace(model, notes=(*model.notes, *stray_notes(problem)))
 
 

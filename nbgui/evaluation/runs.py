@@ -86,6 +86,9 @@ def _setting_changes(before: Settings, now: Settings) -> list[str]:
     priors = f"{rule} priors" if rule else "priors from the rows"
     words = {
         "tune": "tuned" if now.tune else "not tuned",
+        "link": "linked" if now.link else "not linked",
+        "joins": listed([f"{listed(join)} joined" for join in now.joins if join not in before.joins], 2)
+        or "a join removed",
         "smoothing": f"smoothing {before.smoothing} → {now.smoothing}",
         "variance": f"{now.variance} variance",
         "priors": priors,

@@ -8,6 +8,7 @@ from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.figures.bars import count_figure, priors_figure
 from nbgui.figures.curves import curves_figure
+from nbgui.figures.links import heat_figure, line_figure
 from nbgui.figures.sheet import Sheet
 from nbgui.figures.words import words_figure
 
@@ -21,6 +22,10 @@ def overview_figure(
     description = likelihood.describe()
     if description.words is not None:
         return words_figure(sheet, description.words, model.classes, model.class_counts)
+    if description.regression is not None:
+        return line_figure(sheet, model, likelihood, description.regression, problem)
+    if description.counts is not None and description.crossing is not None:
+        return heat_figure(sheet, likelihood.columns, description.counts, description.crossing, model.classes)
     if description.curves is not None:
         view = curve_view(model, likelihood, problem, rescaled=rescaled)
         return curves_figure(sheet, view, model.classes, model.class_counts)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.figure import Figure, FigureBase
@@ -19,6 +20,8 @@ from nbgui.wording import rounded_exp, shortened
 def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | None, labels: Sequence[int]) -> Figure:
     """``labels`` are the classes to show, most wanted first; those that do not fit are left out."""
     labels = sorted(labels[: max(int(sheet.height / 58) - 1, 2)])
+    if term.likelihood.describe().curves is None:
+        return _formulas_alone(sheet, term, model.classes, labels)
     classes, view = model.classes, curve_view(model, term.likelihood, problem, term.working.position)
     figure = sheet.figure()
     plot: FigureBase = figure
@@ -37,6 +40,8 @@ def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | No
 
 def stacked_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | None, labels: Sequence[int]) -> Figure:
     """For a tall place: the curves, and under them each formula as large as fits."""
+    if term.likelihood.describe().curves is None:
+        return _formulas_alone(sheet, term, model.classes, labels)
     classes, view = model.classes, curve_view(model, term.likelihood, problem, term.working.position)
     figure, lines = sheet.figure(), _lines(sheet, term, classes, labels)[len(labels) > 3 :]
     plot, area = figure.subfigures(2, 1, height_ratios=(3.6, len(lines)))  # type: ignore[misc]
@@ -58,6 +63,12 @@ def stacked_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | No
     for text in texts:
         text.set_fontsize(12 * min(1, *(min(room[0] / box.width, room[1] / box.height) for box in boxes)))
     return described(figure, _in_words(lines) + curves_in_words(view, classes, labels))
+
+
+def _formulas_alone(sheet: Sheet, term: Term, classes: Sequence[str], labels: Sequence[int]) -> Figure:
+    figure = sheet.figure()
+    _write_formulas(replace(sheet, width=sheet.width * 0.9), figure, term, classes, labels)
+    return described(figure, _in_words(_lines(sheet, term, classes, labels)))
 
 
 def _in_words(lines: Sequence[tuple[str, str, str]]) -> str:

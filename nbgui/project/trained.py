@@ -9,6 +9,8 @@ import numpy as np
 from nbgui.data.table import Table
 from nbgui.engine.diagnostics.ranking import pulls
 from nbgui.engine.given.model import given_model
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.text.vectors import WordVectors
@@ -32,6 +34,13 @@ class Trained:
     def table(self) -> Table | None:
         """The state's, after its steps."""
         return None if self.problem is None else self.problem.source
+
+    def spec_of(self, likelihood: Likelihood) -> Spec:
+        """Of a column's own term, with the options that tuning chose for that kind."""
+        assert self.problem is not None
+        spec = self.problem.used[likelihood.columns[0]]
+        chosen = parse_spec(likelihood.chosen) if likelihood.chosen else spec
+        return chosen if chosen.kind == spec.kind else spec
 
     def ruled(self, state: ProjectState) -> "Trained":
         """For a state that differs in its decision rule alone, so that nothing is learned again."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from nbgui.engine.explain.explanation import Explanation, Term, log_odds, why_skipped
+from nbgui.engine.explain.explanation import SHARED_COLUMNS, Explanation, Term, log_odds, why_skipped
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.likelihoods.common.descriptions import Fractions, Part
 from nbgui.engine.problem import Problem
@@ -95,8 +95,7 @@ class Breakdown:
     def _factors(self) -> list[BreakdownLine]:
         lines = []
         for term in self._ordered(self.explanation.terms, lambda term: term.weighted() if term.used else None):
-            title = set_apart(term.name) + (f" = {shortened(term.value)}" if term.value.strip(", ") else "")
-            origin = self.explanation.origins.get(term.name)
+            title, origin = term.phrase, self.explanation.origins.get(term.name)
             readings = filter(None, [origin and shortened(origin.brief, 44), term.working.reading])
             title += f"  ({reading})" if (reading := "; ".join(readings)) else ""
             lines.append(
@@ -146,6 +145,7 @@ class Breakdown:
         if line.is_subtotal:
             how = "added up" if self.notation == "logs" else "multiplied"
             tip = f"X is the whole query. Its factors are {how}, which assumes conditional independence."
+            tip = SHARED_COLUMNS if self.explanation.model.links else tip
             return Cell(line.title, tone="strong", tip=tip)
         if term is None:
             return Cell(line.title, tip="How common each class is, before any column is read")
@@ -159,7 +159,7 @@ class Breakdown:
             return Cell(line.title + offer, tone="accent", tip=tip, link=True, keeps=len(offer))
         curves = None if term.working.formula is None or line.is_part else term.likelihood.describe().curves
         # Of a long title, the column's name gives way first.
-        value = 0 if line.is_part else len(line.title) - len(set_apart(term.name))
+        value = 0 if line.is_part or term.likelihood.linked else len(line.title) - len(set_apart(term.name))
         keeps = value if value <= _SHORT_VALUE else 0
         if curves is not None and not curves.discrete and self.notation != "odds":
             tip = "The height of the class's curve. A density may exceed 1."

@@ -42,6 +42,7 @@ def explanation_json(explanation: Explanation) -> Json:
         "terms": [
             {
                 "column": term.name,
+                **({"columns": list(term.likelihood.columns)} if term.likelihood.linked else {}),
                 "value": term.value,
                 "status": term.status.name.lower(),
                 "weight": term.weight,
@@ -73,6 +74,7 @@ def model_json(model: Model) -> Json:
 def _likelihood_json(model: Model, likelihood: Likelihood) -> Json:
     description = likelihood.describe()
     data: Json = {"chosen": likelihood.chosen} if likelihood.chosen else {}
+    data |= {"columns": list(likelihood.columns)} if likelihood.linked else {}
     if (table := description.counts) is not None:
         data["alpha"] = table.alpha
         data |= {"totals": _by_class(model, table.totals)} if table.counted else {}

@@ -132,7 +132,7 @@ def zero_count_note(table: CountTable) -> str:
     if table.counts.all() or not table.counted:
         return ""
     if table.alpha:
-        return f"* Never seen in that class. Smoothing adds {rounded(table.alpha)} to each count, so it stays possible."
+        return f"* Never seen in that class. Smoothing adds {table.added} to each count, so it stays possible."
     return "* Never seen in that class. One zero makes the whole product 0, whatever the other columns say."
 
 
@@ -162,7 +162,8 @@ def description_notes(model: Model, likelihood: Likelihood) -> list[str]:
         notes.append("Times count as hours, so 11:45 is 11.75.")
     if model.tuned:
         weight = model.weight_of(likelihood)
-        notes.insert(0, f"Weight {weight:g}: tuning multiplies this column's log likelihood by that in every score.")
+        whose = "term" if likelihood.linked else "column"
+        notes.insert(0, f"Weight {weight:g}: tuning multiplies this {whose}'s log likelihood by that in every score.")
     if description.counts is not None and (zeros := zero_count_note(description.counts)):
         notes.append(zeros)
     return notes

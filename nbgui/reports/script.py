@@ -52,6 +52,8 @@ def optional_arguments(settings: Settings) -> dict[str, Any]:
         "review_below": rule.review_below,
         "steps": written_steps(settings.steps),
         "group": settings.group,
+        "link": settings.link,
+        "joins": list(settings.joins),
     }
     return {name: value for name, value in arguments.items() if value}
 

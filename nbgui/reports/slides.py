@@ -144,10 +144,12 @@ class Slides:
             if description.curves.discrete:
                 return "The probability that each class's distribution gives to this number."
             return "The height of each class's curve at this number: a density."
+        elif description.regression is not None:
+            return "The height of each class's bell curve, whose mean follows from the other numbers."
         else:
-            how = "How often each class has this value."
+            how = f"How often each class has {'these values together' if len(term.cells) > 1 else 'this value'}."
         if line.level is not None and description.counts is not None and description.counts.alpha:
-            how += f" Smoothing adds {rounded(description.counts.alpha)} to each count."
+            how += f" Smoothing adds {description.counts.added} to each count."
         return how
 
     def _operand(self, row: int, column: int, label: int) -> str:

@@ -17,6 +17,10 @@ from nbgui.engine.posterior import TIE, Posterior
 from nbgui.engine.preparation import Origin
 from nbgui.wording import Doubt, listed, names, quoted, share_text, shortened
 
+SHARED_COLUMNS = (
+    "Linked terms read columns again, so this is a weighted score, no longer a product of independent probabilities."
+)
+
 
 def why_skipped(model: Model, status: Status) -> str:
     others = {Status.MISSING: "no value", Status.INVALID: "not a value that this column can take"}
@@ -40,6 +44,10 @@ class Term:
     @property
     def value(self) -> str:
         return ", ".join(cell.text(0) for cell in self.cells)
+
+    @property
+    def phrase(self) -> str:
+        return self.likelihood.phrase(self.cells)
 
     @property
     def used(self) -> bool:
@@ -234,7 +242,8 @@ class Explanation:
                 if concerned or not caveat.labels:
                     text = self.model.caveat_text(replace(caveat, labels=concerned))
                     columns.setdefault(text, []).append(term.name)
-        return [f"{listed(found, 3)}: {text}" for text, found in columns.items()]
+        shared = [SHARED_COLUMNS] if self.model.links else []
+        return [*shared, *(f"{listed(found, 3)}: {text}" for text, found in columns.items())]
 
     def origin_notes(self) -> list[str]:
         return [f"{shortened(origin.whole, 400)}." for origin in self.origins.values() if origin.brief]
@@ -266,7 +275,9 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
         likelihood, weight = model.likelihoods[index], float(model.weights[index])
         cells = columns_of(likelihood, aligned)
         statuses = {name: Status(status[0]) for name, status in likelihood.statuses(cells, scores).items()}
-        terms.append(Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], statuses, model.cap))
+        terms.append(
+            Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], statuses, model.cap_of(likelihood))
+        )
 
     posterior = model.posterior(aligned, keep) if model.likelihoods else model.normalised(model.start_sum(1))
     return Explanation(
@@ -300,7 +311,12 @@ def waterfall(
                 for p in term.working.parts
             ]
         elif term.used:
-            steps.append(WaterfallStep(f"{term.name} = {term.value}", log_odds(term.weighted(), label, rival)))
+            steps.append(
+                WaterfallStep(
+                    term.phrase if term.likelihood.linked else f"{term.name} = {term.value}",
+                    log_odds(term.weighted(), label, rival),
+                )
+            )
     ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
     steps = ranked if by_size else steps
     if len(steps) > most:

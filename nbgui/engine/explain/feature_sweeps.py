@@ -74,7 +74,7 @@ def sweeps_of(model: Model, problem: Problem | None, progress: Progress = SILENT
     rows = sample_cases(len(problem), problem.training.frequencies, _MOST_ROWS)[0] if problem else np.arange(0)
     own, joint = list[FeatureSweep](), dict[str, FeatureSweep]()
     for (index, likelihood), _ in progress.each(list(enumerate(model.likelihoods))):
-        for field in likelihood.form():
+        for field in () if likelihood.linked else likelihood.form():
             if field.takes == "choice" and field.choices:
                 sweep = FeatureSweep(index, field.column, field.choices)
                 if len(likelihood.columns) == 1:

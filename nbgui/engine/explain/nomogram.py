@@ -110,7 +110,9 @@ def _fixed_points(term: Term, label: int, rival: int) -> np.ndarray:
     """A table over several columns moves with their markers, so the scale must hold its least and its most."""
     points, table = [log_odds(term.weighted(), label, rival)], term.likelihood.describe().counts
     if table is not None and not term.likelihood.has_parts:
-        points += [log_odds(term.weighted(log), label, rival) for log in capped(table.log_probabilities, term.cap)]
+        logs = capped(table.log_probabilities, term.cap)
+        with np.errstate(invalid="ignore"):
+            points += (term.weight * (logs[:, label] - logs[:, rival])).tolist()
     known = [each for each in points if not math.isnan(each)]
     return np.unique([min(known), max(known)]) if known else np.array(points[:1])
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from nbgui.engine.likelihoods.common.base import Columns, count_by_class
-from nbgui.engine.likelihoods.common.bin_edges import bin_edges
+from nbgui.engine.likelihoods.common.bin_edges import bin_edges, bin_names
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
     CountTable,
@@ -21,7 +20,6 @@ from nbgui.engine.likelihoods.common.descriptions import (
 )
 from nbgui.engine.likelihoods.common.numeric import NumericLikelihood, NumericSpec, Sample
 from nbgui.engine.likelihoods.common.options import Option, choice, declare
-from nbgui.wording import rounded
 
 _METHODS = {"width": "equal width", "frequency": "equal frequency", "kmeans": "k-means", "mdl": "MDL"}
 
@@ -80,15 +78,7 @@ class FittedBinned(NumericLikelihood):
     requested_bins: int | None = None  # the number of bins, where the user sets it
 
     def levels(self) -> list[str]:
-        digits = next((d for d in range(6, 17) if len({rounded(e, d) for e in self.edges}) == len(self.edges)), 17)
-        texts = [rounded(edge, digits) for edge in self.edges.tolist()]
-        if not texts:
-            return ["any value"]
-        return [
-            f"below {texts[0]}",
-            *(f"{low} to below {high}" for low, high in pairwise(texts)),
-            f"{texts[-1]} or more",
-        ]
+        return bin_names(self.edges)
 
     def bin_of(self, values: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.edges, values, "right")

@@ -79,11 +79,15 @@ class LevelIndex:
     """Finds a spelling's level: exactly, else by its only equivalent."""
 
     def __init__(self, levels: tuple[str, ...]) -> None:
+        self._levels = levels
         self._exact = {label: level for level, label in enumerate(levels)}
         self._equivalent = _unique(map(cells.equivalent, levels))
         self._turkish = _unique(map(cells.turkish_fold, levels))
         self._numbers = _unique(map(_amount, levels))
         self._matched: WeakKeyDictionary[Spellings, np.ndarray] = WeakKeyDictionary()
+
+    def __reduce__(self) -> tuple[type, tuple[tuple[str, ...]]]:
+        return LevelIndex, (self._levels,)  # without its weak references
 
     def find(self, text: str) -> int:
         """-1 where there is no such level."""

@@ -6,10 +6,13 @@ import numpy as np
 
 from nbgui.engine.folds import INNER_FOLDS, log_shares
 from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model, capped
 from nbgui.engine.problem import Problem
-from nbgui.engine.tuning.weights import CAP, best_weights
+from nbgui.engine.tuning.linking import linkable, with_links
+from nbgui.engine.tuning.weights import CAP, WeightedSum, best_weights
 from nbgui.progress import Progress
+from nbgui.wording import Doubt, names
 
 _MOST_CELLS = 30_000_000  # rows × columns × classes
 _ROWS = (500, 100_000)
@@ -18,6 +21,12 @@ _ROWS = (500, 100_000)
 def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
     if not model.likelihoods:
         return model
+    whole, links = problem, problem.settings.link or bool(problem.settings.joins)
+    linking, progress = progress.part(0.3, 1), progress.part(0, 0.3 if links else 1)
+    texts = tuple(each.column for each in model.likelihoods if _goes_uncapped(each))
+    idle = (join for join in problem.settings.joins if not set(join) <= set(linkable(model)))
+    notes = (Doubt(f"{names(join)} are not joined: each must be in use, as categories or numbers.") for join in idle)
+    model = replace(model, cap=CAP, uncapped=texts, notes=(*model.notes, *notes))
     problem, folds = problem.in_folds(INNER_FOLDS)
     labels, classes, folds = problem.training.labels, len(problem.classes), folds % INNER_FOLDS
     most = int(np.clip(_MOST_CELLS // (len(model.likelihoods) * classes), *_ROWS))
@@ -31,7 +40,7 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
             log_priors.append(np.repeat(log_shares(counts)[:, None], len(held_out[fold]), axis=1))
     rows = np.concatenate([np.zeros(0, dtype=np.intp), *held_out.values()])
     if not len(rows):
-        return replace(model, cap=CAP)
+        return model
 
     terms = np.zeros((len(model.likelihoods), classes, len(rows)))
     for (index, likelihood), share in progress.part(0, 0.6).each(list(enumerate(model.likelihoods))):
@@ -43,11 +52,21 @@ def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
             fitted = fit_without(fold, step)
             assert fitted is not None
             logs.append(fitted.score([column.take(held_out[fold]) for column in term.columns]).log)
-        log = capped(np.concatenate(logs), CAP)
+        log = capped(np.concatenate(logs), model.cap_of(likelihood))
         log[np.isneginf(log)] = 0  # every class is ruled out
         terms[index] = (log - log.max(axis=1, keepdims=True)).T
-    tested = problem.training.take(rows)
-    weights = best_weights(
-        terms, np.concatenate(log_priors, axis=1), tested.labels, progress.part(0.6, 1), tested.frequencies
+    tested, priors = problem.training.take(rows), np.concatenate(log_priors, axis=1)
+    model = replace(
+        model, weights=best_weights(terms, priors, tested.labels, progress.part(0.6, 1), tested.frequencies)
     )
-    return replace(model, weights=weights, cap=CAP)
+    if not links:
+        return model
+    summed = WeightedSum(terms, priors, tested.labels, tested.frequencies)
+    return with_links(model, whole, problem.take(rows), folds[rows], summed, linking)
+
+
+def _goes_uncapped(likelihood: Likelihood) -> bool:
+    """Long texts would all reach the cap, and tie. Without smoothing they need it, against a count of zero."""
+    if likelihood.form()[0].takes != "text":
+        return False
+    return (counts := likelihood.describe().counts) is None or counts.alpha > 0

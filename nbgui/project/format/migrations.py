@@ -16,7 +16,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     settings.setdefault("tune", False)
     settings["m"] = None
     settings["rule"] = {"costs": [], "threshold": None, "review_below": None, "focus": None, "capacity": None}
-    settings |= {"steps": [], "group": None}
+    settings |= {"steps": [], "group": None, "link": False, "joins": []}
     document["runs"] = []
     document.setdefault("signature", None)
     document["given"] = None
@@ -32,6 +32,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
         model.setdefault("cap", None)
         model["prior_alpha"] = 0.0
         model["frequency"] = ""
+        model["uncapped"] = []
         model["preparation"] = {"type": "preparation", "steps": [], "sources": []}
         # Without the rows, a third decimal cannot be ruled out.
         written = {"unit": "", "missing": missing, "decimal_comma": comma, "thousandths": True, "typical": 0.0}

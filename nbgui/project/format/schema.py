@@ -22,7 +22,9 @@ from nbgui.engine.likelihoods.exponential import FittedExponential
 from nbgui.engine.likelihoods.gamma import FittedGamma
 from nbgui.engine.likelihoods.gaussian import FittedGaussian
 from nbgui.engine.likelihoods.given import GivenCategorical, GivenGaussian, GivenPoisson
+from nbgui.engine.likelihoods.join import FittedJoin, JoinAxis
 from nbgui.engine.likelihoods.kde import FittedKde
+from nbgui.engine.likelihoods.line import FittedLine
 from nbgui.engine.likelihoods.negative_binomial import FittedNegativeBinomial
 from nbgui.engine.likelihoods.poisson import FittedPoisson
 from nbgui.engine.likelihoods.text.bag_of_words import FittedBag
@@ -51,7 +53,7 @@ SCHEMA = {
     "model": stored(
         Model,
         "target classes class_counts priors prior_rule prior_alpha likelihoods kinds weights ignored notes cap "
-        "formats frequency preparation",
+        "formats frequency preparation uncapped",
     ),
     "input-format": stored(InputFormat, "column unit missing decimal_comma thousandths typical fifths gaps"),
     "preparation": stored(Preparation, "steps sources"),
@@ -79,6 +81,9 @@ SCHEMA = {
         texts="document_counts",
         rarity="idf",
     ),
+    "join": stored(FittedJoin, f"{_LIKELIHOOD} axes cells counts"),
+    "join-axis": stored(JoinAxis, "levels edges span has_blank"),
+    "line": stored(FittedLine, f"{_LIKELIHOOD} spans shifts intercepts slopes deviations"),
     "sparse-counts": stored(SparseCounts, "starts labels values classes"),
     "embedding": stored(FittedEmbedding, f"{_LIKELIHOOD} cleaning vectors common counts means deviations floored"),
     "cleaning": stored(Cleaning, "strip_html lower keep_signs stopwords roots language merges_spellings"),

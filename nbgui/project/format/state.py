@@ -65,6 +65,8 @@ def settings_to_plain(state: ProjectState) -> dict[str, Any]:
         "rule": rule_to_plain(settings.rule),
         "steps": to_plain(settings.steps, _no_array),
         "group": settings.group,
+        "link": bool(settings.link),
+        "joins": [list(join) for join in settings.joins],
     }
 
 
@@ -80,6 +82,8 @@ def settings_from_plain(data: dict[str, Any], table: Table | None) -> Settings:
         rule=rule_from_plain(data["rule"]),
         steps=_steps(data["steps"]),
         group=_optional_text(data["group"]),
+        link=data["link"],
+        joins=tuple(map(texts, data["joins"])),
     )
 
 

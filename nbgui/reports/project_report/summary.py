@@ -6,7 +6,7 @@ import numpy as np
 
 from nbgui.data.infer.kinds import profile
 from nbgui.engine.diagnostics.ranking import separation
-from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.explain.explanation import SHARED_COLUMNS
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.likelihoods.common.options import option_text
 from nbgui.project.state import GivenState
@@ -15,6 +15,7 @@ from nbgui.reports.document import Block, FactList, Heading, TableBlock
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.model_tables import pull_cell
 from nbgui.reports.project_report.cutting import note_lines, top_columns
+from nbgui.reports.tuning import linking_text
 from nbgui.wording import counted, listed, names, percent, quoted, rounded, shortened
 
 _PRIORS = {
@@ -65,7 +66,7 @@ def _kind_text(spec: Spec) -> str:
 def _column_line(trained: Trained, index: int, lifts: np.ndarray | None) -> dict[str, Cell]:
     model, table = trained.model, trained.table
     likelihood = model.likelihoods[index]
-    kind = parse_spec(likelihood.chosen or model.kinds[index]).label
+    kind = model.kind_label(index)
     line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(kind, 200))}
     if table is not None and lifts is not None and trained.pulls is not None:
         missing = sum(int(table[name].missing.sum()) for name in likelihood.columns)
@@ -97,6 +98,7 @@ def settings_blocks(trained: Trained) -> Iterator[Block]:
             ("Variance", _VARIANCES[settings.variance]),
             ("Priors", _PRIORS[model.prior_rule]),
             ("Tuning", "On: each column has a learned weight" if model.tuned else "Off: every column counts once"),
+            *([("Linked terms", f"{linking_text(model)} {SHARED_COLUMNS}")] if model.links else []),
             ("Kinds", f"Chosen for {listed(chosen)}; any others are guessed" if chosen else "All guessed"),
             *((f"Step {number}", str(step)) for number, step in enumerate(settings.steps, 1)),
         ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from nbgui.engine.explain.explanation import Explanation, Term
 from nbgui.engine.likelihoods.common.base import Variance
-from nbgui.engine.likelihoods.common.descriptions import Formula, Fractions
+from nbgui.engine.likelihoods.common.descriptions import Formula, Fractions, SharedSmoothing
 from nbgui.engine.likelihoods.given import GivenGaussian
 from nbgui.errors import NbguiError
 from nbgui.teaching.practice import facts, slips
@@ -114,6 +114,7 @@ class Exercise:
 
     def _term_lines(self, term: Term) -> Iterator[ExerciseLine]:
         working, title = term.working, f"{shortened(term.name, 24)} = {shortened(term.value, 24)}"
+        title = shortened(term.phrase, 70) if term.likelihood.linked else title
         known = facts.of_term(self.model, term, self.labels)
         whole = self._given(title, term.log_likelihood, term, known)
         every = [each for part in working.parts for each in (part.unfolded() if part.unfolded else (part,))]
@@ -154,6 +155,9 @@ class Exercise:
             if not table.counted:
                 return replace(given, working=fractions(given.label), exact=True)
             hint = f"Among the {unit} of class {quoted(self.model.classes[given.label])}, count those that match. "
+            if isinstance(table, SharedSmoothing):
+                hint += f"With s for its share of all rows, take (count + 2s) / (its rows + 2s × {table.outcomes:,})."
+                return replace(given, working=fractions(given.label), hint=hint)
             if m := self._m:
                 hint += f"Then take (count + {rounded(m)}/{table.outcomes:,}) / (the class's {unit} + {rounded(m)})."
             elif table.alpha:

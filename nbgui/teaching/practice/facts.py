@@ -54,6 +54,8 @@ def of_term(model: Model, term: Term, labels: Sequence[int]) -> Facts:
     lines = [_line(table.levels[level], table.counts[level], labels) for level in levels]
     lines += [_line("Total", table.totals, labels, "strong")] if table.counted else []
     note = f"{counted(len(table.levels), 'different ' + table.heading.lower())}."
+    if term.likelihood.linked:
+        note += f" There are {table.outcomes:,} cells, with the empty ones."
     if working.reading:
         note += f" The query's: {working.reading}."
     return Facts(_grid(model, term.name, lines, labels), note)

@@ -16,6 +16,7 @@ from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.given.model import GivenModel
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import SharedSmoothing
 from nbgui.engine.likelihoods.given import GivenGaussian
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
@@ -175,12 +176,17 @@ def _cut(trained: Trained, query: Query) -> tuple[Explanation, list[str]]:
         notes.append(f"Cut to {'the most telling ' * (trained.pulls is not None)}{len(kept)} of {len(used):,} columns.")
     shorter: dict[str, str] = {}
     for term in (whole.terms[index] for index in kept):
-        cells = [cell for cell in term.cells if cell.numbers[0] != 0 or len(term.cells) == 1][:MOST_PARTS]
+        cells = [
+            cell for cell in term.cells if cell.numbers[0] != 0 or not term.likelihood.has_parts or len(term.cells) == 1
+        ][:MOST_PARTS]
         shorter |= {cell.name: _opening(term) if term.working.spans else cell.text(0) for cell in cells}
         if any(shorter.get(cell.name, "0") != cell.text(0) for cell in term.cells):
             notes.append(f"Cut to the start of {quoted(term.name)}.")
     if skipped := list(whole.rejected):
         notes.append(f"Skipped, as the model cannot use the value: {names(skipped, 3)}.")
+    # A join would take what is cut for a blank, and a line may need more of the query than was kept.
+    idle = np.isin(range(len(whole.terms)), model.links) & ~np.isin(range(len(whole.terms)), kept)
+    model = replace(model, weights=np.where(idle, 0, model.weights)) if idle.any() else model
     return explain(model, shorter), notes
 
 
@@ -189,7 +195,11 @@ def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
     descriptions, rules = [term.likelihood.describe() for term in exercise.terms], []
     smoothing = settings.smoothing
     how = f"α = {smoothing}" if smoothing.m is None else f"the m-estimate, {smoothing}"
-    if any(each.counts and each.counts.counted for each in descriptions):
+    if any(isinstance(each.counts, SharedSmoothing) for each in descriptions):
+        rules.append("A join takes (count + 2s) / (the class's rows + 2s × cells), where s is the class's share.")
+    if any(
+        each.counts and each.counts.counted and not isinstance(each.counts, SharedSmoothing) for each in descriptions
+    ):
         rules.append(f"Smooth the likelihoods with {how}." if smoothing.amount else "Use no smoothing.")
     if exercise.model.prior_alpha:
         rules.append(f"Smooth the priors with {how}.")

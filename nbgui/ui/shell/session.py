@@ -138,6 +138,14 @@ class Session(QObject):
         assert self.state is not None
         self.change(title, replace(self.state, settings=self.state.settings.with_columns(specs)), merge)
 
+    def set_joined(self, columns: tuple[str, ...], joined: bool) -> None:
+        """Joining tunes the model too."""
+        assert self.state is not None
+        others = tuple(join for join in self.state.settings.joins if set(join) != set(columns))
+        self.change_settings(
+            "join" if joined else "end of a join", tune=True, joins=(*others, columns) if joined else others
+        )
+
     def undo(self) -> None:
         if self.history and self.history.undo_title is not None:
             self.history.undo()

@@ -59,7 +59,11 @@ class StatusBar(QStatusBar):
         elif not given:
             parts.append("model as saved" if trained.seconds is None else f"trained in {duration(trained.seconds)}")
         parts.append(f"smoothing {state.settings.smoothing}")
-        self.summary.setText("  ·  ".join([*parts, "tuned"] if state.settings.tune else parts))
+        self.summary.setText(
+            "  ·  ".join(
+                [*parts, "tuned and linked" if state.settings.link else "tuned"] if state.settings.tune else parts
+            )
+        )
 
     def _show_jobs(self) -> None:
         jobs = self._session.jobs.shown()

@@ -92,7 +92,7 @@ class EmptyState(QWidget):
         self._box = column(spacing=10, margin=24)
         self.setLayout(self._box)
 
-    def say(self, symbol: str, title: str, text: str, *mends: Mend) -> None:
+    def say(self, symbol: str, title: str, text: str, *mends: Mend, beside: QWidget | None = None) -> None:
         clear(self._box)
         picture, heading, body = (
             icon_label(symbol, 44, "accent"),
@@ -105,5 +105,5 @@ class EmptyState(QWidget):
         for part in (picture, heading, body):
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
             self._box.addLayout(row(STRETCH, (part, 100), STRETCH))
-        self._box.addLayout(row(STRETCH, *buttons, STRETCH))
+        self._box.addLayout(row(STRETCH, *buttons, *filter(None, [beside]), STRETCH))
         self._box.addStretch(3)

@@ -1,6 +1,6 @@
 """What every kind must do, with each value of each choice option. A kind is tested by being registered.
 
-A term of two columns runs through it too.
+Linked terms, which are no kinds, run through it too.
 """
 
 import pickle
@@ -16,6 +16,8 @@ from nbgui.engine.explain.density_curves import log_densities
 from nbgui.engine.explain.explanation import explain_row
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.likelihoods.common.base import Status, Unsupported
+from nbgui.engine.likelihoods.join import Join
+from nbgui.engine.likelihoods.line import Line
 from nbgui.engine.prediction import predict
 from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
@@ -25,7 +27,6 @@ from nbgui.project.file import Project, load_project, save_project
 from nbgui.project.state import ProjectState, Source
 from nbgui.reports.breakdown import breakdown_text
 from nbgui.reports.json_output import model_json
-from tests.engine.pair_term import Pair, register_pair
 
 ROWS = 120
 LABELS = np.arange(ROWS) % 3
@@ -35,7 +36,7 @@ AWKWARD = ["", "?", "NA", "never seen", "0", "-1", "2.5", "1e308", "-1e308", "5e
 
 def variants():
     # Frequencies are no term; test_frequencies.py holds every kind to them.
-    for spec in (*(kind for kind in KINDS.values() if kind.kind != "frequency"), Pair()):
+    for spec in (*(kind for kind in KINDS.values() if kind.kind != "frequency"), Join(), Line()):
         yield spec
         for name, option in spec.options().items():
             yield from (
@@ -47,8 +48,9 @@ pytestmark = pytest.mark.parametrize("spec", list(variants()), ids=str)
 
 
 @pytest.fixture(autouse=True)
-def _pair(monkeypatch):
-    register_pair(monkeypatch)
+def _links(monkeypatch):
+    for spec in (Join(), Line()):
+        monkeypatch.setitem(KINDS, spec.kind, spec)
 
 
 def samples(reads, random):
@@ -143,7 +145,9 @@ def test_skipped_values_add_nothing(model, queries):
         assert log.shape == (len(queries), 3)
         assert not log[status != Status.USED].any()
     blank = explain_row(model, table_with([""], [""], [0]), 0)
-    assert all(term.status == Status.MISSING for term in blank.terms)
+    assert all(
+        (term.status == Status.MISSING) != (kind == "join") for term, kind in zip(blank.terms, model.kinds, strict=True)
+    )
 
 
 def test_row_order_is_irrelevant(spec, table, model):

@@ -65,7 +65,9 @@ def test_the_score_stays_a_sum_where_the_cap_binds_too(mixed, query):
     wild = "level" not in query
     assert ("capped" in breakdown_text(answer)) == wild
     for term in answer.terms:
-        if term.used and wild:
+        if term.name == "words" and wild and term.likelihood.alpha:
+            assert np.ptp(term.log_likelihood) > model.cap
+        elif term.used and wild:
             assert np.ptp(term.log_likelihood) == pytest.approx(model.cap)
         if term.working.parts:
             assert_allclose(sum(part.log_likelihood for part in term.working.parts), term.log_likelihood)

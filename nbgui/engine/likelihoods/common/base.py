@@ -17,7 +17,7 @@ from nbgui.engine.smoothing import Smoothing
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
-from nbgui.wording import counted, listed, quoted
+from nbgui.wording import counted, listed, quoted, set_apart, shortened
 
 Variance = Literal["sample", "population"]
 Columns = Sequence[Column]
@@ -140,7 +140,7 @@ class Spec(ABC):
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return {each.name: each.metadata["option"] for each in fields(cls)}
+        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 
     def with_options(self, /, **given: object) -> Self:
         options = self.options()
@@ -157,9 +157,16 @@ class Spec(ABC):
         options = self.options().items()
         return {name: getattr(self, name) for name, option in options if getattr(self, name) != option.default}
 
+    def written_options(self) -> dict[str, Any]:
+        return self.changed_options()
+
+    def as_guess(self) -> Self:
+        """With no option counting as the user's choice."""
+        return self
+
     def __str__(self) -> str:
         """As the command line takes it: ``kind:option=value,...``."""
-        options = ",".join(f"{name}={option_text(value)}" for name, value in self.changed_options().items())
+        options = ",".join(f"{name}={option_text(value)}" for name, value in self.written_options().items())
         return f"{self.kind}:{options}" if options else self.kind
 
 
@@ -168,6 +175,7 @@ class Likelihood(ABC):
     """One term of the sum: P(value | class) for one column, or for several that are read together."""
 
     discloses: ClassVar[str] = ""  # what it keeps of the training rows, beyond counts and averages
+    linked: ClassVar[bool] = False  # it reads again what other terms read
 
     columns: tuple[str, ...]
     chosen: str = field(default="", kw_only=True)  # the spec that was picked, where the user left that open
@@ -182,6 +190,11 @@ class Likelihood(ABC):
         """For what only a likelihood of one column has, such as curves. It raises for any other."""
         (only,) = self.columns
         return only
+
+    def phrase(self, columns: Columns) -> str:
+        """One row's values, as a line of a calculation names them."""
+        value = ", ".join(column.text(0) for column in columns)
+        return set_apart(self.name) + (f" = {shortened(value)}" if value.strip(", ") else "")
 
     def rescaled(self) -> "Likelihood":
         """That of the numbers on the scale of its curves, where those have one."""

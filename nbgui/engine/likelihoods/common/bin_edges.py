@@ -7,6 +7,7 @@ import numpy as np
 
 from nbgui.engine.counting import tally
 from nbgui.engine.likelihoods.common.numeric import Sample
+from nbgui.wording import rounded
 
 _KMEANS_CANDIDATES = 500
 _MDL_CELLS = 20_000_000  # candidate cuts × classes
@@ -23,10 +24,25 @@ def bin_edges(sample: Sample, method: str, bins: int) -> np.ndarray:
     counts = tally(codes, len(distinct), sample.training.frequencies)
     if method == "mdl":
         cuts = _mdl_cuts(codes, len(distinct), sample)
-    elif len(distinct) <= bins:
-        cuts = np.arange(1, len(distinct))
+    elif method == "frequency" or len(distinct) <= bins:
+        return frequency_edges(distinct, counts, bins)
     else:
-        cuts = _frequency_cuts(counts, bins) if method == "frequency" else _kmeans_cuts(distinct, counts, bins)
+        cuts = _kmeans_cuts(distinct, counts, bins)
+    return _edges_at(distinct, cuts)
+
+
+def frequency_edges(distinct: np.ndarray, counts: np.ndarray, bins: int) -> np.ndarray:
+    return _edges_at(distinct, np.arange(1, len(distinct)) if len(distinct) <= bins else _frequency_cuts(counts, bins))
+
+
+def bin_names(edges: np.ndarray) -> list[str]:
+    digits = next((d for d in range(6, 17) if len({rounded(e, d) for e in edges}) == len(edges)), 17)
+    if not (texts := [rounded(edge, digits) for edge in edges.tolist()]):
+        return ["any value"]
+    return [f"below {texts[0]}", *(f"{low} to below {high}" for low, high in pairwise(texts)), f"{texts[-1]} or more"]
+
+
+def _edges_at(distinct: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     below, above = distinct[cuts - 1], distinct[cuts]
     middle = below + (above - below) / 2
     tidy = np.array([float(f"{edge:.14g}") for edge in middle])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -68,6 +68,11 @@ class CountTable:
         with np.errstate(divide="ignore"):
             return np.log((counts + self.alpha) / np.where(denominators > 0, denominators, 1)[labels])
 
+    @property
+    def added(self) -> str:
+        """What smoothing adds to each count, in words."""
+        return rounded(self.alpha)
+
     def fraction(self, level: int, label: int, absent: bool = False) -> str:
         """``2/9``, or with smoothing ``(2+1)/(9+3)``. ``absent`` gives the level's no."""
         found, out_of = float(self.counts[level, label]), float(self.totals[label])
@@ -79,6 +84,45 @@ class CountTable:
             return fraction if power == 1 else f"({fraction})^{rounded(power)}"
 
         return written
+
+
+class SharedSmoothing(CountTable):
+    """P(level | class) = (count + α·s) / (total + α·s·outcomes), where s is the class's share of the rows."""
+
+    @cached_property
+    def _alphas(self) -> np.ndarray:
+        return self.alpha * self.totals / self.totals.sum()
+
+    def log_share(self, counts: np.ndarray, labels: Any = slice(None)) -> np.ndarray:
+        # A class without rows gets what an empty level has in every class.
+        lift = np.where(self._alphas[labels] > 0, counts / np.where(self._alphas > 0, self._alphas, 1)[labels], 0)
+        return np.log1p(lift) - np.log(self.totals.sum() / self.alpha + float(self.outcomes))
+
+    @property
+    def added(self) -> str:
+        return f"{rounded(self.alpha)} × the class's share of the rows"
+
+    def fraction(self, level: int, label: int, absent: bool = False) -> str:
+        found, out_of, alpha = self.counts[level, label], self.totals[label], rounded(self._alphas[label])
+        return f"({rounded(found, 7)}+{alpha})/({rounded(out_of, 7)}+{alpha}×{self.outcomes})"
+
+
+class Crossing(NamedTuple):
+    """The levels of a count table, as cells between two columns' values."""
+
+    down: Sequence[str]
+    across: Sequence[str]
+    places: np.ndarray  # (levels, 2)
+
+
+class Regression(NamedTuple):
+    """In each class, the first quantity's mean is a straight line in the others."""
+
+    titles: Sequence[str]
+    quantities: Callable[[Sequence[Any]], np.ndarray]  # from the columns: (quantities, rows), NaN for a gap
+    intercepts: np.ndarray  # (classes,)
+    slopes: np.ndarray  # (classes, the others)
+    deviations: np.ndarray  # (classes,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +184,8 @@ class Description:
     sliders: tuple[Slider, ...] = ()
     words: WordRanking | None = None
     plotted: CountTable | None = None  # to draw in place of ``counts``, where half of its lines follow from the rest
+    crossing: Crossing | None = None
+    regression: Regression | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Texts as counts of their words: multinomial on counts, presence or TF-IDF, or Bernoulli on one-hot vectors."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
@@ -147,7 +147,15 @@ class FittedBag(Likelihood):
         return self._sums[1].of_absent(rows)
 
     def score(self, columns: Columns) -> TermScores:
-        rows, missing = self._vectors_of(columns[0]), columns[0].missing
+        return self._scored(self._vectors_of(columns[0]), columns[0].missing)
+
+    def logs_under(self, column: Column, alphas: Iterable[float | None]) -> Iterator[np.ndarray]:
+        """The scores under other smoothings, with the texts read once. None is its own."""
+        rows = self._vectors_of(column)
+        for alpha in alphas:
+            yield (self if alpha is None else replace(self, alpha=alpha))._scored(rows, column.missing).log
+
+    def _scored(self, rows: Any, missing: np.ndarray) -> TermScores:
         log = self._sums[0].of_present(rows)
         if self.vectors == "onehot":
             log += self._log_absent(rows)

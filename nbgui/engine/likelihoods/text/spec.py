@@ -1,14 +1,17 @@
 """Prose: cleaned, split into words, and counted or averaged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Training
 from nbgui.engine.likelihoods.common.options import Option, choice, declare
 from nbgui.engine.likelihoods.text.bag_of_words import fit_bag
 from nbgui.engine.likelihoods.text.embedding import fit_embedding
+from nbgui.engine.smoothing import Smoothing
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.languages import KEPT
 
+_TUNED = frozenset({"vectors", "stopwords", "ngrams"})
 _LANGUAGES = {language: language.title() for language in KEPT}
 
 
@@ -65,8 +68,37 @@ class Text(Spec):
         "Language of the forms", "For stems and lemmas.", auto="As the stop words, or English", **_LANGUAGES
     )
 
+    alpha: float | None = declare(
+        Option(
+            "Smoothing",
+            "For this column alone. Many classes or short texts often want less than 1.",
+            "number",
+            None,
+            least=0,
+            most=1e12,
+            blank="As the model's",
+        )
+    )
+    pinned: frozenset[str] = field(
+        default=frozenset(), compare=False
+    )  # set, if only to the default; tuning leaves them
+
+    def with_options(self, /, **given: object) -> Self:
+        return replace(super().with_options(**given), pinned=self.pinned | (given.keys() & _TUNED))
+
+    def is_set(self, name: str) -> bool:
+        """Whether the user chose it. The stop words' language may be a guess."""
+        return name in self.pinned or (name != "stopwords" and name in self.changed_options())
+
+    def written_options(self) -> dict[str, Any]:
+        written = {*self.pinned, *self.changed_options()}
+        return {name: getattr(self, name) for name in self.options() if name in written}
+
+    def as_guess(self) -> Self:
+        return replace(self, pinned=frozenset())
+
     def idle_options(self) -> set[str]:
-        idle = {"ngrams", *(("dimensions", "min_count") if self.file else ())}
+        idle = {"ngrams", "alpha", *(("dimensions", "min_count") if self.file else ())}
         return (idle if self.vectors == "embedding" else {"dimensions", "file"}) | (
             {"language"} if self.roots == "none" else set()
         )
@@ -77,4 +109,5 @@ class Text(Spec):
         cleaning = Cleaning(*switches, self.stopwords, self.roots, language)
         if self.vectors == "embedding":
             return fit_embedding(columns[0], training, cleaning, self.file, self.dimensions, self.min_count)
+        training = training if self.alpha is None else replace(training, smoothing=Smoothing(self.alpha))
         return fit_bag(columns[0], training, cleaning, self.vectors, int(self.ngrams), self.min_count)

@@ -39,8 +39,15 @@ class SettingsPanel(QWidget):
         self.priors.cells.edited.connect(self._type_prior)
         self.priors.cells.editable = lambda _, index: index == 1 and self.prior_rule.key == "own"
         self.priors.picked.connect(lambda line, _: self.priors.edit_cell(line, 1))
-        self.tune = Choice("Weights", {False: "All equal: plain Naive Bayes", True: "Tuned, with the best kinds"})
-        self.tune.chosen.connect(lambda tune: session.change_settings("change of tuning", tune=tune))
+        self.tune = Choice(
+            "Weights",
+            {
+                (False, False): "All equal: plain Naive Bayes",
+                (True, False): "Tuned, with the best kinds",
+                (True, True): "Tuned, with linked columns",
+            },
+        )
+        self.tune.chosen.connect(lambda key: session.change_settings("change of tuning", tune=key[0], link=key[1]))
         self._error = label(role="warning", wrap=True)
         self.setLayout(
             column(
@@ -68,7 +75,7 @@ class SettingsPanel(QWidget):
         self.smoothing.show_smoothing(settings.smoothing)
         self._error.hide()
         self.variance.select(settings.variance)
-        self.tune.select(settings.tune)
+        self.tune.select((settings.tune, settings.link))
         own = settings.priors if isinstance(settings.priors, Mapping) else None
         self.prior_rule.select("own" if own is not None else settings.priors or "rows")
         model = session.trained.model if session.trained else None

@@ -99,7 +99,12 @@ class NomogramView(View):
         if any(line.runs[-1] for line in chart.lines):
             notes.append("A line folds where its points turn back.")
         if any(not line.values for line in chart.lines):
-            notes.append("A bar is fixed here: change its value with Edit query.")
+            links = any(line.term_index in scene.trained.model.links for line in chart.lines)
+            notes.append(
+                "A linked term's bar follows its columns."
+                if links
+                else "A bar is fixed here: change its value with Edit query."
+            )
         self.hint.setText(" ".join(notes))
 
     def _turn(self, name: str, text: str) -> None:

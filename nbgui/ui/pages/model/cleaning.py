@@ -35,7 +35,7 @@ class CleaningPreview(QWidget):
     def show_column(self, trained: Trained, likelihood: Likelihood) -> None:
         assert trained.table is not None
         self._shown = trained, likelihood
-        self.options.show_spec(trained.state.settings.spec_for(trained.table[likelihood.column]))
+        self.options.show_spec(trained.spec_of(likelihood))
         with QSignalBlocker(self.row):
             self.row.setMaximum(len(trained.table))
         self._preview()

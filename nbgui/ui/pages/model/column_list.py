@@ -59,7 +59,7 @@ class ColumnList(QWidget):
             if not line:
                 return Cell() if part else Cell("Classes (prior)", tone="strong")
             if not part:
-                return Cell(likelihoods[indices[line]].name)
+                return Cell(likelihoods[indices[line]].name, tone="accent" if likelihoods[indices[line]].linked else "")
             if part == 2:
                 weight = float(model.weights[indices[line]])
                 return Cell(f"{weight:g}", weight, tip="Tuning multiplies the column's log likelihood by this.")

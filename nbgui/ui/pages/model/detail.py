@@ -24,7 +24,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, Segments, button, column, holding, row
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
-from nbgui.wording import rounded, rounded_exp, shortened
+from nbgui.wording import listed, rounded, rounded_exp, shortened
 
 _READ_OUT = 4  # classes
 _VIEWS = {"fit": "Fit", "rescaled": "Transformed", "quantiles": "Q-Q", "compare": "Compare fits"}
@@ -97,7 +97,7 @@ class Detail(QWidget):
         self._fit.setHidden(comparing or cleaning)
         self.cleaning.setVisible(cleaning)
         self._save.setDisabled(cleaning)
-        self.kinds.setHidden(cleaning or likelihood is None or trained.problem is None)
+        self.kinds.setHidden(cleaning or likelihood is None or likelihood.linked or trained.problem is None)
         self.compare.setVisible(comparing)
         self.view_changed.emit(not (comparing or cleaning))
         self._session.jobs.drop(self, "misfits")
@@ -122,6 +122,9 @@ class Detail(QWidget):
     def _meaning(self, target: str) -> str:
         if self._description is None:
             return f"P({target}): what the model believes before it reads any column"
+        if (line := self._description.regression) is not None:
+            follows = f", whose mean is a straight line in {listed(line.titles[1:])}" * (len(line.titles) > 1)
+            return f"Linked · in each class, a bell curve for {line.titles[0]}{follows}"
         counts = self._description.counts
         what = f"how often each {counts.heading.lower()} occurs" if counts else "how the values are spread"
         return f"{self._description.title} · {what} within each class (likelihood)"
@@ -137,6 +140,10 @@ class Detail(QWidget):
                 "Add 1 to every count", partial(self._session.change_settings, "change of smoothing", alpha=1.0, m=None)
             )
             messages.insert(0, Message(messages.pop().text, True, (smooth,) if problem else ()))
+        for join in trained.state.settings.joins if likelihood.linked else ():
+            if set(join) == set(likelihood.columns):
+                parting = Mend("Part them", partial(self._session.set_joined, join, False))
+                messages.insert(0, Message(f"You joined these columns. {messages.pop(0).text}", False, (parting,)))
         self.notices.say(messages)
 
         def warn(text: str) -> None:

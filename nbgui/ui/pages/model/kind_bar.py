@@ -30,10 +30,10 @@ class KindBar(QWidget):
         self.setLayout(row(kind, self.options, (self._slider_box, 1), self._order, spacing=10))
 
     def show_part(self, trained: Trained, likelihood: Likelihood | None) -> None:
-        if likelihood is None or trained.problem is None:
+        if likelihood is None or trained.problem is None or likelihood.linked:
             return
         self._names = likelihood.columns
-        spec = trained.problem.fitted_terms[trained.model.likelihoods.index(likelihood)].spec
+        spec = trained.spec_of(likelihood)
         self.kind.select(spec.kind)
         self.options.show_spec(spec)
         self._order.setVisible(bool(listed_values(self._session, self._names)))

@@ -36,7 +36,7 @@ class PartTable(QWidget):
         self._model: Model | None = None
         self._description: Description | None = None
         self._lines: np.ndarray | None = None  # the levels that the search leaves
-        self._turned = False
+        self._turned = self._is_link = False
         self._state = session.page_state(ModelPageState)
         self._find_ranges: Callable[[], NumberRanges] | None = None
         self._ranges: NumberRanges | None = None  # while they are on show
@@ -53,14 +53,17 @@ class PartTable(QWidget):
     def show_part(self, trained: Trained, likelihood: Likelihood | None, same_column: bool) -> None:
         model, description = trained.model, likelihood.describe() if likelihood else None
         self._model, self._description, self._find_ranges = model, description, None
-        counts = description.counts if description else None
+        counts, self._is_link = description.counts if description else None, bool(likelihood and likelihood.linked)
         if likelihood and description and description.curves and counts is None and trained.problem is not None:
             self._find_ranges = partial(number_ranges, likelihood, trained.problem)
         self.numbers.setVisible(self._find_ranges is not None)
         self.numbers.select(self._state.numbers or ("rates" if reads_as_analysis(model) else "parameters"))
         self.notation.follow(model)
         self.notation.setVisible(counts is not None)
-        self.search.setVisible(counts is not None and len(counts.levels) > _SEARCHED_FROM)
+        self.search.setVisible(
+            counts is not None
+            and (len(counts.levels) > _SEARCHED_FROM or bool(likelihood and len(likelihood.columns) > 2))
+        )
         if counts is not None:
             self.search.setPlaceholderText(f"Find among {counted(len(counts.levels), counts.heading.lower())}")
         if not same_column:
@@ -93,7 +96,8 @@ class PartTable(QWidget):
         elif (words := description.words) is not None:  # there may be millions
             self._session.jobs.start(self, "search", lambda _: words.search(wanted), self._list)
         else:
-            found = (index for index, level in enumerate(counts.levels) if wanted.casefold() in level.casefold())
+            parts = wanted.casefold().split() if self._is_link else [wanted.casefold()]  # its values, in any order
+            found = (at for at, level in enumerate(counts.levels) if all(part in level.casefold() for part in parts))
             self._list(np.fromiter(found, np.intp) if wanted else None)
 
     def _list(self, levels: np.ndarray | None) -> None:

@@ -52,7 +52,7 @@ class StartPage(Page):
             partial(session.page_wanted.emit, "learn"),
             "graduation-cap",
             "primary",
-            "Nine short lessons to play with",
+            "Ten short lessons to play with",
         )
         content = holding(
             column(

@@ -1,0 +1,191 @@
+"""A linked term that looks several columns up together, in one table of counts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.infer.order import listing_order
+from nbgui.engine.counting import Frequencies, distinct_counts, frequencies_of
+from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.common.base import (
+    Columns,
+    Likelihood,
+    Spec,
+    Status,
+    TermScores,
+    Training,
+    count_by_class,
+    look_up,
+)
+from nbgui.engine.likelihoods.common.bin_edges import bin_names, frequency_edges
+from nbgui.engine.likelihoods.common.descriptions import Crossing, Description, Field, SharedSmoothing, Working
+from nbgui.wording import listed, rounded, set_apart, shortened
+
+PSEUDO_ROWS = 2.0  # in each cell, shared among the classes
+CATEGORIES, CATEGORIES_BY_CASE = 0, -1  # in the place of a number of bins
+
+
+@dataclass(frozen=True, eq=False)
+class JoinAxis:
+    """One column of a join: its categories or ranges and then, if training had any, a blank."""
+
+    levels: tuple[str, ...]
+    edges: np.ndarray | None  # None for categories
+    span: tuple[float, float]
+    has_blank: bool
+
+    @classmethod
+    def of(cls, column: Column, bins: int, frequencies: Frequencies) -> "JoinAxis":
+        if bins <= CATEGORIES:
+            codes, levels = column.categories(bins == CATEGORIES_BY_CASE)
+            ordered = tuple(levels[at] for at in listing_order(levels, column.info.order))
+            return cls(ordered, None, (0.0, 0.0), bool((codes < 0).any()))
+        known = np.isfinite(column.numbers)
+        distinct, counts = distinct_counts(column.numbers[known], frequencies_of(known, frequencies))
+        edges, span = frequency_edges(distinct, counts, bins), (distinct[[0, -1]] if len(distinct) else np.zeros(2))
+        return cls(tuple(bin_names(edges)), edges, (float(span[0]), float(span[1])), not known.all())
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return (*self.levels, "blank") if self.has_blank else self.levels
+
+    @cached_property
+    def _index(self) -> LevelIndex:
+        return LevelIndex(self.levels)
+
+    def places(self, column: Column) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's place among the names, or -1; and its status. Among numbers, a stray word counts as a blank."""
+        if self.edges is None:
+            codes, spellings = column.coded
+            found = self._index.match(spellings)[codes]
+            blank = column.missing & (found < 0)
+        else:
+            found, blank = self.edges.searchsorted(column.numbers, "right"), ~np.isfinite(column.numbers)
+        found = np.where(blank, len(self.levels) if self.has_blank else -1, found)
+        return found, np.where(found >= 0, Status.USED, np.where(blank, Status.MISSING, Status.UNSEEN)).astype(np.int8)
+
+
+@dataclass(frozen=True)
+class Join(Spec):
+    kind = "join"
+    title = "Join"
+    summary = "Count how often each combination of the columns' values occurs in each class."
+    reads = "levels"
+    shared = True
+
+    bins: tuple[int, ...] = (CATEGORIES, CATEGORIES)  # for each column
+
+    def fit(self, columns: Columns, training: Training) -> "FittedJoin":
+        axes = tuple(JoinAxis.of(c, bins, training.frequencies) for c, bins in zip(columns, self.bins, strict=True))
+        places = np.array([axis.places(column)[0] for axis, column in zip(axes, columns, strict=True)])
+        _, firsts, levels = np.unique(_keys(axes, places), return_index=True, return_inverse=True)
+        counts = count_by_class(levels, len(firsts), training)
+        return FittedJoin(tuple(column.name for column in columns), axes, places.T[firsts], counts)
+
+
+def _keys(axes: Sequence[JoinAxis], places: np.ndarray) -> np.ndarray:
+    """One number for each combination of (columns, rows) places, in their order."""
+    return np.ravel_multi_index(tuple(places), [max(len(axis.names), 1) for axis in axes], mode="clip")
+
+
+@dataclass(frozen=True, eq=False)
+class FittedJoin(Likelihood):
+    discloses = "the combinations of values"
+    linked = True
+
+    axes: tuple[JoinAxis, ...]
+    cells: np.ndarray  # (occupied cells, columns) places, ascending
+    counts: np.ndarray  # (occupied cells, classes)
+
+    def is_sound(self) -> bool:
+        sizes = [len(axis.names) for axis in self.axes]
+        edged = all(axis.edges is None or axis.edges.shape == (len(axis.levels) - 1,) for axis in self.axes)
+        shaped = self.cells.dtype.kind == "i" and self.cells.shape == (len(self.counts), len(self.columns))
+        return bool(
+            edged
+            and shaped
+            and self.counts.any()
+            and ((self.cells >= 0) & (self.cells < sizes)).all()
+            and (np.diff(self._keys) > 0).all()
+        )
+
+    @property
+    def name(self) -> str:
+        if len(self.columns) > 1:
+            return listed(self.columns, 4)
+        return (
+            f"{self.column}, again"
+            if self.axes[0].edges is None
+            else f"{self.column} in {len(self.axes[0].levels)} ranges"
+        )
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        return _keys(self.axes, self.cells.T)
+
+    def _table(self, levels: Sequence[str]) -> SharedSmoothing:
+        outcomes, totals = math.prod(len(axis.names) for axis in self.axes), self.counts.sum(axis=0)
+        return SharedSmoothing(
+            levels, self.counts, totals, PSEUDO_ROWS, outcomes, np.zeros(len(totals), dtype=bool), "Combination", "are"
+        )
+
+    @cached_property
+    def table(self) -> SharedSmoothing:
+        names = (
+            np.array(axis.names, dtype=object)[places] for axis, places in zip(self.axes, self.cells.T, strict=True)
+        )
+        return self._table(tuple(map(", ".join, zip(*names, strict=True))))
+
+    @cached_property
+    def log_probabilities(self) -> np.ndarray:
+        """Without naming the cells, which may be very many."""
+        return self._table(()).log_probabilities
+
+    def _levels_of(self, columns: Columns) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's cell, or -1; and its status. An empty cell would be the same for every class."""
+        places, statuses = zip(
+            *(axis.places(column) for axis, column in zip(self.axes, columns, strict=True)), strict=True
+        )
+        keys, status = _keys(self.axes, np.array(places)), np.max(statuses, axis=0)
+        levels = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
+        status[(status == Status.USED) & (self._keys[levels] != keys)] = Status.UNSEEN
+        return np.where(status == Status.USED, levels, -1), status
+
+    def score(self, columns: Columns) -> TermScores:
+        return look_up(self.log_probabilities, *self._levels_of(columns))
+
+    def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
+        return {column.name: axis.places(column)[1] for axis, column in zip(self.axes, columns, strict=True)}
+
+    def phrase(self, columns: Columns) -> str:
+        def told(axis: JoinAxis, column: Column) -> str:
+            place, name = int(axis.places(column)[0][0]), set_apart(column.name)
+            if axis.edges is not None and 0 <= place < len(axis.levels):
+                return f"{name} {axis.levels[place]}"
+            return f"{name} = {shortened(column.text(0), 24)}" if column.text(0) else f"{name} blank"
+
+        return " and ".join(map(told, self.axes, columns))
+
+    def describe(self) -> Description:
+        pair = Crossing(self.axes[0].names, self.axes[1].names, self.cells) if len(self.axes) == 2 else None
+        return Description(Join.title, self.table, crossing=pair)
+
+    def form(self) -> tuple[Field, ...]:
+        return tuple(
+            Field(name, "choice", axis.levels)
+            if axis.edges is None
+            else Field(name, "number", hint=" to ".join(map(rounded, axis.span)), span=axis.span)
+            for name, axis in zip(self.columns, self.axes, strict=True)
+        )
+
+    def working(self, columns: Columns) -> Working:
+        level = int(self._levels_of(columns)[0][0])
+        return Working(self.table.fractions(level), level)
+
+    def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
+        levels = self._levels_of(columns)[0]
+        return levels >= 0 if level is None else levels == level

@@ -1,0 +1,229 @@
+"""A linked term that is a Gaussian for one number, whose mean is a straight line in some others."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.counting import Frequencies, are_weights, frequencies_of
+from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training
+from nbgui.engine.likelihoods.common.descriptions import (
+    Description,
+    Field,
+    Formula,
+    Parameter,
+    Regression,
+    Working,
+    tex,
+)
+from nbgui.engine.likelihoods.common.numeric import LARGEST, number_status
+from nbgui.wording import listed, rounded, set_apart, shortened
+
+BORROWED_ROWS = 10  # of the pooled covariance, in each class's own
+FLOOR = 0.01  # of a column's variance, added to it
+_SKEWED = 2
+
+
+class LineScale(NamedTuple):
+    """How a column's numbers enter a line: as they are or, where they are very skewed, by their logarithm."""
+
+    span: tuple[float, float]
+    shift: float | None  # added before the logarithm; None for none
+    mean: float
+    deviation: float
+
+    @classmethod
+    def of(cls, column: Column, frequencies: Frequencies) -> "LineScale":
+        known = np.abs(column.numbers) <= LARGEST
+        if not known.any():
+            return cls((0.0, 0.0), None, 0.0, 1.0)
+        values, weights = column.numbers[known], frequencies_of(known, frequencies)
+        span, shift, moments = (float(values.min()), float(values.max())), None, _moments(values, weights)
+        if span[0] >= 0 and moments[2] > _SKEWED:
+            least = 0.0 if span[0] else float(values[values > 0].min())
+            if (logged := _moments(np.log(values + least), weights))[2] < moments[2]:
+                shift, moments = least, logged
+        return cls(span, shift, *moments[:2])
+
+    def standardised(self, column: Column) -> np.ndarray:
+        return (quantity(column, self.span[0], self.shift) - self.mean) / self.deviation
+
+
+def _moments(values: np.ndarray, weights: Frequencies) -> tuple[float, float, float]:
+    """The mean, the deviation and the size of the skew."""
+    mean = float(np.average(values, weights=weights))
+    deviation = math.sqrt(np.average((values - mean) ** 2, weights=weights)) or 1.0
+    scores = (values - mean) / deviation
+    return mean, deviation, abs(float(np.average(scores * scores * scores, weights=weights)))
+
+
+def quantity(column: Column, least: float, shift: float | None) -> np.ndarray:
+    """NaN for a gap. Under a logarithm, a number below all training values counts as the least of them."""
+    numbers = np.where(np.abs(column.numbers) <= LARGEST, column.numbers, np.nan)
+    return numbers if shift is None else np.log(np.maximum(numbers, least) + shift)
+
+
+class Covariances(NamedTuple):
+    means: np.ndarray  # (classes, columns)
+    matrices: np.ndarray  # (2, classes, columns, columns): the pooled one for every class, then each one's own
+
+    @classmethod
+    def of(cls, scores: np.ndarray, training: Training) -> "Covariances":
+        """From (columns, rows) standardised numbers. A gap counts as its class's mean."""
+        size, classes = len(scores), training.classes
+        means, scatter, freedom = np.zeros((classes, size)), np.zeros((classes, size, size)), np.zeros(classes)
+        for label in np.flatnonzero(training.class_counts).tolist():
+            rows = np.flatnonzero(training.labels == label)
+            own, weights = (
+                scores[:, rows],
+                np.ones(len(rows)) if training.frequencies is None else training.frequencies[rows],
+            )
+            known = ~np.isnan(own)
+            means[label] = (np.where(known, own, 0) @ weights) / np.maximum(known @ weights, 1e-300)
+            centred = np.where(known, own - means[label, :, None], 0)
+            scatter[label] = (centred * weights) @ centred.T
+            freedom[label] = weights.sum() - (
+                weights @ weights / weights.sum() if are_weights(training.frequencies) else 1
+            )
+        pooled = scatter.sum(axis=0) / (freedom.sum() if freedom.sum() > 1e-9 else 1)
+        own = (scatter + BORROWED_ROWS * pooled) / (freedom + BORROWED_ROWS)[:, None, None]
+        return cls(means, np.stack([np.broadcast_to(pooled, own.shape), own]) + FLOOR * np.eye(size))
+
+    def lines(self, columns: np.ndarray, by_class: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For (lines, width) columns, the first on the others: the residual in deviations is factors · x − offset.
+
+        The factors are (lines, classes, width), and the first of them is 1 over the deviation.
+        """
+        labels = np.arange(len(self.means))[None, :, None, None]
+        parts = self.matrices[
+            by_class[:, None, None, None], labels, columns[:, None, :, None], columns[:, None, None, :]
+        ]
+        precisions = np.linalg.inv(parts)[:, :, 0]
+        factors = precisions / np.sqrt(precisions[:, :, :1])
+        return factors, np.einsum("lcw,clw->lc", factors, self.means[:, columns])
+
+
+@dataclass(frozen=True)
+class Line(Spec):
+    kind = "line"
+    title = "Line"
+    summary = "A bell curve for the first column, around a straight line in the others."
+    reads = "numbers"
+    shared = True
+
+    by_class: bool = True  # else all classes share the slopes and the deviation
+
+    def fit(self, columns: Columns, training: Training) -> "FittedLine":
+        scales = [LineScale.of(column, training.frequencies) for column in columns]
+        scores = np.array([scale.standardised(column) for scale, column in zip(scales, columns, strict=True)])
+        (factors,), (offsets,) = Covariances.of(scores, training).lines(
+            np.arange(len(columns))[None], np.array([int(self.by_class)])
+        )
+        factors = factors / [scale.deviation for scale in scales]
+        offsets, deviations = offsets + factors @ [scale.mean for scale in scales], 1 / factors[:, 0]
+        return FittedLine(
+            tuple(column.name for column in columns),
+            np.array([scale.span for scale in scales]),
+            np.array([np.nan if scale.shift is None else scale.shift for scale in scales]),
+            offsets * deviations,
+            -factors[:, 1:] * deviations[:, None],
+            deviations,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class FittedLine(Likelihood):
+    linked = True
+
+    spans: np.ndarray  # (columns, 2)
+    shifts: np.ndarray  # (columns,): added before the logarithm; NaN where none is taken
+    intercepts: np.ndarray  # (classes,)
+    slopes: np.ndarray  # (classes, columns − 1)
+    deviations: np.ndarray  # (classes,)
+
+    def is_sound(self) -> bool:
+        width = len(self.columns)
+        shaped = (self.spans.shape, self.shifts.shape, self.slopes.shape) == (
+            (width, 2),
+            (width,),
+            (len(self.intercepts), width - 1),
+        )
+        return bool(shaped and (self.deviations > 0).all() and not (self.spans[:, 0] + self.shifts <= 0).any())
+
+    @property
+    def name(self) -> str:
+        own, *others = self.columns
+        return f"{own} given {listed(others)}" if others else f"{own} as a bell curve"
+
+    @property
+    def scales(self) -> list[tuple[float, float | None]]:
+        """The arguments of ``quantity`` for each column."""
+        return [
+            (least, None if math.isnan(shift) else shift)
+            for least, shift in zip(self.spans[:, 0].tolist(), self.shifts.tolist(), strict=True)
+        ]
+
+    def quantities(self, columns: Columns) -> np.ndarray:
+        return np.array([quantity(column, *scale) for column, scale in zip(columns, self.scales, strict=True)])
+
+    def score(self, columns: Columns) -> TermScores:
+        found = self.quantities(columns)
+        status = np.max([*self.statuses(columns).values()], axis=0)
+        status[(status == Status.USED) & np.isnan(found).any(axis=0)] = Status.INVALID
+        with np.errstate(over="ignore", invalid="ignore"):
+            residuals = (found[0] - self.intercepts[:, None] - self.slopes @ found[1:]) / self.deviations[:, None]
+            log = np.fmax(-0.5 * residuals**2, -np.inf) - np.log(self.deviations * math.sqrt(2 * math.pi))[:, None]
+        log[:, status != Status.USED] = 0
+        return TermScores(log.T, status)
+
+    def statuses(self, columns: Columns, scores: TermScores | None = None) -> dict[str, np.ndarray]:
+        return {column.name: number_status(column, None) for column in columns}
+
+    def phrase(self, columns: Columns) -> str:
+        own, *others = (
+            f"{set_apart(c.name)} = {shortened(c.text(0), 16)}" if c.text(0) else set_apart(c.name) for c in columns
+        )
+        return f"{own} given {listed(others)}" if others else f"{own}, as a bell curve"
+
+    def describe(self) -> Description:
+        titles = [
+            name if shift is None else f"ln({name}{f' + {rounded(shift)}' * bool(shift)})"
+            for name, (_, shift) in zip(self.columns, self.scales, strict=True)
+        ]
+        slopes = (
+            Parameter(f"b{'₁₂₃'[at]}", f"Slope on {title}", self.slopes[:, at]) for at, title in enumerate(titles[1:])
+        )
+        return Description(
+            Line.title,
+            parameters=(
+                Parameter(
+                    "a", f"Mean of {titles[0]}" + ", where the others are 0" * (len(titles) > 1), self.intercepts
+                ),
+                *slopes,
+                Parameter("σ", "Standard deviation around that mean", self.deviations),
+            ),
+            regression=Regression(titles, self.quantities, self.intercepts, self.slopes, self.deviations),
+        )
+
+    def form(self) -> tuple[Field, ...]:
+        spans = zip(self.columns, self.spans.tolist(), strict=True)
+        return tuple(Field(name, "number", hint=f"{rounded(a)} to {rounded(b)}", span=(a, b)) for name, (a, b) in spans)
+
+    def working(self, columns: Columns) -> Working:
+        own, *others = self.quantities(columns)[:, 0].tolist()
+
+        def density(mean: str, x: str, deviation: str) -> str:
+            exponent = rf"-\dfrac{{({x}-\mu)^2}}{{2\cdot {deviation}^2}}"
+            return rf"\mu={mean};\ \ \dfrac{{1}}{{{deviation}\sqrt{{2\pi}}}}\exp\left({exponent}\right)"
+
+        def filled(label: int) -> str:
+            products = (rf"+{tex(b, 6)}\cdot {tex(x, 6)}" for b, x in zip(self.slopes[label], others, strict=True))
+            return density(tex(self.intercepts[label], 6) + "".join(products), tex(own, 6), tex(self.deviations[label]))
+
+        general = density("a" + "".join(f"+b_{at}x_{at}" for at in range(1, len(others) + 1)), "x", r"\sigma")
+        logged = [name for name, (_, shift) in zip(self.columns, self.scales, strict=True) if shift is not None]
+        return Working(
+            formula=Formula(general, filled, by_hand=False), reading=f"log of {listed(logged)}" if logged else ""
+        )

@@ -1,0 +1,180 @@
+"""The linked terms that the search may try, each scored on rows that did not count towards it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.counting import are_weights
+from nbgui.engine.likelihoods.common.base import Training
+from nbgui.engine.likelihoods.join import PSEUDO_ROWS, Join, JoinAxis
+from nbgui.engine.likelihoods.line import Covariances, Line, LineScale
+from nbgui.engine.tuning.weights import CAP
+from nbgui.progress import SILENT, Progress
+
+WIDEST = 4  # columns in a term
+_BINS = (2, 4, 8, 16, 32)
+MOST_SEEDED = 64
+_MOST_LEVELS = 30_000  # so that four of them still make one 64-bit key
+_MOST_COVARIANCES = 1_000_000  # classes × columns²
+
+
+class Link(NamedTuple):
+    """Columns by their place. A join's are in order, and a line's after the first."""
+
+    spec: Join | Line
+    columns: tuple[int, ...]
+
+
+def _join(parts: Sequence[tuple[int, int]]) -> Link:
+    columns, bins = zip(*sorted(parts), strict=True)
+    return Link(Join(bins), columns)
+
+
+class Candidates:
+    def __init__(
+        self,
+        columns: Sequence[tuple[Column, int | None]],
+        training: Training,
+        folds: np.ndarray,
+        progress: Progress = SILENT,
+    ) -> None:
+        """The most useful columns first, each with its sign for categories, or None for numbers."""
+        self._training, self._folds = training, folds
+        self._shares = (training.class_counts / training.cases).clip(1e-12).astype(np.float32)[:, None]
+        self._codes: dict[tuple[int, int], tuple[np.ndarray, int]] = {}
+        self._bins: dict[int, list[int]] = {}
+        numbers: dict[int, np.ndarray] = {}
+        for (place, (column, kind)), _ in progress.each(list(enumerate(columns))):
+            for bins in _BINS if kind is None else (kind,):
+                axis = JoinAxis.of(column, bins, training.frequencies)
+                if 1 < len(axis.names) <= _MOST_LEVELS:
+                    self._codes[place, bins] = axis.places(column)[0].astype(np.intp), len(axis.names)
+                    self._bins.setdefault(place, []).append(bins)
+                if kind is None and _distinct_up_to(column, bins) <= bins:
+                    break
+            if (
+                kind is None
+                and _distinct_up_to(column, 2) > 2
+                and training.classes * len(numbers) ** 2 < _MOST_COVARIANCES
+            ):
+                numbers[place] = LineScale.of(column, training.frequencies).standardised(column)
+        self._numeric = {place: at for at, place in enumerate(numbers)}
+        if numbers:
+            scores = np.array([*numbers.values()])
+            self._pooled = Covariances.of(scores, training).matrices[0, 0]
+            self._by_fold = []
+            for fold in np.unique(folds).tolist():
+                rows, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+                own = scores[:, rows].astype(np.float32)
+                self._by_fold.append(
+                    (rows, np.nan_to_num(own), np.isnan(own), Covariances.of(scores[:, others], training.take(others)))
+                )
+
+    def scores(self, links: Sequence[Link]) -> np.ndarray:
+        """(links, classes, rows): capped, and 0 for the best class."""
+        found = np.empty((len(links), self._training.classes, len(self._folds)), dtype=np.float32)
+        lines: dict[int, list[int]] = {}
+        for at, link in enumerate(links):
+            if isinstance(link.spec, Join):
+                counts = self._counts_of_others(link.columns, link.spec.bins)
+                counts /= self._shares * np.float32(PSEUDO_ROWS)
+                np.log(counts + 1, out=found[at])
+            else:
+                lines.setdefault(len(link.columns), []).append(at)
+        for places in lines.values():
+            found[places] = self._line_scores([links[at] for at in places])
+        found -= found.max(axis=1, keepdims=True)
+        return np.maximum(found, np.float32(-CAP), out=found)
+
+    def _counts_of_others(self, columns: Sequence[int], bins: Sequence[int]) -> np.ndarray:
+        """(classes, rows): the cases in each row's cell, without itself or, with groups, without its fold."""
+        training, size = self._training, 1
+        cells: Any = 0
+        labels, frequencies, rows = training.labels, training.frequencies, len(training.labels)
+        for codes, levels in map(self._codes.__getitem__, zip(columns, bins, strict=True)):
+            cells, size = cells * levels + codes, size * levels
+        if size > 4 * rows:
+            occupied, cells = np.unique(cells, return_inverse=True)
+            size = len(occupied)
+
+        def table(which: np.ndarray | slice) -> np.ndarray:
+            weights = None if frequencies is None else frequencies[which]
+            return np.bincount((labels * size + cells)[which], weights, size * training.classes).reshape(-1, size)
+
+        if training.groups is not None:
+            found: np.ndarray = np.empty((training.classes, rows), dtype=np.float32)
+            for fold in np.unique(self._folds).tolist():
+                found[:, self._folds == fold] = table(self._folds != fold)[:, cells[self._folds == fold]]
+            return found
+        found = table(slice(None)).astype(np.float32).take(cells, axis=1)
+        found.reshape(-1)[labels * rows + np.arange(rows)] -= frequencies if are_weights(frequencies) else 1
+        return np.maximum(found, 0, out=found) if are_weights(frequencies) else found
+
+    def _line_scores(self, links: Sequence[Link]) -> np.ndarray:
+        columns = np.array([[self._numeric[place] for place in link.columns] for link in links])
+        by_class = np.array([int(isinstance(link.spec, Line) and link.spec.by_class) for link in links])
+        found = np.empty((len(links), self._training.classes, len(self._folds)), dtype=np.float32)
+        for rows, scores, gaps, covariances in self._by_fold:
+            factors, offsets = (each.astype(np.float32) for each in covariances.lines(columns, by_class))
+            residuals = factors @ scores[columns] - offsets[:, :, None]
+            log = np.log(factors[:, :, :1]) - residuals * residuals / 2
+            found[:, :, rows] = log * ~gaps[columns].any(axis=1, keepdims=True) if gaps.any() else log
+        return found
+
+    def usual_join(self, columns: Sequence[int]) -> Link | None:
+        """With numbers in four ranges. None if a column never varies."""
+        return _join([*map(self._usual, columns)]) if self._bins.keys() >= set(columns) else None
+
+    def _usual(self, place: int) -> tuple[int, int]:
+        return place, self._bins[place][:2][-1]
+
+    def _best_parents(self, columns: tuple[int, ...]) -> list[int]:
+        """The other numbers, by how much more of the first column's spread each would explain."""
+        own, *have = (self._numeric[place] for place in columns)
+        left = self._pooled
+        if have:
+            left = left - left[:, have] @ np.linalg.solve(left[np.ix_(have, have)], left[have])
+        explained, places = left[own] ** 2 / np.diag(left).clip(1e-9), list(self._numeric)
+        return [places[at] for at in np.argsort(-explained, kind="stable").tolist() if places[at] not in columns]
+
+    def seeds(self) -> list[Link]:
+        best = list(self._bins)[:MOST_SEEDED]
+        links = [_join(pair) for pair in combinations(map(self._usual, best), 2)]
+        links += [_join([(place, bins)]) for place in best for bins in self._bins[place]]
+        for place in filter(self._numeric.__contains__, best):
+            chain: tuple[int, ...] = (place,)
+            choices = [chain, *((place, parent) for parent in self._best_parents(chain)[:3])]
+            while len(chain) < min(WIDEST, len(self._numeric)):
+                choices.append(chain := _with_parent(chain, self._best_parents(chain)[0]))
+            links += [Link(Line(by_class), columns) for columns in choices for by_class in (False, True)]
+        return [*dict.fromkeys(links)]
+
+    def neighbours(self, link: Link) -> Iterator[Link]:
+        """With one more column, one less, or other ranges."""
+        has_room = len(link.columns) < WIDEST
+        if isinstance(link.spec, Line):
+            parents = self._best_parents(link.columns)[:6] if has_room else []
+            yield from (Link(link.spec, _with_parent(link.columns, parent)) for parent in parents)
+            return
+        parts = list(zip(link.columns, link.spec.bins, strict=True))
+        for place in self._bins if has_room else ():
+            if place not in link.columns:
+                yield from (_join([*parts, (place, bins)]) for bins in self._bins[place][:2])
+        for at, (place, bins) in enumerate(parts):
+            rest = [*parts[:at], *parts[at + 1 :]]
+            yield from (_join([*rest, (place, other)]) for other in self._bins[place] if other != bins)
+            yield from [_join(rest)] if len(rest) > 1 else ()
+
+
+def _with_parent(columns: tuple[int, ...], parent: int) -> tuple[int, ...]:
+    return columns[0], *sorted((*columns[1:], parent))
+
+
+def _distinct_up_to(column: Column, most: int) -> int:
+    """Exact up to ``most``. The first rows usually show that there are more."""
+    few, every = (column.numbers[rows] for rows in (slice(2_000), slice(None)))
+    count = len(np.unique(few[np.isfinite(few)]))
+    return count if count > most else len(np.unique(every[np.isfinite(every)]))

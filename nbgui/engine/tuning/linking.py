@@ -1,0 +1,59 @@
+"""Adding linked terms to a tuned model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nbgui.engine.likelihoods.join import CATEGORIES, CATEGORIES_BY_CASE
+from nbgui.engine.model import Model
+from nbgui.engine.problem import Problem
+from nbgui.engine.tuning.candidates import MOST_SEEDED, Candidates
+from nbgui.engine.tuning.search import Weighing, search
+from nbgui.engine.tuning.weights import WeightedSum
+from nbgui.progress import Progress
+
+_MOST_CELLS = 400_000  # rows × classes that are searched on
+_MOST_COLUMNS = 200
+
+
+def linkable(model: Model) -> list[str]:
+    return [name for name, field in model.fields.items() if field.takes in ("choice", "number") and not field.is_count]
+
+
+def with_links(
+    model: Model, problem: Problem, tested: Problem, folds: np.ndarray, held_out: WeightedSum, progress: Progress
+) -> Model:
+    """``held_out`` has the tuned model's terms on the rows of ``tested``, which lie in ``folds``."""
+    joins, usable = problem.settings.joins, linkable(model)
+    joins = tuple(join for join in joins if set(join) <= set(usable))
+    useful = model.weights * np.abs(held_out.terms).mean(axis=(1, 2))
+    ranked = sorted(usable, key=lambda name: -useful[model.readers[name][0]])
+    searched = {*ranked[: _MOST_COLUMNS if problem.settings.link else 0], *(name for join in joins for name in join)}
+    # Those that seed the search keep the table's order, in which a join names them.
+    order = sorted(ranked[:MOST_SEEDED], key=usable.index) + ranked[MOST_SEEDED:]
+    order = [name for name in order if name in searched]
+    rows = np.flatnonzero(np.random.default_rng(1).random(len(tested)) * held_out.log_priors.size < _MOST_CELLS)
+    sample = tested.take(rows)
+
+    def sign(name: str) -> int | None:
+        if model.fields[name].takes == "number":
+            return None
+        return CATEGORIES_BY_CASE if problem.used[name].keeps_case else CATEGORIES
+
+    candidates = Candidates(
+        [(sample.table[n], sign(n)) for n in order], sample.training, folds[rows], progress.part(0, 0.1)
+    )
+    wanted = [*dict.fromkeys(filter(None, (candidates.usual_join([*map(order.index, join)]) for join in joins)))]
+    terms, log_priors = (each.take(rows, axis=-1).astype(np.float32) for each in (held_out.terms, held_out.log_priors))
+    summed = WeightedSum(terms, log_priors, sample.training.labels, sample.training.frequencies)
+    links, weights = search(
+        candidates, Weighing.of(summed, model.weights), wanted, problem.settings.link, progress.part(0.1, 0.95)
+    )
+    if not links:
+        return model
+    fitted = (
+        link.spec.fit([problem.table[order[at]] for at in link.columns], problem.training)
+        for link, _ in progress.part(0.95, 1).each(links)
+    )
+    kinds = (link.spec.kind for link in links)
+    return replace(model, likelihoods=(*model.likelihoods, *fitted), kinds=(*model.kinds, *kinds), weights=weights)

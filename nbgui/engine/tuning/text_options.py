@@ -1,0 +1,114 @@
+"""Choosing a text column's smoothing, stop words, counting and pairs on held-out rows."""
+
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.folds import INNER_FOLDS, log_shares
+from nbgui.engine.likelihoods.common.base import Likelihood, Training
+from nbgui.engine.likelihoods.text.bag_of_words import FittedBag
+from nbgui.engine.likelihoods.text.spec import Text
+from nbgui.engine.problem import Problem
+from nbgui.engine.smoothing import Smoothing
+from nbgui.engine.tuning.search import Weighing
+from nbgui.engine.tuning.weights import WeightedSum
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import listed
+
+_ALPHAS = (None, 0.3, 0.1, 0.03)  # None is the model's own 1
+_MARGIN = 1.003  # as for numbers
+_MOST_LETTERS, _MOST_CELLS = 3_000_000, 2_000_000
+_FAR = 1e3  # in the place of −∞, which smoothing of 0 gives
+_WORDS = {"stopwords": "the stop words kept", "vectors": "each word once a text", "ngrams": "pairs of words"}
+
+
+def tuned_text(spec: Text, column: Column, problem: Problem, progress: Progress) -> Likelihood:
+    """With the simplest options that are about as good as the best."""
+    free: dict[str, Any] = {"stopwords": "none", "vectors": "binary", "ngrams": "2"}
+    choices = [
+        dict.fromkeys([getattr(spec, name), *([] if spec.is_set(name) else [value])]) for name, value in free.items()
+    ]
+    countings = [replace(spec, **dict(zip(free, values, strict=True))) for values in product(*choices)]
+    alphas = _ALPHAS if problem.training.smoothing == Smoothing(1.0) and not spec.is_set("alpha") else (spec.alpha,)
+    if spec.vectors == "embedding" or len(countings) * len(alphas) == 1:
+        return spec.fit([column], replace(problem.training, progress=progress))
+    texts, training, folds = _sample(column, problem)
+    losses: dict[Text, float] = {}
+    # Two that share a corpus follow each other, since few are remembered.
+    for counting, share in progress.part(0, 0.9).each(
+        sorted(countings, key=lambda each: (each.stopwords, each.ngrams))
+    ):
+        found = _held_out_losses(counting, alphas, texts, training, folds, share)
+        losses |= {replace(counting, alpha=alpha): loss for alpha, loss in zip(alphas, found, strict=True)}
+
+    def changes(each: Text) -> list[str]:
+        words = [text for name, text in _WORDS.items() if getattr(each, name) != getattr(spec, name)]
+        return [f"a smoothing of {each.alpha:g}"] * (each.alpha != spec.alpha) + words if each.alpha else words
+
+    good = (each for each, loss in losses.items() if loss <= min(losses.values()) * _MARGIN + 1e-4)
+    chosen = min(good, key=lambda each: (len(changes(each)), losses[each]))
+    fitted = chosen.fit([column], replace(problem.training, progress=progress.part(0.9, 1)))
+    if chosen == spec:
+        return fitted
+    moved = f"the held-out log loss went from {losses[spec]:.4f} to {losses[chosen]:.4f}"
+    remark = f"Tuning chose {listed(changes(chosen))}: {moved}."
+    return replace(fitted, chosen=str(chosen), remark=remark)
+
+
+def _sample(column: Column, problem: Problem) -> tuple[Column, Training, np.ndarray]:
+    probe = range(0, len(column), len(column) // 200 + 1)
+    length = sum(len(column.text(row)) for row in probe) / len(probe) + 1
+    most = int(min(_MOST_LETTERS / length, _MOST_CELLS / len(problem.classes)))
+    sample, folds = (problem.sample(most) if len(problem) > most else problem).in_folds(INNER_FOLDS)
+    texts = sample.table[column.name]
+    if len(problem) > most:  # or all the other texts would be split too
+        texts = Column.of_texts(
+            column.name, ("" if texts.missing[row] else texts.text(row) for row in range(len(texts)))
+        )
+    return texts, replace(sample.training, progress=SILENT), folds % INNER_FOLDS
+
+
+def _held_out_losses(
+    spec: Text,
+    alphas: tuple[float | None, ...],
+    texts: Column,
+    training: Training,
+    folds: np.ndarray,
+    progress: Progress,
+) -> list[float]:
+    """For each smoothing, at the weight that suits it best."""
+    logs = np.zeros((len(alphas), 1, training.classes, len(folds)), dtype=np.float32)
+    log_priors, known = np.zeros(logs.shape[2:], dtype=np.float32), np.zeros(len(folds), dtype=bool)
+    fit_without = spec.fold_fitter([texts], training, folds)
+    for fold, share in progress.each(np.unique(folds).tolist()):
+        share.report(0, f"Trying options for {texts.name}")
+        rows, counts = np.flatnonzero(folds == fold), training.take(folds != fold).class_counts
+        if not counts.any():
+            continue
+        fitted, tested = fit_without(fold, SILENT), texts.take(rows)
+        assert isinstance(fitted, FittedBag)
+        log_priors[:, rows], known[rows] = log_shares(counts)[:, None], counts[training.labels[rows]] > 0
+        for at, log in enumerate(fitted.logs_under(tested, alphas)):
+            log[np.isneginf(log).all(axis=1)] = 0
+            logs[at, 0][:, rows] = np.maximum(log - log.max(axis=1, keepdims=True), -_FAR).T
+    tested_rows = training.take(known)
+    sums = (
+        WeightedSum(
+            each.compress(known, axis=-1),
+            log_priors.compress(known, axis=-1),
+            tested_rows.labels,
+            tested_rows.frequencies,
+        )
+        for each in logs
+    )
+    return (
+        [
+            Weighing.of(each, np.full(1, 0.2)).settled(progress.part(1, 1)).loss / (tested_rows.cases or 1)
+            for each in sums
+        ]
+        if known.any()
+        else [0.0] * len(alphas)
+    )

@@ -1,0 +1,98 @@
+"""What tuning did to a model, and what that gained."""
+
+import numpy as np
+
+from nbgui.engine.model import Model
+from nbgui.evaluation.marking import paired_p
+from nbgui.evaluation.metrics import Metrics
+from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.model_comparison import SAME, gap_text, luck_text
+from nbgui.reports.model_tables import pull_cell
+from nbgui.reports.score_cards import card_cells, card_headers
+from nbgui.wording import counted, listed, percent, quoted, shortened
+
+
+def tuning_grid(model: Model, pulls: np.ndarray) -> Grid:
+    """The term that pulls most first. A column that says nothing keeps its weight."""
+    rows = []
+    for index in np.argsort(-pulls, kind="stable").tolist():
+        pull, kind = float(pulls[index]), model.kind_label(index)
+        likelihood, weight = model.likelihoods[index], float(model.weights[index])
+        picked = likelihood.chosen not in ("", "gaussian")
+        if picked:
+            is_text = likelihood.form()[0].takes == "text"
+            kind = (
+                likelihood.remark.partition(":")[0].replace("Tuning chose", "With") if is_text else f"Gaussian → {kind}"
+            )
+        effect = "left out" if not weight else "counts less" if weight < 0.8 else "counts more" if weight > 1.25 else ""
+        effect = "new" if likelihood.linked and weight else effect
+        rows.append(
+            [
+                Cell(likelihood.name, tone="accent" if likelihood.linked else ""),
+                Cell(kind, None, "" if picked or likelihood.linked else "muted", likelihood.remark),
+                Cell(f"{int(not likelihood.linked)} → {weight:g}", weight),
+                Cell(effect if pull or not weight else "adds nothing", tone="muted"),
+                pull_cell(pull, pulls.max()),
+            ]
+        )
+    return Grid.of(["Term" if model.links else "Column", "Kind", "Weight", "", "Pull"], rows)
+
+
+def linking_text(model: Model, pulls: np.ndarray | None = None) -> str:
+    """Which columns count together, the strongest first."""
+    if not (links := [index for index in model.links if model.weights[index]]):
+        return "No linked term gains enough on held-out rows, so the columns are still weighed one by one."
+    links = links if pulls is None else sorted(links, key=lambda index: -pulls[index])
+    groups = [
+        *{
+            frozenset(each): each for each in (model.likelihoods[index].columns for index in links) if len(each) > 1
+        }.values()
+    ]
+    text = f"{counted(len(links), 'linked term was', 'linked terms were')} added"
+    if not groups:
+        return f"{text}, each a second look at one column."
+    told = "; ".join(listed([shortened(name, 24) for name in group]) for group in groups[:4])
+    return f"{text}. These count together: {told}{f'; and {len(groups) - 4} more groups' * (len(groups) > 4)}."
+
+
+def moved_text(earlier: Metrics, later: Metrics) -> str:
+    """``accuracy rose by 2.1 points, which …``, by the criterion."""
+    before, after = earlier.marking, later.marking
+    criterion, gain = before.criterion, before.loss - after.loss
+    if abs(gain) < SAME:
+        return f"{criterion} stayed the same"
+    direction = "rose" if (gain > 0) != (criterion == "cost") else "fell"
+    return f"{criterion} {direction} by {gap_text(gain, criterion)}, {luck_text(paired_p(before, after), criterion)}"
+
+
+def before_and_after(*stages: Metrics) -> tuple[Grid, str]:
+    """Plain, tuned and perhaps linked. There is a word on the class that matters where far less of it is found."""
+    plain, tuned = stages[0], stages[-1]
+    before, after, name = plain.marking, tuned.marking, plain.held_out.titles[plain.focus]
+    lines = zip(
+        card_headers(name, before.criterion), *(card_cells(s.card, before.criterion) for s in stages), strict=True
+    )
+    rows = [[Cell(title, tone=cells[0].tone), *cells] for title, *cells in lines]
+    moved = moved_text(plain, tuned)
+    text = f"{moved[0].upper()}{moved[1:]}."
+    if before.recall.part and not after.recall.part:
+        text = f"No {quoted(name)} row is found any more. {text}"
+    elif stops_finding(plain, tuned):
+        text = f"Only {percent(after.recall.value)} of {quoted(name)} is found now. {text}"
+    elif only_ranks_better(plain, tuned):
+        text = f"The rows are ranked better, but less of {quoted(name)} is found. {text}"
+    return Grid.of(
+        ["Held out", *(("Before", "After") if len(stages) == 2 else ("Plain", "Tuned", "Linked"))], rows
+    ), text
+
+
+def stops_finding(plain: Metrics, tuned: Metrics) -> bool:
+    """Honest probabilities seldom make a rare class the likeliest."""
+    return tuned.marking.recall.part < plain.marking.recall.part / 2
+
+
+def only_ranks_better(plain: Metrics, tuned: Metrics) -> bool:
+    """A gain that takes a decision rule to show."""
+    before, after = plain.marking, tuned.marking
+    is_worse = after.loss > before.loss and after.recall.part < before.recall.part
+    return is_worse and (tuned.ranking.auc or 0) > (plain.ranking.auc or 0)

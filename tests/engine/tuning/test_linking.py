@@ -1,0 +1,171 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.stats import norm
+from sklearn.metrics import roc_auc_score
+
+from nbgui.engine.explain.explanation import explain
+from nbgui.engine.explain.tracing import rows_behind
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.likelihoods.join import Join
+from nbgui.engine.likelihoods.line import Line
+from nbgui.engine.model import capped
+from nbgui.engine.prediction import predict
+from nbgui.engine.problem import make_problem
+from nbgui.engine.settings import Settings
+from nbgui.engine.training import train
+from nbgui.engine.tuning.candidates import Candidates, Link
+from nbgui.errors import Cancelled
+from nbgui.evaluation.held_out import evaluate
+from nbgui.evaluation.metrics import score
+from nbgui.evaluation.plan import ValidationPlan
+from nbgui.progress import Progress
+from nbgui.reports.breakdown import breakdown_text
+from nbgui.reports.json_output import explanation_json
+from tests.tables import column_of, learn, table_of
+
+LINKED = {"tune": True, "link": True}
+
+
+def words(values):
+    return [f"v{value}" for value in values]
+
+
+def test_a_join_by_hand():
+    table = table_of(sex="f f f m m m m f", age=[10, 20, 30, 40, 50, np.nan, 70, 80], y="a a b b b b b b")
+    problem = make_problem(table, "y", Settings())
+    join = Join((0, 2)).fit([table["sex"], table["age"]], problem.training)
+    asked = [column_of("sex", "f m f x"), column_of("age", [15, np.nan, np.nan, 15])]
+    # 2 sexes × (2 ranges and a blank), and 2s is 0.5 and 1.5. No woman lacks an age, and x is unknown.
+    assert_allclose(join.score(asked).log, [*np.log([[2.5 / 5, 2.5 / 15], [0.5 / 5, 2.5 / 15]]), [0, 0], [0, 0]])
+    first = [column.take(slice(1)) for column in asked]
+    assert join.phrase(first) == "sex = f and age below 35" and join.working(first).fractions(0) == "(2+0.5)/(2+0.5×6)"
+    assert rows_behind(problem, join, 0, join.working(first).level).tolist() == [0, 1]
+
+
+def test_a_line_is_the_conditional_of_the_pooled_gaussian():
+    dice, labels = np.random.default_rng(0), np.arange(300) % 2
+    z = dice.normal(5, 2, 300)
+    x = 3 * z + 4 * labels + dice.normal(size=300)
+    table = table_of(x=x, z=z, y=words(labels))
+    line = Line(by_class=False).fit([table["x"], table["z"]], make_problem(table, "y", Settings()).training)
+    both = np.array([x, z])
+    pooled = (np.cov(both[:, 0::2]) + np.cov(both[:, 1::2])) / 2 + np.diag(0.01 * both.var(axis=1))
+    slope, means = pooled[0, 1] / pooled[1, 1], np.array([both[:, label::2].mean(axis=1) for label in (0, 1)])
+    wanted = norm.logpdf(20, means[:, 0] + slope * (6 - means[:, 1]), np.sqrt(pooled[0, 0] - slope * pooled[0, 1]))
+    assert_allclose(line.score([column_of("x", [20, 20]), column_of("z", [6, np.nan])]).log, [wanted, [0, 0]])
+
+
+@pytest.mark.parametrize("dependence", ["none", "weights", "groups"])
+def test_no_candidate_sees_its_own_row(dependence):
+    dice, rows = np.random.default_rng(0), 120
+    who = np.arange(rows) // (2 if dependence == "groups" else 1)
+    columns = {
+        "id": words(who),
+        "x": dice.normal(size=rows),
+        "z": dice.normal(size=rows),
+        "g": words(who),
+        "w": dice.uniform(1, 2, rows),
+    }
+    table = table_of(**columns, y=words(dice.integers(2, size=rows)[who]))
+    kinds = {"id": parse_spec("categorical"), "w": parse_spec("frequency" if dependence == "weights" else "ignore")}
+    problem, folds = make_problem(table, "y", Settings(kinds, group="g" if dependence == "groups" else None)).in_folds(
+        5
+    )
+    candidates = Candidates([(table["id"], 0), (table["x"], None), (table["z"], None)], problem.training, folds)
+    by_name, line = candidates.scores([Link(Join((0,)), (0,)), Link(Line(), (1, 2))])
+    assert_allclose(by_name, 0, atol=1e-6)  # only a row's own class, or its group's, lies in its cell
+    known = problem.take(np.flatnonzero(folds != 0))
+    refit = Line().fit([known.table["x"], known.table["z"]], known.training)
+    log = capped(refit.score([table[name].take(folds == 0) for name in "xz"]).log, 10)
+    assert_allclose(line.T[folds == 0], log - log.max(axis=1, keepdims=True), atol=0.01)
+
+
+def test_noise_scores_about_chance():
+    dice = np.random.default_rng(0)
+    noise = {f"c{n}": words(dice.integers(4, size=400)) for n in range(12)}
+    table = table_of(**noise, x=dice.normal(size=400), z=dice.normal(size=400), y=words(np.arange(400) % 2))
+    scores = score(evaluate(make_problem(table, "y", Settings(**LINKED)), ValidationPlan(folds=5)))
+    assert scores.accuracy.value < 0.57 and scores.ranking.loss.value < 0.78
+
+
+def parity(rows=400, idle=1):
+    bits = np.random.default_rng(0).integers(2, size=(2 + idle, rows))
+    return table_of(**{f"b{n}": words(each) for n, each in enumerate(bits)}, y=words(bits[0] ^ bits[1]))
+
+
+def test_linking_solves_what_tuning_cannot_and_stays_a_sum():
+    table = parity()
+    assert len(train(table, "y", Settings(tune=True)).likelihoods) == 3
+    model = train(table, "y", Settings(**LINKED))
+    assert (predict(model, table).posterior.winners == table["y"].categories()[0]).all()
+    answer = explain(model, {"b0": "v0", "b1": "v1", "b2": "v0"})
+    told = explanation_json(answer)
+    assert told["terms"][3]["columns"] == ["b0", "b1"] and "b0 = v0 and b1 = v1" in breakdown_text(answer)
+    total = told["log_prior"]["v0"] + sum(term["weight"] * term["log_likelihood"]["v0"] for term in told["terms"])
+    assert total == pytest.approx(told["log_joint"]["v0"]) and "weighted score" in told["notes"][-1]
+
+
+def test_a_line_is_found_where_numbers_go_together():
+    dice, labels = np.random.default_rng(0), np.arange(600) % 2
+    z = dice.normal(0, 5, 600)
+    table = table_of(x=z + 3 * labels + dice.normal(0, 0.5, 600), z=z, y=words(labels))
+    model, _ = learn(table.take(slice(300)), **LINKED)
+    assert (
+        "line" in model.kinds
+        and np.mean(predict(model, table.take(slice(300, None))).posterior.winners == labels[300:]) > 0.97
+    )
+
+
+def test_frequencies_link_like_repeated_rows():
+    table, counts = parity(60), np.random.default_rng(1).integers(1, 9, 60)
+    counted = table_of(**{c.name: [c.text(row) for row in range(60)] for c in table.columns}, n=counts)
+    models = (
+        learn(counted, {"n": "frequency"}, **LINKED)[0],
+        learn(table.take(np.repeat(np.arange(60), counts)), **LINKED)[0],
+    )
+    assert models[0].links
+    assert_allclose(*(predict(model, table).posterior.probabilities for model in models), atol=1e-3)
+
+
+def test_a_wide_table_is_searched_from_its_useful_columns():
+    dice = np.random.default_rng(0)
+    bits = dice.integers(2, size=(70, 600))
+    table = table_of(
+        **{f"b{n}": words(each) for n, each in enumerate(bits)}, y=words(np.where(bits[67], bits[68], bits[69]))
+    )
+    model = train(table, "y", Settings(**LINKED))
+    assert (predict(model, table).posterior.winners == table["y"].categories()[0]).all()
+
+
+def test_the_search_can_be_cancelled():
+    def report(fraction, message):
+        if message.startswith("Linking"):
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        train(parity(), "y", Settings(**LINKED), Progress(report))
+
+
+def negations():
+    lines = [f"{'not ' * (n % 2)}{['good', 'bad'][n // 2 % 2]} film" for n in range(200)]
+    return table_of(t=lines, y=words((n % 2) ^ (n // 2 % 2) for n in range(200)))
+
+
+def test_tuning_gives_a_text_its_pairs_unless_the_user_said_otherwise():
+    assert "ngrams=2" in learn(negations(), {"t": "text"}, tune=True)[0].likelihoods[0].chosen
+    spec = str(parse_spec("text:ngrams=1"))  # as a project stores it
+    assert learn(negations(), {"t": spec}, tune=True)[0].likelihoods[0].max_ngram == 1
+    assert learn(negations(), {"t": "text"}, tune=True, alpha=2)[0].likelihoods[0].alpha == 2
+
+
+def test_long_texts_keep_their_order():
+    dice, labels = np.random.default_rng(0), np.arange(300) % 2
+    leanings = np.where(dice.random(300) < 0.15, 0.5 + dice.normal(0, 0.1, 300), np.where(labels, 0.8, 0.2))
+    table = table_of(t=[" ".join(np.where(dice.random(400) < p, "up", "down")) for p in leanings], y=words(labels))
+    kinds = {"t": "text:stopwords=none,ngrams=1,vectors=counts,alpha=1"}
+    areas = [
+        roc_auc_score(labels, predict(learn(table, kinds, tune=tune)[0], table).posterior.log_odds(1))
+        for tune in (False, True)
+    ]
+    assert areas[1] == pytest.approx(areas[0], abs=1e-4)
