@@ -16,7 +16,8 @@ from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.policies import ReviewCurve, ThresholdSweep, policies, review_shares
 from nbgui.evaluation.weakness import weakness
-from nbgui.reports.model_comparison import before_and_after, comparison_verdict
+from nbgui.reports.model_comparison import comparison_verdict
+from nbgui.reports.tuning import before_and_after
 from tests.tables import learn, table_of
 
 RANDOM = np.random.default_rng(0)

@@ -1,7 +1,7 @@
 """Kernel density estimation: a small bell curve on every training value."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -26,6 +26,7 @@ from nbgui.engine.likelihoods.common.options import Option, declare
 from nbgui.wording import rounded
 
 _NARROWEST = 1 / LARGEST
+_ROUGH_FROM = 60  # distinct values
 
 
 def _from(lower: float | None) -> Support | None:
@@ -109,6 +110,11 @@ class FittedKde(NumericLikelihood):
         in_step = len(self.centres) == len(self.weights) == self.bounds[-1] and self.bounds[0] == 0
         amounts = np.concatenate([self.weights, self.bandwidths, np.diff(self.bounds)])
         return bool(in_step and np.isfinite(self.centres).all() and ((amounts > 0) & (amounts < np.inf)).all())
+
+    def rough(self) -> "FittedKde":
+        gridded = replace(self)
+        vars(gridded)["_kernels"] = [replace(kernels, exact_up_to=_ROUGH_FROM) for kernels in self._kernels]
+        return gridded
 
     @cached_property
     def _kernels(self) -> list[Kernels]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.data.column import Column
-from nbgui.engine.counting import are_weights
+from nbgui.data.column import Column, Rows
+from nbgui.engine.counting import are_weights, frequencies_of
 from nbgui.engine.likelihoods.common.base import Training
 from nbgui.engine.likelihoods.join import PSEUDO_ROWS, Join, JoinAxis
 from nbgui.engine.likelihoods.line import Covariances, Line, LineScale
@@ -18,6 +18,7 @@ WIDEST = 4  # columns in a term
 _BINS = (2, 4, 8, 16, 32)
 MOST_SEEDED = 64
 _MOST_LEVELS = 30_000  # so that four of them still make one 64-bit key
+_MOST_KEPT = 25_000_000  # scores
 _MOST_COVARIANCES = 1_000_000  # classes × columns²
 
 
@@ -43,7 +44,10 @@ class Candidates:
     ) -> None:
         """The most useful columns first, each with its sign for categories, or None for numbers."""
         self._training, self._folds = training, folds
-        self._shares = (training.class_counts / training.cases).clip(1e-12).astype(np.float32)[:, None]
+        self._pseudo_rows = (
+            (PSEUDO_ROWS * training.class_counts / training.cases).clip(1e-12).astype(np.float32)[:, None]
+        )
+        self._kept: dict[Link, np.ndarray] = {}
         self._codes: dict[tuple[int, int], tuple[np.ndarray, int]] = {}
         self._bins: dict[int, list[int]] = {}
         numbers: dict[int, np.ndarray] = {}
@@ -67,10 +71,17 @@ class Candidates:
             self._pooled = Covariances.of(scores, training).matrices[0, 0]
             self._by_fold = []
             for fold in np.unique(folds).tolist():
+                rows: Rows
                 rows, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
                 own = scores[:, rows].astype(np.float32)
+                rows = slice(rows[0], rows[-1] + 1) if np.ptp(rows) < len(rows) else rows  # as they usually stand
                 self._by_fold.append(
-                    (rows, np.nan_to_num(own), np.isnan(own), Covariances.of(scores[:, others], training.take(others)))
+                    (
+                        rows,
+                        np.nan_to_num(own),
+                        np.isnan(own) if np.isnan(own).any() else None,
+                        Covariances.of(scores[:, others], training.take(others)),
+                    )
                 )
 
     def scores(self, links: Sequence[Link]) -> np.ndarray:
@@ -78,40 +89,47 @@ class Candidates:
         found = np.empty((len(links), self._training.classes, len(self._folds)), dtype=np.float32)
         lines: dict[int, list[int]] = {}
         for at, link in enumerate(links):
-            if isinstance(link.spec, Join):
-                counts = self._counts_of_others(link.columns, link.spec.bins)
-                counts /= self._shares * np.float32(PSEUDO_ROWS)
-                np.log(counts + 1, out=found[at])
+            if link in self._kept:
+                found[at] = self._kept[link]
+            elif isinstance(link.spec, Join):
+                self._score_join(link.columns, link.spec.bins, found[at])
             else:
                 lines.setdefault(len(link.columns), []).append(at)
         for places in lines.values():
-            found[places] = self._line_scores([links[at] for at in places])
-        found -= found.max(axis=1, keepdims=True)
-        return np.maximum(found, np.float32(-CAP), out=found)
+            found[places] = scores = _capped(self._line_scores([links[at] for at in places]))
+            if len(self._kept) * found[0].size < _MOST_KEPT:  # lines are dear, and most come up in every round
+                self._kept.update(zip((links[at] for at in places), scores, strict=True))
+        return found
 
-    def _counts_of_others(self, columns: Sequence[int], bins: Sequence[int]) -> np.ndarray:
-        """(classes, rows): the cases in each row's cell, without itself or, with groups, without its fold."""
-        training, size = self._training, 1
-        cells: Any = 0
+    def _score_join(self, columns: Sequence[int], bins: Sequence[int], out: np.ndarray) -> None:
+        """From the cases in each row's cell, without itself or, with groups, without its fold."""
+        training, classes = self._training, self._training.classes
         labels, frequencies, rows = training.labels, training.frequencies, len(training.labels)
-        for codes, levels in map(self._codes.__getitem__, zip(columns, bins, strict=True)):
+        (cells, size), *others = map(self._codes.__getitem__, zip(columns, bins, strict=True))
+        for codes, levels in others:
             cells, size = cells * levels + codes, size * levels
         if size > 4 * rows:
             occupied, cells = np.unique(cells, return_inverse=True)
             size = len(occupied)
+        keys = labels * size + cells
 
-        def table(which: np.ndarray | slice) -> np.ndarray:
-            weights = None if frequencies is None else frequencies[which]
-            return np.bincount((labels * size + cells)[which], weights, size * training.classes).reshape(-1, size)
+        def table(which: np.ndarray | slice = slice(None)) -> np.ndarray:
+            counts = np.bincount(keys[which], frequencies_of(which, frequencies), classes * size)
+            return counts.reshape(classes, size).astype(np.float32)
+
+        def logs(counts: np.ndarray) -> np.ndarray:
+            return _capped(np.log(np.maximum(counts, 0) / self._pseudo_rows + 1))
 
         if training.groups is not None:
-            found: np.ndarray = np.empty((training.classes, rows), dtype=np.float32)
             for fold in np.unique(self._folds).tolist():
-                found[:, self._folds == fold] = table(self._folds != fold)[:, cells[self._folds == fold]]
-            return found
-        found = table(slice(None)).astype(np.float32).take(cells, axis=1)
-        found.reshape(-1)[labels * rows + np.arange(rows)] -= frequencies if are_weights(frequencies) else 1
-        return np.maximum(found, 0, out=found) if are_weights(frequencies) else found
+                out[:, self._folds == fold] = logs(table(self._folds != fold))[:, cells[self._folds == fold]]
+        elif classes * size < rows and not are_weights(frequencies):  # once for each cell and class, not for each row
+            without_one = table()[:, None] - np.eye(classes, dtype=np.float32)[:, :, None]
+            logs(without_one.reshape(classes, -1)).take(keys, axis=1, out=out, mode="clip")
+        else:
+            counts = table().take(cells, axis=1)
+            counts.reshape(-1)[labels * rows + np.arange(rows)] -= frequencies if are_weights(frequencies) else 1
+            out[:] = logs(counts)
 
     def _line_scores(self, links: Sequence[Link]) -> np.ndarray:
         columns = np.array([[self._numeric[place] for place in link.columns] for link in links])
@@ -119,9 +137,12 @@ class Candidates:
         found = np.empty((len(links), self._training.classes, len(self._folds)), dtype=np.float32)
         for rows, scores, gaps, covariances in self._by_fold:
             factors, offsets = (each.astype(np.float32) for each in covariances.lines(columns, by_class))
-            residuals = factors @ scores[columns] - offsets[:, :, None]
-            log = np.log(factors[:, :, :1]) - residuals * residuals / 2
-            found[:, :, rows] = log * ~gaps[columns].any(axis=1, keepdims=True) if gaps.any() else log
+            log = factors @ scores[columns]
+            log -= offsets[:, :, None]
+            np.square(log, out=log)
+            log *= -0.5
+            log += np.log(factors[:, :, :1])
+            found[:, :, rows] = log if gaps is None else log * ~gaps[columns].any(axis=1, keepdims=True)
         return found
 
     def usual_join(self, columns: Sequence[int]) -> Link | None:
@@ -167,6 +188,12 @@ class Candidates:
             rest = [*parts[:at], *parts[at + 1 :]]
             yield from (_join([*rest, (place, other)]) for other in self._bins[place] if other != bins)
             yield from [_join(rest)] if len(rest) > 1 else ()
+
+
+def _capped(logs: np.ndarray) -> np.ndarray:
+    """In place. Classes are the last axis but one."""
+    logs -= logs.max(axis=-2, keepdims=True)
+    return np.maximum(logs, np.float32(-CAP), out=logs)
 
 
 def _with_parent(columns: tuple[int, ...], parent: int) -> tuple[int, ...]:

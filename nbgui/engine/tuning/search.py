@@ -14,7 +14,7 @@ LEAST_GAIN = 6.0  # nats, over all rows
 MOST_LINKS = 40
 _ROUNDS, _TAKEN_A_ROUND = 14, 4
 _POOL, _SHORTLIST, _BEAM = 100, 40, 4
-_FEW_SEEDS = 300  # are tried again in every round; more, in every fourth
+_FEW_SEEDS = 300, 6_000_000  # so many, with so many scores, are tried again in every round; more, in every fourth
 _CELLS_A_BATCH = 400_000
 
 
@@ -38,11 +38,15 @@ class Weighing:
     @cached_property
     def _roots(self) -> np.ndarray:
         frequencies = self.summed.frequencies
-        return np.sqrt(self.posteriors if frequencies is None else self.posteriors * frequencies).astype(np.float32)
+        shares = self.posteriors if len(self.posteriors) > 2 else self.posteriors.prod(axis=0)
+        return np.sqrt(shares if frequencies is None else shares * frequencies).astype(np.float32)
 
     def spread(self, terms: np.ndarray) -> np.ndarray:
         """Flat, such that the products of two are the loss's second derivative in their weights."""
-        centred = terms - np.einsum("tcr,cr->tr", terms, self.posteriors)[:, None]
+        if len(self.posteriors) == 2:  # only their difference counts, which halves the work
+            centred = terms[:, 0] - terms[:, 1]
+        else:
+            centred = terms - np.einsum("tcr,cr->tr", terms, self.posteriors)[:, None]
         centred *= self._roots
         return centred.reshape(len(terms), -1)
 
@@ -93,6 +97,7 @@ def search(
     """The ``wanted`` links and, if it ``explores``, those that it finds; and the weights of all terms."""
     links, now = list(wanted), start.with_more(candidates.scores(wanted), progress.part(0, 0))
     pool = seeds = candidates.seeds() if explores else []
+    are_few = len(seeds) <= min(_FEW_SEEDS[0], _FEW_SEEDS[1] / now.posteriors.size)
     opened, idle_rounds = set[Link](), 0
     for number in range(_ROUNDS):
         share = progress.part(1 - 0.8**number, 1 - 0.8 ** (number + 1))
@@ -114,7 +119,7 @@ def search(
         promising = [link for at, link in enumerate(pool) if at not in taken and link not in opened][:_BEAM]
         opened.update(grown := [*(pool[at] for at in taken), *promising])
         pool += [near for link in grown for near in candidates.neighbours(link)]
-        pool += seeds if len(seeds) <= _FEW_SEEDS or number % 4 == 3 else []
+        pool += seeds if are_few or number % 4 == 3 else []
     return links, now.weights.round(3)
 
 

@@ -53,7 +53,7 @@ def tuned_text(spec: Text, column: Column, problem: Problem, progress: Progress)
     fitted = chosen.fit([column], replace(problem.training, progress=progress.part(0.9, 1)))
     if chosen == spec:
         return fitted
-    moved = f"the held-out log loss went from {losses[spec]:.4f} to {losses[chosen]:.4f}"
+    moved = f"the held-out Brier score went from {losses[spec]:.4f} to {losses[chosen]:.4f}"
     remark = f"Tuning chose {listed(changes(chosen))}: {moved}."
     return replace(fitted, chosen=str(chosen), remark=remark)
 
@@ -94,21 +94,15 @@ def _held_out_losses(
         for at, log in enumerate(fitted.logs_under(tested, alphas)):
             log[np.isneginf(log).all(axis=1)] = 0
             logs[at, 0][:, rows] = np.maximum(log - log.max(axis=1, keepdims=True), -_FAR).T
-    tested_rows = training.take(known)
-    sums = (
-        WeightedSum(
-            each.compress(known, axis=-1),
-            log_priors.compress(known, axis=-1),
-            tested_rows.labels,
-            tested_rows.frequencies,
-        )
-        for each in logs
-    )
-    return (
-        [
-            Weighing.of(each, np.full(1, 0.2)).settled(progress.part(1, 1)).loss / (tested_rows.cases or 1)
-            for each in sums
-        ]
-        if known.any()
-        else [0.0] * len(alphas)
-    )
+    if not known.any():
+        return [0.0] * len(alphas)
+    tested_rows, log_priors = training.take(known), log_priors.compress(known, axis=-1)
+    return [_brier(each.compress(known, axis=-1), log_priors, tested_rows) for each in logs]
+
+
+def _brier(term: np.ndarray, log_priors: np.ndarray, tested: Training) -> float:
+    """Log loss would be ruled by the few texts that are confidently wrong, which pairs of words make more of."""
+    summed = WeightedSum(term, log_priors, tested.labels, tested.frequencies)
+    errors = Weighing.of(summed, np.full(1, 0.2)).settled(SILENT).posteriors.astype(float)
+    errors[tested.labels, np.arange(len(tested.labels))] -= 1
+    return float(np.average(np.square(errors).sum(axis=0), weights=tested.frequencies))

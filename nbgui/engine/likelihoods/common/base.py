@@ -200,6 +200,10 @@ class Likelihood(ABC):
         """That of the numbers on the scale of its curves, where those have one."""
         return self
 
+    def rough(self) -> "Likelihood":
+        """One that scores faster, to about 1e-4: enough for comparing kinds."""
+        return self
+
     def word_vectors(self) -> tuple[WordVectors, ...]:
         """Those that it took from a file, which may be gone by the next training."""
         return ()

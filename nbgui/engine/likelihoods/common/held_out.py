@@ -13,11 +13,21 @@ from nbgui.engine.posterior import Posterior
 from nbgui.progress import SILENT
 
 _MOST_ROWS = 30_000
+_WORTH_MERGING = 0.7
 
 
 @lru_cache(maxsize=16)
 def _folds_of_sorted(class_counts: tuple[int, ...]) -> np.ndarray:
     return stratified_folds(np.repeat(np.arange(len(class_counts)), class_counts), INNER_FOLDS) % INNER_FOLDS
+
+
+def _distinct(numbers: Column, training: Training, which: np.ndarray) -> tuple[Column, Training]:
+    """Equal rows, which stand together, become one with a frequency. That gives the same fits."""
+    numbers, training = numbers.take(which), training.take(which)
+    firsts = np.flatnonzero(np.append(True, (np.diff(numbers.values) != 0) | (np.diff(training.labels) != 0)))
+    if training.frequencies is not None or len(firsts) > _WORTH_MERGING * len(numbers):
+        return numbers, training
+    return numbers.take(firsts), training.recounted(firsts, np.diff(np.append(firsts, len(numbers))))
 
 
 class Trial:
@@ -33,12 +43,7 @@ class Trial:
         if training.groups is not None:  # dealt in turn, since stratifying them anew for each column is slow
             folds = np.unique(training.groups, return_inverse=True)[1] % INNER_FOLDS
         self._splits = [
-            (
-                numbers.take(folds != fold),
-                training.take(folds != fold),
-                numbers.take(folds == fold),
-                training.take(folds == fold),
-            )
+            (*_distinct(numbers, training, folds != fold), *_distinct(numbers, training, folds == fold))
             for fold in np.unique(folds)
         ]
 
@@ -48,7 +53,7 @@ class Trial:
         for known, training, held_out, tested in self._splits:
             log_priors, labels = log_shares(training.class_counts), tested.labels
             fitted = spec.fit([known], training) if spec else None
-            log = fitted.score([held_out]).log if fitted else np.zeros((len(labels), training.classes))
+            log = fitted.rough().score([held_out]).log if fitted else np.zeros((len(labels), training.classes))
             # A class that the fold never saw costs every kind the same, and would only blur the margins.
             seen = np.isfinite(log_priors[labels])
             loss += total(row_losses(Posterior(log + log_priors, log_priors), labels) * seen, tested.frequencies)

@@ -22,6 +22,7 @@ class Kernels:
     centres: np.ndarray  # distinct and ascending
     weights: np.ndarray
     bandwidth: float
+    exact_up_to: int = EXACT_UP_TO
 
     def log_density(self, x: np.ndarray) -> np.ndarray:
         x, back = np.unique(x, return_inverse=True)
@@ -63,7 +64,7 @@ class Kernels:
 
         Empty stretches are cut short, so that outliers and heavy tails cost no precision.
         """
-        if len(self.centres) <= EXACT_UP_TO:
+        if len(self.centres) <= self.exact_up_to:
             return None
         longest = _KERNEL_REACH + _TRUSTED_REACH + 1
         steps = np.minimum(np.diff(self.centres) / self.bandwidth, longest)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nbgui.engine.counting import frequencies_of, thinned_cases
+from nbgui.engine.counting import distinct_counts, frequencies_of, thinned_cases
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Formula, Parameter, Scale, tex
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NOT_NEGATIVE, POSITIVE, NumericLikelihood, Sample, Support
@@ -24,10 +24,16 @@ class Transform:
     log_slope: Function
 
 
+def _box_cox(logs: np.ndarray, power: float) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return logs.copy() if abs(power) < 1e-12 else np.expm1(power * logs) / power
+
+
 def _yeo_johnson(values: np.ndarray, power: float) -> np.ndarray:
-    logs, powers = np.log1p(np.abs(values)), np.where(values >= 0, power, 2 - power)
-    flat = np.abs(powers) < 1e-12
-    return np.sign(values) * np.where(flat, logs, np.expm1(powers * logs) / np.where(flat, 1, powers))
+    logs, negative = np.log1p(np.abs(values)), values < 0
+    moved = _box_cox(logs, power)
+    moved[negative] = -_box_cox(logs[negative], 2 - power)
+    return moved
 
 
 def _root_slope(values: np.ndarray, _: float) -> np.ndarray:
@@ -59,19 +65,24 @@ def _best_power(sample: Sample) -> float:
     """The λ that makes the whole column most like one bell curve, as in scipy's ``yeojohnson``."""
     from scipy.optimize import minimize_scalar
 
-    order = np.argsort(sample.values)
-    values = sample.values[order]
+    values, counts = sample.values, sample.training.frequencies
+    if sample.training.cases >= _POWER_SAMPLE:
+        order = np.argsort(values)
+        rows, counts = thinned_cases(len(order), frequencies_of(order, counts), _POWER_SAMPLE)
+        values = values[order[rows]]
+    values, counts = distinct_counts(values, counts)
     # Past these bounds the large values overflow, or all round to one number.
-    above, below = (max(math.log1p(max(end, 0)), 1e-9) for end in (values[-1], -values[0]))
+    above, below = (max(math.log1p(max(end, 0)), 1e-9) for end in (sample.span[1], -sample.span[0]))
     bounds = max(-5, -16 / above, 2 - 300 / below), min(5, 300 / above, 2 + 16 / below)
-    rows, weights = thinned_cases(len(order), frequencies_of(order, sample.training.frequencies), _POWER_SAMPLE)
-    values = values[rows]
-    slope = float(np.average(np.sign(values) * np.log1p(np.abs(values)), weights=weights))
+    shares, logs, negatives = counts / counts.sum(), np.log1p(np.abs(values)), int(values.searchsorted(0))
+    slope = float(shares @ (np.sign(values) * logs))
 
     def misfit(power: float) -> float:
-        moved = _yeo_johnson(values, power)
-        variance = np.average((moved - np.average(moved, weights=weights)) ** 2, weights=weights)
-        return math.log(max(float(variance), 1e-300)) / 2 - (power - 1) * slope
+        moved = _box_cox(logs, power)
+        if negatives:
+            moved[:negatives] = -_box_cox(logs[:negatives], 2 - power)
+        moved -= shares @ moved
+        return math.log(max(float(shares @ (moved * moved)), 1e-300)) / 2 - (power - 1) * slope
 
     if bounds[0] >= bounds[1]:
         return 1.0

@@ -12,7 +12,14 @@ from nbgui.evaluation.runs import Run
 from nbgui.progress import Progress
 from nbgui.project.state import ProjectState
 from nbgui.reports.grid import Grid
-from nbgui.reports.tuning import before_and_after, linking_text, moved_text, only_ranks_better, stops_finding, tuning_grid
+from nbgui.reports.tuning import (
+    before_and_after,
+    linking_text,
+    moved_text,
+    only_ranks_better,
+    stops_finding,
+    tuning_grid,
+)
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, button, card, column, holding, label, row, scrolling, tooltip
