@@ -43,7 +43,7 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     axes.set(xlim=(low - 0.04 * margin, high + 0.12 * margin), ylim=(len(moves) - 0.45, -0.55))
     less, more = sheet.brief(classes[rival], 20), sheet.brief(classes[label], 20)
     meaning = "log odds: each step is the natural log of its factor"
-    roomy = sheet.width > 340 + 6 * (len(less + more) + max(len(name) for name in names))
+    roomy = sheet.width > 380 + 6 * (len(less + more) + max(len(name) for name in names))
     axes.set_xlabel(f"← {less}      {meaning if roomy else 'log odds'}      {more} →")
     if not math.isfinite(moves[-1]):
         axes.set_xticks([0])  # an endless step has no scale

@@ -15,6 +15,7 @@ from nbgui.evaluation.policies import Policy, review_shares
 from nbgui.reports.grid import Cell, Grid
 from nbgui.wording import count_text, listed, percent, quoted, rounded, rounded_ratio, set_apart, share_text, shortened
 
+_LARGEST_FACTOR = 1000  # that a reason spells out
 _POLICIES: dict[Policy, str] = {
     "rule": "This rule",
     "likeliest": "The likeliest class",
@@ -125,5 +126,7 @@ def reason_text(predictions: Predictions, row: int, reason: Reason) -> str:
         what = listed(reason.parts) or likelihood.name
     else:
         what = set_apart(likelihood.name) + (f": {listed(reason.parts)}" if reason.parts else " as a whole")
-    size = "decisive" if math.isinf(reason.log_odds) else f"×{rounded_ratio(reason.log_odds)}"
+    size = f"×{rounded_ratio(reason.log_odds)}"
+    if reason.log_odds > math.log(_LARGEST_FACTOR):
+        size = "decisive" if math.isinf(reason.log_odds) else f"over ×{_LARGEST_FACTOR:,}"
     return f"{what} ({size} for {shortened(class_name(model, reason.label))})"

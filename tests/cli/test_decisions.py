@@ -1,6 +1,7 @@
 """The decision rule through the command line, the project file and Python."""
 
 import datetime
+import html
 import io
 import re
 from pathlib import Path
@@ -102,3 +103,21 @@ def test_python_takes_the_rule_for_classes_of_any_type():
     for wrong in ({"costs": {1: 10}}, {"threshold": 0.2}, {"threshold": {0: 0.1, 1: 0.2}}):
         with pytest.raises(NbguiError, match="such as"):
             NaiveBayes(**wrong).fit(X, y)
+
+
+def test_the_summary_says_what_steps_made_of_the_target_and_the_rows(nbgui):
+    shops = ["big"] * 3000 + ["north"] * 55 + ["south"] * 5  # north has under 2% of the rows
+    profits = [-1, 1, 1, 1] * 750 + [-1] * 44 + [1] * 11 + [-1] * 5
+    steps = [("derive", "result", 'IF([profit] < 0, "loss", "gain")'), ("keep", "[profit] > -9")]
+    NaiveBayes(steps=steps).fit(pd.DataFrame({"shop": shops, "profit": profits}), "result").save("m.nbgui")
+    nbgui("report", "m.nbgui", "--summary", "-o", "s.html")
+    summary = html.unescape(Path("s.html").read_text("utf-8"))
+    for words in ("result = IF([profit] < 0", "[profit] > -9", "north: 80.0% loss"):
+        assert words in summary
+
+
+def test_a_reason_does_not_spell_out_a_huge_factor(nbgui):
+    NaiveBayes({"x": "gaussian"}).fit(pd.DataFrame({"x": [1, 2, 3, 11, 12, 13]}), [*"aaabbb"]).save("m.nbgui")
+    Path("new.csv").write_text("x\n12\n")
+    (row,) = nbgui("predict", "m.nbgui", "new.csv", "--reasons", "1").rows
+    assert row["reason 1"] == "x is 12 (over ×1,000 for b)"

@@ -11,7 +11,7 @@ from nbgui.reports.model_tables import pull_cell
 from nbgui.wording import names, percent, shortened
 
 _DRIVERS, _WORDS = 5, 4
-_LEAST_SHARE = 0.02  # of the rows; a rarer value's rate is mostly luck
+_LEAST_SHARE, _ENOUGH_ROWS = 0.02, 50  # with neither, a value's rate is mostly luck
 
 
 def drivers_grid(trained: Trained, focus: int | None) -> Grid:
@@ -45,9 +45,8 @@ def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> li
         return []
     amounts = own_counts(table, slice(None)) if table.counted else model.priors * np.exp(table.log_probabilities)
     sizes = amounts.sum(axis=1)
-    levels = np.flatnonzero(
-        (sizes > 0) & (sizes >= min(_LEAST_SHARE * table.totals.sum() * table.counted, sizes.max()))
-    )
+    least = min(_LEAST_SHARE * table.totals.sum() * table.counted, _ENOUGH_ROWS, sizes.max())
+    levels = np.flatnonzero((sizes > 0) & (sizes >= least))
     if not len(levels):
         return []
     rates = amounts[levels] / sizes[levels, None]

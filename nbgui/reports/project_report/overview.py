@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from nbgui.data.prepare.steps import Keep
 from nbgui.engine.diagnostics.data_checks import data_flaws
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.policies import ThresholdSweep, policies
@@ -23,7 +24,8 @@ def overview_blocks(trained: Trained, scores: Metrics | str) -> Iterator[Block]:
     model = trained.model
     one_matters = len(model.classes) == 2 or model.decider.moves_verdicts or model.rule.focus is not None
     focus = model.decider.focus if one_matters else None
-    yield FactList([("What is predicted", _subject(trained, focus)), ("The rule", model_rule_text(model))])
+    subject = ("What is predicted", _subject(trained, focus))
+    yield FactList([subject, *_scope(trained), ("The rule", model_rule_text(model))])
     if isinstance(scores, Metrics):
         yield from _results(scores, one_matters)
     if (drivers := drivers_grid(trained, focus)).length:
@@ -36,12 +38,24 @@ def overview_blocks(trained: Trained, scores: Metrics | str) -> Iterator[Block]:
 
 def _subject(trained: Trained, focus: int | None) -> str:
     model = trained.model
-    text = f"{quoted(model.target)}, from {counted(len(model.columns), 'column')}."
+    used = {
+        name for term, weight in zip(model.likelihoods, model.weights, strict=True) if weight for name in term.columns
+    }
+    text = f"{quoted(model.target)}, from {counted(len(used), 'column')}."
     if focus is None:
         return shortened(f"{text} It has {len(model.classes):,} classes: {names(model.classes, 3)}.", _LONGEST)
     share = percent(model.class_counts[focus] / model.class_counts.sum())
     among = f"the {model.size} learned from" if model.has_counts else "all cases"
     return f"{text} {share} of {among} are {quoted(class_name(model, focus))}."
+
+
+def _scope(trained: Trained) -> Iterator[tuple[str, str]]:
+    """The steps that change what the figures are about."""
+    model, steps = trained.model, trained.state.settings.steps
+    if making := model.preparation.making([model.target]).steps:
+        yield "Defined as", shortened("; ".join(map(str, making)), _LONGEST // 2)
+    if kept := [step.formula.lstrip("= ") for step in steps if isinstance(step, Keep)]:
+        yield "Only rows where", shortened(" and ".join(kept), _LONGEST // 2)
 
 
 def _results(scores: Metrics, one_matters: bool) -> Iterator[Block]:

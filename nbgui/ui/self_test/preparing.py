@@ -32,7 +32,7 @@ def from_raw_orders_to_a_test_by_time(pilot: Pilot) -> None:
     pilot.type(dialog.formula, "IF([proft] < 0)")
     expect("IF is written" in pilot.sees(dialog), True, "whether a mistake is named")
     pilot.type(dialog.formula, 'IF([profit] < 0, "loss", "gain")')
-    expect(dialog.summary.text().strip(), "12 gain and 12 loss.", "the preview")
+    expect(dialog.summary.text().strip(), "12 × “gain” and 12 × “loss”.", "the preview")
     dialog.predict.click()
     pilot.look("data-formula", dialog)
     pilot.press("Add", dialog)

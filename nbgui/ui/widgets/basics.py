@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPain
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QBoxLayout,
     QButtonGroup,
     QComboBox,
@@ -140,8 +141,15 @@ def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str
     if symbol:
         set_icon(made, symbol, "on_accent" if role == "primary" else "accent" if role == "link" else "muted")
         size_icon(made, 16)
+    made.clicked.connect(_take_typing)
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def _take_typing() -> None:
+    """A click leaves the focus in its field, which would go on waiting for Enter."""
+    if isinstance(field := QApplication.focusWidget(), QLineEdit) and field.isModified():
+        field.editingFinished.emit()
 
 
 class _LineEdit(QLineEdit):

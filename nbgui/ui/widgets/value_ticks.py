@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from nbgui.ui.widgets.basics import STRETCH, button, column, label, row, search_box
+from nbgui.ui.widgets.basics import STRETCH, button, column, label, named, row, search_box
 from nbgui.ui.widgets.form_dialog import FormDialog
 from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import shortened
@@ -20,7 +20,7 @@ class ValueTicks(QWidget):
     def __init__(self, remarks: Mapping[str, str], ticked: Collection[str]) -> None:
         """``remarks`` has what stands beside each value, such as its count."""
         super().__init__()
-        self.values, self._count = QListWidget(), label(role="small")
+        self.values, self._count = named(QListWidget(), "ticks"), label(role="small")
         self.values.setUniformItemSizes(True)
         self.values.setAccessibleName("Values")
         sized(self.values.setMinimumHeight, 240)
@@ -34,7 +34,19 @@ class ValueTicks(QWidget):
         self.offer("None", lambda: self._tick_found(False))
         self.setLayout(column(self._tools, (self.values, 1), row(self._count, STRETCH), spacing=4))
         self.values.itemChanged.connect(self._tell)
+        self._when_pressed: Qt.CheckState | None = None
+        self.values.itemPressed.connect(self._note_press)
+        self.values.itemClicked.connect(self._toggle)
         self.tick(ticked)
+
+    def _note_press(self, item: QListWidgetItem) -> None:
+        self._when_pressed = item.checkState()
+
+    def _toggle(self, item: QListWidgetItem) -> None:
+        """Qt itself only ticks for a click on the box."""
+        if item.checkState() == self._when_pressed:
+            item.setCheckState(_STATES[item.checkState() != _STATES[True]])
+        self._when_pressed = None
 
     def offer(self, title: str, pressed: Callable[[], object]) -> None:
         self._tools.addWidget(button(title, pressed, role="link"))

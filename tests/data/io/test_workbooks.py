@@ -145,6 +145,8 @@ def test_the_workbook_part_may_lie_anywhere(read, folder):
 def test_noise_beyond_the_digits_that_a_spreadsheet_shows_is_dropped(read):
     table = read(xlsx(data=[["w", "y"], [731.9399999999999, "a"], [1 / 3, "b"]])).table
     assert table["w"].numbers.tolist() == [731.94, 1 / 3]
+    table = read(xlsx(data=[["w", "y"], [-30.098000000000127, "a"], [1.00000000000012, "b"]])).table
+    assert table["w"].numbers.tolist() == [-30.098, 1.00000000000012]
 
 
 ENCRYPTED = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>"

@@ -146,6 +146,14 @@ def test_a_large_table_reads_as_analysis_until_the_user_switches(user):
     assert user.read(table)[0][1] == "24/30"
 
 
+def test_the_star_is_explained_only_where_it_is_shown(user):
+    user.open("x,y\n" + "p,a\nq,b\nq,a\n" * 300)
+    user.go("model")
+    assert "Never seen" not in user.sees()
+    user.press("Counts")
+    assert "Never seen" in user.sees()
+
+
 def test_a_range_leads_to_its_rows(user):
     user.open("x,y\n" + "".join(f"{row}.5,{'ab'[row >= 450]}\n" for row in range(500)))
     page = user.go("model")

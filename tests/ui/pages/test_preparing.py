@@ -1,7 +1,7 @@
 """What the self-test's checks of formulas and corrections leave out."""
 
 import pytest
-from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtCore import QItemSelectionModel, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
@@ -41,6 +41,20 @@ def test_a_cut_target_is_changed_saved_reloaded_and_removed(user, page):
     assert steps(user) == (Derive("sign", "[profit] > 20"),) and user.session.state.target == "sign"
 
 
+def test_a_click_takes_what_is_still_being_typed(user, page):
+    pick_from_header(user, 4, "Cut into ranges…")
+    user.click_cell(user.dialog().ranges, 0, 0)
+    user.type(user.dialog().focusWidget(), "loss")
+    user.press("Add", user.dialog())
+    assert "loss" in user.session.trained.model.classes
+    evaluate = user.go("evaluate")
+    user.choose(evaluate.plan.method, "time")
+    evaluate.plan.since.setFocus()
+    user.keys("2025-03-15")
+    user.press("Evaluate", evaluate)
+    assert "from 2025-03-15 on" in evaluate.caption.text()
+
+
 def test_names_are_completed_and_a_mistake_is_underlined(user, page):
     user.press("Column", page.rows)
     editor = user.dialog().formula
@@ -75,6 +89,17 @@ def test_merging_and_keeping_by_ticks(user):
     assert dict(zip(model.classes, model.class_counts, strict=True)) == {"alpha": 10, "b": 2}
     page.rows.remove_columns(["colour"])
     assert "is read by the step" in user.sees() and len(steps(user)) == 3
+
+
+def test_a_value_is_ticked_by_its_box_or_its_words_and_the_box_can_be_read(user):
+    user.open(TICKETS)
+    pick_from_header(user, 0, "Merge or rename values…")
+    ticks = user.dialog().ticks
+    view, box = ticks.values.viewport(), QPoint(18, ticks.values.visualItemRect(ticks.items["red"]).center().y())
+    assert user.dialog().grab().toImage().pixelColor(view.mapTo(user.dialog(), box)).lightness() > 200
+    for place, ticked in ((box, ["red"]), (box + QPoint(60, 0), []), (box + QPoint(60, 0), ["red"]), (box, [])):
+        QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=place)
+        assert ticks.ticked == ticked
 
 
 def test_replacing_filling_and_completing(user):

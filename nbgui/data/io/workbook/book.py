@@ -143,6 +143,11 @@ def _rows(sheet: "CalamineSheet", progress: Progress | None = None) -> Iterator[
 
 
 def _as_shown(number: float) -> float:
-    """A spreadsheet shows 15 digits, so its user knows 731.9399999999999 as 731.94."""
-    short = float(f"{number:.12g}")
-    return short if short != number and short == float(f"{number:.15g}") else number
+    """A spreadsheet shows 15 digits, so its user knows 731.9399999999999 as 731.94.
+
+    A difference has noise in more digits, as in -30.098000000000127. Nobody typed that, since it has more than 15.
+    """
+    if (short := float(f"{number:.12g}")) == number:
+        return number
+    shown = float(f"{number:.15g}")
+    return short if short == shown or (shown != number and short == float(f"{number:.7g}")) else number

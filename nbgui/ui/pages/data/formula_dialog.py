@@ -29,7 +29,7 @@ from nbgui.ui.widgets.form_dialog import FormDialog
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.restyle import sized
-from nbgui.wording import counted, listed, rounded, shortened
+from nbgui.wording import counted, listed, quoted, rounded, shortened
 
 _HINT = "Write it as in a spreadsheet. Type [ for the columns' names."
 
@@ -57,7 +57,7 @@ def _summary(made: Column) -> str:
     if holds_numbers(made):
         return f"From {rounded(np.nanmin(made.numbers))} to {rounded(np.nanmax(made.numbers))}. {blank}"
     counts = sorted(value_counts(made).items(), key=lambda item: -item[1])
-    shown = [*(f"{count:,} {shortened(value, 20)}" for value, count in counts[:4]), *counts[4:]]
+    shown = [*(f"{count:,} × {quoted(shortened(value, 20))}" for value, count in counts[:4]), *counts[4:]]
     return f"{listed(shown, 4)}. {blank}"
 
 

@@ -40,7 +40,7 @@ def remove_step(session: Session, place: int) -> None:
 class StepsPanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._list = session, column(spacing=2)
+        self._session, self._list = session, column(spacing=8)
         self._shown: object = None
         hint = label("They are replayed on every query and file.", "small", True)
         named(self, "card").setLayout(column(label("Steps", "heading"), self._list, hint, spacing=4, margin=12))

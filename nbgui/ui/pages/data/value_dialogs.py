@@ -85,6 +85,7 @@ class CutDialog(FormDialog):
         self.ranges.show_grid(Grid.of(["Name", "Range", "Rows"], lines))
 
     def apply(self) -> None:
+        self.ranges.setCurrentIndex(self.ranges.cells.index(-1, -1))  # takes a name that is still being typed
         state = self._session.state
         assert state is not None
         step = Derive(free_name(state, self.name.text()), cut_formula(self._column.name, self._limits, self._names))

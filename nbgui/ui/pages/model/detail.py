@@ -14,7 +14,7 @@ from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.data_tables import column_remark
-from nbgui.reports.model_tables import description_notes
+from nbgui.reports.model_tables import description_notes, zero_count_note
 from nbgui.ui.pages.model.cleaning import CleaningPreview
 from nbgui.ui.pages.model.compare import CompareFits
 from nbgui.ui.pages.model.kind_bar import KindBar
@@ -50,6 +50,7 @@ class Detail(QWidget):
             ElidedLabel(role="small"),
             Notices(at_first=1),
         )
+        self.part.notation.chosen.connect(lambda: self._give_notes(self._trained) if self._trained else None)
         self.plot.hovered.connect(self._read_out)
         self._fit = holding(row(self.part, (column((self.plot, 1), self.readout, spacing=0), 1), spacing=12))
         self._save = save = button("", self._save_plot, "download-simple", "quiet", "Save the plot as PNG, SVG or PDF")
@@ -140,6 +141,8 @@ class Detail(QWidget):
                 "Add 1 to every count", partial(self._session.change_settings, "change of smoothing", alpha=1.0, m=None)
             )
             messages.insert(0, Message(messages.pop().text, True, (smooth,) if problem else ()))
+        elif counts is not None and self.part.notation.key == "rates":  # which have no stars
+            messages = [each for each in messages if each.text != zero_count_note(counts)]
         for join in trained.state.settings.joins if likelihood.linked else ():
             if set(join) == set(likelihood.columns):
                 parting = Mend("Part them", partial(self._session.set_joined, join, False))
