@@ -36,6 +36,17 @@ def shortened(text: str, length: int = 40) -> str:
     return set_apart(text[: sum(end < length for end in ends)] + "…" if ends and ends[-1] > length else text)
 
 
+def shortened_apart(texts: Sequence[str], length: int) -> list[str]:
+    """Those that would end up alike lose their middles instead."""
+    short = [shortened(text, length) for text in texts]
+    return [
+        shortened(text, length // 2) + shortened(text[-(length // 2) :], length)
+        if cut.rstrip(_LEFT_TO_RIGHT).endswith("…") and short.count(cut) > 1
+        else cut
+        for text, cut in zip(texts, short, strict=True)
+    ]
+
+
 def set_apart(name: str) -> str:
     """Unmarked, an Arabic or Hebrew name turns the numbers and arrows beside it around."""
     return f"{_LEFT_TO_RIGHT}{name}{_LEFT_TO_RIGHT}" if _RIGHT_TO_LEFT_SCRIPTS.search(name) else name

@@ -9,7 +9,7 @@ from nbgui.evaluation.curves import Learning, calibration
 from nbgui.evaluation.metrics import Metrics
 from nbgui.figures.sheet import Sheet, described
 from nbgui.figures.speech import itemised
-from nbgui.wording import percent, shortened
+from nbgui.wording import percent, shortened, shortened_apart
 
 _MOST_CLASSES = 8
 _MOST_POINTS = 2_000
@@ -54,7 +54,8 @@ def _draw_threshold_curves(sheet: Sheet, figure: Figure, axes: Axes, scores: Met
             f"{classes[label]}, "
             + (roc_words if roc else f"now recall {percent(x[-1])} and precision {percent(y[-1])}")
         )
-    texts = [shortened(classes[c], 24) + (f"  AUC {curves[c].pairs.value:.3f}" if roc else "") for c in labels]
+    names = dict(zip(labels, shortened_apart([classes[c] for c in labels], 24), strict=True))
+    texts = [names[c] + (f"  AUC {curves[c].pairs.value:.3f}" if roc else "") for c in labels]
     if handles:
         corner = "lower right" if roc else "lower left"
         axes.legend(handles, texts, loc=corner, fontsize=8, title=cut or None, title_fontsize=8, labelspacing=0.2)  # type: ignore[call-overload]

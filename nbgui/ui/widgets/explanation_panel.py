@@ -94,9 +94,11 @@ class ExplanationPanel(QWidget):
             self._panes.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
             self._panes.setSizes([8_000, 6_000] if wide else [9_000, 5_000])
         narrow = self.width() < px(540)
-        self.notation.abbreviate({"fractions": "½", "decimals": "0.5", "logs": "ln"} if narrow else {})
+        longest = max(map(len, self._trained.model.classes)) if self._trained else 0
+        room = self.width() - px(10 * min(max(longest - 16, 0), 24))  # long names of classes come first
+        self.notation.abbreviate({"fractions": "½", "decimals": "0.5", "logs": "ln"} if room < px(540) else {})
         self.look.abbreviate({"waterfall": "Steps", "line": "Line", "match": "Match"} if narrow else {})
-        self._present.setText(" Present" if self.width() >= px(620) else "")
+        self._present.setText(" Present" if room >= px(620) else "")
 
     def _name_hidden_classes(self) -> None:
         if self.breakdown is None:
@@ -118,6 +120,7 @@ class ExplanationPanel(QWidget):
             names = {label: f"Against {shortened(name, 30)}" for label, name in enumerate(trained.model.classes)}
             self.rival.offer({None: "Against the runner-up"} | names)
         self._trained, self._explanation = trained, explanation
+        self.resizeEvent(None)
         self.notation.follow(trained.model)
         self.verdict.show_explanation(explanation, row_number)
         self.notices.say(messages)

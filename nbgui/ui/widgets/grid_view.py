@@ -158,6 +158,12 @@ class GridView(QTableView):
         self._widths, self._floors = self._measure()
         self._fit_columns()
 
+    def widen(self, column: int, text: str) -> None:
+        """Make room for a text that the column does not hold yet."""
+        wanted = min(self.fontMetrics().horizontalAdvance(text) + px(30), px(200))
+        self._widths[column] = max(self._widths[column], wanted)
+        self._fit_columns()
+
     def fit_height(self, most: int | None = None) -> None:
         """As tall as its lines."""
         styled(self, "height", lambda view: view.setFixedHeight(min(view.natural_height(), px(most or 100_000))))

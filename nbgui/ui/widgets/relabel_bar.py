@@ -25,6 +25,7 @@ class RelabelBar(QWidget):
         self._view, self._predicted = view, ""
         self._classes: Sequence[str] = ()
         self.text, self.remark = label(wrap=True), label(role="warning", wrap=True)
+        self.names = label(role="small", wrap=True)  # in full, since the list cuts long ones
         self.choice = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, minimumContentsLength=8)
         self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.choice.setAccessibleName("True class")
@@ -40,10 +41,11 @@ class RelabelBar(QWidget):
         onward = button("Next (N)", self._next, tip="Leave this row as it is")
         view.letter_keys = {"p": self._accept, "n": self._next, "l": self.choice.setFocus}
         sized(self.text.setMaximumHeight, 72)
-        self.setLayout(column(self.text, self.remark, row((self.choice, 1), accept, onward, spacing=4), spacing=4))
+        answers = row((self.choice, 1), accept, onward, spacing=4)
+        self.setLayout(column(self.text, self.names, self.remark, answers, spacing=4))
         self.remark.hide()
 
-    def show_row(self, classes: Sequence[str], text: str, predicted: str) -> None:
+    def show_row(self, classes: Sequence[str], text: str, predicted: str, labelled: str = "") -> None:
         if classes != self._classes:
             self._classes = classes
             self.choice.clear()
@@ -53,6 +55,8 @@ class RelabelBar(QWidget):
         self.choice.clearEditText()
         self.text.setText(shortened(text, 320))
         self.text.setVisible(bool(text))
+        said = {"Labelled": labelled, "Predicted": predicted}
+        self.names.setText(" · ".join(f"{how}: {shortened(name, 80)}" for how, name in said.items() if name))
         self.remark.hide()
 
     def _take_typed(self) -> None:

@@ -135,6 +135,16 @@ def test_keys_relabel_mistakes_from_the_most_confused_pair(user):
     assert user.read(mistakes.table)[2][0] == "apple"
 
 
+def test_the_keys_work_as_soon_as_mistakes_are_shown(user):
+    user.open(TICKETS).rows.view.setFocus()
+    user.go("evaluate").plan.folds.setFocus()
+    user.press("Mistakes")
+    assert "Labelled: b · Predicted: a" in user.sees()
+    user.keys("p")
+    assert user.session.trained.model.class_counts.tolist() == [10, 10]
+    assert "no longer matches the table" in user.sees()
+
+
 def test_corrected_predictions_join_the_table(user):
     user.open(TICKETS)
     user.will_pick("new.csv", "colour,size\nred,small\nblue,big\nred,big\n")

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtWidgets import QAbstractItemView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QWidget
 
 from nbgui.engine.explain.explanation import Explanation, explain_row
 from nbgui.evaluation.metrics import Metrics
@@ -77,6 +77,11 @@ class Mistakes(QWidget):
         self.setLayout(column(split((listing, 4), (self.panel, 5), across=True)))
         session.state_changed.connect(self.table.viewport().update)
 
+    def take_keys(self) -> None:
+        """So that P, L and N work at once. Whoever came by the keyboard stays on their button."""
+        if not isinstance(self.window().focusWidget(), QAbstractButton):
+            (self.table if self.pairs.isHidden() else self.pairs).setFocus()
+
     def narrow_to(self, cell: tuple[int, int] | None, both_ways: bool = False) -> None:
         self._cell, self._both_ways = cell, both_ways
         self.lists.select("mistakes")
@@ -113,10 +118,11 @@ class Mistakes(QWidget):
         )
         self._all.setVisible(self._cell is not None)
         self.pairs.show_grid(pairs_grid(scores, found.pairs))
-        self.table.setVisible(not by_pairs)
-        if not by_pairs and self.window().focusWidget() is self.pairs:  # or hiding it would send the keys elsewhere
-            self.table.setFocus()
-        self.pairs.setVisible(by_pairs)
+        shown, hidden = (self.pairs, self.table) if by_pairs else (self.table, self.pairs)
+        shown.show()
+        if self.window().focusWidget() is hidden:  # or hiding it would send the keys elsewhere
+            shown.setFocus()
+        hidden.hide()
         self.table.show_grid(replace(grid, cell=partial(self._corrected, grid, found.rows)))
         self.panel.setVisible(grid.length > 0)
         self.relabel.hide()
@@ -172,7 +178,8 @@ class Mistakes(QWidget):
             int(scores.winners[tested]),
         )
         predicted = held_out.classes[winner] if winner >= 0 else ""
-        self.relabel.show_row(held_out.classes, text_of_row(held_out.table, index, texts), predicted)
+        labelled = held_out.classes[int(held_out.truth[tested])]
+        self.relabel.show_row(held_out.classes, text_of_row(held_out.table, index, texts), predicted, labelled)
         self.relabel.setVisible(self.lists.key != "pairs" and self._present_row(tested) is not None)
 
         def work(progress: Progress) -> tuple[Trained, Explanation]:

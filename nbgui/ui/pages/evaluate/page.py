@@ -190,7 +190,7 @@ class EvaluatePage(Page):
             if current and (weak := self._weakness) and self.views.key == "summary":
                 messages.append(Message(weak.text, weak.remedy is not None, self._mend_for(weak.remedy)))
             if not current and self.views.key != "tune":
-                text = "This result no longer matches the settings."
+                text = f"This result no longer matches the {'settings' if run.state.table is state.table else 'table'}."
                 mends = () if self.notebook.running else (Mend("Evaluate again", self.evaluate),)
                 messages.append(
                     Message(f"{text} A new one is under way." if self.notebook.running else text, True, mends)
@@ -213,6 +213,8 @@ class EvaluatePage(Page):
         self.views.select(key)
         self._show_scores()
         self.refresh()
+        if key == "mistakes" and self._run is not None:
+            self.mistakes.take_keys()
 
     def _show_view(self) -> None:
         key, scores, state = self.views.key, self.scores, self.session.state

@@ -232,6 +232,8 @@ class FileResults(QWidget):
         self._count_corrections()
         self.listing, grid, model = listing, listing.grid(), self.scored.trained.model
         self.table.show_grid(grid)
+        if correcting or self._corrections:  # its cells are empty as yet, and will be as long as the predictions
+            self.table.widen(0, max(model.classes, key=len))
         every = counted(len(self.scored.predictions), "row")
         shown = every if grid.length == len(self.scored.predictions) else f"{grid.length:,} of {every}"
         if (rank := self.scored.rank) is not None and grid.length == len(self.scored.predictions):
