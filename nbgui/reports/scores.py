@@ -52,7 +52,7 @@ def headlines(scores: Metrics) -> list[Headline]:
         Headline(
             "Accuracy by the rule" if ruled else "Accuracy",
             percent(accuracy.value),
-            f"{fraction(accuracy)} · 95% interval {interval(accuracy)}",
+            _with_interval(accuracy),
             f"The share of held-out {scores.held_out.unit}s predicted right.",
         ),
         Headline(
@@ -92,7 +92,7 @@ def _beyond_accuracy(scores: Metrics) -> Iterator[Headline]:
     yield Headline(
         f"Recall of {name}",
         percent(marking.recall.value),
-        f"{fraction(marking.recall)} · 95% interval {interval(marking.recall)}",
+        _with_interval(marking.recall),
         "The share of the class that is found.",
     )
     yield Headline(
@@ -167,6 +167,11 @@ def confusion_grid(scores: Metrics) -> Grid:
 
     colours = {} if many else class_headers(1, range(len(classes)))
     return Grid(["True ↓  Predicted →", *headers], len(classes), cell, colours)
+
+
+def _with_interval(share: Share) -> str:
+    """Long counts leave a card no room for the word."""
+    return f"{fraction(share)} · 95%{' interval' if share.whole < 10_000 else ':'} {interval(share)}"
 
 
 def pairs_grid(scores: Metrics, pairs: Sequence[tuple[int, int]]) -> Grid:

@@ -5,6 +5,7 @@ import numpy as np
 from nbgui.engine.model import Model
 from nbgui.evaluation.marking import paired_p
 from nbgui.evaluation.metrics import Metrics
+from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_comparison import SAME, gap_text, luck_text
 from nbgui.reports.model_tables import pull_cell
@@ -12,18 +13,19 @@ from nbgui.reports.score_cards import card_cells, card_headers
 from nbgui.wording import counted, listed, percent, quoted, shortened
 
 
-def tuning_grid(model: Model, pulls: np.ndarray) -> Grid:
+def tuning_grid(trained: Trained, pulls: np.ndarray) -> Grid:
     """The term that pulls most first. A column that says nothing keeps its weight."""
-    rows = []
+    model, table, rows = trained.model, trained.table, []
     for index in np.argsort(-pulls, kind="stable").tolist():
         pull, kind = float(pulls[index]), model.kind_label(index)
         likelihood, weight = model.likelihoods[index], float(model.weights[index])
-        picked = likelihood.chosen not in ("", "gaussian")
-        if picked:
-            is_text = likelihood.form()[0].takes == "text"
-            kind = (
-                likelihood.remark.partition(":")[0].replace("Tuning chose", "With") if is_text else f"Gaussian → {kind}"
-            )
+        picked = bool(likelihood.chosen)
+        if picked and likelihood.form()[0].takes == "text":
+            kind = likelihood.remark.partition(":")[0].replace("Tuning chose", "With")
+        elif picked and table is not None:
+            guessed = trained.state.settings.guess_for(table[likelihood.columns[0]]).label
+            picked = guessed != kind
+            kind = f"{guessed} → {kind}" if picked else kind
         effect = "left out" if not weight else "counts less" if weight < 0.8 else "counts more" if weight > 1.25 else ""
         effect = "new" if likelihood.linked and weight else effect
         rows.append(
@@ -75,8 +77,8 @@ def before_and_after(*stages: Metrics) -> tuple[Grid, str]:
     rows = [[Cell(title, tone=cells[0].tone), *cells] for title, *cells in lines]
     moved = moved_text(plain, tuned)
     text = f"{moved[0].upper()}{moved[1:]}."
-    if before.recall.part and not after.recall.part:
-        text = f"No {quoted(name)} row is found any more. {text}"
+    if after.recall.whole and not after.recall.part:
+        text = f"No {quoted(name)} row is found{' any more' if before.recall.part else ', before or after'}. {text}"
     elif stops_finding(plain, tuned):
         text = f"Only {percent(after.recall.value)} of {quoted(name)} is found now. {text}"
     elif only_ranks_better(plain, tuned):
@@ -88,7 +90,8 @@ def before_and_after(*stages: Metrics) -> tuple[Grid, str]:
 
 def stops_finding(plain: Metrics, tuned: Metrics) -> bool:
     """Honest probabilities seldom make a rare class the likeliest."""
-    return tuned.marking.recall.part < plain.marking.recall.part / 2
+    found = tuned.marking.recall
+    return bool(found.whole) and (not found.part or found.part < plain.marking.recall.part / 2)
 
 
 def only_ranks_better(plain: Metrics, tuned: Metrics) -> bool:

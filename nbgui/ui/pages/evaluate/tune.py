@@ -111,9 +111,7 @@ class Tune(QWidget):
         if not state.settings.tune:
             return
         trained, stages = None if session.training else session.trained, stages_of_tuning(state)
-        self.changes.show_grid(
-            tuning_grid(trained.model, trained.pulls) if trained and trained.pulls is not None else EMPTY
-        )
+        self.changes.show_grid(tuning_grid(trained, trained.pulls) if trained and trained.pulls is not None else EMPTY)
         self.found.setText(linking_text(trained.model, trained.pulls) if trained and len(stages) > 2 else "")
         self.found.setVisible(bool(self.found.text()))
         runs = [*filter(None, map(notebook_of(session).find, stages))]
