@@ -120,7 +120,7 @@ def reason_text(predictions: Predictions, row: int, reason: Reason) -> str:
     model = predictions.model
     likelihood = model.likelihoods[reason.term]
     if reason.parts is None:
-        values = ((name, predictions.aligned[name].text(row)) for name in likelihood.columns)
+        values = ((name, _without_noise(predictions.aligned[name].text(row))) for name in likelihood.columns)
         what = " and ".join(f"{set_apart(name)} is {shortened(text, 60) or 'blank'}" for name, text in values)
     elif len(likelihood.columns) > 1:
         what = listed(reason.parts) or likelihood.name
@@ -130,3 +130,9 @@ def reason_text(predictions: Predictions, row: int, reason: Reason) -> str:
     if reason.log_odds > math.log(_LARGEST_FACTOR):
         size = "decisive" if math.isinf(reason.log_odds) else f"over ×{_LARGEST_FACTOR:,}"
     return f"{what} ({size} for {shortened(class_name(model, reason.label))})"
+
+
+def _without_noise(text: str) -> str:
+    """A program may have written 4197.15 as 4197.150000000001."""
+    is_long = len(text) > 16 and "." in text and math.isfinite(plain_number(text))
+    return f"{plain_number(text):.13g}" if is_long else text

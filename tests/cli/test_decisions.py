@@ -116,8 +116,8 @@ def test_the_summary_says_what_steps_made_of_the_target_and_the_rows(nbgui):
         assert words in summary
 
 
-def test_a_reason_does_not_spell_out_a_huge_factor(nbgui):
+def test_a_reason_spells_out_no_noise_and_no_huge_factor(nbgui):
     NaiveBayes({"x": "gaussian"}).fit(pd.DataFrame({"x": [1, 2, 3, 11, 12, 13]}), [*"aaabbb"]).save("m.nbgui")
-    Path("new.csv").write_text("x\n12\n")
+    Path("new.csv").write_text("x\n12.149999999999999\n")
     (row,) = nbgui("predict", "m.nbgui", "new.csv", "--reasons", "1").rows
-    assert row["reason 1"] == "x is 12 (over ×1,000 for b)"
+    assert row["reason 1"] == "x is 12.15 (over ×1,000 for b)"

@@ -56,7 +56,7 @@ class RelabelBar(QWidget):
         self.text.setText(shortened(text, 320))
         self.text.setVisible(bool(text))
         said = {"Labelled": labelled, "Predicted": predicted}
-        self.names.setText(" · ".join(f"{how}: {shortened(name, 80)}" for how, name in said.items() if name))
+        self.names.setText(" · ".join(f"{how}:\u00a0{shortened(name, 80)}" for how, name in said.items() if name))
         self.remark.hide()
 
     def _take_typed(self) -> None:

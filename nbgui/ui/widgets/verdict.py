@@ -56,19 +56,22 @@ class Verdict(QWidget):
         super().__init__()
         self.title, self._detail, self._bars = ElidedLabel(role="title"), ElidedLabel(role="small"), PosteriorBars()
         self.setLayout(row((column(self.title, self._detail, spacing=0), 1), (self._bars, 1), spacing=16))
+        self._longest = 0  # of the classes' names; the title needs its room before the bars do
         on_restyle(self, "bars", lambda verdict: verdict.resizeEvent(None))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(96), px(50))
 
     def resizeEvent(self, event: object) -> None:
-        self._bars.setVisible(self.width() > px(440))
+        self._bars.setVisible(self.width() > px(440 + 20 * min(max(self._longest - 16, 0), 16)))
 
     def _announce(self, target: str, verdict: str) -> None:
         self.title.setText(set_apart(target) + verdict, keeps=len(verdict))
 
     def show_explanation(self, explanation: Explanation, row_number: int | None = None) -> None:
         model, winner = explanation.model, explanation.winner
+        self._longest = max(map(len, model.classes))
+        self.resizeEvent(None)
         target = model.target if row_number is None else f"Row {row_number:,}: {model.target}"
         if winner is None:
             self._announce(target, " is undecided")

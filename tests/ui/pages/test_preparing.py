@@ -139,7 +139,7 @@ def test_the_keys_work_as_soon_as_mistakes_are_shown(user):
     user.open(TICKETS).rows.view.setFocus()
     user.go("evaluate").plan.folds.setFocus()
     user.press("Mistakes")
-    assert "Labelled: b · Predicted: a" in user.sees()
+    assert "Labelled:\u00a0b · Predicted:\u00a0a" in user.sees()
     user.keys("p")
     assert user.session.trained.model.class_counts.tolist() == [10, 10]
     assert "no longer matches the table" in user.sees()
