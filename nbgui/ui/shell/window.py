@@ -155,8 +155,8 @@ class Window(QMainWindow):
         self.complaints.say(
             [each for each in self.complaints.messages if not each.warning and not self.session.modified]
         )
+        self.show_page("start")  # first, or the stack would show an old page in place of each that goes
         self._discard_pages()
-        self.show_page("start")
 
     def _complain(self, message: Message) -> None:
         dismiss = Mend("Dismiss", lambda: self.complaints.say([]))

@@ -3,7 +3,7 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
@@ -33,6 +33,25 @@ def test_every_page_of_every_example_fits_a_small_screen(user, example):
     for name in PAGES:
         page = user.go(name)
         assert page.minimumSizeHint().boundedTo(page.parentWidget().size()) == page.minimumSizeHint(), name
+
+
+def test_no_page_of_the_last_table_is_shown_as_another_opens(user):
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show:
+                shown.append(type(watched).__name__)
+            return False
+
+    watcher, names = Watcher(), ["data", "model", "evaluate"]
+    user.example("tennis")
+    for last in names:  # the pages go in any order
+        pages = [user.go(name) for name in [*names, last]]
+        for page in pages:
+            page.installEventFilter(watcher)
+        user.example("tennis")
+    assert shown == []
 
 
 def test_a_dropped_file_opens_and_becomes_recent(user):
