@@ -243,9 +243,14 @@ class Segments(QFrame):
         for each in self.buttons.values():
             each.setCheckable(True)
             group.addButton(each)
-        group.buttonClicked.connect(lambda: self.chosen.emit(self.key))
+        group.buttonClicked.connect(self._choose)
         self.setLayout(row(*self.buttons.values(), spacing=0, margin=2))
         self.select(current if current in choices else next(iter(choices)))
+
+    def _choose(self, clicked: QAbstractButton) -> None:
+        """The click first takes what is being typed, which may have selected another choice, or none."""
+        self.select(next(key for key, each in self.buttons.items() if each is clicked))
+        self.chosen.emit(self.key)
 
     def abbreviate(self, short: Mapping[str, str]) -> None:
         """For a narrow place. The other choices get their whole words back."""

@@ -53,6 +53,16 @@ def test_smoothing_keeps_small_numbers_and_refuses_nonsense(user):
     assert "“-2” was not used" in user.sees()
 
 
+def test_a_smoothing_button_wins_over_a_number_that_is_still_being_typed(user):
+    smoothing = user.open(TABLE).settings.smoothing
+    smoothing.amount.setFocus()
+    user.keys("7")
+    assert smoothing.amount.isModified()
+    smoothing.usual.buttons["0.5"].click()
+    user.wait()
+    assert (user.session.state.settings.alpha, smoothing.usual.key, smoothing.amount.text()) == (0.5, "0.5", "0.5")
+
+
 def test_priors_and_variance(user):
     page = user.open(TABLE)
     user.choose(page.settings.prior_rule, "equal")
