@@ -18,6 +18,8 @@ _LEMMA_LANGUAGES = "de en es fr it nl ru"
 
 _LIBRARIES = """
     PySide6.QtSvg PySide6.QtTest Stemmer jinja2 lark pyreadstat python_calamine regex simplemma stopwords
+    sqlglot.dialects.duckdb sqlglot.dialects.mysql sqlglot.dialects.postgres sqlglot.dialects.sqlite
+    sqlglot.dialects.tsql
     matplotlib.backends.backend_agg matplotlib.backends.backend_pdf matplotlib.backends.backend_svg xlsxwriter
     scipy.optimize scipy.sparse scipy.special scipy.stats
     sklearn.ensemble sklearn.impute sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.pipeline

@@ -14,7 +14,7 @@ from nbgui.faults import windowed
 from nbgui.wording import listed, names, quoted
 
 # In the order of use. Each is imported when it is run, so that none waits for another's libraries.
-COMMANDS = ("inspect", "train", "given", "tables", "explain", "predict", "evaluate", "report", "self-test")
+COMMANDS = ("inspect", "train", "given", "tables", "explain", "predict", "evaluate", "report", "export", "self-test")
 
 
 class _Commands(click.Group):

@@ -54,7 +54,7 @@ def linking_text(model: Model, pulls: np.ndarray | None = None) -> str:
     if not groups:
         return f"{text}, each a second look at one column."
     told = "; ".join(listed([shortened(name, 24) for name in group]) for group in groups[:4])
-    return f"{text}. These count together: {told}{f'; and {len(groups) - 4} more groups' * (len(groups) > 4)}."
+    return f"{text}. These count together: {told}{f'; and {len(groups) - 4} more' * (len(groups) > 4)}."
 
 
 def moved_text(earlier: Metrics, later: Metrics) -> str:

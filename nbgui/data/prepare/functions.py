@@ -25,11 +25,11 @@ from nbgui.errors import NbguiError
 
 MANY = 255
 _LONGEST_TEXT = 32_767
-_MONTHS = (
+MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-_WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
+WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 
 
 class Function(NamedTuple):
@@ -170,9 +170,9 @@ FUNCTIONS = {
     "LOWER": Function(partial(_textual, str.lower), "LOWER(text)"),
     "CONTAINS": Function(_contains, "CONTAINS(text, part)", 2, 2),
     "YEAR": Function(partial(_date_part, part=lambda times: _count("Y", times) + 1970), "YEAR(date)"),
-    "MONTH": Function(partial(_date_part, part=lambda times: _count("M", times) % 12, names=_MONTHS), "MONTH(date)"),
+    "MONTH": Function(partial(_date_part, part=lambda times: _count("M", times) % 12, names=MONTHS), "MONTH(date)"),
     "WEEKDAY": Function(
-        partial(_date_part, part=lambda times: (_count("D", times) + 4) % 7, names=_WEEKDAYS), "WEEKDAY(date)"
+        partial(_date_part, part=lambda times: (_count("D", times) + 4) % 7, names=WEEKDAYS), "WEEKDAY(date)"
     ),
     "HOUR": Function(_hour, "HOUR(date or time)"),
 }

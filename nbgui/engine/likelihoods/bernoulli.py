@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.data.infer.kinds import holds_numbers
+from nbgui.engine.expressions import Expression, Lookup, call, cases
 from nbgui.engine.likelihoods.binned import FittedBinned
 from nbgui.engine.likelihoods.categorical import Categorical
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Training, Unsupported, count_by_class
@@ -59,3 +60,6 @@ class FittedThreshold(FittedBinned):
 
     def bin_of(self, values: np.ndarray) -> np.ndarray:
         return (values > self.edges[0]).astype(np.intp)
+
+    def bin_expression(self, x: Expression, table: Lookup) -> Expression:
+        return cases(call(">", x, float(self.edges[0])), 2, 1)

@@ -1,11 +1,20 @@
 """Numbers cut into bins, which are then counted like categories."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from nbgui.engine.expressions import (
+    RULED_OUT,
+    Expression,
+    LineOf,
+    Lookup,
+    Named,
+    TableEntry,
+    where_known,
+)
 from nbgui.engine.likelihoods.common.base import Columns, count_by_class
 from nbgui.engine.likelihoods.common.bin_edges import bin_edges, bin_names
 from nbgui.engine.likelihoods.common.descriptions import (
@@ -101,6 +110,15 @@ class FittedBinned(NumericLikelihood):
 
     def log_density(self, values: np.ndarray) -> np.ndarray:
         return self._log_of_bin.take(self.bin_of(values), axis=1)
+
+    def bin_expression(self, x: Expression, table: Lookup) -> Expression:
+        return LineOf(table, x, "range")
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        starts, counts = np.append(RULED_OUT, self.edges), None if self.is_bernoulli else self.table
+        table = Lookup(self.column, "Bin", self.levels(), np.exp(self._log_of_bin.T), numbers=starts, counts=counts)
+        line = Named(f"{self.column}: bin", where_known([x], self.bin_expression(x, table)))
+        return lambda label: TableEntry(table, line, label, logged=True)
 
     def formula(self, value: float) -> None:
         return None

@@ -1,9 +1,10 @@
 """Categories: count each value in each class."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,6 +12,19 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.order import listing_order
+from nbgui.engine.expressions import (
+    CellValue,
+    Constant,
+    Expression,
+    LineOf,
+    Lookup,
+    Named,
+    ScoreRecipe,
+    TableEntry,
+    cases,
+    known,
+    where_known,
+)
 from nbgui.engine.likelihoods.common.base import (
     Columns,
     FoldFitter,
@@ -107,6 +121,30 @@ class LevelIndex:
         return self._matched[spellings]
 
 
+def level_lookup(title: str, levels: Sequence[str], counts: CountTable | None = None) -> Lookup:
+    """With the numbers that ``LevelIndex`` would match too."""
+    amounts = [*map(_amount, levels)]
+    alone = _unique(amounts)
+    numbers = np.array([each if isinstance(each, float) and alone[each] >= 0 else np.nan for each in amounts])
+    values = None if counts is None else np.exp(counts.log_probabilities)
+    return Lookup(
+        title, "Value", levels, values, numbers=numbers if np.isfinite(numbers).any() else None, counts=counts
+    )
+
+
+def level_line(table: Lookup, cell: CellValue, title: str = "") -> Expression:
+    """``LevelIndex.find`` as an expression."""
+    ways: list[tuple[Expression | None, Any]] = [
+        (cell.text, "text"),
+        (None if table.numbers is None else cell.number, "number"),
+    ]
+    found = [where_known([key], LineOf(table, key, by)) for key, by in ways if key is not None and table.labels]
+    if len(found) > 1:
+        first = Named(f"{cell.name}: line by its text", found[0])
+        found = [cases(known(first), first, found[1])]
+    return Named(title or f"{cell.name}: line", found[0] if found else Constant(None))
+
+
 @dataclass(frozen=True, eq=False)
 class FittedCategorical(Likelihood):
     levels: tuple[str, ...]
@@ -137,6 +175,14 @@ class FittedCategorical(Likelihood):
                 log = np.ascontiguousarray(self.table.log_probabilities[levels].T).take(codes, axis=1)
                 return TermScores(log.T, np.zeros(len(codes), dtype=np.int8))
         return look_up(self.table.log_probabilities, *self._levels_of(columns[0]))
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        table = level_lookup(self.column, self.levels, self.table)
+        line = level_line(table, cells[0])
+        why = cases(cells[0].blank, "missing", "unseen")
+        return ScoreRecipe(
+            known(line), lambda label: TableEntry(table, line, label, True) if self.levels else Constant(0), why
+        )
 
     def describe(self) -> Description:
         return Description(Categorical.title, counts=self.table, caveats=borrowed_caveats(self.table.borrowed))

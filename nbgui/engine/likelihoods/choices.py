@@ -1,5 +1,6 @@
 """Ticked boxes: each option is a yes or a no of its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -9,6 +10,21 @@ import numpy as np
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.order import listing_order
 from nbgui.data.ticks import at_commas, at_semicolons, split_lists
+from nbgui.engine.expressions import (
+    CellValue,
+    Constant,
+    Inexpressible,
+    Lookup,
+    Named,
+    ScoreRecipe,
+    TableEntry,
+    call,
+    cases,
+    folded,
+    spellings,
+    total,
+    where_known,
+)
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import (
     Columns,
@@ -29,7 +45,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     Working,
     borrowed_caveats,
 )
-from nbgui.wording import names
+from nbgui.wording import names, quoted
 
 _MOST_OPTIONS = 500
 
@@ -122,6 +138,31 @@ class FittedChoices(Likelihood):
             log += self.table.log_probabilities[2 * at + ~ticked[:, at]]
         status = np.where(missing, Status.MISSING, Status.USED).astype(np.int8)
         return look_up(log, np.where(missing, -1, codes), status)
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        (cell,), signs = cells, ",." if all(map(str.isdigit, self.options)) else ","
+        keys = ["".join(";" if sign in signs else sign for sign in option if sign != " ") for option in self.options]
+        pieces = [f";{key.lower()};" for key in keys]
+        if cell.text is None or any(sum(piece in other for other in pieces) > 1 for piece in pieces):
+            raise Inexpressible(
+                f"The options of {quoted(self.column)} cannot be told apart in a list",
+                "Rename them, or give it the kind categorical.",
+            )
+        plain = call("replace", call("lower", cell.text), " ", "")
+        for sign in signs:
+            plain = call("replace", plain, sign, ";")
+        ticks = Named(f"{self.column}: as a list", where_known([cell.text], call("&", ";", plain, ";")))
+        table = Lookup(self.column, "Answer", self.table.levels, np.exp(self.table.log_probabilities))
+        tests = (folded("or", (call("contains", ticks, f";{each};") for each in spellings(key))) for key in keys)
+        lines = [
+            Named(f"{self.column}: line for {option}", where_known([ticks], cases(test, 2 * at + 1, 2 * at + 2)))
+            for at, (option, test) in enumerate(zip(self.options, tests, strict=True))
+        ]
+        return ScoreRecipe(
+            call("not", cell.blank),
+            lambda label: total(TableEntry(table, line, label, True) for line in lines),
+            Constant("missing"),
+        )
 
     def describe(self) -> Description:
         ticks = CountTable.of(self.options, self.counts, self.alpha, trials=self.answers)

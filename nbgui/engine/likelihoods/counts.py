@@ -1,10 +1,24 @@
 """Ready-made counts, such as of words: all such columns share one multinomial."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from nbgui.engine.expressions import (
+    CellValue,
+    Expression,
+    Lookup,
+    Named,
+    ScoreRecipe,
+    TableEntry,
+    cases,
+    folded,
+    known,
+    total,
+    where_known,
+)
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
@@ -72,6 +86,24 @@ class FittedCounts(Likelihood):
 
     def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
         return {column.name: number_status(column, NOT_NEGATIVE) for column in columns}
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        shares = np.exp(self.table.log_probabilities) if self.table.totals.any() else np.ones(self.sums.shape)
+        table = Lookup(
+            self.name, "Column", self.columns, shares, counts=self.table if self.table.totals.any() else None
+        )
+        amounts = [
+            Named(f"{c.name}, if possible", where_known([c.number], c.number, NOT_NEGATIVE.test(c.number)))
+            for c in cells
+        ]
+
+        def of_class(label: int) -> Expression:
+            return total(
+                cases(known(x), x * TableEntry(table, line, label, True), 0) for line, x in enumerate(amounts, 1)
+            )
+
+        why = cases(folded("and", (cell.blank for cell in cells)), "missing", "invalid")
+        return ScoreRecipe(folded("or", map(known, amounts)), of_class, why)
 
     def describe(self) -> Description:
         alone = (Caveat("one column has nothing to share with, so it adds nothing"),) if len(self.columns) == 1 else ()

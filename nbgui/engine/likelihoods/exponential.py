@@ -1,9 +1,11 @@
 """Waiting times: a density that falls steadily from 0."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.expressions import Expression, call, parameters
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
@@ -42,6 +44,10 @@ class FittedExponential(NumericLikelihood):
 
     def log_density(self, values: np.ndarray) -> np.ndarray:
         return -np.log(self.means)[:, None] - values / self.means[:, None]
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        of = parameters(self.column, mean=self.means)
+        return lambda label: -call("ln", of("mean", label)) - x / of("mean", label)
 
     def formula(self, value: float) -> Formula:
         def density(x: str, mean: str) -> str:

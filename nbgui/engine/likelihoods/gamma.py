@@ -1,10 +1,12 @@
 """Positive amounts with a long right tail, fitted by their mean and variance."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.expressions import Expression, call, parameters
 from nbgui.engine.likelihoods.common.descriptions import Curves, Description, Formula, Parameter, tex
 from nbgui.engine.likelihoods.common.numeric import POSITIVE, NumericLikelihood, NumericSpec, Sample, Support
 from nbgui.engine.likelihoods.gaussian import FittedGaussian, fit_gaussian
@@ -51,6 +53,17 @@ class FittedGamma(NumericLikelihood):
         excess = (values - means) / means
         log_ratio = np.where(np.abs(excess) < 0.5, np.log1p(np.clip(excess, -0.5, 0.5)), logs - np.log(means))
         return shapes[:, None] * (log_ratio - excess) - logs + np.array([*map(_log_norm, shapes)])[:, None]
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        of = parameters(
+            self.column, mean=self.moments.means, shape=self.shapes, constant=np.array([*map(_log_norm, self.shapes)])
+        )
+
+        def of_class(label: int) -> Expression:
+            ratio = x / of("mean", label)
+            return of("shape", label) * (call("ln", ratio) - (ratio - 1)) - call("ln", x) + of("constant", label)
+
+        return of_class
 
     def formula(self, value: float) -> Formula:
         def density(x: str, shape: str, scale: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nbgui.engine.counting import are_weights
+from nbgui.engine.expressions import Expression, call, parameters, square
 from nbgui.engine.likelihoods.common.base import Columns, FoldFitter, Likelihood, Training, Variance
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
@@ -98,6 +99,10 @@ class Gaussian(NumericSpec):
         return fit_without
 
 
+def log_bell(x: Expression, mean: Expression, deviation: Expression) -> Expression:
+    return -(square((x - mean) / deviation) / 2) - call("ln", deviation * math.sqrt(2 * math.pi))
+
+
 def fit_gaussian(sample: Sample) -> "FittedGaussian":
     return _from_moments(sample.name, sample.span, Moments.of(sample), sample.training.variance, sample.gap)
 
@@ -130,6 +135,10 @@ class FittedGaussian(NumericLikelihood):
         log *= (math.sqrt(0.5) / self.deviations)[:, None]
         np.square(log, out=log)
         return np.subtract(-np.log(self.deviations * math.sqrt(2 * math.pi))[:, None], log, out=log)
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        of = parameters(self.column, mean=self.means, standard_deviation=self.deviations)
+        return lambda label: log_bell(x, of("mean", label), of("standard_deviation", label))
 
     def formula(self, value: float) -> Formula:
         def density(x: str, mean: str, deviation: str) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,22 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.infer.order import listing_order
 from nbgui.engine.counting import Frequencies, distinct_counts, frequencies_of
-from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.expressions import (
+    RULED_OUT,
+    CellValue,
+    Expression,
+    LineOf,
+    Lookup,
+    Named,
+    ScoreRecipe,
+    TableEntry,
+    call,
+    cases,
+    folded,
+    known,
+    where_known,
+)
+from nbgui.engine.likelihoods.categorical import LevelIndex, level_line, level_lookup
 from nbgui.engine.likelihoods.common.base import (
     Columns,
     Likelihood,
@@ -67,6 +82,23 @@ class JoinAxis:
             found, blank = self.edges.searchsorted(column.numbers, "right"), ~np.isfinite(column.numbers)
         found = np.where(blank, len(self.levels) if self.has_blank else -1, found)
         return found, np.where(found >= 0, Status.USED, np.where(blank, Status.MISSING, Status.UNSEEN)).astype(np.int8)
+
+    def line(self, cell: CellValue, title: str) -> Expression:
+        """``places`` as an expression, from 1."""
+        blank = len(self.names) if self.has_blank else None
+        if self.edges is not None:
+            table = Lookup(title, cell.name, self.levels, numbers=np.append(RULED_OUT, self.edges))
+            return Named(
+                f"{title}: range of {cell.name}", cases(known(cell.number), LineOf(table, cell.number, "range"), blank)
+            )
+        found = level_line(
+            replace(level_lookup(title, self.levels), heading=cell.name), cell, f"{title}: line of {cell.name}"
+        )
+        return (
+            Named(f"{title}: place of {cell.name}", cases(known(found), found, cell.blank, blank, None))
+            if blank
+            else found
+        )
 
 
 @dataclass(frozen=True)
@@ -160,6 +192,27 @@ class FittedJoin(Likelihood):
 
     def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
         return {column.name: axis.places(column)[1] for axis, column in zip(self.axes, columns, strict=True)}
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        places = [axis.line(cell, self.name) for axis, cell in zip(self.axes, cells, strict=True)]
+        key: Expression = places[0] - 1
+        for axis, place in zip(self.axes[1:], places[1:], strict=True):
+            key = key * len(axis.names) + place - 1
+        key = Named(f"{self.name}: cell", where_known(places, key))
+        table = Lookup(
+            self.name,
+            "Combination",
+            self.table.levels,
+            np.exp(self.log_probabilities),
+            numbers=self._keys.astype(float),
+        )
+        line = Named(f"{self.name}: line", where_known([key], LineOf(table, key, "number")))
+        blanks = (
+            call("or", known(place), cell.blank if axis.edges is None else call("=", 1, 1))
+            for axis, place, cell in zip(self.axes, places, cells, strict=True)
+        )
+        why = cases(known(key), "unseen", folded("and", blanks), "missing", "unseen")
+        return ScoreRecipe(known(line), lambda label: TableEntry(table, line, label, True), why)
 
     def phrase(self, columns: Columns) -> str:
         def told(axis: JoinAxis, column: Column) -> str:

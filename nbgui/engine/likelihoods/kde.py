@@ -1,6 +1,7 @@
 """Kernel density estimation: a small bell curve on every training value."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -8,6 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from nbgui.engine.counting import Frequencies, distinct_counts, frequencies_of, quantiles
+from nbgui.engine.expressions import (
+    Expression,
+    call,
+)
 from nbgui.engine.likelihoods.common.base import Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
@@ -19,6 +24,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     caveats_for,
     tex,
 )
+from nbgui.engine.likelihoods.common.grid import on_a_grid
 from nbgui.engine.likelihoods.common.kernels import Kernels
 from nbgui.engine.likelihoods.common.moments import Moments
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NumericLikelihood, NumericSpec, Sample, Support
@@ -30,7 +36,11 @@ _ROUGH_FROM = 60  # distinct values
 
 
 def _from(lower: float | None) -> Support | None:
-    return None if lower is None else Support(f"numbers from {rounded(lower)}", lambda x: x >= lower, "kde")
+    return (
+        None
+        if lower is None
+        else Support(f"numbers from {rounded(lower)}", lambda x: x >= lower, lambda x: call(">=", x, lower), "kde")
+    )
 
 
 def silverman(values: np.ndarray, frequencies: Frequencies = None) -> float:
@@ -135,6 +145,13 @@ class FittedKde(NumericLikelihood):
             matters = ceiling > own - 40
             own[matters] = np.logaddexp(own[matters], kernels.log_density(mirrored[matters]))
         return log
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        # A node near every centre, so that no narrow peak is stepped over; then ever further out.
+        step, reach = 2 * self.bandwidths.min(), self.bandwidths.max() * 4.0 ** np.arange(7)
+        nodes = np.unique([*(np.round(self.centres / step) * step), *(self.span[0] - reach), *(self.span[1] + reach)])
+        nodes = nodes if self.lower is None else np.append(self.lower, nodes[nodes > self.lower])
+        return on_a_grid(self.column, self.log_density, nodes, x)
 
     def formula(self, value: float) -> Formula:
         def density(x: str, rows: str, width: str, bound: str) -> str:

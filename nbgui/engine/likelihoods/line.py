@@ -1,6 +1,7 @@
 """A linked term that is a Gaussian for one number, whose mean is a straight line in some others."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,19 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.engine.counting import Frequencies, are_weights, frequencies_of
+from nbgui.engine.expressions import (
+    CellValue,
+    Expression,
+    Named,
+    ScoreRecipe,
+    call,
+    cases,
+    folded,
+    known,
+    parameters,
+    total,
+    where_known,
+)
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Description,
@@ -19,6 +33,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     tex,
 )
 from nbgui.engine.likelihoods.common.numeric import LARGEST, number_status
+from nbgui.engine.likelihoods.gaussian import log_bell
 from nbgui.wording import listed, rounded, set_apart, shortened
 
 BORROWED_ROWS = 10  # of the pooled covariance, in each class's own
@@ -180,6 +195,25 @@ class FittedLine(Likelihood):
 
     def statuses(self, columns: Columns, scores: TermScores | None = None) -> dict[str, np.ndarray]:
         return {column.name: number_status(column, None) for column in columns}
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        own, *others = (
+            c.number
+            if shift is None
+            else Named(f"ln of {c.name}", where_known([c.number], call("ln", call("max", c.number, least) + shift)))
+            for c, (least, shift) in zip(cells, self.scales, strict=True)
+        )
+        slopes = {f"slope_{at + 1}": self.slopes[:, at] for at in range(len(others))}
+        of = parameters(self.name, intercept=self.intercepts, **slopes, standard_deviation=self.deviations)
+
+        def of_class(label: int) -> Expression:
+            mean = total(
+                [of("intercept", label), *(of(name, label) * x for name, x in zip(slopes, others, strict=True))]
+            )
+            return log_bell(own, mean, of("standard_deviation", label))
+
+        why = cases(folded("and", (call("or", known(cell.number), cell.blank) for cell in cells)), "missing", "invalid")
+        return ScoreRecipe(known(own, *others), of_class, why)
 
     def phrase(self, columns: Columns) -> str:
         own, *others = (

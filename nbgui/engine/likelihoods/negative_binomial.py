@@ -1,10 +1,12 @@
 """Counts that vary more than a Poisson allows, fitted by their mean and variance."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.expressions import Expression, call, parameters
 from nbgui.engine.likelihoods import poisson
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
@@ -63,6 +65,18 @@ class FittedNegativeBinomial(NumericLikelihood):
         ways = -betaln(sizes, values + 1) - np.log(values + sizes)
         log[spread] = ways - sizes * np.log1p(means / sizes) - values * np.log1p(sizes / means)
         return log
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        of = parameters(self.column, mean=self.means, size=np.nan_to_num(self.sizes, posinf=0))
+
+        def of_class(label: int) -> Expression:
+            mean, size = of("mean", label), of("size", label)
+            if np.isinf(self.sizes[label]):
+                return poisson.mass_expression(x, mean)
+            ways = call("lgamma", x + size) - call("lgamma", size) - call("lgamma", x + 1)
+            return ways - size * call("ln", mean / size + 1) - x * call("ln", size / mean + 1)
+
+        return of_class
 
     def formula(self, value: float) -> Formula:
         def mass(x: str, size: str, chance: str) -> str:

@@ -1,9 +1,11 @@
 """Counts of events that happen independently at a steady rate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from nbgui.engine.expressions import Expression, call, parameters
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
@@ -15,7 +17,11 @@ from nbgui.engine.likelihoods.common.descriptions import (
 )
 from nbgui.engine.likelihoods.common.numeric import NumericLikelihood, NumericSpec, Sample, Support
 
-WHOLE = Support("whole numbers from 0", lambda x: (x >= 0) & (x <= 2**53) & (x == np.floor(x)))
+WHOLE = Support(
+    "whole numbers from 0",
+    lambda x: (x >= 0) & (x <= 2**53) & (x == np.floor(x)),
+    lambda x: call("and", call(">=", x, 0), call("<=", x, 2.0**53), call("=", x, call("floor", x))),
+)
 LEAST_SUM = 0.5
 ALL_ZERO = "every value is 0, so their sum is taken as 0.5 and other counts stay possible"
 
@@ -40,6 +46,10 @@ def log_mass(values: np.ndarray, rates: np.ndarray) -> np.ndarray:
     return values * np.log(rates)[:, None] - rates[:, None] - gammaln(values + 1)
 
 
+def mass_expression(x: Expression, rate: Expression) -> Expression:
+    return x * call("ln", rate) - rate - call("lgamma", x + 1)
+
+
 def mass_tex(x: str, rate: str) -> str:
     return rf"\dfrac{{{rate}^{{{x}}}\,e^{{-{rate}}}}}{{{x}!}}"
 
@@ -54,6 +64,10 @@ class FittedPoisson(NumericLikelihood):
 
     def log_density(self, values: np.ndarray) -> np.ndarray:
         return log_mass(values, self.rates)
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        of = parameters(self.column, rate=self.rates)
+        return lambda label: mass_expression(x, of("rate", label))
 
     def formula(self, value: float) -> Formula:
         return Formula(mass_tex("x", r"\lambda"), lambda label: mass_tex(tex(value), tex(self.rates[label])))

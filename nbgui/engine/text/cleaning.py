@@ -50,17 +50,21 @@ class Cleaning:
         return self._lowered(word) if self.lower else word
 
     @property
-    def _turkish(self) -> bool:
+    def stop_words(self) -> frozenset[str]:
+        return (_bare_stop_words if self.merges_spellings else stop_words)(self.stopwords)
+
+    @property
+    def is_turkish(self) -> bool:
         return self.merges_spellings and "turkish" in (self.language, self.stopwords)
 
     def _lowered(self, text: str) -> str:
         """In Turkish, I is the capital of ı. Where the language is not known to be that, I may be either's."""
-        if self._turkish:
+        if self.is_turkish:
             return lowered(text.replace("I", "ı"))
         return lowered(text).replace("ı", "i") if self.merges_spellings else lowered(text)
 
     def words(self, text: str) -> list[str]:
-        plain = text.isascii() and not (self.keep_signs or "`" in text or ("I" in text and self._turkish))
+        plain = text.isascii() and not (self.keep_signs or "`" in text or ("I" in text and self.is_turkish))
         if plain and "'t" not in (low := text.lower()):  # the same, faster
             return _ASCII_WORD.findall(low if self.lower else text)
         found = (word for chunk in text.split() for _, _, word in tokens(chunk, self.keep_signs, self.merges_spellings))
@@ -68,8 +72,7 @@ class Cleaning:
 
     def terms(self, words: Sequence[str]) -> list[str]:
         """Each word's root; blank for a stop word."""
-        stops = (_bare_stop_words if self.merges_spellings else stop_words)(self.stopwords)
-        roots = root_finder(self.roots, self.language)(words)
+        stops, roots = self.stop_words, root_finder(self.roots, self.language)(words)
         return [
             "" if self._lowered(word) in stops else (root.lower() if self.lower else root) or word
             for word, root in zip(words, roots, strict=True)

@@ -102,6 +102,13 @@ class Menus(QObject):
             Command(
                 "export summary", "Export a one-page s&ummary…", partial(report, True), "", lambda: session.trained
             ),
+            Command(
+                "export model",
+                "E&xport model…",
+                self._export_model,
+                "",
+                lambda: session.trained and not session.training,
+            ),
             None,
             Command("quit", "&Quit", self._window.close, "Ctrl+Q"),
         ]
@@ -138,6 +145,11 @@ class Menus(QObject):
 
     def _has_rows(self) -> bool:
         return self._session.state is not None and self._session.state.table is not None
+
+    def _export_model(self) -> None:
+        from nbgui.ui.dialogs.export_model import ExportDialog
+
+        ExportDialog(self._window, self._session).open()
 
     def _add_rows(self) -> None:
         from nbgui.ui.dialogs.add_rows import ask_file

@@ -11,6 +11,7 @@ import numpy as np
 
 from nbgui.data.column import Column, Rows
 from nbgui.engine.counting import Frequencies, frequencies_of, tally
+from nbgui.engine.expressions import CellValue, Inexpressible, ScoreRecipe
 from nbgui.engine.likelihoods.common.descriptions import Description, Field, Working
 from nbgui.engine.likelihoods.common.options import Option, option_text
 from nbgui.engine.smoothing import Smoothing
@@ -230,6 +231,12 @@ class Likelihood(ABC):
     @abstractmethod
     def working(self, columns: Columns) -> Working:
         """The steps to the score of a single row whose status is USED."""
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        """``score`` as an expression, for exports."""
+        raise Inexpressible(
+            f"{quoted(self.name)} is of the kind {self.describe().title}", "Give it word counts instead."
+        )
 
     @property
     def has_parts(self) -> bool:

@@ -1,7 +1,7 @@
 """What all kinds for numbers share: gaps, stray cells, the support, and constant columns."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -9,6 +9,17 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.engine.counting import are_weights
+from nbgui.engine.expressions import (
+    CellValue,
+    Constant,
+    Expression,
+    Named,
+    ScoreRecipe,
+    call,
+    cases,
+    known,
+    where_known,
+)
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training, Unsupported
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Field, Formula, Parameter, Working
 from nbgui.wording import rounded
@@ -23,11 +34,12 @@ class Support:
 
     needs: str
     holds: Callable[[np.ndarray], np.ndarray]
+    test: Callable[[Expression], Expression]  # the same, for exports
     instead: str = "gaussian"
 
 
-POSITIVE = Support("numbers above 0", lambda x: x > 0, "gaussian:transform=yeo-johnson")
-NOT_NEGATIVE = Support("numbers from 0", lambda x: x >= 0)
+POSITIVE = Support("numbers above 0", lambda x: x > 0, lambda x: call(">", x, 0), "gaussian:transform=yeo-johnson")
+NOT_NEGATIVE = Support("numbers from 0", lambda x: x >= 0, lambda x: call(">=", x, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +163,16 @@ class NumericLikelihood(Likelihood):
             log[:, used] = self.log_density(column.numbers[used])
         return TermScores(log.T, status)
 
+    @abstractmethod
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        """``log_density`` for each class. ``x`` may be a gap, which only what is ``Named`` here has to mind."""
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        x = cells[0].number
+        if (support := self.support()) is not None:
+            x = Named(f"{self.column}, if possible", where_known([x], x, support.test(x)))
+        return ScoreRecipe(known(x), self.expression(x), cases(cells[0].blank, "missing", "invalid"))
+
     def form(self) -> tuple[Field, ...]:
         low, high = self.span
         return (Field(self.column, "number", hint=f"{rounded(low)} to {rounded(high)}", span=self.span),)
@@ -178,6 +200,9 @@ class FittedConstant(NumericLikelihood):
 
     def formula(self, value: float) -> None:
         return None
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        return lambda label: Constant(0)
 
     def describe(self) -> Description:
         found = f"every value is {rounded(self.span[0])}" if self.counts.any() else "there is no value"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.engine.counting import distinct_counts, frequencies_of, thinned_cases
+from nbgui.engine.expressions import Constant, Expression, Named, call, cases, where_known
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Description, Formula, Parameter, Scale, tex
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NOT_NEGATIVE, POSITIVE, NumericLikelihood, Sample, Support
@@ -22,6 +23,7 @@ class Transform:
     support: Support | None
     forward: Function
     log_slope: Function
+    expressions: Callable[[Expression, float], tuple[Expression, Expression]]  # of those two, for exports
 
 
 def _box_cox(logs: np.ndarray, power: float) -> np.ndarray:
@@ -41,15 +43,39 @@ def _root_slope(values: np.ndarray, _: float) -> np.ndarray:
     return -np.log(np.where(values > 0, 2 * np.sqrt(values), 1))
 
 
+def _root_expressions(x: Expression, _: float) -> tuple[Expression, Expression]:
+    return call("sqrt", x), cases(call(">", x, 0), -call("ln", call("sqrt", x) * 2), 0)
+
+
+def _yeo_johnson_expressions(x: Expression, power: float) -> tuple[Expression, Expression]:
+    def box_cox(base: Expression, exponent: float) -> Expression:
+        return call("ln", base) if abs(exponent) < 1e-12 else (call("power", base, exponent) - 1) / exponent
+
+    up, down, is_up = x + 1, Constant(1) - x, call(">=", x, 0)
+    return cases(is_up, box_cox(up, power), -box_cox(down, 2 - power)), cases(
+        is_up, call("ln", up), -call("ln", down)
+    ) * (power - 1)
+
+
 TRANSFORMS = {
-    "log": Transform("log", r"\ln x", POSITIVE, lambda x, _: np.log(x), lambda x, _: -np.log(x)),
-    "sqrt": Transform("square root", r"\sqrt{x}", NOT_NEGATIVE, lambda x, _: np.sqrt(x), _root_slope),
+    "log": Transform(
+        "log",
+        r"\ln x",
+        POSITIVE,
+        lambda x, _: np.log(x),
+        lambda x, _: -np.log(x),
+        lambda x, _: (call("ln", x), -call("ln", x)),
+    ),
+    "sqrt": Transform(
+        "square root", r"\sqrt{x}", NOT_NEGATIVE, lambda x, _: np.sqrt(x), _root_slope, _root_expressions
+    ),
     "reciprocal": Transform(
         "reciprocal",
         "1/x",
         replace(POSITIVE, holds=lambda x: x > 1 / LARGEST),
         lambda x, _: 1 / x,
         lambda x, _: -2 * np.log(x),
+        lambda x, _: (Constant(1) / x, call("ln", x) * -2),
     ),
     "yeo-johnson": Transform(
         "Yeo-Johnson",
@@ -57,6 +83,7 @@ TRANSFORMS = {
         None,
         _yeo_johnson,
         lambda x, p: (p - 1) * np.sign(x) * np.log1p(np.abs(x)),
+        _yeo_johnson_expressions,
     ),
 }
 
@@ -116,6 +143,12 @@ class FittedTransformed(NumericLikelihood):
 
     def log_density(self, values: np.ndarray) -> np.ndarray:
         return self.inner.log_density(self._forward(values)) + TRANSFORMS[self.transform].log_slope(values, self.power)
+
+    def expression(self, x: Expression) -> Callable[[int], Expression]:
+        transform = TRANSFORMS[self.transform]
+        moved, log_slope = transform.expressions(x, self.power)
+        inner = self.inner.expression(Named(f"{transform.title} of {self.column}", where_known([x], moved)))
+        return lambda label: inner(label) + log_slope
 
     def formula(self, value: float) -> Formula | None:
         transform, point = TRANSFORMS[self.transform], np.array([value])

@@ -1,6 +1,6 @@
 """Texts as counts of their words: multinomial on counts, presence or TF-IDF, or Bernoulli on one-hot vectors."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -11,6 +11,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.engine.counting import are_weights, tally
+from nbgui.engine.expressions import CellValue, Constant, Inexpressible, ScoreRecipe, WordSum, call
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
@@ -161,6 +162,20 @@ class FittedBag(Likelihood):
             log += self._log_absent(rows)
         log[missing] = 0
         return TermScores(log, np.where(missing, Status.MISSING, Status.USED).astype(np.int8))
+
+    def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:
+        (cell,), cleaning, what = cells, self.cleaning, f"The text {quoted(self.column)}"
+        for has, words, instead in (
+            (self.vectors not in ("counts", "binary"), f"is {_TITLES[self.vectors]}", "Turn its words into counts."),
+            (cleaning.roots != "none", "is cut to stems or lemmas", "Keep its word forms apart."),
+            (cleaning.keep_signs, "counts special characters", "Remove them."),
+            (not cleaning.merges_spellings, "was learned by an earlier release", "Train it again."),
+            (cell.text is None, "is made of numbers", "Give it a kind for numbers."),
+        ):
+            if has:
+                raise Inexpressible(f"{what} {words}", instead)
+        text = cell.text or Constant(None)
+        return ScoreRecipe(call("not", cell.blank), lambda label: WordSum(self, text, label), Constant("missing"))
 
     def form(self) -> tuple[Field, ...]:
         return (Field(self.column, "text", hint="Type or paste a text"),)

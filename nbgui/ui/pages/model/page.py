@@ -36,7 +36,11 @@ class ModelPage(TrainedPage):
         self.set_body(row(side, (split((card(self.detail, self.tables, margin=10), 3), (rows, 1)), 1), spacing=10))
 
     def show_trained(self, trained: Trained) -> None:
-        sized(self._side.setFixedWidth, 286 if trained.model.tuned else 250, scale=theme.side)
+        sized(
+            self._side.setFixedWidth,
+            370 if trained.model.links else 316 if trained.model.tuned else 250,
+            scale=theme.side,
+        )
         index = self.columns.show_trained(trained)
         if self.session.page_state(ModelPageState).all_tables:
             self._show_all()

@@ -1,0 +1,245 @@
+"""A score as a small expression: lookups, bins and arithmetic. SQL, a workbook and a page each print it.
+
+No operation passes a gap on by itself, since the three differ there. Whoever builds one asks ``known`` first.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from nbgui.errors import NbguiError
+
+RULED_OUT = -1e200  # stands for ln 0, which none of the three has
+Reading = Literal["text", "number", "days"]
+
+
+class Expression:
+    def __add__(self, other: "Operand") -> "Expression":
+        return self if isinstance(other, int | float) and not other else call("+", self, other)
+
+    def __sub__(self, other: "Operand") -> "Expression":
+        return self if isinstance(other, int | float) and not other else call("-", self, other)
+
+    def __mul__(self, other: "Operand") -> "Expression":
+        return self if isinstance(other, int | float) and other == 1 else call("*", self, other)
+
+    def __truediv__(self, other: "Operand") -> "Expression":
+        return call("/", self, other)
+
+    def __neg__(self) -> "Expression":
+        return call("negative", self)
+
+    @property
+    def operands(self) -> Sequence["Expression"]:
+        return ()
+
+
+Operand = Expression | float | str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Expression):
+    value: float | str | None  # None is a gap
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expression):
+    name: str
+    given: tuple[Expression, ...]
+
+    @property
+    def operands(self) -> Sequence[Expression]:
+        return self.given
+
+
+@dataclass(frozen=True, eq=False)
+class Input(Expression):
+    """A cell of the query: its trimmed text, its plain number, or its date in days. A gap where it is none."""
+
+    column: str
+    reading: Reading
+
+
+@dataclass(frozen=True, eq=False)
+class Named(Expression):
+    """Worked out once, in a cell or a column of its own. It is a number, a text or a gap, never a truth value."""
+
+    title: str
+    value: Expression
+
+    @property
+    def operands(self) -> Sequence[Expression]:
+        return (self.value,)
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup:
+    """A table. Its lines count from 1."""
+
+    title: str
+    heading: str
+    labels: Sequence[str]
+    values: np.ndarray | None = None  # (lines, columns)
+    headers: Sequence[str] = ()  # of the columns, unless they are the classes
+    numbers: np.ndarray | None = None  # (lines,): what each line matches, NaN for none; or where it starts
+    counts: Any = None  # the CountTable whose probabilities the values are
+
+    @cached_property
+    def folded(self) -> dict[str, int]:
+        """Each label in lower case with its line, where no other label has the same."""
+        lines: dict[str, list[int]] = {}
+        for line, label in enumerate(self.labels, 1):
+            lines.setdefault(label.lower(), []).append(line)
+        return {key: found[0] for key, found in lines.items() if len(found) == 1}
+
+
+@dataclass(frozen=True, eq=False)
+class LineOf(Expression):
+    """The line of a table that a known value has, or a gap.
+
+    A text matches a label exactly, or else in any case; a number matches a line's number; a range is the last line
+    that starts at or below the value.
+    """
+
+    table: Lookup
+    key: Expression
+    by: Literal["text", "number", "range"]
+
+    @property
+    def operands(self) -> Sequence[Expression]:
+        return (self.key,)
+
+
+@dataclass(frozen=True, eq=False)
+class TableEntry(Expression):
+    table: Lookup
+    line: Expression | int
+    column: int  # from 0
+    logged: bool = False  # its logarithm, or RULED_OUT
+
+    @property
+    def operands(self) -> Sequence[Expression]:
+        return (self.line,) if isinstance(self.line, Expression) else ()
+
+    @cached_property
+    def choices(self) -> np.ndarray:
+        """Its value on each line."""
+        assert self.table.values is not None
+        found = self.table.values[:, self.column]
+        with np.errstate(divide="ignore"):
+            return np.maximum(np.log(found), RULED_OUT) if self.logged else found
+
+
+@dataclass(frozen=True, eq=False)
+class WordSum(Expression):
+    """The summed log probabilities of a text's words in one class. Only a page can split a text."""
+
+    bag: Any
+    text: Expression
+    label: int
+
+    @property
+    def operands(self) -> Sequence[Expression]:
+        return (self.text,)
+
+
+class CellValue(NamedTuple):
+    """A column's value in both readings. What is not used is never printed."""
+
+    name: str
+    text: Expression | None  # a gap if blank; None where there is only a number
+    number: Expression
+    blank: Expression  # a truth value
+    whole: bool = False
+
+
+class ScoreRecipe(NamedTuple):
+    """One term. Where it is not ``usable`` it adds 0, for the reason in ``why``."""
+
+    usable: Expression
+    score: Callable[[int], Expression]  # ln P for a class
+    why: Expression
+
+
+class Inexpressible(NbguiError):
+    def __init__(self, what: str, instead: str) -> None:
+        super().__init__(f"{what}. {instead}")
+        self.what, self.instead = what, instead
+
+
+def call(name: str, *given: Operand) -> Expression:
+    return Call(name, tuple(each if isinstance(each, Expression) else Constant(each) for each in given))
+
+
+def cases(*pairs_then_otherwise: Operand) -> Expression:
+    """The value after the first test that holds. Later tests are not worked out."""
+    return call("cases", *pairs_then_otherwise)
+
+
+def folded(name: str, parts: Iterable[Expression], empty: Operand = None) -> Expression:
+    """One of the operations that take any number of operands."""
+    found = list(parts)
+    return found[0] if len(found) == 1 else call(name, *found) if found else call("+", empty).operands[0]
+
+
+def total(parts: Iterable[Expression]) -> Expression:
+    return folded("+", parts, 0)
+
+
+def known(*values: Expression) -> Expression:
+    return folded(
+        "and",
+        [call("known", each) for each in values if not isinstance(each, Constant) or each.value is None]
+        or [call("=", 1, 1)],
+    )
+
+
+def where_known(values: Sequence[Expression], result: Operand, test: Expression | None = None) -> Expression:
+    """A gap unless all values are known, and the test then holds."""
+    return cases(known(*values), result if test is None else cases(test, result, None), None)
+
+
+def square(value: Expression) -> Expression:
+    return call("power", value, 2)
+
+
+def parameters(title: str, **by_class: np.ndarray) -> Callable[[str, int], Expression]:
+    """A table with a line for each name; and the way to its cells."""
+    table = Lookup(
+        title, "Parameter", [name.replace("_", " ") for name in by_class], np.array([*by_class.values()], dtype=float)
+    )
+    return lambda name, label: TableEntry(table, [*by_class].index(name) + 1, label)
+
+
+def spellings(word: str) -> list[str]:
+    """What lowering may make of it: some databases lower only A to Z."""
+    forms = (word, word.lower(), word.upper(), word.title(), word.capitalize())
+    return [*dict.fromkeys([word.lower(), *("".join(c.lower() if c.isascii() else c for c in form) for form in forms)])]
+
+
+def stirling(z: Expression) -> Expression:
+    """ln Γ(z), for those who lack it. The series is taken six steps further on, where it is good to 1e-9."""
+    far = z + 6
+    series = (Constant(1 / 12) - (Constant(1 / 360) - Constant(1 / 1260) / square(far)) / square(far)) / far
+    rising = call("ln", call("*", *(z + step for step in range(6))))
+    return (far - 0.5) * call("ln", far) - far + 0.9189385332046727 + series - rising
+
+
+def named_in(roots: Iterable[Expression]) -> list[Named]:
+    """Each after those that it reads."""
+    return [each for each in walk(roots) if isinstance(each, Named)]
+
+
+def walk(roots: Iterable[Expression]) -> list[Expression]:
+    found: dict[Expression, None] = {}
+    waiting = [(root, False) for root in reversed([*roots])]
+    while waiting:
+        node, is_ready = waiting.pop()
+        if is_ready:
+            found[node] = None
+        elif node not in found:
+            waiting += [(node, True), *((each, False) for each in reversed(node.operands))]
+    return list(found)

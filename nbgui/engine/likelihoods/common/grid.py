@@ -1,0 +1,60 @@
+"""A smooth log density as a parabola on each stretch of a grid, for forms that cannot sum kernels."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nbgui.engine.expressions import (
+    RULED_OUT,
+    Expression,
+    Inexpressible,
+    LineOf,
+    Lookup,
+    Named,
+    TableEntry,
+    where_known,
+)
+from nbgui.wording import quoted, rounded
+
+_TOLERANCE = 2e-4
+_HOPELESS = 25.0  # nats below the best class, from which the tolerance grows
+_MOST_STRETCHES = 4_000
+_PROBES = np.array([0, 0.5, 1, 0.125, 0.25, 0.375, 0.625, 0.75, 0.875])
+
+
+def on_a_grid(
+    name: str, log_density: Callable[[np.ndarray], np.ndarray], nodes: np.ndarray, x: Expression
+) -> Callable[[int], Expression]:
+    """Stretches between the first ``nodes`` are halved until they fit. The two outer parabolas go on without end."""
+    starts, ends, done = nodes[:-1], nodes[1:], list[np.ndarray]()
+    while len(starts):
+        widths = ends - starts
+        logs = log_density((starts + _PROBES[:, None] * widths).ravel()).reshape(-1, len(_PROBES), len(starts))
+        first, middle, last = logs[:, 0], logs[:, 1], logs[:, 2]
+        slope, bend = 4 * middle - 3 * first - last, 2 * (first + last) - 4 * middle
+        errors = np.abs(first[:, None] + _PROBES[:, None] * (slope[:, None] + _PROBES[:, None] * bend[:, None]) - logs)
+        allowed = _TOLERANCE * np.maximum(logs.max(axis=0) - logs - _HOPELESS, 1) + 1e-12 * np.abs(logs)
+        fits = (errors <= allowed).all(axis=(0, 1)) | (widths < 1e-9 * np.abs(starts))
+        done.append(np.vstack([starts, first, slope / widths, bend / widths**2]).T[fits])
+        middles = (starts + widths / 2)[~fits]
+        starts, ends = np.append(starts[~fits], middles), np.append(middles, ends[~fits])
+        if len(starts) + sum(map(len, done)) > _MOST_STRETCHES:
+            raise Inexpressible(
+                f"The kernel density of {quoted(name)} is too spiky for a grid", "Widen its bandwidth, or give it bins."
+            )
+    values = np.concatenate(done)
+    values, classes = values[values[:, 0].argsort()], (values.shape[1] - 1) // 3
+    headers = [
+        "start",
+        *(f"{what} {{{label}}}" for what in ("ln density", "slope", "bend") for label in range(classes)),
+    ]
+    labels = [f"from {rounded(start, 6)}" for start in values[:, 0].tolist()]
+    table = Lookup(name, "Stretch", labels, values, headers, np.append(RULED_OUT, values[1:, 0]))
+    line = Named(f"{name}: stretch", where_known([x], LineOf(table, x, "range")))
+    step = Named(f"{name}: beyond its start", where_known([x], x - TableEntry(table, line, 0)))
+
+    def of_class(label: int) -> Expression:
+        height, slope, bend = (TableEntry(table, line, 1 + part * classes + label) for part in range(3))
+        return height + step * (slope + step * bend)
+
+    return of_class

@@ -1,0 +1,51 @@
+"""A model as a workbook, SQL or a page, to run where the workbench is not."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from nbgui.data.table import Table
+from nbgui.engine.expressions import Inexpressible
+from nbgui.engine.model import Model
+from nbgui.errors import NbguiError
+from nbgui.export.page import page_text
+from nbgui.export.program import Program, program_of
+from nbgui.export.sql import sql_text
+from nbgui.export.workbook import write_workbook
+from nbgui.files import replacing
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import quoted
+
+FORMS = {".xlsx": "A workbook", ".sql": "SQL", ".html": "A page"}
+
+
+def checked_program(model: Model, form: str, progress: Progress = SILENT) -> Program:
+    """Raises if the form cannot express the model."""
+    try:
+        return program_of(model, form == ".html", progress)
+    except Inexpressible as error:
+        raise NbguiError(f"{FORMS[form]} cannot hold this model. {error}") from None
+
+
+def export_model(
+    model: Model,
+    path: Path,
+    *,
+    rows: Table | None = None,
+    table: str = "cases",
+    dialect: str = "sqlite",
+    query: Mapping[str, str] | None = None,
+    progress: Progress = SILENT,
+) -> list[str]:
+    """In the form that the name ends in. Returns notes for whoever passes the file on."""
+    if (form := path.suffix.lower()) not in FORMS:
+        raise NbguiError(f"{quoted(path.name)} does not say which form to write. End it in .xlsx, .sql or .html.")
+    if rows is not None and form != ".xlsx":
+        raise NbguiError("Only a workbook can be filled with rows. Leave them out, or end the name in .xlsx.")
+    program, asked = checked_program(model, form, progress.part(0, 0.2)), model.asked(query or {})
+    if form == ".xlsx":
+        write_workbook(program, path, rows, asked, progress.part(0.2, 1))
+    else:
+        text = sql_text(program, table, dialect) if form == ".sql" else page_text(program, asked)
+        with replacing(path) as file:
+            file.write(text.encode())
+    return [*program.disclosures, *(["It also holds the rows that you put in."] if rows is not None else [])]

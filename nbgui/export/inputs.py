@@ -1,0 +1,62 @@
+"""A query's cells as expressions, read as their training columns were written."""
+
+from nbgui.data import cells
+from nbgui.engine.expressions import CellValue, Expression, Input, Named, call, cases, folded, known, where_known
+from nbgui.engine.inputs import InputFormat
+
+
+def input_cell(written: InputFormat, takes: str, has_words: bool) -> CellValue:
+    """Among words, NA may be North America."""
+    name = written.column
+    text = Named(f"{name}, as text", Input(name, "text"))
+    number: Expression = Named(
+        f"{name}, as a {'date' if takes == 'date' else 'number'}", Input(name, "days" if takes == "date" else "number")
+    )
+    if takes != "date" and (written.unit or written.decimal_comma):
+        spelled = _hours(name, text) if written.is_time else _without_unit(text, written)
+        number = Named(f"{name}, however written", cases(known(number), number, where_known([text], spelled)))
+    marks = {
+        *cells.ALWAYS_MISSING,
+        *(() if has_words else cells.MISSING_AMONG_NUMBERS),
+        *map(str.lower, written.missing),
+    }
+    is_mark = call("among", call("lower", text), *sorted(marks - {""}))
+    blank = cases(known(text), cases(is_mark, 1, 0), 1)
+    if numbers := cells.mark_numbers(written.missing):
+        is_code = cases(known(number), cases(folded("or", (call("=", number, each) for each in numbers)), 1, 0), 0)
+        blank, number = (
+            call("max", blank, is_code),
+            Named(f"{name}, unless a gap", cases(call("=", is_code, 1), None, number)),
+        )
+    return CellValue(name, text, number, call("=", Named(f"{name} is blank", blank), 1))
+
+
+def _without_unit(text: Expression, written: InputFormat) -> Expression:
+    plain = call("replace", text, " ", "")
+    for unit in dict.fromkeys([written.unit, written.unit.lower(), written.unit.upper()] if written.unit else []):
+        plain = call("replace", plain, unit.replace(" ", ""), "")
+    plain = Named(f"{written.column}, bare", where_known([text], plain))
+    if written.decimal_comma:
+        pointed = call("replace", call("replace", plain, ".", ""), ",", ".")
+    else:
+        pointed = call("replace", plain, ",", "")
+    return call(
+        "number",
+        Named(f"{written.column}, plain", where_known([plain], cases(call("contains", plain, ","), pointed, plain))),
+    )
+
+
+def _hours(name: str, text: Expression) -> Expression:
+    """``h:mm`` or ``h:mm:ss``, with or without am and pm."""
+    colon = Named(f"{name}: colon", where_known([text], call("find", text, ":"), call(">", call("find", text, ":"), 1)))
+    hour, minute, second = (
+        Named(f"{name}: {part}", where_known([colon], call("number", piece)))
+        for part, piece in (
+            ("hour", call("left", text, colon - 1)),
+            ("minute", call("mid", text, colon + 1, 2)),
+            ("second", cases(call("=", call("mid", text, colon + 3, 1), ":"), call("mid", text, colon + 4, 2), "0")),
+        )
+    )
+    low, on_dial = call("lower", text), cases(call("=", hour, 12), 0, hour)
+    hours = cases(call("contains", low, "p"), on_dial + 12, call("contains", low, "a"), on_dial, hour)
+    return where_known([hour, minute, second], hours + minute / 60 + second / 3600)

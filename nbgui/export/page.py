@@ -1,0 +1,152 @@
+"""A model as one page that needs no network. Its script works the model's expressions out."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from nbgui.assets import resource
+from nbgui.engine.explain.explanation import SHARED_COLUMNS
+from nbgui.engine.expressions import (
+    Call,
+    Constant,
+    Expression,
+    Input,
+    LineOf,
+    Lookup,
+    Named,
+    TableEntry,
+    WordSum,
+    stirling,
+)
+from nbgui.export.program import Program
+from nbgui.palette import LIGHT
+from nbgui.reports.decision import model_rule_text
+
+
+class _Packer:
+    """Expressions as JSON: a constant stands for itself, and anything else is [operation, operands…]."""
+
+    def __init__(self) -> None:
+        self.named: list[Any] = []
+        self.tables: list[Any] = []
+        self._places: dict[object, int] = {}
+
+    def pack(self, node: Expression) -> Any:
+        match node:
+            case Constant():
+                return node.value
+            case Named():
+                if node not in self._places:
+                    self.named.append(self.pack(node.value))
+                    self._places[node] = len(self.named) - 1
+                return ["named", self._places[node]]
+            case Input():
+                return ["input", node.column, node.reading]
+            case LineOf():
+                return [f"line by {node.by}", self._place(node.table), self.pack(node.key)]
+            case TableEntry():
+                line = node.line if isinstance(node.line, int) else self.pack(node.line)
+                return ["log entry" if node.logged else "entry", self._place(node.table), line, node.column]
+            case WordSum():
+                return ["words", self._place(node.bag), self.pack(node.text), node.label]
+        assert isinstance(node, Call)
+        return self.pack(stirling(node.given[0])) if node.name == "lgamma" else [node.name, *map(self.pack, node.given)]
+
+    def _place(self, table: Any) -> int:
+        if table not in self._places:
+            self._places[table] = len(self.tables)
+            self.tables.append(_lookup(table) if isinstance(table, Lookup) else _bag(table))
+        return self._places[table]
+
+
+def _lookup(table: Lookup) -> dict[str, Any]:
+    numbers = None if table.numbers is None else np.where(np.isnan(table.numbers), None, table.numbers).tolist()  # type: ignore[call-overload]
+    return {
+        "labels": list(table.labels),
+        "numbers": numbers,
+        "values": None if table.values is None else table.values.tolist(),
+    }
+
+
+def _bag(bag: Any) -> dict[str, Any]:
+    table, counts, cleaning = bag.table, bag.counts, bag.cleaning
+    return {
+        "entries": list(bag.vocabulary),
+        "starts": counts.starts.tolist(),
+        "classes": counts.labels.tolist(),
+        "counts": counts.values.tolist(),
+        "borrowed": table.borrowed.tolist(),
+        "totals": (table.totals + table.alpha * table.outcomes).tolist(),
+        "alpha": table.alpha,
+        "once": bag.vectors == "binary",
+        "longest": bag.max_ngram,
+        "html": cleaning.strip_html,
+        "lower": cleaning.lower,
+        "turkish": cleaning.is_turkish,
+        "stops": sorted(cleaning.stop_words),
+    }
+
+
+def page_text(program: Program, query: Mapping[str, str]) -> str:
+    import jinja2
+
+    model, packer = program.model, _Packer()
+    pack, orders = packer.pack, {each.column: each.date_order for each in model.steps.sources}
+    for each in program.cells.values():  # in their order, so that a long chain of steps is not followed all at once
+        pack(each.number)
+    terms = [
+        {
+            "column": term.likelihood.name,
+            "columns": list(term.likelihood.columns),
+            "linked": term.likelihood.linked,
+            "weight": weight,
+            "logs": [*map(pack, term.capped)],
+            "status": pack(term.status),
+            "words": next((pack(node) for node in term.logs[0].value.operands if isinstance(node, WordSum)), None),
+        }
+        for term, weight in zip(program.terms, model.weights.tolist(), strict=True)
+    ]
+    data = {
+        "target": model.target,
+        "classes": list(model.classes),
+        "colours": [LIGHT.of_class(label) for label in range(len(model.classes))],
+        "inputs": [
+            {
+                "name": name,
+                "takes": takes,
+                "choices": list(model.inputs[name].choices),
+                "hint": model.inputs[name].hint,
+                "order": orders.get(name, ""),
+            }
+            for name, takes in program.takes.items()
+        ],
+        "made": {
+            step.name: [pack(program.cells[step.name].text or Constant(None)), pack(program.cells[step.name].number)]
+            for step in model.steps.steps
+        },
+        "terms": terms,
+        "priors": [*map(pack, program.log_priors)],
+        "scores": [*map(pack, program.scores)],
+        "probabilities": [*map(pack, program.probabilities)],
+        "prediction": pack(program.prediction),
+        "review": program.review and pack(program.review),
+        "query": dict(query),
+        "named": packer.named,
+        "tables": packer.tables,
+    }
+    notes = [
+        model_rule_text(model),
+        *[SHARED_COLUMNS] * bool(model.links),
+        *(f"Prepared: {step}" for step in model.steps.steps),
+    ]
+    template = jinja2.Environment(autoescape=True).from_string(resource("templates", "model.html").read_text("utf-8"))
+    return template.render(
+        target=model.target,
+        learned=f"Learned from {model.size}. " * model.has_counts,
+        notes=[*notes, *program.disclosures],
+        # Within a script, only < could end it early.
+        data=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
+        scripts=[resource("templates", f"model-{part}.js").read_text("utf-8") for part in ("words", "score", "view")],
+    )

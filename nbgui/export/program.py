@@ -1,0 +1,179 @@
+"""A whole model as expressions, from a query's cells to the verdict."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.data.cells import plain_number
+from nbgui.data.prepare.steps import Merge
+from nbgui.engine.expressions import (
+    RULED_OUT,
+    CellValue,
+    Constant,
+    Expression,
+    Inexpressible,
+    Lookup,
+    Named,
+    TableEntry,
+    call,
+    cases,
+    folded,
+    total,
+)
+from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.descriptions import CountTable
+from nbgui.engine.model import Model
+from nbgui.engine.posterior import TIE
+from nbgui.export.inputs import input_cell
+from nbgui.export.steps import derived_cell, merged_cell
+from nbgui.progress import SILENT, Progress
+from nbgui.wording import names
+
+HOPELESS = RULED_OUT / 1e10  # a score below this has a factor of 0 in it
+
+
+class ProgramTerm(NamedTuple):
+    likelihood: Likelihood
+    weight: Expression
+    logs: list[Named]  # for each class, before the cap
+    capped: list[Expression]
+    status: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    model: Model
+    takes: dict[str, str]  # what each input holds: "choice", "number", "date", "text" or "ticks"
+    cells: dict[str, CellValue]  # after the steps
+    terms: list[ProgramTerm]
+    log_priors: list[Expression]
+    scores: list[Named]
+    probabilities: list[Named]
+    prediction: Named
+    review: Named | None
+
+    @property
+    def outputs(self) -> list[Named]:
+        return [self.prediction, *self.probabilities, *filter(None, [self.review])]
+
+    @cached_property
+    def disclosures(self) -> list[str]:
+        notes = [
+            "The file holds no training row, but it is not anonymous: it has the names of the columns and classes, "
+            "every category with its probabilities, and the curves and ranges of numbers. A rare value may point to "
+            "one person."
+        ]
+        return notes + [
+            note.replace("every training value", "a curve with a bump at every training value")
+            for note in self.model.disclosures()
+        ]
+
+    def input_notes(self) -> list[str]:
+        """What someone who feeds it has to know."""
+        dates = [name for name, takes in self.takes.items() if takes == "date"]
+        notes = ["A blank or unknown value is skipped, and letter case does not matter. Write numbers with a point."]
+        return notes + [f"{names(dates, 10)} must hold real dates, or texts such as 2025-03-31."] * bool(dates)
+
+
+def program_of(model: Model, splits_texts: bool, progress: Progress = SILENT) -> Program:
+    takes: dict[str, str] = {name: field.takes for name, field in model.inputs.items()}
+    if (texts := [name for name, field in model.fields.items() if field.takes == "text"]) and not splits_texts:
+        raise Inexpressible(
+            f"It cannot split the text {names(texts)} into words", "Export a page, or ignore that column."
+        )
+    sources = {each.column: each.takes for each in model.steps.sources}
+    clocks = {name for name in sources if model.format_of(name).is_time}
+    takes |= {name: kind for name, kind in sources.items() if kind == "date" or takes[name] == "line"}
+    worded = {name for name, kind in takes.items() if kind in ("text", "ticks") or sources.get(name) == "text"}
+    worded |= {name for name, field in model.inputs.items() if np.isnan([*map(plain_number, field.choices)]).any()}
+    cells = {name: input_cell(model.format_of(name), kind, name in worded) for name, kind in takes.items()}
+    for step in model.steps.steps:
+        if isinstance(step, Merge):
+            cells[step.name], sources[step.name] = merged_cell(step, cells[step.name]), "text"
+        else:
+            cells[step.name] = derived_cell(step, cells, sources, clocks)
+    terms = [*_terms(model, cells, progress)]
+    table = _priors(model)
+    log_priors: list[Expression] = [
+        TableEntry(table, line, 0, logged=True) for line in range(1, len(model.classes) + 1)
+    ]
+    counting = [(term, weight) for term, weight in zip(terms, model.weights, strict=True) if weight]
+    scores = [
+        Named(
+            f"score of {name}",
+            total([log_priors[c], *(t.weight * t.capped[c] if model.tuned else t.capped[c] for t, _ in counting)]),
+        )
+        for c, name in enumerate(model.classes)
+    ]
+    return Program(model, takes, cells, terms, log_priors, scores, *_verdict(model, scores))
+
+
+def _terms(model: Model, cells: dict[str, CellValue], progress: Progress) -> Iterator[ProgramTerm]:
+    weights = Lookup("Weights", "Term", [each.name for each in model.likelihoods], model.weights[:, None], ["weight"])
+    for (line, likelihood), _ in progress.each(list(enumerate(model.likelihoods, 1))):
+        recipe = likelihood.recipe([cells[name] for name in likelihood.columns])
+        logs = [
+            Named(f"ln P({likelihood.name} | {name})", cases(recipe.usable, recipe.score(c), 0))
+            for c, name in enumerate(model.classes)
+        ]
+        capped: list[Expression] = [*logs]
+        if (cap := model.cap_of(likelihood)) is not None:
+            floor = Named(f"{likelihood.name}: the cap's floor", folded("max", logs) - cap)
+            capped = [call("max", log, floor) for log in logs]
+        weight = TableEntry(weights, line, 0) if model.tuned else Constant(1)
+        yield ProgramTerm(likelihood, weight, logs, capped, cases(recipe.usable, "used", recipe.why))
+
+
+def _priors(model: Model) -> Lookup:
+    counts = None
+    if model.prior_rule in ("rows", "smoothed"):
+        counts = CountTable.of(model.classes, model.class_counts[:, None], model.prior_alpha)
+    return Lookup("Priors", model.target, model.classes, model.priors[:, None], ["prior"], counts=counts)
+
+
+def _verdict(model: Model, scores: list[Named]) -> tuple[list[Named], Named, Named | None]:
+    best, decider, labels = Named("best score", folded("max", scores)), model.decider, range(len(scores))
+    shares = [
+        Named(f"{name} against the best", call("exp", call("max", score - best, -700)))
+        for name, score in zip(model.classes, scores, strict=True)
+    ]
+    whole, is_decided = Named("sum of those", total(shares)), call(">", best, HOPELESS)
+    probabilities = [
+        Named(f"P({name})", cases(is_decided, cases(call(">", score, best - 700), share / whole, 0), None))
+        for name, score, share in zip(model.classes, scores, shares, strict=True)
+    ]
+    order = np.argsort(-model.priors, kind="stable").tolist()  # which settles a tie
+    if (least := decider.threshold) is not None:
+        order.remove(focus := decider.focus)
+        others = Named("best other score", folded("max", (scores[c] for c in order)))
+        reaches = call(">=", shares[focus] * (1 - least), total(shares[c] for c in order) * (least * (1 - 3 * TIE)))
+        tests = [
+            (call("or", reaches, call("<=", others, HOPELESS)), focus),
+            *((call(">=", scores[c], others - TIE), c) for c in order),
+        ]
+    elif decider.costs is not None:
+        table = Lookup("Costs", "True class", model.classes, decider.costs, [f"predicted {{{c}}}" for c in labels])
+        costs = {
+            c: Named(
+                f"expected cost of {model.classes[c]}",
+                total(shares[true] * TableEntry(table, true + 1, c) for true in labels) / whole,
+            )
+            for c in order
+            if model.priors[c]
+        }
+        lowest = Named("least expected cost", folded("min", costs.values()))
+        tests = [(call("<=", cost, lowest * (1 + TIE)), c) for c, cost in costs.items()]
+    else:
+        tests = [(call(">=", scores[c], best - TIE), c) for c in order]
+    line = (
+        cases(*(each for test, c in tests[:-1] for each in (test, model.classes[c])), model.classes[tests[-1][1]])
+        if len(tests) > 1
+        else Constant(model.classes[tests[0][1]])
+    )
+    review = None
+    if decider.review_below:
+        review = Named("review", cases(call("<", Constant(1) / whole, decider.review_below - TIE), "review", None))
+    return probabilities, Named("prediction", cases(is_decided, line, None)), review

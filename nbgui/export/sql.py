@@ -1,0 +1,214 @@
+"""A model as one SELECT."""
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from nbgui.engine.expressions import (
+    Call,
+    Constant,
+    Expression,
+    Input,
+    LineOf,
+    Named,
+    TableEntry,
+    named_in,
+    spellings,
+    stirling,
+)
+from nbgui.errors import NbguiError
+from nbgui.export.printing import infix
+from nbgui.export.program import Program
+from nbgui.export.sql_dialects import DIALECTS, Dialect
+from nbgui.reports.decision import model_rule_text
+from nbgui.wording import listed, quoted
+
+_MOST_COLUMNS = 1_550  # of the working; PostgreSQL allows 1,664 in all
+_BRANCHES = 24  # a longer CASE is split, so that a row passes few tests
+_SIGNS = {"and": "AND", "or": "OR", "same": "="}
+
+
+def sql_text(program: Program, table: str, dialect: str) -> str:
+    key = {"postgresql": "postgres", "sqlserver": "tsql", "mssql": "tsql"}.get(dialect.lower(), dialect.lower())
+    if key not in DIALECTS:
+        known = listed(["sqlite", "postgresql", "duckdb", "mysql", "sqlserver"])
+        raise NbguiError(f"There is no dialect {quoted(dialect)}. The dialects are {known}.")
+    if not all(table.split(".")):
+        raise NbguiError("The table needs a name, such as cases or sales.orders.")
+    return _header(program, table, DIALECTS[key]) + _SqlPrinter(program, DIALECTS[key]).select(table)
+
+
+def _header(program: Program, table: str, dialect: Dialect) -> str:
+    model = program.model
+    paragraphs = [
+        f"A Naive Bayes model of {quoted(model.target)}, from Naive Bayes Workbench, for {dialect.title}. "
+        f"It scores every row of {quoted(table)}, and reads {listed([*map(quoted, model.inputs)], 40) or 'no column'}.",
+        model_rule_text(model),
+        "It finds each value's line in its table, adds up the log probabilities for each class, and turns those "
+        "scores into probabilities. -1e+200 stands for the log of 0.",
+        *program.input_notes(),
+        *program.disclosures,
+    ]
+    # A line break in a name would end the comment.
+    lines = (
+        line for text in paragraphs for line in textwrap.wrap("".join(c if c.isprintable() else " " for c in text), 110)
+    )
+    return "".join(f"-- {line}\n" for line in lines) + "\n"
+
+
+class _SqlPrinter:
+    def __init__(self, program: Program, dialect: Dialect) -> None:
+        self._program, self._dialect = program, dialect
+        named = named_in(program.outputs)
+        if len(named) > _MOST_COLUMNS:
+            raise NbguiError(
+                f"SQL cannot hold this model: its working needs {len(named):,} columns, and databases allow about "
+                f"{_MOST_COLUMNS:,}. Ignore weak columns, merge classes, or export a page."
+            )
+        self._stages: dict[Named, int] = {}
+        self._names: dict[Named, str] = {}
+        taken = set[str]()
+        for each in named:
+            self._stages[each] = 1 + max((self._stages[other] for other in _read_by(each.value)), default=0)
+            stem = "nb_" + "_".join(re.findall("[a-z0-9]+", each.title.lower()))[:50]
+            self._names[each] = next(
+                name for n in range(1, len(named) + 2) if (name := stem + f"_{n}" * (n > 1)) not in taken
+            )
+            taken.add(self._names[each])
+
+    def _identifier(self, name: str) -> str:
+        from sqlglot import exp
+
+        return exp.to_identifier(name, quoted=True).sql(self._dialect.key)
+
+    def _literal(self, value: Any) -> str:
+        from sqlglot import exp
+
+        if isinstance(value, str):
+            return "N" * (self._dialect.key == "tsql") + exp.Literal.string(value.replace("\0", "")).sql(
+                self._dialect.key
+            )
+        if value is None or isinstance(value, int):
+            return "NULL" if value is None else str(value)
+        # With an exponent it is a float everywhere, and no decimal.
+        return text if "e" in (text := repr(float(value))) else f"{text.removesuffix('.0')}e0"
+
+    def select(self, table: str) -> str:
+        dialect, outputs = self._dialect, self._program.outputs
+        source = ".".join(map(self._identifier, table.split("."))) + " AS source"
+        stages = [
+            ",\n".join(f"    {self.text(each.value)} AS {self._names[each]}" for each in group)
+            for _, group in groupby(sorted(self._stages, key=self._stages.__getitem__), self._stages.__getitem__)
+        ]
+
+        def answers(value: Callable[[int, Named], str]) -> str:
+            return "".join(
+                f",\n    {value(at, each)} AS {self._identifier(each.title)}" for at, each in enumerate(outputs)
+            )
+
+        if dialect.lateral:
+            joined = "".join(
+                f"\n{dialect.lateral} (SELECT\n{stage}\n{dialect.fence}) AS step{n}"
+                for n, stage in enumerate(stages, 1)
+            )
+            return f"SELECT\n    source.*{answers(lambda _, each: self.text(each))}\nFROM {source}{joined};\n"
+        first = f"*,\n{stages[0]}\nFROM {source}" if dialect.key == "duckdb" else f"\n{stages[0]}"
+        later = "".join(
+            f",\nstep{n} AS (SELECT *,\n{stage}\nFROM step{n - 1}{dialect.fence})"
+            for n, stage in enumerate(stages[1:], 2)
+        )
+        steps, last = f"WITH step1 AS (SELECT {first}{dialect.fence}){later}", f"step{len(stages)}"
+        if dialect.key == "duckdb":
+            working = "\n        ".join(textwrap.wrap(", ".join(self._names.values()), 110))
+            return (
+                f"{steps}\nSELECT\n    * EXCLUDE ({working}){answers(lambda _, each: self.text(each))}\nFROM {last};\n"
+            )
+        # SQLite has no lateral join, but a table function may read the row; so the answers pass through JSON.
+        packed = f"json_array(json_array({', '.join(map(self.text, outputs))}))"
+        unpacked = answers(lambda at, _: f"json_extract(scored.value, '$[{at}]')")
+        scored = f"json_each((\n{steps}\nSELECT {packed} FROM {last}\n)) AS scored"
+        return f"SELECT\n    source.*{unpacked}\nFROM {source}, {scored};\n"
+
+    def text(self, node: Expression) -> str:
+        match node:
+            case Constant():
+                return self._literal(node.value)
+            case Named():
+                return f"step{self._stages[node]}." * bool(self._dialect.lateral) + self._names[node]
+            case Input():
+                return self._dialect.read(node.reading, f"source.{self._identifier(node.column)}")
+            case LineOf():
+                return self._line_of(node)
+            case TableEntry() if isinstance(node.line, int):
+                return self._literal(node.choices[node.line - 1])
+            case TableEntry() if isinstance(node.line, Expression):
+                return self._by_number(
+                    self.text(node.line), range(1, len(node.choices) + 1), node.choices.tolist(), "="
+                )
+        assert isinstance(node, Call)
+        if node.name == "lgamma":
+            return f"({self.text(stirling(node.given[0]))})"
+        if (text := infix(node, self._operand, _SIGNS)) is not None:
+            return text
+        given = [*map(self.text, node.given)]
+        if node.name == "cases":
+            branches = " ".join(
+                f"WHEN {test} THEN {value}" for test, value in zip(given[:-1:2], given[1::2], strict=True)
+            )
+            return f"CASE {branches}{f' ELSE {given[-1]}' * (given[-1] != 'NULL')} END"
+        if node.name == "among":
+            return f"{given[0]} IN ({', '.join(given[1:])})"
+        return self._dialect.call(node.name, given)
+
+    def _operand(self, node: Expression) -> str:
+        """Whole numbers would be divided without a remainder."""
+        return (
+            self._literal(float(node.value))
+            if isinstance(node, Constant) and isinstance(node.value, int)
+            else self.text(node)
+        )
+
+    def _line_of(self, node: LineOf) -> str:
+        table, key = node.table, self.text(node.key)
+        if node.by == "text":
+            lines = {spelled: line for line in table.folded.values() for spelled in spellings(table.labels[line - 1])}
+            exact = {label: line for line, label in enumerate(table.labels, 1) if label.lower() not in table.folded}
+            lookups = [(key, exact), (f"LOWER({key})", lines)]
+            found = [
+                f"CASE {of} {' '.join(f'WHEN {self._literal(k)} THEN {v}' for k, v in pairs.items())} END"
+                for of, pairs in lookups
+                if pairs
+            ]
+            return found[0] if len(found) == 1 else f"COALESCE({', '.join(found)})"
+        assert table.numbers is not None
+        order = [at for at in np.argsort(table.numbers).tolist() if np.isfinite(table.numbers[at])]
+        return self._by_number(
+            key, table.numbers[order].tolist(), [at + 1 for at in order], "=" if node.by == "number" else ">="
+        )
+
+    def _by_number(self, key: str, numbers: Sequence[float], results: Sequence[float], sign: str) -> str:
+        """``numbers`` ascend. With ``>=`` each starts a range, and the first has no lower end."""
+        step = -(-len(numbers) // _BRANCHES)
+        if step == 1 and sign == "=":
+            pairs = zip(map(self._literal, numbers), map(self._literal, results), strict=True)
+            return f"CASE {key} {' '.join(f'WHEN {number} THEN {result}' for number, result in pairs)} END"
+        parts = [
+            self._literal(results[at])
+            if step == 1
+            else self._by_number(key, numbers[at : at + step], results[at : at + step], sign)
+            for at in range(0, len(numbers), step)
+        ]
+        gap = " " if step == 1 else "\n        "
+        tests = "".join(
+            f"WHEN {key} < {self._literal(n)} THEN {part}{gap}"
+            for n, part in zip(numbers[step::step], parts, strict=False)
+        )
+        return f"CASE {tests}ELSE {parts[-1]} END" if tests else parts[0]
+
+
+def _read_by(node: Expression) -> list[Named]:
+    return [node] if isinstance(node, Named) else [each for operand in node.operands for each in _read_by(operand)]

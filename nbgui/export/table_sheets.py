@@ -1,0 +1,105 @@
+"""The workbook's sheets of tables: one for each term."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
+
+from nbgui.engine.expressions import RULED_OUT, Lookup
+from nbgui.export.formulas import TablePlace
+
+_TOP = 3  # the first line of every table
+_MOST_LIVE = 5_000  # counts in a table whose probabilities are formulas
+RESERVED = ("Query", "Cases", "About", "Lists", "History")
+
+
+def _is_live(table: Lookup) -> bool:
+    counts = table.counts
+    if counts is None or not counts.counted or counts.borrowed.any():
+        return False
+    return counts.outcomes == len(table.labels) and counts.counts.size <= _MOST_LIVE
+
+
+def _width(table: Lookup) -> int:
+    return 0 if table.values is None else table.values.shape[1]
+
+
+def table_places(tables: Iterable[Lookup]) -> dict[Lookup, TablePlace]:
+    """Tables with one title stand side by side on one sheet."""
+    sheets: dict[str, tuple[str, int]] = {}
+    places, taken = {}, {name.casefold() for name in RESERVED}
+    for table in sorted(tables, key=lambda table: table.title not in ("Priors", "Weights", "Costs")):
+        if table.title not in sheets:
+            stem = (
+                " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", table.title).split())[:26].strip()
+                or "Table"
+            )
+            name = next(name for n in range(1, 10_000) if (name := stem + f" {n}" * (n > 1)).casefold() not in taken)
+            taken.add(name.casefold())
+            sheets[table.title] = name, 0
+        name, left = sheets[table.title]
+        values = left + 1 + (table.numbers is not None)
+        places[table] = TablePlace(name, _TOP, left, left + 1, values)
+        sheets[table.title] = name, values + _width(table) + 1 + (_width(table) + 1) * _is_live(table)
+    return places
+
+
+def write_table(sheet: Any, table: Lookup, place: TablePlace, classes: Sequence[str], styles: dict[str, Any]) -> None:
+    headers = [header.format(*classes) for header in table.headers] or list(classes)
+    sheet.write_string(0, 0, table.title, styles["title"])
+    sheet.freeze_panes(_TOP, 0)
+    sheet.set_column(
+        place.labels, place.labels, min(max(len(text) for text in (table.heading, *table.labels, "Smoothing")) + 3, 50)
+    )
+    sheet.set_column(
+        place.labels + 1, place.values + 2 * _width(table) + 1, min(max(map(len, [*headers, "0.000001234"])) + 2, 30)
+    )
+    sheet.write_string(_TOP - 1, place.labels, table.heading, styles["header"])
+    for line, text in enumerate(table.labels):
+        sheet.write_string(_TOP + line, place.labels, text)
+    if table.numbers is not None:
+        sheet.write_string(
+            _TOP - 1, place.numbers, "Starts at" if table.numbers[0] == RULED_OUT else "Number", styles["header right"]
+        )
+        for line in np.flatnonzero(np.isfinite(table.numbers)).tolist():
+            sheet.write_number(_TOP + line, place.numbers, table.numbers[line], styles["limit"])
+    if table.values is None:
+        return
+    for at, header in enumerate(headers):
+        sheet.write_string(_TOP - 1, place.values + at, header, styles["header right"])
+    if _is_live(table):
+        _write_counts(sheet, table, place, headers, styles)
+        return
+    for (line, at), value in np.ndenumerate(table.values):
+        sheet.write_number(_TOP + line, place.values + at, value)
+
+
+def _write_counts(sheet: Any, table: Lookup, place: TablePlace, headers: Sequence[str], styles: dict[str, Any]) -> None:
+    """The counts, and the probabilities as formulas over them."""
+    counts, left, foot = table.counts, place.values + _width(table) + 1, _TOP + len(table.labels)
+    assert table.values is not None
+    sheet.write_string(1, place.values, "Probabilities", styles["muted"])
+    sheet.write_string(1, left, "Counts, to change", styles["muted"])
+    sheet.write_string(foot, left - 1, "Total", styles["bold"])
+    sheet.write_string(foot + 2, left - 1, "Smoothing", styles["bold"])
+    sheet.write_number(foot + 2, left, counts.alpha, styles["input number"])
+    alpha = xl_rowcol_to_cell(foot + 2, left, True, True)
+    for at, header in enumerate(headers):
+        column = left + at
+        sheet.write_string(_TOP - 1, column, "count" if table.headers else header, styles["header right"])
+        sheet.write_formula(
+            foot,
+            column,
+            f"=SUM({xl_range_abs(_TOP, column, foot - 1, column)})",
+            styles["bold"],
+            float(counts.totals[at]),
+        )
+        for line in range(len(table.labels)):
+            sheet.write_number(_TOP + line, column, float(counts.counts[line, at]), styles["input number"])
+            count, whole = xl_rowcol_to_cell(_TOP + line, column), xl_rowcol_to_cell(foot, column, True)
+            formula = f"=({count}+{alpha})/({whole}+{alpha}*{counts.outcomes})"
+            sheet.write_formula(
+                _TOP + line, place.values + at, formula, styles["decimals"], float(table.values[line, at])
+            )

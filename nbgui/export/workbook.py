@@ -1,0 +1,284 @@
+"""A model as a workbook with live formulas: a query worked line by line, rows to paste, and the tables."""
+
+import io
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
+
+from nbgui.data.column import Column
+from nbgui.data.dates import day_numbers
+from nbgui.data.table import Table
+from nbgui.engine.expressions import Expression, LineOf, Named, Reading, TableEntry, call, cases, named_in, walk
+from nbgui.errors import NbguiError
+from nbgui.export.formulas import FormulaPrinter, sheet_factor
+from nbgui.export.program import Program
+from nbgui.export.table_sheets import table_places, write_table
+from nbgui.export.values import RowValues
+from nbgui.files import replacing
+from nbgui.palette import LIGHT
+from nbgui.progress import Progress
+from nbgui.reports.decision import model_rule_text
+from nbgui.reports.xlsx import MOST_CHARACTERS, MOST_COLUMNS
+from nbgui.wording import counted, quoted
+
+_MOST_FORMULAS = 1_500_000
+_SPARE_ROWS, _SPARE_FORMULAS = 200, 30_000
+_INPUT = {"bg_color": "#FFF8DC", "border": 1, "border_color": LIGHT.line}
+_HEADER = {"bold": True, "bottom": 1, "bg_color": LIGHT.raised}
+_STYLES: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 15},
+    "verdict": {"bold": True, "font_size": 13, "font_color": LIGHT.accent},
+    "bold": {"bold": True},
+    "muted": {"font_color": LIGHT.muted},
+    "wrapped": {"text_wrap": True, "valign": "top"},
+    "header": _HEADER,
+    "header right": _HEADER | {"align": "right"},
+    "header muted": _HEADER | {"font_color": LIGHT.muted, "bold": False},
+    "percent": {"num_format": "0.0%", "bold": True},
+    "decimals": {"num_format": "[=0]0;[<0.0001]0.000E+00;0.0000"},
+    "log": {"num_format": '[<-1E+100]"−∞";[<0]-0.0000;0.0000'},
+    "limit": {"num_format": '[<-1E+100]"−∞";General'},
+    "input text": _INPUT | {"num_format": "@"},
+    "input number": _INPUT,
+    "input date": _INPUT | {"num_format": "yyyy-mm-dd"},
+    "input time": _INPUT | {"num_format": "[h]:mm:ss"},
+    "input percent": _INPUT | {"num_format": "0.0%"},
+}
+
+
+class _Entered(NamedTuple):
+    """One row's inputs: as the sheet holds them, and as the formulas read them."""
+
+    cells: dict[str, float | str]
+    values: RowValues
+
+
+def write_workbook(
+    program: Program, path: Path, rows: Table | None, query: Mapping[str, str], progress: Progress
+) -> None:
+    import xlsxwriter
+
+    with replacing(path) as file:
+        packed = io.BytesIO()
+        with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
+            _Book(book, program).write(rows, query, progress)
+        file.write(packed.getbuffer())
+
+
+def _entered(program: Program, table: Table) -> list[_Entered]:
+    """Numbers and dates are read here, as the workbench reads them, and go in as such."""
+    model = program.model
+    aligned, orders = model.conformed(model.align(table)[0])[0], {s.column: s.date_order for s in model.steps.sources}
+    numbers = {
+        name: day_numbers(aligned[name].with_info(date_order=orders[name]))
+        if takes == "date"
+        else aligned[name].numbers
+        for name, takes in program.takes.items()
+    }
+    found = []
+    for row in range(len(table)):
+        cells, readings = dict[str, float | str](), dict[tuple[str, Reading], float | str | None]()
+        for name, takes in program.takes.items():
+            text, number = aligned[name].text(row)[:MOST_CHARACTERS], float(numbers[name][row])
+            if takes in ("number", "date") and math.isfinite(number):
+                cells[name] = number / sheet_factor(model.format_of(name))
+            elif text and (takes in ("choice", "ticks") or not aligned[name].missing[row]):
+                cells[name] = text
+            readings[name, "text"] = text if name in cells else None
+            readings[name, "number"] = readings[name, "days"] = number if math.isfinite(number) else None
+        found.append(_Entered(cells, RowValues(readings)))
+    return found
+
+
+class _Book:
+    def __init__(self, book: Any, program: Program) -> None:
+        self._book, self._program, self._model = book, program, program.model
+        self._styles = {name: book.add_format(style) for name, style in _STYLES.items()}
+        self._terms = [term for term, weight in zip(program.terms, self._model.weights, strict=True) if weight]
+        self._named = named_in(program.outputs)
+        tables = (node.table for node in walk(program.outputs) if isinstance(node, LineOf | TableEntry))
+        self._places = table_places(dict.fromkeys(tables))
+        self._lists: dict[str, str] = {}
+        if len(self._named) + len(program.takes) > MOST_COLUMNS:
+            raise NbguiError(
+                "A workbook cannot hold this model: it needs too many columns. Ignore weak ones, or export a page."
+            )
+
+    def write(self, rows: Table | None, query: Mapping[str, str], progress: Progress) -> None:
+        if rows is not None and len(rows) * len(self._named) > _MOST_FORMULAS:
+            most = counted(_MOST_FORMULAS // len(self._named), "row")
+            raise NbguiError(
+                f"With this model's formulas, a workbook stays usable up to {most}. "
+                "For more, use Predict a file, or SQL."
+            )
+        if rows is not None and self._program.takes and len(self._model.align(rows)[1]) == len(self._program.takes):
+            raise NbguiError("The rows have none of the model's columns. Check their header row.")
+        names = ["Query", "Cases", *dict.fromkeys(place.sheet for place in self._places.values()), "Lists", "About"]
+        sheets = {name: self._book.add_worksheet(name) for name in names}
+        for table, place in self._places.items():
+            write_table(sheets[place.sheet], table, place, self._model.classes, self._styles)
+        self._write_lists(sheets["Lists"])
+        typed = Table(tuple(Column.typed(name, query.get(name, "")) for name in ("", *self._program.takes)))
+        self._write_query(sheets["Query"], _entered(self._program, typed)[0])
+        self._write_cases(sheets["Cases"], [] if rows is None else _entered(self._program, rows), progress)
+        self._write_about(sheets["About"])
+
+    def _write_lists(self, sheet: Any) -> None:
+        choices = [field for field in self._model.inputs.values() if field.takes == "choice" and field.choices]
+        for at, field in enumerate(choices):
+            for line, text in enumerate((field.column, *field.choices)):
+                sheet.write_string(line, at, text)
+            letter = xl_col_to_name(at)
+            self._lists[field.column] = f"=Lists!${letter}$2:${letter}${len(field.choices) + 1}"
+        sheet.hide()
+
+    def _input_style(self, name: str) -> Any:
+        takes, written = self._program.takes[name], self._model.format_of(name)
+        of_number = "time" if written.is_time else "percent" if written.unit == "%" else "number"
+        return self._styles[f"input {of_number if takes == 'number' else 'date' if takes == 'date' else 'text'}"]
+
+    def _write_input(self, sheet: Any, row: int, column: int, name: str, entered: _Entered) -> None:
+        value, style = entered.cells.get(name), self._input_style(name)
+        write = (
+            sheet.write_blank if value is None else sheet.write_string if isinstance(value, str) else sheet.write_number
+        )
+        write(row, column, value, style)
+
+    def _offer_list(self, sheet: Any, name: str, rows: tuple[int, int], column: int) -> None:
+        if name in self._lists:
+            rule = {"validate": "list", "source": self._lists[name], "show_error": False}
+            sheet.data_validation(rows[0], column, rows[1], column, rule)
+
+    def _write_query(self, sheet: Any, entered: _Entered) -> None:
+        program, model, styles, classes = self._program, self._model, self._styles, len(self._model.classes)
+        inputs = {name: 7 + at for at, name in enumerate(program.takes)}
+        top, logs = 10 + len(inputs), 2 + classes
+        foot = top + len(self._terms)
+        places = {log: (top + at, logs + c) for at, term in enumerate(self._terms) for c, log in enumerate(term.logs)}
+        places |= {score: (foot + 1, logs + c) for c, score in enumerate(program.scores)}
+        places |= {each: (4, 1 + c) for c, each in enumerate(program.probabilities)} | {program.prediction: (2, 1)}
+        places |= {program.review: (2, 2)} if program.review else {}
+        working = [each for each in self._named if each not in places]
+        places |= {each: (foot + 6 + at, 1) for at, each in enumerate(working)}
+        printer = FormulaPrinter(
+            self._places,
+            lambda what: xl_rowcol_to_cell(*((inputs[what], 1) if isinstance(what, str) else places[what])),
+            model.format_of,
+        )
+
+        def put(place: tuple[int, int], node: Expression, style: str, title: str = "") -> None:
+            value = entered.values.of(Named(title, node))
+            sheet.write_formula(
+                *place, f"={printer.formula(node, title)}", styles[style], "" if value is None else value
+            )
+
+        def line(row: int, texts: Sequence[str], style: str, left: int = 0) -> None:
+            for at, text in enumerate(texts, left):
+                sheet.write_string(row, at, text, styles[style])
+
+        line(0, [f"A Naive Bayes model of {quoted(model.target)}"], "title")
+        line(1, ["Change a yellow cell, and the verdict follows. Any may stay empty."], "muted")
+        line(2, [model.target], "verdict")
+        line(3, ["", *model.classes], "header right")
+        line(4, ["Probability"], "bold")
+        line(6, ["Query", "Value"], "header")
+        for name, row in inputs.items():
+            sheet.write_string(row, 0, name)
+            self._write_input(sheet, row, 1, name, entered)
+            self._offer_list(sheet, name, (row, row), 1)
+            field = model.inputs[name]
+            line(row, [f" {'; '.join(field.choices) if field.takes == 'ticks' else field.hint}"[:250]], "muted", 2)
+        line(top - 2, ["", "P(value | class)"], "muted")
+        line(top - 2, ["Its natural log"], "muted", logs)
+        line(top - 1, ["The calculation"], "header")
+        line(top - 1, [*model.classes, "Weight" * model.tuned, *model.classes], "header right", 1)
+        lines: list[tuple[str, Sequence[Expression]]] = [(term.likelihood.name, term.logs) for term in self._terms]
+        lines += [("Prior", program.log_priors), ("Weighted product" if model.tuned else "Product", program.scores)]
+        for row, (title, values) in enumerate(lines, top):
+            sheet.write_string(row, 0, title, styles["bold"] if row > foot else None)
+            for c, value in enumerate(values):
+                put((row, 1 + c), cases(call(">", value, -700), call("exp", value), 0), "decimals")
+                put((row, logs + c), value.value if isinstance(value, Named) else value, "log", title)
+        for row, term in enumerate(self._terms if model.tuned else (), top):
+            put((row, logs - 1), term.weight, "muted")
+        line(foot + 2, ["÷ the sum of all products"], "bold")
+        for c, each in enumerate(program.probabilities):
+            put((foot + 2, 1 + c), each, "percent")
+        capped = f"A log counts as no less than the line's best − {model.cap:g}. " if model.cap else ""
+        line(foot + 3, [f"A skipped value is a factor of 1. {capped}{model_rule_text(model)}"], "muted")
+        line(foot + 5, ["Working", ""], "header muted")
+        for each in (*program.outputs, *working):
+            put(
+                places[each],
+                each.value,
+                "percent" if each in program.probabilities else "muted" if places[each][0] > 2 else "verdict",
+                each.title,
+            )
+        for each in working:
+            sheet.write_string(places[each][0], 0, each.title, styles["muted"])
+        titles = ("÷ the sum of all products", *inputs, *(title for title, _ in lines))
+        sheet.set_column(0, 0, min(max(map(len, titles)) + 3, 48))
+        sheet.set_column(1, logs + classes, min(max(map(len, [*model.classes, "0" * 12])) + 3, 28))
+        sheet.hide_gridlines(2)
+        sheet.fit_to_pages(1, 0)
+
+    def _write_cases(self, sheet: Any, rows: list[_Entered], progress: Progress) -> None:
+        program, styles = self._program, self._styles
+        named = [*program.outputs, *(each for each in self._named if each not in program.outputs)]
+        headings: list[str | Named] = [*program.takes, *named]
+        columns = {what: at for at, what in enumerate(headings)}
+        # No text holds this sign, so it can stand for the row until each formula is written.
+        printer = FormulaPrinter(self._places, lambda what: f"{xl_col_to_name(columns[what])}\0", self._model.format_of)
+        formulas = {each: printer.formula(each.value, each.title) for each in named}
+        for what, at in columns.items():
+            is_working = at >= len(program.takes) + len(program.outputs)
+            title = what if isinstance(what, str) else what.title
+            sheet.write_string(0, at, title, styles["header muted" if is_working else "header"])
+            sheet.set_column(at, at, min(max(len(title) + 2, 12), 30))
+        last = len(rows) + max(min(_SPARE_ROWS, _SPARE_FORMULAS // len(named)), 10)
+        is_empty = f"COUNTA($A\0:${xl_col_to_name(max(len(program.takes) - 1, 0))}\0)=0" if program.takes else "FALSE"
+        shown = {
+            each: styles["percent" if each in program.probabilities else "bold" if each in program.outputs else "muted"]
+            for each in named
+        }
+        for row, _ in progress.each(range(1, last + 1)):
+            entered = rows[row - 1] if row <= len(rows) else _Entered({}, RowValues({}))
+            for name in program.takes:
+                self._write_input(sheet, row, columns[name], name, entered)
+            for each, formula in formulas.items():
+                value = entered.values.of(each) if row <= len(rows) else None
+                formula = formula if row <= len(rows) else f'IF({is_empty},"",{formula})'
+                sheet.write_formula(
+                    row,
+                    columns[each],
+                    "=" + formula.replace("\0", str(row + 1)),
+                    shown[each],
+                    "" if value is None else value,
+                )
+        for name in program.takes:
+            self._offer_list(sheet, name, (1, last), columns[name])
+        sheet.freeze_panes(1, 0)
+
+    def _write_about(self, sheet: Any) -> None:
+        model = self._model
+        learned = f", learned from {model.size}" if model.has_counts else ""
+        paragraphs = [
+            f"A Naive Bayes model of {quoted(model.target)}{learned}. "
+            "It was exported from Naive Bayes Workbench, and has no macros.",
+            "Query works one case out. In Cases, paste rows into the yellow columns; "
+            "for more rows, copy the last one down.",
+            "The other sheets are the model's tables. Where they have yellow counts, "
+            "the probabilities follow from those.",
+            model_rule_text(model),
+            *self._program.input_notes(),
+            *(f"Step {number}: {step}" for number, step in enumerate(model.steps.steps, 1)),
+            *self._program.disclosures,
+        ]
+        sheet.set_column(0, 0, 110)
+        sheet.hide_gridlines(2)
+        for row, text in enumerate(paragraphs):
+            sheet.write_string(row, 0, text, self._styles["wrapped"])
+            sheet.set_row(row, 15 * (len(text) // 110 + 1) + 8)

@@ -1,0 +1,102 @@
+"use strict";
+// The form, and the answer drawn anew at each change. Users' text only ever goes in as text.
+(() => {
+  const WHY = { missing: "no value", unseen: "never seen in training", invalid: "not a value that it can take" };
+  const CLASSES_SHOWN = 4, STEPS_SHOWN = 12, LISTED = 40;
+  const byId = (id) => document.getElementById(id), readers = new Map();
+
+  function element(tag, properties = {}, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+  }
+
+  function field({ name, takes, choices, hint }, at) {
+    const given = Object.hasOwn(model.query, name) ? model.query[name] : "";
+    if (takes === "ticks") {
+      const ticked = given.split(/[;,]/).map((each) => each.trim());
+      const boxes = choices.map((value) => element("input", { type: "checkbox", value, checked: ticked.includes(value) }));
+      readers.set(name, () => boxes.filter((box) => box.checked).map((box) => box.value));
+      return element("fieldset", {}, element("legend", {}, name), ...boxes.map((box) => element("label", {}, box, ` ${box.value}`)));
+    }
+    const options = choices.map((value) => element("option", { value }, value)), isMenu = takes === "choice" && choices.length <= LISTED;
+    const box = isMenu ? element("select", {}, element("option", { value: "" }, "any"), ...options) : element(takes === "text" ? "textarea" : "input", { placeholder: hint });
+    if (takes === "text") box.rows = 5;
+    if (!isMenu && options.length) box.setAttribute("list", `values${at}`);
+    box.value = given;
+    readers.set(name, () => box.value);
+    return element("label", {}, name, box, ...(isMenu ? [] : [element("datalist", { id: `values${at}` }, ...options)]));
+  }
+
+  const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : share < 1 && share >= 0.9995 ? ">99.9%" : `${(100 * share).toFixed(1)}%`);
+  const signed = (move) => (Math.abs(move) > -HOPELESS ? (move > 0 ? "+∞" : "−∞") : `${move < 0 ? "−" : "+"}${Math.abs(move).toFixed(2)}`);
+
+  function factor(log) {
+    if (log < HOPELESS) return "0";
+    const exponent = Math.floor(log / Math.LN10);
+    return Math.abs(log) < 9 ? String(Number(Math.exp(log).toPrecision(4))) : `${Math.exp(log - exponent * Math.LN10).toFixed(2)}e${exponent}`;
+  }
+
+  function bar(name, start, end, label, figure, zero) {
+    const lane = element("div", { className: "lane" }, element("div", { className: "bar" }));
+    Object.assign(lane.firstChild.style, { left: `${100 * Math.min(start, end)}%`, width: `${100 * Math.abs(end - start)}%`, background: model.colours[label] });
+    if (zero !== undefined) lane.appendChild(element("div", { className: "zero" })).style.left = `${100 * zero}%`;
+    return [element("div", { className: "name" }, name), lane, element("div", { className: "figure" }, figure)];
+  }
+
+  function titleOf(term) {
+    if (term.parts || term.values.every((value) => !value)) return term.column;
+    return term.columns.map((name, at) => `${name} = ${term.values[at] || "blank"}`).join(", ");
+  }
+
+  function showWaterfall(found, leader, rival) {
+    const move = (logs, weight = 1) => weight * (logs[leader] - logs[rival]);
+    let steps = found.terms.filter((term) => term.weight && term.status === "used")
+      .flatMap((term) => (term.parts?.length ? term.parts.map((part) => [`“${part.word}”`, move(part.logs, term.weight)]) : [[titleOf(term), move(term.logs, term.weight)]]))
+      .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
+    const rest = steps.length > STEPS_SHOWN ? steps.splice(STEPS_SHOWN - 1) : [];
+    steps = [["Prior", move(found.priors)], ...steps, ...(rest.length ? [[`${rest.length} others`, rest.reduce((sum, step) => sum + step[1], 0)]] : [])];
+    // A class that is ruled out moves the odds without end, so its bar is longer than all the others together.
+    const endless = 1.3 * steps.reduce((sum, [, size]) => sum + (Math.abs(size) < -HOPELESS ? Math.abs(size) : 0), 0) || 1;
+    const ends = steps.reduce((all, [, size]) => [...all, all[all.length - 1] + Math.max(Math.min(size, endless), -endless)], [0]);
+    const low = Math.min(...ends), place = (odds) => (odds - low) / (Math.max(...ends) - low || 1), last = ends[ends.length - 1];
+    byId("waterfall").replaceChildren(
+      ...steps.flatMap(([name, size], at) => bar(name, place(ends[at]), place(ends[at + 1]), size >= 0 ? leader : rival, signed(size), place(0))),
+      ...bar("In all", place(0), place(last), last >= 0 ? leader : rival, signed(move(found.scores)), place(0)));
+    byId("sides").textContent = `To the right speaks for ${model.classes[leader]}, and to the left for ${model.classes[rival]}. Each step is the natural log of its factor.`;
+  }
+
+  function showCalculation(found, labels) {
+    const line = (title, texts, className = "", tag = "td") => element("tr", { className }, ...[title, ...texts].map((text) => element(tag, {}, text)));
+    const factors = (logs, weight = 1) => labels.map((label) => factor(logs[label]) + (weight === 1 ? "" : ` ^ ${weight}`));
+    byId("calculation").replaceChildren(
+      line("P(value | class)", labels.map((label) => model.classes[label]), "", "th"),
+      ...found.terms.filter((term) => term.weight).flatMap((term) => term.status === "used"
+        ? [line(titleOf(term), factors(term.logs, term.weight)), ...(term.parts ?? []).slice(0, LISTED).map((part) => line(`“${part.word}”`, factors(part.logs), "muted"))]
+        : [line(`${titleOf(term)}: skipped, ${WHY[term.status]}`, labels.map(() => "–"), term.status === "missing" ? "muted" : "warning")]),
+      line("Prior", factors(found.priors)),
+      line("Product", factors(found.scores), "total"),
+      line("÷ the sum of all products", labels.map((label) => (found.prediction === null ? "–" : percent(found.probabilities[label]))), "total"));
+  }
+
+  function show() {
+    const found = worked(Object.fromEntries([...readers].map(([name, read]) => [name, read()])));
+    const isWinner = (label) => Number(model.classes[label] === found.prediction), decided = found.prediction !== null;
+    const ranking = model.classes.map((_, label) => label).sort((a, b) => isWinner(b) - isWinner(a) || found.scores[b] - found.scores[a]);
+    const labels = ranking.length > CLASSES_SHOWN ? ranking.slice(0, CLASSES_SHOWN) : [...ranking].sort((a, b) => a - b);
+    const remarks = [decided && found.scores[ranking[0]] < found.scores[ranking[1]] - 1e-9 && "by the decision rule", found.review && "for review"].filter(Boolean);
+    byId("verdict").textContent = decided ? [`${model.target} = ${found.prediction}`, ...remarks].join(", ") : "Undecided: every class is ruled out";
+    byId("shares").replaceChildren(...labels.flatMap((label) => (decided ? bar(model.classes[label], 0, found.probabilities[label], label, percent(found.probabilities[label])) : [])));
+    if (labels.length < ranking.length) byId("shares").append(element("div", { className: "muted" }, `and ${ranking.length - labels.length} more`));
+    byId("waterfall").parentNode.hidden = !decided;
+    showWaterfall(found, ranking[0], ranking[1]);
+    showCalculation(found, labels);
+  }
+
+  const form = byId("form");
+  form.append(element("h2", {}, "Query"), ...model.inputs.map(field), element("button", { type: "reset" }, "Clear"));
+  form.addEventListener("input", show);
+  form.addEventListener("reset", () => setTimeout(show));
+  form.addEventListener("submit", (event) => event.preventDefault());
+  show();
+})();
