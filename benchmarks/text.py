@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Figure, apart, peak_memory, seconds
-from nbgui.api import NaiveBayes
+from nbgui import NaiveBayes
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.text.languages import stop_words
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 from nbgui.errors import NbguiError
 
 if TYPE_CHECKING:
-    from nbgui.api import NaiveBayes, load, read_table
+    from nbgui.api.estimator import NaiveBayes, load
+    from nbgui.api.reading import read_table
 
 __version__ = "1.0.0"
 __all__ = ["NaiveBayes", "NbguiError", "load", "read_table"]
@@ -16,5 +17,5 @@ def __getattr__(name: str) -> Any:
     if name in __all__:
         from importlib import import_module
 
-        return getattr(import_module("nbgui.api"), name)
+        return getattr(import_module("nbgui.api.reading" if name == "read_table" else "nbgui.api.estimator"), name)
     raise AttributeError(f"module 'nbgui' has no attribute {name!r}")

@@ -130,7 +130,7 @@ def test_a_project_from_the_window_loads(tmp_path):
         (lambda: NaiveBayes().fit(IRIS, 3), "one class for each row"),
         (lambda: NaiveBayes({"absent": "gaussian"}).fit(IRIS, SPECIES), "absent"),
         (lambda: NaiveBayes(priors=[0.5, 0.5]).fit(IRIS, SPECIES), "by name"),
-        (lambda: NaiveBayes().fit(IRIS, SPECIES).predict(IRIS[:, :2]), "2 columns"),
+        (lambda: NaiveBayes().fit(IRIS, SPECIES).predict(IRIS[:, :2]), "2 features"),
         (lambda: NaiveBayes().fit(IRIS, SPECIES).explain([1, 2]), "dict"),
         (lambda: NaiveBayes().set_params(beta=1), "alpha"),
         (lambda: read_table("absent.csv"), "absent.csv"),
@@ -141,9 +141,9 @@ def test_mistakes_are_named(mistake, words):
         mistake()
 
 
-def test_neither_scikit_learn_nor_qt_is_loaded():
+def test_neither_qt_nor_matplotlib_is_loaded():
     code = (
         "import sys, nbgui; nbgui.NaiveBayes().fit([[1.5], [2.5]], [0, 1]).predict([[1]]);"
-        "assert not {'sklearn', 'PySide6', 'matplotlib'} & set(sys.modules)"
+        "assert not {'PySide6', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

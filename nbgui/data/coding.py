@@ -1,6 +1,7 @@
 """Building columns of codes from texts that may repeat or be blank."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -26,6 +27,15 @@ def joined(parts: Sequence[Column]) -> Column:
     narrow = np.min_scalar_type(-len(index) - 1)
     codes = np.concatenate([recode.astype(narrow)[part.values] for recode, part in zip(recodes, parts, strict=True)])
     return Column(parts[0].name, codes, Spellings(tuple(index)))
+
+
+def extended(column: Column, new: Column) -> Column:
+    """With more rows, however those are stored."""
+    if column.spellings is None and new.spellings is None:
+        return replace(column, values=np.append(column.values, new.values))
+    both = joined([Column(column.name, *each.coded) for each in (column, new)])
+    spellings = replace(column.coded[1], labels=both.coded[1].labels)
+    return replace(column, values=both.values.astype(np.int32), spellings=spellings)
 
 
 def _recode(labels: Iterable[str], index: dict[str, int]) -> np.ndarray:

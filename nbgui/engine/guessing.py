@@ -19,10 +19,14 @@ def guessed_spec(column: Column) -> Spec:
         if spec.kind == "binned":
             spec = spec.with_options(method="mdl")
         elif spec.kind == "text":
-            texts = map(column.text, sample_rows(len(column), _TEXTS_READ).tolist())
-            spec = spec.with_options(stopwords=language_of(texts)).as_guess()
+            spec = text_spec(column)
         _specs[column] = spec
     return _specs[column]
+
+
+def text_spec(column: Column) -> Spec:
+    texts = map(column.text, sample_rows(len(column), _TEXTS_READ).tolist())
+    return KINDS["text"].with_options(stopwords=language_of(texts)).as_guess()
 
 
 def guess_as_feature(column: Column) -> Spec:

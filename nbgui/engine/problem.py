@@ -133,8 +133,10 @@ class DealtProblem(NamedTuple):
     folds: np.ndarray  # for each of its rows
 
 
-def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Sequence[WordVectors] = ()) -> Problem:
-    """Check the target and the settings against the table."""
+def make_problem(
+    table: Table, target: str, settings: Settings, kept_vectors: Sequence[WordVectors] = (), is_part: bool = False
+) -> Problem:
+    """Check the target and the settings against the table. A part of a table may lack classes."""
     raw, prepared = table, prepare(table, settings.steps, target)
     if prepared.faults:
         raise prepared.faults[0]
@@ -159,7 +161,8 @@ def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Se
         labels = labels.copy()
         left, labels[learned] = np.unique(labels[learned], return_inverse=True)
         classes = tuple(classes[label] for label in left)
-    _check_classes(target_column, classes)
+    if len(classes) > 1 or not is_part:
+        _check_classes(target_column, classes)
     terms: dict[object, TermSpec] = {}
     for column in table.columns:
         if column is not target_column:
@@ -179,7 +182,8 @@ def make_problem(table: Table, target: str, settings: Settings, kept_vectors: Se
         formats = tuple(InputFormat.of(raw[each.column], each.takes == "number") for each in preparation.sources)
         said = (*notes, *prepared.notes, *_shared_origins(prepared, problem))
         problem = replace(problem, notes=said, preparation=preparation, source_formats=formats)
-    settings.rule.decider(classes, np.ones(len(classes)))  # refuses an unknown class before any work is done
+    if not is_part:
+        settings.rule.decider(classes, np.ones(len(classes)))  # refuses an unknown class before any work is done
     return problem if learned.all() else problem.take(np.flatnonzero(learned))
 
 

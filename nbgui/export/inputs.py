@@ -1,12 +1,14 @@
 """A query's cells as expressions, read as their training columns were written."""
 
+from collections.abc import Sequence
+
 from nbgui.data import cells
 from nbgui.engine.expressions import CellValue, Expression, Input, Named, call, cases, folded, known, where_known
 from nbgui.engine.inputs import InputFormat
 
 
-def input_cell(written: InputFormat, takes: str, has_words: bool) -> CellValue:
-    """Among words, NA may be North America."""
+def input_cell(written: InputFormat, takes: str, choices: Sequence[str]) -> CellValue:
+    """A choice is no gap: NA may be North America."""
     name = written.column
     text = Named(f"{name}, as text", Input(name, "text"))
     number: Expression = Named(
@@ -15,12 +17,8 @@ def input_cell(written: InputFormat, takes: str, has_words: bool) -> CellValue:
     if takes != "date" and (written.unit or written.decimal_comma):
         spelled = _hours(name, text) if written.is_time else _without_unit(text, written)
         number = Named(f"{name}, however written", cases(known(number), number, where_known([text], spelled)))
-    marks = {
-        *cells.ALWAYS_MISSING,
-        *(() if has_words else cells.MISSING_AMONG_NUMBERS),
-        *map(str.lower, written.missing),
-    }
-    is_mark = call("among", call("lower", text), *sorted(marks - {""}))
+    marks = {*cells.ALWAYS_MISSING, *cells.MISSING_AMONG_NUMBERS, *map(str.lower, written.missing)}
+    is_mark = call("among", call("lower", text), *sorted(marks - {"", *map(str.lower, choices)} or {"?"}))
     blank = cases(known(text), cases(is_mark, 1, 0), 1)
     if numbers := cells.mark_numbers(written.missing):
         is_code = cases(known(number), cases(folded("or", (call("=", number, each) for each in numbers)), 1, 0), 0)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.data.cells import plain_number
 from nbgui.data.prepare.steps import Merge
 from nbgui.engine.expressions import (
     RULED_OUT,
@@ -87,9 +86,7 @@ def program_of(model: Model, splits_texts: bool, progress: Progress = SILENT) ->
     sources = {each.column: each.takes for each in model.steps.sources}
     clocks = {name for name in sources if model.format_of(name).is_time}
     takes |= {name: kind for name, kind in sources.items() if kind == "date" or takes[name] == "line"}
-    worded = {name for name, kind in takes.items() if kind in ("text", "ticks") or sources.get(name) == "text"}
-    worded |= {name for name, field in model.inputs.items() if np.isnan([*map(plain_number, field.choices)]).any()}
-    cells = {name: input_cell(model.format_of(name), kind, name in worded) for name, kind in takes.items()}
+    cells = {n: input_cell(model.format_of(n), kind, model.inputs[n].choices) for n, kind in takes.items()}
     for step in model.steps.steps:
         if isinstance(step, Merge):
             cells[step.name], sources[step.name] = merged_cell(step, cells[step.name]), "text"

@@ -151,6 +151,17 @@ def save(drawing: Drawing, sheet: Sheet, file: IO[bytes], image_format: str) -> 
     file.write(_DRAWER.submit(_image, drawing, sheet, image_format).result())
 
 
+def live_figure(drawing: Drawing) -> Figure:
+    """For a caller who goes on with it. It is drawn once, since ticks take their style when they are made."""
+    with _styled(LIGHT):
+        figure = drawing(Sheet())
+        FigureCanvasAgg(figure).draw()
+        more_fonts = fonts.found_more_for(figure)
+    # A notebook shows a bare figure only after pyplot has been used.
+    vars(figure)["_repr_png_"] = lambda: _image(lambda _: figure, Sheet(), "png")
+    return live_figure(drawing) if more_fonts else figure
+
+
 def _picture(drawing: Drawing, sheet: Sheet) -> Picture:
     with _styled(sheet.palette):
         figure = drawing(sheet)

@@ -7,7 +7,7 @@ from weakref import ref
 import numpy as np
 
 from nbgui.data import cells
-from nbgui.data.coding import coded, joined
+from nbgui.data.coding import coded, extended
 from nbgui.data.column import Column
 from nbgui.data.dates import date_order, date_text, day_numbers
 from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
@@ -48,7 +48,7 @@ def addition(state: ProjectState, more: Table, progress: Progress = SILENT) -> A
     for column, _ in progress.each(table.columns):
         new, read = _written_like(column, found.get(column.name) or Column.blank(column.name, len(more)))
         notes += read
-        columns.append(_extended(column, new))
+        columns.append(extended(column, new))
     after = Table(tuple(columns))
     notes += _news(replace(state, table=after), len(table))
     return Addition(table, after, _repeated([after[name] for name in shared], len(table)), notes)
@@ -89,14 +89,6 @@ def _written_like(column: Column, new: Column) -> tuple[Column, list[str]]:
 def _orders_differ(column: Column, new: Column) -> bool:
     order, in_doubt = date_order(new)
     return bool(order) and not in_doubt and order != date_order(column)[0]
-
-
-def _extended(column: Column, new: Column) -> Column:
-    if column.spellings is None and new.spellings is None:
-        return replace(column, values=np.append(column.values, new.values))
-    both = joined([Column(column.name, *each.coded) for each in (column, new)])
-    spellings = replace(column.coded[1], labels=both.coded[1].labels)
-    return replace(column, values=both.values.astype(np.int32), spellings=spellings)
 
 
 def _news(state: ProjectState, first: int) -> Iterator[str]:

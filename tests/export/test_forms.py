@@ -33,7 +33,7 @@ from tests.tables import TENNIS_NO, TENNIS_QUERY, TENNIS_YES, example, table_of
 AWKWARD = [
     "",
     "?",
-    "NA",
+    "#N/A",
     "never seen",
     "0",
     "-1",
@@ -84,7 +84,7 @@ def test_every_kind(run, spec, tmp_path):
                 model,
                 queries,
                 tmp_path,
-                1e-3 if "kde" in f"{spec}{model.likelihoods[:1] and model.likelihoods[0].chosen}" else 1e-6,
+                1e-3 if any("kde" in f"{spec} {each.chosen}" for each in model.likelihoods) else 1e-6,
             )
         return
     pytest.fail(f"{spec} takes none of the samples")

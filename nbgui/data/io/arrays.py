@@ -18,23 +18,41 @@ _TYPES = {"boolean": "bool", "integer": "int", "floating": "float"}
 
 def as_table(X: Any, names: Sequence[str] | None = None) -> Table:
     """The columns of an array are called ``names``, or 0, 1, 2…"""
+    if is_texts(X) and (names is None or len(names) == 1):
+        texts = pd.Series(X)
+        return table_from_frame(texts.to_frame(names[0] if names else "text" if texts.name is None else texts.name))
     frame = X if isinstance(X, pd.DataFrame) else _frame(X.toarray() if hasattr(X, "toarray") else X, names)
-    if not len(frame.columns):
-        raise NbguiError("X has no columns. Pass a table with at least one.")
+    check_shape(frame.shape, None)
     return table_from_frame(frame)
+
+
+def is_texts(X: Any) -> bool:
+    """One column of them, as a Series, a list or an array."""
+    is_flat = isinstance(X, list | tuple) or (isinstance(X, pd.Series | np.ndarray) and X.ndim == 1)
+    return is_flat and pd.api.types.infer_dtype(X) == "string"
+
+
+def check_shape(shape: tuple[int, ...], names: Sequence[str] | None) -> None:
+    """scikit-learn's checks look for some of these words."""
+    if len(shape) != 2:
+        raise NbguiError(
+            "X must be a DataFrame, a Series of texts, or an array of rows and columns. Reshape your data: "
+            "for one column, pass X[[name]]."
+        )
+    if not shape[1]:
+        raise NbguiError(f"X has no columns: 0 feature(s) (shape={shape}) while a minimum of 1 is required.")
+    if names is not None and shape[1] != len(names):
+        raise NbguiError(
+            f"X has {shape[1]} features, but NaiveBayes is expecting {len(names)} features as input. "
+            "Pass all columns in the same order, or pass a DataFrame with names."
+        )
 
 
 def _frame(X: Any, names: Sequence[str] | None) -> pd.DataFrame:
     if isinstance(X, list | tuple) and X and all(isinstance(row, dict) for row in X):
         return pd.DataFrame(X)
     values = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
-    if values.ndim != 2:
-        raise NbguiError("X must be a DataFrame or an array of rows and columns. For one column, pass X[[name]].")
-    if names is not None and values.shape[1] != len(names):
-        raise NbguiError(
-            f"X has {counted(values.shape[1], 'column')}, but the model learned from {len(names):,}. "
-            "Pass them all in the same order, or pass a DataFrame with names."
-        )
+    check_shape(values.shape, names)
     return pd.DataFrame(values, columns=names, copy=False).infer_objects()
 
 

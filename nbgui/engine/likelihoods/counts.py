@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     borrowed_caveats,
 )
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NOT_NEGATIVE, number_status, too_large, usable_numbers
+from nbgui.errors import NbguiError
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,45 @@ class Counts(Spec):
             empty[training.labels[usable]] = False
         alpha = training.smoothing.alpha_for(len(columns))
         return FittedCounts(tuple(column.name for column in columns), np.array(sums), alpha, empty)
+
+
+@dataclass(frozen=True, eq=False)
+class CountMatrix:
+    """Far more columns than a table could hold."""
+
+    values: Any  # one of scipy's CSR arrays, without stored zeros
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, matrix: Any, names: tuple[str, ...]) -> "CountMatrix":
+        from scipy import sparse
+
+        values = sparse.csr_array(matrix, dtype=float, copy=True)
+        values.data[~np.isfinite(values.data)] = 0
+        values.eliminate_zeros()
+        return cls(values, names)
+
+
+@dataclass(frozen=True)
+class MatrixCounts(Spec):
+    """``Counts`` of a matrix, whose rows are those of the table."""
+
+    kind, title, summary, reads = Counts.kind, Counts.title, Counts.summary, Counts.reads
+
+    matrix: CountMatrix
+
+    def fit(self, columns: Columns, training: Training) -> "FittedCounts":
+        from scipy import sparse
+
+        values, rows = self.matrix.values, len(training.labels)
+        if values.data.min(initial=0) < 0 or values.data.max(initial=0) > LARGEST:
+            raise NbguiError(f"Negative values in data, or any above {LARGEST:g}, are no counts. Choose another kind.")
+        cases = np.ones(rows) if training.frequencies is None else training.frequencies.astype(float)
+        places = training.labels, np.arange(rows) if training.rows is None else training.rows
+        sums = (sparse.csr_array((cases, places), (training.classes, values.shape[0])) @ values).T.toarray()
+        return FittedCounts(
+            self.matrix.names, sums, training.smoothing.alpha_for(len(sums)), training.class_counts == 0
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +124,12 @@ class FittedCounts(Likelihood):
         # The row counts if any of its cells does.
         whole = np.where(np.min(statuses, axis=0) == Status.USED, Status.USED, np.max(statuses, axis=0))
         return TermScores(log.T, whole.astype(np.int8))
+
+    def score_matrix(self, matrix: CountMatrix) -> np.ndarray:
+        """(rows, classes), as ``score`` gives them."""
+        counts = matrix.values.maximum(0)
+        counts.eliminate_zeros()
+        return counts @ (self.table.log_probabilities if self.table.totals.any() else np.zeros(self.sums.shape))
 
     def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
         return {column.name: number_status(column, NOT_NEGATIVE) for column in columns}

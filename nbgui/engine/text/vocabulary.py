@@ -56,6 +56,12 @@ class Vocabulary(Sequence[str]):
         words = tuple(self.words[index] for index in np.flatnonzero(used[1:]).tolist())
         return Vocabulary(words, Vocabulary(self.words, self.keys[kept])._recoded(used.cumsum(), len(words) + 1))
 
+    def union(self, other: "Vocabulary") -> "Vocabulary":
+        words = tuple(sorted({*self.words, *other.words}))
+        digit_of = {word: digit for digit, word in enumerate(words, 1)}
+        keys = (each._recoded(np.array([0, *map(digit_of.get, each.words)]), len(words) + 1) for each in (self, other))
+        return Vocabulary(words, np.union1d(*keys))
+
     def indices_of(self, other: "Vocabulary") -> np.ndarray:
         """Where each entry of ``other`` stands here; -1 for nowhere."""
         if other is self:

@@ -14,6 +14,7 @@ from nbgui.ui.self_test import (
     decisions,
     evaluation,
     explore,
+    exported_models,
     formats,
     frequencies,
     given,
@@ -51,6 +52,7 @@ CHECKS: tuple[Check, ...] = (
     *evaluation.CHECKS,
     *decisions.CHECKS,
     *preparing.CHECKS,
+    *exported_models.CHECKS,
 )
 
 

@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from nbgui.api import read_table
+from nbgui import read_table
 from nbgui.data import limits
 from nbgui.data.infer.kinds import guess_kind
 from nbgui.data.io.options import ImportOptions

@@ -52,6 +52,7 @@ class Training:
     kept_vectors: Sequence[WordVectors] = ()  # they stand in for a vector file that is gone
     frequencies: Frequencies = None  # all above 0
     groups: np.ndarray | None = None  # each row's, from 0; a group's rows stay in one fold
+    is_part: bool = False  # of more rows, so a column that does not vary here may still matter
 
     @cached_property
     def class_counts(self) -> np.ndarray:

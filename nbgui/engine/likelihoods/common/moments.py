@@ -1,5 +1,6 @@
 """Each class's count, mean and spread."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ class Moments(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sample) -> "Moments":
+        if isinstance(sample, SummedSample):
+            return sample.moments
         counts, frequencies = sample.counts, sample.training.frequencies
         means = _ratio(sample.sums(sample.values), counts)
         deviations = sample.values - means[sample.training.labels]
@@ -46,6 +49,17 @@ class Moments(NamedTuple):
         pooled = self.squares.sum() / freedom.sum() if freedom.any() else overall
         variances = np.where(freedom, self.variances(variance), np.where(self.counts, pooled, overall))
         return np.where(self.counts, self.means, whole.means), variances, overall
+
+
+@dataclass(frozen=True, eq=False)
+class SummedSample(Sample):
+    """Of rows that are gone. Each class's mean stands for its values."""
+
+    moments: Moments
+    least_gap: float
+
+    def gap(self, matters_above: float = 0.0) -> float:
+        return self.least_gap
 
 
 def _ratio(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:

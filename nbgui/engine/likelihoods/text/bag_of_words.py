@@ -50,7 +50,7 @@ def fit_bag(
     rows, labels, frequencies = corpus.counts[texts], present.labels, present.frequencies
     # Small weights must not make every word a rare one.
     uses = rows.sum(axis=0) if frequencies is None or are_weights(frequencies) else frequencies @ rows
-    kept = (uses >= min_count) & (len(np.unique(texts)) > 1)
+    kept = (uses >= min_count) & (len(np.unique(texts)) > 1 or training.is_part)
     vocabulary = corpus.vocabulary.part(kept)
     training.progress.report(0.9, "Counting words")
     rows = moved_to(rows, np.where(kept, kept.cumsum() - 1, -1), len(vocabulary))

@@ -1,0 +1,115 @@
+"""The arguments of ``fit`` as a table, its target and settings."""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.exceptions import DataConversionWarning
+
+from nbgui.api.parameters import settings_of
+from nbgui.data.column import Column
+from nbgui.data.infer.frequencies import with_frequencies_marked
+from nbgui.data.io import arrays
+from nbgui.data.io.frames import cell_text, column_from_series
+from nbgui.data.naming import distinct_names
+from nbgui.data.table import Table
+from nbgui.engine.guessing import guessed_spec, text_spec
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.likelihoods.counts import CountMatrix, MatrixCounts
+from nbgui.engine.problem import Problem, TermSpec, make_problem
+from nbgui.engine.settings import Settings
+from nbgui.engine.text.vectors import WordVectors
+from nbgui.errors import NbguiError
+
+_WIDE, _MOSTLY = 50, 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    table: Table
+    target: str
+    settings: Settings
+    features: tuple[str, ...]  # X's columns
+    weights: str  # the column that holds sample_weight, if any
+    matrix: CountMatrix | None = None  # in place of the table's features
+
+    @classmethod
+    def of(cls, estimator: Any, X: Any, y: Any, sample_weight: Any, names: tuple[str, ...] | None = None) -> Self:
+        """The columns of an array are called ``names``."""
+        matrix = count_matrix(X, names) if _is_counts(estimator.columns) else None
+        features = Table(()) if matrix else arrays.as_table(X, names)
+        if estimator.columns is None and _looks_like_counts(X):
+            warnings.warn(
+                'X looks like counts of words, but each column is being learned apart. Pass columns="counts" to learn '
+                "them as MultinomialNB does.",
+                stacklevel=3,
+            )
+        rows, taken = (matrix.values.shape[0], matrix.names) if matrix else (len(features), features.names)
+        columns, target = (features.columns, y) if isinstance(y, str) else _with_classes(features, rows, taken, X, y)
+        # Copied, since the caller may change X before the model is saved.
+        table = Table(tuple(replace(column, values=column.values.copy()) for column in columns))
+        target = table.index.get(target) or target
+        settings = settings_of(estimator, table, [name for name in table.names if name != target])
+        if estimator.columns is None and arrays.is_texts(X) and _holds_sentences(only := table.columns[0]):
+            settings = settings.with_columns({only.name: text_spec(only)})
+        if matrix and (settings.tune or settings.steps):
+            raise NbguiError("Sparse counts cannot be tuned or prepared by steps. Search for alpha, or pass a dense X.")
+        if sample_weight is None:
+            return cls(with_frequencies_marked(table), target, settings, taken, "", matrix)
+        weights = arrays.as_weights(distinct_names([*table.names, "sample_weight"])[-1], sample_weight, rows)
+        if not weights.values.any():
+            raise NbguiError("Every weight in sample_weight is zero, so there is no case to learn from.")
+        settings = settings.with_columns({weights.name: KINDS["frequency"]})
+        return cls(Table((*table.columns, weights)), target, settings, taken, weights.name, matrix)
+
+    def problem(self, kept_vectors: tuple[WordVectors, ...] = (), is_part: bool = False) -> Problem:
+        problem = make_problem(self.table, self.target, self.settings, kept_vectors, is_part)
+        if self.matrix is None:
+            return problem
+        return replace(problem, terms=(TermSpec(MatrixCounts(self.matrix), ()), *problem.terms))
+
+
+def count_matrix(X: Any, names: tuple[str, ...] | None) -> CountMatrix | None:
+    """None unless X is sparse."""
+    if not hasattr(X, "tocsr"):
+        return None
+    arrays.check_shape(X.shape, names)
+    return CountMatrix.of(X, names or tuple(map(str, range(X.shape[1]))))
+
+
+def _is_counts(columns: object) -> bool:
+    return isinstance(columns, str) and columns.strip().lower() == "counts"
+
+
+def _looks_like_counts(X: Any) -> bool:
+    if hasattr(X, "tocsr"):
+        return bool((X.tocsr().data >= 0).all())
+    if not isinstance(X, np.ndarray | pd.DataFrame) or X.ndim != 2 or X.shape[1] < _WIDE:
+        return False
+    first = np.asarray(X[:100])
+    return first.dtype.kind in "iuf" and bool((first >= 0).all() and (first == 0).mean() > _MOSTLY and first.max() > 1)
+
+
+def _holds_sentences(column: Column) -> bool:
+    kind = guessed_spec(column).kind
+    return kind == "ignore" or (kind == "categorical" and any(" " in label for label in column.coded[1].labels))
+
+
+def _with_classes(features: Table, rows: int, names: tuple[str, ...], X: Any, y: Any) -> tuple[tuple[Column, ...], str]:
+    """The columns to learn from, which end in ``y``, and its name."""
+    if y is None:
+        raise NbguiError("NaiveBayes requires y to be passed, but the target y is None. Give each row's class.")
+    answers = arrays.as_series(y)
+    if getattr(y, "ndim", 1) == 2:
+        warnings.warn("A column-vector y was passed when a 1d array was expected.", DataConversionWarning, stacklevel=4)
+    arrays.check_lengths(rows, len(answers))
+    name = cell_text(answers.name).strip() or "class"
+    # Where X holds the target too, it must not be learned from.
+    repeated = name in names and isinstance(X, pd.DataFrame) and answers.equals(X.get(answers.name))
+    inputs = [column for column in features.columns if not (repeated and column.name == name)]
+    target = column_from_series(
+        distinct_names([*(n for n in names if not (repeated and n == name)), name])[-1], answers
+    )
+    return (*inputs, target), target.name

@@ -1,0 +1,141 @@
+"""A fitted model, with what Python's X and y looked like."""
+
+import logging
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.exceptions import NotFittedError
+
+from nbgui.api.batches import Batch, count_matrix
+from nbgui.api.stream import Stream
+from nbgui.api.views import importances, term_log_odds
+from nbgui.data.column import Column
+from nbgui.data.io import arrays
+from nbgui.data.io.frames import column_from_series
+from nbgui.data.prepare.prepared import applied
+from nbgui.data.prepare.steps import Merge
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.counts import FittedCounts
+from nbgui.engine.model import Model
+from nbgui.engine.posterior import Posterior
+from nbgui.engine.prediction import Predictions, predict
+from nbgui.engine.problem import Problem, make_problem
+from nbgui.errors import NbguiError
+from nbgui.project.file import Project, Signature
+from nbgui.project.state import ProjectState, Source
+from nbgui.wording import names
+
+_log = logging.getLogger("nbgui")
+_SOURCE = Source("Table from Python")
+
+
+class Unfitted(NbguiError, NotFittedError):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    project: Project
+    values: np.ndarray  # the model's classes, as the caller knows them
+    rows: Problem | None = None  # those learned from, or the last part of them
+    known_importances: np.ndarray | None = None
+
+    @classmethod
+    def of(cls, model: Model, problem: Problem, batch: Batch, y: Any) -> Self:
+        if isinstance(y, str) or model.preparation.making([model.target]).steps:
+            values = arrays.typed_classes(model.classes, None)
+        else:
+            given = y if isinstance(y, np.ndarray) else arrays.as_series(y)
+            values = arrays.class_values(given, batch.table[batch.target], model.classes)
+        state = ProjectState(_SOURCE, None if batch.matrix else batch.table, model.target, batch.settings)
+        return cls(Project(state, model, signature=Signature(batch.features, arrays.type_of(values))), values, problem)
+
+    @classmethod
+    def of_parts(cls, model: Model, last: Problem, stream: Stream, y: Any) -> Self:
+        class_type = None if isinstance(y, str) else arrays.type_of(arrays.as_series(y).to_numpy())
+        values = arrays.typed_classes(model.classes, class_type)
+        state = ProjectState(_SOURCE, stream.kept.table if stream.kept else None, model.target, last.settings)
+        rows = stream.sums.among_all_classes(last) if stream.sums else last
+        return cls(Project(state, model, signature=Signature(stream.features, arrays.type_of(values))), values, rows)
+
+    def without_rows(self) -> "Learned":
+        project = replace(self.project, state=replace(self.project.state, table=None))
+        return Learned(project, self.values, None, getattr(self, "importances", None))
+
+    @property
+    def model(self) -> Model:
+        assert self.project.model is not None
+        return self.project.model
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.project.signature.features if self.project.signature else tuple(self.model.inputs)
+
+    @property
+    def order(self) -> np.ndarray | slice:
+        """Of the classes, as scikit-learn sorts them. A slice spares a copy of every result."""
+        order = arrays.sorting(self.values)
+        return order if (np.diff(order) < 0).any() else slice(None)
+
+    @cached_property
+    def problem(self) -> Problem | None:
+        state = self.project.state
+        if self.rows is not None or state.table is None:
+            return self.rows
+        return make_problem(state.table, self.model.target, state.settings)
+
+    @cached_property
+    def importances(self) -> np.ndarray:
+        if self.known_importances is not None:
+            return self.known_importances
+        if len(self.model.likelihoods) < 2:
+            return importances(self.model, None, self.features)
+        if self.problem is None:
+            raise Unfitted("Importances are measured on the training rows, and this model came without them.")
+        return importances(self.model, self.problem, self.features)
+
+    def table_of(self, X: Any) -> Table:
+        if self.project.signature is None and not isinstance(X, pd.DataFrame):
+            raise NbguiError("This project does not record the order of its columns. Pass a DataFrame with names.")
+        return arrays.as_table(X, self.features)
+
+    def posterior(self, X: Any) -> Posterior:
+        log = self._sparse_scores(X)
+        return self._predictions(X).posterior if log is None else self.model.normalised(log + self.model.log_priors)
+
+    def contributions(self, X: Any) -> np.ndarray:
+        if (log := self._sparse_scores(X)) is not None:
+            return term_log_odds(log, self.posterior(X), 1)[:, None]
+        predictions = self._predictions(X)
+        found = np.zeros((len(predictions), len(self.model.likelihoods)))
+        for index, scores in self.model.term_scores(predictions.aligned):
+            found[:, index] = term_log_odds(scores.log, predictions.posterior, self.model.weights[index])
+        return found
+
+    def truth(self, X: Any, y: Any) -> Column:
+        """After the steps that make or merge the target."""
+        target, steps = self.model.target, self.model.preparation.making([self.model.target])
+        if isinstance(y, str):
+            return steps.apply(arrays.as_table(X))[y]
+        table = Table((column_from_series(target, arrays.as_series(y)),))
+        for step in steps.steps:
+            table = applied(table, step) if isinstance(step, Merge) and step.name == target else table
+        return table[target]
+
+    def _sparse_scores(self, X: Any) -> np.ndarray | None:
+        model = self.model
+        if model.kinds != ("counts",) or model.tuned or model.steps.steps or model.columns != self.features:
+            return None
+        matrix, (term,) = count_matrix(X, self.features), model.likelihoods
+        return term.score_matrix(matrix) if matrix and isinstance(term, FittedCounts) else None
+
+    def _predictions(self, X: Any) -> Predictions:
+        predictions = predict(self.model, self.table_of(X))
+        if predictions.absent:
+            _log.warning(f"X lacks {names(predictions.absent, 20)}, so every row is scored without.")
+        for doubt in predictions.doubts():
+            _log.warning(doubt)
+        return predictions

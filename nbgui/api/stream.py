@@ -1,0 +1,92 @@
+"""What ``partial_fit`` keeps between calls."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nbgui.api.batches import Batch
+from nbgui.data.coding import extended
+from nbgui.data.column import Column
+from nbgui.data.table import Table
+from nbgui.engine.inputs import InputFormat
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.model import Model
+from nbgui.engine.problem import Problem
+from nbgui.engine.running_sums import RunningSums, require_merging
+from nbgui.engine.settings import Settings
+from nbgui.engine.training import fit
+from nbgui.errors import NbguiError
+from nbgui.wording import names
+
+ROWS_KEPT = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """The first rows are kept and learned anew, since kinds cannot be guessed from a few. Then only sums are kept."""
+
+    target: str
+    features: tuple[str, ...]
+    kept: Batch | None = None
+    sums: RunningSums | None = None
+    settings: Settings | None = None  # with every kind settled
+    formats: tuple[InputFormat, ...] = ()
+
+    def plus(self, batch: Batch) -> tuple["Stream", Problem]:
+        """Also gives the problem that ``model`` takes."""
+        if odd := {*self.features} ^ {*batch.features}:
+            raise NbguiError(f"Every part needs the same columns, but only some have {names(sorted(odd))}.")
+        batch = self._like_the_first(batch)
+        if self.kept is not None:
+            batch = _joined(self.kept, batch)
+        if self.sums is None and batch.matrix is None and len(batch.table) <= ROWS_KEPT:
+            require_merging(problem := batch.problem(is_part=True))
+            return replace(self, kept=batch), problem
+        return self._summed(batch)
+
+    def without_rows(self) -> "Stream":
+        try:
+            return self if self.kept is None else self._summed(self.kept)[0]
+        except NbguiError:  # after a fit with kinds that do not merge
+            return replace(self, kept=None)
+
+    def model(self, last: Problem) -> Model | None:
+        """None until there are two classes."""
+        if len((self.sums or last).classes) < 2:
+            return None
+        return fit(last) if self.sums is None else replace(self.sums.model(last), formats=self.formats)
+
+    def _like_the_first(self, batch: Batch) -> Batch:
+        own = {column.name: column for column in batch.table.columns}
+        if batch.target in own and batch.target != self.target:
+            own[self.target] = own.pop(batch.target).renamed(self.target)
+        columns = (own[name] for name in dict.fromkeys([*self.features, *own]) if name in own)
+        return replace(batch, table=Table(tuple(columns)), target=self.target)
+
+    def _summed(self, batch: Batch) -> tuple["Stream", Problem]:
+        if self.settings is not None:
+            kinds = {
+                n: spec for n, spec in self.settings.columns.items() if spec != KINDS["frequency"] or n in self.features
+            }
+            batch = replace(
+                batch,
+                settings=replace(
+                    self.settings, columns=kinds | dict.fromkeys(filter(None, [batch.weights]), KINDS["frequency"])
+                ),
+            )
+        problem = batch.problem(is_part=True)
+        kinds = {column.name: term.spec for term in problem.terms for column in term.columns}
+        sums, formats = (self.sums or RunningSums()).plus(problem), self.formats or problem.formats
+        return Stream(self.target, self.features, None, sums, batch.settings.with_columns(kinds), formats), problem
+
+
+def _joined(first: Batch, second: Batch) -> Batch:
+    weighted = second if second.weights or not first.weights else first
+
+    def column_of(batch: Batch, name: str) -> Column:
+        return (
+            Column(name, np.ones(len(batch.table))) if name == weighted.weights != batch.weights else batch.table[name]
+        )
+
+    columns = (extended(column_of(first, name), column_of(second, name)) for name in weighted.table.names)
+    return replace(weighted, table=Table(tuple(columns)))
