@@ -35,7 +35,7 @@ VIAddVersionKey LegalCopyright ""
 !define MUI_UNICON "${ICON}"
 !define MUI_WELCOMEFINISHPAGE_BITMAP "${PANEL}"
 !define MUI_FINISHPAGE_RUN "$INSTDIR\${WINDOW}"
-!define MUI_FINISHPAGE_TEXT "${TITLE} is in the Start menu, and a double click opens its projects."
+!define MUI_FINISHPAGE_TEXT "${TITLE} is in the Start menu, and a double click opens its projects and tasks."
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
@@ -91,6 +91,8 @@ VIAddVersionKey LegalCopyright ""
 
 !macro EachKindOfFile ACTION
     !insertmacro ${ACTION} ".nbgui" "nbgui.Project" "${TITLE} project"
+    !insertmacro ${ACTION} ".nbtask" "nbgui.Task" "${TITLE} task"
+    !insertmacro ${ACTION} ".nbkey" "nbgui.Key" "${TITLE} key"
     System::Call "shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)" ; Explorer reads the kinds again
 !macroend
 

@@ -80,6 +80,8 @@ def _installed(folder: Path, option: str, hive: int, menu: int) -> Iterator[None
         _expect(_value(hive, _ENTRY, "DisplayVersion") == __version__, "the list of programs has an entry")
         opener = f'"{folder / "nbgui-window.exe"}" "%1"'
         _expect((_value(hive, _SUFFIX), _value(hive, _OPENER)) == ("nbgui.Project", opener), "it opens .nbgui files")
+        for_tasks = _value(hive, _SUFFIX.replace(".nbgui", ".nbtask")), _value(hive, _OPENER.replace("Project", "Task"))
+        _expect(for_tasks == ("nbgui.Task", opener), "it opens .nbtask files")
         yield
     finally:
         # It hands over to a copy of itself and ends at once. The entry is the last to go.

@@ -85,6 +85,14 @@ def check_name(path: Path, verb: str) -> None:
         raise NbguiError(f"{quoted(path.name if path.root else str(path))} cannot be {verb}: {objection}.") from None
 
 
+def make_folder(path: Path) -> None:
+    check_name(path, "made")
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NbguiError(f"The folder {quoted(path.name)} cannot be made: {error.strerror}. Choose another.") from error
+
+
 @contextmanager
 def replacing(path: Path, guard: Guard = nullcontext) -> Iterator[BinaryIO]:
     """A binary file that takes the place of ``path`` if the block ends well. ``OSError`` becomes ``NbguiError``."""

@@ -14,7 +14,20 @@ from nbgui.faults import windowed
 from nbgui.wording import listed, names, quoted
 
 # In the order of use. Each is imported when it is run, so that none waits for another's libraries.
-COMMANDS = ("inspect", "train", "given", "tables", "explain", "predict", "evaluate", "report", "export", "self-test")
+COMMANDS = (
+    "inspect",
+    "train",
+    "given",
+    "tables",
+    "explain",
+    "predict",
+    "evaluate",
+    "report",
+    "export",
+    "assign",
+    "mark",
+    "self-test",
+)
 
 
 class _Commands(click.Group):
@@ -55,7 +68,7 @@ class _Commands(click.Group):
 )
 @click.version_option(nbgui.__version__, message="Naive Bayes Workbench %(version)s")
 def _group() -> None:
-    """Naive Bayes Workbench. Without a command it opens the window, on FILE: a table, folder of texts or project."""
+    """Naive Bayes Workbench. Without a command it opens the window, on FILE: a table, folder, project or task."""
 
 
 def run(words: list[str]) -> int:

@@ -36,5 +36,5 @@ def report(project: Path, output: Path, summary: bool) -> None:
         spare_inputs(output, saved.state.source.path)
         trained = train_state(saved.state, saved.model, progress.part(0.2, 0.3))
         plan = saved_plan(saved.runs[-1]) if saved.runs else None
-        document = project_report(trained, saved.query, plan, None, progress.part(0.3, 0.6), summary)
+        document = project_report(trained, saved.query, plan, None, progress.part(0.3, 0.6), summary, saved.runs)
         write(document, output, progress.part(0.6, 1).named("Drawing the report"))

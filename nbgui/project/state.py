@@ -53,6 +53,8 @@ class ProjectState:
     target: str | None
     settings: Settings = field(default_factory=Settings)
     queries: tuple[SavedQuery, ...] = ()
+    author: str = field(default="", kw_only=True)  # for the report, as is the answer
+    answer: str = field(default="", kw_only=True)
 
     @property
     def column_names(self) -> tuple[str, ...]:

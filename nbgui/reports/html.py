@@ -3,9 +3,10 @@
 import base64
 import io
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 from nbgui.assets import resource
 from nbgui.figures.sheet import Drawing, Sheet, save
@@ -24,9 +25,7 @@ def write_html(document: Document, path: Path, progress: Progress = SILENT) -> N
 
 
 def as_html(document: Document, progress: Progress = SILENT) -> str:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(resource("templates", "document.html").read_text(encoding="utf-8"))
-    return template.render(
+    return _template().render(
         document=document,
         blocks=(block for block, _ in progress.each(document.blocks)),
         sections=_sections(document.blocks),
@@ -37,6 +36,12 @@ def as_html(document: Document, progress: Progress = SILENT) -> str:
         palette=LIGHT,
         sizes={"width": WIDTH, "half": HALF, "gap": GAP},
     )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(resource("templates", "document.html").read_text(encoding="utf-8"))
 
 
 def _sections(blocks: Sequence[Block]) -> dict[int, str]:

@@ -116,7 +116,12 @@ def _write_row(sheet: Any, row: int, values: Sequence[Value], headers: Sequence[
                 f"A cell in row {row:,} of column {quoted(headers[column])} has {len(value):,} characters, "
                 f"and Excel holds at most {MOST_CHARACTERS:,}. Export the table as CSV."
             )
-        elif value.startswith("<r>") and value.endswith("</r>"):  # XlsxWriter would take it for its own markup
-            sheet.write_rich_string(row, column, value[0], value[1], value[2:])
-        elif value:
-            sheet.write_string(row, column, value)
+        else:
+            write_text(sheet, row, column, value)
+
+
+def write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+    elif text:
+        sheet.write_string(row, column, text)

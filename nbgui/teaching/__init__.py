@@ -1,1 +1,1 @@
-"""The course, practice and worksheets. Their numbers are taken from the engine."""
+"""The course, practice and assignments. Their numbers are taken from the engine."""

@@ -1,5 +1,6 @@
 """Starts the window."""
 
+from nbgui.ui.shell.documents import TASK_SUFFIXES
 import os
 import sys
 from importlib import import_module
@@ -35,21 +36,30 @@ def make_application() -> QApplication:
 
 def make_window(folder: Path | None = None) -> Window:
     """``folder`` holds the preferences; by default it is the user's own."""
+    return Window(_applied_preferences(folder))
+
+
+def _applied_preferences(folder: Path | None = None) -> Preferences:
     location = QStandardPaths.StandardLocation.AppConfigLocation
     preferences = Preferences(folder or Path(QStandardPaths.writableLocation(location)))
     theme.apply(preferences.theme, preferences.zoom)
-    return Window(preferences)
+    return preferences
 
 
 def run(path: Path | None = None) -> int:
     application = make_application()
-    window = make_window()
+    if path is not None and path.suffix.lower() in TASK_SUFFIXES:
+        from nbgui.ui.task.window import TaskWindow
+
+        window: Window | TaskWindow = TaskWindow(_applied_preferences(), path)
+    else:
+        window = make_window()
     sys.excepthook = lambda _kind, error, _trace: window.show_fault(error)
     window.show()
     QTimer.singleShot(0, lambda: application.setWindowIcon(application_icon()))
     if path is None:
         QTimer.singleShot(150, lambda: window.session.jobs.start(window, "load ahead", _load_ahead, lambda _: None))
-    else:
+    elif isinstance(window, Window):
         window.documents.open_path(path)
     status = application.exec()
     window.session.preferences.flush()

@@ -260,7 +260,7 @@ def test_changing_a_cell_changes_the_verdict_and_pasted_rows_are_scored(tmp_path
     book = openpyxl.load_workbook(path)
     book["Query"]["B10"] = "high"
     for at, value in enumerate(["sunny ", "COOL", "Normal", True], 1):
-        book["Cases"].cell(2, at, value)
+        book["Cases"].cell(2, at, value).number_format = "General"  # as when pasted
     book.save(path)
     done = openpyxl.load_workbook(runners.recalculated(path), data_only=True)
     assert done["Query"]["B3"].value == "No" and not done["Cases"]["E3"].value

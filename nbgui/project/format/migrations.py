@@ -17,7 +17,7 @@ def _from_1(document: JsonObject, get_array: GetArray) -> None:
     settings["m"] = None
     settings["rule"] = {"costs": [], "threshold": None, "review_below": None, "focus": None, "capacity": None}
     settings |= {"steps": [], "group": None, "link": False, "joins": []}
-    document["runs"] = []
+    document |= {"runs": [], "author": "", "answer": ""}
     document.setdefault("signature", None)
     document["given"] = None
     source = document["source"]

@@ -1,6 +1,7 @@
 """A project's state as JSON data, and back. The keys are part of the project file format."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
 import numpy as np
@@ -31,6 +32,8 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
         "target": state.target,
         "settings": settings_to_plain(state),
         "queries": [{"name": query.name, "values": dict(query.values)} for query in state.queries],
+        "author": state.author,
+        "answer": state.answer,
         "table": None if state.table is None else [_column_to_plain(c, put_array) for c in state.table.columns],
         "given": _numbers_to_plain(state.numbers) if isinstance(state, GivenState) else None,
     }
@@ -46,10 +49,12 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
         settings_from_plain(data["settings"], table),
         tuple(SavedQuery(expect(str, q["name"]), query_from_plain(q["values"])) for q in data["queries"]),
     )
-    if (given := data["given"]) is None:
-        return state
-    numbers = GivenNumbers.of(texts(given["classes"]), texts(given["priors"]), map(texts, given["lines"]))
-    return GivenState(state.source, None, expect(str, state.target), state.settings, state.queries, numbers=numbers)
+    if (given := data["given"]) is not None:
+        numbers = GivenNumbers.of(texts(given["classes"]), texts(given["priors"]), map(texts, given["lines"]))
+        state = GivenState(
+            state.source, None, expect(str, state.target), state.settings, state.queries, numbers=numbers
+        )
+    return replace(state, author=expect(str, data["author"]), answer=expect(str, data["answer"]))
 
 
 def settings_to_plain(state: ProjectState) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A whole piece of work as one document, or its first page alone. Each section is a module."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from nbgui.errors import NbguiError
@@ -9,9 +9,10 @@ from nbgui.evaluation.model_comparison import Comparison
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.progress import SILENT, Progress
+from nbgui.project.run_summary import RunSummary
 from nbgui.project.trained import Trained
-from nbgui.reports.document import Block, Document, PageBreak
-from nbgui.reports.project_report.evaluation import evaluation_blocks
+from nbgui.reports.document import Block, Document, Heading, PageBreak, Paragraph
+from nbgui.reports.project_report.evaluation import evaluation_blocks, runs_blocks
 from nbgui.reports.project_report.model import model_blocks
 from nbgui.reports.project_report.overview import overview_blocks
 from nbgui.reports.project_report.queries import query_blocks
@@ -26,10 +27,13 @@ def project_report(
     comparison: Comparison | None = None,
     progress: Progress = SILENT,
     summary_only: bool = False,
+    runs: Sequence[RunSummary] = (),
 ) -> Document:
     """Without a ``run``, one is made: by the plan in its place, or of 10 folds."""
     scores = _scores(trained, run, progress.part(0, 0.8))
-    blocks: list[Block] = [*overview_blocks(trained, scores)]
+    answer = [Paragraph(line) for line in trained.state.answer.splitlines() if line.strip()]
+    blocks: list[Block] = [Heading("Answer"), *answer] if answer else []
+    blocks += overview_blocks(trained, scores)
     if not summary_only:
         blocks += [
             PageBreak(),
@@ -38,8 +42,10 @@ def project_report(
             *model_blocks(trained),
             *query_blocks(trained, query, progress.part(0.8, 1)),
             *evaluation_blocks(scores, comparison),
+            *runs_blocks(runs),
         ]
     subtitle = f"A model of {quoted(trained.model.target)} · {date.today()} · Naive Bayes Workbench"
+    subtitle = " · ".join(filter(None, [trained.state.author, subtitle]))
     return Document(shortened(trained.state.source.name, 120), blocks, subtitle)
 
 

@@ -1,14 +1,16 @@
 """The report's section on how well the model does on held-out rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.model_comparison import Comparison
 from nbgui.figures import later
+from nbgui.project.run_summary import RunSummary
 from nbgui.reports.document import HALF, Beside, Block, Figure, Heading, Paragraph, TableBlock
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_comparison import comparison_grid, comparison_verdict
 from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, largest, note_lines
+from nbgui.reports.score_cards import runs_grid
 from nbgui.reports.scores import class_grid, confusion_grid, headlines
 
 
@@ -44,6 +46,13 @@ def evaluation_blocks(scores: Metrics | str, comparison: Comparison | None) -> I
         yield TableBlock(comparison_grid(comparison))
         yield Paragraph(comparison_verdict(comparison))
         yield from note_lines(comparison.notes)
+
+
+def runs_blocks(runs: Sequence[RunSummary]) -> Iterator[Block]:
+    if len(runs) > 1:
+        grid = runs_grid(runs, len(runs) - 1, None, "cost" if runs[-1].rule.costs else "accuracy")
+        yield Heading("Did the change help? The runs side by side", 2)
+        yield TableBlock(grid.part(range(grid.length)[::-1], range(len(grid.headers) - 1)))
 
 
 def _confusion(scores: Metrics, labels: list[int]) -> Grid:

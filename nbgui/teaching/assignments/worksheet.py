@@ -1,53 +1,44 @@
-"""Worksheets and their worked keys, as documents. Both show the same steps as Practice."""
+"""A calculation on paper, and its worked key. Both show the same steps as Practice."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import replace
 
-from nbgui.progress import SILENT, Progress
+from nbgui.engine.explain.explanation import Term
+from nbgui.engine.given.model import GivenModel
 from nbgui.reports.breakdown import verdict_line
 from nbgui.reports.data_tables import rows_grid
 from nbgui.reports.document import (
     AnswerLines,
     Beside,
     Block,
-    Document,
     FormulaBlock,
     Heading,
-    PageBreak,
     Paragraph,
     TableBlock,
 )
 from nbgui.reports.grid import Cell, Grid, class_headers
 from nbgui.teaching.practice.exercise import Exercise, ExerciseLine, Step
-from nbgui.teaching.practice.made_up import TOPICS, MadeUp, made_up
+from nbgui.teaching.practice.made_up import MadeUp
 from nbgui.teaching.practice.questions import asking, rules_of
-from nbgui.wording import counted, rounded
 
-MOST_SHEETS = 999
 _BLANK = "\u00a0" * 40  # keeps a column wide enough to write in
 
 
-@dataclass(frozen=True)
-class Order:
-    topic: str = "categorical"
-    alpha: float = 1.0
-    count: int = 10
-    seed: int = 1
-
-
 class Worksheet:
-    def __init__(self, number: int, made: MadeUp) -> None:
-        self.number, self.made, self.exercise = number, made, Exercise(made.explanation)
+    def __init__(self, made: MadeUp, exercise: Exercise) -> None:
+        self.made, self.exercise, self._is_given = made, exercise, isinstance(exercise.model, GivenModel)
 
     def sheet(self) -> list[Block]:
         made, exercise = self.made, self.exercise
         return [
-            Heading(f"Worksheet {self.number}: {made.title}"),
-            Paragraph(f"Name {'_' * 52}      Date {'_' * 20}", "muted"),
             Beside([Heading("The data", 2), Paragraph(made.story), self._rows()], list(self._tasks())),
             Heading(asking(exercise), 2),
-            TableBlock(self._calculation(lambda _: _BLANK, [Cell("Verdict (tick one)", tone="strong")]), ruled=True),
+            TableBlock(
+                self._calculation(
+                    lambda step: _BLANK if step.hint else step.result, [Cell("Verdict (tick one)", tone="strong")]
+                ),
+                ruled=True,
+            ),
             Heading("Your working", 2),
             AnswerLines(max(16 - len(exercise.lines) - len(made.table) // 3, 3)),
         ]
@@ -65,8 +56,7 @@ class Worksheet:
                     if mark.state == "unknown"
                 ]
         return [
-            Heading(f"Key {self.number}: {made.title}"),
-            Beside([Heading("The data", 2), self._rows()], counts),
+            Beside([Heading("The data", 2), self._rows()], [] if self._is_given else counts),
             Heading(asking(exercise), 2),
             Paragraph(" ".join(rules_of(exercise, made.settings))),
             TableBlock(self._calculation(lambda step: step.worked.replace("= ", "=\u00a0")), ruled=True),
@@ -78,25 +68,31 @@ class Worksheet:
         return TableBlock(replace(rows_grid(self.made.table), row_numbers=None))
 
     def _tasks(self) -> Iterator[Block]:
-        exercise, first = self.exercise, self.exercise.terms[0]
-        if formula := first.working.formula:
-            task = "Find each class's mean μ and standard deviation σ, then its density at the value."
-            tex = f"f(x)={formula.general}"
-        else:
-            thing, unit = ("word", "words") if first.working.spans else ("value", "rows")
-            task = f"Find the likelihood of each {thing} of the query in each class."
-            outcomes = "vocabulary" if first.working.spans else r"different\ values"
-            top, bottom = r"\mathrm{count}", rf"\mathrm{{{unit}\ of\ the\ class}}"
-            if self.made.settings.alpha:
-                top, bottom = rf"{top}+\alpha", rf"{bottom}+\alpha\cdot\mathrm{{{outcomes}}}"
-            tex = rf"\dfrac{{{top}}}{{{bottom}}}"
+        ways = dict(self._way(term) for term in self.exercise.terms)
         yield Heading("What to do", 2)
-        yield Paragraph("1. Find how common each class is (its prior).")
-        yield Paragraph(" ".join([f"2. {task}", *rules_of(exercise, self.made.settings)]))
-        yield FormulaBlock(tex)
+        yield Paragraph(
+            "1. Look each class's prior up." if self._is_given else "1. Find how common each class is (its prior)."
+        )
+        yield Paragraph(" ".join(["2.", *ways, *rules_of(self.exercise, self.made.settings)]))
+        yield from map(FormulaBlock, filter(None, ways.values()))
         yield Paragraph("3. Multiply each class's prior by its factors.")
         yield Paragraph("4. Divide each product by their sum, for the posteriors, and give your verdict.")
         yield Paragraph("Write fractions, or decimals with three significant digits.", "muted")
+
+    def _way(self, term: Term) -> tuple[str, str]:
+        """To a term's factor, in words and in TeX."""
+        if formula := term.working.formula:
+            first = "" if self._is_given else "mean μ and standard deviation σ, then its "
+            return f"Find each class's {first}density at the value.", f"f(x)={formula.general}"
+        thing, unit = ("word", "words") if term.working.spans else ("value", "rows")
+        outcomes = r"\mathrm{vocabulary}" if term.working.spans else r"\mathrm{different\ values}"
+        top, bottom = r"\mathrm{count}", rf"\mathrm{{{unit}\ of\ the\ class}}"
+        if self.made.settings.m:
+            top, bottom = f"{top}+m/{outcomes}", f"{bottom}+m"
+        elif self.made.settings.alpha:
+            top, bottom = rf"{top}+\alpha", rf"{bottom}+\alpha\cdot{outcomes}"
+        tex = "" if self._is_given else rf"\dfrac{{{top}}}{{{bottom}}}"
+        return f"Find the likelihood of each {thing} of the query in each class.", tex
 
     def _calculation(self, written: Callable[[Step], str], verdict: Sequence[Cell] = ()) -> Grid:
         def cells(line: ExerciseLine) -> list[Cell]:
@@ -106,35 +102,3 @@ class Worksheet:
         labels, classes = self.exercise.labels, self.exercise.model.classes
         rows = [*map(cells, self.exercise.lines), *([verdict] if verdict else [])]
         return Grid.of(["Step", *(classes[label] for label in labels)], rows, class_headers(1, labels))
-
-
-def worksheets(order: Order, progress: Progress = SILENT) -> list[Worksheet]:
-    """A larger count only adds sheets at the end."""
-    sheets = []
-    for number, made in enumerate(islice(made_up(order.topic, order.seed, order.alpha), order.count), 1):
-        progress.report(number / order.count, "Making up tables")
-        sheets.append(Worksheet(number, made))
-    return sheets
-
-
-def _paged(pages: Sequence[Sequence[Block]]) -> list[Block]:
-    return [block for page in pages for block in (PageBreak(), *page)][1:]
-
-
-def _recipe(order: Order) -> str:
-    """Only keys carry it: with the seed, a student could print them."""
-    smoothing = "" if order.topic == "gaussian" else f", smoothing {rounded(order.alpha)}"
-    return f"{counted(order.count, 'worksheet')}: {TOPICS[order.topic]}{smoothing}, seed {order.seed}"
-
-
-def keys_document(order: Order, sheets: Sequence[Worksheet]) -> Document:
-    return Document("Naive Bayes worksheets: keys", _paged([_key_page(order, sheet) for sheet in sheets]))
-
-
-def sheets_document(order: Order, sheets: Sequence[Worksheet], with_keys: bool) -> Document:
-    keys = [_key_page(order, sheet) for sheet in sheets] if with_keys else []
-    return Document("Naive Bayes worksheets", _paged([*(sheet.sheet() for sheet in sheets), *keys]))
-
-
-def _key_page(order: Order, sheet: Worksheet) -> list[Block]:
-    return [*sheet.key(), Paragraph(f"One of {_recipe(order)}.", "muted")]

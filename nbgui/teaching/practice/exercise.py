@@ -229,16 +229,19 @@ class Exercise:
             deviation = Step(f"σ of {column} for {name}", label, float(deviations[label]))
             if label in unusual:
                 return mean, deviation
-            return replace(
+            mean = replace(
                 mean,
                 working=f"{rounded(mean.value * count, 8)}/{count}",
                 hint=f"Add up the values of class {quoted(name)}, and divide by how many there are.",
                 slips=tuple(slips.of_mean(mean.value, count, int(counts.sum()))),
-            ), replace(
+            )
+            return mean, replace(
                 deviation,
                 working=f"√({rounded(float(squares[label]), 6)}/{divisors[label]})",
                 hint=f"Add up the squared distances from μ, divide by {over}, and take the square root.",
                 slips=tuple(slips.of_deviation(float(squares[label]), count, int(divisors[label]))),
+                inputs=(mean,),
+                rule=lambda given: math.sqrt((squares[label] + count * (given[0] - mean.value) ** 2) / divisors[label]),
             )
 
         sums = {"Values, n": counts, "Their sum": means * counts, "Sum of (x − μ)²": squares}

@@ -35,7 +35,7 @@ class MadeUp:
     explanation: Explanation
 
 
-class _Dice:
+class Dice:
     """Built on ``random()`` alone, the one method whose numbers Python keeps the same in every version."""
 
     def __init__(self, seed: str) -> None:
@@ -54,7 +54,7 @@ class _Dice:
 
 
 @cache
-def _themes() -> Mapping[str, list[Theme]]:
+def all_themes() -> Mapping[str, list[Theme]]:
     return tomllib.loads(resource("practice.toml").read_text(encoding="utf-8"))
 
 
@@ -69,7 +69,7 @@ def _offsets(count: int) -> list[tuple[int, ...]]:
     return [each for each in combinations_with_replacement(range(-6, 7), count) if not sum(each) and friendly(each)]
 
 
-def _categories(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
+def _categories(dice: Dice, theme: Theme, labels: list[int]) -> Drawn:
     drawn = {}
     for name, levels in theme["columns"].items():
         cells = [dice.leaning(levels, label) for label in labels]
@@ -77,7 +77,7 @@ def _categories(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
     return drawn
 
 
-def _numbers(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
+def _numbers(dice: Dice, theme: Theme, labels: list[int]) -> Drawn:
     drawn = {}
     for name, (*centres, unit) in theme["columns"].items():
         means = [centre + dice.pick((-1, 0, 1)) * unit for centre in centres]
@@ -87,7 +87,7 @@ def _numbers(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
     return drawn
 
 
-def _texts(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
+def _texts(dice: Dice, theme: Theme, labels: list[int]) -> Drawn:
     ((name, words),) = theme["columns"].items()
     texts = []
     for label in labels:
@@ -100,14 +100,14 @@ def _texts(dice: _Dice, theme: Theme, labels: list[int]) -> Drawn:
     return {name: ([" ".join(text) for text in texts], " ".join(query))}
 
 
-_RECIPES: dict[str, tuple[Callable[[_Dice, Theme, list[int]], Drawn], str, Sequence[tuple[int, int]]]] = {
+_RECIPES: dict[str, tuple[Callable[[Dice, Theme, list[int]], Drawn], str, Sequence[tuple[int, int]]]] = {
     "categorical": (_categories, "categorical", ((6, 4), (7, 5), (5, 4), (6, 5), (7, 4))),
     "gaussian": (_numbers, "gaussian", ((5, 3), (6, 3), (6, 5))),
     "text": (_texts, "text:stopwords=none", ((3, 2), (4, 2), (4, 3))),
 }
 
 
-def _draw(dice: _Dice, topic: str, theme: Theme, alpha: float) -> MadeUp:
+def _draw(dice: Dice, topic: str, theme: Theme, alpha: float) -> MadeUp:
     fill, kind, sizes = _RECIPES[topic]
     first, second = dice.shuffled(dice.pick(sizes))
     labels = dice.shuffled([0] * first + [1] * second)
@@ -122,22 +122,22 @@ def _draw(dice: _Dice, topic: str, theme: Theme, alpha: float) -> MadeUp:
     return MadeUp(theme["title"], theme["story"], table, target, settings, query, explanation)
 
 
-def _suits(made: MadeUp) -> bool:
+def suits(made: MadeUp, surest: float = _CLEAR[1], least_log: float = -13) -> bool:
     explanation = made.explanation
-    if not _CLEAR[0] <= explanation.probabilities.max() <= _CLEAR[1] or explanation.caveats():
+    if not _CLEAR[0] <= explanation.probabilities.max() <= surest or explanation.caveats():
         return False
     tables = [term.likelihood.describe().counts for term in explanation.terms]
-    return all(len(table.levels) > 1 if table else True for table in tables) and explanation.log_joint.min() > -13
+    return all(len(table.levels) > 1 if table else True for table in tables) and explanation.log_joint.min() > least_log
 
 
 def made_up(topic: str, seed: int, alpha: float = 1.0) -> Iterator[MadeUp]:
     """Endless, and no two alike. The themes take turns, so that neighbours in a room get different ones."""
-    dice = _Dice(f"{topic} {seed}")
+    dice = Dice(f"{topic} {seed}")
     seen: set[object] = set()
-    themes = dice.shuffled(_themes()[topic])
+    themes = dice.shuffled(all_themes()[topic])
     while True:
         made = _draw(dice, topic, themes[len(seen) % len(themes)], alpha)
         rows = tuple(sorted(tuple(made.table.row(row).values()) for row in range(len(made.table))))
-        if rows not in seen and _suits(made):
+        if rows not in seen and suits(made):
             seen.add(rows)
             yield made

@@ -1,7 +1,7 @@
 """One student's way through an exercise: what they typed, and whether it holds."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -29,11 +29,71 @@ def _fits(answer: Answer, values: Sequence[float], slack: float) -> bool:
     return any(abs(answer.value - value) <= slack + _NOISE * abs(value) for value in values)
 
 
-def _agrees(answer: Answer, values: Sequence[float]) -> bool:
+def agrees(answer: Answer, values: Sequence[float]) -> bool:
     """Exactly, or honestly rounded to enough digits."""
     if answer.digits is None:
         return _fits(answer, values, min(answer.slack, _MOST_SLACK * abs(answer.value)))
     return _fits(answer, values, answer.slack if answer.digits >= LEAST_DIGITS else 0)
+
+
+class Checker:
+    """Judges single numbers. ``own`` has the values that the student goes on with."""
+
+    def __init__(self) -> None:
+        self.own: dict[Step, float] = {}
+
+    def _inputs(self, step: Step) -> Iterator[list[float]]:
+        """The earlier numbers as the student may have keyed them into a calculator."""
+        exact = [each.value for each in step.inputs]
+        yield exact
+        yield [self.own.get(each, each.value) for each in step.inputs]
+        for digits in range(LEAST_DIGITS, 6):
+            for inputs in ([float(f"{each:.{digits}g}") for each in exact], [round(each, digits) for each in exact]):
+                with suppress(ArithmeticError):  # rounding that spoils the result is not honest
+                    if step.rule and math.isclose(step.rule(inputs), step.value, rel_tol=_MOST_SLACK):
+                        yield inputs
+
+    def _values(self, step: Step, rule: float | Rule | None) -> list[float]:
+        if not callable(rule):
+            return [] if rule is None else [rule]
+        values = []
+        for inputs in self._inputs(step):
+            with suppress(ArithmeticError):
+                values.append(rule(inputs))
+        return [value for value in values if math.isfinite(value)]
+
+    def judge(self, step: Step, answer: Answer, usual: Iterable[Slip]) -> Mark:
+        right = Mark("right", "Right", f"{step.name} = {step.worked}")
+        if _fits(answer, [step.value], 0):
+            return right
+        carried = self._values(step, step.rule)
+        slips = [(slip, self._values(step, slip.value)) for slip in usual]
+        slips = [(slip, values) for slip, values in slips if not _fits(Answer(step.value), values[:1], 0)]
+        # A calculation that gives a slip's very number is that slip, however near it comes.
+        spelled_out = answer.digits is None and any(_fits(answer, values, 0) for _, values in slips)
+        if agrees(answer, [step.value]) and not spelled_out:
+            return right
+        if _fits(answer, carried, 0) or (agrees(answer, carried) and not spelled_out):
+            return right._replace(title="Right, from rounded numbers")
+        coarse = answer.digits is not None and _fits(answer, [step.value, *carried], answer.slack)
+        more = Mark("close", "More digits, please", "Give two or more significant digits, or type the calculation.")
+        if coarse and answer.digits:
+            return more
+        for slip, values in slips:
+            if agrees(answer, values):
+                return Mark("wrong", slip.name, slip.advice)
+        if coarse:
+            return more
+        if (answer.digits or 0) >= LEAST_DIGITS and _fits(answer, [step.value, *carried], 2 * answer.slack):
+            return Mark("close", "Nearly", "The last digit is off. Round to the nearest, and round only at the end.")
+        return Mark("wrong", "Not yet", step.hint)
+
+
+def slips_at(exercise: Exercise, step: Step) -> Iterator[Slip]:
+    yield from step.slips
+    classes = exercise.model.classes
+    for other in exercise.line_of(step).steps:
+        yield Slip("The other class", f"That is the number for {quoted(classes[other.label])}.", other.value)
 
 
 class Attempt:
@@ -41,7 +101,7 @@ class Attempt:
         self.exercise = exercise
         self.typed: dict[Step, str] = {}
         self.marks: dict[Step | None, Mark] = {}  # None stands for the verdict
-        self._own: dict[Step, float] = {}  # the accepted values, as the student rounded them
+        self._checker = Checker()
 
     def settled(self, step: Step | None) -> bool:
         return step in self.marks and self.marks[step].settled
@@ -59,7 +119,7 @@ class Attempt:
         """A mark holds only for the text that got it."""
         self.typed[step] = text
         self.marks.pop(step, None)
-        self._own.pop(step, None)
+        self._checker.own.pop(step, None)
 
     def check(self, step: Step, text: str) -> Mark:
         self.typed[step] = text
@@ -68,9 +128,9 @@ class Attempt:
         except NbguiError as error:
             mark = Mark("close", "Not a number yet", str(error))
         else:
-            mark = self._judge(step, answer)
+            mark = self._checker.judge(step, answer, slips_at(self.exercise, step))
             if mark.settled:
-                self._own[step] = answer.value
+                self._checker.own[step] = answer.value
         self.marks[step] = mark
         return mark
 
@@ -98,55 +158,3 @@ class Attempt:
         share = percent(explanation.probabilities[explanation.ranking[0]])
         tie = " It is a tie, which the higher prior decides, then the order." if explanation.posterior.tied[0] else ""
         return f"{explanation.model.target} = {explanation.prediction}, with {share}.{tie}"
-
-    def _inputs(self, step: Step) -> Iterator[list[float]]:
-        """The earlier numbers as the student may have keyed them into a calculator."""
-        exact = [each.value for each in step.inputs]
-        yield exact
-        yield [self._own.get(each, each.value) for each in step.inputs]
-        for digits in range(LEAST_DIGITS, 6):
-            for inputs in ([float(f"{each:.{digits}g}") for each in exact], [round(each, digits) for each in exact]):
-                with suppress(ArithmeticError):  # rounding that spoils the result is not honest
-                    if step.rule and math.isclose(step.rule(inputs), step.value, rel_tol=_MOST_SLACK):
-                        yield inputs
-
-    def _values(self, step: Step, rule: float | Rule | None) -> list[float]:
-        if not callable(rule):
-            return [] if rule is None else [rule]
-        values = []
-        for inputs in self._inputs(step):
-            with suppress(ArithmeticError):
-                values.append(rule(inputs))
-        return [value for value in values if math.isfinite(value)]
-
-    def _slips(self, step: Step) -> Iterator[Slip]:
-        yield from step.slips
-        classes = self.exercise.model.classes
-        for other in self.exercise.line_of(step).steps:
-            yield Slip("The other class", f"That is the number for {quoted(classes[other.label])}.", other.value)
-
-    def _judge(self, step: Step, answer: Answer) -> Mark:
-        right = Mark("right", "Right", f"{step.name} = {step.worked}")
-        if _fits(answer, [step.value], 0):
-            return right
-        carried = self._values(step, step.rule)
-        slips = [(slip, self._values(step, slip.value)) for slip in self._slips(step)]
-        slips = [(slip, values) for slip, values in slips if not _fits(Answer(step.value), values[:1], 0)]
-        # A calculation that gives a slip's very number is that slip, however near it comes.
-        spelled_out = answer.digits is None and any(_fits(answer, values, 0) for _, values in slips)
-        if _agrees(answer, [step.value]) and not spelled_out:
-            return right
-        if _fits(answer, carried, 0) or (_agrees(answer, carried) and not spelled_out):
-            return right._replace(title="Right, from rounded numbers")
-        coarse = answer.digits is not None and _fits(answer, [step.value, *carried], answer.slack)
-        more = Mark("close", "More digits, please", "Give two or more significant digits, or type the calculation.")
-        if coarse and answer.digits:
-            return more
-        for slip, values in slips:
-            if _agrees(answer, values):
-                return Mark("wrong", slip.name, slip.advice)
-        if coarse:
-            return more
-        if (answer.digits or 0) >= LEAST_DIGITS and _fits(answer, [step.value, *carried], 2 * answer.slack):
-            return Mark("close", "Nearly", "The last digit is off. Round to the nearest, and round only at the end.")
-        return Mark("wrong", "Not yet", step.hint)

@@ -201,6 +201,8 @@ def rules_of(exercise: Exercise, settings: Settings) -> list[str]:
         each.counts and each.counts.counted and not isinstance(each.counts, SharedSmoothing) for each in descriptions
     ):
         rules.append(f"Smooth the likelihoods with {how}." if smoothing.amount else "Use no smoothing.")
+    if exercise.model.prior_rule == "equal":
+        rules.append("Take the priors as equal.")
     if exercise.model.prior_alpha:
         rules.append(f"Smooth the priors with {how}.")
     given = isinstance(exercise.model, GivenModel)

@@ -9,6 +9,7 @@ from pathlib import Path
 from nbgui.ui.app import make_application, make_window
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.self_test import (
+    assignments,
     conventions,
     core,
     decisions,
@@ -46,6 +47,7 @@ CHECKS: tuple[Check, ...] = (
     *conventions.CHECKS,
     *lessons.CHECKS,
     *practice.CHECKS,
+    *assignments.CHECKS,
     *projector.CHECKS,
     *explore.CHECKS,
     *reports.CHECKS,

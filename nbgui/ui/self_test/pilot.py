@@ -1,5 +1,6 @@
 """Works the real window with the mouse and the keyboard, and waits for it as a person would."""
 
+from nbgui.ui.shell.session import Session
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,12 +33,12 @@ class Pilot:
     def __init__(self, window: Window, folder: Path, screenshots: Path | None = None) -> None:
         self.window, self.session, self.folder, self._screenshots = window, window.session, folder, screenshots
 
-    def wait(self) -> Any:
+    def wait(self, session: Session | None = None) -> Any:
         deadline, quiet = time.monotonic() + _PATIENCE, 0
         while quiet < 3:
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            quiet = quiet + 1 if self.session.jobs.idle else 0
+            quiet = quiet + 1 if (session or self.session).jobs.idle else 0
             if not quiet:
                 time.sleep(0.002)
             if time.monotonic() > deadline:

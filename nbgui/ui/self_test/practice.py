@@ -1,4 +1,4 @@
-"""Checks of practice and worksheets."""
+"""Checks of practice."""
 
 from typing import Any
 
@@ -34,21 +34,4 @@ def practice_checks_each_step(pilot: Pilot) -> None:
     expect(view.formula.picture is None, False, "whether the formula is blank")
 
 
-def worksheets_are_saved_with_their_keys(pilot: Pilot) -> None:
-    view = show(pilot, "worksheets")
-    view.count.setValue(2)
-    for topic, suffix, start in (
-        ("categorical", "pdf", b"%PDF"),
-        ("gaussian", "pdf", b"%PDF"),
-        ("text", "html", b"<!"),
-    ):
-        pilot.click(view.topic.buttons[topic])
-        expect(view.paper.image.isNull(), False, "whether the preview is blank")
-        path = pilot.will_pick(f"{topic}.{suffix}")
-        pilot.click(view.save_button)
-        for each in (path, path.with_stem(f"{topic} keys")):
-            expect(each.read_bytes()[: len(start)], start, f"the start of {each.name}")
-    pilot.look("worksheets")
-
-
-CHECKS = (practice_checks_each_step, worksheets_are_saved_with_their_keys)
+CHECKS = (practice_checks_each_step,)

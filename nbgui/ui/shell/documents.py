@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from nbgui.project.file import Project
     from nbgui.project.state import ProjectState
 
+TASK_SUFFIXES = (".nbtask", ".nbwork")
+
 
 class Documents(QObject):
     failed = Signal(object)  # a Message
@@ -45,7 +47,7 @@ class Documents(QObject):
         self.failed.emit(Message(text, True, (Mend("Save now", self.saving.save),)))
 
     def ask_open(self) -> None:
-        kinds = f"Tables and projects ({file_dialogs.TABLES} *{SUFFIX})"
+        kinds = f"Tables and projects ({file_dialogs.TABLES} *{SUFFIX} *.nbtask *.nbkey)"
         if path := file_dialogs.ask_open(self._window, self._session.preferences, "Open a table or a project", kinds):
             self.open_path(path)
 
@@ -57,6 +59,14 @@ class Documents(QObject):
     def open_path(self, path: Path, options: ImportOptions | None = None) -> None:
         if path.name in ("", ".."):  # “nbgui .” names no folder
             path = path.resolve()
+        if path.suffix.lower() == ".nbkey":
+            self._session.view_wanted.emit("learn", str(path))
+            return
+        if path.suffix.lower() in TASK_SUFFIXES:
+            from nbgui.ui.task.window import TaskWindow
+
+            TaskWindow(self._session.preferences, path, self._window).show()
+            return
         versions = FileVersions()
 
         def work(progress: Progress) -> Project:

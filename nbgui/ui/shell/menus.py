@@ -100,6 +100,13 @@ class Menus(QObject):
             Command("copy to numbers", "Copy to e&ditable numbers", documents.copy_to_numbers, "", has_learned),
             Command("export report", "&Export report…", report, "Ctrl+E", lambda: session.trained),
             Command(
+                "report answer",
+                "&Your name and answer for the report…",
+                partial(sharing.ask_name_and_answer, self._window, session),
+                "",
+                lambda: session.state,
+            ),
+            Command(
                 "export summary", "Export a one-page s&ummary…", partial(report, True), "", lambda: session.trained
             ),
             Command(

@@ -28,7 +28,7 @@ def export_report(parent: QWidget, session: Session, summary_only: bool = False)
     if (path := file_dialogs.ask_save(parent, session.preferences, name, KINDS)) is None:
         return
     run, comparison = _evaluation(session, state)
-    vectors = session.kept_vectors
+    vectors, runs = session.kept_vectors, session.runs
 
     def work(progress: Progress) -> None:
         from nbgui.project.trained import train_state
@@ -40,11 +40,17 @@ def export_report(parent: QWidget, session: Session, summary_only: bool = False)
             trained if trained.state.trains_like(state) else train_state(state, None, progress.part(0, 0.1), vectors)
         )
         document = project_report(
-            replace(current, state=state), query, run, comparison, progress.part(0.1, 0.4), summary_only
+            replace(current, state=state), query, run, comparison, progress.part(0.1, 0.4), summary_only, runs
         )
         write_document(document, path, progress.part(0.4, 1).named("Drawing the report"))
 
     exports.write_file(session, path, work)
+
+
+def ask_name_and_answer(parent: QWidget, session: Session) -> None:
+    from nbgui.ui.dialogs.report_answer import AnswerDialog
+
+    AnswerDialog(parent, session).show()
 
 
 def _evaluation(session: Session, state: ProjectState) -> tuple[Run | ValidationPlan, Comparison | None]:

@@ -210,6 +210,9 @@ class Window(QMainWindow):
             self.session.announced.emit("The window will close when the saving is done")
             self.session.jobs.after_writes(self.close)
             return
+        if not all([task.close() for task in self.findChildren(QMainWindow) if task.isVisible()]):  # noqa: C419
+            event.ignore()  # a task's last keystrokes are being kept
+            return
         self.documents.saving.finish_typing()
         if self.session.modified and not self._leaving:
             event.ignore()

@@ -8,7 +8,15 @@ from statistics import NormalDist
 import pytest
 
 from nbgui.reports.document import Beside, Heading, TableBlock
-from nbgui.teaching.assignments.worksheet import Order, keys_document, sheets_document, worksheets
+from nbgui.teaching.assignments.drawing import draw
+from nbgui.teaching.assignments.posing import posed_task
+from nbgui.teaching.assignments.tasks import Assignment, Conventions, SetQuestion
+from nbgui.teaching.assignments.worksheet import Worksheet
+
+
+def worksheets(topic, alpha, count, seed):
+    key = draw(Assignment("", "", ("",) * count, (SetQuestion(topic),), Conventions(alpha), seed=seed))
+    return [Worksheet(each.made, each.exercise) for task in key.tasks for each in posed_task(task)]
 
 
 def texts(table):
@@ -46,7 +54,7 @@ def solve(topic, alpha, table, asked, label):
 @pytest.mark.parametrize("alpha", [0, 0.5, 1])
 @pytest.mark.parametrize("topic", ["categorical", "gaussian", "text"])
 def test_keys(topic, alpha):
-    for sheet in worksheets(Order(topic, alpha, 8, seed=3)):
+    for sheet in worksheets(topic, alpha, 8, seed=3):
         table, asked, blanks = printed(sheet.sheet())
         (_, *classes), *lines = printed(sheet.key())[2]
         assert not any(cell.strip() for line in blanks[1:] for cell in line[1:])
@@ -63,19 +71,9 @@ def test_keys(topic, alpha):
 
 def test_a_seed_fixes_each_sheet_and_all_differ():
     def tables(count, seed):
-        return [str(printed(sheet.sheet())) for sheet in worksheets(Order("categorical", 1, count, seed))]
+        return [str(printed(sheet.sheet())) for sheet in worksheets("categorical", 1, count, seed)]
 
     many = tables(40, 7)
     assert len(set(many)) == 40
     assert tables(3, 7) == many[:3]
     assert not set(tables(3, 8)) & set(many)
-
-
-def test_keys_follow_all_sheets_or_stand_apart():
-    def titles(document):
-        return [each.text.split(":")[0] for each in document.blocks if isinstance(each, Heading) and each.level == 1]
-
-    sheets = worksheets(order := Order(count=2))
-    assert titles(sheets_document(order, sheets, with_keys=True)) == ["Worksheet 1", "Worksheet 2", "Key 1", "Key 2"]
-    assert titles(sheets_document(order, sheets, with_keys=False)) == ["Worksheet 1", "Worksheet 2"]
-    assert titles(keys_document(order, sheets)) == ["Key 1", "Key 2"]

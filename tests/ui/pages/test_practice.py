@@ -62,28 +62,6 @@ def test_follows_the_users_own_table(user):
     assert "can use no value" in user.sees(view)
 
 
-def test_worksheets_as_html(user):
-    view = show(user, "worksheets")
-    view.count.setValue(2)
-    kept = user.folder / "lab keys.html"
-    kept.write_text("last year's")
-
-    def titles(name):
-        return re.findall(r"(Worksheet \d|Key \d):", (user.folder / name).read_text(encoding="utf-8"))
-
-    user.will_pick("lab.html")
-    user.click(view.save_button)
-    assert kept.read_text() == "last year's"
-    assert (set(titles("lab.html")), set(titles("lab keys (2).html"))) == (
-        {"Worksheet 1", "Worksheet 2"},
-        {"Key 1", "Key 2"},
-    )
-    user.choose(view.keys, "after")
-    user.will_pick("all.html")
-    user.click(view.save_button)
-    assert titles("all.html")[-4:] == ["Worksheet 1", "Worksheet 2", "Key 1", "Key 2"]
-
-
 def test_a_question_being_drawn_outlasts_a_change_of_theme(user):
     user.open("c,y\nu,a\nu,a\nv,a\nv,b\n")
     user.session.ask({"c": "u"})

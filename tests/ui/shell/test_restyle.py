@@ -42,7 +42,7 @@ def colours(window):
         ("tennis", "evaluate", "summary"),
         ("tennis", "learn", "bayes"),
         ("tennis", "learn", "practice"),
-        ("tennis", "learn", "worksheets"),
+        ("tennis", "learn", "assignments"),
     ],
     ids=" ".join,
 )

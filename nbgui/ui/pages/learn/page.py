@@ -1,5 +1,6 @@
-"""The course, practice and worksheets."""
+"""The course, practice and assignments."""
 
+from pathlib import Path
 from functools import partial
 from importlib import import_module
 
@@ -17,7 +18,7 @@ from nbgui.ui.widgets.icons import icon
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import styled
 
-_TOOLS = {"practice": ("Practice", "pencil-simple"), "worksheets": ("Worksheets", "printer")}
+_TOOLS = {"practice": ("Practice", "pencil-simple"), "assignments": ("Assignments", "student")}
 _ENTRIES = [*LESSONS, *_TOOLS]
 _PASSED, _LAST = "lessons passed", "last lesson"
 _ROOMY = 1100  # in a narrower window, as on a projector, the list shows numbers only
@@ -68,6 +69,11 @@ class LearnPage(Page):
 
     def show_entry(self, key: str) -> None:
         self.entries.setCurrentRow(_ENTRIES.index(key) if key in _ENTRIES else 0)
+
+    def show_view(self, key: str) -> None:
+        """``key`` is the path of an assignment's key."""
+        self.show_entry("assignments")
+        self.view.open_key(Path(key))  # type: ignore[attr-defined]
 
     def _show_view(self, index: int) -> None:
         key = _ENTRIES[index]

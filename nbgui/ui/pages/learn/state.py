@@ -1,13 +1,16 @@
 """What the Learn page remembers. It lasts as long as the window, whichever table is open."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nbgui.project.state import ProjectState
-from nbgui.teaching.assignments.worksheet import Order
+from nbgui.teaching.assignments.tasks import Assignment, Key
 from nbgui.teaching.course.step_context import LessonData
 from nbgui.teaching.practice.marking import Attempt
 from nbgui.teaching.practice.questions import Question
+
+if TYPE_CHECKING:
+    from nbgui.teaching.assignments.collecting import ClassResults
 
 
 @dataclass
@@ -32,8 +35,16 @@ class PracticeState:
 
 
 @dataclass
+class AssignmentsState:
+    job: str = "set"
+    way: str = "files"
+    assignment: Assignment = field(default_factory=Assignment)
+    key: Key | None = None
+    marked: "ClassResults | None" = None
+
+
+@dataclass
 class LearnPageState:
     lessons: dict[str, LessonState] = field(default_factory=dict)
     practice: PracticeState = field(default_factory=PracticeState)
-    worksheets: Order = field(default_factory=Order)
-    keys: str = "apart"
+    assignments: AssignmentsState = field(default_factory=AssignmentsState)

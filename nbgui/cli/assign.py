@@ -1,0 +1,50 @@
+"""nbgui assign"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from nbgui.cli.inputs import PATH
+from nbgui.cli.output import progress_line, say
+from nbgui.cli.window import needing_qt
+from nbgui.project.file import load_project
+from nbgui.project.trained import train_state
+from nbgui.teaching.assignments.class_list import listed_students, typed_students
+from nbgui.teaching.assignments.handing_out import WAYS, PdfWriter, hand_out
+from nbgui.teaching.assignments.own_sources import question_from
+from nbgui.teaching.assignments.storage import read_stored
+from nbgui.teaching.assignments.tasks import Assignment, Conventions, Key
+
+
+@click.command()
+@click.argument("project", type=PATH, required=False)
+@click.option("--students", required=True, metavar="LIST", help="A table with the names first, or how many there are.")
+@click.option("--as", "way", type=click.Choice(list(WAYS)), default="files", show_default=True)
+@click.option("--seed", type=click.IntRange(0, 999_999), help="Other seeds give other numbers.  [default: 0]")
+@click.option("-o", "--output", type=PATH, required=True, metavar="FOLDER")
+def assign(project: Path | None, students: str, way: str, seed: int | None, output: Path) -> None:
+    """Give each student a task with numbers of their own.
+
+    It is one calculation, on a made-up table or on the PROJECT. A key in its place sets that key's questions again.
+    """
+    names = typed_students(students) if students.isascii() and students.isdigit() else listed_students(Path(students))
+    assignment = Assignment() if project is None else _assignment_of(project)
+    assignment = replace(assignment, students=names, seed=assignment.seed if seed is None else seed)
+    writer: PdfWriter | None = None
+    if way == "pdf":
+        with needing_qt(display=False):
+            from nbgui.ui.pdf.writer import write_pdf as writer
+    with progress_line() as progress:
+        told = hand_out(assignment, way, output, writer, progress)
+    say(told)
+
+
+def _assignment_of(path: Path) -> Assignment:
+    if path.suffix.lower() == ".nbkey":
+        return read_stored(Key, path).assignment
+    saved = load_project(path).trained()
+    settings = saved.state.settings
+    priors = settings.priors if isinstance(settings.priors, str) else None
+    conventions = Conventions(float(settings.alpha), settings.m, settings.variance, priors)
+    return Assignment(questions=(question_from(train_state(saved.state, saved.model)),), conventions=conventions)

@@ -1,0 +1,54 @@
+"""Writing an assignment into a folder."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from nbgui.errors import NbguiError
+from nbgui.files import make_folder
+from nbgui.progress import Progress
+from nbgui.reports.document import Document
+from nbgui.teaching.assignments.drawing import draw
+from nbgui.teaching.assignments.pages import paper
+from nbgui.teaching.assignments.storage import file_stem, read_stored, write_stored
+from nbgui.teaching.assignments.tasks import Assignment, Key, Task
+from nbgui.wording import counted, quoted
+
+WAYS = {"files": "Task files", "pdf": "Paper", "moodle": "Moodle quiz", "qti": "Canvas quiz"}
+PdfWriter = Callable[[Document, Path, Progress], None]
+
+
+def hand_out(assignment: Assignment, way: str, folder: Path, write_pdf: PdfWriter | None, progress: Progress) -> str:
+    """Returns what the lecturer should do next."""
+    key, path, rest = draw(assignment, progress.part(0, 0.4)), folder / "key.nbkey", progress.part(0.4, 1)
+    if path.exists() and not {t.code for t in read_stored(Key, path).tasks} <= {t.code for t in key.tasks}:
+        raise NbguiError(
+            f"{quoted(folder.name)} holds the key of other tasks, which could not be marked without it. "
+            "Choose an empty folder."
+        )
+    make_folder(folder)
+    write_stored(key, path)
+    if way == "files":
+        make_folder(folder / "students")
+        for task, _ in rest.each(key.tasks):
+            _write_task(task, folder / "students" / f"{file_stem(task)}.nbtask")
+        return f"Hand out the {counted(len(key.tasks), 'file')} in “students”, and keep key.nbkey for marking."
+    if way == "pdf":
+        assert write_pdf is not None
+        for (name, solved), share in rest.each([("sheets.pdf", False), ("keys.pdf", True)]):
+            write_pdf(paper(key, solved, share.part(0, 0.2)), folder / name, share.part(0.2, 1))
+        return "Print sheets.pdf, and keep keys.pdf for marking."
+    from nbgui.teaching.assignments.quizzes import write_moodle, write_qti
+
+    if way == "moodle":
+        write_moodle(key, folder / "moodle.xml", rest)
+        return "Import moodle.xml into the question bank, then give the quiz one random question from each category."
+    write_qti(key, folder / "qti.zip", rest)
+    return "In the course's settings, import qti.zip as a QTI .zip file."
+
+
+def _write_task(task: Task, path: Path) -> None:
+    with suppress(NbguiError):
+        if read_stored(Task, path).is_begun:  # a student works in this very folder
+            return
+    write_stored(task, path)

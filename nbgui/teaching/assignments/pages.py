@@ -1,0 +1,86 @@
+"""A student's task, key and feedback as documents."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbgui.progress import Progress
+from nbgui.reports.document import AnswerLines, Block, Document, Heading, PageBreak, Paragraph, TableBlock, Together
+from nbgui.reports.grid import Cell, Grid
+from nbgui.teaching.assignments.collecting import ClassResults, Result
+from nbgui.teaching.assignments.grading import Box, GradedQuestion
+from nbgui.teaching.assignments.posing import Posed, posed_task
+from nbgui.teaching.assignments.storage import file_stem
+from nbgui.teaching.assignments.tasks import Key, Task
+from nbgui.teaching.assignments.worksheet import Worksheet
+from nbgui.wording import counted
+
+
+def question_title(number: int, question: Posed) -> str:
+    return f"{number}. {question.puzzle.title} ({counted(question.puzzle.marks, 'mark')})"
+
+
+def _prose(text: str) -> list[Block]:
+    return [Paragraph(line) for line in text.splitlines() if line.strip()]
+
+
+def _question(question: Posed, solved: bool) -> list[Block]:
+    if question.made and question.exercise:
+        sheet = Worksheet(question.made, question.exercise)
+        return sheet.key() if solved else sheet.sheet()
+    if question.puzzle.kind == "free":
+        return [*_prose(question.asking), *([] if solved else [AnswerLines(7)])]
+    rows = [[Cell(step.name), Cell(step.worked if solved else "\u00a0" * 90)] for step in question.asked]
+    told = Paragraph(f"{question.puzzle.story} {question.asking}")
+    return [told, TableBlock(question.data), TableBlock(Grid.of(["Score", "Value"], rows), ruled=True)]
+
+
+def task_blocks(task: Task, solved: bool = False) -> Iterator[Block]:
+    yield Heading(f"{'Key' if solved else 'Sheet'} {task.number}: {task.student}")
+    yield Paragraph(task.title, "muted")
+    yield from () if solved else _prose(task.instructions)
+    for number, question in enumerate(posed_task(task), 1):
+        blocks = [Heading(question_title(number, question), 2), *_question(question, solved)]
+        yield from blocks if number == 1 else [Together(blocks)]
+
+
+def paper(key: Key, solved: bool, progress: Progress) -> Document:
+    """Only keys carry the seed: with it, a student could print them."""
+    seed = [Paragraph(f"Drawn with the seed {key.assignment.seed}.", "muted")] * solved
+    pages = ((PageBreak(), *task_blocks(task, solved), *seed) for task, _ in progress.each(key.tasks))
+    return Document(key.assignment.title + ": keys" * solved, [block for page in pages for block in page][1:])
+
+
+def _box_cells(box: Box) -> list[Cell]:
+    said = Cell(" ".join(filter(None, [f"{box.slip}." if box.slip else "Right.", box.advice])))
+    mark = Cell("Earned", tone="strong") if box.earned else Cell("Lost", tone="warning")
+    return [Cell(box.name), Cell(box.typed[:80]), mark, said]
+
+
+def _feedback(number: int, question: GradedQuestion) -> Iterator[Block]:
+    posed = question.posed
+    score = "your lecturer marks it" if question.score is None else f"{question.score:g} of {posed.puzzle.marks:g}"
+    yield Heading(f"{number}. {posed.puzzle.title}: {score}")
+    if not question.boxes:
+        yield Paragraph(posed.asking, "muted")
+        yield from _prose(question.typed[0] or "No answer.")
+        return
+    yield TableBlock(Grid.of(["Step", "You typed", "Mark", ""], [*map(_box_cells, question.boxes)]))
+    yield Heading("The worked solution", 2)
+    yield from _question(posed, True)
+
+
+def feedback(result: Result) -> Document:
+    blocks = [block for number, each in enumerate(result.questions, 1) for block in _feedback(number, each)]
+    out_of = sum(each.posed.puzzle.marks for each in result.questions if each.score is not None)
+    rest = ", before the free answers" * any(each.score is None for each in result.questions)
+    return Document(result.task.student, blocks, f"{result.task.title} · {result.score:g} of {out_of:g}{rest}")
+
+
+def write_feedback(marked: ClassResults, folder: Path, progress: Progress) -> None:
+    from nbgui.files import make_folder
+    from nbgui.reports.html import write_html
+
+    make_folder(folder)
+    for result, share in progress.each(marked.handed_in):
+        share.report(0, "Writing the feedback")
+        write_html(feedback(result), folder / f"{file_stem(result.task)}.html")

@@ -1,0 +1,131 @@
+"""A stored question as boxes to fill in. Every right value is worked out here, from the question's own numbers."""
+
+from nbgui.engine.model import Model
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from nbgui.data.column import Column
+from nbgui.data.table import Table
+from nbgui.engine.explain.explanation import explain
+from nbgui.engine.given.model import given_model
+from nbgui.engine.given.numbers import GivenNumbers
+from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.settings import Settings
+from nbgui.engine.training import train
+from nbgui.errors import NbguiError
+from nbgui.reports.grid import Cell, Grid
+from nbgui.teaching.assignments.tasks import Conventions, Puzzle, Task
+from nbgui.teaching.practice.exercise import Exercise, Step
+from nbgui.teaching.practice.made_up import MadeUp
+from nbgui.teaching.practice.marking import slips_at
+from nbgui.teaching.practice.questions import asking, rules_of
+from nbgui.teaching.practice.slips import Slip
+from nbgui.wording import quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    puzzle: Puzzle
+    asking: str
+    rules: str = ""
+    headings: Sequence[str] = ()  # over the boxes
+    lines: Sequence[tuple[str, Sequence[Step]]] = ()
+    made: MadeUp | None = None
+    exercise: Exercise | None = None  # of a calculation, which ends in a verdict between the headings
+
+    @cached_property
+    def asked(self) -> list[Step]:
+        return [step for _, steps in self.lines for step in steps if step.hint]
+
+    @property
+    def boxes(self) -> int:
+        """With the verdict, or the one for a free answer."""
+        return len(self.asked) + (self.puzzle.kind != "confusion")
+
+    @property
+    def verdict(self) -> str:
+        return (self.exercise.explanation.prediction or "") if self.exercise else ""
+
+    @property
+    def data(self) -> Grid:
+        return Grid.of(self.puzzle.header, [[*map(Cell, row)] for row in self.puzzle.rows])
+
+    def slips(self, step: Step) -> Sequence[Slip]:
+        return [*slips_at(self.exercise, step)] if self.exercise else step.slips
+
+    def padded(self, typed: Sequence[str]) -> list[str]:
+        return [*typed, *[""] * self.boxes][: self.boxes]
+
+
+def posed_task(task: Task) -> list[Posed]:
+    try:
+        return [posed(puzzle, task.conventions) for puzzle in task.puzzles]
+    except (ValueError, LookupError, ArithmeticError) as error:
+        raise NbguiError(f"The task of {quoted(task.student)} is damaged, and cannot be worked.") from error
+
+
+def posed(puzzle: Puzzle, conventions: Conventions) -> Posed:
+    if puzzle.kind == "free":
+        return Posed(puzzle, puzzle.story)
+    if puzzle.kind == "confusion":
+        lines = [(step.name, (step,)) for step in _scores(puzzle)]
+        return Posed(puzzle, f"Score it, with {quoted(puzzle.rows[0][0])} as the positive class.", "", ["Value"], lines)
+    made = worked(puzzle, conventions)
+    exercise = Exercise(made.explanation, conventions.variance, conventions.m)
+    headings = [exercise.model.classes[label] for label in exercise.labels]
+    rules, steps = " ".join(rules_of(exercise, made.settings)), [(line.heading, line.steps) for line in exercise.lines]
+    return Posed(puzzle, asking(exercise), rules, headings, steps, made, exercise)
+
+
+def worked(puzzle: Puzzle, conventions: Conventions) -> MadeUp:
+    cells = zip(puzzle.header, zip(*puzzle.rows, strict=True), strict=True)
+    table, query = Table(tuple(Column.of_texts(*each) for each in cells)), {pair[0]: pair[1] for pair in puzzle.query}
+    settings = Settings({}, conventions.alpha, conventions.variance, conventions.priors, m=conventions.m)
+    if puzzle.kind == "given":
+        settings = replace(settings, priors=None)
+        model: Model = given_model(given_numbers(puzzle), puzzle.target, settings)
+    else:
+        # Listed alphabetically, so that the boxes keep their order whatever a release would guess.
+        table = Table(tuple(column.with_info(order=column.categories()[1]) for column in table.columns))
+        settings = settings.with_columns(dict(zip(puzzle.header[:-1], map(parse_spec, puzzle.kinds), strict=True)))
+        model = train(table, puzzle.target, settings)
+    return MadeUp(puzzle.title, puzzle.story, table, puzzle.target, settings, query, explain(model, query))
+
+
+def given_numbers(puzzle: Puzzle) -> GivenNumbers:
+    return GivenNumbers.of(puzzle.header[2:], puzzle.rows[0][2:], puzzle.rows[1:])
+
+
+def _scores(puzzle: Puzzle) -> Iterator[Step]:
+    (hits, misses), (alarms, passes) = ([*map(int, row[1:])] for row in puzzle.rows)
+    cases, name = hits + misses + alarms + passes, quoted(puzzle.rows[0][0])
+
+    def share(title: str, top: int, bottom: int, hint: str, *wrong: tuple[str, float]) -> Step:
+        usual = (*wrong, ("That is the count", top), ("The % is missing", 100 * top / bottom))
+        slips = tuple(Slip(slip, hint, value) for slip, value in usual)
+        return Step(title, 0, top / bottom, f"{top}/{bottom}", hint, slips, exact=True)
+
+    error = "That is the error rate", (misses + alarms) / cases
+    yield share("Accuracy", hits + passes, cases, "Divide the right predictions by all cases.", error)
+    of_all, by_row, by_column = ("Wrong denominator", hits / cases), hits + misses, hits + alarms
+    hint = f"Of the cases predicted as {name}, take the share that truly are."
+    yield (precision := share("Precision", hits, by_column, hint, ("Recall for precision", hits / by_row), of_all))
+    hint = f"Of the cases that truly are {name}, take the share predicted so."
+    yield (recall := share("Recall", hits, by_row, hint, ("Precision for recall", hits / by_column), of_all))
+    hint, turned = f"Of the cases that are not {name}, take the share predicted so.", passes / (passes + misses)
+    yield share("Specificity", passes, passes + alarms, hint, ("Wrong denominator", turned))
+    hint = "Take 2 × precision × recall / (precision + recall)."
+    yield Step(
+        "F1",
+        0,
+        2 * hits / (by_row + by_column),
+        f"2 × {precision.result} × {recall.result} / ({precision.result} + {recall.result})",
+        hint,
+        (
+            Slip("The plain mean", hint, lambda given: sum(given) / 2),
+            Slip("The 2 is missing", hint, lambda given: given[0] * given[1] / sum(given)),
+        ),
+        (precision, recall),
+        lambda given: 2 * given[0] * given[1] / sum(given),
+    )

@@ -1,0 +1,105 @@
+"""What is set, handed out and handed in. The fields' names are the keys of the stored files."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from nbgui.errors import NbguiError
+
+MOST_STUDENTS, MOST_QUESTIONS, MOST_ROWS, LONGEST_ANSWER = 999, 12, 300, 10_000
+QuestionKind = Literal["categorical", "gaussian", "text", "given", "own", "confusion", "free"]
+Rows = tuple[tuple[str, ...], ...]
+KIND_NAMES: dict[QuestionKind, str] = {
+    "categorical": "Made-up table of categories",
+    "gaussian": "Made-up table of numbers",
+    "text": "Made-up table of texts",
+    "given": "Given numbers",
+    "own": "A sample of my open table",
+    "confusion": "Scores from a confusion matrix",
+    "free": "My own question",
+}
+
+
+@dataclass(frozen=True)
+class Conventions:
+    alpha: float = 1.0
+    m: float | None = None
+    variance: Literal["sample", "population"] = "sample"
+    priors: Literal["equal", "smoothed"] | None = None
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """One student's question, with all that it takes to work it, and no answer.
+
+    A table ends in the target. Given numbers have a column's name, a value and a cell for each class, with the priors
+    first. A confusion matrix has the true class and two counts, with the class that matters first.
+    """
+
+    kind: Literal["table", "given", "confusion", "free"]
+    marks: float
+    title: str = ""
+    story: str = ""
+    target: str = ""
+    header: tuple[str, ...] = ()
+    rows: Rows = ()
+    kinds: tuple[Literal["categorical", "gaussian", "text:stopwords=none"], ...] = ()  # of a table's other columns
+    query: Rows = ()  # columns, each with its value
+
+    def __post_init__(self) -> None:
+        if len(self.rows) > MOST_ROWS or any(len(row) != len(self.header) for row in self.rows):
+            raise NbguiError(f"A question's table may have up to {MOST_ROWS} rows, all of one length.")
+        if not 0 <= self.marks <= 1_000:
+            raise NbguiError("A question has from 0 to 1,000 marks.")
+
+
+@dataclass(frozen=True)
+class SetQuestion:
+    kind: QuestionKind = "categorical"
+    marks: float = 10.0
+    words: str = ""  # of a free question
+    source: Puzzle | None = None  # the lecturer's own rows or numbers
+
+
+@dataclass(frozen=True)
+class Assignment:
+    title: str = "Naive Bayes homework"
+    instructions: str = ""
+    students: tuple[str, ...] = ()
+    questions: tuple[SetQuestion, ...] = (SetQuestion(),)
+    conventions: Conventions = Conventions()
+    hints: bool = False
+    checks: bool = False
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Task:
+    code: str  # tells it from every other student's and assignment's
+    number: int  # on the class list, from 1
+    student: str
+    title: str
+    instructions: str
+    conventions: Conventions
+    hints: bool
+    checks: bool
+    puzzles: tuple[Puzzle, ...]
+    answers: Rows = ()  # as typed so far: for each question its boxes in order, then any verdict
+
+    @property
+    def is_begun(self) -> bool:
+        return any(text.strip() for typed in self.answers for text in typed)
+
+
+@dataclass(frozen=True)
+class HandIn:
+    code: str
+    student: str
+    title: str
+    time: str  # ISO 8601, in UTC, by the student's clock
+    answers: Rows
+
+
+@dataclass(frozen=True)
+class Key:
+    assignment: Assignment
+    tasks: tuple[Task, ...]

@@ -1,0 +1,32 @@
+"""The name and the answer that head a report."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import label, line_edit, text_area
+from nbgui.ui.widgets.form_dialog import FormDialog
+
+
+class AnswerDialog(FormDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Your name and answer", "Put them in the report", 520)
+        assert session.state is not None
+        self._session = session
+        self.author, self.answer = (
+            line_edit("Name", "Name"),
+            text_area("Answer", "What did you find? Did the change help?"),
+        )
+        self.author.setText(session.state.author)
+        self.answer.setPlainText(session.state.answer)
+        self.fill(
+            self.author, (self.answer, 1), label("They head every report, and are saved with the project.", "small")
+        )
+        session.opened.connect(self.close)
+
+    def apply(self) -> None:
+        state = self._session.state
+        assert state is not None
+        told = replace(state, author=self.author.text().strip(), answer=self.answer.toPlainText().strip())
+        self._session.change("name and answer", told)

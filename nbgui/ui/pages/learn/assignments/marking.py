@@ -1,0 +1,123 @@
+"""Marking a class: the tables, and beside them one student's feedback."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from nbgui.progress import Progress
+from nbgui.reports.document import Heading, Paragraph
+from nbgui.reports.grid import Grid
+from nbgui.teaching.assignments.collecting import ClassResults, Result, mark_class
+from nbgui.teaching.assignments.mark_book import headline, tables_of, write_marks
+from nbgui.teaching.assignments.pages import feedback, write_feedback
+from nbgui.teaching.assignments.tasks import Key
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.pages.learn.assignments.paper import Paper, printed, scrolled
+from nbgui.ui.pages.learn.stack import Stack
+from nbgui.ui.pages.learn.state import LearnPageState
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import STRETCH, Segments, button, card, column, holding, label, row
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import EmptyState, Mend
+from nbgui.wording import counted, quoted
+
+_TABLES = ("Marks", "Summary", "Wrong boxes", "Free answers", "Files")
+
+
+def _page(result: Result, progress: Progress) -> QImage:
+    page = feedback(result)
+    said = Paragraph(page.subtitle if result.file else "Nothing was handed in.", "muted")
+    return printed([Heading(page.title), said, *page.blocks])
+
+
+def _save(marked: ClassResults, path: Path, progress: Progress) -> str:
+    write_marks(marked, path)
+    write_feedback(marked, folder := path.with_name(f"{path.stem} feedback"), progress)
+    return f"Saved {path.name}, and a page for each student in {quoted(folder.name)}"
+
+
+class MarkingView(QWidget):
+    def __init__(self, session: Session, ask_key: Callable[[], object]) -> None:
+        super().__init__()
+        self.session, self._ask_key = session, ask_key
+        self._kept = session.lasting_state(LearnPageState).assignments
+        self.empty, self._shown, self.told = EmptyState(), Stack(), label(wrap=True)
+        self.which, self.table = Segments("Table", {name: name for name in _TABLES}), GridView(session, "Marks")
+        self.paper = Paper()
+        self._feedback = card((scrolled(self.paper), 1))
+        self.save_button = button("Save marks and feedback…", self.save, "export", "primary")
+        again = button("Other hand-ins…", self._offer, role="link")
+        tables = card(row(self.which, STRETCH), (self.table, 1))
+        panes = row((tables, 1), (self._feedback, 1), spacing=10)
+        self._body = holding(column(row((self.told, 1), again, self.save_button), (panes, 1)))
+        self._shown.addWidget(self.empty)
+        self._shown.addWidget(self._body)
+        self.setLayout(column(self._shown))
+        self.which.chosen.connect(self._show_table)
+        self.table.moved.connect(self._show_feedback)
+        if self._kept.marked is None:
+            self._offer()
+        else:
+            self._show(self._kept.marked)
+
+    def use_key(self, key: Key) -> None:
+        self._kept.key, self._kept.marked = key, None
+        self.session.jobs.drop(self, "mark")
+        self._offer()
+
+    def _offer(self) -> None:
+        if (key := self._kept.key) is None:
+            text = "It is the file key.nbkey, in the folder where the assignment was saved."
+            self.empty.say("key", "Open the assignment's key", text, Mend("Open the key…", self._ask_key))
+        else:
+            text = f"{key.assignment.title}, set for {counted(len(key.tasks), 'student')}."
+            mends = Mend("A folder…", self._ask_folder), Mend("A course site's zip…", self._ask_zip)
+            self.empty.say("tray", "Where are the hand-ins?", text, *mends)
+        self._shown.setCurrentWidget(self.empty)
+
+    def _ask_folder(self) -> None:
+        self._mark(file_dialogs.ask_folder(self, self.session.preferences, "Choose the folder of hand-ins"))
+
+    def _ask_zip(self) -> None:
+        self._mark(file_dialogs.ask_open(self, self.session.preferences, "Open the zip of hand-ins", "Zips (*.zip)"))
+
+    def _mark(self, place: Path | None) -> None:
+        if place is not None and self._kept.key is not None:
+            work = partial(mark_class, self._kept.key, place)
+            self.session.jobs.start(self, "mark", work, self._show, title="Marking")
+
+    def _show(self, marked: ClassResults) -> None:
+        self._kept.marked = marked
+        self._tables: dict[str, Grid] = tables_of(marked)
+        odd = f" {counted(len(marked.remarks), 'remark')} under Files." * bool(marked.remarks)
+        self.told.setText(headline(marked) + odd)
+        for name, each in self.which.buttons.items():
+            each.setVisible(name in self._tables)
+        self.which.select("Marks")
+        self._shown.setCurrentWidget(self._body)
+        self._show_table()
+
+    def _show_table(self) -> None:
+        grid, is_marks = self._tables[self.which.key], self.which.key == "Marks"
+        self.table.sort_by(None)
+        self.table.show_grid(grid.part(range(grid.length), range(len(grid.headers) - 2)) if is_marks else grid)
+        self._feedback.setVisible(is_marks)
+        if is_marks and self._kept.marked is not None:
+            first = next((at for at, result in enumerate(self._kept.marked.results) if result.file), 0)
+            self.table.go_to(first)
+            self._show_feedback(first)
+
+    def _show_feedback(self, line: int, _: int = 0) -> None:
+        if self.which.key == "Marks" and self._kept.marked is not None and line >= 0:
+            work = partial(_page, self._kept.marked.results[line])
+            self.session.jobs.start(self, "feedback", work, self.paper.show_image)
+
+    def save(self) -> None:
+        session, marked = self.session, self._kept.marked
+        assert marked is not None
+        if path := file_dialogs.ask_save(self, session.preferences, f"{marked.key.assignment.title} marks", exports.TABLE_KINDS):
+            exports.write_file(session, path, partial(_save, marked, path), session.announced.emit)

@@ -1,0 +1,63 @@
+"""A document's blocks as they will be printed."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+
+from nbgui.reports.document import WIDTH, Block
+from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.basics import STRETCH, column, scrolling
+
+_MARGIN, _SHARPNESS, _TALLEST = 36, 2, 8_000
+
+
+def printed(blocks: Iterable[Block]) -> QImage:
+    from nbgui.ui.pdf.strips import height_of, paint_strips, strips_of
+
+    strips = [strip for block in blocks for strip in strips_of(block, WIDTH)]
+    size = QSize(WIDTH + 2 * _MARGIN, min(round(height_of(strips)), _TALLEST) + _MARGIN)
+    image = QImage(size * _SHARPNESS, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.scale(_SHARPNESS, _SHARPNESS)
+        paint_strips(painter, strips, _MARGIN)
+    return image
+
+
+class Paper(QWidget):
+    """A picture that fills the width."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = self._fitted = QImage()
+        self.setAccessibleName("The page as it is printed")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_image(self, image: QImage) -> None:
+        self.image, ratio = image, self.devicePixelRatioF()
+        if not image.isNull():
+            self._fitted = image.scaledToWidth(round(self.width() * ratio), Qt.TransformationMode.SmoothTransformation)
+            self._fitted.setDevicePixelRatio(ratio)
+            self.setFixedHeight(round(self._fitted.height() / ratio))
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.show_image(self.image)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self._fitted)
+            painter.setPen(QColor(theme.palette.line))
+            painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
+
+
+def scrolled(paper: Paper) -> QScrollArea:
+    pages = scrolling(column(paper, STRETCH))
+    pages.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or its coming would rescale the page
+    pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    pages.setAccessibleName("Preview")
+    return pages

@@ -1,0 +1,173 @@
+"""Setting an assignment: the form on the left, and any student's task or key."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from shiboken6 import isValid
+
+from nbgui.errors import NbguiError
+from nbgui.progress import Progress
+from nbgui.teaching.assignments.class_list import listed_students, typed_students
+from nbgui.teaching.assignments.drawing import draw
+from nbgui.teaching.assignments.handing_out import WAYS, hand_out
+from nbgui.teaching.assignments.pages import task_blocks
+from nbgui.teaching.assignments.tasks import LONGEST_ANSWER, MOST_STUDENTS, Assignment, Conventions
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.pages.learn.assignments.paper import Paper, printed, scrolled
+from nbgui.ui.pages.learn.assignments.questions import QuestionList
+from nbgui.ui.pages.learn.state import LearnPageState
+from nbgui.ui.shell import exports
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, holding, label, line_edit, row, scrolling, text_area
+from nbgui.ui.widgets.restyle import sized
+from nbgui.wording import counted
+
+_SMOOTHINGS = {"0": "No smoothing", "0.5": "Add ½ to every count", "1": "Add one to every count"}
+_SMOOTHINGS |= {f"m{m}": f"The m-estimate, m = {m}" for m in (1, 2, 3, 4)}
+_VARIANCES = {"sample": "Variance over n − 1", "population": "Variance over n"}
+_PRIORS = {"": "Priors from the rows", "smoothed": "Smoothed priors", "equal": "Equal priors"}
+
+
+def _page(assignment: Assignment, number: int, solved: bool, progress: Progress) -> QImage:
+    first = replace(assignment, students=assignment.students[:number] or ("A student",))
+    return printed(task_blocks(draw(first, progress).tasks[-1], solved))
+
+
+def _write(assignment: Assignment, way: str, folder: Path, progress: Progress) -> str:
+    from nbgui.ui.pdf.writer import write_pdf
+
+    return hand_out(assignment, way, folder, write_pdf, progress)
+
+
+class SettingView(QWidget):
+    handed_out = Signal(Path)  # the key
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self._kept = session, session.lasting_state(LearnPageState).assignments
+        self._filling = False
+        self._listed: tuple[str, ...] | None = None
+        self.setLayout(row(self._make_form(), (self._make_preview(), 1), spacing=10))
+        texts = (self.title, self.instructions, self.students)
+        choices = (self.smoothing, self.variance, self.priors, self.student, self.side, self.way)
+        for signal in (*(each.textChanged for each in texts), *(each.chosen for each in choices)):
+            signal.connect(self._follow)
+        for signal in (self.questions.changed, self.hints.toggled, self.checks.toggled, self.seed.valueChanged):
+            signal.connect(self._follow)
+        self.way.select(self._kept.way)
+        self.show_assignment(self._kept.assignment)
+
+    def _make_form(self) -> QWidget:
+        self.title, self.instructions = line_edit("Title", "Title"), text_area("Instructions", "Instructions, if any")
+        self.title.setMaxLength(200)
+        self.students = text_area("Class list", "A name on each line, or just how many")
+        sized(self.instructions.setFixedHeight, 50)
+        sized(self.students.setFixedHeight, 68)
+        self.questions, self._count = QuestionList(self.session), label(role="strong")
+        self.smoothing, self.variance = Choice("Smoothing", _SMOOTHINGS), Choice("Variance", _VARIANCES)
+        self.priors, self.way = Choice("Priors", _PRIORS), Choice("Hand out as", WAYS)
+        self.hints, self.checks = QCheckBox("Students may ask for hints"), QCheckBox("Students may check each box")
+        self.seed = QSpinBox(minimum=0, maximum=999_999)
+        self.seed.setAccessibleName("Seed")
+        self.seed.setToolTip("The same choices and seed always give the same numbers")
+        rules = (self.smoothing, self.variance, self.priors, self.hints, self.checks)
+        self._rules = holding(column(*rules, row(label("Seed"), (self.seed, 1)), spacing=6))
+        self._rules.hide()
+        unfold = button("Conventions, help and seed", lambda: self._rules.setVisible(self._rules.isHidden()), "sliders-horizontal", "link")
+        fields = column(
+            self.title,
+            self.instructions,
+            row(self._count, STRETCH, button("From a file…", self._ask_students, role="link")),
+            self.students,
+            row(label("Questions", "strong"), STRETCH, label("Marks", "small"), 44),
+            self.questions,
+            row(unfold, STRETCH),
+            self._rules,
+            STRETCH,
+            spacing=6,
+        )
+        self.saved = label(role="small", wrap=True)
+        self.save_button = button("Save to a folder…", self.save, "export", "primary")
+        form = card((scrolling(fields), 1), self.saved, row((self.way, 1), self.save_button), spacing=6)
+        sized(form.setFixedWidth, 380)
+        return form
+
+    def _make_preview(self) -> QWidget:
+        self.student, self.side = Choice("Preview for", None, 16), Segments("Preview", {"task": "Task", "key": "Key"})
+        self.paper, self.objection = Paper(), label(role="warning", wrap=True)
+        self.objection.hide()
+        return card(row(self.student, STRETCH, self.side), self.objection, (scrolled(self.paper), 1))
+
+    def show_assignment(self, assignment: Assignment) -> None:
+        rules, self._filling = assignment.conventions, True
+        self.title.setText(assignment.title)
+        self.instructions.setPlainText(assignment.instructions)
+        self.students.setPlainText("\n".join(assignment.students))
+        self.questions.show_questions(assignment.questions)
+        key = f"{rules.alpha:g}" if rules.m is None else f"m{rules.m:g}"
+        self.smoothing.offer({key: f"Smoothing {key}"} | _SMOOTHINGS if key not in _SMOOTHINGS else _SMOOTHINGS, key)
+        self.variance.select(rules.variance)
+        self.priors.select(rules.priors or "")
+        self.hints.setChecked(assignment.hints)
+        self.checks.setChecked(assignment.checks)
+        self.seed.setValue(assignment.seed)
+        self._filling, self._listed = False, None
+        self._follow()
+
+    @property
+    def assignment(self) -> Assignment:
+        key = self.smoothing.key
+        alpha, m = (1.0, float(key[1:])) if key.startswith("m") else (float(key), None)
+        return Assignment(
+            self.title.text().strip() or Assignment.title,
+            self.instructions.toPlainText().strip()[:LONGEST_ANSWER],
+            typed_students(self.students.toPlainText()),
+            self.questions.questions,
+            Conventions(alpha, m, self.variance.key, self.priors.key or None),
+            self.hints.isChecked(),
+            self.checks.isChecked(),
+            self.seed.value(),
+        )
+
+    def _follow(self, *_: object) -> None:
+        if self._filling:
+            return
+        assignment = self._kept.assignment = self.assignment
+        self._kept.way, students = self.way.key, assignment.students[:MOST_STUDENTS]
+        if students != self._listed:
+            self._listed = students
+            names = {number: f"{number}. {name}" for number, name in enumerate(students, 1)} or {1: "A student"}
+            self.student.offer(names, self.student.key if self.student.key in names else 1)
+        self._count.setText(counted(len(students), "student") if students else "Class list")
+        work = partial(_page, assignment, self.student.key, self.side.key == "key")
+        self.session.jobs.start(self, "preview", work, self._show_page, refused=partial(self._show_page, QImage()))
+
+    def _show_page(self, image: QImage, refusal: NbguiError | None = None) -> None:
+        self.objection.setText(str(refusal or ""))
+        self.objection.setVisible(refusal is not None)
+        self.paper.setVisible(refusal is None)
+        self.paper.show_image(image)
+
+    def _ask_students(self) -> None:
+        kinds = "Class lists (*.csv *.txt *.tsv *.xlsx *.xls *.ods)"
+        if path := file_dialogs.ask_open(self, self.session.preferences, "Open a class list", kinds):
+            self.session.jobs.start(self, "list", lambda _: "\n".join(listed_students(path)), self.students.setPlainText)
+
+    def save(self) -> None:
+        session, assignment = self.session, self.assignment
+        if not assignment.students:
+            self.saved.setText("Type the class list first, or just how many students there are.")
+            self.students.setFocus()
+        elif folder := file_dialogs.ask_folder(self, session.preferences, "Choose a folder for the assignment"):
+            key, work = folder / "key.nbkey", partial(_write, assignment, self.way.key, folder)
+            exports.write_file(session, key, work, partial(self._tell, key))
+
+    def _tell(self, key: Path, advice: str) -> None:
+        self.session.announced.emit(f"Saved the assignment in {key.parent.name}")
+        if isValid(self):
+            self.saved.setText(f"Saved in {key.parent.name}. {advice}")
+            self.handed_out.emit(key)

@@ -1,0 +1,48 @@
+"""Checks of setting, doing and marking an assignment."""
+
+from nbgui.ui.self_test.pilot import Pilot, expect
+from nbgui.ui.self_test.practice import show
+from nbgui.ui.task.question import Calculation
+from nbgui.ui.task.window import TaskWindow
+
+
+def homework_is_set_done_and_marked(pilot: Pilot) -> None:
+    pilot.example("penguins")
+    view = show(pilot, "assignments")
+    pilot.click(view.job.buttons["set"])
+    form = view.setting
+    form.students.setPlainText("Ada\nBo")
+    pilot.press("Add a question")
+    pilot.choose(form.questions.editors[0].kind, "own")
+    expect(form.paper.image.isNull(), False, "whether the preview is blank")
+    for way, name in (("pdf", "sheets.pdf"), ("moodle", "moodle.xml"), ("qti", "qti.zip"), ("files", "students")):
+        pilot.choose(form.way, way)
+        folder = pilot.will_pick("homework")
+        pilot.click(form.save_button)
+        expect((folder / name).exists(), True, f"whether {name} was written")
+    pilot.look("assignment")
+    pilot.window.documents.open_path(folder / "students" / "002 Bo.nbtask")
+    (task,) = pilot.window.findChildren(TaskWindow)
+    pilot.wait(task.session)
+    pilot.click(task.which.buttons["1"])
+    scores = task.views[1]
+    assert isinstance(scores, Calculation) and task.task is not None
+    (_, hits, misses), (_, alarms, _) = task.task.puzzles[1].rows
+    scores.boxes[1].setText(f"{hits}/({hits}+{alarms})")
+    scores.boxes[2].setText(f"{hits}/({hits}+{misses})")
+    pilot.will_pick("homework/002 Bo.nbwork")
+    pilot.press("Hand in…", task)
+    pilot.wait(task.session)
+    pilot.look("task", task)
+    task.close()
+    pilot.click(view.job.buttons["mark"])
+    pilot.will_pick("homework")
+    pilot.press("A folder…")
+    expect([line[:3] for line in pilot.read(view.marking.table)], [["Ada", "0", "15"], ["Bo", "2", "15"]], "the marks")
+    pilot.will_pick("marks.xlsx")
+    pilot.click(view.marking.save_button)
+    expect((pilot.folder / "marks feedback" / "002 Bo.html").exists(), True, "whether Bo has feedback")
+    pilot.look("marking")
+
+
+CHECKS = (homework_is_set_done_and_marked,)

@@ -1,0 +1,1 @@
+"""The window in which a student works one task."""

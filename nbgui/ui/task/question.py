@@ -1,0 +1,139 @@
+"""One question of a task: its data on the left, and its boxes."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from nbgui.errors import NbguiError
+from nbgui.teaching.assignments.grading import CARRIED, UNNAMED, marked_boxes
+from nbgui.teaching.assignments.posing import Posed
+from nbgui.teaching.assignments.tasks import LONGEST_ANSWER, Task
+from nbgui.teaching.practice.answers import read_answer
+from nbgui.teaching.practice.exercise import Step
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, card, column, label, line_edit, row, scrolling, set_style, text_area
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.restyle import sized
+
+_HOW = "Type a fraction, a decimal with three significant digits, or a whole calculation: 2/9, 0.222, 3/4 * 0.25."
+
+
+class FreeAnswer(QWidget):
+    changed = Signal()
+
+    def __init__(self, question: Posed, typed: Sequence[str]) -> None:
+        super().__init__()
+        self.words, self._too_long = text_area("Your answer", "Your answer"), label(role="warning")
+        self.words.setPlainText(typed[0])
+        self.words.textChanged.connect(self._tell)
+        self.setLayout(column(label(question.asking, "heading", True), (self.words, 1), self._too_long))
+
+    def _tell(self) -> None:
+        over = len(self.words.toPlainText()) > LONGEST_ANSWER
+        self._too_long.setText(f"Only the first {LONGEST_ANSWER:,} characters are kept." * over)
+        self.changed.emit()
+
+    @property
+    def typed(self) -> tuple[str, ...]:
+        return (self.words.toPlainText()[:LONGEST_ANSWER],)
+
+
+class Calculation(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session, task: Task, question: Posed, typed: Sequence[str]) -> None:
+        super().__init__()
+        self._task, self._question, self._at = task, question, 0
+        self.boxes = [self._box(at, step, typed[at]) for at, step in enumerate(question.asked)]
+        self.verdict = Choice("Verdict", {"": "Choose…"} | {name: name for name in question.headings})
+        self.verdict.select(typed[-1] if question.exercise and typed[-1] in question.headings else "")
+        self.verdict.chosen.connect(self._decide)
+        self.told = label(_HOW + " Enter checks it." * task.checks, "muted", True)
+        sized(self.told.setMinimumHeight, 40)
+        hint = [row(button("Hint", self.hint, "lightbulb", "link"), STRETCH)] * task.hints
+        self.table = GridView(session, "The data")
+        self.table.show_grid(question.data)
+        data = card(label(question.puzzle.story, "muted", True), (self.table, 1))
+        work = card((scrolling(column(self._grid(), STRETCH)), 1), self.told, *hint, spacing=4)
+        rules = [label(question.rules, "muted", True)] if question.rules else []
+        self.setLayout(column(label(question.asking, "heading", True), *rules, (row((data, 4), (work, 5)), 1), spacing=4))
+
+    def _box(self, at: int, step: Step, text: str) -> QLineEdit:
+        box = line_edit(step.name)
+        box.setMaxLength(300)
+        box.setText(text)
+        box.textEdited.connect(partial(self._edit, box))
+        box.returnPressed.connect(partial(self._enter, at))
+        box.editingFinished.connect(partial(self._read, at))
+        box.installEventFilter(self)
+        return box
+
+    def _grid(self) -> QGridLayout:
+        question, grid = self._question, QGridLayout()
+        sized(grid.setSpacing, 5)
+        for across, name in enumerate(question.headings, 1):
+            grid.addWidget(ElidedLabel(name, "strong"), 0, across)
+            grid.setColumnStretch(across, 1)
+        for down, (heading, steps) in enumerate(question.lines, 1):
+            grid.addWidget(label(heading), down, 0)
+            for across, step in enumerate(steps, 1):
+                given = ElidedLabel(f"  {step.result} (given)", "muted") if not step.hint else None
+                grid.addWidget(given or self.boxes[question.asked.index(step)], down, across)
+        if question.exercise is not None:
+            grid.addWidget(label("Verdict", "strong"), len(question.lines) + 1, 0)
+            grid.addWidget(self.verdict, len(question.lines) + 1, 1, 1, len(question.headings))
+        return grid
+
+    @property
+    def typed(self) -> tuple[str, ...]:
+        return (*(box.text() for box in self.boxes), *([self.verdict.key] if self._question.exercise else []))
+
+    def hint(self) -> None:
+        step = self._question.asked[self._at]
+        self.told.setText(f"{step.name}: {step.hint}")
+
+    def _edit(self, box: QLineEdit, _: str) -> None:
+        set_style(box, "tone", "")
+        self.changed.emit()
+
+    def _read(self, at: int) -> bool:
+        """Even without checks, nobody should lose a mark to a typing slip that they were not shown."""
+        try:
+            read_answer(self.boxes[at].text().strip() or "0")
+        except NbguiError as error:
+            set_style(self.boxes[at], "tone", "warning")
+            self.told.setText(f"{self._question.asked[at].name}: {error}")
+            return False
+        return True
+
+    def _enter(self, at: int) -> None:
+        if not self._read(at):
+            return
+        self.told.setText(_HOW)
+        if not (self._task.checks and self.boxes[at].text().strip()) or self._check(at):
+            following = [*self.boxes, *([self.verdict] if self._question.exercise else [])][at + 1 :]
+            (following or self.boxes)[0].setFocus()
+
+    def _decide(self) -> None:
+        if self._task.checks and self.verdict.key:
+            self._check(len(self.boxes))
+        self.changed.emit()
+
+    def _check(self, at: int) -> bool:
+        box = marked_boxes(self._question, self.typed)[at]
+        if box.earned:
+            said = "It follows from your numbers, but an earlier one is wrong." if box.slip == CARRIED else "Right."
+        else:
+            said = f"{'Not yet' if box.slip == UNNAMED else box.slip}. {box.advice * self._task.hints}"
+        self.told.setText(f"{box.name}: {said}")
+        if at < len(self.boxes):
+            set_style(self.boxes[at], "tone", "close" if box.slip == CARRIED else "right" if box.earned else "warning")
+            self.boxes[at].setAccessibleDescription(said)
+        return box.earned
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn:
+            self._at = next(at for at, box in enumerate(self.boxes) if box is watched)
+        return False
