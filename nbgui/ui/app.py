@@ -1,6 +1,5 @@
 """Starts the window."""
 
-from nbgui.ui.shell.documents import TASK_SUFFIXES
 import os
 import sys
 from importlib import import_module
@@ -10,6 +9,7 @@ from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from nbgui.progress import Progress
+from nbgui.ui.shell.documents import TASK_SUFFIXES
 from nbgui.ui.shell.memory import collect_on_this_thread, keep_heap_small
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.window import Window

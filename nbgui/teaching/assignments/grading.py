@@ -81,12 +81,18 @@ def _applied(rule: Rule, inputs: Sequence[float]) -> float:
 
 def _close(answer: Answer, value: float) -> bool:
     lenient = answer._replace(slack=2 * answer.slack) if (answer.digits or 0) >= _FULL_DIGITS else answer
-    return math.isfinite(value) and agrees(lenient, [value])
+    return math.isfinite(value) and (agrees(lenient, [value]) or _without_zeros(answer, value))
+
+
+def _without_zeros(answer: Answer, value: float) -> bool:
+    """Such as 7 for 7.00."""
+    return bool(answer.digits) and answer.value == float(f"{value:.{_FULL_DIGITS}g}")
 
 
 def _judged(box: Box, question: Posed, step: Step, answer: Answer, checker: Checker, inputs: list[float]) -> Box:
     mark = checker.judge(step, answer, question.slips(step))
-    if mark.settled or (mark.title == "Nearly" and (answer.digits or 0) >= _FULL_DIGITS):
+    nearly = mark.title == "Nearly" and (answer.digits or 0) >= _FULL_DIGITS
+    if mark.settled or nearly or _without_zeros(answer, step.value):
         checker.own[step] = answer.value
         return box._replace(earned=True, slip="", advice="")
     if step.rule is not None and any(each not in checker.own for each in step.inputs):

@@ -1,6 +1,5 @@
 """A stored question as boxes to fill in. Every right value is worked out here, from the question's own numbers."""
 
-from nbgui.engine.model import Model
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +10,7 @@ from nbgui.engine.explain.explanation import explain
 from nbgui.engine.given.model import given_model
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.model import Model
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
 from nbgui.errors import NbguiError

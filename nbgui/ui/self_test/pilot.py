@@ -1,6 +1,5 @@
 """Works the real window with the mouse and the keyboard, and waits for it as a person would."""
 
-from nbgui.ui.shell.session import Session
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QMessageBox, QTableView, QWidget
 
 from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets.basics import Choice
 

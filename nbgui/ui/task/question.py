@@ -13,7 +13,20 @@ from nbgui.teaching.assignments.tasks import LONGEST_ANSWER, Task
 from nbgui.teaching.practice.answers import read_answer
 from nbgui.teaching.practice.exercise import Step
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, card, column, label, line_edit, row, scrolling, set_style, text_area
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    Choice,
+    ElidedLabel,
+    button,
+    card,
+    column,
+    label,
+    line_edit,
+    row,
+    scrolling,
+    set_style,
+    text_area,
+)
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.restyle import sized
 
@@ -58,7 +71,9 @@ class Calculation(QWidget):
         data = card(label(question.puzzle.story, "muted", True), (self.table, 1))
         work = card((scrolling(column(self._grid(), STRETCH)), 1), self.told, *hint, spacing=4)
         rules = [label(question.rules, "muted", True)] if question.rules else []
-        self.setLayout(column(label(question.asking, "heading", True), *rules, (row((data, 4), (work, 5)), 1), spacing=4))
+        self.setLayout(
+            column(label(question.asking, "heading", True), *rules, (row((data, 4), (work, 5)), 1), spacing=4)
+        )
 
     def _box(self, at: int, step: Step, text: str) -> QLineEdit:
         box = line_edit(step.name)

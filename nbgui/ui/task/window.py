@@ -21,7 +21,18 @@ from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.session import Session
 from nbgui.ui.task.question import Calculation, FreeAnswer
 from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, button, column, holding, label, named, row, scrolling
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    Segments,
+    button,
+    column,
+    holding,
+    label,
+    named,
+    row,
+    scrolling,
+)
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
 from nbgui.wording import counted
 
@@ -67,7 +78,9 @@ class TaskWindow(QMainWindow):
         for at, question in enumerate(questions):
             typed = question.padded(task.answers[at] if at < len(task.answers) else ())
             is_free = question.puzzle.kind == "free"
-            self.views.append(FreeAnswer(question, typed) if is_free else Calculation(self.session, task, question, typed))
+            self.views.append(
+                FreeAnswer(question, typed) if is_free else Calculation(self.session, task, question, typed)
+            )
             self.views[-1].changed.connect(self._changed)
             stack.addWidget(self.views[-1])
         word = "Question " * (len(questions) <= 6)
@@ -80,8 +93,21 @@ class TaskWindow(QMainWindow):
 
         self.which.chosen.connect(turn)
         turn()
-        head = row(ElidedLabel(task.title, "title"), 8, ElidedLabel(task.student, "muted"), STRETCH, button("Hand in…", self.hand_in, "export", "primary"))
-        body = column(head, *self._instructions(task), self.notices, row(self.which, self.worth, STRETCH, self.state), (stack, 1), margin=14)
+        head = row(
+            ElidedLabel(task.title, "title"),
+            8,
+            ElidedLabel(task.student, "muted"),
+            STRETCH,
+            button("Hand in…", self.hand_in, "export", "primary"),
+        )
+        body = column(
+            head,
+            *self._instructions(task),
+            self.notices,
+            row(self.which, self.worth, STRETCH, self.state),
+            (stack, 1),
+            margin=14,
+        )
         self.setCentralWidget(named(holding(body), "pageBody"))
         self.which.setVisible(len(questions) > 1)
         self.setWindowTitle(f"{task.title} – {task.student}")
@@ -119,12 +145,10 @@ class TaskWindow(QMainWindow):
     def _keep(self) -> None:
         assert self.task is not None
         self._pause.stop()
-        jobs = self.session.jobs
-        if jobs.writing:  # an older copy must not land last
-            jobs.after_writes(self._keep)
-            return
         work = partial(write_stored, replace(self.task, answers=self.answers), self.path)
-        jobs.start(self, "keep", lambda _: work(), self._kept, refused=self._kept, lane=Lane.EXPORT)
+        self.session.jobs.start(
+            self, "keep", lambda _: work(), self._kept, title="Keeping", refused=self._kept, lane=Lane.EXPORT
+        )
 
     def _kept(self, refusal: NbguiError | None) -> None:
         if refusal is not None:
@@ -149,7 +173,9 @@ class TaskWindow(QMainWindow):
         work = partial(write_stored, HandIn(task.code, task.student, task.title, now, self.answers), path)
         blanks = f" {counted(self._blanks(), 'box is', 'boxes are')} still empty." * bool(self._blanks())
         told = Message(f"Saved {path.name} in {path.parent.name}. Now upload that file to your course.{blanks}", False)
-        self.session.jobs.start(self, "hand in", lambda _: work(), lambda _: self.notices.say([told]), lane=Lane.EXPORT)
+        self.session.jobs.start(
+            self, "hand in", lambda _: work(), lambda _: self.notices.say([told]), title="Handing in", lane=Lane.EXPORT
+        )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         jobs = self.session.jobs

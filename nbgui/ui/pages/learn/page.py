@@ -1,8 +1,8 @@
 """The course, practice and assignments."""
 
-from pathlib import Path
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent

@@ -119,5 +119,7 @@ class MarkingView(QWidget):
     def save(self) -> None:
         session, marked = self.session, self._kept.marked
         assert marked is not None
-        if path := file_dialogs.ask_save(self, session.preferences, f"{marked.key.assignment.title} marks", exports.TABLE_KINDS):
+        if path := file_dialogs.ask_save(
+            self, session.preferences, f"{marked.key.assignment.title} marks", exports.TABLE_KINDS
+        ):
             exports.write_file(session, path, partial(_save, marked, path), session.announced.emit)

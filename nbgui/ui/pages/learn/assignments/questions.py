@@ -10,7 +10,13 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from nbgui.errors import NbguiError
 from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
-from nbgui.teaching.assignments.own_sources import MOST_CLASSES, MOST_COLUMNS, given_source, sample_source, usable_columns
+from nbgui.teaching.assignments.own_sources import (
+    MOST_CLASSES,
+    MOST_COLUMNS,
+    given_source,
+    sample_source,
+    usable_columns,
+)
 from nbgui.teaching.assignments.tasks import KIND_NAMES, LONGEST_ANSWER, MOST_QUESTIONS, Puzzle, SetQuestion
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, button, clear, column, holding, label, row, text_area
@@ -69,7 +75,11 @@ class QuestionEditor(QWidget):
             self._show(None)
             return
         state = trained.state
-        work = partial(given_source, state) if isinstance(state, GivenState) else partial(sample_source, trained, columns, classes)
+        work = (
+            partial(given_source, state)
+            if isinstance(state, GivenState)
+            else partial(sample_source, trained, columns, classes)
+        )
         self._session.jobs.start(self, "source", lambda _: work(), self._show, refused=partial(self._show, None))
 
     def _show(self, source: Puzzle | None, refusal: NbguiError | None = None) -> None:

@@ -22,7 +22,20 @@ from nbgui.ui.pages.learn.assignments.questions import QuestionList
 from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, holding, label, line_edit, row, scrolling, text_area
+from nbgui.ui.widgets.basics import (
+    STRETCH,
+    Choice,
+    Segments,
+    button,
+    card,
+    column,
+    holding,
+    label,
+    line_edit,
+    row,
+    scrolling,
+    text_area,
+)
 from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import counted
 
@@ -77,7 +90,12 @@ class SettingView(QWidget):
         rules = (self.smoothing, self.variance, self.priors, self.hints, self.checks)
         self._rules = holding(column(*rules, row(label("Seed"), (self.seed, 1)), spacing=6))
         self._rules.hide()
-        unfold = button("Conventions, help and seed", lambda: self._rules.setVisible(self._rules.isHidden()), "sliders-horizontal", "link")
+        unfold = button(
+            "Conventions, help and seed",
+            lambda: self._rules.setVisible(self._rules.isHidden()),
+            "sliders-horizontal",
+            "link",
+        )
         fields = column(
             self.title,
             self.instructions,
@@ -155,7 +173,9 @@ class SettingView(QWidget):
     def _ask_students(self) -> None:
         kinds = "Class lists (*.csv *.txt *.tsv *.xlsx *.xls *.ods)"
         if path := file_dialogs.ask_open(self, self.session.preferences, "Open a class list", kinds):
-            self.session.jobs.start(self, "list", lambda _: "\n".join(listed_students(path)), self.students.setPlainText)
+            self.session.jobs.start(
+                self, "list", lambda _: "\n".join(listed_students(path)), self.students.setPlainText
+            )
 
     def save(self) -> None:
         session, assignment = self.session, self.assignment

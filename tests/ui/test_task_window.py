@@ -1,0 +1,64 @@
+import pytest
+
+from nbgui.progress import SILENT
+from nbgui.project.file import load_project
+from nbgui.teaching.assignments.handing_out import hand_out
+from nbgui.teaching.assignments.storage import read_stored
+from nbgui.teaching.assignments.tasks import Assignment, Task
+from nbgui.ui.task.window import TaskWindow
+
+
+def opened(user, path):
+    user.window.documents.open_path(path)
+    (window,) = [each for each in user.window.findChildren(TaskWindow) if each.isVisible()]
+    user.wait(window.session)
+    return window
+
+
+@pytest.mark.parametrize("checks", [False, True])
+def test_work_is_kept_and_checked_only_if_allowed(user, checks):
+    hand_out(Assignment(students=("Ada",), checks=checks), "files", user.folder, None, SILENT)
+    window = opened(user, path := user.folder / "students" / "001 Ada.nbtask")
+    user.type(window.views[0].boxes[0], "1/2", enter=True)
+    assert ("Equal priors" in user.sees(window)) == checks
+    user.type(window.views[0].boxes[1], "2/", enter=True)
+    assert "not finished" in user.sees(window)
+    window.close()
+    user.wait(window.session)
+    assert read_stored(Task, path).answers[0][:2] == ("1/2", "2/")
+    again = opened(user, path)
+    assert again.views[0].boxes[0].text() == "1/2"
+    again.close()
+
+
+def test_work_that_cannot_be_kept_is_not_lost_silently(user):
+    hand_out(Assignment(students=("Ada",)), "files", user.folder, None, SILENT)
+    window = opened(user, user.folder / "students" / "001 Ada.nbtask")
+    (user.folder / "students").rename(user.folder / "gone")
+    user.type(window.views[0].boxes[0], "0.6")
+    window.close()
+    user.wait(window.session)
+    assert window.isVisible() and "not being kept" in user.sees(window)
+    path = user.will_pick("mine.nbtask")
+    user.press("Keep it elsewhere…", window)
+    user.wait(window.session)
+    assert read_stored(Task, path).answers[0][0] == "0.6"
+    window.close()
+
+
+def test_the_report_has_a_name_an_answer_and_the_runs(user):
+    user.example("tennis")
+    user.go("evaluate").evaluate()
+    user.wait()
+    user.session.change_settings("smoothing", alpha=2.0)
+    user.wait().evaluate()
+    user.wait()
+    user.command("report answer")
+    user.dialog().author.setText("Ada <L>")
+    user.dialog().answer.setPlainText("It did not help.")
+    user.press("Put them in the report")
+    report, project = user.will_pick("lab.html"), user.will_pick("lab.nbgui")
+    user.command("export report")
+    user.command("save as")
+    assert all(words in report.read_text("utf-8") for words in ("Ada &lt;L&gt;", "It did not help.", "side by side"))
+    assert load_project(project).state.author == "Ada <L>"
