@@ -17,6 +17,7 @@ from nbgui.teaching.assignments.tasks import HandIn, Key, Task
 from nbgui.wording import quoted
 
 _MOST_FILES = 10_000
+_HANDED_OUT = ("sheets.pdf", "keys.pdf", "moodle.xml", "qti.zip")
 _UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
@@ -111,7 +112,7 @@ def _files(place: Path) -> Iterator[tuple[str, bytes | str]]:
     for path in sorted(islice(place.rglob("*"), _MOST_FILES)) if place.is_dir() else [place]:
         name = path.name if path == place else path.relative_to(place).as_posix()
         try:
-            if not path.is_file() or _is_litter(name) or path.suffix.lower() == ".nbkey":
+            if not path.is_file() or _is_litter(name) or path.suffix.lower() == ".nbkey" or name in _HANDED_OUT:
                 continue
             if path.suffix.lower() == ".zip":
                 yield from _members(path, "" if path == place else f"{name}/")

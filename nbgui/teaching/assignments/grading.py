@@ -57,7 +57,7 @@ def marked_boxes(question: Posed, typed: Sequence[str]) -> list[Box]:
         inputs = [own.get(each, each.value) for each in step.inputs]
         # What a blank box would have held, so that a slip carries across it.
         own[step] = step.value if step.rule is None else _applied(step.rule, inputs)
-        box = Box(step.name, _sort_of(question, step), text, step.worked, False, BLANK, step.hint)
+        box = Box(step.name, _sort_of(question, step), text, step.worked, False, BLANK)
         if text.strip():
             try:
                 answer = read_answer(text)

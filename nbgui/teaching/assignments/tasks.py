@@ -9,12 +9,12 @@ MOST_STUDENTS, MOST_QUESTIONS, MOST_ROWS, LONGEST_ANSWER = 999, 12, 300, 10_000
 QuestionKind = Literal["categorical", "gaussian", "text", "given", "own", "confusion", "free"]
 Rows = tuple[tuple[str, ...], ...]
 KIND_NAMES: dict[QuestionKind, str] = {
-    "categorical": "Made-up table of categories",
-    "gaussian": "Made-up table of numbers",
-    "text": "Made-up table of texts",
+    "categorical": "Made-up categories",
+    "gaussian": "Made-up numbers",
+    "text": "Made-up texts",
     "given": "Given numbers",
-    "own": "A sample of my open table",
-    "confusion": "Scores from a confusion matrix",
+    "own": "A sample of my table",
+    "confusion": "A confusion matrix",
     "free": "My own question",
 }
 

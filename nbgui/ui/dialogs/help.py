@@ -18,6 +18,7 @@ from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, card, column, label, row, search_box
 from nbgui.ui.widgets.theme import px
 
+_FIRST = ("guide", "learning", "teaching", "analysing", "text", "exporting")
 _FOR_DEVELOPERS = ("architecture.md", "install.md", "benchmarks.md")
 
 
@@ -48,7 +49,7 @@ class Manual(Reader):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "User guide")
         pages = (path for path in manual().glob("*.md") if path.name not in _FOR_DEVELOPERS)
-        self.pages = sorted(pages, key=lambda path: (path.name != "guide.md", path.name))
+        self.pages = sorted(pages, key=lambda path: ([*_FIRST, path.stem].index(path.stem), path.name))
         self.contents.addItems([_read(path).partition("\n")[0].lstrip("# ") for path in self.pages])
         self.text.setSearchPaths([str(manual())])
         self.text.anchorClicked.connect(self._follow)
