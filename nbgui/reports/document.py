@@ -107,3 +107,4 @@ class Document:
     title: str
     blocks: Sequence[Block]
     subtitle: str = ""
+    headed: bool = True  # False for sheets that are handed out singly: their PDF has the title only at the foot

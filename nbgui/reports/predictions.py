@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from nbgui.data.infer.kinds import is_identifier
+from nbgui.data.infer.names import named_identifier
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.engine.explain.reasons import find_reasons
@@ -98,7 +100,7 @@ def list_for_scripts(
 def list_for_reading(
     table: Table, predictions: Predictions, rank: int | None = None, progress: Progress = SILENT
 ) -> PredictionList:
-    """The verdict, how sure it is and why come first. ``rank`` is the class to rank by, which the reasons speak for."""
+    """Any ID, the verdict, how sure it is and why come first. The reasons speak for ``rank``, the class to rank by."""
     posterior, classes, shares = predictions.posterior, predictions.model.classes, _shares(predictions)
     first = [_verdicts(predictions), share_column("confidence", posterior, None, barred=rank is None)]
     if rank is not None:
@@ -108,8 +110,16 @@ def list_for_reading(
     first += [notes_column(predictions)] if posterior.for_review.any() else []
     first += _reasons(predictions, min(_REASONS_SHOWN, len(predictions.model.likelihoods)), rank, progress)
     first += [notes_column(predictions)] if predictions.flagged.any() and not posterior.for_review.any() else []
-    columns = [*first, *_inputs(table, [*first, *shares]), *shares]
-    return PredictionList(columns, _ranked(predictions, rank), styled=True)
+    inputs, naming = _inputs(table, [*first, *shares]), _naming_column(table, predictions)
+    name = [] if naming is None else [inputs.pop(naming)]
+    return PredictionList([*name, *first, *inputs, *shares], _ranked(predictions, rank), styled=True)
+
+
+def _naming_column(table: Table, predictions: Predictions) -> int | None:
+    """The first that says whose row it is."""
+    known = predictions.model.known_names
+    unused = ((at, column) for at, column in enumerate(table.columns) if known.get(column.name) is None)
+    return next((at for at, column in unused if named_identifier(column.name) or is_identifier(column)), None)
 
 
 def _verdicts(predictions: Predictions) -> ListColumn:

@@ -1,10 +1,15 @@
+import re
+
 import pytest
 
 from nbgui.progress import SILENT
 from nbgui.project.file import load_project
 from nbgui.teaching.assignments.handing_out import hand_out
+from nbgui.teaching.assignments.own_sources import question_from
 from nbgui.teaching.assignments.storage import read_stored
 from nbgui.teaching.assignments.tasks import Assignment, Task
+from nbgui.ui.pages.learn.assignments.marking import MarkingView
+from nbgui.ui.pdf.writer import write_pdf
 from nbgui.ui.task.window import TaskWindow
 
 
@@ -46,6 +51,22 @@ def test_work_that_cannot_be_kept_is_not_lost_silently(user):
     window.close()
 
 
+def test_the_marks_say_who_is_missing_and_show_each_slip_in_full(user):
+    hand_out(Assignment(students=("Ada", "Bo")), "files", user.folder, None, SILENT)
+    window = opened(user, user.folder / "students" / "001 Ada.nbtask")
+    user.type(window.views[0].boxes[0], "1/2")
+    window.close()
+    user.wait(window.session)
+    user.window.documents.open_path(user.folder / "key.nbkey")
+    view = user.wait().findChild(MarkingView)
+    user.will_pick("students")
+    user.press("A folder…")
+    assert [line[:2] for line in user.read(view.table)] == [["Ada", "0"], ["Bo", "missing"]]
+    user.press("Wrong boxes")
+    assert user.read(view.table)[0][3:6] == ["1/2", "lost", "Equal priors"]
+    assert view.table.horizontalScrollBar().maximum() == 0
+
+
 def test_the_report_has_a_name_an_answer_and_the_runs(user):
     user.example("tennis")
     user.go("evaluate").evaluate()
@@ -62,3 +83,11 @@ def test_the_report_has_a_name_an_answer_and_the_runs(user):
     user.command("save as")
     assert all(words in report.read_text("utf-8") for words in ("Ada &lt;L&gt;", "It did not help.", "side by side"))
     assert load_project(project).state.author == "Ada <L>"
+
+
+def test_a_sample_of_penguins_fits_one_page_for_each_student(user):
+    user.example("penguins")
+    assignment = Assignment(students=("Ada", "Bo"), questions=(question_from(user.session.trained),))
+    hand_out(assignment, "pdf", user.folder, write_pdf, SILENT)
+    for name in ("sheets.pdf", "keys.pdf"):
+        assert len(re.findall(rb"/Type /Page\b", (user.folder / name).read_bytes())) == 2

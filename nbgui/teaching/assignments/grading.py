@@ -53,10 +53,13 @@ def graded(task: Task, answers: Rows) -> list[GradedQuestion]:
 
 def marked_boxes(question: Posed, typed: Sequence[str]) -> list[Box]:
     checker, own, boxes = Checker(), dict[Step, float](), []
+    unrounded = dict[Step, float]()  # what the student's calculator held
     for step, text in zip(question.asked, typed, strict=False):
         inputs = [own.get(each, each.value) for each in step.inputs]
+        held = [unrounded.get(each, each.value) for each in step.inputs]
         # What a blank box would have held, so that a slip carries across it.
         own[step] = step.value if step.rule is None else _applied(step.rule, inputs)
+        unrounded[step] = step.value if step.rule is None else _applied(step.rule, held)
         box = Box(step.name, _sort_of(question, step), text, step.worked, False, BLANK)
         if text.strip():
             try:
@@ -64,8 +67,10 @@ def marked_boxes(question: Posed, typed: Sequence[str]) -> list[Box]:
             except NbguiError as error:
                 box = box._replace(slip="Not a number", advice=str(error))
             else:
-                box = _judged(box, question, step, answer, checker, inputs)
-                own[step] = answer.value
+                box = _judged(box, question, step, answer, checker, inputs, held)
+                slips = (_applied(s.value, held) if callable(s.value) else s.value for s in question.slips(step))
+                meant = (value for value in (unrounded[step], step.value, *slips) if _close(answer, value))
+                own[step], unrounded[step] = answer.value, next(meant, answer.value)
         boxes.append(box)
     if question.exercise is not None:
         boxes.append(_verdict(question, typed[-1], own))
@@ -89,7 +94,9 @@ def _without_zeros(answer: Answer, value: float) -> bool:
     return bool(answer.digits) and answer.value == float(f"{value:.{_FULL_DIGITS}g}")
 
 
-def _judged(box: Box, question: Posed, step: Step, answer: Answer, checker: Checker, inputs: list[float]) -> Box:
+def _judged(
+    box: Box, question: Posed, step: Step, answer: Answer, checker: Checker, inputs: list[float], held: list[float]
+) -> Box:
     mark = checker.judge(step, answer, question.slips(step))
     nearly = mark.title == "Nearly" and (answer.digits or 0) >= _FULL_DIGITS
     if mark.settled or nearly or _without_zeros(answer, step.value):
@@ -97,7 +104,8 @@ def _judged(box: Box, question: Posed, step: Step, answer: Answer, checker: Chec
         return box._replace(earned=True, slip="", advice="")
     if step.rule is not None and any(each not in checker.own for each in step.inputs):
         # A 0 would carry through with no work at all.
-        if (carried := _applied(step.rule, inputs)) > 0 and (_close(answer, carried) or _near(answer, carried)):
+        carried = (_applied(step.rule, inputs), _applied(step.rule, held))
+        if any(value > 0 and (_close(answer, value) or _near(answer, value)) for value in carried):
             return box._replace(earned=True, slip=CARRIED, advice="")
         for slip in step.slips:
             if callable(slip.value) and _close(answer, _applied(slip.value, inputs)):

@@ -12,7 +12,7 @@ from nbgui.teaching.assignments.collecting import ClassResults, Result
 from nbgui.teaching.assignments.grading import BLANK, CARRIED
 from nbgui.wording import counted, percent, rounded
 
-_FIRST = 3  # the column of the first question
+FIRST_QUESTION = 3  # its column in the marks
 
 
 def _number(value: float | None) -> Cell:
@@ -45,15 +45,18 @@ def wrong_boxes_grid(marked: ClassResults) -> Grid:
         [
             Cell(result.task.student),
             _number(number),
-            *map(Cell, (box.name, box.typed, box.worked, box.slip)),
-            Cell("earned" if box.earned else "lost"),
+            Cell(box.name),
+            Cell(box.typed),
+            Cell("earned") if box.earned else Cell("lost", tone="warning"),
+            Cell(box.slip),
+            Cell(box.worked, keeps=len(box.worked.rpartition("=")[2]) + 1),
         ]
         for result in marked.handed_in
         for number, question in enumerate(result.questions, 1)
         for box in question.boxes
         if box.slip and box.slip != BLANK
     ]
-    return Grid.of(["Student", "Question", "Box", "Typed", "Right", "Slip", "Mark"], rows)
+    return Grid.of(["Student", "Question", "Box", "Typed", "Mark", "Slip", "Right"], rows)
 
 
 def summary_grid(marked: ClassResults) -> Grid:
@@ -137,13 +140,13 @@ def write_marks(marked: ClassResults, path: Path) -> None:
             sheet.autofilter(0, 0, len(rows), len(grid.headers) - 1)
         marks, free = book.get_worksheet_by_name("Marks"), book.get_worksheet_by_name("Free answers")
         places = {result: at for at, result in enumerate(marked.results, 1)}
-        last = _FIRST + len(marked.key.assignment.questions) - 1
+        last = FIRST_QUESTION + len(marked.key.assignment.questions) - 1
         for line, (at, result) in enumerate(_unread(marked), 1):
             free.write_blank(line, 3, None, to_fill)
             # By the student's number, so that either sheet may be sorted.
             asked = f"'Free answers'!F:F,{result.task.number},'Free answers'!B:B,{at + 1}"
-            marks.write_formula(places[result], _FIRST + at, f"=SUMIFS('Free answers'!D:D,{asked})", wrapped, 0)
+            marks.write_formula(places[result], FIRST_QUESTION + at, f"=SUMIFS('Free answers'!D:D,{asked})", wrapped, 0)
         for result, line in places.items():
-            marks.write_formula(line, 1, f"=SUM({xl_range(line, _FIRST, line, last)})", bold, result.score)
+            marks.write_formula(line, 1, f"=SUM({xl_range(line, FIRST_QUESTION, line, last)})", bold, result.score)
     with replacing(path) as file:
         file.write(packed.getbuffer())

@@ -34,9 +34,9 @@ def _question(question: Posed, solved: bool) -> list[Block]:
     return [told, TableBlock(question.data), TableBlock(Grid.of(["Score", "Value"], rows), ruled=True)]
 
 
-def task_blocks(task: Task, solved: bool = False) -> Iterator[Block]:
+def task_blocks(task: Task, solved: bool = False, note: str = "") -> Iterator[Block]:
     yield Heading(f"{'Key' if solved else 'Sheet'} {task.number}: {task.student}")
-    yield Paragraph(task.title, "muted")
+    yield Paragraph(task.title + note, "muted")
     yield from () if solved else _prose(task.instructions)
     for number, question in enumerate(posed_task(task), 1):
         blocks = [Heading(question_title(number, question), 2), *_question(question, solved)]
@@ -45,9 +45,10 @@ def task_blocks(task: Task, solved: bool = False) -> Iterator[Block]:
 
 def paper(key: Key, solved: bool, progress: Progress) -> Document:
     """Only keys carry the seed: with it, a student could print them."""
-    seed = [Paragraph(f"Drawn with the seed {key.assignment.seed}.", "muted")] * solved
-    pages = ((PageBreak(), *task_blocks(task, solved), *seed) for task, _ in progress.each(key.tasks))
-    return Document(key.assignment.title + ": keys" * solved, [block for page in pages for block in page][1:])
+    seed = f" · Drawn with the seed {key.assignment.seed}." * solved
+    pages = ((PageBreak(), *task_blocks(task, solved, seed)) for task, _ in progress.each(key.tasks))
+    blocks = [block for page in pages for block in page][1:]
+    return Document(key.assignment.title + ": keys" * solved, blocks, headed=False)
 
 
 def _box_cells(box: Box) -> list[Cell]:

@@ -29,7 +29,7 @@ def write_pdf(document: Document, path: Path, progress: Progress = SILENT) -> No
     if QApplication.instance() is None:  # the command line, which may have no display; fonts need an application
         QApplication(["nbgui", *(("-platform", "offscreen") if sys.platform == "linux" else ())])
         theme.load_fonts()
-    strips = WrappedText(document.title, WIDTH, 26, "strong").strips()
+    strips = WrappedText(document.title, WIDTH, 26, "strong").strips() if document.headed else []
     strips += WrappedText(document.subtitle, WIDTH, tone="muted").strips(2) if document.subtitle else []
     strips += [strip for block, _ in progress.part(0, 0.2).each(document.blocks) for strip in strips_of(block, WIDTH)]
     content = _painted(document.title, _pages(strips), progress.part(0.2, 1))

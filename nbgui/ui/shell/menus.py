@@ -70,8 +70,6 @@ class Menus(QObject):
 
     def _file(self) -> list[Command | QMenu | None]:
         documents, session = self._documents, self._session
-        report = partial(sharing.export_report, self._window, session)
-
         has_rows = self._has_rows
 
         def has_learned() -> bool:
@@ -98,27 +96,29 @@ class Menus(QObject):
             Command("save as", "Save project &as…", documents.saving.save_as, "Ctrl+Shift+S", lambda: session.state),
             Command("save model", "Save &model without rows…", documents.saving.save_model, "", has_rows),
             Command("copy to numbers", "Copy to e&ditable numbers", documents.copy_to_numbers, "", has_learned),
-            Command("export report", "&Export report…", report, "Ctrl+E", lambda: session.trained),
-            Command(
-                "report answer",
-                "&Your name and answer for the report…",
-                partial(sharing.ask_name_and_answer, self._window, session),
-                "",
-                lambda: session.state,
-            ),
-            Command(
-                "export summary", "Export a one-page s&ummary…", partial(report, True), "", lambda: session.trained
-            ),
+            self._exports(),
+            None,
+            Command("quit", "&Quit", self._window.close, "Ctrl+Q"),
+        ]
+
+    def _exports(self) -> QMenu:
+        session = self._session
+        report = partial(sharing.export_report, self._window, session)
+        answer = partial(sharing.ask_name_and_answer, self._window, session)
+        return self._filled(
+            QMenu("&Export", self._window),
+            Command("export report", "&Report…", report, "Ctrl+E", lambda: session.trained),
+            Command("export summary", "One-page &summary…", partial(report, True), "", lambda: session.trained),
             Command(
                 "export model",
-                "E&xport model…",
+                "&Model as a workbook, SQL or a page…",
                 self._export_model,
                 "",
                 lambda: session.trained and not session.training,
             ),
             None,
-            Command("quit", "&Quit", self._window.close, "Ctrl+Q"),
-        ]
+            Command("report answer", "&Your name and answer for the report…", answer, "", lambda: session.state),
+        )
 
     def _edit(self) -> list[Command | QMenu | None]:
         session, markups = self._session, QMenu("Copy &as", self._window)
@@ -206,7 +206,9 @@ class Menus(QObject):
         return action
 
     def _add(self, title: str, *entries: Command | QMenu | None) -> None:
-        menu = self._window.menuBar().addMenu(title)
+        self._filled(self._window.menuBar().addMenu(title), *entries)
+
+    def _filled(self, menu: QMenu, *entries: Command | QMenu | None) -> QMenu:
         for entry in entries:
             if entry is None:
                 menu.addSeparator()
@@ -214,6 +216,7 @@ class Menus(QObject):
                 menu.addMenu(entry)
             else:
                 menu.addAction(self._action(entry))
+        return menu
 
     def _update(self) -> None:
         for command in self._commands:

@@ -74,6 +74,7 @@ class Calculation(QWidget):
         self.setLayout(
             column(label(question.asking, "heading", True), *rules, (row((data, 4), (work, 5)), 1), spacing=4)
         )
+        self.boxes[0].setFocus()  # or turning to this question would focus its table
 
     def _box(self, at: int, step: Step, text: str) -> QLineEdit:
         box = line_edit(step.name)

@@ -8,7 +8,7 @@ import zipfile
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from statistics import NormalDist, fmean, stdev
+from statistics import NormalDist, fmean, pstdev, stdev
 from xml.etree import ElementTree
 
 import openpyxl
@@ -51,7 +51,7 @@ SMALL = Puzzle(
 )
 
 
-def by_hand(puzzle, smoothing=1):
+def by_hand(puzzle, smoothing=1, spread=stdev):
     """Every box, line by line, then the verdict."""
     classes, columns = sorted({row[-1] for row in puzzle.rows}), []
     for name in classes:
@@ -60,7 +60,7 @@ def by_hand(puzzle, smoothing=1):
         for at, (_, value) in enumerate(puzzle.query):
             cells = [row[at] for row in own]
             if puzzle.kinds[at] == "gaussian":
-                bell = NormalDist(fmean(map(float, cells)), stdev(map(float, cells)))
+                bell = NormalDist(fmean(map(float, cells)), spread(map(float, cells)))
                 boxes += [bell.mean, bell.stdev, bell.pdf(float(value))]
             else:
                 boxes.append(
@@ -79,6 +79,8 @@ def test_120_students_get_different_penguins_of_one_size_and_right_work_earns_al
     assert len({task.puzzles[0].rows for task in key.tasks}) == len({task.code for task in key.tasks}) == 120
     assert len({len(by_hand(task.puzzles[0])) for task in key.tasks}) == 1
     assert {graded(task, [by_hand(task.puzzles[0])])[0].score for task in key.tasks} == {10}
+    # Three digits are typed, and the calculator's are carried on. Only the two σ are lost, of 17 boxes.
+    assert {graded(task, [by_hand(task.puzzles[0], spread=pstdev)])[0].score for task in key.tasks} == {8.82}
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.progress import Progress
 from nbgui.reports.document import Heading, Paragraph
-from nbgui.reports.grid import Grid
+from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.assignments.collecting import ClassResults, Result, mark_class
-from nbgui.teaching.assignments.mark_book import headline, tables_of, write_marks
+from nbgui.teaching.assignments.mark_book import FIRST_QUESTION, headline, tables_of, write_marks
 from nbgui.teaching.assignments.pages import feedback, write_feedback
 from nbgui.teaching.assignments.tasks import Key
 from nbgui.ui.dialogs import file_dialogs
@@ -34,6 +34,21 @@ def _page(result: Result, progress: Progress) -> QImage:
     return printed([Heading(page.title), said, *page.blocks])
 
 
+def _for_the_screen(marked: ClassResults) -> dict[str, Grid]:
+    """Without what only the workbook needs, so that the marks fit beside the feedback."""
+    tables, questions = tables_of(marked), range(len(marked.key.assignment.questions))
+    marks = tables["Marks"].part(range(len(marked.results)), [0, 1, *(FIRST_QUESTION + at for at in questions)])
+
+    def cell(line: int, index: int) -> Cell:
+        missing = index == 1 and not marked.results[line].file
+        return Cell("missing", 0, "warning") if missing else marks.cell(line, index)
+
+    tables["Marks"] = Grid(["Student", "Score", *(f"Q{at + 1}" for at in questions)], marks.length, cell)
+    if free := tables.get("Free answers"):
+        tables["Free answers"] = free.part(range(free.length), range(3))
+    return tables
+
+
 def _save(marked: ClassResults, path: Path, progress: Progress) -> str:
     write_marks(marked, path)
     write_feedback(marked, folder := path.with_name(f"{path.stem} feedback"), progress)
@@ -46,7 +61,10 @@ class MarkingView(QWidget):
         self.session, self._ask_key = session, ask_key
         self._kept = session.lasting_state(LearnPageState).assignments
         self.empty, self._shown, self.told = EmptyState(), Stack(), label(wrap=True)
-        self.which, self.table = Segments("Table", {name: name for name in _TABLES}), GridView(session, "Marks")
+        self.which, self.table = (
+            Segments("Table", {name: name for name in _TABLES}),
+            GridView(session, "Marks", stretch=-1),
+        )
         self.paper = Paper()
         self._feedback = card((scrolled(self.paper), 1))
         self.save_button = button("Save marks and feedback…", self.save, "export", "primary")
@@ -92,7 +110,7 @@ class MarkingView(QWidget):
 
     def _show(self, marked: ClassResults) -> None:
         self._kept.marked = marked
-        self._tables: dict[str, Grid] = tables_of(marked)
+        self._tables = _for_the_screen(marked)
         odd = f" {counted(len(marked.remarks), 'remark')} under Files." * bool(marked.remarks)
         self.told.setText(headline(marked) + odd)
         for name, each in self.which.buttons.items():
@@ -104,7 +122,7 @@ class MarkingView(QWidget):
     def _show_table(self) -> None:
         grid, is_marks = self._tables[self.which.key], self.which.key == "Marks"
         self.table.sort_by(None)
-        self.table.show_grid(grid.part(range(grid.length), range(len(grid.headers) - 2)) if is_marks else grid)
+        self.table.show_grid(grid)
         self._feedback.setVisible(is_marks)
         if is_marks and self._kept.marked is not None:
             first = next((at for at, result in enumerate(self._kept.marked.results) if result.file), 0)
