@@ -105,8 +105,9 @@ def list_for_reading(
     first = [_verdicts(predictions), share_column("confidence", posterior, None, barred=rank is None)]
     if rank is not None:
         first.insert(0, share_column(shares.pop(rank).header, posterior, rank, barred=True))
-    seconds = np.where(posterior.undecided, -1, posterior.rivals(posterior.winners))
-    first.append(class_column("second choice", classes, seconds))
+    if len(classes) > 2:
+        seconds = np.where(posterior.undecided, -1, posterior.rivals(posterior.winners))
+        first.append(class_column("second choice", classes, seconds))
     first += [notes_column(predictions)] if posterior.for_review.any() else []
     first += _reasons(predictions, min(_REASONS_SHOWN, len(predictions.model.likelihoods)), rank, progress)
     first += [notes_column(predictions)] if predictions.flagged.any() and not posterior.for_review.any() else []
@@ -117,8 +118,9 @@ def list_for_reading(
 
 def _naming_column(table: Table, predictions: Predictions) -> int | None:
     """The first that says whose row it is."""
-    known = predictions.model.known_names
-    unused = ((at, column) for at, column in enumerate(table.columns) if known.get(column.name) is None)
+    model = predictions.model
+    read = {*model.inputs, *model.columns, model.target}
+    unused = ((at, column) for at, column in enumerate(table.columns) if model.known_names.get(column.name) not in read)
     return next((at for at, column in unused if named_identifier(column.name) or is_identifier(column)), None)
 
 

@@ -5,11 +5,13 @@ import re
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
 from nbgui.teaching.course.lessons import LESSONS
 from nbgui.ui.self_test.lessons import open_step
+from nbgui.ui.widgets.grid_header import two_lines
 
 
 def zoomed(user, size=(1280, 720)):
@@ -65,6 +67,26 @@ def test_a_calculation_says_when_classes_are_left_out(user):
     user.open("x,y\n" + "".join(f"v{n % 3},c{n % 7}\n" for n in range(42)))
     user.go("predict")
     assert "3 of 7 classes are shown" in user.sees()
+
+
+def test_long_names_of_classes_are_whole_beside_a_list(user):
+    names = [f"card_payment_{end}" for end in ("declined", "pending", "reverted", "charged")]
+    user.open("x,y\n" + "".join(f"v{n % 3},{names[n % 4]}\n" for n in range(40)))
+    user.window.resize(1280, 720)
+    user.will_pick("new.csv", "x\nv1\n")
+    panel = user.command("predict file").results.panel
+    assert "2 of 4 classes are shown" in user.sees()
+    font = panel.table.font()
+    font.setPixelSize(10)
+    font.setBold(True)
+    for at in (1, 2):
+        name = panel.table.grid.headers[at]
+        assert "".join(two_lines(name, QFontMetrics(font), panel.table.columnWidth(at) - 31)) == name
+
+
+def test_few_columns_leave_their_room_to_the_rows(user):
+    page = user.open("x,y\n" + "a,k\nb,m\n" * 20)
+    assert page.rows.height() > 2 * page.columns.height() and not page.columns.view.verticalScrollBar().maximum()
 
 
 def test_a_calculation_says_when_a_class_is_pushed_out_of_sight(user):

@@ -59,11 +59,9 @@ class StatusBar(QStatusBar):
         elif not given:
             parts.append("model as saved" if trained.seconds is None else f"trained in {duration(trained.seconds)}")
         parts.append(f"smoothing {state.settings.smoothing}")
-        self.summary.setText(
-            "  ·  ".join(
-                [*parts, "tuned and linked" if state.settings.link else "tuned"] if state.settings.tune else parts
-            )
-        )
+        if state.settings.tune:
+            parts.append("tuned and linked" if trained and trained.model.links else "tuned")
+        self.summary.setText("  ·  ".join(parts))
 
     def _show_jobs(self) -> None:
         jobs = self._session.jobs.shown()

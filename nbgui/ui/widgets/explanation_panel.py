@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import Explanation, explain_row
@@ -43,6 +43,7 @@ class ExplanationPanel(QWidget):
         self._session, self._matcher, self._unfolded = session, matcher, False
         self._trained: Trained | None = None
         self.breakdown: Breakdown | None = None
+        self._classes_shown = 0
         self._opened: tuple[int, int | None] = (0, None)  # the line that is looked at, and the class
         self.verdict, self.notices = Verdict(), Notices(at_first=1)
         self.notation = NotationSwitch(session)
@@ -71,8 +72,9 @@ class ExplanationPanel(QWidget):
         self._present = button(
             "Present", self.present, "projector-screen", "quiet", "Full screen, a line at a time (Shift+F5)"
         )
+        self._head = row((self.verdict, 1), row(self.notation, self._copy, self._present, spacing=2), spacing=12)
         top = card(
-            row((self.verdict, 1), row(self.notation, self._copy, self._present, spacing=2), spacing=12),
+            self._head,
             self.notices,
             (column((self.table, 100), self._totals, STRETCH, spacing=0), 1),
             self._classes_cut,
@@ -99,6 +101,19 @@ class ExplanationPanel(QWidget):
         self.notation.abbreviate({"fractions": "½", "decimals": "0.5", "logs": "ln"} if room < px(540) else {})
         self.look.abbreviate({"waterfall": "Steps", "line": "Line", "match": "Match"} if narrow else {})
         self._present.setText(" Present" if room >= px(620) else "")
+        stacked = longest > 16 and room < px(360)
+        self._head.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
+        if event is not None and self.breakdown is not None and self._classes_shown != self._room_for_classes():
+            self._lay_out()
+
+    def _room_for_classes(self) -> int:
+        """Two with their names say more than four without."""
+        classes = self._trained.model.classes if self._trained else ()
+        if len(classes) <= _SIDE_BY_SIDE:
+            return len(classes)
+        each = px(85 if max(map(len, classes)) <= 16 else 115)
+        most = _SIDE_BY_SIDE + (len(classes) == _SIDE_BY_SIDE + 1)
+        return min(max((self.width() - px(300)) // each, 2), most)
 
     def _name_hidden_classes(self) -> None:
         if self.breakdown is None:
@@ -152,12 +167,12 @@ class ExplanationPanel(QWidget):
         if self._trained is None:
             return
         explanation, rival = self._explanation, self.rival.key
-        labels = None
-        if len(explanation.ranking) > _SIDE_BY_SIDE + 1:
+        labels, self._classes_shown = None, self._room_for_classes()
+        if len(explanation.ranking) > self._classes_shown:
             labels = list(
                 dict.fromkeys([explanation.ranking[0], *([] if rival is None else [rival]), *explanation.ranking])
             )
-        labels = labels and labels[:_SIDE_BY_SIDE]
+        labels = labels and labels[: self._classes_shown]
         self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival, self._unfolded)
         self.table.show_grid(self.breakdown.grid())
         self._totals.pin(self.breakdown.factors)

@@ -1,7 +1,7 @@
 """A grid's column headers, aligned like their cells and marked with their class's colour."""
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from nbgui.reports.grid import Cell
@@ -13,6 +13,16 @@ from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
 
 _MENU_WIDTH = 22
+
+
+def two_lines(name: str, metrics: QFontMetrics, room: int) -> list[str]:
+    """Names of classes often begin alike, so a cut one needs a second line. It breaks between words if it can."""
+    if metrics.horizontalAdvance(name) <= room:
+        return [name]
+    fits = [end for end in range(1, min(len(name), 60)) if metrics.horizontalAdvance(name[:end]) <= room] or [1]
+    between = (end for end in fits if name[end - 1] in " _-" and metrics.horizontalAdvance(name[end:]) <= room)
+    end = max(between, default=fits[-1])
+    return [name[:end], metrics.elidedText(name[end:], Qt.TextElideMode.ElideMiddle, room)]
 
 
 class GridHeader(QHeaderView):
@@ -63,8 +73,14 @@ class GridHeader(QHeaderView):
         chip = 0 if label is None else px(15)
         arrow = px(12) if self.isSortIndicatorShown() and self.sortIndicatorSection() == section else 0
         room = rect.width() - px(16) - chip - arrow
-        text = painter.fontMetrics().elidedText(one_line(grid.headers[section]), Qt.TextElideMode.ElideRight, room)
-        width = painter.fontMetrics().horizontalAdvance(text)
+        name = one_line(grid.headers[section])
+        if label is not None and painter.fontMetrics().horizontalAdvance(name) > room:
+            font.setPixelSize(px(10))
+            painter.setFont(font)
+            lines = two_lines(name, painter.fontMetrics(), room)
+        else:
+            lines = [painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)]
+        text, width = "\n".join(lines), max(map(painter.fontMetrics().horizontalAdvance, lines))
         first = (grid.cell(min(row, grid.length - 1), section) if grid.length else Cell() for row in (0, 1))
         flush_right = any(cell.value is not None and cell.label is None for cell in first)
         box = QRectF(rect.left() + px(8) + (room - width if flush_right else 0), rect.top(), chip, rect.height())

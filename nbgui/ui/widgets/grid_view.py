@@ -179,7 +179,8 @@ class GridView(QTableView):
             widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(
                 20 if is_class or self.header.has_menus else 8
             )
-            widest, needed = min(widest, px(170)) if is_class else widest, px(64 if is_class else 170)
+            needed = px(170 if not is_class else 64 if widest < px(140) else 88)  # a long name takes two lines
+            widest = min(widest, px(170)) if is_class else widest
             for cell in (grid.cell(row, column) for row in rows):
                 extra = (
                     100

@@ -117,24 +117,25 @@ def test_export_writes_what_is_shown(user, page):
     results = user.command("predict file").results
     user.choose(results.label, 0)
     headers = list(results.table.grid.headers)
-    assert headers[:6] == ["name", "P(bad)", "prediction", "confidence", "second choice", "reason 1"]
+    assert headers[:5] == ["name", "P(bad)", "prediction", "confidence", "reason 1"]
     results.table.sort_by((headers.index("day"), True))
     user.wait()
     path = user.will_pick("list.xlsx")
     user.press("Export…")
     header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
     assert header == ["row", *headers]
-    assert [[row[0], row[3], row[5], row[1], row[7]] for row in rows] == [
-        [3, "bad", "good", "Zed", datetime.date(2025, 3, 3)],
-        [1, "bad", "good", "=A1", datetime.date(2025, 3, 1)],
+    assert [[row[0], row[3], row[1], row[6]] for row in rows] == [
+        [3, "bad", "Zed", datetime.date(2025, 3, 3)],
+        [1, "bad", "=A1", datetime.date(2025, 3, 1)],
     ]
 
 
-def test_a_list_starts_with_the_id(user, page):
+def test_a_list_starts_with_the_id(user):
+    user.open("Customer ID,late,loan\n" + "".join(f"C-{n},{'yes' if n % 2 else 'no'},k{n % 3}\n" for n in range(30)))
     user.will_pick("new.csv", "late,Customer ID\nyes,C-17\nno,C-4\n")
     grid = user.command("predict file").results.table.grid
     assert list(grid.headers[:2]) == ["Customer ID", "prediction"] and grid.headers.count("Customer ID") == 1
-    assert [grid.cell(line, 0).text for line in (0, 1)] == ["C-17", "C-4"]
+    assert [grid.cell(line, 0).text for line in (0, 1)] == ["C-17", "C-4"] and "second choice" in grid.headers
 
 
 def test_a_large_table_reads_as_analysis_until_the_user_switches(user):

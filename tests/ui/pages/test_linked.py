@@ -79,3 +79,12 @@ def test_the_lesson_ends_with_every_row_right(user):
     assert view.scene.finding == "Of the 10 rows with down, down, 10 are off."
     user.press("Next")
     assert view.scene.finding.endswith("and 100.0% are now.")
+
+
+def test_a_lone_column_is_tuned_without_links(user):
+    user.open("x,y\n" + "a,k\nb,m\nb,k\n" * 10)
+    user.go("evaluate")
+    user.press("Tuning")
+    assert "Link columns" not in user.sees()
+    user.press("Tune")
+    assert user.session.state.settings.tune and not user.session.state.settings.link

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
+
 from PySide6.QtCore import QTimer
 
 from nbgui.data.infer.kinds import guess_kind
@@ -36,6 +38,7 @@ from nbgui.ui.widgets.basics import (
 from nbgui.ui.widgets.notices import Mend, Notices
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted, shortened
 
 
@@ -111,7 +114,9 @@ class DataPage(Page):
             self.target,
             onward,
         )
-        tables = split((card(self.columns, margin=6), 11), (card(self.rows, margin=6), 9))
+        self._tables = tables = split((card(self.columns, margin=6), 11), (card(self.rows, margin=6), 9))
+        self._divided = False
+        tables.splitterMoved.connect(self._keep_division)
         self.set_body(column(header, self.notices, (row((tables, 1), side, spacing=10), 1)))
         session.state_changed.connect(self.invalidate)
         session.training_changed.connect(self.invalidate)
@@ -170,7 +175,21 @@ class DataPage(Page):
     def _show_columns(self, state: ProjectState, found: Survey) -> None:
         self.target.select(state.target)
         self.columns.show_columns(state, found.prepared.table, found.summaries)
+        self._divide()
         self._show_kinds()
+
+    def _keep_division(self, *_: int) -> None:
+        self._divided = True
+
+    def _divide(self) -> None:
+        """The rows get the room that a short list of columns leaves, until the user drags the divider."""
+        if not self._divided and (whole := sum(self._tables.sizes())):
+            above = min(self.columns.view.natural_height() + px(52), whole * 11 // 20)
+            self._tables.setSizes([above, whole - above])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._divide()
 
     def _show_kinds(self) -> None:
         self.kinds.show_columns(self.columns.table, self.columns.selected())

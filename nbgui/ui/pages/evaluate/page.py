@@ -20,7 +20,7 @@ from nbgui.ui.pages.evaluate.plan_bar import PlanBar
 from nbgui.ui.pages.evaluate.plots import Plots
 from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
-from nbgui.ui.pages.evaluate.tune import Tune, stages_of_tuning
+from nbgui.ui.pages.evaluate.tune import Tune, can_link, stages_of_tuning
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices, messages_for
@@ -140,7 +140,7 @@ class EvaluatePage(Page):
         self.invalidate()
 
     def _tune(self) -> None:
-        self.session.change_settings("tuning", tune=True, link=self.notebook.links)
+        self.session.change_settings("tuning", tune=True, link=self.notebook.links and can_link(self.session))
         self._measure_tuning()
 
     def _mend_for(self, remedy: Remedy | None) -> tuple[Mend, ...]:

@@ -42,6 +42,11 @@ def stages_of_tuning(state: ProjectState) -> list[ProjectState]:
     return [plain, tuned, *([state] if state.settings.link or state.settings.joins else [])]
 
 
+def can_link(session: Session) -> bool:
+    """A lone column has no partner, and its tuning would be measured twice."""
+    return session.trained is None or len(session.trained.model.columns) > 1
+
+
 class Measured(NamedTuple):
     grid: Grid
     verdict: str
@@ -107,6 +112,8 @@ class Tune(QWidget):
         assert state is not None
         self.will_link.setChecked(notebook_of(session).links)
         self.links.setChecked(state.settings.link)
+        for switch in (self.will_link, self.links):
+            switch.setVisible(can_link(session))
         self._stack.setCurrentWidget(self._results if state.settings.tune else self.empty)
         if not state.settings.tune:
             return
