@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -49,14 +50,16 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
 
 
 def race(
-    title: str, ours: Callable[[], T], theirs: Callable[[], U], repeats: int = 5, least: float = 3
+    title: str, ours: Callable[[], T], *theirs: Callable[[], U], repeats: int = 7, least: float = 3
 ) -> Generator[Figure, None, tuple[T, U]]:
-    """Time both in turns, so that they meet the same disturbances. Returns their results."""
-    times = []
+    """Medians of runs in turn, which meet the same disturbances. The peer's best way counts. Returns their results."""
+    times: list[list[float]] = [[] for _ in range(1 + len(theirs))]
+    results: list[Any] = [None] * len(times)
     for _ in range(repeats):
-        start, own, middle, other = perf_counter(), ours(), perf_counter(), theirs()
-        times.append((middle - start, perf_counter() - middle))
-    fast, slow = map(min, zip(*times, strict=True))
+        for at, work in enumerate((ours, *theirs)):
+            start, results[at] = perf_counter(), work()
+            times[at].append(perf_counter() - start)
+    (own, other, *_), fast, slow = results, median(times[0]), min(map(median, times[1:]))
     yield Figure(f"{title}: nbgui", fast, "s")
     yield Figure(f"{title}: the peer", slow, "s")
     yield Figure(f"{title}: faster by", slow / fast, "×", least=least)

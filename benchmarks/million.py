@@ -37,10 +37,14 @@ def _probabilities(models: tuple[Any, Any], codes: Any, numbers: Any) -> np.ndar
 
 
 def _cross_validate(codes: np.ndarray, numbers: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    def part(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Still in column order, which indexing would lose."""
+        return array.T.take(rows, axis=1).T
+
     pooled = np.empty((len(labels), labels.max() + 1))
     for known, held_out in StratifiedKFold(10, shuffle=True, random_state=0).split(labels, labels):
-        models = _fit(codes[known], numbers[known], labels[known])
-        pooled[held_out] = _probabilities(models, codes[held_out], numbers[held_out])
+        models = _fit(part(codes, known), part(numbers, known), labels[known])
+        pooled[held_out] = _probabilities(models, part(codes, held_out), part(numbers, held_out))
     return pooled
 
 
@@ -53,17 +57,20 @@ def run() -> Iterator[Figure]:
     table = make_table()
     X, y = table.drop(columns=TARGET), table[TARGET]
     codes = np.column_stack([X[name].cat.codes for name in X.select_dtypes("category")]).astype(np.intp)
-    arrays = codes, np.ascontiguousarray(X.select_dtypes("number")), y.cat.codes.to_numpy(np.intp)
+    numbers, labels = X.select_dtypes("number"), y.cat.codes.to_numpy(np.intp)
+    layouts = [(order(codes), order(numbers)) for order in (np.asfortranarray, np.ascontiguousarray)]
 
-    model, peer = yield from race("fit", lambda: NaiveBayes(variance="population").fit(X, y), partial(_fit, *arrays))
-    shares = yield from race("predict", partial(model.predict_proba, X), partial(_probabilities, peer, *arrays[:2]))
+    fits = (partial(_fit, *each, labels) for each in layouts)
+    model, peer = yield from race("fit", lambda: NaiveBayes(variance="population").fit(X, y), *fits, least=5)
+    predictions = (partial(_probabilities, peer, *each) for each in layouts)
+    shares = yield from race("predict", partial(model.predict_proba, X), *predictions, least=5)
     yield _gap("predict", *shares)
 
     def folds() -> np.ndarray:
         problem = make_problem(table_from_frame(table), TARGET, Settings(variance="population"))
         return evaluate(problem, ValidationPlan()).posterior.probabilities
 
-    shares = yield from race("10 folds", folds, partial(_cross_validate, *arrays), repeats=2)
+    shares = yield from race("10 folds", folds, partial(_cross_validate, *layouts[0], labels), repeats=3, least=15)
     yield _gap("10 folds", *shares)
 
 

@@ -34,6 +34,7 @@ class Batch:
     features: tuple[str, ...]  # X's columns
     weights: str  # the column that holds sample_weight, if any
     matrix: CountMatrix | None = None  # in place of the table's features
+    view: pd.DataFrame | None = None  # keeps the table's memory from changing
 
     @classmethod
     def of(cls, estimator: Any, X: Any, y: Any, sample_weight: Any, names: tuple[str, ...] | None = None) -> Self:
@@ -48,8 +49,10 @@ class Batch:
             )
         rows, taken = (matrix.values.shape[0], matrix.names) if matrix else (len(features), features.names)
         columns, target = (features.columns, y) if isinstance(y, str) else _with_classes(features, rows, taken, X, y)
-        # Copied, since the caller may change X before the model is saved.
-        table = Table(tuple(replace(column, values=column.values.copy()) for column in columns))
+        # The caller may change X before the model is saved. pandas copies on write while a view of the frame lives.
+        view = X.copy(deep=False) if isinstance(X, pd.DataFrame) else None
+        safe = {*features.columns} if view is not None else set()
+        table = Table(tuple(c if c in safe else replace(c, values=c.values.copy()) for c in columns))
         target = table.index.get(target) or target
         settings = settings_of(estimator, table, [name for name in table.names if name != target])
         if estimator.columns is None and arrays.is_texts(X) and _holds_sentences(only := table.columns[0]):
@@ -57,12 +60,12 @@ class Batch:
         if matrix and (settings.tune or settings.steps):
             raise NbguiError("Sparse counts cannot be tuned or prepared by steps. Search for alpha, or pass a dense X.")
         if sample_weight is None:
-            return cls(with_frequencies_marked(table), target, settings, taken, "", matrix)
+            return cls(with_frequencies_marked(table), target, settings, taken, "", matrix, view)
         weights = arrays.as_weights(distinct_names([*table.names, "sample_weight"])[-1], sample_weight, rows)
         if not weights.values.any():
             raise NbguiError("Every weight in sample_weight is zero, so there is no case to learn from.")
         settings = settings.with_columns({weights.name: KINDS["frequency"]})
-        return cls(Table((*table.columns, weights)), target, settings, taken, weights.name, matrix)
+        return cls(Table((*table.columns, weights)), target, settings, taken, weights.name, matrix, view)
 
     def problem(self, kept_vectors: tuple[WordVectors, ...] = (), is_part: bool = False) -> Problem:
         problem = make_problem(self.table, self.target, self.settings, kept_vectors, is_part)

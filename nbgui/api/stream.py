@@ -89,4 +89,4 @@ def _joined(first: Batch, second: Batch) -> Batch:
         )
 
     columns = (extended(column_of(first, name), column_of(second, name)) for name in weighted.table.names)
-    return replace(weighted, table=Table(tuple(columns)))
+    return replace(weighted, table=Table(tuple(columns)), view=None)

@@ -1,7 +1,8 @@
 """An immutable table of named columns."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 from weakref import ReferenceType
@@ -72,6 +73,17 @@ class Table:
 
     def take(self, rows: Rows) -> "Table":
         return Table(tuple(column.take(rows) for column in self.columns))
+
+    def moved_to(self, places: np.ndarray) -> "Table":
+        """Each row at its place. Into a few long runs, that is quicker than ``take``: each column is read in order."""
+
+        def moved(column: Column) -> Column:
+            values = np.empty(len(places), column.values.dtype)
+            values[places] = column.values
+            return replace(column, values=values)
+
+        with ThreadPoolExecutor(2) as pool:
+            return Table(tuple(pool.map(moved, self.columns)))
 
     def row(self, row: int) -> dict[str, str]:
         return {column.name: column.text(row) for column in self.columns}

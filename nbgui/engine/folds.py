@@ -20,18 +20,17 @@ def stratified_folds(labels: np.ndarray, folds: int, seed: int = 0) -> np.ndarra
 
     Where it refuses, because no class has so many rows, there are fewer folds, or one for each row.
     """
-    from sklearn.model_selection import StratifiedKFold
-
-    folds = min(folds, int(np.bincount(labels).max()))
+    counts = np.bincount(labels)
+    folds = min(folds, int(counts.max()))
     if folds < 2:
         return np.arange(len(labels))
-    numbers = np.empty(len(labels), dtype=np.intp)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class|The number of unique classes")
-        for number, (_, held_out) in enumerate(
-            StratifiedKFold(folds, shuffle=True, random_state=seed).split(labels, labels)
-        ):
-            numbers[held_out] = number
+    # The classes, in the order that they appear, are dealt in turn; then each one's folds are shuffled.
+    by_class = np.split(np.argsort(labels.astype(np.int16), kind="stable"), counts.cumsum()[:-1])
+    numbers, dice, dealt = np.empty(len(labels), dtype=np.intp), np.random.RandomState(seed), 0
+    for rows in sorted(filter(len, by_class), key=lambda rows: rows[0]):
+        own = np.repeat(np.arange(folds), (len(rows) - 1 - (np.arange(folds) - dealt) % folds) // folds + 1)
+        dice.shuffle(own)
+        numbers[rows], dealt = own, dealt + len(rows)
     return numbers
 
 

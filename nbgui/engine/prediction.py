@@ -1,21 +1,24 @@
 """Scoring a whole table, a chunk of rows at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from nbgui.data.table import Table
+from nbgui.engine.block_scores import BlockScorer
 from nbgui.engine.drift import drift_note, drifts
 from nbgui.engine.inputs import far_outside
 from nbgui.engine.likelihoods.common.base import Status, TermScores
+from nbgui.engine.likelihoods.common.block_sums import blocks
 from nbgui.engine.model import Model, columns_of
 from nbgui.engine.posterior import Posterior
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import Doubt, counted, listed, names
 
-_CELLS_A_CHUNK = 60_000  # rows × classes; small enough to stay in the processor's cache
+_CELLS_A_CHUNK = 49_152  # rows × classes; small enough to stay in the processor's cache
 _FEWEST_ROWS_A_CHUNK = 6_000  # numpy is twice as slow along shorter runs
 
 
@@ -129,7 +132,7 @@ class Predictions:
 
 def row_chunks(rows: int, classes: int) -> list[slice]:
     step = max(_CELLS_A_CHUNK // classes, _FEWEST_ROWS_A_CHUNK)
-    return [slice(start, start + step) for start in range(0, rows, step)]
+    return [*blocks(rows, step)]
 
 
 def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predictions:
@@ -142,7 +145,8 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
         )
     (aligned, readings), rows = model.conformed(aligned), len(table)
     aligned, log_joint = model.prepared(aligned, rows), model.start_sum(rows)
-    skipped: dict[str, np.ndarray] = {}
+    scorer = BlockScorer(model, aligned)
+    skipped = scorer.skipped
 
     def note_skipped(chunk: slice, part: Table, index: int, scores: TermScores) -> None:
         likelihood = model.likelihoods[index]
@@ -152,8 +156,12 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
                     skipped[name] = np.zeros(rows, dtype=np.int8)
                 skipped[name][chunk] = np.maximum(skipped[name][chunk], status)
 
+    def one_by_one(chunk: slice, terms: Sequence[int]) -> None:
+        part = aligned.take(chunk)
+        model.add_terms(log_joint[chunk], part, terms, partial(note_skipped, chunk, part))
+
     for chunk in row_chunks(rows, len(model.classes)):
         progress.report(chunk.start / rows, "Predicting")
-        part = aligned.take(chunk)
-        model.add_terms(log_joint[chunk], part, visit=partial(note_skipped, chunk, part))
+        scorer.add(log_joint[chunk], chunk, partial(one_by_one, chunk))
+    skipped = {name: skipped[name] for name in model.columns if name in skipped}
     return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent), tuple(readings))

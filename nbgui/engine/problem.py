@@ -99,9 +99,11 @@ class Problem:
         return replace(self, settings=replace(self.settings, rule=rule))
 
     def take(self, rows: np.ndarray) -> "Problem":
-        table = self.table.take(rows)
+        return self.with_rows(self.table.take(rows), self.training.take(rows))
+
+    def with_rows(self, table: Table, training: Training) -> "Problem":
         terms = tuple(TermSpec(term.spec, tuple(table[c.name] for c in term.columns)) for term in self.terms)
-        return replace(self, terms=terms, training=self.training.take(rows))
+        return replace(self, terms=terms, training=training)
 
     def recounted(self, rows: np.ndarray, frequencies: Frequencies) -> "Problem":
         """Some rows, which may repeat, with other frequencies."""

@@ -1,13 +1,14 @@
 """From a problem to a model."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
-from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.base import FoldFitter, Likelihood, Spec
+from nbgui.engine.likelihoods.common.block_sums import FEWEST_ROWS, MOST_CLASSES
 from nbgui.engine.likelihoods.text.spec import Text
 from nbgui.engine.model import Model
 from nbgui.engine.priors import class_priors, prior_alpha
@@ -23,16 +24,40 @@ def fit(problem: Problem, progress: Progress = SILENT) -> Model:
     fitted: list[Likelihood | None] = []
     settings = problem.settings
     learned = 0.3 if settings.link else 0.6 if settings.tune else 1
+    together: dict[Column, Likelihood] = {}
+    for spec, columns in alike_terms(problem).items():
+        together |= spec.fit_many(columns, replace(problem.training, progress=progress.part(0, 0)))
     for term, share in progress.part(0, learned).each(problem.terms):
         share.report(0, f"Learning {listed([column.name for column in term.columns], 3)}")
-        if settings.tune and isinstance(term.spec, Text):
+        if term.columns and term.columns[0] in together:
+            fitted.append(together[term.columns[0]])
+        elif settings.tune and isinstance(term.spec, Text):
             fitted.append(tuned_text(term.spec, term.columns[0], problem, share))
         else:
             fitted.append(term.spec.fit(term.columns, replace(problem.training, progress=share)))
     model = assemble(problem, fitted, problem.training.class_counts)
     if settings.tune:
         model = tuned(model, problem, progress.part(learned, 1))
-    return replace(model, notes=(*model.notes, *stray_notes(problem)))
+    return replace(model, notes=(*model.notes, *stray_notes(problem, together)))
+
+
+def alike_terms(problem: Problem) -> dict[Spec, list[Column]]:
+    """The columns of each kind, where a table is long enough to be summed in blocks."""
+    found, training = dict[Spec, list[Column]](), problem.training
+    if len(problem) >= FEWEST_ROWS and training.frequencies is None and training.classes <= MOST_CLASSES:
+        for term in problem.terms:
+            if len(term.columns) == 1:
+                found.setdefault(term.spec, []).extend(term.columns)
+    return found
+
+
+def quick_fold_fitters(problem: Problem, folds: np.ndarray, progress: Progress) -> dict[str, FoldFitter]:
+    """By name, for the columns that can be summed in blocks. The rows are in the order of their folds."""
+    training, together = problem.training, dict[Column, FoldFitter]()
+    if (alike := alike_terms(problem)) and (apart := training.by_fold(folds)) is not None:
+        for spec, columns in alike.items():
+            together |= spec.fold_fitters(columns, replace(apart, progress=progress), folds, training)
+    return {column.name: fitter for column, fitter in together.items()}
 
 
 def assemble(problem: Problem, fitted: Sequence[Likelihood | None], class_counts: np.ndarray) -> Model:
@@ -68,10 +93,10 @@ def stray_rows(column: Column) -> np.ndarray:
     return rows if len(rows) and len(rows) <= np.isfinite(column.numbers).sum() else rows[:0]
 
 
-def stray_notes(problem: Problem) -> list[str]:
+def stray_notes(problem: Problem, whole: Container[Column] = ()) -> list[str]:
     notes = []
     for column in problem.columns_read_as("numbers"):
-        if len(rows := stray_rows(column)):
+        if column not in whole and len(rows := stray_rows(column)):
             notes.append(
                 f"{quoted(column.name)} was learned without {counted(len(rows), 'cell')} with no finite number, "
                 f"in {'row' if len(rows) == 1 else 'rows'} {listed((problem.table_rows(rows) + 1).tolist())}."

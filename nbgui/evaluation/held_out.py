@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -11,17 +11,18 @@ import numpy as np
 from nbgui.data.cells import plain_number
 from nbgui.data.column import Spellings
 from nbgui.data.table import Table
-from nbgui.engine.counting import Frequencies, are_weights, frequencies_of, total
+from nbgui.engine.counting import Frequencies, are_weights, frequencies_of, tally, total
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.likelihoods.common.base import FoldFitter
 from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.model import Model
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.prediction import predict
 from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
-from nbgui.engine.training import assemble, fit
+from nbgui.engine.training import assemble, fit, quick_fold_fitters
 from nbgui.errors import NbguiError
 from nbgui.evaluation.dependent_rows import split_advice
 from nbgui.evaluation.plan import ValidationPlan
@@ -127,25 +128,38 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
     started = time.perf_counter()
     if plan.test is None:
         table, classes, rows = problem.table, problem.classes, np.flatnonzero(folds != NEVER_TESTED)
-        truth, tested_in, prepared = problem.training.labels[rows], folds[rows], problem.source
+        tested = slice(None) if len(rows) == len(folds) else rows
+        truth, tested_in, prepared = problem.training.labels[tested], folds[tested], problem.source
         frequencies = frequencies_of(rows, problem.training.frequencies)
     else:
         table, prepared = plan.test, problem.prepared(plan.test)
         classes, rows, truth, frequencies = _test_rows(problem, prepared, notes)
         tested_in = np.zeros(len(rows), dtype=np.intp)
     log_joint = np.full((len(classes), len(rows)), -np.inf)
-    winners, commonest = np.empty((2, len(rows)), dtype=np.intp)
+    winners, commonest = np.empty((2, len(rows)), dtype=np.int16)
     unlearned = np.zeros(len(rows), dtype=bool)
-    for fold, model, share in _fold_models(problem, folds, int(tested_in.max()) + 1, progress):
-        own = np.flatnonzero(tested_in == fold)
-        predictions = predict(model.bare if plan.test is None else model.ruled(NO_RULE), table.take(rows[own]), share)
+    # One pass puts each fold's rows together; taking them fold by fold would read the whole table each time.
+    sizes, places = np.bincount(tested_in), np.empty(len(rows), dtype=np.intp)
+    order = np.argsort(tested_in.astype(np.min_scalar_type(len(sizes))), kind="stable")
+    places[order], ends, quick = np.arange(len(rows)), np.append(0, sizes.cumsum()), dict[str, FoldFitter]()
+    by_fold = (table if len(rows) == len(table) else table.take(rows)).moved_to(places)
+    if len(sizes) > 1 and len(rows) == len(problem) and not problem.settings.tune:
+        weights = frequencies_of(order, frequencies)
+        in_order = problem.with_rows(by_fold, replace(problem.training, labels=truth[order], frequencies=weights))
+        quick = quick_fold_fitters(in_order, np.repeat(np.arange(len(sizes)), sizes), progress.part(0, 0))
+    for fold, model, share in _fold_models(problem, folds, len(sizes), quick, progress):
+        own = slice(ends[fold], ends[fold + 1])
+        predictions = predict(model.bare if plan.test is None else model.ruled(NO_RULE), by_fold.take(own), share)
         log_joint[: len(model.classes), own] = predictions.posterior.log_joint.T
         winners[own], commonest[own] = predictions.posterior.winners, model.class_counts.argmax()
-        unlearned[own] = np.pad(model.class_counts, (0, len(classes) - len(model.classes)))[truth[own]] == 0
+        if not (learned := np.pad(model.class_counts, (0, len(classes) - len(model.classes)))).all():
+            unlearned[order[own]] = learned[truth[order[own]]] == 0
         if plan.test is not None:
             notes += [
                 type(note)(note.replace("The table lacks", "The test file lacks")) for note in predictions.notes()
             ]
+    for each in (*log_joint, winners, commonest):
+        each[:] = each[places]
     unit = "row" if frequencies is None else "case"
     if unlearned.any():
         which = names([classes[label] for label in np.unique(truth[unlearned])], 4)
@@ -165,8 +179,8 @@ def evaluate(problem: Problem, plan: ValidationPlan, progress: Progress = SILENT
         rows,
         truth,
         posterior,
-        winners,
-        commonest,
+        winners.astype(np.intp),
+        commonest.astype(np.intp),
         all_notes,
         seconds,
         frequencies,
@@ -186,13 +200,15 @@ def _check_priors(problem: Problem, folds: np.ndarray) -> None:
 
 
 def _fold_models(
-    problem: Problem, folds: np.ndarray, count: int, progress: Progress
+    problem: Problem, folds: np.ndarray, count: int, quick: Mapping[str, FoldFitter], progress: Progress
 ) -> Iterator[tuple[int, Model, Progress]]:
     """Each fold with the model that has not seen it, and the progress that is left for predicting."""
     training, fitters = problem.training, None
     if count > 1 and not problem.settings.tune:
         terms = progress.part(0, 0.2).each(problem.terms)
-        fitters = [term.spec.fold_fitter(term.columns, problem.training, folds) for term, _ in terms]
+        fitters = [quick.get(t.columns[0].name) or t.spec.fold_fitter(t.columns, training, folds) for t, _ in terms]
+        cells = (folds + 1) * training.classes + training.labels
+        held = tally(cells, (count + 1) * training.classes, training.frequencies).reshape(-1, training.classes)[1:]
         progress = progress.part(0.2, 1)
     for fold, share in progress.each(range(count)):
         share = share.named(f"Fold {fold + 1} of {count}") if count > 1 else share
@@ -200,9 +216,7 @@ def _fold_models(
             model = fit(problem.take(np.flatnonzero(folds != fold)), share.part(0, 0.8))
         else:
             fitted = [fit_without(fold, step) for fit_without, step in share.part(0, 0.8).each(fitters)]
-            model = assemble(
-                problem, fitted, training.class_counts - training.take(np.flatnonzero(folds == fold)).class_counts
-            )
+            model = assemble(problem, fitted, training.class_counts - held[fold])
         yield fold, model, share.part(0.8, 1)
 
 

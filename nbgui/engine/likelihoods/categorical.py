@@ -36,6 +36,7 @@ from nbgui.engine.likelihoods.common.base import (
     count_by_class,
     look_up,
 )
+from nbgui.engine.likelihoods.common.block_sums import MOST_CELLS, joint_counts
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Description, Field, Working, borrowed_caveats
 from nbgui.engine.likelihoods.common.options import choice
 
@@ -62,10 +63,20 @@ class Categorical(Spec):
         codes, spellings = columns[0].coded
         if (apart := training.by_fold(folds, len(spellings.labels))) is None:
             return super().fold_fitter(columns, training, folds)
-        shape = len(spellings.labels), apart.classes // training.classes, training.classes
-        counts = count_by_class(codes, len(spellings.labels), apart).reshape(shape)
+        return self._fitter(columns[0], count_by_class(codes, len(spellings.labels), apart), training)
+
+    def fit_many(self, columns: Columns, training: Training) -> dict[Column, Likelihood]:
+        return {column: self._from_counts(column, counts, training) for column, counts in _counted(columns, training)}
+
+    def fold_fitters(
+        self, columns: Columns, apart: Training, folds: np.ndarray, training: Training
+    ) -> dict[Column, FoldFitter]:
+        return {column: self._fitter(column, counts, training) for column, counts in _counted(columns, apart)}
+
+    def _fitter(self, column: Column, by_fold: np.ndarray, training: Training) -> FoldFitter:
+        counts = by_fold.reshape(len(by_fold), by_fold.shape[1] // training.classes, training.classes)
         whole = counts.sum(axis=1)
-        return lambda fold, _: self._from_counts(columns[0], whole - counts[:, fold], training)
+        return lambda fold, _: self._from_counts(column, whole - counts[:, fold], training)
 
     def _from_counts(self, column: Column, by_spelling: np.ndarray, training: Training) -> "FittedCategorical":
         levels = column.coded[1].levels(by_spelling.sum(axis=1), self.keeps_case or column.info.keeps_case)
@@ -74,6 +85,11 @@ class Categorical(Spec):
         order = listing_order(levels.labels, column.info.order)
         alpha = training.smoothing.alpha_for(len(order))
         return FittedCategorical((column.name,), tuple(levels.labels[at] for at in order), counts[order], alpha)
+
+
+def _counted(columns: Columns, training: Training) -> Iterable[tuple[Column, np.ndarray]]:
+    few = [c for c in columns if c.spellings and (len(c.spellings.labels) + 1) * training.classes <= MOST_CELLS]
+    return zip(few, joint_counts(few, training), strict=True)
 
 
 def _amount(text: str) -> float | str:
@@ -168,12 +184,6 @@ class FittedCategorical(Likelihood):
         return levels[codes], status.astype(np.int8)[codes]
 
     def score(self, columns: Columns) -> TermScores:
-        codes, spellings = columns[0].coded
-        if len(spellings.labels) < len(codes):
-            levels = self._index.match(spellings)[:-1]
-            if (levels >= 0).all() and codes.min() >= 0:  # the usual case needs one look-up, not three
-                log = np.ascontiguousarray(self.table.log_probabilities[levels].T).take(codes, axis=1)
-                return TermScores(log.T, np.zeros(len(codes), dtype=np.int8))
         return look_up(self.table.log_probabilities, *self._levels_of(columns[0]))
 
     def recipe(self, cells: Sequence[CellValue]) -> ScoreRecipe:

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from nbgui.data.column import Column
 from nbgui.engine.counting import are_weights
 from nbgui.engine.expressions import Expression, call, parameters, square
-from nbgui.engine.likelihoods.common.base import Columns, FoldFitter, Likelihood, Training, Variance
+from nbgui.engine.likelihoods.common.base import Columns, FoldFitter, Likelihood, Spec, Training, Variance
+from nbgui.engine.likelihoods.common.block_sums import BlockMoments, block_moments, least_outside, seems_whole
 from nbgui.engine.likelihoods.common.descriptions import (
     Curves,
     Description,
@@ -21,6 +24,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
 from nbgui.engine.likelihoods.common.moments import Moments
 from nbgui.engine.likelihoods.common.numeric import (
     GAP_SAMPLE,
+    LARGEST,
     NumericLikelihood,
     NumericSpec,
     Sample,
@@ -76,27 +80,75 @@ class Gaussian(NumericSpec):
         if self.transform != "none" or apart is None:
             return refit
         sample = self.sample_of(columns[0], apart)
-        parts = Moments(*(each.reshape(-1, training.classes) for each in Moments.of(sample)))
         lows, highs = np.full(apart.classes, np.inf), np.full(apart.classes, -np.inf)
         np.minimum.at(lows, sample.training.labels, sample.values)
         np.maximum.at(highs, sample.training.labels, sample.values)
-        first = sample.values[:GAP_SAMPLE], sample.training.labels[:GAP_SAMPLE] // training.classes
 
-        def fit_without(fold: int, progress: Progress) -> Likelihood | None:
+        def span_without(fold: int) -> tuple[float, float]:
             known = np.arange(apart.classes) // training.classes != fold
-            span = float(lows[known].min(initial=np.inf)), float(highs[known].max(initial=-np.inf))
-            if not span[0] < span[1]:
-                return refit(fold, progress)
+            return float(lows[known].min(initial=np.inf)), float(highs[known].max(initial=-np.inf))
 
-            def gap(matters_above: float) -> float:
-                if smallest_gap(first[0][first[1] != fold]) <= matters_above:
-                    return 0.0
-                return smallest_gap(sample.values[known[sample.training.labels]])
+        return _merging(sample, Moments.of(sample), span_without, training, refit)
 
-            merged = Moments(*(np.delete(each, fold, axis=0) for each in parts)).merged()
-            return _from_moments(sample.name, span, merged, training.variance, gap)
+    def fit_many(self, columns: Columns, training: Training) -> dict[Column, Likelihood]:
+        return {
+            column: _from_moments(sample.name, sample.span, found.moments, training.variance, sample.gap)
+            for column, sample, found in self._summed(columns, training)
+        }
 
-        return fit_without
+    def fold_fitters(
+        self, columns: Columns, apart: Training, folds: np.ndarray, training: Training
+    ) -> dict[Column, FoldFitter]:
+        def span_without(values: np.ndarray, found: BlockMoments, fold: int) -> tuple[float, float]:
+            return least_outside(values, found.lows, folds, fold), -least_outside(values, -found.highs, folds, fold, -1)
+
+        return {
+            column: _merging(
+                sample,
+                found.moments,
+                partial(span_without, sample.values, found),
+                training,
+                Spec.fold_fitter(self, [column], training, folds),
+            )
+            for column, sample, found in self._summed(columns, apart)
+        }
+
+    def _summed(self, columns: Columns, training: Training) -> Iterator[tuple[Column, Sample, BlockMoments]]:
+        whole = [*filter(seems_whole, columns)] if self.transform == "none" else []
+        for column, found in zip(whole, block_moments(whole, training), strict=True):
+            if found and -LARGEST < (low := float(found.lows.min())) < (high := float(found.highs.max())) < LARGEST:
+                yield column, Sample(column.name, column.values, training, (low, high)), found
+
+
+def _merging(
+    by_fold: Sample,
+    moments: Moments,
+    span_without: Callable[[int], tuple[float, float]],
+    training: Training,
+    refit: FoldFitter,
+) -> FoldFitter:
+    """The sample and its moments have each class of each fold as a class."""
+    parts, labels = Moments(*(each.reshape(-1, training.classes) for each in moments)), by_fold.training.labels
+
+    def fit_without(fold: int, progress: Progress) -> Likelihood | None:
+        span = span_without(fold)
+        if not span[0] < span[1]:
+            return refit(fold, progress)
+
+        def gap_among(rows: slice) -> float:
+            return smallest_gap(by_fold.values[rows][labels[rows] // training.classes != fold])
+
+        def gap(matters_above: float) -> float:
+            return (
+                0.0
+                if gap_among(slice(None, None, len(labels) // GAP_SAMPLE + 1)) <= matters_above
+                else gap_among(slice(None))
+            )
+
+        merged = Moments(*(np.delete(each, fold, axis=0) for each in parts)).merged()
+        return _from_moments(by_fold.name, span, merged, training.variance, gap)
+
+    return fit_without
 
 
 def log_bell(x: Expression, mean: Expression, deviation: Expression) -> Expression:

@@ -103,6 +103,8 @@ class PlotView(QWidget):
             return render(drawing, Sheet(*size, palette, scale, chosen))
 
         self._busy = True
+        if self._image.isNull():
+            self.update()
         self._session.jobs.start(self, "draw", work, self._deliver, stopped=lambda: self._deliver(None))
 
     def _deliver(self, picture: Picture | None) -> None:
@@ -126,6 +128,9 @@ class PlotView(QWidget):
             # Pixel for pixel: stretching by a rounding error would blur the text.
             ratio = self.devicePixelRatioF()
             painter.drawImage(QRectF(0, 0, self._image.width() / ratio, self._image.height() / ratio), self._image)
+            if self._image.isNull() and self.drawing is not None and self._busy:
+                painter.setPen(QColor(theme.palette.muted))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing…")
             if self.crosshair and self._pointer is not None and self.picture and (frame := self.picture.frame):
                 painter.setPen(QColor(theme.palette.muted))
                 x = self._pointer.x()

@@ -126,6 +126,16 @@ class Spec(ABC):
 
         return fit_without
 
+    def fit_many(self, columns: Columns, training: Training) -> "dict[Column, Likelihood]":
+        """``fit`` for those of many columns, each a term of its own, that are quicker together."""
+        return {}
+
+    def fold_fitters(
+        self, columns: Columns, apart: Training, folds: np.ndarray, training: Training
+    ) -> dict[Column, FoldFitter]:
+        """Likewise ``fold_fitter``. ``apart`` is the training ``by_fold``."""
+        return {}
+
     @property
     def label(self) -> str:
         """The title, with the option that makes it a variant."""

@@ -1,0 +1,125 @@
+"""Many terms of many rows at once. Its tables and coefficients come from asking each term's own ``score``."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.table import Table
+from nbgui.engine.likelihoods.common.block_sums import (
+    BLOCK,
+    COLUMNS_AT_ONCE,
+    MOST_CELLS,
+    blocks,
+    code_groups,
+    code_sizes,
+    combined,
+    one_blas_thread,
+    seems_whole,
+)
+from nbgui.engine.likelihoods.gaussian import FittedGaussian
+from nbgui.engine.model import Model, add_term
+
+_FEWEST_ROWS, _ROWS_A_VALUE = 2_000, 20
+_FURTHEST = 30  # standard deviations from the centre to a class's mean; the error grows with its square
+
+
+class BlockScorer:
+    def __init__(self, model: Model, aligned: Table) -> None:
+        self._model, self._aligned = model, aligned
+        self.skipped: dict[str, np.ndarray] = {}  # each row's status, for the looked-up columns that skip any
+        self.others: list[int] = []  # the terms that are left to ``Model.add_terms``
+        coded, bells = list[tuple[Column, np.ndarray]](), list[int]()
+        for index, term in enumerate(model.likelihoods):
+            column = aligned[term.columns[0]]
+            if len(aligned) < _FEWEST_ROWS or len(term.columns) > 1 or term.linked:
+                self.others.append(index)
+            elif column.spellings and len(column.spellings.labels) < min(len(aligned) // _ROWS_A_VALUE, MOST_CELLS):
+                coded.append((column, self._by_spelling(index, column)))
+            elif isinstance(term, FittedGaussian) and not model.tuned and seems_whole(column) and _is_near(term):
+                bells.append(index)
+            else:
+                self.others.append(index)
+        sizes = code_sizes([column for column, _ in coded])
+        room = min(MOST_CELLS // len(model.classes), len(aligned) // _ROWS_A_VALUE)
+        self._lookups = [_Lookup(coded[group]) for group in code_groups(sizes, room)]
+        groups = (bells[at : at + COLUMNS_AT_ONCE] for at in range(0, len(bells), COLUMNS_AT_ONCE))
+        self._parabolas = [_Parabolas(model, aligned, group) for group in groups]
+
+    def _by_spelling(self, index: int, column: Column) -> np.ndarray:
+        """(classes, a blank and each spelling), weighted and capped."""
+        codes, spellings = column.coded
+        every = Column(column.name, np.arange(-1, len(spellings.labels)), spellings, column.declared, column.info)
+        ((_, scores),) = self._model.term_scores(Table((every,)), [index])
+        (status,) = self._model.likelihoods[index].statuses([every], scores).values()
+        if (status[1:].any() or codes.min() < 0) and (found := np.roll(status, -1).astype(np.int8)[codes]).any():
+            self.skipped[column.name] = found
+        add_term(weighted := np.zeros(scores.log.shape), scores.log, self._model.weights[index])
+        return weighted.T
+
+    def add(self, log_joint: np.ndarray, rows: slice, one_by_one: Callable[[Sequence[int]], None]) -> None:
+        """To the (rows, classes) sums of these rows. Terms that it cannot do are passed on."""
+        left = [*self.others]
+        with np.errstate(all="ignore"), one_blas_thread() if self._parabolas else nullcontext():
+            for lookup in self._lookups:
+                lookup.add(log_joint.T, rows)
+            for parabolas in self._parabolas:
+                left += [] if parabolas.add(log_joint.T, rows) else parabolas.terms
+        if left:
+            one_by_one(left)
+
+
+def _is_near(term: FittedGaussian) -> bool:
+    return bool((np.abs(term.means - term.means.mean()) <= _FURTHEST * term.deviations).all())
+
+
+class _Lookup:
+    def __init__(self, coded: Sequence[tuple[Column, np.ndarray]]) -> None:
+        self._codes, self._sizes = [column.values for column, _ in coded], [log.shape[1] for _, log in coded]
+        table = coded[0][1]
+        for _, log in coded[1:]:
+            table = (table[:, :, None] + log[:, None, :]).reshape(len(log), -1)
+        self._table = np.ascontiguousarray(table)
+
+    def add(self, by_class: np.ndarray, rows: slice) -> None:
+        by_class += self._table.take(combined(self._codes, self._sizes, rows), axis=1, mode="clip")
+
+
+class _Parabolas:
+    """A bell curve's log is a parabola, which three points fix; so all columns are one matrix product."""
+
+    def __init__(self, model: Model, aligned: Table, terms: list[int]) -> None:
+        self.terms, self._values, self._centres = terms, list[np.ndarray](), list[float]()
+        slopes, bends, self._heights = [], [], np.zeros((len(model.classes), 1))
+        for index in terms:
+            term = model.likelihoods[index]
+            assert isinstance(term, FittedGaussian)
+            centre = float(term.means.mean())
+            step = (centre + float(term.deviations.max())) - centre  # one that a float can hold beside the centre
+            with np.errstate(all="ignore"):
+                below, at, above = model.weights[index] * term.log_density(centre + np.array([-step, 0, step])).T
+                slopes.append((above - below) / (2 * step))
+                bends.append((above + below - 2 * at) / (2 * step) / step)
+            self._values.append(aligned[term.column].values)
+            self._centres.append(centre)
+            self._heights[:, 0] += at
+        self._coefficients, self._scratch = np.array([*slopes, *bends]).T.copy(), np.empty((2 * len(terms), BLOCK))
+
+    def add(self, by_class: np.ndarray, rows: slice) -> bool:
+        """False, with nothing added, where a row has a gap or an overflow."""
+        found, width = np.empty(by_class.shape), len(self.terms)
+        for block in blocks(by_class.shape[1]):
+            powers, own = (
+                self._scratch[:, : block.stop - block.start],
+                slice(rows.start + block.start, rows.start + block.stop),
+            )
+            for values, centre, out in zip(self._values, self._centres, powers, strict=False):
+                np.subtract(values[own], centre, out=out)
+            np.square(powers[:width], out=powers[width:])
+            np.matmul(self._coefficients, powers, out=found[:, block])
+        if not np.isfinite(found.sum()):
+            return False
+        found += self._heights
+        by_class += found
+        return True
