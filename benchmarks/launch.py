@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from benchmarks.harness import Figure, run_program, seconds
 
@@ -35,7 +36,7 @@ def run() -> Iterator[Figure]:
         for program in [*times] * 9:
             start = partial(run_program, [sys.executable, "-c", _STOP_ONCE_PAINTED + program], settings)
             times[program].append(seconds(start, 1))
-    ours, empty = map(min, times.values())
+    ours, empty = map(median, times.values())
     yield Figure("nbgui", ours, "s")
     yield Figure("an empty window", empty, "s")
     yield Figure("slower by", ours / empty, "×", most=2)

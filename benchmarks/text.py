@@ -35,7 +35,7 @@ def run() -> Iterator[Figure]:
                 yield Figure(f"{title}: peak memory", peak, "GB", most=2)
         stalls, peak = apart(partial(_window, path))
         for step, stall in stalls.items():
-            yield Figure(f"longest stall: {step}", stall, "ms", most=500)
+            yield Figure(f"longest stall: {step}", stall, "ms", most=150 if "training" in step else 500)
         if peak is not None:
             yield Figure("window: peak memory", peak, "GB", most=2)
 

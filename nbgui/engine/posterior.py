@@ -52,7 +52,9 @@ class Posterior:
 
     @cached_property
     def log_probabilities(self) -> np.ndarray:
-        return self._shifted() - self._log_spread[:, None]
+        log = self._shifted()
+        log -= np.log(np.maximum(np.exp(log).sum(axis=1, keepdims=True), 1))
+        return log
 
     @cached_property
     def log_evidence(self) -> np.ndarray:

@@ -16,7 +16,15 @@ from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.icons import application_icon
 
-_SOON_NEEDED = ("nbgui.project.opening", "nbgui.ui.pages.predict.page", "nbgui.figures.sheet")
+_SOON_NEEDED = (
+    "nbgui.project.opening",
+    "pandas",
+    "nbgui.ui.pages.predict.page",
+    "nbgui.figures.overview",
+    "nbgui.ui.pages.model.page",
+    "nbgui.ui.pages.evaluate.page",
+    "scipy.special",
+)
 
 
 def make_application() -> QApplication:
@@ -57,10 +65,10 @@ def run(path: Path | None = None) -> int:
     sys.excepthook = lambda _kind, error, _trace: window.show_fault(error)
     window.show()
     QTimer.singleShot(0, lambda: application.setWindowIcon(application_icon()))
-    if path is None:
+    if isinstance(window, Window):
         QTimer.singleShot(150, lambda: window.session.jobs.start(window, "load ahead", _load_ahead, lambda _: None))
-    elif isinstance(window, Window):
-        window.documents.open_path(path)
+        if path is not None:
+            window.documents.open_path(path)
     status = application.exec()
     window.session.preferences.flush()
     if not window.session.jobs.shut_down(patience=0):
@@ -74,6 +82,9 @@ def run(path: Path | None = None) -> int:
 
 
 def _load_ahead(progress: Progress) -> None:
-    """Import the heavy libraries while the user reads the start page."""
+    """Import the heavy libraries and load the plots' fonts while the user reads the first page."""
     for name, _ in progress.each(_SOON_NEEDED):
         import_module(name)
+    from nbgui.figures.sheet import Sheet, render
+
+    render(lambda sheet: sheet.remark("0"), Sheet(40, 40))

@@ -12,7 +12,9 @@ from tests.tables import TENNIS_NO, TENNIS_YES, example
 def test_every_example_opens_on_a_full_query(entry):
     project = open_example(entry).trained()
     answer = explain(project.model, project.query)
-    assert all(term.used for term in answer.terms) and bool(answer.notes()) == (example.key == "stairs")  # a tie is its point
+    assert all(term.used for term in answer.terms) and bool(answer.notes()) == (
+        entry.key == "stairs"
+    )  # a tie is its point
     assert entry.facts.startswith("no rows" if entry.given else f"{len(project.state.table)} rows")
     assert project.state.source.credit
 

@@ -41,7 +41,7 @@ def chunks_of(texts: Sequence[str], strip_html: bool, progress: Progress) -> Seq
         found, each = _keys([(without_markup(t) if strip_html else t).encode(errors="replace") for t in batch], long)
         keys.append(found)
         sizes.append(each)
-    indices, distinct = _numbered(np.concatenate(keys))
+    indices, distinct = numbered(np.concatenate(keys))
     spelled = list(long)
     strings = [
         (spelled[key >> 8] if key & 255 == ord(" ") else key.to_bytes(8, "little").rstrip()).decode()
@@ -68,11 +68,11 @@ def _keys(texts: list[bytes], long: dict[bytes, int]) -> tuple[np.ndarray, np.nd
     return keys, np.diff(starts.searchsorted(np.cumsum([len(text) + 1 for text in texts])), prepend=0)
 
 
-def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def numbered(keys: np.ndarray, ascending: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """Each key's place among the distinct ones, and those."""
     if len(keys) < _HASHED_FROM:
         distinct, indices = np.unique(keys, return_inverse=True)
         return indices, distinct
     import pandas as pd
 
-    return pd.factorize(keys, size_hint=_HASHED_FROM)
+    return pd.factorize(keys, sort=ascending, size_hint=_HASHED_FROM)

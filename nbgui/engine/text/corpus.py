@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.engine.text.chunks import Sequences, chunks_of
+from nbgui.engine.text.chunks import Sequences, chunks_of, numbered
 from nbgui.engine.text.cleaning import Cleaning
 from nbgui.engine.text.vocabulary import Vocabulary
 from nbgui.errors import NbguiError
@@ -58,10 +58,11 @@ def _terms(chunks: Sequences, cleaning: Cleaning, progress: Progress) -> Sequenc
             found += map(index.__getitem__, words)
             ends.append(len(found))
     distinct = list(index)
-    roots: list[str] = []
+    roots, kept = list[str](), set[str]()
     for start, _ in progress.part(0.5, 0.9).each(range(0, len(distinct), _BATCH)):
         roots += cleaning.terms(distinct[start : start + _BATCH])
-    terms = sorted(set(roots) - {""})
+        kept.update(filter(None, roots[start:]))
+    terms = sorted(kept)
     index_of = {term: position for position, term in enumerate(terms)}
     indices = np.array([index_of.get(root, -1) for root in roots], dtype=np.int32)[np.array(found, dtype=np.intp)]
     return _spread(chunks, Sequences(terms, indices[indices >= 0], np.append(0, (indices >= 0).cumsum())[ends]))
@@ -95,7 +96,7 @@ def _count(terms: Sequences, max_ngram: int, progress: Progress) -> Corpus:
         inside[bounds[1:][np.diff(bounds) > 0] - 1] = False
         runs = (runs[:-1] * base + runs[1:] % base)[inside[:-1]]
         bounds = np.cumsum([0, *(max(end - start - 1, 0) for start, end in pairwise(bounds.tolist()))])
-        distinct, indices = np.unique(runs, return_inverse=True)
+        indices, distinct = numbered(runs, ascending=True)
         keys.append(distinct)
         blocks.append(_matrix(indices, bounds, len(distinct)))
     counts = sparse.hstack(blocks, format="csr") if max_ngram > 1 else blocks[0]

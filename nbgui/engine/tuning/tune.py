@@ -1,12 +1,14 @@
 """Weighing a model's columns by how they do on rows that they were not fitted to."""
 
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 
 from nbgui.engine.folds import INNER_FOLDS, log_shares
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.common.block_sums import one_blas_thread
 from nbgui.engine.model import Model, capped
 from nbgui.engine.problem import Problem
 from nbgui.engine.tuning.linking import linkable, with_links
@@ -21,6 +23,12 @@ _ROWS = (500, 100_000)
 def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
     if not model.likelihoods:
         return model
+    import_module("scipy.optimize")  # first, so that the limit holds for it too
+    with one_blas_thread():
+        return _weighed(model, problem, progress)
+
+
+def _weighed(model: Model, problem: Problem, progress: Progress) -> Model:
     whole, links = problem, problem.settings.link or bool(problem.settings.joins)
     linking, progress = progress.part(0.3, 1), progress.part(0, 0.3 if links else 1)
     texts = tuple(each.column for each in model.likelihoods if _goes_uncapped(each))

@@ -4,6 +4,7 @@ import json
 import math
 import zipfile
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -19,6 +20,7 @@ _MOST_GROWTH = 100
 _ALWAYS_AFFORDABLE = 256 * 1024**2
 _AFFORDABLE_VALUES = 5_000_000  # in the document: three bytes of JSON can make an object of sixty
 _BLOCK = 4 * 1024**2
+_PIECES = 1_000
 _PLAIN_KINDS = "biuf"
 
 
@@ -34,7 +36,9 @@ class Packer:
         return name
 
     def write(self, document: dict[str, Any], file: BinaryIO, progress: Progress) -> None:
-        text = json.dumps(document, allow_nan=False, separators=(",", ":")).encode()
+        # In pieces, since one call would hold up the window for as long as it takes.
+        pieces = json.JSONEncoder(allow_nan=False, separators=(",", ":")).iterencode(document)
+        text = b"".join(iter(lambda: "".join(islice(pieces, _PIECES)).encode(), b""))
         small = len(text) + sum(array.nbytes + 1024 for array in self._arrays.values()) < _ALWAYS_AFFORDABLE
         small = small and _most_values(text) < _AFFORDABLE_VALUES
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED if small else zipfile.ZIP_STORED, compresslevel=1) as zip_:
@@ -92,7 +96,7 @@ class Unpacker:
 
 
 def _most_values(text: bytes) -> int:
-    return sum(map(text.count, (b",", b"[", b"{")))
+    return sum(text.count(sign, at, at + _BLOCK) for at in range(0, len(text), _BLOCK) for sign in b",[{")
 
 
 def _unpacked_size(members: Sequence[zipfile.ZipInfo]) -> int:

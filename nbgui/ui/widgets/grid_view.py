@@ -30,6 +30,12 @@ _MEASURED_COLUMNS = 40
 _MEASURED_CELLS = 600
 
 
+def measured_rows(grid: Grid) -> list[int]:
+    """Those that the columns' widths come from."""
+    depth = _MEASURED_CELLS // max(min(len(grid.headers), _MEASURED_COLUMNS), 1)
+    return sorted({*range(min(grid.length, depth)), *range(max(grid.length - 3, 0), grid.length)})
+
+
 class GridView(QTableView):
     """Rows in its signals and methods are the grid's own, however the view is sorted."""
 
@@ -171,8 +177,7 @@ class GridView(QTableView):
     def _measure(self) -> tuple[list[int], list[int]]:
         grid, metrics = self.grid, self.fontMetrics()
         columns = min(len(grid.headers), _MEASURED_COLUMNS)
-        depth = _MEASURED_CELLS // max(columns, 1)
-        rows = sorted({*range(min(grid.length, depth)), *range(max(grid.length - 3, 0), grid.length)})
+        rows = measured_rows(grid)
         widths, narrowest, smallest = [], [], self.horizontalHeader().minimumSectionSize()
         for column in range(columns):
             is_class = column in grid.header_labels

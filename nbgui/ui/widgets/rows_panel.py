@@ -20,7 +20,7 @@ from nbgui.reports.model_tables import description_grid, priors_grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row
 from nbgui.ui.widgets.grid_model import EMPTY
-from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.grid_view import GridView, measured_rows
 from nbgui.wording import counted
 
 
@@ -84,7 +84,10 @@ class RowsPanel(QWidget):
 
         def work(progress: Progress) -> tuple[Grid, str, str]:
             found = find()
-            return shown_rows(trained, found, first, excerpt), count_of_rows(problem, found), caption
+            grid = shown_rows(trained, found, first, excerpt)
+            for line, _ in progress.each(measured_rows(grid) if excerpt else []):
+                grid.row(line)  # excerpts are slow to cut, and are remembered
+            return grid, count_of_rows(problem, found), caption
 
         self._session.jobs.start(self, "rows", work, self._show)
 

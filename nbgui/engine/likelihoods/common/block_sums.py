@@ -1,5 +1,6 @@
 """The sums of many columns in one pass, a block of rows at a time so that the work stays in the processor's cache."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import cache
@@ -24,13 +25,14 @@ def blocks(rows: int, size: int = BLOCK) -> Iterator[slice]:
 
 
 @cache
-def _pools() -> ThreadpoolController:
+def _pools(with_scipy: bool) -> ThreadpoolController:
+    """It finds only the libraries that are loaded, and scipy brings one of its own."""
     return ThreadpoolController()
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
-    """On blocks this small, threads only wait for each other."""
-    return _pools().limit(limits=1, user_api="blas")
+    """On matrices this small, threads only wait for each other."""
+    return _pools("scipy.optimize" in sys.modules).limit(limits=1, user_api="blas")
 
 
 def seems_whole(column: Column) -> bool:
