@@ -9,6 +9,7 @@ from benchmarks.harness import machine
 BENCHMARKS = (
     "million",
     "growth",
+    "jobs",
     "launch",
     "window",
     "undo",

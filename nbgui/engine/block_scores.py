@@ -27,7 +27,7 @@ _FURTHEST = 30  # standard deviations from the centre to a class's mean; the err
 
 class BlockScorer:
     def __init__(self, model: Model, aligned: Table) -> None:
-        self._model, self._aligned = model, aligned
+        self._model = model
         self.skipped: dict[str, np.ndarray] = {}  # each row's status, for the looked-up columns that skip any
         self.others: list[int] = []  # the terms that are left to ``Model.add_terms``
         coded, bells = list[tuple[Column, np.ndarray]](), list[int]()

@@ -1,5 +1,6 @@
 """Projects saved by earlier releases must open for ever. Never save the files in kept/ again: add new ones."""
 
+import json
 from pathlib import Path
 from statistics import NormalDist, mean, pstdev
 
@@ -8,9 +9,11 @@ import pytest
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine.explain.explanation import explain
+from nbgui.engine.prediction import predict
 from nbgui.engine.training import train
 from nbgui.project.file import load_project
 from nbgui.project.state import SavedQuery
+from tests.tables import TENNIS_NO, TENNIS_YES
 
 KEPT = Path(__file__).parent / "kept"
 QUERY = {"größe": "4", "gene": "Aa"}
@@ -67,3 +70,28 @@ def test_a_text_project_keeps_its_words_and_its_cleaning():
     for model in (project.model, train(state.table, state.target, state.settings)):
         joint = explain(model, {"note": "The <i>GOOD</i> film, unheard"}).log_joint
         assert np.exp(joint) == pytest.approx([2 / 3 * 4 / 9 * 2 / 9, 1 / 3 * 1 / 6 * 2 / 6])
+
+
+def test_format_2_keeps_steps_the_rule_runs_and_the_answer():
+    """Play Tennis without smoothing, with a column for whether it is rainy. A wrong Yes costs 5."""
+    project = load_project(KEPT / "format-2.nbgui")
+    state, yes, no = project.state, TENNIS_YES * 6 / 9, TENNIS_NO * 3 / 5
+    for model in (project.model, train(state.table, state.target, state.settings)):
+        answer = explain(model, project.query)
+        assert answer.probabilities[1] == pytest.approx(yes / (yes + no)) and answer.prediction == "No"
+    assert (state.author, state.answer, state.settings.rule.review_below) == ("Zoë", "It helped.", 0.8)
+    assert [step.name for step in state.settings.steps] == ["Wet", "Temperature"]
+    assert [(run.change, run.plan.folds) for run in project.runs] == [("First", 10)]
+
+
+def test_format_2_keeps_given_numbers():
+    project = load_project(KEPT / "format-2-given.nbgui")
+    assert project.state.numbers.priors == ("1%", "99%")
+    assert explain(project.model, project.query).probabilities[0] == pytest.approx(0.009 / (0.009 + 0.99 * 0.05))
+
+
+def test_format_2_gives_the_probabilities_that_a_linked_model_was_saved_with():
+    project = load_project(KEPT / "format-2-linked.nbgui")
+    found = predict(project.model, project.state.table.take(slice(8))).posterior.log_probabilities
+    assert found == pytest.approx(np.array(json.loads((KEPT / "format-2-first-rows.json").read_text())), abs=1e-9)
+    assert (project.model.frequency, project.model.kinds[-1], project.state.settings.link) == ("n", "join", True)

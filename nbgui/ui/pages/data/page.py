@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
-
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 
 from nbgui.data.infer.kinds import guess_kind
 from nbgui.data.prepare.prepared import Prepared
