@@ -82,6 +82,7 @@ def test_the_report_has_a_name_an_answer_and_the_runs(user):
     user.command("export report")
     user.command("save as")
     assert all(words in report.read_text("utf-8") for words in ("Ada &lt;L&gt;", "It did not help.", "side by side"))
+    assert re.search("It did not help.*>Summary</h.*What is predicted", report.read_text("utf-8"), re.DOTALL)
     assert load_project(project).state.author == "Ada <L>"
 
 

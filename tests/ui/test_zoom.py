@@ -84,6 +84,27 @@ def test_long_names_of_classes_are_whole_beside_a_list(user):
         assert "".join(two_lines(name, QFontMetrics(font), panel.table.columnWidth(at) - 31)) == name
 
 
+def test_no_view_of_play_tennis_runs_off_to_the_side(user):
+    user.example("tennis")
+    zoomed(user)
+    views = {"model": ["½"], "evaluate": ["Scores", "Mistakes", "Curves", "Decide", "Tuning"], "learn": ["Set"]}
+    user.go("learn").show_entry("assignments")
+    for name, titles in views.items():
+        user.go(name)
+        for title in titles:
+            for each in user.press(title).findChildren(QPushButton):
+                if each.isVisible() and each.text() and not each.visibleRegion().isEmpty():
+                    assert each.visibleRegion().boundingRect().width() >= each.sizeHint().width(), each.text()
+            assert user.window.page.width() <= user.window.page.parentWidget().width(), title
+
+
+def test_a_table_without_numbers_is_offered_no_variance(user):
+    user.example("tennis")
+    assert not user.go("data").settings.variance.isVisible()
+    user.example("penguins")
+    assert user.go("data").settings.variance.isVisible()
+
+
 def test_few_columns_leave_their_room_to_the_rows(user):
     page = user.open("x,y\n" + "a,k\nb,m\n" * 20)
     assert page.rows.height() > 2 * page.columns.height() and not page.columns.view.verticalScrollBar().maximum()

@@ -32,7 +32,7 @@ def project_report(
     """Without a ``run``, one is made: by the plan in its place, or of 10 folds."""
     scores = _scores(trained, run, progress.part(0, 0.8))
     answer = [Paragraph(line) for line in trained.state.answer.splitlines() if line.strip()]
-    blocks: list[Block] = [Heading("Answer"), *answer] if answer else []
+    blocks: list[Block] = [Heading("Answer"), *answer, Heading("Summary")] if answer else []
     blocks += overview_blocks(trained, scores)
     if not summary_only:
         blocks += [

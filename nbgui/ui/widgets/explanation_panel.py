@@ -72,7 +72,9 @@ class ExplanationPanel(QWidget):
         self._present = button(
             "Present", self.present, "projector-screen", "quiet", "Full screen, a line at a time (Shift+F5)"
         )
-        self._head = row((self.verdict, 1), row(self.notation, self._copy, self._present, spacing=2), spacing=12)
+        self._head = row(
+            (self.verdict, 1), row(self.notation, STRETCH, self._copy, self._present, spacing=2), spacing=12
+        )
         top = card(
             self._head,
             self.notices,

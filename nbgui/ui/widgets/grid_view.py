@@ -216,7 +216,7 @@ class GridView(QTableView):
             slack = [width - least for width, least in zip(widths, self._floors, strict=True)]
             share = min(max(sum(widths) - self.viewport().width(), 0) / max(sum(slack), 1), 1)
             widths = [width - round(share * spare) for width, spare in zip(widths, slack, strict=True)]
-            least = min(widths[self._stretch], px(130))
+            least = min(widths[self._stretch], px(130), self.viewport().width() * 2 // 5)
             widths[self._stretch] = max(widths[self._stretch] + self.viewport().width() - sum(widths), least)
             if self._stretch and (excess := sum(widths) - self.viewport().width()) > 0:
                 widths[0] = max(widths[0] - excess, min(widths[0], px(130)))

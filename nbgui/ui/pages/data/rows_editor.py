@@ -107,7 +107,7 @@ class RowsEditor(QWidget):
         grid = _marked(
             rows_grid(self._shown.table, found, self._target, self._labels), self._shown, len(self._table.columns)
         )
-        advice = "Type in a cell to change it. The ⋮ in a header prepares its column. Right-click for more."
+        advice = "Type in a cell, or right-click. A header's ⋮ prepares its column."
         self._hint.setText(advice if found is None else f"{counted(len(found), 'row')} found")
         self.view.show_grid(grid if found is not None else _with_blank_line(grid), spare=int(found is None))
 

@@ -8,7 +8,7 @@ from nbgui.data.cells import typed_number
 from nbgui.errors import NbguiError
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import Choice, column, label
+from nbgui.ui.widgets.basics import Choice, column, holding, label
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.smoothing_control import SmoothingControl
 from nbgui.wording import percent, quoted, rounded
@@ -25,6 +25,9 @@ class SettingsPanel(QWidget):
             {"sample": "Divide by n − 1, as textbooks do", "population": "Divide by n, as scikit-learn does"},
         )
         self.variance.chosen.connect(lambda key: session.change_settings("change of variance", variance=key))
+        self._spread = holding(
+            column(6, label("Spread of a bell curve (variance)", "strong"), self.variance, spacing=4)
+        )
         self.prior_rule = Choice(
             "Priors",
             {
@@ -53,9 +56,7 @@ class SettingsPanel(QWidget):
             column(
                 label("Added to every count (smoothing)", "strong"),
                 self.smoothing,
-                6,
-                label("Spread of a bell curve (variance)", "strong"),
-                self.variance,
+                self._spread,
                 6,
                 label("How common each class is (prior)", "strong"),
                 self.prior_rule,
@@ -79,6 +80,7 @@ class SettingsPanel(QWidget):
         own = settings.priors if isinstance(settings.priors, Mapping) else None
         self.prior_rule.select("own" if own is not None else settings.priors or "rows")
         model = session.trained.model if session.trained else None
+        self._spread.setVisible(model is None or any(field.takes == "number" for field in model.form))
         shares = dict(zip(model.classes, model.priors.tolist(), strict=True)) if model else {}
         self._priors = {name: (own or {}).get(name, round(share, 4)) for name, share in shares.items()} or dict(
             own or {}

@@ -18,7 +18,7 @@ from nbgui.reports.grid import Grid
 from nbgui.ui.pages.evaluate.rule_form import RuleForm
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.basics import STRETCH, Segments, button, card, column, holding, label, row, scrolling
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, button, card, column, holding, label, row, scrolling
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
@@ -63,7 +63,9 @@ class Decide(QWidget):
             first: holding(row((self.plots[first], 1), (self.plots[second], 1)))
             for first, second in (("cost", "gains"), ("lift", "review"))
         }
-        self._switch = holding(row(self.pair, STRETCH, label("Drag in the cost plot to set a threshold.", "small")))
+        self._switch = holding(
+            row(self.pair, STRETCH, ElidedLabel("Drag in the cost plot to set a threshold.", "small"))
+        )
         ask = session.command_wanted.emit
         side = card(
             (scrolling(column(self.form)), 1),
@@ -71,7 +73,7 @@ class Decide(QWidget):
             button("Export a summary…", partial(ask, "export summary"), "file-text", tip="One page, for a manager"),
             spacing=6,
         )
-        sized(side.setFixedWidth, 280, scale=theme.side)
+        sized(side.setFixedWidth, 280)
         results = card(self.rule, self.outcome, self.notices, self.table, spacing=4, margin=10)
         plots = card(self._switch, *((pair, 1) for pair in self._pairs.values()), spacing=2, margin=6)
         self.setLayout(row(side, (column(results, (plots, 1), spacing=10), 1), spacing=10))
@@ -124,7 +126,7 @@ class RuleAlone(QWidget):
         self._session = session
         self.form, self.rule, self._why = RuleForm(session), label(role="heading", wrap=True), label("", "muted", True)
         side = card((scrolling(column(self.form)), 1))
-        sized(side.setFixedWidth, 280, scale=theme.side)
+        sized(side.setFixedWidth, 280)
         self.setLayout(row(side, (card(self.rule, self._why, STRETCH, margin=14), 1), spacing=10))
 
     def refresh(self) -> None:

@@ -2,7 +2,7 @@
 
 from functools import cached_property, partial
 
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from nbgui.engine.decision.rule import DecisionRule
 from nbgui.evaluation.dependent_rows import SplitAdvice
@@ -25,6 +25,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices, messages_for
 from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.stack import Stack
 from nbgui.wording import duration
 
 _VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves"}
@@ -48,7 +49,7 @@ class EvaluatePage(Page):
         self.plan.changed.connect(self._set_plan)
         self.views = Segments("View", _VIEWS, self.notebook.view)
         self.views.chosen.connect(self.show_view)
-        self.summary, self._waiting, self._shown = Summary(session), EmptyState(), QStackedWidget()
+        self.summary, self._waiting, self._shown = Summary(session), EmptyState(), Stack()
         self.summary.cell_picked.connect(self._open_cell)
         self.summary.run_picked.connect(self._open_run)
         self._shown.addWidget(self._waiting)

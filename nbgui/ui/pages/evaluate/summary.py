@@ -12,6 +12,7 @@ from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, holding, label, named, row, split
 from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.restyle import sized
 
 
 class Tile(QFrame):
@@ -57,6 +58,7 @@ class Summary(QWidget):
         )
         self._class_card = card((self.classes, 1), row((meanings, 1), self._turns[1]), spacing=2, margin=9)
         tables = split((self._matrix_card, 5), (self._class_card, 7), across=True)
+        sized(tables.setMinimumHeight, 200)  # with less, the page scrolls
         tiles = row(*zip(self.tiles, (9, 8, 8, 8), strict=True), spacing=10)
         self.setLayout(
             column(tiles, (split((holding(column(tables)), 3), (card(self.runs, margin=6), 1)), 1), spacing=10)

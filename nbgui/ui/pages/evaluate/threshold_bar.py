@@ -1,12 +1,13 @@
 """With two classes: the decision rule's threshold, at hand beside the scores."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from nbgui.evaluation.metrics import Metrics
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, label, row
 from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import share_text, shortened
 
 
@@ -19,11 +20,16 @@ class ThresholdBar(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, 99)
         self.slider.setAccessibleName("Threshold")
-        sized(self.slider.setFixedWidth, 150)
+        sized(self.slider.setMaximumWidth, 150)
+        sized(self.slider.setMinimumWidth, 60)
+        sized(self.label.setMinimumWidth, 76)
         sized(self._share.setMinimumWidth, 44)
         self.slider.valueChanged.connect(self._move)
         self.label.chosen.connect(self._choose)
         self.setLayout(row(label("Predict"), self.label, label("from"), self.slider, self._share, spacing=6))
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().expandedTo(QSize(px(420), 0))
 
     def show_scores(self, scores: Metrics) -> None:
         if self._scores is None or self._scores.held_out.titles != scores.held_out.titles:

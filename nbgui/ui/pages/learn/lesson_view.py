@@ -16,13 +16,13 @@ from nbgui.teaching.course.step_context import Control, LessonData, StepContext
 from nbgui.ui.pages.learn.controls import Controls, StepSlider
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.scrolling_body import ScrollingBody
-from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.pages.learn.stage import SceneView
 from nbgui.ui.pages.learn.state import LearnPageState, LessonState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, Segments, button, card, column, holding, label, row
 from nbgui.ui.widgets.notices import EmptyState, Mend, Message, Notices
 from nbgui.ui.widgets.restyle import on_restyle
+from nbgui.ui.widgets.stack import Stack
 from nbgui.ui.widgets.theme import px
 
 QUESTIONS = "Questions"

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from nbgui.teaching.course.lessons import LESSONS
 from nbgui.ui.pages.learn.lesson_view import LessonView
-from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, button, card, holding, label, row, size_icon
 from nbgui.ui.widgets.icons import icon
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import styled
+from nbgui.ui.widgets.stack import Stack
 
 _TOOLS = {"practice": ("Practice", "pencil-simple"), "assignments": ("Assignments", "student")}
 _ENTRIES = [*LESSONS, *_TOOLS]

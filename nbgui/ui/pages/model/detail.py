@@ -24,6 +24,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, Segments, button, column, holding, row
 from nbgui.ui.widgets.notices import Mend, Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import listed, rounded, rounded_exp, shortened
 
 _READ_OUT = 4  # classes
@@ -162,7 +163,9 @@ class Detail(QWidget):
         (self.compare if self.views.key == "compare" else self).plot.save()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.part.setMaximumWidth(self.width() * 11 // 20)
+        self.part.setMaximumWidth(room := self.width() * 11 // 20)
+        short = {"counts": "n", "fractions": "½", "decimals": "0.5", "logs": "ln"}
+        self.part.notation.abbreviate(short if room < px(345) else {})
 
     def _read_out(self, point: tuple[float, float] | None) -> None:
         curves, likelihood = self._description.curves if self._description else None, self.likelihood

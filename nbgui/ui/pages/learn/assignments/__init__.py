@@ -9,10 +9,10 @@ from nbgui.teaching.assignments.tasks import Key
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.learn.assignments.marking import MarkingView
 from nbgui.ui.pages.learn.assignments.setting import SettingView
-from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Segments, button, column, label, row
+from nbgui.ui.widgets.stack import Stack
 
 
 class AssignmentsView(QWidget):

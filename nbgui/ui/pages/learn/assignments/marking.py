@@ -16,13 +16,13 @@ from nbgui.teaching.assignments.pages import feedback, write_feedback
 from nbgui.teaching.assignments.tasks import Key
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.learn.assignments.paper import Paper, printed, scrolled
-from nbgui.ui.pages.learn.stack import Stack
 from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Segments, button, card, column, holding, label, row
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import EmptyState, Mend
+from nbgui.ui.widgets.stack import Stack
 from nbgui.wording import counted, quoted
 
 _TABLES = ("Marks", "Summary", "Wrong boxes", "Free answers", "Files")

@@ -118,6 +118,7 @@ class SettingView(QWidget):
         self.student, self.side = Choice("Preview for", None, 16), Segments("Preview", {"task": "Task", "key": "Key"})
         self.paper, self.objection = Paper(), label(role="warning", wrap=True)
         self.objection.hide()
+        sized(self.student.setMinimumWidth, 90)
         return card(row(self.student, STRETCH, self.side), self.objection, (scrolled(self.paper), 1))
 
     def show_assignment(self, assignment: Assignment) -> None:
