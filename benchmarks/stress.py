@@ -25,8 +25,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 import nbgui
 from benchmarks.harness import Figure
-from benchmarks.stress_actions import Hands, write_tables
+from benchmarks.stress_actions import write_tables
 from benchmarks.stress_checks import Footprint, footprint, stale_results, widgets_held_by
+from benchmarks.stress_features import FeatureHands
 from benchmarks.stress_saving import Hazards
 from nbgui.errors import Cancelled, NbguiError
 from nbgui.ui.app import make_application, make_window
@@ -40,6 +41,7 @@ _WEIGHTS = {
     **{"poke": 52, "switch_page": 9, "edit": 4, "change_kind": 7, "undo": 6, "redo": 2, "cancel": 12, "open": 3},
     **{"save": 2, "other_command": 2, "restyle": 0.5, "resize": 0.5, "close_during_a_job": 2},
     **{"second_window": 0.3, "quit_while_writing": 0.5, "reload_over_edits": 1},
+    **{"decide": 3, "relabel": 2, "link": 2, "prepare": 3, "share": 2, "set_work": 1, "mark_work": 0.7},
 }
 _GROWTH = {
     "resident": ("memory", "MB", 30),
@@ -75,7 +77,7 @@ class Driver:
         """With the system's dialogs answered by chance, and every exception recorded."""
         stubs: list[tuple[Any, str, Callable[..., object]]] = [
             (file_dialogs, "ask_open", self._pick_file),
-            (file_dialogs, "ask_folder", lambda *_: self._folder / "texts"),
+            (file_dialogs, "ask_folder", self._pick_folder),
             (file_dialogs, "ask_save", self._name_file),
             (QMessageBox, "exec", lambda _: self._answer_box()),
             (sys, "excepthook", lambda _kind, error, _trace: self._caught(error)),
@@ -176,7 +178,7 @@ class Driver:
 
     def _make_window(self) -> None:
         self.window = window = make_window(self._folder / "preferences")
-        self._hands, self._cancelled = Hands(window, self._chance, self._note), False
+        self._hands, self._cancelled = FeatureHands(window, self._chance, self._note, self.settle, self._folder), False
         jobs = window.session.jobs
         # Not ``faulted``, which keeps quiet about a job that has been replaced.
         jobs._finished.connect(lambda _job, _result, error: self._job_ended(error))
@@ -222,6 +224,11 @@ class Driver:
 
     def _pick_file(self, *_: object) -> Path | None:
         return self._chance.choice([None, *self._tables, *self._tables[:1] * 3, *self._projects()])
+
+    def _pick_folder(self, _parent: object, _preferences: object, title: str) -> Path:
+        if "assignment" in title:
+            return self._folder / f"set {self._chance.randrange(20)}"
+        return self._folder / ("homework" if "hand-ins" in title else "texts")
 
     def _projects(self) -> list[Path]:
         return [self._folder / f"saved {n}.nbgui" for n in range(3)]
