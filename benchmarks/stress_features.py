@@ -89,7 +89,7 @@ class FeatureHands(Hands):
     @cached_property
     def _homework(self) -> Path:
         """Tasks with work in them count as hand-ins."""
-        questions = (*map(SetQuestion, ("gaussian", "confusion")), SetQuestion("free", words="Why?"))
+        questions = (SetQuestion("gaussian"), SetQuestion("confusion"), SetQuestion("free", words="Why?"))
         (folder := self._folder / "homework").mkdir(exist_ok=True)
         hand_out(Assignment(students=("Ada", "Bo", "Cy"), questions=questions), "files", folder, None, SILENT)
         for path in sorted((folder / "students").glob("*.nbtask"))[:2]:
