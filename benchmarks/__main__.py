@@ -1,9 +1,12 @@
 """``python -m benchmarks [NAME...]`` runs some or all benchmarks, and exits with 1 if a figure misses its target."""
 
 import argparse
+import compileall
 import importlib
 import sys
+from pathlib import Path
 
+import nbgui
 from benchmarks.harness import machine
 
 BENCHMARKS = (
@@ -29,6 +32,8 @@ def main() -> int:
     names = parser.parse_args().names or known
     if unknown := [name for name in names if name not in known]:
         parser.error(f"there is no benchmark {unknown[0]}; choose from {', '.join(known)}")
+    # As pip and the archives do, or a new process might compile our source but not the peer's.
+    compileall.compile_dir(Path(nbgui.__file__).parent, quiet=1)
     print(machine())
     missed = False
     for name in names:

@@ -1,5 +1,6 @@
 """The command line: argument parsing and printing."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -26,6 +27,7 @@ def _dispatch(words: list[str]) -> int:
         from nbgui.cli.window import open_window
 
         return open_window(*words)
+    gc.set_threshold(50_000)  # at the usual 700, collecting is a tenth of the time of the imports
     from nbgui.cli.commands import run
 
     return run(words)

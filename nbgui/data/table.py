@@ -1,7 +1,6 @@
 """An immutable table of named columns."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +11,7 @@ import numpy as np
 from nbgui.data.cells import clean
 from nbgui.data.column import Column, Rows
 from nbgui.errors import NbguiError
+from nbgui.threads import on_two_threads
 from nbgui.wording import names, quoted
 
 
@@ -82,8 +82,7 @@ class Table:
             values[places] = column.values
             return replace(column, values=values)
 
-        with ThreadPoolExecutor(2) as pool:
-            return Table(tuple(pool.map(moved, self.columns)))
+        return Table(tuple(on_two_threads(moved, self.columns)))
 
     def row(self, row: int) -> dict[str, str]:
         return {column.name: column.text(row) for column in self.columns}

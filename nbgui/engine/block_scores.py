@@ -1,6 +1,6 @@
 """Many terms of many rows at once. Its tables and coefficients come from asking each term's own ``score``."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
 import numpy as np
@@ -8,10 +8,8 @@ import numpy as np
 from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.block_sums import (
-    BLOCK,
     COLUMNS_AT_ONCE,
     MOST_CELLS,
-    blocks,
     code_groups,
     code_sizes,
     combined,
@@ -20,6 +18,7 @@ from nbgui.engine.likelihoods.common.block_sums import (
 )
 from nbgui.engine.likelihoods.gaussian import FittedGaussian
 from nbgui.engine.model import Model, add_term
+from nbgui.threads import on_two_threads
 
 _FEWEST_ROWS, _ROWS_A_VALUE = 2_000, 20
 _FURTHEST = 30  # standard deviations from the centre to a class's mean; the error grows with its square
@@ -58,16 +57,20 @@ class BlockScorer:
         add_term(weighted := np.zeros(scores.log.shape), scores.log, self._model.weights[index])
         return weighted.T
 
-    def add(self, log_joint: np.ndarray, rows: slice, one_by_one: Callable[[Sequence[int]], None]) -> None:
-        """To the (rows, classes) sums of these rows. Terms that it cannot do are passed on."""
-        left = [*self.others]
-        with np.errstate(all="ignore"), one_blas_thread() if self._parabolas else nullcontext():
-            for lookup in self._lookups:
-                lookup.add(log_joint.T, rows)
-            for parabolas in self._parabolas:
-                left += [] if parabolas.add(log_joint.T, rows) else parabolas.terms
-        if left:
-            one_by_one(left)
+    def add(self, log_joint: np.ndarray, chunks: Sequence[slice]) -> Iterator[tuple[slice, list[int]]]:
+        """To the (rows, classes) sums. Yields each chunk when it is done, with the terms that are still to add."""
+
+        def add_to(rows: slice) -> tuple[slice, list[int]]:
+            left, by_class = [*self.others], log_joint[rows].T
+            with np.errstate(all="ignore"):
+                for lookup in self._lookups:
+                    lookup.add(by_class, rows)
+                for parabolas in self._parabolas:
+                    left += [] if parabolas.add(by_class, rows) else parabolas.terms
+            return rows, left
+
+        with one_blas_thread() if self._parabolas else nullcontext():
+            yield from on_two_threads(add_to, chunks)
 
 
 def _is_near(term: FittedGaussian) -> bool:
@@ -104,20 +107,16 @@ class _Parabolas:
             self._values.append(aligned[term.column].values)
             self._centres.append(centre)
             self._heights[:, 0] += at
-        self._coefficients, self._scratch = np.array([*slopes, *bends]).T.copy(), np.empty((2 * len(terms), BLOCK))
+        self._coefficients = np.array([*slopes, *bends]).T.copy()
 
     def add(self, by_class: np.ndarray, rows: slice) -> bool:
         """False, with nothing added, where a row has a gap or an overflow."""
-        found, width = np.empty(by_class.shape), len(self.terms)
-        for block in blocks(by_class.shape[1]):
-            powers, own = (
-                self._scratch[:, : block.stop - block.start],
-                slice(rows.start + block.start, rows.start + block.stop),
-            )
-            for values, centre, out in zip(self._values, self._centres, powers, strict=False):
-                np.subtract(values[own], centre, out=out)
-            np.square(powers[:width], out=powers[width:])
-            np.matmul(self._coefficients, powers, out=found[:, block])
+        width = len(self.terms)
+        powers = np.empty((2 * width, by_class.shape[1]))
+        for values, centre, out in zip(self._values, self._centres, powers, strict=False):
+            np.subtract(values[rows], centre, out=out)
+        np.square(powers[:width], out=powers[width:])
+        found = self._coefficients @ powers
         if not np.isfinite(found.sum()):
             return False
         found += self._heights

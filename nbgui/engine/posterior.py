@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.engine.decision.decider import LIKELIEST, Decider
+from nbgui.threads import on_two_threads
 
 TIE = 1e-9
 _FEW_CLASSES = 12
-_CELLS_A_BLOCK, _FEWEST_ROWS = 32_768, 4_096  # to stay in the processor's cache
+_CELLS_A_BLOCK, _FEWEST_ROWS = 65_536, 4_096  # to stay in the processor's cache
 _LOWEST = -np.finfo(float).max
 
 
@@ -38,12 +39,15 @@ class Posterior:
         found = np.empty_like(self.log_joint, dtype=float)
         step = max(_CELLS_A_BLOCK // found.shape[1], _FEWEST_ROWS)
         lift = len(found) > _FEWEST_ROWS  # exp is twice as slow where zeros come at random, and a factor cancels
-        for start in range(0, len(found), step):
+
+        def fill(start: int) -> None:
             log, shares = self.log_joint[start : start + step], found[start : start + step]
             best = np.maximum(log.max(axis=1, keepdims=True), _LOWEST) - lift
             np.exp(np.subtract(log, best, out=shares), out=shares)
             totals = shares.sum(axis=1, keepdims=True)
             shares /= np.maximum(totals, 1, out=totals)
+
+        list(on_two_threads(fill, range(0, len(found), step)))
         return found
 
     @cached_property

@@ -1,6 +1,5 @@
 """Scoring a whole table, a chunk of rows at a time."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -156,12 +155,10 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
                     skipped[name] = np.zeros(rows, dtype=np.int8)
                 skipped[name][chunk] = np.maximum(skipped[name][chunk], status)
 
-    def one_by_one(chunk: slice, terms: Sequence[int]) -> None:
-        part = aligned.take(chunk)
-        model.add_terms(log_joint[chunk], part, terms, partial(note_skipped, chunk, part))
-
-    for chunk in row_chunks(rows, len(model.classes)):
+    for chunk, terms in scorer.add(log_joint, row_chunks(rows, len(model.classes))):
         progress.report(chunk.start / rows, "Predicting")
-        scorer.add(log_joint[chunk], chunk, partial(one_by_one, chunk))
+        if terms:
+            part = aligned.take(chunk)
+            model.add_terms(log_joint[chunk], part, terms, partial(note_skipped, chunk, part))
     skipped = {name: skipped[name] for name in model.columns if name in skipped}
     return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent), tuple(readings))
