@@ -38,7 +38,9 @@ def homework_is_set_done_and_marked(pilot: Pilot) -> None:
     pilot.click(view.job.buttons["mark"])
     pilot.will_pick("homework")
     pilot.press("A folder…")
-    expect([line[:3] for line in pilot.read(view.marking.table)], [["Ada", "0", "15"], ["Bo", "2", "15"]], "the marks")
+    expect(
+        [line[:3] for line in pilot.read(view.marking.table)], [["Ada", "missing", ""], ["Bo", "2", "0"]], "the marks"
+    )
     pilot.will_pick("marks.xlsx")
     pilot.click(view.marking.save_button)
     expect((pilot.folder / "marks feedback" / "002 Bo.html").exists(), True, "whether Bo has feedback")

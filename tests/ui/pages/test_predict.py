@@ -98,10 +98,10 @@ def test_a_file_is_predicted_sorted_filtered_and_explained(user):
     user.will_pick("days.csv", DAYS)
     results = user.press("Predict a file…").results
     assert "lacks “Temperature” and “Windy”" in user.sees()
-    results.table.sort_by((1, True))
+    results.table.sort_by((2, True))
     user.wait()
     # By hand: 1, then 12/5 against 2/3, 4/3 against 3/5, and 4 against 3.
-    assert [line[:2] for line in user.read(results.table)] == [
+    assert [line[1:3] for line in user.read(results.table)] == [
         ["Yes", "100.0%"],
         ["No", "78.3%"],
         ["Yes", "69.0%"],
