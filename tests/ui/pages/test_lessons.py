@@ -102,7 +102,18 @@ def test_an_areas_number_stands_inside_it():
 
 
 def test_the_stored_keys_stay():
-    assert [*LESSONS] == ["bayes", "naive", "training", "zeros", "numbers", "shapes", "text", "underflow", "judging"]
+    assert [*LESSONS] == [
+        "bayes",
+        "naive",
+        "training",
+        "zeros",
+        "numbers",
+        "shapes",
+        "text",
+        "underflow",
+        "judging",
+        "linking",
+    ]
 
 
 def test_matches_run_out_but_fractions_multiply(user):
@@ -312,14 +323,14 @@ def test_progress_is_remembered(user):
     page = user.press("1/7")
     user.press("With few rows and many values")
     assert "Not quite" in user.sees(view)
-    assert page.progress.text() == "0 of 9 done"
+    assert page.progress.text() == "0 of 10 done"
     user.press("1/10")
     user.session.preferences.flush()
     assert Preferences(user.session.preferences.folder).texts("lessons passed") == ["zeros"]
     page = user.command("theme dark")
-    assert (page.progress.text(), page.view.lesson.key) == ("1 of 9 done", "zeros")
+    assert (page.progress.text(), page.view.lesson.key) == ("1 of 10 done", "zeros")
     user.press("Reset")
-    assert page.progress.text() == "0 of 9 done"
+    assert page.progress.text() == "0 of 10 done"
     user.command("theme light")
 
 
