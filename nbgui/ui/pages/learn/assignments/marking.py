@@ -15,7 +15,7 @@ from nbgui.teaching.assignments.mark_book import FIRST_QUESTION, headline, table
 from nbgui.teaching.assignments.pages import feedback, write_feedback
 from nbgui.teaching.assignments.tasks import Key
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.learn.assignments.paper import Paper, printed, scrolled
+from nbgui.ui.pages.learn.assignments.paper import PagePreview, printed, scrolled
 from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
@@ -65,7 +65,7 @@ class MarkingView(QWidget):
             Segments("Table", {name: name for name in _TABLES}),
             GridView(session, "Marks", stretch=-1),
         )
-        self.paper = Paper()
+        self.paper = PagePreview()
         self._feedback = card((scrolled(self.paper), 1))
         self.save_button = button("Save marks and feedback…", self.save, "export", "primary")
         again = button("Other hand-ins…", self._offer, role="link")

@@ -27,7 +27,7 @@ def printed(blocks: Iterable[Block]) -> QImage:
     return image
 
 
-class Paper(QWidget):
+class PagePreview(QWidget):
     """A picture that fills the width."""
 
     def __init__(self) -> None:
@@ -55,7 +55,7 @@ class Paper(QWidget):
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
 
-def scrolled(paper: Paper) -> QScrollArea:
+def scrolled(paper: PagePreview) -> QScrollArea:
     pages = scrolling(column(paper, STRETCH))
     pages.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or its coming would rescale the page
     pages.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -17,7 +17,7 @@ from nbgui.teaching.assignments.handing_out import WAYS, hand_out
 from nbgui.teaching.assignments.pages import task_blocks
 from nbgui.teaching.assignments.tasks import LONGEST_ANSWER, MOST_STUDENTS, Assignment, Conventions
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.learn.assignments.paper import Paper, printed, scrolled
+from nbgui.ui.pages.learn.assignments.paper import PagePreview, printed, scrolled
 from nbgui.ui.pages.learn.assignments.questions import QuestionList
 from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell import exports
@@ -116,7 +116,7 @@ class SettingView(QWidget):
 
     def _make_preview(self) -> QWidget:
         self.student, self.side = Choice("Preview for", None, 16), Segments("Preview", {"task": "Task", "key": "Key"})
-        self.paper, self.objection = Paper(), label(role="warning", wrap=True)
+        self.paper, self.objection = PagePreview(), label(role="warning", wrap=True)
         self.objection.hide()
         sized(self.student.setMinimumWidth, 90)
         return card(row(self.student, STRETCH, self.side), self.objection, (scrolled(self.paper), 1))
