@@ -52,7 +52,8 @@ _GROWTH = {
 }
 _LOADED_LATE = (
     *("chardet", "gensim.models", "pyreadstat", "python_calamine", "regex", "simplemma", "Stemmer", "stopwords"),
-    *("scipy.optimize", "sklearn.model_selection", "xlsxwriter"),
+    *("scipy.optimize", "sklearn.model_selection", "xlsxwriter", "lark", "sklearn.ensemble", "sklearn.impute"),
+    *(f"sqlglot.dialects.{name}" for name in ("duckdb", "mysql", "postgres", "sqlite", "tsql")),
 )
 _Answer = QMessageBox.StandardButton
 

@@ -279,6 +279,9 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
             Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], statuses, model.cap_of(likelihood))
         )
 
+    inputs = (
+        inputs if inputs.columns else Table((Column.blank("", 1),))
+    )  # formulas that read no column still give a row
     posterior = model.posterior(aligned, keep) if model.likelihoods else model.normalised(model.start_sum(1))
     return Explanation(
         model, tuple(terms), posterior, aligned, unused, tuple(readings), inputs if model.steps.steps else None
