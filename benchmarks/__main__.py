@@ -21,6 +21,7 @@ BENCHMARKS = (
     "text",
     "classes",
     "accuracy",
+    "tuned",
     "stress",
 )
 

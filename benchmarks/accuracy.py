@@ -1,13 +1,13 @@
 """Plain, tuned and linked models on public tables, over 10 folds with seed 0."""
 
 import math
-import os
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.harness import Figure, seconds
+from benchmarks.tables import public_tables
 from nbgui.data.io.read import read_file
 from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
@@ -16,7 +16,6 @@ from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.plan import ValidationPlan
 
-FOLDER = "NBGUI_BENCHMARK_TABLES"
 _COMMON = {
     **dict.fromkeys(("iris", "penguins"), "species"),
     "titanic": "Survived",
@@ -30,10 +29,7 @@ _STAGES = {"plain": Settings(), "tuned": Settings(tune=True), "linked": Settings
 
 
 def run() -> Iterator[Figure]:
-    folder, needed = os.environ.get(FOLDER), (*_COMMON, *_INTERACTING, "banking77_train", "banking77_test")
-    paths = {path.stem: path for path in Path(folder).rglob("*.csv")} if folder else {}
-    if absent := [f"{name}.csv" for name in needed if name not in paths]:
-        print(f"  skipped: set {FOLDER} to a folder with {', '.join(absent)}")
+    if not (paths := public_tables(*_COMMON, *_INTERACTING, "banking77_train", "banking77_test")):
         return
     yield from _means("common", _COMMON, paths, {"tuned": (89.0, 0.245), "linked": (89.4, 0.232)})
     yield from _means("interacting", _INTERACTING, paths, {"linked": (93.2, 0.22)})

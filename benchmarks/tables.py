@@ -1,5 +1,6 @@
-"""The made-up table that the benchmarks of speed share."""
+"""The made-up table that the benchmarks of speed share, and where to find public ones."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 ROWS = 1_000_000
 TARGET = "class"
+_FOLDER = "NBGUI_BENCHMARK_TABLES"
 _LEVELS = ("red", "green", "blue", "amber", "violet", "black", "white", "grey")
 
 
@@ -27,3 +29,13 @@ def make_table(rows: int = ROWS, columns: int = 20, classes: int = 3) -> pd.Data
 
 def write_table(path: Path) -> None:
     make_table().to_csv(path, index=False)
+
+
+def public_tables(*needed: str) -> dict[str, Path]:
+    """By name. Empty, after saying so, if one is not there."""
+    folder = os.environ.get(_FOLDER)
+    paths = {path.stem: path.resolve() for path in Path(folder).rglob("*.csv")} if folder else {}
+    if absent := [f"{name}.csv" for name in needed if name not in paths]:
+        print(f"  skipped: set {_FOLDER} to a folder with {', '.join(absent)}")
+        return {}
+    return paths

@@ -51,6 +51,10 @@ class Spellings:
     parse: Callable[[str], float] = cells.cell_number
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Without what was worked out from the texts."""
+        return Spellings, (self.labels, self.missing_marks, self.parse)
+
     @cached_property
     def missing(self) -> np.ndarray:
         return self.among(self.missing_marks)

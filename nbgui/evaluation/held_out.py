@@ -26,6 +26,7 @@ from nbgui.engine.training import assemble, fit, quick_fold_fitters
 from nbgui.errors import NbguiError
 from nbgui.evaluation.dependent_rows import split_advice
 from nbgui.evaluation.plan import ValidationPlan
+from nbgui.evaluation.refitted_folds import refitted_models
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import Doubt, counted, listed, names, quoted, shortened
 
@@ -203,21 +204,17 @@ def _fold_models(
     problem: Problem, folds: np.ndarray, count: int, quick: Mapping[str, FoldFitter], progress: Progress
 ) -> Iterator[tuple[int, Model, Progress]]:
     """Each fold with the model that has not seen it, and the progress that is left for predicting."""
-    training, fitters = problem.training, None
-    if count > 1 and not problem.settings.tune:
-        terms = progress.part(0, 0.2).each(problem.terms)
-        fitters = [quick.get(t.columns[0].name) or t.spec.fold_fitter(t.columns, training, folds) for t, _ in terms]
-        cells = (folds + 1) * training.classes + training.labels
-        held = tally(cells, (count + 1) * training.classes, training.frequencies).reshape(-1, training.classes)[1:]
-        progress = progress.part(0.2, 1)
-    for fold, share in progress.each(range(count)):
-        share = share.named(f"Fold {fold + 1} of {count}") if count > 1 else share
-        if fitters is None:
-            model = fit(problem.take(np.flatnonzero(folds != fold)), share.part(0, 0.8))
-        else:
-            fitted = [fit_without(fold, step) for fit_without, step in share.part(0, 0.8).each(fitters)]
-            model = assemble(problem, fitted, training.class_counts - held[fold])
-        yield fold, model, share.part(0.8, 1)
+    if count == 1 or problem.settings.tune:
+        yield from refitted_models(problem, folds, count, progress)
+        return
+    training, terms = problem.training, progress.part(0, 0.2).each(problem.terms)
+    fitters = [quick.get(t.columns[0].name) or t.spec.fold_fitter(t.columns, training, folds) for t, _ in terms]
+    cells = (folds + 1) * training.classes + training.labels
+    held = tally(cells, (count + 1) * training.classes, training.frequencies).reshape(-1, training.classes)[1:]
+    for fold, share in progress.part(0.2, 1).each(range(count)):
+        share = share.named(f"Fold {fold + 1} of {count}")
+        fitted = [fit_without(fold, step) for fit_without, step in share.part(0, 0.8).each(fitters)]
+        yield fold, assemble(problem, fitted, training.class_counts - held[fold]), share.part(0.8, 1)
 
 
 def _test_rows(

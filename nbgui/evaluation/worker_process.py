@@ -1,4 +1,4 @@
-"""Running work that cannot be interrupted in a process that can be ended."""
+"""Running work in a process that can be ended."""
 
 import multiprocessing
 import os

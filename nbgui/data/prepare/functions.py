@@ -123,7 +123,7 @@ def _date_part(column: Column, part: Callable[[np.ndarray], np.ndarray], names: 
     if not names:
         return Column("", np.where(known, found, np.nan))
     # In the rest of the formula a name counts as its number, as in MONTH([day]) >= 6.
-    numbered = Spellings(names, parse=lambda name: names.index(name) + 1.0)
+    numbered = Spellings(names, parse={name: at + 1.0 for at, name in enumerate(names)}.__getitem__)
     return Column("", np.where(known, found, -1).astype(np.int8), numbered, "category")
 
 
