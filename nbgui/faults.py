@@ -5,7 +5,6 @@ import sys
 import traceback
 from contextlib import suppress
 from datetime import datetime
-from importlib import metadata
 from pathlib import Path
 
 import platformdirs
@@ -50,6 +49,8 @@ def alert(message: str) -> None:
 
 
 def _version(name: str) -> str:
+    from importlib import metadata  # late: every command imports this module
+
     try:
         return metadata.version(name)
     except metadata.PackageNotFoundError:

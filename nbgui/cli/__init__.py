@@ -1,5 +1,6 @@
 """The command line: argument parsing and printing."""
 
+import atexit
 import gc
 import os
 import sys
@@ -28,6 +29,7 @@ def _dispatch(words: list[str]) -> int:
 
         return open_window(*words)
     gc.set_threshold(50_000)  # at the usual 700, collecting is a tenth of the time of the imports
+    atexit.register(gc.freeze)  # or Python's last collections add a tenth of a second
     from nbgui.cli.commands import run
 
     return run(words)

@@ -25,7 +25,8 @@ def joined(parts: Sequence[Column]) -> Column:
     index: dict[str, int] = {}
     recodes = [_recode(part.coded[1].labels, index) for part in parts]
     narrow = np.min_scalar_type(-len(index) - 1)
-    codes = np.concatenate([recode.astype(narrow)[part.values] for recode, part in zip(recodes, parts, strict=True)])
+    pairs = zip(recodes, parts, strict=True)
+    codes = np.concatenate([recode.astype(narrow).take(part.values) for recode, part in pairs])
     return Column(parts[0].name, codes, Spellings(tuple(index)))
 
 

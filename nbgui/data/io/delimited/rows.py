@@ -43,9 +43,7 @@ class Rows:
         # Rows may differ widely in length. Read as one long column, none is padded to the longest.
         mark = self._separator.encode()
         raw = mark.join([b"0", *self._texts(rows, MOST_SPLIT + 1), b""])
-        cells = _read(raw, sep="\0", lineterminator=self._separator, dtype=object, na_filter=False, low_memory=False)[
-            0
-        ].tolist()
+        cells = _read(raw, sep="\0", lineterminator=self._separator, dtype=object, na_filter=False)[0].tolist()
         stops = (1 + np.minimum(self.cell_counts[rows], MOST_SPLIT + 1).cumsum()).tolist()
         spans = zip(self.lines[rows].tolist(), self.next_lines[rows].tolist(), [1, *stops], stops, strict=False)
         return [Record(line, [*map(str.strip, cells[start:stop])], after) for line, after, start, stop in spans]
@@ -96,4 +94,4 @@ def _read(raw: bytes, **options: Any) -> Any:
     import pandas as pd
 
     keep_everything = {"header": None, "keep_default_na": False, "skip_blank_lines": False}
-    return pd.read_csv(io.BytesIO(raw), engine="c", **keep_everything, **options)
+    return pd.read_csv(io.BytesIO(raw), engine="c", low_memory=False, **keep_everything, **options)
