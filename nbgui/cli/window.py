@@ -1,10 +1,12 @@
 """Starting the window, which is the only way from the command line to Qt."""
 
+import builtins
 import gc
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 
 from nbgui.errors import NbguiError
@@ -18,8 +20,15 @@ _SCREENS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 def open_window(file: str | None = None) -> int:
     gc.disable()  # the window collects by itself, and imports are a tenth quicker without
     with needing_qt():
+        _unhook_imports()
         from nbgui.ui.app import run
     return run(None if file is None else Path(file))
+
+
+def _unhook_imports() -> None:
+    """PySide reads the source of every module imported after it, for its ``__feature__`` switches, which go unused."""
+    import_module("PySide6")
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 @contextmanager

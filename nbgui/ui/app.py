@@ -30,11 +30,12 @@ _SOON_NEEDED = (
 def make_application() -> QApplication:
     keep_heap_small()
     application = QApplication.instance()
-    if not isinstance(application, QApplication):
-        application = QApplication(sys.argv[:1])
+    if isinstance(application, QApplication):
+        application.setStyle("Fusion")
+    else:  # setStyle would make PySide build QStyle's 570 constants before the first paint
+        application = QApplication([*sys.argv[:1], "-style", "Fusion"])
     application.setApplicationName("nbgui")
     application.setDesktopFileName("nbgui")
-    application.setStyle("Fusion")
     theme.load_fonts()
     # A job's Python code gives way to the window's after this long.
     sys.setswitchinterval(0.0001)

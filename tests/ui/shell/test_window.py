@@ -22,6 +22,15 @@ def test_the_start_page_needs_no_heavy_library():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 
 
+def test_imports_after_the_window_has_opened_do_not_read_their_source():
+    code = (
+        "import inspect, nbgui.ui.app; from nbgui.cli.window import open_window; read = [];"
+        "inspect.getsource = lambda module: read.append(module) or '';"
+        "nbgui.ui.app.run = lambda _: __import__('fractions'); open_window(); print(read)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
 @pytest.mark.parametrize("page", ["data", "model", "predict"])
 def test_a_page_without_a_table_says_what_to_do(user, page):
     assert "No table is open" in user.sees(user.go(page))
