@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import re
+import sys
 import zlib
 from itertools import islice
 from pathlib import Path
@@ -79,7 +80,8 @@ def detect_encoding(data: bytes) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise NbguiError(f"The file is {kind}, not a text table. {_SAVE_AS_CSV}")
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False)["encoding"]
+    # Under any smaller limit, chardet copies the file twice.
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=sys.maxsize, compat_names=False)["encoding"]
     if found is None:
         raise NbguiError(f"The file is not text, so it holds no table that can be read. {_SAVE_AS_CSV}")
     return "utf-8" if found == "ascii" else codecs.lookup(found).name
