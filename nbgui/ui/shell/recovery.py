@@ -98,7 +98,7 @@ class Recovery(QObject):
         state, query, runs = session.state, session.query, session.runs
         if state is None or self._writing:
             return
-        model = session.trained.model if state.table is None and session.trained else None
+        model = session.model if state.table is None else None
         unchanged = state is self._kept
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)

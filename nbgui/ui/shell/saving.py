@@ -91,11 +91,8 @@ class Saving(QObject):
         assert state is not None
         if not may_write(session, path, as_project=True):
             return
-        model = session.trained.model if session.trained and not session.training else None
-        project, guard = (
-            Project(state, model, session.query, runs=session.runs),
-            partial(self.versions.guard, path, wanted),
-        )
+        project = Project(state, session.model, session.query, runs=session.runs)
+        guard = partial(self.versions.guard, path, wanted)
 
         def done(_: None) -> None:
             session.preferences.add_recent(path)
@@ -139,7 +136,7 @@ class Saving(QObject):
 
         session = self._session
         state, query, runs, vectors = session.state, session.query, session.runs, session.kept_vectors
-        model = session.trained.model if session.trained and not session.training else None
+        model = session.model
         assert state is not None
         if session.jobs.writing and self._bound_for and realpath(self._bound_for) == realpath(path):
             session.complained.emit(f"The project is being saved as {path.name}. Choose another name.")

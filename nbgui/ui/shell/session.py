@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -78,6 +79,16 @@ class Session(QObject):
     @property
     def modified(self) -> bool:
         return self.state is not self._saved
+
+    @property
+    def model(self) -> Model | None:
+        """The present state's. Until training ends, or if it was cancelled, that can only be the one from the file."""
+        if self.trained is not None and not self.training:
+            return self.trained.model
+        if self.state is not None and self._stored and self._stored[0].learns_like(self.state):
+            with suppress(RuleMisfit):
+                return self._stored[1].ruled(self.state.settings.rule)
+        return None
 
     @property
     def kept_vectors(self) -> tuple[WordVectors, ...]:

@@ -181,3 +181,15 @@ def test_an_unedited_table_reloads_unasked(user, answers):
     answers.append(CANCEL)
     reload(user)
     assert (answers.pop(), colours(user)[-1]) == (CANCEL, "grey")
+
+
+@pytest.mark.parametrize("rows", [True, False])
+@pytest.mark.parametrize("cancelled", [True, False])
+def test_a_project_that_is_saved_before_it_is_ready_keeps_its_model(user, project, rows, cancelled):
+    save_project(load_project(project), project, include_table=rows)
+    user.session.open(load_project(project), project)
+    if cancelled:
+        user.session.jobs.cancel_shown()
+    user.window.documents.saving.save_to(user.folder / "again.nbgui")
+    user.wait()
+    assert load_project(user.folder / "again.nbgui").model.class_counts.tolist() == [2, 2]
