@@ -22,7 +22,7 @@ def _largest(sizes: np.ndarray, most: int) -> np.ndarray:
 
 
 def priors_figure(sheet: Sheet, model: Model) -> Figure:
-    figure, axes = sheet.axes()
+    figure, axes = sheet.axes(60 + 90 * len(model.classes))
     _, shown, _, cut = sheet.some_classes(figure, model.classes, model.priors, max(int((sheet.height - 50) / 14), 2))
     bars = axes.barh(range(len(shown)), model.priors[shown], 0.62, color=[sheet.palette.of_class(c) for c in shown])
     axes.bar_label(bars, [percent(prior) for prior in model.priors[shown]], padding=4)
@@ -38,7 +38,7 @@ def priors_figure(sheet: Sheet, model: Model) -> Figure:
 def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
     if len(classes) > _MOST_SIDE_BY_SIDE:
         return _lattice(sheet, table, classes)
-    figure, axes = sheet.axes()
+    figure, axes = sheet.axes(90 + 60 * len(classes) * len(table.levels))
     shown = _largest(table.counts.sum(axis=1), int((sheet.height - 70) / max(8 * len(classes), 18)))
     shares = np.exp(table.log_probabilities[shown])
     thickness = 0.78 / len(classes)

@@ -18,7 +18,7 @@ _MOST_POINTS = 2_000
 def _square(sheet: Sheet, title: str, across: str, up: str, diagonal: bool = True) -> tuple[Figure, Axes]:
     figure, axes = sheet.axes()
     axes.set(xlabel=across, ylabel=up, xlim=(-0.02, 1.02), ylim=(-0.02, 1.04))
-    axes.set_title(title, loc="left", fontweight="semibold")
+    axes.set_title(sheet.titled(title), loc="left", fontweight="semibold")
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid()
@@ -94,7 +94,8 @@ def learning_figure(sheet: Sheet, curve: Learning) -> Figure:
     axes.plot(curve.rows, curve.training, "s--", color=sheet.palette.muted, label="On the rows learned from")
     axes.plot(curve.rows, curve.held_out, "o-", color=sheet.palette.accent, label="On held-out rows")
     axes.set(xlabel="Rows learned from", ylabel="Accuracy")
-    axes.set_title("Learning curve: if it still climbs, more rows would help", loc="left", fontweight="semibold")
+    title = sheet.titled("Learning curve: if it still climbs, more rows would help")
+    axes.set_title(title, loc="left", fontweight="semibold")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid()
     axes.legend(fontsize=8)

@@ -1,6 +1,7 @@
 """The look that all figures share, and turning a figure into pixels or a file."""
 
 import io
+import math
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -65,8 +66,10 @@ class Sheet:
         size = (self.width / _DPI, self.height / _DPI)
         return Figure(size, _DPI * self.scale, layout="constrained" if layout else None)
 
-    def axes(self) -> tuple[Figure, Axes]:
-        figure = self.figure()
+    def axes(self, most_height: float = math.inf) -> tuple[Figure, Axes]:
+        """On a taller sheet they keep to the top, so that a few bars do not grow into slabs."""
+        figure, share = self.figure(), min(most_height / self.height, 1)
+        figure.set_layout_engine("constrained", rect=(0, 1 - share, 1, share))
         return figure, figure.add_subplot()
 
     def remark(self, text: str) -> Figure:
@@ -81,6 +84,10 @@ class Sheet:
 
     def marker_style(self, label: int) -> dict[str, Any]:
         return {"color": self.palette.of_class(label), "marker": _MARKERS[label % len(_MARKERS)]}
+
+    def titled(self, title: str) -> str:
+        """Without the hint after its colon, where that would not fit."""
+        return title if 6.5 * len(title) + 65 < self.width else title.partition(":")[0]
 
     def brief(self, name: str, most: int = 28) -> str:
         """Cut to about a quarter of the width, so that names beside a plot leave it room."""

@@ -16,7 +16,7 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     steps = waterfall(explanation, label, rival, max(int((sheet.height - 48) / 15) - 2, 3), by_size)
     if explanation.winner is None:
         return sheet.remark("Every class is ruled out, so there are no odds to show.")
-    figure, axes = sheet.axes()
+    figure, axes = sheet.axes(60 + 64 * (len(steps) + 1))
     moves = [step.log_odds for step in steps]
     # An impossible class moves the odds without end; its bar is drawn longer than all the others together.
     endless = 1.3 * sum(abs(move) for move in moves if math.isfinite(move)) or 1

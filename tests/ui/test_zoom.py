@@ -7,11 +7,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from nbgui.teaching.course.lessons import LESSONS
 from nbgui.ui.self_test.lessons import open_step
 from nbgui.ui.widgets.grid_header import two_lines
+from nbgui.ui.widgets.notices import Message
 
 
 def zoomed(user, size=(1280, 720)):
@@ -150,3 +151,13 @@ def test_the_smoothing_buttons_keep_their_words_whole(user, zoom):
     user.wait()
     assert [each.text() for each in control.usual.buttons.values() if each.width() < each.sizeHint().width()] == []
     assert zoom != "1.0" or control.usual.buttons["1"].text() == "Add one"
+
+
+def test_a_crowded_page_shows_the_whole_of_a_notice(user, qtbot):
+    user.example("tennis")
+    user.window.restyle("zoom", "1.5")
+    page = user.go("evaluate")
+    page.notices.say([Message("A long warning that runs on. " * 8, True)])
+    user.wait()
+    text = next(each for each in page.notices.findChildren(QLabel) if each.isVisible() and each.wordWrap())
+    qtbot.waitUntil(lambda: text.height() >= text.heightForWidth(text.width()) > 2 * text.fontMetrics().height())

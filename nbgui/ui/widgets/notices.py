@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nbgui.ui.widgets.basics import STRETCH, button, clear, column, icon_label, label, row, scrolling
 from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.theme import px
 from nbgui.wording import Doubt, counted
 
 
@@ -37,9 +39,14 @@ class Notice(QFrame):
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         sized(text.setMinimumHeight, 24)
         mends = (button(mend.title, mend.apply, role="link") for mend in message.mends)
-        layout = row(symbol, (text, 1), *mends)
+        layout = self._line = row(symbol, (text, 1), *mends)
         sized(layout.setContentsMargins, 10, 3, 6, 3)
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A crowded page would take the height of the last lines."""
+        self.setMinimumHeight(min(self.heightForWidth(self.width()), px(130)))
+        self._line.setGeometry(self.rect())  # Qt does not lay out again for a change made in this event
 
 
 class Notices(QWidget):

@@ -188,7 +188,7 @@ class DataPage(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._divide()
+        QTimer.singleShot(0, self, self._divide)  # once the tables have their new room
 
     def _show_kinds(self) -> None:
         self.kinds.show_columns(self.columns.table, self.columns.selected())
