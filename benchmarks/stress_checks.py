@@ -5,6 +5,7 @@ import gc
 import json
 import mmap
 import platform
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -20,6 +21,7 @@ from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
 from nbgui.project.format.model import to_plain
 from nbgui.project.trained import train_state
+from nbgui.ui.shell.memory import SECONDS_BETWEEN_TRIMS
 from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets.page import TrainedPage
 
@@ -47,6 +49,7 @@ def _heap() -> int:
 
 def footprint() -> Footprint:
     gc.collect()
+    time.sleep(SECONDS_BETWEEN_TRIMS + 0.2)  # until the window's own trimming, freed memory adds up to 150 MB at random
     status = Path("/proc/self/statm")
     resident = int(status.read_text().split()[1]) * mmap.PAGESIZE if status.exists() else 0
     roots = [QApplication.instance(), *(each for each in QApplication.topLevelWidgets() if each.parent() is None)]

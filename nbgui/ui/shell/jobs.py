@@ -109,6 +109,15 @@ class Jobs(QObject):
         if key in self._running:
             self._running[key][0].cancelled = True
 
+    def drop_within(self, parent: QObject) -> None:
+        """For widgets that are about to go. Their saves and exports go on."""
+        for job in [*(job for job, _ in self._running.values()), *self._waiting.values()]:
+            ancestor = job.owner if isValid(job.owner) and not job.writes else None
+            while ancestor is not None and ancestor is not parent:
+                ancestor = ancestor.parent()
+            if ancestor is not None:
+                self.drop(job.owner, job.name)
+
     @property
     def idle(self) -> bool:
         return not (self._running or self._waiting)

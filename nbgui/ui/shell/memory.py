@@ -8,7 +8,7 @@ import time
 
 from PySide6.QtCore import QObject, QTimer
 
-_SECONDS_BETWEEN_TRIMS = 2
+SECONDS_BETWEEN_TRIMS = 2
 _M_ARENA_MAX = -8
 
 
@@ -39,5 +39,5 @@ def keep_heap_small() -> None:
 
 def _keep_trimming(library: ctypes.CDLL) -> None:
     while True:
-        time.sleep(_SECONDS_BETWEEN_TRIMS)
+        time.sleep(SECONDS_BETWEEN_TRIMS)
         library.malloc_trim(0)

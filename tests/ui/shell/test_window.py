@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from nbgui.examples import examples
 from nbgui.project import trained
+from nbgui.project.opening import open_example
 from nbgui.ui.pages import PAGES
 from nbgui.ui.widgets import theme
 
@@ -106,6 +107,18 @@ def test_a_model_without_rows_still_predicts(user, monkeypatch):
     assert user.read(user.wait().panel.table)[-1][2] == "75.5%"
     assert user.read(user.go("model").detail.table)[2] == ["Sunny", "3/5", "2/9"]
     assert "Saved without its rows" in user.sees(user.go("data"))
+    assert "rows" in user.sees(user.go("evaluate"))
+
+
+def test_a_result_for_the_last_table_does_not_reach_its_old_page(user):
+    user.example("tennis")
+    page, jobs, delivered = user.go("evaluate"), user.session.jobs, []
+    jobs.start(page.plan, "late", lambda _: "result", delivered.append)
+    jobs._launch_waiting()
+    jobs.join(10)
+    user.session.open(open_example(examples()[1]))
+    user.wait()
+    assert delivered == []
 
 
 def test_closing_asks_about_unsaved_work(user, answers):
