@@ -37,6 +37,8 @@ def find_reasons(predictions: Predictions, most: int, label: int | None = None, 
     """For ``label`` in every row, or else for each row's verdict."""
     model, posterior, rows = predictions.model, predictions.posterior, len(predictions)
     labels = posterior.winners if label is None else np.full(rows, label)
+    read = [frozenset(likelihood.columns) for likelihood in model.likelihoods]
+    firsts = {columns: index for index, columns in reversed([*enumerate(read)])}  # the same columns make one reason
     rivals, most = posterior.rivals(labels), min(most, len(model.likelihoods))
     terms, log_odds, parts = np.full((rows, most), -1, dtype=np.int32), np.zeros((rows, most)), {}
     for chunk in row_chunks(rows, len(model.classes)):
@@ -46,7 +48,7 @@ def find_reasons(predictions: Predictions, most: int, label: int | None = None, 
         for index, scores in model.term_scores(part, np.flatnonzero(model.weights).tolist()):
             with np.errstate(invalid="ignore", over="ignore"):
                 pull = scores.log[each, labels[chunk]] - scores.log[each, rivals[chunk]]
-                pulls[:, index] = model.weights[index] * pull
+                pulls[:, firsts[read[index]]] += model.weights[index] * pull
         pulls[~(pulls > TIE) | posterior.undecided[chunk, None]] = 0
         strongest = np.argsort(-pulls, axis=1, kind="stable")[:, :most]
         log_odds[chunk] = np.take_along_axis(pulls, strongest, axis=1)

@@ -225,7 +225,9 @@ class FittedJoin(Likelihood):
 
     def describe(self) -> Description:
         pair = Crossing(self.axes[0].names, self.axes[1].names, self.cells) if len(self.axes) == 2 else None
-        return Description(Join.title, self.table, crossing=pair)
+        ranges = " × ".join(str(len(axis.levels)) for axis in self.axes if axis.edges is not None)
+        title = f"{Join.title}, {ranges} ranges" if ranges and len(self.axes) > 1 else Join.title  # tells joins apart
+        return Description(title, self.table, crossing=pair)
 
     def form(self) -> tuple[Field, ...]:
         return tuple(

@@ -18,7 +18,10 @@ def drivers_grid(trained: Trained, focus: int | None) -> Grid:
     """Rates are of ``focus``, or else of whichever class a value favours most. Without rows there are no pulls."""
     model, pulls = trained.model, trained.pulls
     sizes, rows = model.weights if pulls is None else pulls, []
-    for index in np.argsort(-sizes, kind="stable")[:_DRIVERS].tolist():
+    strongest: dict[frozenset[str], int] = {}  # linked terms may read the same columns
+    for index in np.argsort(-sizes, kind="stable").tolist():
+        strongest.setdefault(frozenset(model.likelihoods[index].columns), index)
+    for index in [*strongest.values()][:_DRIVERS]:
         if size := float(sizes[index]):
             likelihood = model.likelihoods[index]
             pull = pull_cell(size, sizes.max())
@@ -47,7 +50,7 @@ def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> li
     sizes = amounts.sum(axis=1)
     least = min(_LEAST_SHARE * table.totals.sum() * table.counted, _ENOUGH_ROWS, sizes.max())
     levels = np.flatnonzero((sizes > 0) & (sizes >= least))
-    if not len(levels):
+    if len(levels) < (1 if focus is None else 2):
         return []
     rates = amounts[levels] / sizes[levels, None]
 

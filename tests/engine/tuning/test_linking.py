@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -5,6 +7,7 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 from nbgui.engine.explain.explanation import explain
+from nbgui.engine.explain.reasons import find_reasons
 from nbgui.engine.explain.tracing import rows_behind
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.join import Join
@@ -169,3 +172,14 @@ def test_long_texts_keep_their_order():
         for tune in (False, True)
     ]
     assert areas[1] == pytest.approx(areas[0], abs=1e-4)
+
+
+def test_terms_of_the_same_columns_make_one_reason():
+    table = table_of(x=[1, 2, 3, 4, 5, 6, 7, 8], z="u v u v u v u v", y="a a a a b b b b")
+    model, problem = learn(table, {"x": "ignore"})
+    joins = [Join((bins, 0)).fit([table["x"], table["z"]], problem.training) for bins in (2, 4)]
+    model = replace(model, likelihoods=tuple(joins), kinds=("join",) * 2, weights=np.ones(2))
+    reasons = find_reasons(predict(model, table), 3)
+    # The first row's cells hold 2 and 1 rows of a, and none of b; each class gets 1 more.
+    assert reasons.terms[0].tolist() == [0, -1]
+    assert_allclose(reasons.log_odds[0, 0], np.log(3 * 2))
