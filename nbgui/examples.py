@@ -18,6 +18,7 @@ class Example:
     facts: str
     icon: str  # a Phosphor icon's name
     given: bool = False  # the file holds counts or probabilities, and no rows
+    twin: str = ""  # the key of an example that books print in its place
     alpha: float = 1.0
     columns: dict[str, str] = field(default_factory=dict, hash=False)  # kinds, as the command line takes them
     query: dict[str, str] = field(default_factory=dict, hash=False)

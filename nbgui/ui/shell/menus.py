@@ -107,7 +107,7 @@ class Menus(QObject):
         answer = partial(sharing.ask_name_and_answer, self._window, session)
         return self._filled(
             QMenu("&Export", self._window),
-            Command("export report", "&Report…", report, "Ctrl+E", lambda: session.trained),
+            Command("export report", "&Report…", report, "Ctrl+R; Ctrl+E", lambda: session.trained),
             Command("export summary", "One-page &summary…", partial(report, True), "", lambda: session.trained),
             Command(
                 "export model",

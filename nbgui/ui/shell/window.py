@@ -147,6 +147,7 @@ class Window(QMainWindow):
         for name in self._pages.keys() - {"start"}:
             self._pages.pop(name).hide()
             area = self._areas.pop(name)
+            self.session.jobs.drop_within(area)  # or a result that is on its way would meet the new table
             self._stack.removeWidget(area)
             area.deleteLater()
 
@@ -214,7 +215,7 @@ class Window(QMainWindow):
             event.ignore()  # a task's last keystrokes are being kept
             return
         self.documents.saving.finish_typing()
-        if self.session.modified and not self._leaving:
+        if (self.session.modified or self.session.unkept_labels) and not self._leaving:
             event.ignore()
             self.documents.saving.after_settling(self.leave)
             return

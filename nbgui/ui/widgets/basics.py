@@ -98,8 +98,9 @@ class ElidedLabel(QLabel):
         self.setProperty("role", role)
         self.setText(text)
 
-    def setText(self, text: str, keeps: int = 0) -> None:
-        self._keeps = keeps
+    def setText(self, text: str, keeps: int = 0, brief: str = "") -> None:
+        """``brief`` is shown in its place where it does not fit."""
+        self._keeps, self._brief = keeps, brief
         super().setText(" ".join(text.splitlines()))
         self.setToolTip(tooltip(text))
 
@@ -107,7 +108,9 @@ class ElidedLabel(QLabel):
         return QSize(px(30), super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = elided(self.fontMetrics(), self.text(), self.width() + 1, self._keeps)
+        metrics, width = self.fontMetrics(), self.width() + 1
+        text = self._brief if self._brief and metrics.horizontalAdvance(self.text()) > width else self.text()
+        text = elided(metrics, text, width, self._keeps)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 
@@ -316,13 +319,13 @@ def card(*items: Item, spacing: int = 8, margin: int = 12) -> QFrame:
     return made
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    body = holding(layout)
-    body.setObjectName("plainBody")
+def scrolling(content: QLayout | QWidget) -> QScrollArea:
+    body = content if isinstance(content, QWidget) else named(holding(content), "plainBody")
     area = named(QScrollArea(widgetResizable=True), "plain")
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(body)
+    body.setAutoFillBackground(False)
     return area
 
 

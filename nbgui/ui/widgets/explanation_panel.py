@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QScrollArea, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import Explanation, explain_row
@@ -16,7 +16,7 @@ from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, BreakdownLine
 from nbgui.ui.present.presenter import Presenter
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, label, row, split
+from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, card, column, label, row, scrolling, split
 from nbgui.ui.widgets.cut_note import CutNote
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notation import NotationSwitch
@@ -91,6 +91,16 @@ class ExplanationPanel(QWidget):
         on_restyle(self, "words", lambda panel: panel.resizeEvent(None))
         self.table.horizontalScrollBar().rangeChanged.connect(self._name_hidden_classes)
         self.table.horizontalScrollBar().valueChanged.connect(self._name_hidden_classes)
+
+    def scrolled(self) -> QScrollArea:
+        """For a place beside a list, whose own controls must not be pushed off a short window."""
+        area = scrolling(self)
+        sized(area.setMinimumWidth, 332)
+        return area
+
+    def heightForWidth(self, width: int) -> int:
+        """As for a ``Page``."""
+        return self.minimumSizeHint().height()
 
     def resizeEvent(self, event: object) -> None:
         wide = self.width() >= px(_ROOM_FOR_TWO)

@@ -65,19 +65,23 @@ class Verdict(QWidget):
     def resizeEvent(self, event: object) -> None:
         self._bars.setVisible(self.width() > px(440 + 20 * min(max(self._longest - 16, 0), 16)))
 
-    def _announce(self, target: str, verdict: str) -> None:
-        self.title.setText(set_apart(target) + verdict, keeps=len(verdict))
+    def _announce(self, target: str, verdict: str, row_number: int | None) -> None:
+        if row_number is None:
+            self.title.setText(set_apart(target) + verdict, len(verdict))
+        else:
+            ending = f": {verdict.removeprefix(' is ').removeprefix(' = ')}"
+            whole = set_apart(f"Row {row_number:,}: {target}") + verdict
+            self.title.setText(whole, len(ending), f"Row {row_number:,}{ending}")
 
     def show_explanation(self, explanation: Explanation, row_number: int | None = None) -> None:
         model, winner = explanation.model, explanation.winner
         self._longest = max(map(len, model.classes))
         self.resizeEvent(None)
-        target = model.target if row_number is None else f"Row {row_number:,}: {model.target}"
         if winner is None:
-            self._announce(target, " is undecided")
+            self._announce(model.target, " is undecided", row_number)
             self._detail.setText("Every class has a probability of 0")
         else:
-            self._announce(target, f" = {model.classes[winner]}")
+            self._announce(model.target, f" = {model.classes[winner]}", row_number)
             of = f", likeliest of {len(model.classes):,} classes" if len(model.classes) > _MOST_BARS else ""
             of = ", by the decision rule" if explanation.overruled else of
             of += " · for review" * bool(explanation.posterior.for_review[0])

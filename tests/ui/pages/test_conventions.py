@@ -92,3 +92,12 @@ def test_help_opens_the_glossary(user):
     (reader,) = (each for each in user.window.findChildren(QDialog) if each.isVisible())
     assert "maximum a posteriori" in reader.text.toPlainText()
     reader.close()
+
+
+def test_a_books_figure_leads_from_the_courses_table_to_the_books(user):
+    page = user.example("tennis")
+    user.type(page.form.editors["Humidity"], "High")
+    user.press("Match my answer")
+    user.type(page.matcher.figure, "79.5%", enter=True)
+    user.press("Open it")
+    assert "79.5%" in user.sees(user.window.page.panel.verdict)

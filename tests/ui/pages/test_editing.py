@@ -181,3 +181,12 @@ def test_unsaved_work_is_offered_back_only_after_a_crash(user, qtbot):
     second.wait()
     second.window.deleteLater()
     assert not recovery.abandoned()
+
+
+def test_a_continuous_target_can_be_cut_at_zero(user):
+    page = user.open(table_of("v,profit", lambda n: f"{'uvw'[n % 3]},{n - 9.5}"))
+    user.choose(page.target, "profit")
+    user.press("Choose the limits…")
+    user.press("Add", user.dialog())
+    model = user.session.trained.model
+    assert dict(zip(model.classes, model.class_counts.tolist(), strict=True)) == {"below 0": 10, "0 or more": 30}

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QItemSelectionModel, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 
 from nbgui.data.prepare.steps import Derive, Keep, Merge
 from nbgui.ui.self_test.preparing import ORDERS, TICKETS, pick_from_header
@@ -186,3 +187,45 @@ def test_a_word_is_shaded_for_the_class_that_its_line_names(user):
     assert lines["fee"].endswith("for b")  # though c uses it most
     for word in ("card", "lost", "fee"):
         assert panel.words.document().find(word).charFormat().toolTip() == lines[word]
+
+
+@pytest.fixture
+def corrected(user):
+    user.open(TICKETS)
+    user.will_pick("new.csv", "colour,size\nred,small\nblue,big\n")
+    user.command("predict file")
+    user.press("Correct the predictions")
+    user.press("As predicted (P)")
+
+
+@pytest.mark.parametrize("leave", [lambda user: user.example("iris"), lambda user: user.window.close()])
+def test_corrected_predictions_are_not_dropped_unasked(user, corrected, answers, leave):
+    user.will_pick("work.nbgui")
+    user.command("save")
+    answers.append(QMessageBox.StandardButton.Cancel)
+    leave(user)
+    user.wait()
+    assert not answers and user.window.isVisible() and user.session.state.target == "kind"
+
+
+@pytest.mark.parametrize("how", ["added", "exported"])
+def test_corrections_that_are_kept_are_not_asked_about(user, corrected, answers, how):
+    if how == "added":
+        user.press("Add 1 corrected row…")
+        user.press("Add", user.dialog())
+    else:
+        user.will_pick("list.csv")
+        user.press("Export…")
+    answers.append(QMessageBox.StandardButton.Cancel)
+    user.example("iris")
+    assert answers and user.session.state.target == "species"
+
+
+def test_predicting_the_training_file_says_that_it_flatters(user):
+    user.open(TICKETS)
+    user.will_pick("table.csv")
+    user.command("predict file")
+    assert "learned from this very file" in user.sees()
+    user.will_pick("copy.csv", TICKETS)
+    user.command("predict file")
+    assert "learned from this very file" not in user.sees()

@@ -40,9 +40,14 @@ def advise(
         if state.source.path
         else ()
     )
+    own_limits = Mend("Choose the limits…", partial(session.view_wanted.emit, "data", "cut"))
     warnings = [
         Message(
-            each.text, True, (Mend(MEND_TITLES[each.mend], partial(_mend, session, state, each)),) if each.mend else ()
+            each.text,
+            True,
+            (Mend(MEND_TITLES[each.mend], partial(_mend, session, state, each)), *[own_limits] * (each.mend == "bin"))
+            if each.mend
+            else (),
         )
         for each in found
     ]

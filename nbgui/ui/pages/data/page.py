@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 
-from nbgui.data.infer.kinds import guess_kind
+from nbgui.data.infer.kinds import guess_kind, profile
 from nbgui.data.prepare.prepared import Prepared
 from nbgui.engine.problem import MOST_CLASSES, class_labels
 from nbgui.progress import Progress
@@ -20,6 +20,7 @@ from nbgui.ui.pages.data.prompts import choose_target
 from nbgui.ui.pages.data.rows_editor import RowsEditor
 from nbgui.ui.pages.data.settings_panel import SettingsPanel
 from nbgui.ui.pages.data.steps_panel import StepsPanel
+from nbgui.ui.pages.data.value_dialogs import CutDialog
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import (
     STRETCH,
@@ -199,5 +200,11 @@ class DataPage(Page):
             QTimer.singleShot(0, self, lambda: self._side.ensureWidgetVisible(self.kinds, 0, 0))
 
     def show_view(self, key: str) -> None:
-        """Its one view is Find and replace."""
-        self.rows.ask_replace()
+        """Its views are dialogs: Find and replace, and cutting the target into ranges."""
+        state, survey = self.session.state, self._survey
+        if key == "replace":
+            self.rows.ask_replace()
+        elif state and state.target and survey and survey.covers(state):
+            target = survey.prepared.table[state.target]
+            if profile(target).numeric:
+                CutDialog(self, self.session, target).open()

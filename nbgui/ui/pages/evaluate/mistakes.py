@@ -74,7 +74,8 @@ class Mistakes(QWidget):
         listing = card(
             self.lists, heading, (self.table, 1), (self.pairs, 1), self.relabel, self.source, spacing=3, margin=9
         )
-        self.setLayout(column(split((listing, 4), (self.panel, 5), across=True)))
+        self._beside = self.panel.scrolled()
+        self.setLayout(column(split((listing, 4), (self._beside, 5), across=True)))
         session.state_changed.connect(self.table.viewport().update)
 
     def take_keys(self) -> None:
@@ -124,7 +125,7 @@ class Mistakes(QWidget):
             shown.setFocus()
         hidden.hide()
         self.table.show_grid(replace(grid, cell=partial(self._corrected, grid, found.rows)))
-        self.panel.setVisible(grid.length > 0)
+        self._beside.setVisible(grid.length > 0)
         self.relabel.hide()
         self.source.setText("")
         if grid.length:

@@ -1,5 +1,6 @@
 """Predictions for a whole file, to sort and filter, beside the breakdown of any row."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.model import Model
 from nbgui.engine.prediction import Drifted, Predictions, predict
 from nbgui.errors import NbguiError
+from nbgui.files import would_replace
 from nbgui.progress import Progress
 from nbgui.project.query_files import read_queries
 from nbgui.project.trained import Trained
@@ -25,7 +27,7 @@ from nbgui.reports.predictions import PredictionList, list_for_reading
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.dialogs.add_rows import offer_rows
 from nbgui.ui.dialogs.import_settings import ImportDialog
-from nbgui.ui.pages.predict.state import PredictPageState
+from nbgui.ui.pages.predict.state import FileRow, PredictPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, split
@@ -34,8 +36,11 @@ from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Mend, Message, Notices, messages_for
 from nbgui.ui.widgets.relabel_bar import RelabelBar, text_of_row
-from nbgui.wording import counted, shortened
+from nbgui.wording import Doubt, counted, shortened
 
+_OWN_ROWS = Doubt(
+    "The model learned from this very file, so it does better here than it will on new rows. See Evaluate."
+)
 _FLAGS = {
     "any": ("With any note", lambda found: found.flagged),
     "review": ("For review", lambda found: found.posterior.for_review),
@@ -65,7 +70,14 @@ def score(
     reading = reading or read_queries(path, options, trained.state.source, trained.model, progress.part(0, 0.6))
     predictions = predict(trained.model, reading.table, progress.part(0.6, 0.75))
     listing = list_for_reading(reading.table, predictions, rank, progress.part(0.75, 1))
-    return Scored(trained, reading, predictions, listing, rank, [*predictions.notes(), *reading.notes])
+    notes = [*_own_rows_note(trained, path, reading), *predictions.notes(), *reading.notes]
+    return Scored(trained, reading, predictions, listing, rank, notes)
+
+
+def _own_rows_note(trained: Trained, path: Path, reading: Reading) -> list[str]:
+    own, table = trained.state.source.path, trained.state.table
+    same_rows = table is not None and len(table) == len(reading.table)  # another sheet is other rows
+    return [_OWN_ROWS] if own and same_rows and would_replace(path, Path(own)) else []
 
 
 def filtered(scored: Scored, label: int | None, flag: str | None, progress: Progress) -> PredictionList:
@@ -73,6 +85,12 @@ def filtered(scored: Scored, label: int | None, flag: str | None, progress: Prog
     wanted = np.ones(len(predictions), dtype=bool) if flag is None else _FLAGS[flag][1](predictions)
     wanted = wanted if label is None else wanted & (predictions.posterior.winners == label)
     return scored.listing.take(wanted[scored.listing.rows])
+
+
+def _keep(session: Session, state: PredictPageState, marks: set[FileRow]) -> None:
+    """These corrections are now in the table or in a file."""
+    state.unkept -= marks
+    session.unkept_labels = len(session.page_state(PredictPageState).unkept)
 
 
 class FileResults(QWidget):
@@ -94,6 +112,7 @@ class FileResults(QWidget):
         self.table.moved.connect(self._explain)
         self.table.exporter = self.export
         self.panel = ExplanationPanel(session)
+        self._beside = self.panel.scrolled()
         self._export = button("Export…", self.export, "download-simple", "primary")
         back = button("Back", self._close, "arrow-left", tip="Back to a single query")
         settings = button("Import settings…", self._ask_options, "sliders-horizontal")
@@ -108,7 +127,7 @@ class FileResults(QWidget):
         header.insertWidget(2, self.add)
         filters = row((self.rank, 1), (self.label, 1), (self.flag, 1), row(self.correct, self.fold, spacing=0))
         listing = card(filters, (self.table, 1), self.relabel, margin=8)
-        self.setLayout(column(header, self.notices, (split((listing, 4), (self.panel, 3), across=True), 1)))
+        self.setLayout(column(header, self.notices, (split((listing, 4), (self._beside, 3), across=True), 1)))
 
     @property
     def _path(self) -> Path:
@@ -148,7 +167,7 @@ class FileResults(QWidget):
 
     def _fold(self) -> None:
         self._state.folded = not self._state.folded
-        self.panel.setVisible(self.table.grid.length > 0 and not self._state.folded)
+        self._beside.setVisible(self.table.grid.length > 0 and not self._state.folded)
 
     @property
     def _corrections(self) -> dict[int, str]:
@@ -161,9 +180,14 @@ class FileResults(QWidget):
 
     def _relabel(self, line: int, name: str) -> None:
         if self.listing is not None:
-            self._corrections[int(self.listing.rows[line])] = name
+            self._corrections[index := int(self.listing.rows[line])] = name
+            self._state.unkept |= self._marks([index])
+            self._session.unkept_labels = len(self._state.unkept)
             self.table.viewport().update()
             self._count_corrections()
+
+    def _marks(self, rows: Iterable[int]) -> set[FileRow]:
+        return {(self._path, self._state.options, index) for index in rows}
 
     def _count_corrections(self) -> None:
         count, state = len(self._corrections), self._session.state
@@ -181,7 +205,13 @@ class FileResults(QWidget):
             columns = table.take(np.array(rows)).columns
             return Table((*(each for each in columns if each.name != table.index.get(target)), classes)), ()
 
-        offer_rows(self, self._session, self._path.name, read, corrections.clear)
+        session, state, marks = self._session, self._state, self._marks(rows)
+
+        def added() -> None:
+            corrections.clear()
+            _keep(session, state, marks)
+
+        offer_rows(self, session, self._path.name, read, added)
 
     def _clear(self, messages: list[Message], state: str) -> None:
         self.scored = self.listing = None
@@ -189,7 +219,7 @@ class FileResults(QWidget):
         self.notices.say(messages)
         self.count.setText(state)
         self.table.show_grid(EMPTY)
-        for part in (self.panel, self.relabel, self.add):
+        for part in (self._beside, self.relabel, self.add):
             part.hide()
         self._export.setEnabled(False)
 
@@ -212,7 +242,9 @@ class FileResults(QWidget):
         self.sheet.offer({name: f"Sheet: {shortened(name, 30)}" for name in sheets}, scored.reading.used.sheet)
         self.sheet.setVisible(len(sheets) > 1)
         messages = messages_for(scored.notes, Mend("Import settings…", self._ask_options))
-        self.notices.say([each._replace(mends=()) if isinstance(each.text, Drifted) else each for each in messages])
+        self.notices.say(
+            [m._replace(mends=()) if isinstance(m.text, Drifted) or m.text is _OWN_ROWS else m for m in messages]
+        )
         self._export.setEnabled(True)
         self._filter()
 
@@ -241,7 +273,7 @@ class FileResults(QWidget):
             shown += f", {called:,} predicted {shortened(class_name(model, rank), 24)}"
         hint = model_rule_text(model) if model.rule.is_set else "click a header to sort, and a row for its breakdown"
         self.count.setText(f"{shown} · {hint}")
-        self.panel.setVisible(grid.length > 0 and not self._state.folded)
+        self._beside.setVisible(grid.length > 0 and not self._state.folded)
         if grid.length:
             self.table.go_to(0)
             self._explain(0, 0)
@@ -261,7 +293,14 @@ class FileResults(QWidget):
             return
         shown, name = listing.take(self.table.shown_rows()), f"{self._path.stem} predictions"
         if path := file_dialogs.ask_save(self, self._session.preferences, name, exports.TABLE_KINDS):
-            exports.write_file(self._session, path, lambda progress: shown.numbered().export(path, progress))
+            session, state = self._session, self._state
+            marks = self._marks(np.intersect1d(shown.rows, list(self._corrections)).tolist())
+
+            def done(_: None) -> None:
+                _keep(session, state, marks)
+                session.announced.emit(f"Saved {path.name}")
+
+            exports.write_file(session, path, lambda progress: shown.numbered().export(path, progress), done)
 
     def _ask_options(self) -> None:
         path, options = self._path, self._state.options

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
+from nbgui.examples import examples
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.teaching.conventions import telling
@@ -27,7 +28,7 @@ from nbgui.ui.widgets.basics import (
     row,
     scrolling,
 )
-from nbgui.ui.widgets.notices import Message, Notice
+from nbgui.ui.widgets.notices import Mend, Message, Notice
 from nbgui.ui.widgets.restyle import sized
 
 _INVITATION = (
@@ -92,10 +93,19 @@ class MatchPanel(QWidget):
 
     def _show(self, findings: Findings) -> None:
         lines: list[QWidget] = [Notice(Message(text, findings.by_luck)) for text in telling.cautions(findings)]
+        lines[:0] = self._other_table() if findings.by_luck or findings.nearest or not findings.matches else []
         lines += map(self._line, telling.accounts(findings))
         if advice := telling.advice(findings):
             lines.append(label(advice, "muted", wrap=True))
         self._say(telling.headline(findings), *lines)
+
+    def _other_table(self) -> list[QWidget]:
+        state, titles = self._session.state, {each.key: each.title for each in examples()}
+        name = state.source.name if state and state.source.path is None else ""
+        if not (twin := next((each.twin for each in examples() if each.title == name), "")):
+            return []
+        opening = Mend("Open it", partial(self._session.command_wanted.emit, f"example {twin}"))
+        return [Notice(Message(f"Most books print other rows: the example “{titles[twin]}”.", mends=(opening,)))]
 
     def _line(self, account: telling.Account) -> QWidget:
         texts = [label(text, role, wrap=True) for text, role in ((account.how, ""), (account.detail, "small")) if text]
