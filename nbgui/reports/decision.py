@@ -80,7 +80,8 @@ def policy_grid(scores: Metrics, markings: Mapping[Policy, Marking]) -> Grid:
             Cell() if policy == "rule" else saving,
         ]
 
-    headers = ["Acted on", "Caught", "Missed", "False alarms", "Cost" if priced else "Mistakes", "The rule saves"]
+    total = ("Cost" if priced else "Mistakes") + ", all classes" * (len(scores.held_out.classes) > 2)
+    headers = ["Acted on", "Caught", "Missed", "False alarms", total, "The rule saves"]
     return Grid.of([f"On {scores.held_out.size}", *headers], [line(*item) for item in markings.items()])
 
 

@@ -48,6 +48,7 @@ def test_capacity_and_review(user, page):
     user.wait()
     user.type(form.limit, "90", enter=True)
     assert "40 of 200 rows (20.0%) go to review. Of the rest 98.8% are right" in user.sees()
+    assert page.decide.plots["review"].isVisible()
     user.press("Remove the rule")
     assert user.session.state.settings.rule == NO_RULE
 

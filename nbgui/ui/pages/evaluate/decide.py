@@ -97,6 +97,10 @@ class Decide(QWidget):
             self._show(self.decision)
 
     def _show(self, found: Decision) -> None:
+        reviewed = self.decision is not None and self.decision.scores.held_out.rule.review_below
+        if found.scores.held_out.rule.review_below and not reviewed:  # its plot is what the user came for
+            self.pair.select("lift")
+            self._arrange()
         self.decision, scores, state = found, found.scores, self._session.state
         held_out, rule = scores.held_out, scores.held_out.rule
         self.setEnabled(True)
