@@ -155,7 +155,8 @@ class DataPage(Page):
             self.steps.show_steps(state.settings.steps, {})
             if not len(state.table):
                 self.rows.view.go_to(0, 0)
-                self.rows.view.setFocus()  # there is nothing to do but type
+                # There is nothing to do but type. Later, since showing the page gives it the focus.
+                QTimer.singleShot(0, self, self.rows.view.setFocus)
             self.target.offer({name: shortened(name) for name in state.column_names}, state.target)
             self.session.jobs.start(self, "survey", partial(survey, state), self._take_survey)
         if not self.session.training:
