@@ -1,5 +1,6 @@
 """What the Data page has to say about the table and the training, each with its mend."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from nbgui.data.prepare.prepared import DateDoubt, StepError
@@ -40,17 +41,7 @@ def advise(
         if state.source.path
         else ()
     )
-    own_limits = Mend("Choose the limits…", partial(session.view_wanted.emit, "data", "cut"))
-    warnings = [
-        Message(
-            each.text,
-            True,
-            (Mend(MEND_TITLES[each.mend], partial(_mend, session, state, each)), *[own_limits] * (each.mend == "bin"))
-            if each.mend
-            else (),
-        )
-        for each in found
-    ]
+    warnings = [Message(each.text, True, tuple(_mends(session, state, each))) for each in found]
     warnings += [
         Message(
             note,
@@ -72,6 +63,13 @@ def advise(
         *filter(None, offers.values()),
         *messages_for((note for note in notes if note not in told and note not in offers), *reread),
     ]
+
+
+def _mends(session: Session, state: ProjectState, flaw: DataFlaw) -> Iterator[Mend]:
+    if flaw.mend:
+        yield Mend(MEND_TITLES[flaw.mend], partial(_mend, session, state, flaw))
+    if flaw.mend == "bin":
+        yield Mend("Choose the limits…", partial(session.view_wanted.emit, "data", "cut"))
 
 
 def _mend(session: Session, advised: ProjectState, flaw: DataFlaw) -> None:
