@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QGuiApplication
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -218,6 +218,8 @@ class Hands:
         return QPoint(self._chance.randint(1, max(widget.width(), 1)), self._chance.randint(1, max(widget.height(), 1)))
 
     def _drag(self, widget: QWidget) -> None:
+        if isinstance(widget, QTextBrowser):  # dragging selected text would wait for a real button to be let go
+            widget.moveCursor(QTextCursor.MoveOperation.Start)
         widget = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
         if self._chance.random() < 0.3:
             QTest.keyClick(widget, self._chance.choice(_KEYS))
