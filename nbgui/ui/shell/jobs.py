@@ -111,7 +111,7 @@ class Jobs(QObject):
 
     def drop_within(self, parent: QObject) -> None:
         """For widgets that are about to go. Their saves and exports go on."""
-        for job in [*(job for job, _ in self._running.values()), *self._waiting.values()]:
+        for job in self._pending():
             ancestor = job.owner if isValid(job.owner) and not job.writes else None
             while ancestor is not None and ancestor is not parent:
                 ancestor = ancestor.parent()
@@ -132,8 +132,10 @@ class Jobs(QObject):
 
     def shown(self) -> list[Job]:
         """The jobs that the user can see and cancel, with saves and exports last."""
-        jobs = [*(job for job, _ in self._running.values()), *self._waiting.values()]
-        return sorted((job for job in jobs if job.title and not job.cancelled), key=lambda job: job.writes)
+        return sorted((job for job in self._pending() if job.title and not job.cancelled), key=lambda job: job.writes)
+
+    def _pending(self) -> list[Job]:
+        return [*(job for job, _ in self._running.values()), *self._waiting.values()]
 
     def cancel_shown(self) -> None:
         """Whoever stops a training does not mean to lose a save, so those go only when nothing else is shown."""
