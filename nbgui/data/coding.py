@@ -21,11 +21,11 @@ def coded(name: str, codes: np.ndarray, texts: Iterable[str], marks: frozenset[s
 
 
 def dictionary_encoded(texts: pa.ChunkedArray) -> Column:
-    """Return an unnamed column of Arrow's strings, which must hold no null. Its labels stay in Arrow."""
-    encoded = texts.cast(pa.large_string()).dictionary_encode()
+    """Return an unnamed column of Arrow's strings, plain or in dictionaries, with no null. Its labels stay in Arrow."""
+    encoded = texts.dictionary_encode().unify_dictionaries()
     if not len(encoded):
         return Column.blank("", 0)
-    spelled = Strings(encoded.chunk(0).dictionary)
+    spelled = Strings(encoded.chunk(0).dictionary.cast(pa.large_string()))
     codes = np.concatenate([arrow.to_numpy(chunk.indices) for chunk in encoded.chunks])
     cleaned = spelled.cleaned()
     codes, labels = (codes, spelled) if cleaned is spelled else merged(codes, cleaned)

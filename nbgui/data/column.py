@@ -178,6 +178,16 @@ class Column:
         return self.values if self.spellings is None else self.spellings.numbers[self.values]
 
     @cached_property
+    def numbers_in_use(self) -> tuple[np.ndarray, np.ndarray]:
+        """These are the distinct finite numbers, in ascending order, and how many cells hold each."""
+        if self.spellings is None:
+            return np.unique(self.values[np.isfinite(self.values)], return_counts=True)
+        numbers, counts = self.spellings.numbers[:-1], self.spelling_counts
+        used = np.isfinite(numbers) & (counts > 0)
+        distinct, positions = np.unique(numbers[used], return_inverse=True)
+        return distinct, np.bincount(positions, counts[used], len(distinct)).astype(np.int64)
+
+    @cached_property
     def strays(self) -> np.ndarray:
         """Tell for each cell whether it holds something, but no finite number."""
         if self.spellings is None:

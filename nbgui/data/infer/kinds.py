@@ -167,27 +167,27 @@ def _spike(numbers: np.ndarray) -> float | None:
 def _guess_floats(column: Column) -> _Guess:
     if column.declared == "category":
         return _Guess("categorical", "declared as categories", numeric=True)
-    return _guess_numbers(column, column.values)
+    return _guess_numbers(column)
 
 
-def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
-    if _holds_date_serials(column.name, values):
+def _guess_numbers(column: Column) -> _Guess:
+    if _holds_date_serials(column):
         return _Guess("ignore", "dates, as a spreadsheet's day numbers", numeric=True, holds=_Holds.DATES)
-    if _has_fractions(_peek(values)):
+    if column.spellings is None and _has_fractions(_peek(column.values)):
         return _Guess("gaussian", "numbers with decimals", numeric=True)
-    values = values[np.isfinite(values)]
-    if not len(values):
+    used, uses = column.numbers_in_use
+    if not len(used):
         return _Guess("ignore", "no values", holds=_Holds.NOTHING)
-    if _has_fractions(values):
+    if _has_fractions(used):
         return _Guess("gaussian", "numbers with decimals", numeric=True)
-    if column.declared != "number" and len(np.unique(_peek(values))) <= _MOST_WHOLE_LEVELS:
-        distinct = len(np.unique(values))
-        if distinct <= _MOST_WHOLE_LEVELS and len(values) >= _ROWS_A_WHOLE_LEVEL * distinct:
-            return _Guess("categorical", f"only {counted(distinct, 'whole number')}", numeric=True)
-    each_once = values.max() - values.min() + 1 == len(values) and len(values) >= _ROWS_TO_TRUST_A_COUNT
-    if each_once and (values.min() in (0, 1) or len(values) > 100) and _all_differ(values):
+    few = len(used) <= _MOST_WHOLE_LEVELS and uses.sum() >= _ROWS_A_WHOLE_LEVEL * len(used)
+    if few and column.declared != "number":
+        return _Guess("categorical", f"only {counted(len(used), 'whole number')}", numeric=True)
+    values = column.numbers[np.isfinite(column.numbers)]
+    each_once = used[-1] - used[0] + 1 == len(values) and len(values) >= _ROWS_TO_TRUST_A_COUNT
+    if each_once and (used[0] in (0, 1) or len(values) > 100) and _all_differ(values):
         return _Guess("ignore", "row numbers", numeric=True)
-    if named_identifier(column.name) and (_all_differ(values) or len(np.unique(values)) > _FEW_LEVELS):
+    if named_identifier(column.name) and (_all_differ(values) or len(used) > _FEW_LEVELS):
         return _Guess("ignore", "an identifier", numeric=True, holds=_Holds.IDENTIFIERS)
     if named_counter(column.name) and _all_differ(values) and _counts_up(column.name, values):
         return _Guess("ignore", "row numbers", numeric=True)
@@ -195,13 +195,13 @@ def _guess_numbers(column: Column, values: np.ndarray) -> _Guess:
     return _Guess("gaussian", reason, numeric=True)
 
 
-def _holds_date_serials(name: str, values: np.ndarray) -> bool:
+def _holds_date_serials(column: Column) -> bool:
     """Tell whether both the name and every value suggest a spreadsheet's day numbers."""
-    words = name_words(name)
+    words = name_words(column.name)
     if not words or _DATE_WORDS.isdisjoint((words[0], words[-1])) or not _SPAN_WORDS.isdisjoint(words):
         return False
-    values = values[np.isfinite(values)]
-    return bool(len(values) and values.min() >= _SERIAL_OF_1930 and values.max() < _SERIAL_OF_2100)
+    used, _ = column.numbers_in_use
+    return bool(len(used) and used[0] >= _SERIAL_OF_1930 and used[-1] < _SERIAL_OF_2100)
 
 
 def _counts_up(name: str, values: np.ndarray) -> bool:
@@ -227,7 +227,7 @@ def _guess_spelled(column: Column, spellings: Spellings) -> _Guess:
     if column.declared == "category":
         return _Guess("categorical", "declared as categories", numeric and not codes)
     if numeric and not codes:
-        return _guess_numbers(column, column.numbers)
+        return _guess_numbers(column)
     sample = [spellings.labels[index] for index in _peek(present).tolist()]
     if are_lists(sample, counts[_peek(present)].tolist()):
         return _Guess("choices", "lists of ticked options")

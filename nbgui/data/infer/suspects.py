@@ -55,12 +55,12 @@ def suspects(column: Column) -> Iterator[Suspect]:
 
 def _gap_codes(column: Column) -> Iterator[Suspect]:
     """Yield a suspect for a code such as -999 that repeats, and lies far from the column's other numbers."""
-    numbers = column.numbers
-    for end in {float(np.fmin.reduce(numbers, initial=np.inf)), float(np.fmax.reduce(numbers, initial=-np.inf))}:
-        if not (np.isfinite(end) and _GAP_CODE.fullmatch(code := cells.number_text(end))):
+    numbers, counts = column.numbers_in_use
+    for end in {*numbers[:1].tolist(), *numbers[-1:].tolist()}:
+        if not _GAP_CODE.fullmatch(code := cells.number_text(end)):
             continue
-        count = np.count_nonzero(numbers == end)
-        others = np.unique(numbers[np.isfinite(numbers) & (numbers != end)])
+        count = counts[numbers == end].sum()
+        others = numbers[numbers != end]
         if count < 2 or len(others) < 3:
             continue
         low, high = others[[0, -1]].tolist()

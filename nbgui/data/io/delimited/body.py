@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from nbgui.data import arrow
 from nbgui.data.coding import dictionary_encoded
+from nbgui.data.column import Column
 from nbgui.data.io.delimited.alignment import without_alignment
 from nbgui.data.io.delimited.quotes import Block
 from nbgui.data.io.delimited.splitting import SplitText, count_in_rows, split_columns
@@ -17,7 +18,7 @@ from nbgui.data.io.header import Layout
 from nbgui.data.io.raw_grid import RawGrid, sifted
 from nbgui.data.io.records import Record
 from nbgui.progress import Activity, Progress
-from nbgui.threads import streamed_on_two_threads
+from nbgui.threads import on_two_threads, streamed_on_two_threads
 
 _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # all that str.strip removes
 
@@ -25,14 +26,14 @@ _SPACES = "".join(filter(str.isspace, map(chr, range(0x3001))))  # all that str.
 class _BlockRows(NamedTuple):
     """The rows of one block that are data, and the lines of each kind of irregularity in it."""
 
-    columns: list[pa.StringArray]
+    columns: list[pa.DictionaryArray]
     lines: np.ndarray
     irregular: dict[str, list[int]]
 
 
 def read_body(blocks: Iterable[Block], layout: Layout, separator: str, progress: Progress) -> RawGrid:
     """Read normalised blocks of whole rows, of which there must be one at least. Every cell keeps its spelling."""
-    chunks: list[list[pa.StringArray]] = [[] for _ in layout.names]
+    chunks: list[list[pa.DictionaryArray]] = [[] for _ in layout.names]
     lines = []
     irregular: dict[str, list[int]] = {}
     for rows in streamed_on_two_threads(partial(_read_block, layout=layout, separator=separator), blocks):
@@ -42,14 +43,19 @@ def read_body(blocks: Iterable[Block], layout: Layout, separator: str, progress:
         for kind, found in rows.irregular.items():
             irregular.setdefault(kind, []).extend(found)
     pa.default_memory_pool().release_unused()
-    # Each column's cells are let go as soon as it is encoded.
-    cells = (pa.chunked_array(chunks.pop(0)) for _ in layout.names)
     columns = []
-    for column in streamed_on_two_threads(dictionary_encoded, cells):
+    for column in on_two_threads(_encoded_and_freed, chunks):
         columns.append(column)
         progress.report(len(columns) / len(layout.names), Activity.READING)
     pa.default_memory_pool().release_unused()
     return RawGrid(columns, np.concatenate(lines), irregular)
+
+
+def _encoded_and_freed(chunks: list[pa.DictionaryArray]) -> Column:
+    """Return a column of the cells, and empty the list of them so that their memory can be used again."""
+    cells = pa.chunked_array(chunks)
+    chunks.clear()
+    return dictionary_encoded(cells)
 
 
 def _read_block(block: Block, layout: Layout, separator: str) -> _BlockRows:
@@ -63,7 +69,8 @@ def _read_block(block: Block, layout: Layout, separator: str) -> _BlockRows:
     irregular["aligned"] = aligned
     columns = split.columns[:width]
     if len(columns) < width:
-        columns += [arrow.from_strings([""] * len(split.lines)).cast(pa.string())] * (width - len(columns))
+        blank = arrow.from_strings([""] * len(split.lines)).cast(pa.string()).dictionary_encode()
+        columns += [blank] * (width - len(columns))
     if not records:
         return _BlockRows(columns, split.lines, irregular)
     lines = np.append(split.lines, np.array([record.line for record in kept], dtype=np.int64))
@@ -71,7 +78,8 @@ def _read_block(block: Block, layout: Layout, separator: str) -> _BlockRows:
     rows = rows[np.argsort(lines[rows], kind="stable")]
     for index, column in enumerate(columns):
         added = arrow.from_strings(record.cells[index] if index < len(record.cells) else "" for record in kept)
-        columns[index] = pa.concat_arrays([column, added.cast(pa.string())]).take(arrow.from_numpy(rows))
+        cells = pa.concat_arrays([column.dictionary_decode(), added.cast(pa.string())])
+        columns[index] = cells.take(arrow.from_numpy(rows)).dictionary_encode()
     return _BlockRows(columns, lines[rows], irregular)
 
 
@@ -84,23 +92,20 @@ def _may_be_irregular(split: SplitText, layout: Layout, separator: str) -> np.nd
     if layout.header:
         suspect |= _rows_equal_to(layout.header.cells, columns, rows)
     # A cell that has swallowed rows holds their separators.
-    multiline = np.flatnonzero(split.line_breaks)
-    if len(multiline):
-        separators = count_in_rows([column.take(arrow.from_numpy(multiline)) for column in columns], separator)
-        suspect[multiline] |= separators >= len(columns) - 1
+    if split.line_breaks.any():
+        suspect |= (split.line_breaks > 0) & (count_in_rows(columns, separator) >= len(columns) - 1)
     return suspect
 
 
-def _rows_equal_to(cells: Sequence[str], columns: Sequence[pa.StringArray], rows: int) -> np.ndarray:
+def _rows_equal_to(cells: Sequence[str], columns: Sequence[pa.DictionaryArray], rows: int) -> np.ndarray:
     """Return a mask of the rows that start with these cells once trimmed, with or without a byte order mark."""
     equal = np.ones(rows, dtype=bool)
     for cell, column in zip(cells, columns, strict=False):
-        candidates = np.flatnonzero(equal)
-        if not len(candidates):
+        if not equal.any():
             break
-        trimmed = pc.utf8_trim(column.take(arrow.from_numpy(candidates)), _SPACES)
+        trimmed = pc.utf8_trim(column.dictionary, _SPACES)
         spellings = arrow.from_strings([cell, f"\ufeff{cell}"] if cell else [cell])
-        equal[candidates] = arrow.to_numpy(pc.is_in(trimmed, value_set=spellings))
+        equal &= arrow.to_numpy(pc.is_in(trimmed, value_set=spellings))[arrow.to_numpy(column.indices)]
     return equal
 
 
@@ -108,7 +113,7 @@ def _records(split: SplitText, rows: np.ndarray) -> list[Record]:
     """Return the rows at these positions, each with its trimmed cells."""
     if not len(rows):
         return []
-    columns = [column.take(arrow.from_numpy(rows)).to_pylist() for column in split.columns]
+    columns = [column.take(arrow.from_numpy(rows)).dictionary_decode().to_pylist() for column in split.columns]
     lines = split.lines[rows]
     next_lines = lines + split.line_breaks[rows] + 1
     return [

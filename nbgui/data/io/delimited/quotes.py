@@ -12,7 +12,6 @@ from nbgui.errors import NbguiError
 from nbgui.progress import Activity, Progress
 
 _UNCLOSED = re.compile(r'"(?:[^"]++|"")*+\Z')
-_WHOLE_ROWS = re.compile(r'(?:[^"\n]*+(?:"[^"]*+"[^"\n]*+)*+\n)*+')
 _SPACES = re.compile(r"[^\S\n]+")
 
 
@@ -102,16 +101,24 @@ def _requoted(text: str, separator: str, first_line: int, open_quotes_are_text: 
         doubled, escaped, bare = match.groups()
         if bare and bare.startswith('"') and bare.count('"') % 2 and not open_quotes_are_text:
             before = "".join(parts)
-            rows = _WHOLE_ROWS.match(before)
-            assert rows is not None
+            cut = _start_of_last_row(before)
             line = first_line + text.count("\n", 0, start)
             unclosed = _UNCLOSED.match(text, fine.end()) is not None
-            raise OpenQuote(
-                line, _with_single_spaces(rows[0], separator), before[rows.end() :] + text[start:], unclosed
-            )
+            raise OpenQuote(line, _with_single_spaces(before[:cut], separator), before[cut:] + text[start:], unclosed)
         parts.append(f'"{doubled}"' if doubled is not None else in_quotes(bare or escaped.replace('\\"', '"')))
         done = match.end()
     return "".join([*parts, text[done:]])
+
+
+def _start_of_last_row(text: str) -> int:
+    """Return the position after the last line break outside quotes, in normalised text that ends outside them."""
+    start = text.rfind("\n") + 1
+    quotes = text.count('"', start)
+    while quotes % 2:
+        end = start
+        start = text.rfind("\n", 0, end - 1) + 1
+        quotes += text.count('"', start, end)
+    return start
 
 
 def _with_single_spaces(text: str, separator: str) -> str:

@@ -15,12 +15,13 @@ from nbgui.data.io.records import Record
 from nbgui.data.limits import MOST_SPLIT
 
 _LARGEST_BLOCK = 2**31 - 1  # Arrow's own limit
+_CELLS = pa.dictionary(pa.int32(), pa.string())  # most columns repeat their values, so each is looked at once
 
 
 class SplitText(NamedTuple):
     """The rows of the expected width as columns of untrimmed cells, and the ragged rows apart from them."""
 
-    columns: list[pa.StringArray]
+    columns: list[pa.DictionaryArray]
     lines: np.ndarray  # the line on which each row of the columns starts
     line_breaks: np.ndarray  # how many of them each of those rows has inside its cells
     ragged: list[Record]
@@ -48,9 +49,9 @@ def split_records(text: str, separator: str) -> list[Record]:
     """Split a text into rows of trimmed cells, of any widths. A row is cut off one cell after ``MOST_SPLIT``."""
     # Arrow wants rows of one width. So each cell becomes a row of its own, and a cell of NUL ends each real row.
     (cells,), _ = _parse(text.replace(separator, "\r").replace("\n", "\r\0\n"), separator, width=1)
-    cells = pc.replace_substring(pc.replace_substring(cells, "\r\0\n", "\n"), "\r", separator)
+    cells = pc.replace_substring(pc.replace_substring(cells.dictionary_decode(), "\r\0\n", "\n"), "\r", separator)
     ends = np.flatnonzero(arrow.to_numpy(pc.starts_with(cells, "\0")))
-    next_lines = 2 + np.arange(len(ends)) + count_in_rows([cells], "\n").cumsum()[ends]
+    next_lines = 2 + np.arange(len(ends)) + arrow.to_numpy(pc.count_substring(cells, "\n")).cumsum()[ends]
     records = []
     start, line = 0, 1
     for end, next_line in zip(ends.tolist(), next_lines.tolist(), strict=True):
@@ -60,16 +61,16 @@ def split_records(text: str, separator: str) -> list[Record]:
     return records
 
 
-def count_in_rows(columns: list[pa.StringArray], character: str) -> np.ndarray:
+def count_in_rows(columns: list[pa.DictionaryArray], character: str) -> np.ndarray:
     """Return how often a character occurs in the cells of each row."""
     counts = np.zeros(len(columns[0]), dtype=np.int64)
     for column in columns:
-        if character.encode() in column.buffers()[2].to_pybytes():
-            counts += arrow.to_numpy(pc.count_substring(column, character))
+        if character.encode() in column.dictionary.buffers()[2].to_pybytes():
+            counts += arrow.to_numpy(pc.count_substring(column.dictionary, character))[arrow.to_numpy(column.indices)]
     return counts
 
 
-def _parse(text: str, separator: str, width: int) -> tuple[list[pa.StringArray], dict[int, str]]:
+def _parse(text: str, separator: str, width: int) -> tuple[list[pa.DictionaryArray], dict[int, str]]:
     """Return the columns of the rows that have ``width`` cells, and the text of each other row by its position."""
     ragged: dict[int, str] = {}
 
@@ -89,6 +90,6 @@ def _parse(text: str, separator: str, width: int) -> tuple[list[pa.StringArray],
         csv.ParseOptions(
             delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
         ),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False, null_values=[]),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, _CELLS), check_utf8=False, null_values=[]),
     )
     return [column.chunk(0).slice(1) for column in table.combine_chunks().columns], ragged
