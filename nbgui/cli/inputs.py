@@ -11,6 +11,7 @@ import click
 from nbgui.cli.output import note, progress_line, spare_from_printing
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
+from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.table import NameIndex
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
@@ -35,6 +36,12 @@ _IMPORT_OPTIONS = (
     click.option(
         "--missing", multiple=True, metavar="MARK", help="Marks a gap, in place of the usual marks. Repeatable."
     ),
+    click.option(
+        "--as-written",
+        multiple=True,
+        metavar="REPAIR[:COLUMN]",
+        help=f"Leaves a repair undone: {', '.join(kind.value for kind in RepairKind)}. Repeatable.",
+    ),
 )
 
 
@@ -49,7 +56,8 @@ def import_options(command: Callback) -> Callback:
 
     @functools.wraps(command)
     def gathered(**given: Any) -> None:
-        given["missing"] = given["missing"] or None
+        for repeatable in ("missing", "as_written"):
+            given[repeatable] = given[repeatable] or None
         overrides = ImportOptions(**{field.name: given.pop(field.name) for field in fields(ImportOptions)})
         command(overrides=overrides, **given)
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from nbgui.data.repairs.repair import RepairKind
 from nbgui.errors import NbguiError
-from nbgui.wording import quoted
+from nbgui.wording import names, quoted
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -28,6 +29,7 @@ class ImportOptions:
     header_row: int | None = None  # a line of the file, counted from 1; 0 for no header
     sheet: str | None = None  # its name, or its number from 1
     missing: tuple[str, ...] | None = None  # replaces the usual marks; a blank cell is always missing
+    as_written: tuple[str, ...] | None = None  # the repairs to leave undone, each as KIND or KIND:COLUMN
 
     def __post_init__(self) -> None:
         checks: dict[str, Callable[[object], object]] = {
@@ -37,10 +39,15 @@ class ImportOptions:
             "header_row": _header_row,
             "sheet": str,
             "missing": _missing,
+            "as_written": _as_written,
         }
         for name, check in checks.items():
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, check(value))
+
+    def repairs(self, kind: RepairKind, column: str = "") -> bool:
+        """Tell whether the reader may make a kind of repair, in a column or in whole rows."""
+        return {kind.value, f"{kind.value}:{column}"}.isdisjoint(self.as_written or ())
 
 
 def _encoding(value: object) -> str:
@@ -81,3 +88,12 @@ def _missing(value: object) -> tuple[str, ...]:
     if not isinstance(marks, list | tuple | set | frozenset):
         raise NbguiError("The missing marks must be a list of texts, such as NA and -999.")
     return tuple(map(str, marks))
+
+
+def _as_written(value: object) -> tuple[str, ...]:
+    items = tuple(map(str, value if isinstance(value, list | tuple | set | frozenset) else [value]))
+    kinds = [kind.value for kind in RepairKind]
+    for item in items:
+        if item.partition(":")[0] not in kinds:
+            raise NbguiError(f"{quoted(item)} is no repair. Use one of {names(kinds, len(kinds))}.")
+    return items

@@ -1,0 +1,40 @@
+"""The record of one thing that the reader did to a file."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from nbgui.notes import Note
+
+
+class RepairKind(Enum):
+    """A kind of repair. Its value names it in the import option ``as_written``, and is stored in projects."""
+
+    MERGED_CELLS = "merged"
+    TOTAL_ROWS = "totals"
+    UNCALCULATED = "uncalculated"
+    QUOTED_MARKS = "quoted"
+    GAP_CODES = "codes"
+    LOOK_ALIKES = "spellings"
+    LIMITS = "limits"
+    DASHES = "dashes"
+    PERCENT_SCALE = "percent"
+
+
+class RepairedCell(NamedTuple):
+    """A cell as its file has it and as it was read."""
+
+    row: int
+    column: str
+    written: str
+    read: str
+
+
+@dataclass(frozen=True)
+class Repair:
+    """One line in the list of what was done to a file."""
+
+    kind: RepairKind
+    column: str  # blank where it concerns whole rows
+    note: Note
+    applied: bool = True  # False once the user has undone it, so that it can be done again
