@@ -4,8 +4,10 @@ import codecs
 import io
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
+from nbgui.data.repairs.questions import Reply
 from nbgui.data.repairs.repair import RepairKind
 from nbgui.errors import NbguiError
 from nbgui.wording import names, quoted
@@ -44,6 +46,14 @@ class ImportOptions:
         for name, check in checks.items():
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, check(value))
+
+    def answered(self, reply: Reply) -> Self:
+        """Return the options with the user's reply to an ``OpenQuestion``."""
+        changes: dict[str, Any] = {
+            name: (*(getattr(self, name) or ()), *value) if isinstance(value, tuple) else value
+            for name, value in reply.options.items()
+        }
+        return replace(self, **changes)
 
     def repairs(self, kind: RepairKind, column: str = "") -> bool:
         """Tell whether the reader may make a kind of repair, in a column or in whole rows."""
