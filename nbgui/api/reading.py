@@ -21,6 +21,8 @@ def read_table(
     header_row: int | None = None,
     sheet: str | int | None = None,
     missing: Sequence[str] | None = None,
+    as_written: Sequence[str] | None = None,
+    total_rows: Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Read a table from a file as the window does, guessing each option that is None.
 
@@ -42,6 +44,10 @@ def read_table(
         A workbook's sheet, by its name or by its number from 1.
     missing : sequence of str, optional
         The marks for a missing value, in place of the usual ones. A blank cell is always missing.
+    as_written : sequence of str, optional
+        The repairs to leave undone, each as "KIND" or "KIND:COLUMN", such as "totals" or "merged:crop".
+    total_rows : sequence of str, optional
+        The labels of rows to leave out as totals, whatever their numbers.
 
     Returns
     -------
@@ -53,7 +59,8 @@ def read_table(
     NbguiError
         If the file cannot be read, or an option is not valid.
     """
-    reading = read_file(Path(path), ImportOptions(encoding, separator, decimal, header_row, sheet, missing))  # type: ignore[arg-type]
+    options = ImportOptions(encoding, separator, decimal, header_row, sheet, missing, as_written, total_rows)  # type: ignore[arg-type]
+    reading = read_file(Path(path), options)
     for note in reading.notes:
         logging.getLogger("nbgui").warning(note.text)
     return frame_from_table(reading.table)

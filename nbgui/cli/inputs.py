@@ -42,6 +42,13 @@ _IMPORT_OPTIONS = (
         metavar="REPAIR[:COLUMN]",
         help=f"Leaves a repair undone: {', '.join(kind.value for kind in RepairKind)}. Repeatable.",
     ),
+    click.option(
+        "--total-row",
+        "total_rows",
+        multiple=True,
+        metavar="LABEL",
+        help="Leaves out the rows with this label, whatever their numbers. Repeatable.",
+    ),
 )
 
 
@@ -56,7 +63,7 @@ def import_options(command: Callback) -> Callback:
 
     @functools.wraps(command)
     def gathered(**given: Any) -> None:
-        for repeatable in ("missing", "as_written"):
+        for repeatable in ("missing", "as_written", "total_rows"):
             given[repeatable] = given[repeatable] or None
         overrides = ImportOptions(**{field.name: given.pop(field.name) for field in fields(ImportOptions)})
         command(overrides=overrides, **given)

@@ -11,6 +11,7 @@ from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.infer.target import guess_target
 from nbgui.data.prepare.recipes import cut_formula, even_limits, range_names
 from nbgui.data.prepare.steps import Derive, Keep, Merge, Step
+from nbgui.data.repairs.recorded import following_edit
 from nbgui.data.table import Table
 from nbgui.engine.diagnostics.data_checks import DataFlaw
 from nbgui.engine.likelihoods import KINDS
@@ -36,7 +37,8 @@ def with_table(state: TableState, table: Table, source: Source | None = None) ->
     """Replace the table, keeping its remaining columns' settings. Without a new ``source``, it counts as edited."""
     if source is None:
         # The reader's notes name lines and cells that an edit outdates.
-        source = replace(state.source, edited=True, notes=())
+        records = following_edit(state.source.records, state.table, table)
+        source = replace(state.source, edited=True, notes=(), records=records)
     if len(table) <= _MOST_TYPED_ROWS:
         table = with_frequencies_marked(table)
     return _settled(replace(state, source=source, table=table))

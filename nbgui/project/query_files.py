@@ -54,6 +54,12 @@ def read_queries(
     """Read a file of queries. What neither ``options`` nor the file settles follows the training table."""
     if options.missing is None:  # if -999 was a gap in training, it is no measurement now
         options = replace(options, missing=source.options.missing)
+    trained_with = source.options
+    options = replace(
+        options,
+        as_written=(*(trained_with.as_written or ()), *(options.as_written or ())) or None,
+        total_rows=(*(trained_with.total_rows or ()), *(options.total_rows or ())) or None,
+    )
     read = partial(_in_code_page, path, source.encoding)
     marked = _marked_columns(trained)
     has_decimal_commas = any(written.decimal_comma for written, _ in marked.values())

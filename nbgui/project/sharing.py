@@ -80,8 +80,8 @@ def shared_model(model: Model) -> Model:
 
 
 def shared_state(state: ProjectState, model: Model) -> ProjectState:
-    # The path names the user's folders, and the notes quote cells.
-    source = replace(state.source, path=None, notes=())
+    # The path names the user's folders, and the notes, the records and the labels of totals quote cells.
+    source = replace(state.source, path=None, notes=(), records=(), options=state.source.options.without_labels())
     queries = tuple(shared_queries(state.queries, model))
     settings = state.settings.for_sharing()
     if isinstance(state, TableState):

@@ -8,6 +8,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.prepare.prepared import Prepared, prepare
 from nbgui.data.prepare.steps import derived_names
+from nbgui.data.repairs.recorded import Records
 from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.given.numbers import GivenNumbers
@@ -33,6 +34,7 @@ class Source:
     encoding: str | None = None  # that the file was read in, guessed or not
     twin: str = ""  # of an example: the key of the one with the rows that other books print
     edited: bool = False  # whether the table has been changed since it was read
+    records: Records = ()  # of the reader's repairs, kept in step with the table's rows
 
     @property
     def read_as(self) -> str:
@@ -41,7 +43,9 @@ class Source:
 
     @classmethod
     def of(cls, name: str, path: str | None, options: ImportOptions, reading: Reading) -> "Source":
-        return cls(name, path, options, reading.summary, reading.notes, encoding=reading.used.encoding)
+        return cls(
+            name, path, options, reading.summary, reading.notes, encoding=reading.used.encoding, records=reading.records
+        )
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +16,11 @@ from nbgui.data.io.header import Layout
 from nbgui.data.io.number_formats import plain_numbers
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid
-from nbgui.data.io.total_row import without_total_row
 from nbgui.data.naming import distinct_names
+from nbgui.data.repairs.quoted_values import with_quoted_values
+from nbgui.data.repairs.recorded import RecordedRepair, Records, switched
+from nbgui.data.repairs.sheet_cells import sheet_records
+from nbgui.data.repairs.totals import find_totals, only_rows
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.notes import Note, info_kind, warning_kind
@@ -40,14 +44,24 @@ _MARKS_AMONG_WORDS = warning_kind(
 )
 
 
-def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> tuple[Table, ImportOptions, list[Note]]:
-    """Turn raw cells into a table. Return it, the options with the guessed marks filled in, and the notes."""
+class Assembled(NamedTuple):
+    """A table, with the parts of a ``Reading`` that do not depend on its file's format."""
+
+    table: Table
+    used: ImportOptions  # with the guessed marks filled in
+    notes: list[Note]
+    records: Records
+
+
+def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> Assembled:
+    """Turn raw cells into a table, and repair it."""
     if not len(grid.lines):
         line = layout.header.line if layout.header else 1
         raise NbguiError(
             f"There are no rows below the header on line {line}. Add some, or set the header row to 0 if it is data."
         )
-    columns, declared, name_notes = _named(grid.columns, layout)
+    kept = [at for at, column in enumerate(grid.columns) if layout.names[at] or not _is_blank(column)]
+    columns, declared, name_notes = _named(grid.columns, kept, layout)
     marks = given_marks(options.missing)
     amounts = [as_amounts(with_marks(column, marks)) for column in columns]
     columns, name_notes = (
@@ -55,20 +69,50 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> tuple[Tab
         [*name_notes, *capped([n for _, notes in amounts for n in notes])],
     )
     columns, decimal, number_notes = plain_numbers(columns, grid.lines, marks, options.decimal, options.separator or "")
-    columns, lines, row_notes = without_total_row(columns, grid.lines)
-    notes = [*layout.notes, *grid.notes(), *row_notes, *name_notes, *capped(number_notes)]
+    columns, lines, records = _without_totals(columns, grid, options)
+    notes = [*layout.notes, *grid.notes(), *name_notes, *capped(number_notes)]
     if options.missing is None:
         found = marks_among_numbers(columns)
         marks |= found
-        notes += _gap_notes(columns, found)
+        notes += _gap_notes([c for at, c in zip(kept, columns, strict=True) if at not in grid.quoted_marks], found)
     columns = [_as_declared(with_marks(column, marks), declared.get(column.name)) for column in columns]
+    for place, at in enumerate(kept):
+        records += sheet_records(
+            columns[place], lines, grid.merged_lines.get(at, ()), grid.sheet.uncalculated.get(at, ())
+        )
+        if at in grid.quoted_marks:
+            columns[place], record = with_quoted_values(columns[place], grid.quoted_marks[at])
+            records += filter(None, [record])
     table = Table(tuple(column.with_info(missing=options.missing) if options.missing else column for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
-    return table, replace(options, decimal=decimal, missing=missing), notes + capped(column_warnings(table, lines))
+    notes += capped(column_warnings(table, lines))
+    table, made = _as_chosen(table, tuple(records), options)
+    notes += [record.repair.note for record in made if record.repair.applied]
+    return Assembled(table, replace(options, decimal=decimal, missing=missing), notes, made)
 
 
-def _named(columns: Sequence[Column], layout: Layout) -> tuple[list[Column], dict[str, Declaration], list[Note]]:
-    kept = [at for at, column in enumerate(columns) if layout.names[at] or not _is_blank(column)]
+def _without_totals(
+    columns: list[Column], grid: RawGrid, options: ImportOptions
+) -> tuple[list[Column], np.ndarray, list[RecordedRepair]]:
+    """Return the columns without their rows of totals, the other rows' lines, and the record of any totals."""
+    totals = find_totals(columns, grid.lines, grid.sheet.total_formulas, options)
+    if totals is None:
+        return columns, grid.lines, []
+    is_case = np.insert(np.ones(len(grid.lines) - len(totals.rows), dtype=bool), totals.rows, False)
+    return [only_rows(column, is_case) for column in columns], grid.lines[is_case], [totals]
+
+
+def _as_chosen(table: Table, records: Records, options: ImportOptions) -> tuple[Table, Records]:
+    """Undo the repairs that the user does not want. They stay on record, so that they can be done again."""
+    for place, repair in enumerate([record.repair for record in records]):
+        if not options.repairs(repair.kind, repair.column):
+            table, records = switched(table, records, place)
+    return table, records
+
+
+def _named(
+    columns: Sequence[Column], kept: Sequence[int], layout: Layout
+) -> tuple[list[Column], dict[str, Declaration], list[Note]]:
     given = [" ".join(cells.clean(layout.names[at]).splitlines()) for at in kept]
     notes = []
     if inner := [at + 1 for at in sorted(set(range(kept[-1])) - set(kept))]:

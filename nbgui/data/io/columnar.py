@@ -1,6 +1,7 @@
 """Parquet and Feather files are read here, so that they give the table that the same rows give in CSV."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -49,13 +50,14 @@ def read_columnar(data: bytes, file_format: str, options: ImportOptions, progres
     binary = [name for name, column in zip(header, columns, strict=True) if column is None]
     grid = RawGrid([Column.blank("", rows) if column is None else column for column in columns], np.arange(1, rows + 1))
     layout = Layout(tuple(header), Record(0, header), 0, len(header), ())
-    table, used, notes = assemble(grid, layout, ImportOptions(decimal=options.decimal, missing=options.missing))
+    without_text_settings = replace(options, encoding=None, separator=None, header_row=None, sheet=None)
+    table, used, notes, records = assemble(grid, layout, without_text_settings)
     if binary:
         notes.append(BINARY_COLUMNS(columns=binary))
     if (options.separator, options.header_row, options.sheet) != (None, None, None):
         notes.append(NO_TEXT_SETTINGS(format=file_format))
     progress.report(1)
-    return Reading(table, file_format, tuple(notes), used)
+    return Reading(table, file_format, tuple(notes), used, records=records)
 
 
 def _read_table(data: bytes, file_format: str, progress: Progress) -> pa.Table:

@@ -12,7 +12,7 @@ from pathlib import Path
 from nbgui.data import limits
 from nbgui.errors import NbguiError
 from nbgui.files import check_name
-from nbgui.notes import Note, warning_kind
+from nbgui.notes import Note, info_kind
 from nbgui.progress import Activity, Progress
 from nbgui.wording import quoted
 
@@ -34,7 +34,7 @@ _OTHER_FORMATS = {
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
-_GUESSED_ENCODING = warning_kind(
+_GUESSED_ENCODING = info_kind(
     "guessed-encoding",
     "The encoding is guessed to be {encoding}, which gives {words:quoted}. If that looks wrong, choose another in "
     "the import settings.",

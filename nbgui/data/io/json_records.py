@@ -77,13 +77,14 @@ def _read(documents: list[Any], options: ImportOptions, progress: Progress) -> R
     rows = _rows_of(whole, notes) if isinstance(whole, dict) else whole
     if rows and all(isinstance(row, list) for row in rows):
         rows = [[_cell(value) for value in row] for row in rows]
-        table, used, more = read_sheet(enumerate(rows, 1), options)
+        table, used, more, records = read_sheet(enumerate(rows, 1), options)
     else:
         header, cells = _flat_rows(rows, notes, progress)
-        table, used, more = read_named_rows(header, cells, options)
+        table, used, more, records = read_named_rows(header, cells, options)
     summary = "JSON lines" if len(documents) > 1 else f"JSON · records under {quoted(sheet)}" if sheet else "JSON"
     progress.report(1)
-    return Reading(table, summary, (*notes, *more), replace(used, encoding=options.encoding, sheet=sheet), (*lists,))
+    used = replace(used, encoding=options.encoding, sheet=sheet)
+    return Reading(table, summary, (*notes, *more), used, (*lists,), records)
 
 
 def _record_lists(parent: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:

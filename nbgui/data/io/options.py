@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -32,6 +32,7 @@ class ImportOptions:
     sheet: str | None = None  # its name, or its number from 1
     missing: tuple[str, ...] | None = None  # replaces the usual marks; a blank cell is always missing
     as_written: tuple[str, ...] | None = None  # the repairs to leave undone, each as KIND or KIND:COLUMN
+    total_rows: tuple[str, ...] | None = None  # the labels of rows to leave out, whatever their numbers
 
     def __post_init__(self) -> None:
         checks: dict[str, Callable[[object], object]] = {
@@ -42,6 +43,7 @@ class ImportOptions:
             "sheet": str,
             "missing": _missing,
             "as_written": _as_written,
+            "total_rows": _items,
         }
         for name, check in checks.items():
             if (value := getattr(self, name)) is not None:
@@ -55,8 +57,26 @@ class ImportOptions:
         }
         return replace(self, **changes)
 
+    def without_labels(self) -> Self:
+        """Return the options without those that quote a row's label."""
+        kept = tuple(item for item in self.as_written or () if not item.startswith(f"{RepairKind.TOTAL_ROWS.value}:"))
+        return replace(self, as_written=kept or None, total_rows=None)
+
+    def with_repair(self, kind: RepairKind, column: str, applied: bool, others: Iterable[str] = ()) -> Self:
+        """Return the options with one repair done or undone. That of the ``others``, which are columns, stays as it is."""
+        items = dict.fromkeys(self.as_written or ())
+        own = f"{kind.value}:{column}" if column else kind.value
+        if not applied:
+            items[own] = None
+        elif kind.value in items:
+            del items[kind.value]
+            items |= dict.fromkeys(f"{kind.value}:{other}" for other in others if other)
+        if applied:
+            items.pop(own, None)
+        return replace(self, as_written=tuple(items) or None)
+
     def repairs(self, kind: RepairKind, column: str = "") -> bool:
-        """Tell whether the reader may make a kind of repair, in a column or in whole rows."""
+        """Tell whether the reader may make a kind of repair, in a column or in the rows with a total's label."""
         return {kind.value, f"{kind.value}:{column}"}.isdisjoint(self.as_written or ())
 
 
@@ -100,8 +120,12 @@ def _missing(value: object) -> tuple[str, ...]:
     return tuple(map(str, marks))
 
 
+def _items(value: object) -> tuple[str, ...]:
+    return tuple(map(str, value if isinstance(value, list | tuple | set | frozenset) else [value]))
+
+
 def _as_written(value: object) -> tuple[str, ...]:
-    items = tuple(map(str, value if isinstance(value, list | tuple | set | frozenset) else [value]))
+    items = _items(value)
     kinds = [kind.value for kind in RepairKind]
     for item in items:
         if item.partition(":")[0] not in kinds:

@@ -1,6 +1,6 @@
 """Rows of raw cells gathered into columns, with a record of whatever was irregular."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ from nbgui.data.column import Column
 from nbgui.data.io.header import Layout
 from nbgui.data.io.records import Record
 from nbgui.data.limits import MOST_SPLIT, cell_count
+from nbgui.data.repairs.sheet_cells import SheetFacts
 from nbgui.errors import NbguiError
 from nbgui.notes import Note, first_of, info_kind, warning_kind
 
@@ -55,6 +56,10 @@ class RawGrid:
     columns: list[Column]
     lines: np.ndarray  # where each row starts in the file
     irregular: dict[str, list[int]] = field(default_factory=dict)  # lines, by the kind of irregularity
+    # The rest go by a column's position.
+    quoted_marks: Mapping[int, frozenset[str]] = field(default_factory=dict)  # that are values, casefolded
+    merged_lines: Mapping[int, Sequence[int]] = field(default_factory=dict)  # filled from a merged cell
+    sheet: SheetFacts = field(default_factory=SheetFacts)
 
     def notes(self) -> list[Note]:
         found = dict(self.irregular)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.repairs.recorded import Records
 from nbgui.data.table import Table
 from nbgui.notes import Note, info_kind
 
@@ -19,3 +20,4 @@ class Reading:
     notes: tuple[Note, ...]
     used: ImportOptions  # the options with the guesses filled in
     sheets: tuple[str, ...] = ()
+    records: Records = ()  # of the repairs that the table's cells do not show

@@ -167,7 +167,8 @@ def _labelled(name: str, rows: np.ndarray, codes: list[Any], labels: Labels, opt
 
 
 def _of_texts(name: str, texts: list[Any], options: ImportOptions, notes: list[Note]) -> Column:
-    table, _, more = read_named_rows([name], ([text] for text in texts), options)
+    # One column alone cannot lose rows.
+    table, _, more, _ = read_named_rows([name], ([text] for text in texts), replace(options, total_rows=None))
     notes += more
     return replace(table.columns[0], name=name)
 

@@ -43,13 +43,13 @@ def read_database(data: bytes, path: Path, options: ImportOptions, progress: Pro
         cursor = _select(database, name)
         binary: set[int] = set()
         header = [column[0] for column in cursor.description]
-        table, used, notes = read_named_rows(header, _rows(cursor, binary), replace(options, sheet=name))
+        table, used, notes, records = read_named_rows(header, _rows(cursor, binary), replace(options, sheet=name))
     if options.sheet is None:
         notes[:0] = other_sheets_notes(name, tables, _OTHER_TABLES)
     if binary:
         notes.append(BINARY_COLUMNS(columns=[header[at] for at in sorted(binary)]))
     progress.report(1)
-    return Reading(table, f"SQLite · table {quoted(name)}", tuple(notes), used, tables)
+    return Reading(table, f"SQLite · table {quoted(name)}", tuple(notes), used, tables, records)
 
 
 @contextmanager

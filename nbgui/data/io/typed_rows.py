@@ -13,14 +13,14 @@ from nbgui.data import cells, limits
 from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.infer.missing import given_marks
-from nbgui.data.io.assemble import assemble
+from nbgui.data.io.assemble import Assembled, assemble
 from nbgui.data.io.header import Layout, find_layout
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid, gather
 from nbgui.data.io.records import Record
+from nbgui.data.repairs.sheet_cells import SheetFacts, with_merged_cells_filled
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
-from nbgui.notes import Note
 
 _HEAD_ROWS = 1000
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -39,13 +39,11 @@ class _Speller:
     def records(self, rows: Iterable[Row]) -> Iterator[Record]:
         return (Record(line, [*map(self._text, values)]) for line, values in rows)
 
-    def assembled(
-        self, grid: RawGrid, layout: Layout, options: ImportOptions
-    ) -> tuple[Table, ImportOptions, list[Note]]:
-        """Assemble the cells that this speller wrote into a table, and return it with the options and the notes."""
+    def assembled(self, grid: RawGrid, layout: Layout, options: ImportOptions) -> Assembled:
+        """Assemble the cells that this speller wrote into a table."""
         grid.columns = [*map(self._as_floats, grid.columns)]
-        table, used, notes = assemble(grid, layout, replace(options, encoding=None, separator=None))
-        return Table(tuple(map(self._unpadded, table.columns))), used, notes
+        made = assemble(grid, layout, replace(options, encoding=None, separator=None))
+        return made._replace(table=Table(tuple(map(self._unpadded, made.table.columns))))
 
     def _as_floats(self, column: Column) -> Column:
         labels = column.coded[1].labels
@@ -86,8 +84,8 @@ def cell_text(value: object) -> str:
     return "" if value is None else str(value).removesuffix(" 00:00:00")
 
 
-def read_sheet(rows: Iterable[Row], options: ImportOptions) -> tuple[Table, ImportOptions, list[Note]]:
-    """Read a sheet's typed rows. Return the table, the options with the guesses filled in, and the notes."""
+def read_sheet(rows: Iterable[Row], options: ImportOptions, facts: SheetFacts | None = None) -> Assembled:
+    """Read a sheet's typed rows as a table."""
     speller = _Speller(given_marks(options.missing))
     records = speller.records(rows)
     head: list[Record] = []
@@ -103,12 +101,13 @@ def read_sheet(rows: Iterable[Row], options: ImportOptions) -> tuple[Table, Impo
     layout = find_layout(filled, options.header_row)
     start = head.index(filled[layout.skipped - 1]) + 1 if layout.header else head.index(filled[layout.skipped])
     grid = gather(chain(islice(head, start, None), records), layout)
+    if facts is not None:
+        grid.sheet = facts
+        grid.columns, grid.merged_lines = with_merged_cells_filled(grid.columns, grid.lines, facts.merged)
     return speller.assembled(grid, layout, replace(options, header_row=layout.header.line if layout.header else 0))
 
 
-def read_named_rows(
-    names: Sequence[str], rows: Iterable[list[object]], options: ImportOptions
-) -> tuple[Table, ImportOptions, list[Note]]:
+def read_named_rows(names: Sequence[str], rows: Iterable[list[object]], options: ImportOptions) -> Assembled:
     """Read rows as ``read_sheet`` does, for a format that names its columns, so that no row is a header."""
     limits.check_columns(len(names))
     speller = _Speller(given_marks(options.missing))

@@ -81,6 +81,8 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     _notes_as_records(document)
     _flags_from_words(document)
     document["corrections"] = []
+    document["repairs"] = []
+    document["source"]["options"] |= {"as_written": None, "total_rows": None}
     for column in document["table"] or ():
         column["info"]["name_in_file"] = ""
         column["info"] |= _PLAIN_STYLE

@@ -11,6 +11,8 @@ from nbgui.data import arrow, limits
 from nbgui.data.column import Column, ColumnInfo, DateOrder, Declared, Role, Spellings
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.prepare.steps import Step
+from nbgui.data.repairs.recorded import RecordedRepair
+from nbgui.data.repairs.repair import Repair, RepairKind
 from nbgui.data.strings import Strings
 from nbgui.data.table import Table
 from nbgui.engine.decision.rule import Capacity, Cost, DecisionRule, Threshold
@@ -27,12 +29,13 @@ from nbgui.stored import expect, texts
 
 PutArray = Callable[[np.ndarray], str]
 GetArray = Callable[[str], np.ndarray]
-_IMPORT_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "missing")
+_IMPORT_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "missing", "as_written", "total_rows")
 
 
 def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
     return {
         "source": _source_to_plain(state.source),
+        "repairs": [_record_to_plain(record, put_array) for record in state.source.records],
         "target": state.target,
         "settings": settings_to_plain(state),
         "queries": [
@@ -51,6 +54,8 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
     """Rebuild a stored state. Data of another shape raises ValueError, KeyError, TypeError or AttributeError."""
     source = _source(data["source"])
     table = None if data["table"] is None else _table(data["table"], get_array)
+    if table is not None:
+        source = replace(source, records=tuple(_record(each, table, get_array) for each in data["repairs"]))
     settings = settings_from_plain(data["settings"], table)
     queries = tuple(
         SavedQuery(expect(str, each["name"]), query_from_plain(each["values"], each["from_row"]))
@@ -222,6 +227,27 @@ def _source(data: dict[str, Any]) -> Source:
         expect(str, data["twin"]),
         expect(bool, data["edited"]),
     )
+
+
+def _record_to_plain(record: RecordedRepair, put_array: PutArray) -> dict[str, Any]:
+    repair = record.repair
+    return {
+        "kind": repair.kind.value,
+        "column": repair.column,
+        "note": note_to_plain(repair.note),
+        "applied": repair.applied,
+        "rows": put_array(record.rows.astype(np.int64)),
+        "cells": _table_to_plain(record.cells, put_array),
+    }
+
+
+def _record(data: dict[str, Any], table: Table, get_array: GetArray) -> RecordedRepair:
+    note = note_from_plain(data["note"])
+    repair = Repair(RepairKind(data["kind"]), expect(str, data["column"]), note, expect(bool, data["applied"]))
+    record = RecordedRepair(repair, get_array(data["rows"]), _table(data["cells"], get_array))
+    if not record.fits(table):
+        raise ValueError("a repair does not fit the table")
+    return record
 
 
 def _table_to_plain(table: Table, put_array: PutArray) -> list[dict[str, Any]]:

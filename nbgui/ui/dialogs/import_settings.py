@@ -1,6 +1,7 @@
 """Overrides each guess about a file, beside a live preview."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -67,6 +68,7 @@ class ImportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowModality(Qt.WindowModality.WindowModal)  # what the settings are for must stay open
         self._session, self._path, self._use = session, path, use
+        self._given = options  # with the choices that have no control here
         self.sheet = _choice("Sheet", {}, options.sheet)
         self.encoding = _choice("Encoding", _ENCODINGS, options.encoding)
         self.separator = _choice(
@@ -97,7 +99,8 @@ class ImportDialog(QDialog):
 
     def options(self) -> ImportOptions:
         marks = tuple(filter(None, map(str.strip, self.missing.text().split(","))))
-        return ImportOptions(
+        return replace(
+            self._given,
             encoding=self.encoding.key,
             separator=self.separator.key,
             decimal=self.decimal.key,

@@ -109,8 +109,21 @@ def changed(change):
     return content.getvalue()
 
 
-def test_merged_cells_get_a_note(read):
-    assert "row 3" in read(changed(lambda sheet: sheet.merge_cells("A3:A4"))).notes[0].text
+@pytest.mark.parametrize(("as_written", "crops"), [(None, "oats oats oats rye rye"), ("merged", "oats   rye ")])
+def test_merged_cells_each_have_the_value(read, as_written, crops):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B1:D1", "Field trial")
+        sheet.write_row("B2", ["crop", "low", "high"])
+        sheet.merge_range("B3:B5", "oats")
+        sheet.merge_range("B6:B7", "rye")
+        sheet.write_column("C3", [1, 2, 3, 4])
+        sheet.write_column("D3", [5, 6, 7, 8])
+        sheet.merge_range("C7:D7", 9)
+    table = read(content.getvalue(), as_written=as_written).table
+    assert " ".join(texts(table["crop"])) == crops
+    assert texts(table["high"])[-1] == ("" if as_written else "9")
 
 
 @pytest.mark.filterwarnings("error::DeprecationWarning")
@@ -134,7 +147,7 @@ def understated():
     return bytes(content)
 
 
-def test_formulas_that_were_never_calculated_get_a_note(read):
+def test_formulas_that_were_never_calculated_are_gaps(read):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content) as book:
         sheet = book.add_worksheet()
@@ -142,8 +155,10 @@ def test_formulas_that_were_never_calculated_get_a_note(read):
         for row in (1, 2):
             sheet.write_row(row, 0, [row - 1, f"=A{row + 1}+1"])
             sheet.write_formula(row, 2, f"=A{row + 1}", None, row - 1)
-    (note,) = read(content.getvalue()).notes
-    assert "column B were never calculated" in note.text
+    reading = read(content.getvalue())
+    assert (texts(reading.table["never"]), texts(reading.table["given"])) == (["", ""], ["0", "1"])
+    assert ["never calculated" in note.text for note in reading.notes] == [True]
+    assert texts(read(content.getvalue(), as_written="uncalculated:never").table["never"]) == ["0", "0"]
     assert not read(repacked(content.getvalue(), b' fullCalcOnLoad="1"', b"")).notes
 
 

@@ -12,6 +12,7 @@ from nbgui.data import arrow
 from nbgui.data.coding import dictionary_encoded
 from nbgui.data.column import Column
 from nbgui.data.io.delimited.alignment import without_alignment
+from nbgui.data.io.delimited.quoted_marks import with_quoted_marks_flagged
 from nbgui.data.io.delimited.quotes import Block
 from nbgui.data.io.delimited.splitting import SplitText, count_in_rows, split_columns
 from nbgui.data.io.header import Layout
@@ -31,12 +32,18 @@ class _BlockRows(NamedTuple):
     irregular: dict[str, list[int]]
 
 
-def read_body(blocks: Iterable[Block], layout: Layout, separator: str, progress: Progress) -> RawGrid:
-    """Read normalised blocks of whole rows, of which there must be one at least. Every cell keeps its spelling."""
+def read_body(
+    blocks: Iterable[Block], layout: Layout, separator: str, progress: Progress, flags_marks: bool = False
+) -> RawGrid:
+    """Read normalised blocks of whole rows, of which there must be one at least. Every cell keeps its spelling.
+
+    With ``flags_marks``, a quoted NA and its like are flagged for ``with_marks_told_apart``.
+    """
     chunks: list[list[pa.DictionaryArray]] = [[] for _ in layout.names]
     lines = []
     irregular: dict[str, list[int]] = {}
-    for rows in streamed_on_two_threads(partial(_read_block, layout=layout, separator=separator), blocks):
+    read_block = partial(_read_block, layout=layout, separator=separator, flags_marks=flags_marks)
+    for rows in streamed_on_two_threads(read_block, blocks):
         lines.append(rows.lines)
         for column_chunks, chunk in zip(chunks, rows.columns, strict=True):
             column_chunks.append(chunk)
@@ -58,9 +65,11 @@ def _encoded_and_freed(chunks: list[pa.DictionaryArray]) -> Column:
     return dictionary_encoded(cells)
 
 
-def _read_block(block: Block, layout: Layout, separator: str) -> _BlockRows:
+def _read_block(block: Block, layout: Layout, separator: str, flags_marks: bool) -> _BlockRows:
     """Split a block, and have ``sifted`` judge the rows that may be irregular."""
     split = split_columns(block.text, separator, layout.usual_cells, block.first_line)
+    if flags_marks and (flagged := with_quoted_marks_flagged(block.text, split, separator)):
+        split = split_columns(flagged, separator, layout.usual_cells, block.first_line)
     suspect = _may_be_irregular(split, layout, separator)
     records = sorted([*split.ragged, *_records(split, np.flatnonzero(suspect))])
     width = len(layout.names)

@@ -10,6 +10,7 @@ from nbgui.data.io.delimited import dialect
 from nbgui.data.io.delimited.alignment import head_without_alignment
 from nbgui.data.io.delimited.body import read_body
 from nbgui.data.io.delimited.labelled_text import with_quoted_messages
+from nbgui.data.io.delimited.quoted_marks import with_marks_told_apart
 from nbgui.data.io.delimited.quotes import Block, normalised, normalised_blocks
 from nbgui.data.io.delimited.splitting import split_records
 from nbgui.data.io.header import Layout, find_layout
@@ -38,12 +39,15 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
         _refuse_prose(layout)
     options = replace(options, separator=separator, header_row=layout.header.line if layout.header else 0)
     start = rows[layout.skipped - 1].next_line if layout.skipped else len(blocks[0]) - len(blocks[0].lstrip("\n")) + 1
+    head = _head(blocks)
     body = _from_line(start, normalised_blocks(blocks, separator, progress.part(0, 0.6)))
-    grid = read_body(body, layout, separator, progress.part(0.6, 0.9))
+    guesses_marks = options.missing is None
+    grid = read_body(body, layout, separator, progress.part(0.6, 0.9), flags_marks=guesses_marks)
+    grid, mark_notes = with_marks_told_apart(grid, layout.names, head) if guesses_marks else (grid, [])
     progress.report(0.9, "Checking the columns")
-    table, used, notes = assemble(grid, layout, options)
+    table, used, notes, records = assemble(grid, layout, options)
     progress.report(1)
-    return Reading(table, _summary(used, len(layout.names)), tuple(notes), used)
+    return Reading(table, _summary(used, len(layout.names)), (*notes, *mark_notes), used, records=records)
 
 
 def split_cells(blocks: list[str]) -> list[list[str]]:

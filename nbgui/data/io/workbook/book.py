@@ -1,7 +1,7 @@
 """Excel and OpenDocument workbooks: opening one, and choosing its sheet."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,10 @@ from nbgui.data.io.reading import Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import Row, cell_text, read_sheet
 from nbgui.data.io.workbook import checks
+from nbgui.data.repairs.questions import OpenQuestion
+from nbgui.data.repairs.sheet_cells import MergedRange, SheetFacts
 from nbgui.errors import Cancelled, NbguiError
-from nbgui.notes import Note, info_kind
+from nbgui.notes import info_kind
 from nbgui.progress import Activity, Progress
 from nbgui.wording import names, quoted
 
@@ -29,14 +31,6 @@ _OTHER_SHEETS = info_kind(
 
 _UNUSED_SETTINGS = info_kind(
     "workbook-settings", "A workbook has no encoding or separator, so those settings are not used."
-)
-
-_MERGED = info_kind(
-    "merged-ranges",
-    "Found {count} merged range among the rows, the first on row {row:d}. Only the first cell of each has the "
-    "value, and the others are read as missing.",
-    "Found {count} merged ranges among the rows, the first on row {row:d}. Only the first cell of each has the "
-    "value, and the others are read as missing.",
 )
 
 
@@ -62,11 +56,13 @@ def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Re
         sheets = _sheets(book)
         sheet = _likeliest(book) if options.sheet is None else _named(book, chosen_sheet(options.sheet, sheets))
         name = sheet.name
-        doubts = checks.cell_notes(data, name, progress.part(0.2, 0.3))
+        found = checks.findings(data, name, progress.part(0.2, 0.3))
+    facts = _facts(sheet, found)
+    rows = _emptied(_rows(sheet, progress.part(0.3, 0.9)), facts.uncalculated)
     others = [other for other in sheets if other != name]
     try:
-        table, used, notes = read_sheet(_rows(sheet, progress.part(0.3, 0.9)), replace(options, sheet=name))
-    except Cancelled:
+        table, used, notes, records = read_sheet(rows, replace(options, sheet=name), facts)
+    except (Cancelled, OpenQuestion):
         raise
     except NbguiError as error:
         rest = f" The workbook also has {names(others)}." if others else ""
@@ -75,10 +71,9 @@ def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Re
         notes[:0] = other_sheets_notes(name, sheets, _OTHER_SHEETS)
     if options.encoding or options.separator:
         notes.append(_UNUSED_SETTINGS())
-    notes += _merged_notes(sheet, used.header_row or 0)
     header = f"header on row {used.header_row}" if used.header_row else "no header"
     progress.report(1)
-    return Reading(table, f"Workbook · sheet {quoted(name)} · {header}", (*notes, *doubts), used, sheets)
+    return Reading(table, f"Workbook · sheet {quoted(name)} · {header}", (*notes, *found.notes), used, sheets, records)
 
 
 @contextmanager
@@ -152,17 +147,31 @@ def _likeliest(book: "CalamineWorkbook") -> "CalamineSheet":
     return fallback
 
 
-def _merged_notes(sheet: "CalamineSheet", header_row: int) -> list[Note]:
+def _facts(sheet: "CalamineSheet", found: checks.SheetFindings) -> SheetFacts:
+    """Return what a sheet says beside its values, with its columns counted from the first one in use."""
     from python_calamine import CalamineError
 
+    first = sheet.start[1] if sheet.start else 0
     try:
         ranges = sheet.merged_cell_ranges or ()
     except CalamineError:  # for an ods, where python-calamine 0.11 gives None
-        return []
-    tops = sorted(top + 1 for (top, _), _ in ranges if top >= header_row)
-    if not tops:
-        return []
-    return [_MERGED(count=len(tops), row=tops[0])]
+        ranges = ()
+    merged = [
+        MergedRange(range(top + 1, bottom + 2), range(left - first, right + 1 - first))
+        for (top, left), (bottom, right) in ranges
+    ]
+    uncalculated = {column - first: lines for column, lines in found.uncalculated.items()}
+    return SheetFacts(merged, uncalculated, found.total_formulas)
+
+
+def _emptied(rows: Iterable[Row], lines_by_column: Mapping[int, Sequence[int]]) -> Iterator[Row]:
+    """Yield the rows without the cells on the given lines of each column."""
+    emptied = {column: set(lines) for column, lines in lines_by_column.items()}
+    for line, row in rows:
+        for column, lines in emptied.items():
+            if line in lines and 0 <= column < len(row):
+                row[column] = ""
+        yield line, row
 
 
 def _rows(sheet: "CalamineSheet", progress: Progress | None = None) -> Iterator[Row]:

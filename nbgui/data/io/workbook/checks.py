@@ -1,22 +1,29 @@
-"""What calamine does not tell: how large a workbook unpacks, and which of its cells hold errors."""
+"""What calamine does not tell: how large a workbook unpacks, and which of its cells hold errors or formulas."""
 
 import io
 import posixpath
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from nbgui.data import limits
 from nbgui.errors import NbguiError
-from nbgui.notes import Note, NoteKind, first_of, info_kind, warning_kind
+from nbgui.notes import Note, NoteKind, first_of, info_kind
 from nbgui.progress import Progress
 
 HAS_PASSWORD = "The workbook has a password. Save a copy without one and open that."
 _BLOCK = 2 * 1024**2
 _XLSB, _ODS, _MANIFEST = "xl/workbook.bin", "content.xml", "meta-inf/manifest.xml"
 _WORKBOOK = re.compile(rb"<(?:\w+:)?workbook\b")
-_RESULT = re.compile(rb"""<c r="([A-Z]+)\d+"[^>]*+><f[^>]*+>(?:[^<]*+</f>)?<v>([^<]+)<""")
+_RESULT = re.compile(rb"""<c r="([A-Z]+)(\d+)"[^>]*+><f[^>]*+>(?:[^<]*+</f>)?<v>([^<]+)<""")
+_AGGREGATE = re.compile(
+    rb"""<c r="([A-Z]+)(\d+)"[^>]*+><f[^>]*+>(?:ROUND\()?(?:SUM|SUBTOTAL|AVERAGE)\(([^()<]*+)\)(?:, ?\d\))?</f>"""
+)
+_REFERENCE = re.compile(rb"([A-Z]+)\$?\d")
 _ERROR = re.compile(rb"""<c r="(\w+)"[^>]*? t="e"[^>]*+>(?!(?:<f[^>]*+>(?:[^<]*+</f>)?)?<v>#N/A<)""")
 _UNCALCULATED = re.compile(rb"""<c r="(\w+)"(?![^>]*? t="str")[^>]*+><f[^>]*+>(?:[^<]*+</f>)?(?:<v ?/>|<v></v>)?</c>""")
 
@@ -34,13 +41,13 @@ _NO_RESULT = info_kind(
     "program to calculate them.",
 )
 
-_ZEROS = warning_kind(
-    "uncalculated-formulas",
-    "The formulas in column {columns} were never calculated, so each is read as 0. Save the file in a spreadsheet "
-    "program to calculate them.",
-    "The formulas in columns {columns} were never calculated, so each is read as 0. Save the file in a "
-    "spreadsheet program to calculate them.",
-)
+
+class SheetFindings(NamedTuple):
+    """What the XML of an xlsx sheet says of its cells. Columns count from 0 and lines from 1."""
+
+    notes: list[Note]
+    uncalculated: dict[int, list[int]]  # the lines of each column whose formulas store a 0 in place of a result
+    total_formulas: dict[int, int]  # how many cells of a line sum or average their own column
 
 
 def is_encrypted(data: bytes) -> bool:
@@ -77,17 +84,19 @@ def _check_stated_size(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Non
             raise zipfile.BadZipFile("not of its stated size")
 
 
-def cell_notes(data: bytes, name: str, progress: Progress) -> list[Note]:
-    """Return notes on the cells of an xlsx sheet that hold something other than what is read."""
+def findings(data: bytes, name: str, progress: Progress) -> SheetFindings:
+    """Find the cells of an xlsx sheet that hold something other than a value. Other formats tell of none."""
     if not data.startswith(b"PK"):
-        return []
+        return SheetFindings([], {}, {})
     errors: list[bytes] = []
-    formulas: list[bytes] = []
-    only_zeros: dict[str, bool] = {}  # for each column with formulas
+    without_result: list[bytes] = []
+    zeros: dict[bytes, list[int]] = {}
+    with_results: set[bytes] = set()
+    totals: Counter[int] = Counter()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         part = _workbook_part(archive)
         if part is None:
-            return []
+            return SheetFindings([], {}, {})
         book = ElementTree.fromstring(archive.read(_parts(archive)[part]))
         # A program that cannot calculate saves 0 as each result, and leaves the work to whoever opens the file.
         settings = book.find("{*}calcPr")
@@ -95,13 +104,28 @@ def cell_notes(data: bytes, name: str, progress: Progress) -> list[Note]:
         for block in _blocks(archive, _sheet_member(archive, part, book, name), progress):
             errors += _ERROR.findall(block) if b't="e"' in block else []
             if b"<f" in block:
-                formulas += _UNCALCULATED.findall(block)
-                for column, result in () if calculated else _RESULT.findall(block):
-                    only_zeros[column.decode()] = only_zeros.get(column.decode(), True) and result in (b"0", b"0.0")
-    notes = [*_note(_ERROR_CELLS, errors), *_note(_NO_RESULT, formulas)]
-    if zeros := [column for column, zero in only_zeros.items() if zero]:
-        notes.append(_ZEROS(count=len(zeros), columns=zeros))
-    return notes
+                without_result += _UNCALCULATED.findall(block)
+                totals.update(_lines_of_totals(block))
+                for column, line, result in () if calculated else _RESULT.findall(block):
+                    if result in (b"0", b"0.0"):
+                        zeros.setdefault(column, []).append(int(line))
+                    else:
+                        with_results.add(column)
+    uncalculated = {_position(column): lines for column, lines in zeros.items() if column not in with_results}
+    return SheetFindings([*_note(_ERROR_CELLS, errors), *_note(_NO_RESULT, without_result)], uncalculated, totals)
+
+
+def _lines_of_totals(block: bytes) -> Iterator[int]:
+    """Yield the line of each formula that only sums or averages cells of its own column."""
+    for column, line, arguments in _AGGREGATE.findall(block):
+        is_table_column = b"[" in arguments and b"This Row" not in arguments
+        if is_table_column or (b"!" not in arguments and set(_REFERENCE.findall(arguments)) == {column}):
+            yield int(line)
+
+
+def _position(letters: bytes) -> int:
+    """Return the position of a column such as AB, counted from 0."""
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0) - 1
 
 
 def _note(kind: NoteKind, indices: list[bytes]) -> list[Note]:

@@ -1,0 +1,87 @@
+"""Telling the value "NA" from the gap NA, in a file that quotes its words and leaves its gaps bare, as R does."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from nbgui.data import arrow, cells
+from nbgui.data.coding import merged
+from nbgui.data.column import Column, Spellings
+from nbgui.data.infer.kinds import holds_numbers
+from nbgui.data.io.delimited.splitting import SplitText
+from nbgui.data.io.raw_grid import RawGrid
+from nbgui.notes import Note, info_kind
+
+_FLAG = "\ufdd0"  # Unicode keeps this code for a program's own use
+_MARKS = ("NA", "N/A", "NaN", "NULL", "na", "n/a", "nan", "null", "Na", "Nan", "Null", "NAN", ".")
+_MARKS_IN_ARROW = arrow.from_strings(_MARKS).cast("string")
+_FLAGGED = frozenset(_FLAG + mark for mark in cells.MISSING_AMONG_NUMBERS)
+_WORDS_TRIED = 5
+
+_BARE_MARKS = info_kind(
+    "bare-marks", "The file quotes its words, so {marks:quoted} without quotes is read as missing in {columns:quoted}."
+)
+
+
+def with_quoted_marks_flagged(text: str, split: SplitText, separator: str) -> str | None:
+    """Return a block's text with a flag in each quoted mark, or None if it has none. ``split`` has its cells."""
+    if '"' not in text:
+        return None
+    used = {cell for record in split.ragged for cell in record.cells if cell in _MARKS}
+    for column in split.columns:
+        used.update(column.dictionary.filter(pc.is_in(column.dictionary, value_set=_MARKS_IN_ARROW)).to_pylist())
+    ends = re.escape(separator) + r"\n"
+    flagged = text
+    for mark in map(re.escape, used):
+        flagged = re.sub(rf'"({mark})"(?<![^{ends}]"{mark}")(?=[{ends}])', rf'"{_FLAG}\1"', flagged)
+    return flagged if len(flagged) > len(text) else None
+
+
+def with_marks_told_apart(grid: RawGrid, names: Sequence[str], head: str) -> tuple[RawGrid, list[Note]]:
+    """Blank the bare marks among quoted words, and note in the grid which quoted marks are values.
+
+    ``head`` is the start of the file, which shows whose words are quoted.
+    """
+    spellings = [column.coded[1] for column in grid.columns]
+    quoted = [{label[1:].casefold() for label in each.spelled_as(_FLAGGED)} for each in spellings]
+    if '"' not in head and not any(quoted):
+        return grid, []
+    columns = [_unflagged(column) if marks else column for column, marks in zip(grid.columns, quoted, strict=True)]
+    # A program that quotes every cell quotes its gaps too, as its number columns show.
+    gaps = set[str]().union(*(marks for at, marks in enumerate(quoted) if marks and holds_numbers(columns[at])))
+    bare = [each.spelled_as(cells.MISSING_AMONG_NUMBERS - gaps) for each in spellings]
+    blanked = [
+        at
+        for at, marks in enumerate(bare)
+        if marks and (quoted[at] or _quotes_its_words(spellings[at], head)) and not holds_numbers(columns[at])
+    ]
+    for at in blanked:
+        columns[at] = _unflagged(grid.columns[at], spellings[at].among(cells.MISSING_AMONG_NUMBERS - gaps)[:-1])
+    values = {at: frozenset(marks - gaps) for at, marks in enumerate(quoted) if marks - gaps}
+    grid = replace(grid, columns=columns, quoted_marks=values)
+    if not blanked:
+        return grid, []
+    marks = sorted({mark for at in blanked for mark in bare[at]})
+    return grid, [_BARE_MARKS(marks=marks, columns=[names[at] or f"Column {at + 1}" for at in blanked])]
+
+
+def _quotes_its_words(spellings: Spellings, head: str) -> bool:
+    """Tell whether a column's first words stand in quotes that they do not need."""
+    words = [label for label in spellings.labels[:_WORDS_TRIED] if label.casefold() not in cells.MISSING_AMONG_NUMBERS]
+    needless = [word for word in words if re.fullmatch(r"[\w ./-]+", word) and not word[0].isdigit()]
+    return any(f'"{word}"' in head for word in needless[:2])
+
+
+def _unflagged(column: Column, blank: np.ndarray | None = None) -> Column:
+    """Take the flags out of a column's labels, and blank the cells whose labels are in the mask ``blank``."""
+    codes, spellings = column.coded
+    labels = spellings.strings
+    if blank is not None:
+        codes = np.append(np.where(blank, -1, (~blank).cumsum() - 1), -1).astype(codes.dtype)[codes]
+        labels = labels[~blank]
+    flagged = labels.among(_FLAGGED)
+    codes, labels = merged(codes, labels.replaced(flagged, (label[1:] for label in labels[flagged])))
+    return Column(column.name, codes, Spellings(labels))
