@@ -63,7 +63,7 @@ class ImportOptions:
         return replace(self, as_written=kept or None, total_rows=None)
 
     def with_repair(self, kind: RepairKind, column: str, applied: bool, others: Iterable[str] = ()) -> Self:
-        """Return the options with one repair done or undone. That of the ``others``, which are columns, stays as it is."""
+        """Return the options with one repair done or undone. It stays as it is in the columns ``others``."""
         items = dict.fromkeys(self.as_written or ())
         own = f"{kind.value}:{column}" if column else kind.value
         if not applied:

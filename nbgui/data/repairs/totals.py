@@ -28,6 +28,7 @@ _MOST_GROUPS = 20_000
 _ROWS_SAMPLED = 50
 _MOST_FREE_LABELS = 2_000  # a column with more is prose
 _ROUNDING_OF_A_SUM = 1e-4  # its terms may be shown rounded too
+_WORTH_OF_ONE_ROW = 0.6  # as evidence, of a total that only repeats a single row
 _LEAST_AGREEING = 0.75  # of a row's numbers, where one sum that agrees is not proof enough
 
 _TOTAL_ROWS = info_kind(
@@ -49,6 +50,7 @@ class _Candidate(NamedTuple):
     is_free: bool  # the label has words that name nothing in the table, as Total Recall has
     has_words: bool  # beside its labels
     has_own_words: bool  # which no neighbour shares, as a case has
+    lacks_words: bool  # it has none, though the other rows have some beside the label's column
 
 
 def find_totals(
@@ -149,7 +151,7 @@ class _Search:
             return False
         column = self._columns[label.column]
         ends_the_table = candidate.row == self._length - 1 and not is_a_rating(label, column)
-        is_unlike_a_case = self._has_blank_words(candidate) or not label.is_mean or ends_the_table
+        is_unlike_a_case = candidate.lacks_words or not label.is_mean or ends_the_table
         return is_unlike_a_case and column.spelling_counts[label.code] == 1
 
     def _candidates_with(self, label: TotalLabel, rows: list[int]) -> list[_Candidate]:
@@ -158,7 +160,7 @@ class _Search:
 
         def may_be_total(each: _Candidate) -> bool:
             if is_rating or each.is_free:
-                return self._has_blank_words(each) or not (label.is_mean or each.has_own_words)
+                return each.lacks_words or not (label.is_mean or each.has_own_words)
             return not (label.is_mean and each.has_own_words)
 
         sample = [may_be_total(self._candidate(label, row)) for row in rows[:_ROWS_SAMPLED]]
@@ -176,16 +178,13 @@ class _Search:
             groups[at] = code
             has_words = True
             has_own_words |= np.count_nonzero(column.values[max(row - 1, 0) : row + 2] == code) < 2
-        return _Candidate(row, label, groups, self._is_free(label), has_words, has_own_words)
+        lacks_words = not has_words and any(at != label.column for at in self._word_columns)
+        return _Candidate(row, label, groups, self._is_free(label), has_words, has_own_words, lacks_words)
 
     def _is_free(self, label: TotalLabel) -> bool:
         if not label.subject or label.subject in self._values_by_subject:
             return False
         return all(label.subject != subject_of(column.name) for column in self._columns)
-
-    def _has_blank_words(self, candidate: _Candidate) -> bool:
-        """Tell whether the row lacks all the words that the other rows have beside the label's column."""
-        return not candidate.has_words and any(at != candidate.label.column for at in self._word_columns)
 
     @cached_property
     def _word_columns(self) -> list[int]:
@@ -248,11 +247,15 @@ def _agreement(columns: Sequence[Column], candidates: list[_Candidate], is_case:
         agreeing += is_telling & (is_average | (~is_mean & (is_sum | (stated == sizes))))
     mostly = (agreeing > 0) & (agreeing >= _LEAST_AGREEING * filled) & (len(is_case) >= _FEWEST_ROWS)
     is_doubtful = np.array([each.is_free or each.has_own_words for each in candidates])
-    agrees = np.where(is_doubtful, mostly & (has_sum | is_mean), mostly | has_sum)
-    agrees_with_several = (agrees & (sizes > 1)).any(axis=0)
+    lacks_words = np.array([each.lacks_words for each in candidates])
+    agrees = mostly & (has_sum | is_mean | (lacks_words & ~is_doubtful))
+    agrees |= has_sum & ~is_doubtful
+    with_several = agrees & (sizes > 1)
+    with_one = mostly & (sizes == 1)
+    is_trusted = lacks_words | _beyond_chance(candidates, with_several + _WORTH_OF_ONE_ROW * with_one)
+    totals = is_trusted & with_several.any(axis=0)
     # A total that repeats a single row proves nothing, unless the table has other totals.
-    repeats_one = (mostly & (sizes == 1)).any(axis=0) & agrees_with_several.any()
-    return _by_majority(candidates, agrees_with_several | repeats_one)
+    return totals | (is_trusted & with_one.any(axis=0) & totals.any())
 
 
 def _compared(column: Column, rows: np.ndarray, covers: Sequence[Cover]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -279,11 +282,11 @@ def _half_unit(text: str) -> float:
     return 0.5 * 10.0 ** min(int(Decimal(text.replace("−", "-")).as_tuple().exponent), 0)
 
 
-def _by_majority(candidates: list[_Candidate], agrees: np.ndarray) -> np.ndarray:
-    """Take back the agreement of a label's rows where most of them disagree, since then it is chance."""
+def _beyond_chance(candidates: list[_Candidate], agreement: np.ndarray) -> np.ndarray:
+    """Tell for each candidate whether most rows of its label agree under one cover, from a (covers, rows) array."""
     _, labels = np.unique([each.label[:2] for each in candidates], axis=0, return_inverse=True)
-    shares = (np.bincount(labels, agrees) / np.bincount(labels))[labels]
-    return agrees & np.where([each.label.is_mean for each in candidates], shares > 0.5, shares >= 0.5)
+    shares = np.max([np.bincount(labels, each) for each in agreement], axis=0) / np.bincount(labels)
+    return np.where([each.label.is_mean for each in candidates], shares[labels] > 0.5, shares[labels] >= 0.5)
 
 
 def _spans(rows: np.ndarray, is_case: np.ndarray) -> Iterator[Cover]:

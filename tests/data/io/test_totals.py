@@ -48,8 +48,16 @@ def test_totals_are_left_out_wherever_they_stand(rows):
 
 
 def test_nested_totals_and_those_of_one_row():
-    text = "g,n\na,1\na,2\nSubtotal,3\nb,4\nSubtotal,4\nTotal,7\nc,10\nc,20\nSubtotal,30\nd,5\nd,6\nSubtotal,11\nTotal,41\n"
-    assert read_text(f"{text}Grand Total,48\n").table["n"].numbers.tolist() == [1, 2, 4, 10, 20, 5, 6]
+    text = "g,n\na,1\na,2\nSubtotal,3\nb,4\nSubtotal,4\nTotal,7\nc,10\nc,20\nSubtotal,30\nd,5\nd,6\n"
+    assert read_text(f"{text}Subtotal,11\nTotal,41\nGrand Total,48\n").table["n"].numbers.tolist() == [
+        1,
+        2,
+        4,
+        10,
+        20,
+        5,
+        6,
+    ]
 
 
 @pytest.mark.parametrize("values", [["Good", "Average", "Poor"], ["Total", "Partial"], ["Total loss", "Mean", "x"]])
