@@ -28,7 +28,7 @@ _MOST_GROUPS = 20_000
 _ROWS_SAMPLED = 50
 _MOST_FREE_LABELS = 2_000  # a column with more is prose
 _ROUNDING_OF_A_SUM = 1e-4  # its terms may be shown rounded too
-_WORTH_OF_ONE_ROW = 0.6  # as evidence, of a total that only repeats a single row
+_WEAK_EVIDENCE = 0.6  # of a total that repeats a single row, or of a mean that is one small whole number
 _LEAST_AGREEING = 0.75  # of a row's numbers, where one sum that agrees is not proof enough
 
 _TOTAL_ROWS = info_kind(
@@ -233,6 +233,7 @@ def _agreement(columns: Sequence[Column], candidates: list[_Candidate], is_case:
     covers = [*_spans(rows, is_case), *_groups(columns, candidates, is_case)]
     sizes = np.array([cover(np.ones(len(is_case))) for cover in covers])
     filled = np.zeros(len(rows))
+    is_precise = np.zeros(len(rows), dtype=bool)
     agreeing = np.zeros(sizes.shape)
     has_sum = np.zeros(sizes.shape, dtype=bool)
     is_mean = np.array([each.label.is_mean for each in candidates])
@@ -243,6 +244,7 @@ def _agreement(columns: Sequence[Column], candidates: list[_Candidate], is_case:
             continue
         is_sum, is_average, terms = _compared(column, rows, covers)
         filled += is_telling
+        is_precise |= is_telling & ((filled > 1) | (np.abs(stated) >= 100) | (stated != np.floor(stated)))
         has_sum |= is_telling & is_sum & (terms > 1) & ~is_mean
         agreeing += is_telling & (is_average | (~is_mean & (is_sum | (stated == sizes))))
     mostly = (agreeing > 0) & (agreeing >= _LEAST_AGREEING * filled) & (len(is_case) >= _FEWEST_ROWS)
@@ -252,7 +254,8 @@ def _agreement(columns: Sequence[Column], candidates: list[_Candidate], is_case:
     agrees |= has_sum & ~is_doubtful
     with_several = agrees & (sizes > 1)
     with_one = mostly & (sizes == 1)
-    is_trusted = lacks_words | _beyond_chance(candidates, with_several + _WORTH_OF_ONE_ROW * with_one)
+    evidence = with_several * np.where(is_mean & ~is_precise, _WEAK_EVIDENCE, 1) + with_one * _WEAK_EVIDENCE
+    is_trusted = lacks_words | _beyond_chance(candidates, evidence)
     totals = is_trusted & with_several.any(axis=0)
     # A total that repeats a single row proves nothing, unless the table has other totals.
     return totals | (is_trusted & with_one.any(axis=0) & totals.any())
