@@ -130,7 +130,9 @@ def test_complex_numbers_are_refused(form):
         model.fit(X, [1j, 2j])
 
 
-@pytest.mark.parametrize(("library", "maker"), [("pyarrow", "table"), ("polars", "DataFrame")])
+@pytest.mark.parametrize(
+    ("library", "maker"), [("pyarrow", "table"), ("pyarrow", "record_batch"), ("polars", "DataFrame")]
+)
 def test_other_frames_keep_their_names(library, maker):
     frame_of = getattr(pytest.importorskip(library), maker)
     table = frame_of(TENNIS.to_dict("list"))
@@ -142,6 +144,15 @@ def test_other_frames_keep_their_names(library, maker):
     codes = OrdinalEncoder().fit_transform(X_TENNIS)
     accuracy = CategoricalNB().fit(codes, Y_TENNIS).score(codes, Y_TENNIS)
     assert NaiveBayes().partial_fit(table, "Play").score(table, "Play") == pytest.approx(accuracy)
+
+
+def test_the_names_can_be_set_as_shap_does_and_follow_each_fit():
+    model = NaiveBayes().fit(X_TENNIS, Y_TENNIS)
+    expected = model.predict_proba(X_TENNIS)
+    model.feature_names_in_ = None
+    assert_allclose(model.predict_proba(X_TENNIS.to_numpy()), expected)
+    assert model.fit(X_TENNIS, Y_TENNIS).feature_names_in_.tolist() == [*X_TENNIS]
+    assert not hasattr(model.fit(X_TENNIS.to_numpy(), Y_TENNIS), "feature_names_in_")
 
 
 def test_a_series_of_texts():

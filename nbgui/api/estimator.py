@@ -428,14 +428,6 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         """This is the number of columns that X had in training."""
         return len(self._fit.features)
 
-    @property
-    def feature_names_in_(self) -> np.ndarray:
-        """This (n_features_in_,) array holds the names of X's columns in training. It is absent if they had none."""
-        names = self._fit.features
-        if names == tuple(map(str, range(len(names)))):
-            raise AttributeError("The columns of X had no names.")
-        return np.array(names, dtype=object)
-
     def set_params(self, **params: Any) -> Self:
         """Set parameters by name for the next ``fit``, and return the estimator.
 
@@ -500,6 +492,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         """Become fitted with this result, and return the estimator."""
         self._learned = learned
         self.classes_ = learned.values[learned.order]
+        vars(self).pop("feature_names_in_", None)
+        if learned.features != tuple(map(str, range(len(learned.features)))):
+            self.feature_names_in_ = np.array(learned.features, dtype=object)  # no property, since SHAP sets it
         return self
 
     @property

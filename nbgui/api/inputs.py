@@ -5,6 +5,7 @@ from typing import Any
 import narwhals as nw
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from nbgui.engine.problem import is_continuous
 from nbgui.errors import NbguiError
@@ -38,7 +39,11 @@ def _as_pandas(data: Any) -> Any:
     """Convert a frame or a series of another library to pandas', and return anything else as it is."""
     if isinstance(data, pd.DataFrame | pd.Series):
         return data
-    wrapped = nw.from_native(data, eager_only=True, allow_series=True, pass_through=True)
+    if isinstance(data, pa.RecordBatch | pa.RecordBatchReader):  # narwhals knows only tables
+        data = pa.table(data)
+    wrapped = nw.from_native(data, allow_series=True, pass_through=True)
+    if isinstance(wrapped, nw.LazyFrame):
+        wrapped = wrapped.collect()
     if isinstance(wrapped, nw.Series):
         return wrapped.to_pandas().rename(wrapped.name or None)
     return wrapped.to_pandas() if isinstance(wrapped, nw.DataFrame) else data
