@@ -14,6 +14,7 @@ from nbgui.data.dates import DATE
 from nbgui.data.infer.names import name_words, named_counter, named_identifier, named_postal, surely_identifier
 from nbgui.data.infer.prose import is_prose, words_a_cell
 from nbgui.data.infer.row_numbers import counts_rows
+from nbgui.data.infer.titles import are_titles
 from nbgui.data.ticks import are_lists
 from nbgui.wording import counted
 
@@ -270,6 +271,8 @@ def _guess_words(name: str, sample: Sequence[str], distinct: int, filled: int, c
     named = named_identifier(name) or named_counter(name)
     all_differ = distinct == filled and filled >= (3 if named else _ROWS_TO_TRUST_NAMES)
     most_differ = distinct > _FEW_LEVELS and distinct * 2 > filled
+    if (all_differ or most_differ) and are_titles(name, sample):
+        return _Guess("text", "titles, read word by word")
     if all_differ:
         return _Guess("ignore", "an identifier: every row differs", holds=_Holds.IDENTIFIERS)
     if most_differ:

@@ -13,17 +13,17 @@ _SENTENCE_END = (".", "!", "?", "…", "。", "！", "？", "؟", "।")
 
 
 def words_a_cell(sample: Sequence[str]) -> float:
-    return sum(len(_words(cell)) for cell in sample) / max(1, len(sample))
+    return sum(len(words_of(cell)) for cell in sample) / max(1, len(sample))
 
 
 def is_prose(sample: Sequence[str]) -> bool:
     """Tell whether a sample of cells holds sentences, and not names or addresses, by their length and letter case."""
-    texts = [words for words in map(_words, sample) if words]
+    texts = [words for words in map(words_of, sample) if words]
     later = [word for words in texts for word in words[1:]]  # a first word has a capital either way
     if not later:
         return False
     length = 1 + len(later) / len(texts)
-    if length < 15 and _hold_house_numbers(texts):
+    if length < 15 and hold_house_numbers(texts):
         return False
     plain = [word for word in later if not _DIGIT.search(word)]
     lower = sum(word.islower() for word in plain)
@@ -40,10 +40,10 @@ def is_prose(sample: Sequence[str]) -> bool:
     )
 
 
-def _words(cell: str) -> list[str]:
+def words_of(cell: str) -> list[str]:
     return [piece for piece in _PIECE.findall(cell[:_START]) if _LETTER.search(piece)]
 
 
-def _hold_house_numbers(texts: list[list[str]]) -> bool:
+def hold_house_numbers(texts: list[list[str]]) -> bool:
     numbers = [sum(_DIGIT.search(word) is not None for word in words) for words in texts]
     return sum(map(bool, numbers)) >= 0.8 * len(texts) and sum(numbers) * 7.5 >= sum(map(len, texts))

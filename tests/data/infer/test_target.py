@@ -31,3 +31,22 @@ def test_likely_targets(text, target):
 def test_a_declared_target_wins():
     first, *rest = read_text("a,class\nx,p\nz,q\n").table.columns
     assert guess_target(Table((first.with_info(role="target"), *rest))) == "a"
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "target"),
+    [
+        ("Attrition,Department,YearsWithCurrManager", ("Yes,Sales", "No,Research"), "Attrition"),
+        ("Plan,Income,Children", ("basic,2.5", "full,3.5"), "Plan"),
+        ("Income,Left,Calls", ("2.5,yes", "3.5,no"), None),
+        ("Left,Overtime,Calls", ("yes,no", "no,yes"), None),
+        ("Left,Income,YearsHere", ("0,2.5", "1,3.5"), None),
+        ("Colour,Acid,Quality", ("red,2.5", "white,3.5"), "Quality"),
+        ("Width,Height,Variety", ("1.5,2.5", "2.5,3.5"), "Variety"),
+    ],
+)
+@pytest.mark.parametrize("values", [4, 18])
+def test_a_last_column_that_may_be_a_count_gives_way(header, rows, target, values):
+    table = read_text("\n".join([header, *(f"{rows[row % 2]},{row % values}" for row in range(120))])).table
+    assert guess_target(table) == target
+    assert target_candidates(table)[0] in ("Attrition", "Plan", "Left", "Colour", "Variety")
