@@ -61,6 +61,8 @@ def _files() -> None:
         path = Path(folder, "table.zsav")
         pyreadstat.write_sav(pd.DataFrame({"a": ["é"]}), path, compress=True)
         assert pyreadstat.read_sav(path, output_format="dict")[0] == {"a": ["é"]}
+        pyreadstat.write_xport(pd.DataFrame({"a": ["é"]}), path)
+        assert pyreadstat.read_xport(path, output_format="dict")[0] == {"a": ["é"]}
     assert pd.factorize(pd.Series(["b", "a", "b"]))[0].tolist() == [0, 1, 0]
     assert jinja2.Template("{{ a|e }}").render(a="<") == "&lt;"
     assert chardet.detect("Сегодня хорошая погода, и мы идём играть в теннис.".encode("cp1251"))["language"] == "ru"

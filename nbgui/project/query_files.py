@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.io.decoding import GUESSED_ENCODING
 from nbgui.data.io.number_formats import AmbiguousNumber
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
@@ -85,8 +86,8 @@ def read_queries(
 
 def _in_code_page(path: Path, trained: str | None, options: ImportOptions, progress: Progress) -> Reading:
     reading = read_file(path, options, progress)
-    found = reading.used.encoding
-    if options.encoding is None and _is_code_page(found) and _is_code_page(trained) and found != trained:
+    guessed = any(note.kind is GUESSED_ENCODING for note in reading.notes)
+    if guessed and _is_code_page(trained) and reading.used.encoding != trained:
         with suppress(NbguiError):  # it cannot be that one, so the guess stands, with its note
             return read_file(path, replace(options, encoding=trained), progress)
     return reading

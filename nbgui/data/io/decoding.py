@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from nbgui.data import limits
+from nbgui.data.io.code_pages import own_code_pages
 from nbgui.errors import NbguiError
 from nbgui.files import check_name
 from nbgui.notes import Note, info_kind
@@ -19,13 +20,15 @@ from nbgui.wording import quoted
 BLOCK = 1024**2  # no single call works on much more, so the window stays responsive
 
 _HELD_UNMEASURED = 64 * BLOCK
-# With cp1250 and cp1254 among them, many short Western files would be misread.
+# With cp1250 and cp1254 among them, many short Western files would be misread. A computer adds its own.
 _CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs")
+_SUPERSETS = {"ascii": "utf-8", "iso8859-1": "cp1252"}  # a page that declares Latin-1 means Windows' own
 _NAMES = {"cp932": "Shift-JIS", "cp949": "EUC-KR", "big5hkscs": "Big5"}
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *_CODE_PAGES,
 )
+_DECLARES_CHARSET = re.compile(rb"\s*<.{0,4000}?(charset|encoding)\s*=", re.IGNORECASE | re.DOTALL)
 _WORD = re.compile(r'[^\s,;|"]+')
 _SAVE_AS_CSV = "Save the table as CSV and open that."
 _OTHER_FORMATS = {
@@ -34,7 +37,7 @@ _OTHER_FORMATS = {
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
-_GUESSED_ENCODING = info_kind(
+GUESSED_ENCODING = info_kind(
     "guessed-encoding",
     "The encoding is guessed to be {encoding}, which gives {words:quoted}. If that looks wrong, choose another in "
     "the import settings.",
@@ -82,25 +85,30 @@ def _check_unpacked_size(path: Path, progress: Progress) -> None:
 
 
 def detect_encoding(data: bytes) -> str:
-    import chardet
+    import chardet.registry
 
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise NbguiError(f"The file is {kind}, not a text table. {_SAVE_AS_CSV}")
+    own = filter(None, map(chardet.registry.lookup_encoding, own_code_pages()))
+    allowed = None if _DECLARES_CHARSET.match(data) else (*_ENCODINGS, *own)
     # Under any smaller limit, chardet copies the file twice.
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=sys.maxsize, compat_names=False)["encoding"]
+    found = chardet.detect(data, include_encodings=allowed, max_bytes=sys.maxsize, compat_names=False)["encoding"]
     if found is None:
         raise NbguiError(f"The file is not text, so it holds no table that can be read. {_SAVE_AS_CSV}")
-    return "utf-8" if found == "ascii" else codecs.lookup(found).name
+    name = codecs.lookup(found).name
+    return _SUPERSETS.get(name, name)
 
 
 def code_page_notes(blocks: list[str], encoding: str) -> list[Note]:
     """Code pages cannot be told apart for sure, so show the user some words to judge by."""
-    text = next((block for block in blocks if not block.isascii()), "") if encoding in _CODE_PAGES else ""
+    declared = bool(blocks) and _DECLARES_CHARSET.match(blocks[0][:4096].encode(errors="replace"))
+    guessed = encoding in (*_CODE_PAGES, *own_code_pages()) and not declared
+    text = next((block for block in blocks if not block.isascii()), "") if guessed else ""
     words = dict.fromkeys(islice((word[0] for word in _WORD.finditer(text) if not word[0].isascii()), 50))
     if not words:
         return []
-    return [_GUESSED_ENCODING(encoding=encoding_name(encoding), words=list(words)[:3])]
+    return [GUESSED_ENCODING(encoding=encoding_name(encoding), words=list(words)[:3])]
 
 
 def decoded_blocks(data: bytes, encoding: str, progress: Progress) -> list[str]:

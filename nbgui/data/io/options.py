@@ -17,7 +17,7 @@ DECIMAL_MARKS = {"point": ".", "comma": ","}
 TABLE_SUFFIXES = (
     *(".csv", ".tsv", ".tab", ".txt", ".data", ".test", ".gz", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".arff"),
     *(".sav", ".zsav", ".por", ".dta", ".json", ".jsonl", ".ndjson", ".sqlite", ".sqlite3", ".db", ".db3"),
-    *(".parquet", ".feather", ".arrow"),
+    *(".parquet", ".feather", ".arrow", ".xpt", ".sas7bdat", ".html", ".htm", ".zip"),
 )
 
 

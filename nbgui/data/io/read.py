@@ -4,12 +4,13 @@ import io
 import os.path
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from nbgui.data import limits
 from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.infer.row_numbers import with_row_numbers_marked
-from nbgui.data.io import decoding, spss_stata, sqlite
+from nbgui.data.io import decoding, sqlite, statistics_packages, zipped
 from nbgui.data.io.arff import is_arff, read_arff
 from nbgui.data.io.columnar import columnar_format, read_columnar
 from nbgui.data.io.delimited.reader import read_delimited, split_cells
@@ -17,6 +18,7 @@ from nbgui.data.io.folder import read_folder
 from nbgui.data.io.json_records import is_json, read_json
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
+from nbgui.data.io.web_page.reader import is_web_page, read_web_page
 from nbgui.data.io.workbook import book
 from nbgui.errors import NbguiError
 from nbgui.notes import info_kind
@@ -40,15 +42,23 @@ def _read_file(path: Path, options: ImportOptions, progress: Progress) -> Readin
     progress.report(0, Activity.READING)
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
         return read_folder(Path(path), options, progress)
-    data = decoding.load(Path(path), progress.part(0, 0.05))
+    return _read_contents(Path(path), decoding.load(Path(path), progress.part(0, 0.05)), options, progress)
+
+
+def _read_contents(
+    path: Path, data: bytes, options: ImportOptions, progress: Progress, packed: bool = False
+) -> Reading:
+    """Read a file's bytes in whichever format they have. One that was ``packed`` in a zip is no archive itself."""
+    if not packed and zipped.is_archive(data):
+        return zipped.read_archive(data, options, progress.part(0.05, 1), partial(_read_contents, path, packed=True))
     if book.is_workbook(data):
         return book.read_workbook(data, options, progress.part(0.05, 1))
     if sqlite.is_database(data):
-        return sqlite.read_database(data, Path(path), options, progress.part(0.05, 1))
+        return sqlite.read_database(data, path, options, progress.part(0.05, 1))
     if file_format := columnar_format(data):
         return read_columnar(data, file_format, options, progress.part(0.05, 1))
-    if suffix := spss_stata.package_format(data):
-        return spss_stata.read_package_file(data, suffix, options, progress.part(0.05, 1))
+    if suffix := statistics_packages.package_format(data):
+        return statistics_packages.read_package_file(data, suffix, options, progress.part(0.05, 1))
     encoding = options.encoding or decoding.detect_encoding(data)
     blocks = decoding.decoded_blocks(data, encoding, progress.part(0.05, 0.1))
     del data  # the bytes of a large file would double the memory in use
@@ -68,13 +78,17 @@ def read_cells(text: str) -> list[list[str]]:
 
 
 def sheet_names(path: Path) -> tuple[str, ...]:
-    """Return the names of a workbook's sheets or a database's tables, and none for anything else."""
+    """Return the names of a workbook's sheets, a database's tables or a zip's files, and none for anything else."""
     with suppress(OSError, ValueError, MemoryError, NbguiError):
         if Path(path).is_file():
             with Path(path).open("rb") as file:
                 start = file.read(16)
             if book.is_workbook(start):
-                return book.sheets_in(decoding.load(Path(path), SILENT))
+                data = decoding.load(Path(path), SILENT)
+                if not zipped.is_archive(data):
+                    return book.sheets_in(data)
+                files = zipped.files_in(data)
+                return files if len(files) > 1 else ()
             if sqlite.is_database(start):
                 return sqlite.tables_in(decoding.load(Path(path), SILENT), Path(path))
     return ()
@@ -88,6 +102,8 @@ def _text_blocks(text: str) -> list[str]:
 def _read_blocks(blocks: list[str], options: ImportOptions, progress: Progress) -> Reading:
     if blocks and is_json(blocks[0]):
         return read_json(blocks, options, progress)
+    if is_web_page(blocks):
+        return read_web_page(blocks, options, progress)
     read = read_arff if blocks and is_arff(blocks[0]) else read_delimited
     reading = read(blocks, replace(options, sheet=None), progress)
     if options.sheet is None:

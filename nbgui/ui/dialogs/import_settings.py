@@ -38,6 +38,8 @@ _ENCODINGS = {
     "cp950": "Chinese, traditional",
     "cp949": "Korean",
     "cp850": "DOS, Western",
+    "cp852": "DOS, Central European",
+    "cp866": "DOS, Cyrillic",
     "mac-roman": "Mac, Western",
 }
 
@@ -110,11 +112,9 @@ class ImportDialog(QDialog):
         )
 
     def _offer_sheets(self, sheets: tuple[str, ...]) -> None:
-        if sheets and not self.sheet.isEnabled():
+        if any(self.sheet.findText(name) < 0 for name in sheets):  # a file in a zip brings its own sheets
             self.sheet.offer({None: "Guess"} | {name: name for name in sheets}, self.sheet.key)
             self.sheet.setEnabled(True)
-            self.encoding.setEnabled(False)
-            self.separator.setEnabled(False)
 
     def _read(self) -> None:
         path, options = self._path, self.options()
@@ -132,6 +132,8 @@ class ImportDialog(QDialog):
     def _show(self, reading: Reading) -> None:
         table = reading.table
         self._offer_sheets(reading.sheets)  # only reading shows which lists a JSON file has
+        for choice, used in ((self.encoding, reading.used.encoding), (self.separator, reading.used.separator)):
+            choice.setEnabled(not reading.sheets or used is not None or choice.key is not None)
         self.summary.setText(
             f"{counted(len(table), 'row')} × {counted(len(table.columns), 'column')} · {reading.summary}"
         )
@@ -144,6 +146,8 @@ class ImportDialog(QDialog):
         self.summary.setText("The file cannot be read with these settings")
         self.notices.say([Message(str(error), True)])
         self.preview.show_grid(EMPTY)
+        self.encoding.setEnabled(True)
+        self.separator.setEnabled(True)
 
     def _accept(self) -> None:
         self._use(self.options())

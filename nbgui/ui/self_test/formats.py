@@ -79,6 +79,14 @@ def json_and_sqlite_files(pilot: Pilot) -> None:
         _expect_the_table(pilot, database.serialize(), "days.sqlite")
 
 
+def a_web_page_in_a_zip(pilot: Pilot) -> None:
+    rows = "".join(f"<tr><td>{weather}<td>{play}" for weather, play in _TABLE)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("days.xls", f'<meta charset="koi8-r"><table>{rows}</table>'.encode("koi8-r"))
+    _expect_the_table(pilot, content.getvalue(), "days.zip")
+
+
 def gzip_and_other_encodings(pilot: Pilot) -> None:
     _expect_the_table(pilot, gzip.compress(_TEXT.encode()), "days.csv.gz")
     _expect_the_table(pilot, _TEXT.replace(";", "\t").encode("utf-16"), "days.txt")
@@ -105,6 +113,7 @@ CHECKS = (
     a_weka_file,
     spss_and_stata_files,
     json_and_sqlite_files,
+    a_web_page_in_a_zip,
     gzip_and_other_encodings,
     a_folder_of_texts,
 )

@@ -1,4 +1,4 @@
-"""SPSS and Stata files, with their labels, gaps and dates."""
+"""SPSS, Stata and SAS files, with their labels, gaps and dates."""
 
 import io
 import re
@@ -14,9 +14,11 @@ from nbgui.data import cells, limits
 from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.infer.column_warnings import capped, column_warnings
+from nbgui.data.io import decoding, sas
 from nbgui.data.io.declared import as_categories, with_given_marks
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import NO_TEXT_SETTINGS, Reading
+from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import cell_text, read_named_rows
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
@@ -28,7 +30,10 @@ _STARTS = {
     "sav": re.compile(rb"\$FL[23]@\(#\)|.{36}ENCRYPTEDSAV", re.DOTALL),
     "por": re.compile(rb".{456,476}SPSSPORT", re.DOTALL),
     "dta": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+    "xport": re.compile(rb"HEADER RECORD\*{7}LIB(RARY|V8)|\*\*COMPRESSED\*\* "),
+    "sas7bdat": re.compile(rb"\0{12}\xc2\xea\x81\x60\xb3\x14\x11\xcf"),
 }
+_PACKAGES = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "xport": "SAS", "sas7bdat": "SAS"}
 _ROWS_A_CODE = 5
 _SPSS_ZERO, _STATA_ZERO = datetime(1582, 10, 14), datetime(1960, 1, 1)
 # By display format. pyreadstat knows fewer of these, and wraps a duration at 24 hours.
@@ -48,6 +53,9 @@ Labels = dict[Any, str]
 
 _PARTLY_LABELLED = info_kind(
     "partly-labelled", "Column {column:quoted} keeps its numbers, since only some have labels: {meanings}."
+)
+_OTHER_DATA_SETS = info_kind(
+    "other-data-sets", "Read data set {name:quoted}. The file also has {others:quoted}, which you can choose."
 )
 _MEANING = info_kind("code-meaning", "{code} is {label:quoted}")
 _MAYBE_GAP = warning_kind(
@@ -69,18 +77,34 @@ class _Watched(io.BytesIO):
 
 
 def package_format(data: bytes) -> str | None:
-    """Tell from a file's contents whether it is ``sav``, ``por`` or ``dta``, or return None."""
+    """Tell from a file's contents which of pyreadstat's formats it has, such as ``sav``, or return None."""
     return next((suffix for suffix, start in _STARTS.items() if start.match(data)), None)
 
 
 def read_package_file(data: bytes, suffix: str, options: ImportOptions, progress: Progress) -> Reading:
-    package = "Stata" if suffix == "dta" else "SPSS"
-    found, meta = _parsed(data, suffix, package, options.encoding, progress.part(0, 0.6))
-    columns = []
+    data_sets = sas.data_sets_in(data) if suffix == "xport" else {}
+    if not data_sets:
+        return _read_data_set(data, suffix, options, progress)
+    sheets = tuple(data_sets)
+    name = sheets[0] if options.sheet is None else chosen_sheet(options.sheet, sheets, "data set")
+    reading = _read_data_set(data_sets[name], suffix, replace(options, sheet=None), progress)
+    notes = other_sheets_notes(name, sheets, _OTHER_DATA_SETS) if options.sheet is None else []
+    return replace(reading, notes=(*notes, *reading.notes), used=replace(reading.used, sheet=name), sheets=sheets)
+
+
+def _read_data_set(data: bytes, suffix: str, options: ImportOptions, progress: Progress) -> Reading:
+    package = _PACKAGES[suffix]
+    encoding = options.encoding
     notes: list[Note] = []
+    if suffix == "xport" and encoding is None:  # the format does not name its encoding
+        texts = _transport_texts(data, progress.part(0, 0.3))
+        encoding = decoding.detect_encoding(texts) if texts else "utf-8"
+        notes += decoding.code_page_notes([texts.decode(encoding, errors="replace")], encoding)
+    found, meta = _parsed(data, suffix, package, encoding, progress.part(0.3, 0.6))
+    columns = []
     variables = list(zip(meta.column_names, distinct_names(meta.column_names), strict=True))
     for (variable, name), _ in progress.part(0.6, 1).each(variables):
-        column = _column(name, found.pop(variable), meta, variable, options, notes)
+        column = _column(name, found.pop(variable), meta, variable, package, options, notes)
         described = (meta.column_names_to_labels.get(variable) or "").strip()
         columns.append(column.with_info(description=described) if described != name else column)
     if (options.separator, options.header_row, options.sheet) != (None, None, None):
@@ -90,12 +114,22 @@ def read_package_file(data: bytes, suffix: str, options: ImportOptions, progress
     return Reading(Table(tuple(columns)), f"{package} · labels and gaps as declared", tuple(capped(notes)), used)
 
 
+def _transport_texts(data: bytes, progress: Progress) -> bytes:
+    """Return those labels and cells of a SAS transport file that are not ASCII, as their bytes."""
+    found, meta = _parsed(data, "xport", "SAS", "iso-8859-1", progress)
+    texts = [values for name, values in found.items() if meta.readstat_variable_types[name] == "string"]
+    distinct = dict.fromkeys(text for values in (meta.column_labels, *texts) for text in values)
+    return "\n".join(text for text in distinct if text and not text.isascii()).encode("iso-8859-1")
+
+
 def _parsed(data: bytes, suffix: str, package: str, encoding: str | None, progress: Progress) -> tuple[Any, Any]:
     """Read a file with pyreadstat once its size is checked, and return its columns and its metadata."""
     import pyreadstat
 
     if data[36:48] == b"ENCRYPTEDSAV":
         raise NbguiError("The SPSS file has a password. Save a copy without one and open that.")
+    if data.startswith(b"**COMPRESSED**"):
+        raise NbguiError("The file was made by SAS's PROC CPORT, which only SAS reads. Save it as sas7bdat or CSV.")
     read = getattr(pyreadstat, f"read_{suffix}")
     settings = {"encoding": encoding} if encoding and suffix != "por" else {}
     try:
@@ -115,7 +149,7 @@ def _parsed(data: bytes, suffix: str, package: str, encoding: str | None, progre
 
 
 def _column(
-    name: str, values: list[Any], meta: Any, variable: str, options: ImportOptions, notes: list[Note]
+    name: str, values: list[Any], meta: Any, variable: str, package: str, options: ImportOptions, notes: list[Note]
 ) -> Column:
     """Build one variable's column as texts, dates, labelled categories or numbers, adding to ``notes``."""
     stored = meta.readstat_variable_types[variable]
@@ -131,7 +165,8 @@ def _column(
         numbers = np.where(np.floor(numbers) == numbers, numbers, numbers.astype(np.float32).astype(str).astype(float))
     column = with_given_marks(Column(name, numbers), options.missing)
     shown = meta.original_variable_types.get(variable) or ""
-    if moment := next((make for form, make in _MOMENTS.items() if re.match(form, shown)), None):
+    moments = sas.MOMENTS if package == "SAS" else _MOMENTS
+    if moment := next((make for form, make in moments.items() if re.match(form, shown)), None):
         return _of_texts(name, [_moment_text(moment, number) for number in column.values.tolist()], options, notes)
     present = np.unique(column.values[~column.missing]).tolist()
     named = [code for code in present if code in labels]

@@ -1,0 +1,1 @@
+"""Tables in HTML, which many programs export under the ending .xls."""
