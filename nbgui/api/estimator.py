@@ -492,7 +492,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         """Become fitted with this result, and return the estimator."""
         self._learned = learned
         self.classes_ = learned.values[learned.order]
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if learned.features != tuple(map(str, range(len(learned.features)))):
             self.feature_names_in_ = np.array(learned.features, dtype=object)  # no property, since SHAP sets it
         return self

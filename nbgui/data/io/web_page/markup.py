@@ -17,7 +17,7 @@ _SECTIONS = frozenset({"thead", "tbody", "tfoot"})
 _MOST_ACROSS, _MOST_DOWN = 1000, 65_534  # HTML's own limits on a span
 
 
-class Cell(NamedTuple):
+class PageCell(NamedTuple):
     text: str
     across: int
     down: int
@@ -29,7 +29,7 @@ class PageTable:
     """One ``table`` element."""
 
     name: str = ""
-    rows: list[list[Cell]] = field(default_factory=list)
+    rows: list[list[PageCell]] = field(default_factory=list)
     section_starts: set[int] = field(default_factory=set)  # the rows that no cell from above reaches into
 
 
@@ -55,7 +55,7 @@ class _OpenTable:
 
     def end(self, tag: str) -> None:
         if self._cell:
-            self.table.rows[-1].append(Cell(self._text(), *self._cell))
+            self.table.rows[-1].append(PageCell(self._text(), *self._cell))
         elif self._in_caption:
             self.table.name = " ".join(self._text().split())
         self.pieces, self._cell, self._in_caption = [], None, False

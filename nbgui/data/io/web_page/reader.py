@@ -10,7 +10,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import read_sheet
-from nbgui.data.io.web_page.markup import Cell, PageTable, tables_in
+from nbgui.data.io.web_page.markup import PageCell, PageTable, tables_in
 from nbgui.data.naming import distinct_names
 from nbgui.errors import NbguiError
 from nbgui.notes import first_of, info_kind
@@ -90,12 +90,12 @@ def _spread(table: PageTable) -> dict[int, list[str]]:
     return {line: row[:width] + [""] * (width - len(row)) for line, row in enumerate(rows, 1)}
 
 
-def _is_banner(cells: list[Cell], row: list[str], width: int) -> bool:
+def _is_banner(cells: list[PageCell], row: list[str], width: int) -> bool:
     """Tell whether a row is one cell across the whole table, such as a title or a footnote."""
     return len(cells) == 1 and cells[0].across >= width > 1 and row[0] == cells[0].text != ""
 
 
-def _header_lines(written: list[list[Cell]], lines: list[int], width: int) -> list[int]:
+def _header_lines(written: list[list[PageCell]], lines: list[int], width: int) -> list[int]:
     """Return the first lines if they are marked as headings, or merged as a header of several levels is."""
     if not lines:
         return []
