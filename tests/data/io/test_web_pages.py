@@ -44,6 +44,11 @@ def test_merged_cells_have_the_value_and_a_header_of_two_rows_is_joined(tag):
     assert found == [("crop", "soil – top", "soil – deep"), ("oats", "clay", "clay"), ("rye", "clay", "clay")]
 
 
+def test_the_filling_of_merged_cells_can_be_undone():
+    table = read_text(FORMS["merged down"], ImportOptions(as_written=("merged",))).table
+    assert table["crop"].missing.tolist() == [False, True, False]
+
+
 def test_tables_are_chosen_like_sheets():
     page = f"<table><caption>Filter</caption><tr><th>from<th>to<tr><td>May<td>June</table><table>{ROWS}</table>"
     reading = read_text(page)

@@ -1,6 +1,7 @@
 """A page's table becomes a table here: choose it, spread its merged cells, and read it as a sheet."""
 
 import re
+from bisect import bisect_right
 from dataclasses import replace
 from itertools import takewhile
 
@@ -12,6 +13,7 @@ from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import read_sheet
 from nbgui.data.io.web_page.markup import PageCell, PageTable, tables_in
 from nbgui.data.naming import distinct_names
+from nbgui.data.repairs.sheet_cells import MergedRange, SheetFacts
 from nbgui.errors import NbguiError
 from nbgui.notes import first_of, info_kind
 from nbgui.progress import Progress
@@ -46,7 +48,8 @@ def read_web_page(blocks: list[str], options: ImportOptions, progress: Progress)
     largest = max(sheets, key=lambda each: sum(bool(cell.text) for row in tables[each].rows for cell in row))
     name = largest if options.sheet is None else chosen_sheet(options.sheet, sheets, "table")
     notes = other_sheets_notes(name, sheets, _OTHER_TABLES) if options.sheet is None else []
-    written, rows = tables[name].rows, _spread(tables[name])
+    written = tables[name].rows
+    rows, merged = _spread(tables[name])
     width = len(rows[1])
     if banners := [line for line in rows if _is_banner(written[line - 1], rows[line], width)]:
         notes.append(_BANNERS(count=len(banners), lines=first_of(banners, 5), text=shortened(rows[banners[0]][0], 60)))
@@ -56,13 +59,15 @@ def read_web_page(blocks: list[str], options: ImportOptions, progress: Progress)
         levels = [rows[header[0]], *map(rows.pop, header[1:])]
         rows[header[0]] = [" – ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*levels, strict=True)]
         options = replace(options, header_row=header[0])
+        merged = [each for each in merged if each.lines.start > header[-1]]
+    _keep_first_cells(rows, merged)
     progress.report(0.8, "Checking the columns")
-    table, used, more = read_sheet(((line, [*row]) for line, row in rows.items()), options)
+    table, used, more, records = read_sheet(((line, [*row]) for line, row in rows.items()), options, SheetFacts(merged))
     place = f"header on row {used.header_row}" if used.header_row else "no header"
     summary = " · ".join(filter(None, ["HTML", decoding.encoding_name(options.encoding or ""), quoted(name), place]))
     used = replace(used, encoding=options.encoding, sheet=name)
     progress.report(1)
-    return Reading(table, summary, (*notes, *more), used, sheets)
+    return Reading(table, summary, (*notes, *more), used, sheets, records)
 
 
 def _by_name(tables: list[PageTable]) -> dict[str, PageTable]:
@@ -70,24 +75,37 @@ def _by_name(tables: list[PageTable]) -> dict[str, PageTable]:
     return dict(zip(distinct_names(given), tables, strict=True))
 
 
-def _spread(table: PageTable) -> dict[int, list[str]]:
-    """Return rows of one length by their numbers, with a merged cell's text in every place that it covers."""
-    rows = []
+def _spread(table: PageTable) -> tuple[dict[int, list[str]], list[MergedRange]]:
+    """Return rows of one length by their lines, with a merged cell's text in each of its places, and those ranges."""
+    rows, merged = [], []
+    ends = sorted({*table.section_starts, len(table.rows)})
     above: dict[int, tuple[str, int]] = {}  # by column, a text and the row at which it ends
     for index, cells in enumerate(table.rows):
-        above = {} if index in table.section_starts else {at: held for at, held in above.items() if held[1] > index}
+        above = {at: held for at, held in above.items() if held[1] > index}
         at = 0
         for cell in cells:
             while at in above:
                 at += 1
             limits.check_columns(at + cell.across)
-            above.update(dict.fromkeys(range(at, at + cell.across), (cell.text, index + cell.down)))
+            end = min(index + cell.down, ends[bisect_right(ends, index)])
+            columns = range(at, at + cell.across)
+            above.update(dict.fromkeys(columns, (cell.text, end)))
+            if cell.across > 1 or end > index + 1:
+                merged.append(MergedRange(range(index + 1, end + 1), columns))
         rows.append([above[at][0] if at in above else "" for at in range(max(above, default=-1) + 1)])
         limits.check_bytes(_BYTES_A_CELL * len(table.rows) * len(rows[-1]))
     # A title often spans more columns than there are.
     lengths = [len(row) for row, cells in zip(rows, table.rows, strict=True) if len(cells) > 1]
     width = max(lengths, default=1)
-    return {line: row[:width] + [""] * (width - len(row)) for line, row in enumerate(rows, 1)}
+    return {line: row[:width] + [""] * (width - len(row)) for line, row in enumerate(rows, 1)}, merged
+
+
+def _keep_first_cells(rows: dict[int, list[str]], merged: list[MergedRange]) -> None:
+    """Leave a merged cell's text in its first place, as a sheet has it, so that filling is listed and can be undone."""
+    for lines, columns in merged:
+        for line in filter(rows.__contains__, lines):
+            for at in range(columns.start + (line == lines.start), min(columns.stop, len(rows[line]))):
+                rows[line][at] = ""
 
 
 def _is_banner(cells: list[PageCell], row: list[str], width: int) -> bool:
