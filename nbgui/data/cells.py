@@ -8,6 +8,10 @@ from collections.abc import Iterable, Sequence
 # Marks are compared without regard to letter case.
 ALWAYS_MISSING = frozenset({"", "?", "#n/a", "#null!"})
 MISSING_AMONG_NUMBERS = frozenset({"na", "n/a", "nan", "null", "."})
+DASHES = "-‐‑‒–—―−－"
+BELOW_SIGNS = "<≤≦＜"
+LIMIT_SIGNS = BELOW_SIGNS + ">≥≧＞"
+LIMIT = re.compile(rf"(?P<sign>[{LIMIT_SIGNS}]=?|=[<>])\s*(?P<number>\D{{0,5}}\d.{{0,40}})")
 
 _SIGNS_AND_SPACES = re.compile(r"[\s%$€£¥₹]")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+([eE][+-]?\d+)?")

@@ -62,7 +62,7 @@ def extended(column: Column, new: Column) -> Column:
     if column.spellings is None and new.spellings is None:
         return replace(column, values=np.append(column.values, new.values))
     both = joined([Column(column.name, *each.coded) for each in (column, new)])
-    spellings = replace(column.coded[1], labels=both.coded[1].labels)
+    spellings = replace(column.coded[1], labels=both.coded[1].labels, written=None)
     return replace(column, values=both.values.astype(np.int32), spellings=spellings)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,7 @@ TIME_UNIT = "h:mm"  # such a column's numbers are hours
 Declared = Literal["category", "number", "text", "date"]
 Role = Literal["target", "ignore", "frequency", "answer"]  # the last gives a derived target away, or is made from one
 DateOrder = Literal["", "day", "month"]
+PercentScale = Literal["", "fraction", "points"]  # 14.5% beside plain numbers is 0.145, or 14.5
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class ColumnInfo:
     grouping: str = ""
     negatives: str = ""
     minutes_first: bool = False
+    # What the repairs to its values have settled, in the same terms. It stays while a repair is undone.
+    gap_codes: tuple[str, ...] = ()
+    limit_range: float = 0.0
+    percent_scale: PercentScale = ""
+    as_written: tuple[str, ...] = ()  # the kinds of repair that are undone
 
 
 @dataclass(frozen=True)
@@ -46,21 +52,30 @@ class Levels:
     of_spelling: np.ndarray  # level of each spelling, then of a blank; -1 for none
 
 
+class Written(NamedTuple):
+    """A column's labels before some were repaired."""
+
+    labels: Strings
+    kinds: np.ndarray  # the repair that changed each, or 0
+
+
 @dataclass(frozen=True, eq=False)
 class Spellings:
     """The distinct cleaned texts of a column. Slices share it, so work on the texts is done once.
 
-    Each array has a last extra entry for a blank cell, so that the code -1 can index it.
+    Each array has a last extra entry for a blank cell, so that the code -1 can index it. Where ``written`` is
+    set, the labels are as they are read, so some may be equal or blank.
     """
 
     labels: Sequence[str]
     missing_marks: frozenset[str] = cells.ALWAYS_MISSING
     parse: Callable[[str], float] = cells.cell_number
+    written: Written | None = None
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """Pickle the spellings without what was worked out from their texts."""
-        return Spellings, (self.labels, self.missing_marks, self.parse)
+        return Spellings, (self.labels, self.missing_marks, self.parse, self.written)
 
     @cached_property
     def strings(self) -> Strings:
@@ -161,6 +176,19 @@ class Column:
 
     def with_info(self, **changes: Any) -> "Column":
         return replace(self, info=replace(self.info, **changes))
+
+    @property
+    def is_repaired(self) -> bool:
+        """Tell whether some label is read otherwise than it was written."""
+        return self.spellings is not None and self.spellings.written is not None
+
+    @property
+    def as_written(self) -> "Column":
+        """This is the column without any repair to its values."""
+        spellings = self.spellings
+        if spellings is None or spellings.written is None:
+            return self
+        return replace(self, spellings=replace(spellings, labels=spellings.written.labels, written=None))
 
     def text(self, row: int) -> str:
         value = self.values[row]

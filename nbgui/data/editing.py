@@ -14,6 +14,8 @@ from nbgui.data.coding import coded
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
+from nbgui.data.repairs.respelling import edited
+from nbgui.data.repairs.signed_numbers import percent_scale
 from nbgui.data.table import RowEdit, Table
 from nbgui.data.units import without_unit
 from nbgui.errors import NbguiError
@@ -33,7 +35,23 @@ def with_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str
 
 def with_texts(column: Column, texts: Mapping[int, str]) -> Column:
     reads_numbers = holds_numbers(column) or bool(column.missing.all())
-    typed = {row: _as_stored(cells.clean(text), reads_numbers, column.info.unit) for row, text in texts.items()}
+    cleaned = {row: cells.clean(text) for row, text in texts.items()}
+    percentages = _percentages(column, cleaned) if reads_numbers else {}
+    typed = {row: _as_stored(text, reads_numbers, column.info.unit) for row, text in cleaned.items()} | percentages
+    return edited(column, lambda written: _with_stored(written, typed))
+
+
+def _percentages(column: Column, texts: Mapping[int, str]) -> dict[int, str]:
+    """Return the typed percentages that keep their sign, to be read on the scale of the column's plain numbers."""
+    numbers = {row: cells.typed_number(text) for row, text in texts.items() if text.endswith("%")}
+    numbers = {row: number for row, number in numbers.items() if math.isfinite(number)}
+    if not numbers or column.info.unit:
+        return {}
+    scale = column.info.percent_scale or percent_scale(np.array([*numbers.values()]), column.numbers_in_use[0])
+    return {row: f"{cells.number_text(number)}%" for row, number in numbers.items()} if scale == "fraction" else {}
+
+
+def _with_stored(column: Column, typed: Mapping[int, str]) -> Column:
     if column.spellings is None and all(not text or math.isfinite(cells.plain_number(text)) for text in typed.values()):
         numbers = column.values.copy()
         numbers[list(typed)] = [*map(cells.plain_number, typed.values())]
@@ -61,12 +79,6 @@ def merged(column: Column, spellings_to: Mapping[str, str]) -> Column:
     labels = (spellings_to.get(label, label) for label in spellings.labels)
     made = coded(column.name, codes, labels, spellings.missing_marks)
     return replace(column, values=made.values, spellings=made.spellings)
-
-
-def with_gap_mark(column: Column, mark: str) -> Column:
-    """Blank the cells that hold the number ``mark``, and have it count as missing in queries too."""
-    rows = np.flatnonzero(column.numbers == cells.plain_number(mark))
-    return blanked(column, rows).with_info(missing=(*column.info.missing, mark))
 
 
 def blanked(column: Column, rows: np.ndarray) -> Column:
@@ -134,4 +146,8 @@ def replaced(column: Column, wanted: str, new: str, whole: bool) -> tuple[Column
     ]
     changes = {label: pattern.sub(lambda _: new, label) for label in compress(labels, found)}
     count = int(column.spelling_counts[found].sum())
-    return (merged(column, changes) if count else column), count
+    if not count:
+        return column, 0
+    pairs = compress(zip(column.as_written.coded[1].labels, labels, strict=True), found)
+    respellings = {written: changes[label] for written, label in pairs}
+    return edited(column, lambda written: merged(written, respellings)), count

@@ -48,6 +48,9 @@ def units_in(column: Column) -> list[str]:
     counts = np.where(
         (spellings.missing | spellings.among(cells.MISSING_AMONG_NUMBERS))[:-1], 0, column.spelling_counts
     )
+    limits = spellings.strings.matches(f"^=?[{cells.LIMIT_SIGNS}]")
+    if counts[limits].sum() * 2 <= counts.sum():  # <0.5 kg says nothing against the others
+        counts[limits] = 0
     distinct = np.count_nonzero(counts)
     rows = counts.sum()
     if distinct <= _ALWAYS_FEW or (distinct <= _FEW_VALUES and rows >= 2 * distinct):

@@ -1,21 +1,24 @@
 """How a column's values are written. Training finds it, every query is read by it, and the exports print it."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Self
 
 from nbgui.data import cells
 from nbgui.data.coding import coded
-from nbgui.data.column import TIME_UNIT, Column
+from nbgui.data.column import TIME_UNIT, Column, PercentScale
 from nbgui.data.dates import date_order, has_local_dates
 from nbgui.data.infer.missing import with_marks
 from nbgui.data.io.amounts import as_time
 from nbgui.data.io.number_formats import number_style, spelled
+from nbgui.data.repairs.look_alikes import as_known, hidden_signs
+from nbgui.data.repairs.repair import RepairKind
+from nbgui.data.repairs.respelling import has_repair, respelled
+from nbgui.data.repairs.signed_numbers import SignedCells, hundredth
+from nbgui.data.repairs.truths import DIGITS, as_pair, truth_pair
 from nbgui.data.table import Table
 from nbgui.data.units import without_unit
-
-_MOST_TRUTH_SPELLINGS = 12  # in every letter case, with the marks for gaps
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,19 @@ class ValueFormat:
     local_dates: bool = False  # its dates are not written as 2025-03-31
     date_order: str = ""  # "day" or "month", whichever comes first; blank if unknown
     missing: tuple[str, ...] = ()  # the marks for a gap that the user named
-    truths: tuple[str, ...] = ()  # how it spells FALSE and TRUE, if those are its values
+    truths: tuple[str, ...] = ()  # how it spells FALSE and TRUE, if those or 0 and 1 are its values
+    gap_codes: tuple[str, ...] = ()  # the numbers that were found to stand for a gap
+    limit_range: float = 0.0  # of the plain numbers beside its limits, such as <0.5; 0 if it has no limits
+    percent_scale: PercentScale = ""  # of its percentages, if it has plain numbers too
+    has_look_alikes: bool = False
+    hidden_signs: str = ""  # the invisible, wide and narrow signs in its look-alikes
+    as_written: tuple[str, ...] = ()  # the kinds of repair that are undone
 
     @classmethod
     def found_in(cls, column: Column, reads_dates: bool = False) -> Self:
         """Return what the reader noted of a column, and what its cells still show."""
         info = column.info
+        has_look_alikes = has_repair(column, RepairKind.LOOK_ALIKES)
         return cls(
             column.name,
             unit=info.unit,
@@ -49,8 +59,23 @@ class ValueFormat:
             local_dates=reads_dates and has_local_dates(column),
             date_order=date_order(column)[0] if reads_dates else "",
             missing=info.missing,
-            truths=_truths(column),
+            truths=truth_pair(column),
+            gap_codes=info.gap_codes,
+            limit_range=info.limit_range,
+            percent_scale=info.percent_scale,
+            has_look_alikes=has_look_alikes,
+            hidden_signs=hidden_signs(column) if has_look_alikes else "",
+            as_written=info.as_written,
         )
+
+    def repairs(self, kind: RepairKind) -> bool:
+        """Tell whether a kind of repair is made in queries, as it is unless it was undone in training."""
+        return kind.value not in self.as_written
+
+    @property
+    def gap_marks(self) -> tuple[str, ...]:
+        """These are the user's marks for a gap, and the codes that are read as one."""
+        return (*self.missing, *self.gap_codes) if self.repairs(RepairKind.GAP_CODES) else self.missing
 
     @property
     def is_time(self) -> bool:
@@ -90,23 +115,64 @@ class ValueFormat:
             return math.nan
         return float(plain)
 
-    def with_conventions(self, column: Column) -> Column:
-        """Return a column of queries with this one's marks for gaps, order of dates and truth values."""
-        if self.missing:
+    def with_conventions(
+        self, column: Column, choices: tuple[str, ...] = (), span: tuple[float, float] | None = None
+    ) -> Column:
+        """Return a column of queries with this one's marks for gaps, order of dates and repairs, in place of its own.
+
+        ``choices`` are the training column's categories, and ``span`` is the range of its numbers.
+        """
+        column = column.as_written
+        if undone := set(column.info.as_written) - set(self.as_written):  # by the options of the queries' own file
+            return replace(self, as_written=(*self.as_written, *undone)).with_conventions(column, choices, span)
+        if self.gap_marks:
             marks = column.spellings.missing_marks if column.spellings else frozenset()
-            column = with_marks(column, marks | {cells.clean(mark).casefold() for mark in self.missing})
+            column = with_marks(column, marks | {cells.clean(mark).casefold() for mark in self.gap_marks})
         if self.date_order:
             column = column.with_info(date_order=self.date_order)
-        return self._with_truths(column) if self.truths else column
+        if self.percent_scale == "fraction" and self.repairs(RepairKind.PERCENT_SCALE):
+            column = self._as_fractions(column)
+        if column.spellings is not None and (span or self.unit or self.limit_range or self.percent_scale):
+            column = self._with_signs_read(column, span)
+        if self.truths and (column.spellings is not None or self.truths != DIGITS):
+            column = respelled(column, RepairKind.TRUTHS, as_pair(column.coded[1], self.truths))
+        if choices and column.spellings is not None and self.repairs(RepairKind.LOOK_ALIKES):
+            column = respelled(column, RepairKind.LOOK_ALIKES, as_known(column.spellings, choices))
+        return column
 
-    def _with_truths(self, column: Column) -> Column:
-        """Respell 0 and 1 as the training column's FALSE and TRUE, which databases keep as those numbers."""
-        codes, spellings = column.coded
-        words: dict[float, str] = dict(enumerate(self.truths))
-        numbers = spellings.numbers[:-1].tolist()
-        if words.keys().isdisjoint(numbers):
+    def _as_fractions(self, column: Column) -> Column:
+        """Divide a column by 100 if all its numbers were percentages, so that its reader has set the sign aside."""
+        if column.info.unit != "%" or column.info.percent_scale:
             return column
-        return coded(column.name, codes, map(words.get, numbers, spellings.labels), spellings.missing_marks)
+        return self._rescaled(column, hundredth).with_info(unit="")
+
+    def _rescaled(self, column: Column, scaled: Callable[[float], float]) -> Column:
+        """Put a column's plain numbers on another scale."""
+        codes, spellings = column.coded
+        pairs = zip(spellings.labels, spellings.numbers.tolist(), strict=False)
+        labels = (self.typed(scaled(number)) if math.isfinite(number) else label for label, number in pairs)
+        made = coded(column.name, codes, labels, spellings.missing_marks)
+        return replace(column, values=made.values, spellings=made.spellings)
+
+    def _with_signs_read(self, column: Column, span: tuple[float, float] | None) -> Column:
+        """Read dashes, percentages and limits. A column of numbers takes them even if training had none."""
+        signed = SignedCells.of(column, self.decimal_comma, (self.unit, *self.mixed_signs, "%"))
+        scale = self.percent_scale
+        if signed.percents and column.info.decimal and self.repairs(RepairKind.PERCENT_SCALE):  # a file mixes them
+            if self.unit == "%" and not scale and column.info.percent_scale == "fraction":
+                column = self._rescaled(column, lambda number: float(f"{number * 100:.15g}"))
+                return self._with_signs_read(column.with_info(percent_scale="points"), span)
+            scale = "points" if self.unit == "%" else scale
+            column = column.with_info(unit="")
+        plain_range = self.limit_range or (span[1] - span[0] if span else 0)
+        readings = {
+            RepairKind.DASHES: signed.zeros(),
+            RepairKind.PERCENT_SCALE: signed.on_scale(scale) if scale else {},
+            RepairKind.LIMITS: signed.within_limits(plain_range, scale) if plain_range else {},
+        }
+        for kind in filter(self.repairs, readings):
+            column = respelled(column, kind, {code: self.exact_text(text) for code, text in readings[kind].items()})
+        return column
 
     def typed(self, number: float) -> str:
         """Return the text that a query's field reads back as ``number``, which in a column of times is a time."""
@@ -123,10 +189,17 @@ def is_ambiguous(text: str) -> bool:
     return bool(point and comma and point != comma)
 
 
-def with_conventions(table: Table, formats: Iterable[ValueFormat]) -> Table:
-    """Return a table in which each column that has a format follows it."""
+def with_conventions(
+    table: Table, formats: Iterable[ValueFormat], choices: Mapping[str, tuple[str, ...]] | None = None
+) -> Table:
+    """Return a table in which each column that has a format follows it. ``choices`` has categories by column."""
     by_name = {each.column: each for each in formats}
-    return Table(tuple(by_name[c.name].with_conventions(c) if c.name in by_name else c for c in table.columns))
+
+    def conformed(column: Column) -> Column:
+        written = by_name.get(column.name)
+        return column if written is None else written.with_conventions(column, (choices or {}).get(column.name, ()))
+
+    return Table(tuple(map(conformed, table.columns)))
 
 
 def typed_row(table: Table, row: int) -> dict[str, str]:
@@ -136,13 +209,3 @@ def typed_row(table: Table, row: int) -> dict[str, str]:
         if "." in column.info.grouping:
             texts[column.name] = ValueFormat.found_in(column).exact_text(texts[column.name])
     return texts
-
-
-def _truths(column: Column) -> tuple[str, ...]:
-    spellings = column.spellings
-    if spellings is None or len(spellings.labels) > _MOST_TRUTH_SPELLINGS:
-        return ()
-    words = {
-        label.casefold(): label for label, gap in zip(spellings.labels, spellings.missing, strict=False) if not gap
-    }
-    return (words["false"], words["true"]) if words.keys() == {"false", "true"} else ()

@@ -9,6 +9,7 @@ from nbgui.data import cells
 from nbgui.data.coding import coded
 from nbgui.data.column import Column, Spellings
 from nbgui.data.io.number_formats import spelled
+from nbgui.data.repairs.signed_numbers import hundredth
 from nbgui.data.units import same_unit, split_unit, without_unit
 from nbgui.data.value_format import ValueFormat, is_ambiguous
 from nbgui.engine.coarsening import raised_limits, two_digits
@@ -89,7 +90,8 @@ class InputFormat(ValueFormat):
 
         Typed queries, files, added rows and DataFrames all pass through here.
         """
-        column = self.with_conventions(column)
+        choices = tuple(field.choices) if field.takes == "choice" else ()
+        column = self.with_conventions(column, choices, field.span if field.takes == "number" else None)
         if field.takes == "choice":
             return self._as_choices(column, field), []
         if field.takes != "number":
@@ -143,7 +145,7 @@ class InputFormat(ValueFormat):
             other = cells.hours(text if self.minutes_first else f"0:{text.zfill(5)}")
             return usual, other if math.isfinite(other) else None
         if "%" in text and "%" not in (self.unit, *self.mixed_signs):
-            return usual, float(f"{usual / 100:.15g}")
+            return usual, hundredth(usual)
         point, comma, _ = spelled(text)
         mark = "." if "." in text else ","
         if self.decimal_comma and point and comma and is_ambiguous(text) and not self.settles(mark):

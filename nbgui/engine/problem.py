@@ -8,8 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.editing import replacing_columns
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.prepare.prepared import Prepared, prepare
+from nbgui.data.repairs.repair import RepairKind
+from nbgui.data.repairs.values import with_repair
 from nbgui.data.table import NameIndex, Table
 from nbgui.data.value_format import with_conventions
 from nbgui.engine.folds import group_folds, split_cases, stratified_folds
@@ -113,7 +116,8 @@ class Problem:
         columns = {n: c.renamed(n) for n, c in named.items() if n not in self.preparation.derived or n not in present}
         absent = [each.column for each in self.preparation.sources if each.column not in columns]
         sources = Table((*columns.values(), *(Column.blank(name, len(table)) for name in absent)))
-        made = self.preparation.apply(with_conventions(sources, self.source_formats))
+        choices = {each.column: each.choices for each in self.preparation.sources}
+        made = self.preparation.apply(with_conventions(sources, self.source_formats, choices))
         return Table(tuple(column for column in made.columns if column.name in {*present, *columns}))
 
     def columns_read_as(self, reads: str) -> list[Column]:
@@ -183,7 +187,7 @@ def make_problem(
     prepared = prepare(table, settings.steps, target)
     if prepared.faults:
         raise prepared.faults[0]
-    table = prepared.table
+    table = _with_spellings_kept(prepared.table, settings)
     target_column = table[target]
     group = settings.group and table.index.require(settings.group)
     columns = {table.index.require(name): spec for name, spec in settings.columns.items()}
@@ -236,6 +240,13 @@ def make_problem(
         said = (*notes, *prepared.notes, *_leak_warnings(prepared, problem))
         problem = replace(problem, notes=said, preparation=preparation, source_formats=formats)
     return problem if learned.all() else problem.take(np.flatnonzero(learned))
+
+
+def _with_spellings_kept(table: Table, settings: Settings) -> Table:
+    """Part the look-alikes again in the columns whose kind keeps every spelling apart."""
+    names = {table.index.get(name) for name, spec in settings.columns.items() if spec.keeps_case}
+    apart = {name: with_repair(table[name], RepairKind.LOOK_ALIKES, False) for name in filter(None, names)}
+    return replacing_columns(table, apart) if apart else table
 
 
 def _kept_note(kept: np.ndarray) -> Note:

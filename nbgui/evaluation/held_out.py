@@ -9,8 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from nbgui.data.cells import plain_number
-from nbgui.data.column import Spellings
+from nbgui.data.column import Column
+from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.table import Table
+from nbgui.data.value_format import ValueFormat
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.likelihoods.categorical import LevelIndex
@@ -62,7 +64,9 @@ _UNLABELLED = info_kind(
 _NO_FREQUENCIES = info_kind(
     "no-test-frequencies", "The test file has no column {column:quoted}, so each of its rows counts once."
 )
-_FULL_STOPS = info_kind("full-stops", "The test file's classes differ by a full stop, so it is read with {readings}.")
+_RESPELLED = info_kind(
+    "respelled-classes", "The test file spells some classes otherwise, so it is read with {readings}."
+)
 _READ_AS = info_kind("class-read-as", "{spelling:quoted} as {label:quoted}")
 
 
@@ -292,10 +296,11 @@ def _test_rows(
             f"The test file has no column {quoted(problem.target)}, so its predictions cannot be marked. "
             "Add the true classes, or predict the file instead."
         )
-    codes, spellings = test[name].coded
-    truth = _test_classes(problem.classes, spellings, notes)[codes]
-    new = np.flatnonzero((truth < 0) & ~test[name].missing)
-    levels, extra = test[name].take(new).categories()
+    answers = _as_classes(test[name], problem, notes)
+    codes, spellings = answers.coded
+    truth = LevelIndex(problem.classes).match(spellings)[codes]
+    new = np.flatnonzero((truth < 0) & ~answers.missing)
+    levels, extra = answers.take(new).categories()
     truth[new] = len(problem.classes) + levels
     rows = np.flatnonzero(truth >= 0)
     if len(new) == len(rows):
@@ -319,16 +324,12 @@ def _test_rows(
     return (*problem.classes, *extra), rows, truth[rows], sample_weights.take(rows)
 
 
-def _test_classes(classes: tuple[str, ...], spellings: Spellings, notes: list[Note]) -> np.ndarray:
-    """Return the class of each spelling and then of a blank, or -1. A full stop at the end is overlooked."""
-    found = LevelIndex(classes).match(spellings).copy()
-    stripped = [label.removesuffix(".") for label in classes]
-    index = LevelIndex(tuple(stripped))
-    pairs = []
-    for at in np.flatnonzero((found < 0) & ~spellings.missing).tolist() if len(set(stripped)) == len(stripped) else ():
-        found[at] = index.find(spellings.labels[at].removesuffix("."))
-        if found[at] >= 0:
-            pairs.append(_READ_AS(spelling=spellings.labels[at], label=classes[found[at]]))
-    if pairs:
-        notes.append(_FULL_STOPS(readings=pairs))
-    return found
+def _as_classes(answers: Column, problem: Problem, notes: list[Note]) -> Column:
+    """Read a test file's true classes as the target was read. Look-alikes of just one class are always that class."""
+    written = ValueFormat.found_in(problem.source[problem.target])
+    written = replace(written, as_written=tuple({*written.as_written} - {RepairKind.LOOK_ALIKES.value}))
+    read = written.with_conventions(answers.with_info(as_written=()), problem.classes)
+    if read.is_repaired:
+        pairs = zip(read.as_written.coded[1].labels, read.coded[1].labels, strict=True)
+        notes.append(_RESPELLED(readings=[_READ_AS(spelling=old, label=new) for old, new in pairs if old != new]))
+    return read

@@ -8,6 +8,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
+from nbgui.data.value_format import ValueFormat
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.likelihoods.categorical import LevelIndex
@@ -244,6 +245,9 @@ def _features(problem: Problem, table: Table, rows: np.ndarray) -> Features:
     for known, spec in ((problem.table[name], spec) for name, spec in problem.used.items()):
         name = table.index.get(known.name)
         column = Column.blank(known.name, len(rows)) if name is None else table[name].take(rows)
+        if table is not problem.table:
+            choices = known.categories()[1] if spec.reads == "levels" else ()
+            column = ValueFormat.found_in(known).with_conventions(column, choices)
         if spec.reads == "text":
             corpus, texts = corpus_of(column, _PLAIN_WORDS, 1)
             blocks["text"].append(np.array([*map(" ".join, corpus.terms.lists(texts))], dtype=object))

@@ -7,10 +7,12 @@ from weakref import ref
 import numpy as np
 
 from nbgui.data import cells
-from nbgui.data.coding import coded, extended
+from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.dates import date_order, date_text, day_numbers
 from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
+from nbgui.data.repairs.repair import RepairKind
+from nbgui.data.repairs.respelling import appended
 from nbgui.data.table import RowEdit, Table
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.categorical import LevelIndex
@@ -70,7 +72,7 @@ def addition(state: TableState, more: Table, progress: Progress = SILENT) -> Add
     for column, _ in progress.each(table.columns):
         new, read = _written_like(column, found.get(column.name) or Column.blank(column.name, len(more)))
         notes += read
-        columns.append(extended(column, new))
+        columns.append(appended(column, new))
     after = Table(tuple(columns))
     notes += _news(replace(state, table=after), len(table))
     rows = _row_hashes([after[name] for name in shared])
@@ -102,6 +104,9 @@ def _written_like(column: Column, new: Column) -> tuple[Column, list[Note]]:
     known = column.numbers[np.isfinite(column.numbers)] if holds_numbers(column) else np.zeros(0)
     field = Field(column.name, "number", span=(known.min(), known.max())) if len(known) else Field(column.name, "line")
     written = InputFormat.of(column, bool(len(known)))
+    # These are repaired with the column's own cells, so that they are listed and undone with them.
+    later = (RepairKind.GAP_CODES.value, RepairKind.LIMITS.value, RepairKind.DASHES.value)
+    written = replace(written, as_written=(*written.as_written, *later))
     new, notes = written.conformed(new.renamed(column.name), field)
     if field.span:
         notes += filter(None, [written.scale_doubt(new, field.span)])

@@ -28,8 +28,6 @@ FIX_TITLES = {
     "blank": "Make them blank",
     "remove rows": "Remove the rows",
     "bin": "Predict ranges",
-    "mark missing": "Mark it as missing",
-    "merge": "Merge them",
 }
 
 
@@ -125,15 +123,6 @@ def fixed(state: TableState, flaw: DataFlaw) -> TableState:
         limits = even_limits(state.prepared().table[name], _TARGET_RANGES)
         step = Derive(unused_name(state, f"{name} range"), cut_formula(name, limits, range_names(limits)))
         return with_step(state, step).with_target(step.name)
-    suspect = flaw.suspect
-    if suspect is not None:
-        column = table[flaw.columns[0]]
-        column = (
-            editing.with_gap_mark(column, suspect.gap_mark)
-            if suspect.gap_mark
-            else editing.merged(column, suspect.merges)
-        )
-        return with_table(state, editing.replacing_columns(table, {column.name: column}))
     if flaw.rows is None:
         return replace(state, settings=state.settings.with_columns(dict.fromkeys(flaw.columns, KINDS["ignore"])))
     if flaw.fix == "remove rows":

@@ -61,7 +61,7 @@ def read_queries(
         as_written=(*(trained_with.as_written or ()), *(options.as_written or ())) or None,
         total_rows=(*(trained_with.total_rows or ()), *(options.total_rows or ())) or None,
     )
-    read = partial(_in_code_page, path, source.encoding)
+    read = partial(_as_written, path, source.encoding)
     marked = _marked_columns(trained)
     has_decimal_commas = any(written.decimal_comma for written, _ in marked.values())
     refusal = None
@@ -82,6 +82,12 @@ def read_queries(
         if refusal and row is not None and index.get(first.name) is None:
             raise refusal
     return replace(_as_trained(point, comma, marked), summary=point.summary, used=point.used)
+
+
+def _as_written(path: Path, trained: str | None, options: ImportOptions, progress: Progress) -> Reading:
+    """Read a file without repairs to its values, since those follow the training table and not its own rows."""
+    reading = _in_code_page(path, trained, options, progress)
+    return replace(reading, table=Table(tuple(column.as_written for column in reading.table.columns)))
 
 
 def _in_code_page(path: Path, trained: str | None, options: ImportOptions, progress: Progress) -> Reading:

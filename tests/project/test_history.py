@@ -70,7 +70,9 @@ def edited(state, rng):
         lambda: editing.replacing_columns(table, {name: table[name].with_info(description=str(rng.random()))}),
         lambda: editing.replacing_columns(table, {name: recoded(table[name], rng)}),
         lambda: editing.replacing_columns(table, {name: editing.merged(table[name], {"b": "a", "id1": "id2"})}),
-        lambda: editing.replacing_columns(table, {name: editing.with_gap_mark(table[name], "1")}),
+        lambda: editing.replacing_columns(
+            table, {name: editing.filled(table[name], np.arange(len(table))[::3], "-999")}
+        ),
         lambda: editing.with_column(table, at),
         lambda: editing.without_columns(editing.with_column(table, 0, table[name]), [name]),
         lambda: editing.without_rows(editing.with_blank_rows(table, 0, 2), rows),

@@ -8,7 +8,8 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import guess_kind, holds_numbers
-from nbgui.data.infer.suspects import suspects, visible_part
+from nbgui.data.infer.suspects import mixed_units
+from nbgui.data.repairs.look_alikes import visible_part
 from nbgui.data.table import Table
 from nbgui.notes import Note, first_of, info_kind
 from nbgui.wording import quoted
@@ -43,8 +44,8 @@ def capped(notes: list[Note]) -> list[Note]:
 
 
 def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[Note]:
-    """Yield warnings on one column: suspect values, words among its numbers, and spellings that look alike."""
-    yield from (suspect.note for suspect in suspects(column))
+    """Yield warnings on one column: mixed units, words among its numbers, and spellings that look alike."""
+    yield from mixed_units(column)
     if holds_numbers(column) and column.declared != "category":
         rows = np.flatnonzero(column.strays)
         if len(rows):
@@ -55,7 +56,8 @@ def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[Note]:
         return
     if guess_kind(column) in ("ignore", "text", "choices"):
         return
-    labels = [label for label, gap in zip(column.spellings.labels, column.spellings.missing, strict=False) if not gap]
+    pairs = zip(column.spellings.labels, column.spellings.missing, strict=False)
+    labels = list(dict.fromkeys(label for label, gap in pairs if not gap))
     keys = dict(zip(column.spellings.labels, column.spellings.equivalents, strict=True))
     if not column.info.keeps_case and (merged := _groups(labels, lambda label: _word(keys[label]))):
         yield _MERGED_CASE(column=column.name, groups=first_of(merged, 4))

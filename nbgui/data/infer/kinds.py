@@ -305,7 +305,8 @@ def _distinct(column: Column) -> int:
     present = np.flatnonzero((column.spelling_counts > 0) & ~spellings.missing[:-1])
     if guess_kind(column) == "text":  # folding the case of every text would copy them all
         return len(present)
-    return spellings.strings[present].count_values()
+    labels = spellings.strings[present]
+    return (labels.factorized()[1] if column.is_repaired else labels).count_values()
 
 
 def _peek(values: np.ndarray) -> np.ndarray:

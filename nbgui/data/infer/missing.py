@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.data import cells
-from nbgui.data.column import Column, Spellings
+from nbgui.data.column import Column
 from nbgui.data.infer.kinds import holds_numbers
+from nbgui.data.repairs.respelling import repaired
 
 
 def given_marks(missing: Sequence[str] | None) -> frozenset[str]:
@@ -23,7 +24,7 @@ def marks_among_numbers(columns: Iterable[Column]) -> frozenset[str]:
     for column in columns:
         if column.spellings is not None:
             used = {label.casefold() for label in column.spellings.spelled_as(cells.MISSING_AMONG_NUMBERS)}
-            if used - found and holds_numbers(column):
+            if used - found and (holds_numbers(column) or holds_numbers(repaired(column, finds_codes=False))):
                 found |= used
     return frozenset(found)
 
@@ -38,4 +39,4 @@ def with_marks(column: Column, marks: frozenset[str]) -> Column:
         )
     if column.spellings.missing_marks == marks:
         return column
-    return replace(column, spellings=Spellings(column.spellings.labels, marks, column.spellings.parse))
+    return replace(column, spellings=replace(column.spellings, missing_marks=marks))

@@ -16,6 +16,7 @@ from nbgui.data.io.decoding import encoding_name
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.naming import distinct_names
+from nbgui.data.repairs.respelling import repaired_table
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.notes import info_kind
@@ -73,6 +74,7 @@ def read_arff(blocks: Sequence[str], options: ImportOptions, progress: Progress)
         columns.append(_column(attributes[-1], starts, None).with_info(role="frequency"))
     final = distinct_names([each.name for each in attributes])
     table = Table(tuple(column.renamed(name) for column, name in zip(columns, final, strict=True)))
+    table = repaired_table(table, options)
     notes = capped(column_warnings(table, starts))
     if changed := [new for each, new in zip(attributes, final, strict=True) if new != each.name]:
         notes.append(RENAMED_COLUMNS(columns=changed))

@@ -86,6 +86,7 @@ def class_values(y: np.ndarray | pd.Series, target: Column, classes: Sequence[st
     row_of = np.zeros(len(spellings.labels) + 1, dtype=np.intp)
     row_of[codes] = np.arange(len(codes))
     code_of = {label: code for code, label in enumerate(spellings.labels)}
+    code_of |= {label: code for code, label in enumerate(target.as_written.coded[1].labels)}
     rows = row_of[[code_of[name] for name in classes]]
     return y.ravel()[rows] if isinstance(y, np.ndarray) else y.iloc[rows].to_numpy()
 

@@ -19,6 +19,7 @@ from nbgui.data.io.raw_grid import RawGrid
 from nbgui.data.naming import distinct_names
 from nbgui.data.repairs.quoted_values import with_quoted_values
 from nbgui.data.repairs.recorded import RecordedRepair, Records, switched
+from nbgui.data.repairs.respelling import repaired_table
 from nbgui.data.repairs.sheet_cells import sheet_records
 from nbgui.data.repairs.totals import find_totals, only_rows
 from nbgui.data.table import Table
@@ -85,10 +86,12 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> Assembled
             records += filter(None, [record])
     table = Table(tuple(column.with_info(missing=options.missing) if options.missing else column for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
-    notes += capped(column_warnings(table, lines))
-    table, made = _as_chosen(table, tuple(records), options)
+    chosen, made = _as_chosen(table, tuple(records), options)
+    with_repairs = repaired_table(chosen, options)
+    # The lines are those of the rows before any total was put back.
+    notes += capped(column_warnings(with_repairs if len(chosen) == len(table) else table, lines))
     notes += [record.repair.note for record in made if record.repair.applied]
-    return Assembled(table, replace(options, decimal=decimal, missing=missing), notes, made)
+    return Assembled(with_repairs, replace(options, decimal=decimal, missing=missing), notes, made)
 
 
 def _without_totals(

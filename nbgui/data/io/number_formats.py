@@ -24,6 +24,7 @@ _DRESSED = re.compile(
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \u00a0\u202f\u2009]*[0-9])?(?:[eE][-+]?[0-9]+)?)"
     rf"(?P<trailing>-)?\s*(?P<after>{_UNIT})?(?P<close>\))?"
 )
+ZERO_DASH = re.compile(rf"(?!.*%)(?:({_UNIT})\s*[{cells.DASHES}]{{1,2}}|[{cells.DASHES}]{{1,2}}\s*({_UNIT}))")
 _BARE = re.compile(r"-?[0-9]+(?:([.,])[0-9]+)?")
 _NOT_THOUSANDS = re.compile(r"[-+]?(?:[0-9]*[.,](?:[0-9]{1,2}|[0-9]{4,})|(?:0|[0-9]{4,})[.,][0-9]+)")
 _NAME_OR_MARK = re.compile(r"\(\d+\)|\d-?")
@@ -59,6 +60,11 @@ _TO_PLAIN = {mark: str.maketrans(mark, ".", _OTHER[mark] + _GROUP_MARKS) for mar
 
 def _dressed(text: str) -> re.Match[str] | None:
     return _DRESSED.fullmatch(text if text.isascii() else text.translate(_NARROW))
+
+
+def is_currency(unit: str) -> bool:
+    """Tell whether a column's unit is the sign or the code of a currency."""
+    return unit != "%" and re.fullmatch(_UNIT, unit) is not None
 
 
 def spelled(text: str) -> tuple[str | None, str | None, str]:
@@ -115,7 +121,13 @@ class NumberColumn:
 
     @cached_property
     def signs(self) -> set[str]:
-        return {sign for point, comma, sign in self.meanings if point or comma}
+        beside_dashes = {dash[1] or dash[2] for dash in map(ZERO_DASH.fullmatch, self.digits.patterns) if dash}
+        return {sign for point, comma, sign in self.meanings if point or comma} | beside_dashes
+
+    @property
+    def mixes_percentages(self) -> bool:
+        """Tell whether some numbers are percentages and the others plain. Those keep their sign, to be repaired."""
+        return self.signs == {"%", ""} and not self.column.info.unit
 
     @cached_property
     def ambiguous(self) -> int | None:
@@ -137,7 +149,8 @@ def number_column(column: Column, marks: frozenset[str]) -> NumberColumn | None:
     meanings = [*map(spelled, digits.patterns)]
     numeric = np.array([point is not None or comma is not None for point, comma, _ in meanings])
     numbers, counts = numeric[digits.codes], column.spelling_counts
-    if not mostly_numbers(int(counts[numbers].sum()), int(counts[~numbers & ~gaps].sum())):
+    signed = np.array([bool(cells.LIMIT.fullmatch(each) or ZERO_DASH.fullmatch(each)) for each in digits.patterns])
+    if not mostly_numbers(int(counts[numbers].sum()), int(counts[~numbers & ~gaps & ~signed[digits.codes]].sum())):
         return None
     # Brackets mean a loss only beside numbers without them: (1), (2), (3) are names, and 1-, 2, 2+ are marks.
     if all(_NAME_OR_MARK.fullmatch(digits.patterns[at]) for at in np.flatnonzero(numeric).tolist()):
@@ -164,7 +177,7 @@ def plain_numbers(
         rewritten = _rewritten(number, mark, either=given is None)
         notes += _notes(number, rewritten, mark, assumed)
         shown = "either" if assumed and number.ambiguous is not None else "" if assumed else mark
-        signs = number.signs - {""}
+        signs = set() if number.mixes_percentages else number.signs - {""}
         result[at] = rewritten.with_info(
             decimal=shown,
             unit=min(signs) if len(signs) == 1 else number.column.info.unit,
@@ -207,6 +220,8 @@ def _rewritten(number: NumberColumn, mark: str, either: bool) -> Column:
     column = number.column
     first, second = (0, 1) if mark == "." else (1, 0)
     templates = [meaning[first] or (meaning[second] if either else None) or "" for meaning in number.meanings]
+    if number.mixes_percentages:
+        templates = [plain and plain + sign for plain, (_, _, sign) in zip(templates, number.meanings, strict=True)]
     before = column.coded[1].strings
     numbers = np.array([*map(bool, templates)])[number.digits.codes]
     plain = before.replaced(numbers, number.digits.filled(templates, numbers))
@@ -227,11 +242,11 @@ def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) ->
     changed = [new and new != old.replace(mark, ".") for old, new in zip(number.digits.patterns, plain, strict=True)]
     full_width = labels.matches("[０-９]") & np.array(plain, dtype=bool)[number.digits.codes]
     dressed = np.flatnonzero(np.array(changed, dtype=bool)[number.digits.codes] | full_width)
-    if len(dressed):
+    if len(dressed) and not number.mixes_percentages:
         label = labels[int(dressed[0])]
         note = _PLAIN(column=column.name, text=label, reading=spelled(label)[mark == ","])
         yield _MAYBE_DECIMAL(reading=note) if assumed and number.ambiguous is not None else note
-    if len(units - {""}) > 1 or units == {"%", ""}:
+    if len(units - {""}) > 1:
         yield _MIXED_SIGNS(column=column.name, signs=sorted(unit or "no sign" for unit in units))
     if len(number.proved) > 1:
         yield _BOTH_MARKS(column=column.name)

@@ -21,6 +21,7 @@ from nbgui.data.io.reading import NO_TEXT_SETTINGS, Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import cell_text, read_named_rows
 from nbgui.data.naming import distinct_names
+from nbgui.data.repairs.respelling import repaired_table
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.notes import Note, first_of, info_kind, warning_kind
@@ -111,7 +112,8 @@ def _read_data_set(data: bytes, suffix: str, options: ImportOptions, progress: P
         notes.append(NO_TEXT_SETTINGS(format=package))
     used = ImportOptions(options.encoding, decimal=options.decimal, missing=options.missing)
     progress.report(1)
-    return Reading(Table(tuple(columns)), f"{package} · labels and gaps as declared", tuple(capped(notes)), used)
+    table = repaired_table(Table(tuple(columns)), options)
+    return Reading(table, f"{package} · labels and gaps as declared", tuple(capped(notes)), used)
 
 
 def _transport_texts(data: bytes, progress: Progress) -> bytes:

@@ -10,14 +10,15 @@ from itertools import chain, islice
 import numpy as np
 
 from nbgui.data import cells, limits
-from nbgui.data.coding import coded
 from nbgui.data.column import Column
+from nbgui.data.editing import merged
 from nbgui.data.infer.missing import given_marks
 from nbgui.data.io.assemble import Assembled, assemble
 from nbgui.data.io.header import Layout, find_layout
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid, gather
 from nbgui.data.io.records import Record
+from nbgui.data.repairs.respelling import edited
 from nbgui.data.repairs.sheet_cells import SheetFacts, with_merged_cells_filled
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
@@ -52,12 +53,10 @@ class _Speller:
 
     def _unpadded(self, column: Column) -> Column:
         """Take off the zeros that were added to keep numbers from being read as thousands."""
-        spellings = column.spellings
+        spellings = column.as_written.spellings
         if spellings is None or self._padded.keys().isdisjoint(spellings.labels):
             return column
-        labels = (self._padded.get(label, label) for label in spellings.labels)
-        made = coded(column.name, column.values, labels, spellings.missing_marks)
-        return replace(column, values=made.values, spellings=made.spellings)
+        return edited(column, lambda written: merged(written, self._padded))
 
     def _text(self, value: object) -> str:
         """Write a typed cell as text, remembering which texts were numbers."""

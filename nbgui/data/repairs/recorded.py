@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.data import editing
-from nbgui.data.coding import extended
 from nbgui.data.column import Column
 from nbgui.data.repairs.repair import Repair, RepairedCell, RepairKind
+from nbgui.data.repairs.respelling import appended
 from nbgui.data.table import Table
 
 
@@ -120,5 +120,5 @@ def _with_rows_put_back(table: Table, record: RecordedRepair) -> Table:
         cells = record.cells[name] if name in record.cells.names else Column.blank(name, count)
         if column.spellings is None and not cells.strays.any():
             cells = Column(name, cells.numbers)
-        columns.append(extended(column, cells).take(order))
+        columns.append(appended(column, cells).take(order))
     return Table(tuple(columns))

@@ -19,6 +19,7 @@ class RepairKind(Enum):
     LIMITS = "limits"
     DASHES = "dashes"
     PERCENT_SCALE = "percent"
+    TRUTHS = "truths"
 
 
 class RepairedCell(NamedTuple):

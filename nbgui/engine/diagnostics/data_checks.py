@@ -9,12 +9,9 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import profile
-from nbgui.data.infer.suspects import Suspect, suspects
-from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import count_by_class
 from nbgui.engine.problem import Problem
 from nbgui.engine.sample_weights import UNWEIGHTED
-from nbgui.engine.settings import Settings
 from nbgui.engine.training import stray_rows
 from nbgui.notes import Listing, Note, first_of, info_kind, warning_kind
 from nbgui.progress import SILENT, Progress
@@ -66,10 +63,9 @@ class DataFlaw:
     """A problem in a table, with its place and the fix to offer for it."""
 
     note: Note
-    fix: Literal["ignore", "blank", "remove rows", "bin", "mark missing", "merge"] | None
+    fix: Literal["ignore", "blank", "remove rows", "bin"] | None
     columns: tuple[str, ...] = ()
     rows: np.ndarray | None = None  # in the user's table
-    suspect: Suspect | None = None
 
 
 def continuous_target(target: Column) -> DataFlaw | None:
@@ -81,25 +77,6 @@ def continuous_target(target: Column) -> DataFlaw | None:
     if not crowded:
         return None
     return DataFlaw(_CONTINUOUS(target=target.name, count=found.distinct), "bin", (target.name,))
-
-
-def suspect_values(table: Table, target: str | None, settings: Settings) -> list[DataFlaw]:
-    """Find likely marks for gaps and misspelt categories in every column that the user has not left out."""
-    flaws = []
-    for column in table.columns:
-        spec = settings.columns.get(column.name)
-        if column.name == target or spec is None or spec.reads != "nothing":
-            for found in suspects(column):
-                fix: Literal["mark missing", "merge"] = "mark missing" if found.gap_mark else "merge"
-                flaws.append(
-                    DataFlaw(
-                        found.note,
-                        fix if found.gap_mark or found.merges else None,
-                        (column.name,),
-                        suspect=found,
-                    )
-                )
-    return flaws
 
 
 def data_flaws(problem: Problem, progress: Progress = SILENT) -> list[DataFlaw]:

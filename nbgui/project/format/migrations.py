@@ -9,6 +9,9 @@ from nbgui.stored import JsonObject, StoredFormat
 
 GetArray = Callable[[str], np.ndarray]
 _PLAIN_STYLE = {"mixed_signs": [], "grouping": "", "negatives": "", "minutes_first": False}
+# Versions 1 and 2 repaired no value, so all repairs count as undone, and the answers stay.
+_UNREPAIRED = {"gap_codes": [], "limit_range": 0.0, "percent_scale": ""}
+_UNREPAIRED |= {"as_written": ["codes", "dashes", "limits", "percent", "spellings", "truths"]}
 
 _EDITED = " · edited here"
 _KNOWN_SENTENCES = {
@@ -85,7 +88,7 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     document["source"]["options"] |= {"as_written": None, "total_rows": None}
     for column in document["table"] or ():
         column["info"]["name_in_file"] = ""
-        column["info"] |= _PLAIN_STYLE
+        column["info"] |= _PLAIN_STYLE | _UNREPAIRED
         if "labels" in column:
             column["labels"] = _packed_labels(column["labels"])
     for settings in filter(None, [document["settings"], *(run["settings"] for run in document["runs"])]):
@@ -161,6 +164,7 @@ def _complete_formats(model: JsonObject) -> None:
     for written in model["formats"]:
         order = orders.get(written["column"], "")
         written |= _PLAIN_STYLE | {"local_dates": bool(order), "date_order": order, "truths": []}
+        written |= _UNREPAIRED | {"hidden_signs": "", "has_look_alikes": False}
 
 
 def _may_be_a_row(document: JsonObject) -> bool:

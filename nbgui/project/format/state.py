@@ -8,7 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from nbgui.data import arrow, limits
-from nbgui.data.column import Column, ColumnInfo, DateOrder, Declared, Role, Spellings
+from nbgui.data.column import Column, ColumnInfo, DateOrder, Declared, PercentScale, Role, Spellings, Written
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.prepare.steps import Step
 from nbgui.data.repairs.recorded import RecordedRepair
@@ -259,12 +259,18 @@ def _column_to_plain(column: Column, put_array: PutArray) -> dict[str, Any]:
     if (spellings := column.spellings) is None:
         return data | {"values": put_array(column.values)}
     codes = column.values.astype(np.min_scalar_type(-len(spellings.labels) - 1), copy=False)
-    offsets, utf8 = arrow.to_utf8(spellings.strings.array)
+    if written := spellings.written:
+        data["written"] = {"labels": _labels_to_plain(written.labels, put_array), "kinds": put_array(written.kinds)}
     return data | {
         "values": put_array(codes),
-        "labels": {"offsets": put_array(offsets), "utf8": put_array(utf8)},
+        "labels": _labels_to_plain(spellings.strings, put_array),
         "missing": sorted(spellings.missing_marks),
     }
+
+
+def _labels_to_plain(labels: Strings, put_array: PutArray) -> dict[str, str]:
+    offsets, utf8 = arrow.to_utf8(labels.array)
+    return {"offsets": put_array(offsets), "utf8": put_array(utf8)}
 
 
 def _info_to_plain(info: ColumnInfo) -> dict[str, Any]:
@@ -282,6 +288,10 @@ def _info_to_plain(info: ColumnInfo) -> dict[str, Any]:
         "grouping": info.grouping,
         "negatives": info.negatives,
         "minutes_first": info.minutes_first,
+        "gap_codes": list(info.gap_codes),
+        "limit_range": info.limit_range,
+        "percent_scale": info.percent_scale,
+        "as_written": list(info.as_written),
     }
 
 
@@ -290,6 +300,8 @@ def _info(data: dict[str, Any]) -> ColumnInfo:
         raise ValueError("a column has an unknown role or decimal mark")
     if data["date_order"] not in get_args(DateOrder):
         raise ValueError("a column has an unknown order of dates")
+    if data["percent_scale"] not in get_args(PercentScale):
+        raise ValueError("a column has an unknown scale of percentages")
     words = expect(str, data["description"]), expect(str, data["unit"])
     return ColumnInfo(
         *words,
@@ -304,6 +316,10 @@ def _info(data: dict[str, Any]) -> ColumnInfo:
         expect(str, data["grouping"]),
         expect(str, data["negatives"]),
         expect(bool, data["minutes_first"]),
+        gap_codes=texts(data["gap_codes"]),
+        limit_range=expect(float, data["limit_range"]),
+        percent_scale=data["percent_scale"],
+        as_written=texts(data["as_written"]),
     )
 
 
@@ -326,11 +342,20 @@ def _labels(data: dict[str, Any], get_array: GetArray) -> Strings:
     return Strings(labels)
 
 
+def _written(data: dict[str, Any], size: int, get_array: GetArray) -> Written:
+    written = Written(_labels(data["labels"], get_array), get_array(data["kinds"]))
+    if len(written.labels) != size or written.kinds.shape != (size,) or written.kinds.dtype != np.int8:
+        raise ValueError("a column's repairs do not fit its labels")
+    return written
+
+
 def _column(data: dict[str, Any], get_array: GetArray) -> Column:
     name, values, declared = expect(str, data["name"]), get_array(data["values"]), data["declared"]
     spellings = None
     if "labels" in data:
-        spellings = Spellings(_labels(data["labels"], get_array), frozenset(texts(data["missing"])))
+        labels = _labels(data["labels"], get_array)
+        written = _written(data["written"], len(labels), get_array) if "written" in data else None
+        spellings = Spellings(labels, frozenset(texts(data["missing"])), written=written)
     if spellings is None:
         sound = values.dtype == np.float64
     else:

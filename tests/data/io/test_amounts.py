@@ -1,4 +1,4 @@
-"""Units, times, gaps and suspect values, as they come out of a file."""
+"""Units, times and gaps, as they come out of a file."""
 
 import math
 
@@ -72,32 +72,6 @@ def test_gaps(gap, marks, rows):
 
 def test_a_lone_full_stop_is_a_value_where_no_number_column_uses_it():
     assert not read(".", "!", ".", "!").table["x"].missing.any()
-
-
-@pytest.mark.parametrize(
-    ("values", "code"),
-    [
-        ([*range(20, 40), -1, -1], "-1"),
-        ([1, 2, 3, 4, 5, 99, 99], "99"),
-        ([5.5, 7.5, 9, -999, -999], "-999"),
-        ([*range(60, 100), 99], None),
-        ([-1, -1, 0, 1, 2, 3], None),
-        ([1, 2, 3, 4, 99], None),
-    ],
-)
-def test_a_repeated_code_far_outside_is_named_and_stays_a_number(values, code):
-    reading = read(*values)
-    assert reading.table["x"].numbers.tolist() == values
-    assert [f"has {code} in 2 rows" in note.text for note in reading.notes] == [True] * bool(code)
-
-
-@pytest.mark.parametrize(
-    ("other", "shown"),
-    [("New  York", "New[2 spaces]York"), ("New\xa0York", "[no-break space]"), ("New\u200b York", "[zero width space]")],
-)
-def test_hidden_differences_are_shown(other, shown):
-    (note,) = read(*["New York", "Oslo", other, "New York"] * 2).notes
-    assert shown in note.text
 
 
 @pytest.mark.parametrize(

@@ -140,6 +140,6 @@ def test_random_tables_in_random_dialects(rows, separator, marks, line_end, quot
     assert table.names == ("x", "word", "code", "z")
     np.testing.assert_array_equal(table["x"].numbers, x)
     np.testing.assert_array_equal(table["z"].numbers, np.array(z, dtype=float))
-    assert [(table["word"].text(row), table["code"].text(row)) for row in range(len(rows))] == [
+    assert [(table["word"].as_written.text(row), table["code"].text(row)) for row in range(len(rows))] == [
         *zip(words, codes, strict=True)
     ]

@@ -29,7 +29,6 @@ def a_table_of_counts(pilot: Pilot) -> None:
 def a_code_for_no_answer(pilot: Pilot) -> None:
     pilot.open("age,y\n" + "".join(f"{-99 if n % 8 == 0 else 20 + n},{'ab'[n % 2]}\n" for n in range(40)))
     pilot.look("gap-code")
-    pilot.press("Mark it as missing")
     expect(pilot.session.trained and pilot.session.trained.model.fields["age"].span, (21, 59), "the ages learned")
 
 

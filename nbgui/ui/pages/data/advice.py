@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from nbgui.data.prepare.prepared import MONTH_FIRST, StepError
-from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws, suspect_values
+from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.training import STRAY_CELLS
@@ -33,16 +33,13 @@ def advise(
         notes += [note for note in trained.model.notes if note.kind != STRAY_CELLS]  # the flaws tell of those
         if trained.model.frequency:  # it bears on every number, so it stands first
             notes.sort(key=lambda note: note != trained.model.notes[0])
-    suspect = suspect_values(state.table, state.target, state.settings)
-    found = [*suspect, *found]
-    told = {_subject(flaw.note) for flaw in suspect}
     reread = (
         (Fix("Import settings…", partial(session.command_wanted.emit, "import settings")),) if state.source.path else ()
     )
     warnings = [Message(each.note.text, True, tuple(_fixes(session, state, each))) for each in found]
     dates = [note for note in notes if note.kind == MONTH_FIRST and note.arguments.get("column") in state.table.names]
     warnings += [_date_prompt(session, note) for note in dates]
-    told |= {*map(_subject, dates)}
+    told = {*map(_subject, dates)}
     offers = choices_prompts(session, state)
     obstacles = _obstacles(session, trained, refusal) if state.target else [target_prompt(session, state)]
     return [
@@ -55,7 +52,7 @@ def advise(
 
 def _subject(note: Note) -> tuple[object, ...]:
     """Return what a note is about, which is the same in a stored note and in one that is found again."""
-    return note.kind, note.arguments.get("column"), note.arguments.get("code")
+    return note.kind, note.arguments.get("column")
 
 
 def _date_prompt(session: Session, note: Note) -> Message:
