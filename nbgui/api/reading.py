@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -23,6 +23,8 @@ def read_table(
     missing: Sequence[str] | None = None,
     as_written: Sequence[str] | None = None,
     total_rows: Sequence[str] | None = None,
+    dates: str | None = None,
+    units: Mapping[str, str] | Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Read a table from a file as the window does, guessing each option that is None.
 
@@ -48,6 +50,10 @@ def read_table(
         The repairs to leave undone, each as "KIND" or "KIND:COLUMN", such as "totals" or "merged:crop".
     total_rows : sequence of str, optional
         The labels of rows to leave out as totals, whatever their numbers.
+    dates : {"dmy", "mdy"}, optional
+        Whether the day or the month comes first, in dates that do not show it.
+    units : mapping of str to str, optional
+        The unit or currency to keep in each column that has several. Cells in another are missing.
 
     Returns
     -------
@@ -59,8 +65,8 @@ def read_table(
     NbguiError
         If the file cannot be read, or an option is not valid.
     """
-    options = ImportOptions(encoding, separator, decimal, header_row, sheet, missing, as_written, total_rows)  # type: ignore[arg-type]
-    reading = read_file(Path(path), options)
+    given = encoding, separator, decimal, header_row, sheet, missing, as_written, total_rows, dates, units
+    reading = read_file(Path(path), ImportOptions(*given))  # type: ignore[arg-type]
     for note in reading.notes:
         logging.getLogger("nbgui").warning(note.text)
     return frame_from_table(reading.table)

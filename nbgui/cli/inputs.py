@@ -49,6 +49,10 @@ _IMPORT_OPTIONS = (
         metavar="LABEL",
         help="Leaves out the rows with this label, whatever their numbers. Repeatable.",
     ),
+    click.option("--dates", metavar="ORDER", help="dmy or mdy, for dates such as 03/04/2025 that do not show it."),
+    click.option(
+        "--unit", "units", multiple=True, metavar="COLUMN=UNIT", help="The one to keep of mixed units. Repeatable."
+    ),
 )
 
 
@@ -63,7 +67,7 @@ def import_options(command: Callback) -> Callback:
 
     @functools.wraps(command)
     def gathered(**given: Any) -> None:
-        for repeatable in ("missing", "as_written", "total_rows"):
+        for repeatable in ("missing", "as_written", "total_rows", "units"):
             given[repeatable] = given[repeatable] or None
         overrides = ImportOptions(**{field.name: given.pop(field.name) for field in fields(ImportOptions)})
         command(overrides=overrides, **given)

@@ -15,7 +15,7 @@ Rows = slice | np.ndarray
 TIME_UNIT = "h:mm"  # such a column's numbers are hours
 Declared = Literal["category", "number", "text", "date"]
 Role = Literal["target", "ignore", "frequency", "answer"]  # the last gives a derived target away, or is made from one
-DateOrder = Literal["", "day", "month"]
+DateOrder = Literal["", "day", "month", "usual"]  # the last is day first with points, else month first
 PercentScale = Literal["", "fraction", "points"]  # 14.5% beside plain numbers is 0.145, or 14.5
 
 
@@ -42,6 +42,8 @@ class ColumnInfo:
     limit_range: float = 0.0
     percent_scale: PercentScale = ""
     as_written: tuple[str, ...] = ()  # the kinds of repair that are undone
+    first_year: int = 0  # of the hundred that a year of two digits stands for; 0 to go by the column's own years
+    may_be_ticks: bool = False  # what was read as 1.3 may be two ticked options
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from nbgui.notes import warning_kind
-
 _COMMA = re.compile(r",(?![^()]*\))")  # not the one in "Social media (news, groups)"
 _READ_AS_DECIMAL = re.compile(r"\d+\.\d+")
 _CODES = re.compile(r"[1-9]\d?(,[1-9]\d?)*")
 _MOST_OPTIONS = 30
 _LONGEST_CELL = 2_000
-
-CHOICES_OFFER = warning_kind(
-    "choices-offer",
-    "Column {column:quoted} is read as numbers with a decimal comma. If a cell such as 1,3 lists ticked options, "
-    "give the column the kind choices.",
-)
 
 
 def at_semicolons(text: str) -> list[str]:
@@ -64,3 +56,12 @@ def may_be_codes(texts: Sequence[str]) -> bool:
     if not all(map(_CODES.fullmatch, texts)) or any(len(set(codes)) < len(codes) for codes in lists):
         return False
     return len({code for codes in lists for code in codes}) <= _MOST_OPTIONS
+
+
+def are_ticked_in_order(texts: Sequence[str]) -> bool:
+    """Tell whether codes rise within every cell as a form lists them, and later ones also lead other cells."""
+    lists = [[*map(int, text.split(","))] for text in texts]
+    leading = {codes[0] for codes in lists}
+    later = {code for codes in lists for code in codes[1:]}
+    varied = len(set(map(len, lists))) > 1 and len(later) > 1
+    return varied and all(codes == sorted(codes) for codes in lists) and len(later & leading) * 2 > len(later)

@@ -12,6 +12,7 @@ _WITH_UNIT = re.compile(
     r"([-+−]?[.,]?\d(?:[\d.,'’\u00a0\u202f ]*\d)?)\s*((?:[^\W\d_]|[°‰℃℉])[^\d\s]{0,11}[23]?(?: [^\W\d_]{1,8})?)"
 )
 _ORDINALS = frozenset({"st", "nd", "rd", "th"})
+_SIGN_OF = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "円": "¥"}
 _FEW_VALUES, _ALWAYS_FEW = 10, 3
 _PEEK = 50
 
@@ -24,6 +25,7 @@ def split_unit(text: str) -> tuple[str, str]:
 
 def same_unit(first: str, second: str) -> bool:
     """Tell whether two units are one, in any case and in the plural too; but of single letters, m is not M."""
+    first, second = _SIGN_OF.get(first, first), _SIGN_OF.get(second, second)
     stems = {
         unit if len(unit) == 1 else unit.casefold().removesuffix(".").removesuffix("s") for unit in (first, second)
     }

@@ -8,7 +8,8 @@ from typing import Self
 from nbgui.data import cells
 from nbgui.data.coding import coded
 from nbgui.data.column import TIME_UNIT, Column, PercentScale
-from nbgui.data.dates import date_order, has_local_dates
+from nbgui.data.dates import date_order, first_short_year, has_local_dates
+from nbgui.data.infer.kinds import holds_dates
 from nbgui.data.infer.missing import with_marks
 from nbgui.data.io.amounts import as_time
 from nbgui.data.io.number_formats import number_style, spelled
@@ -18,7 +19,7 @@ from nbgui.data.repairs.respelling import has_repair, respelled
 from nbgui.data.repairs.signed_numbers import SignedCells, hundredth
 from nbgui.data.repairs.truths import DIGITS, as_pair, truth_pair
 from nbgui.data.table import Table
-from nbgui.data.units import without_unit
+from nbgui.data.units import same_unit, without_unit
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class ValueFormat:
     minutes_first: bool = False  # 59:30 is minutes and seconds
     local_dates: bool = False  # its dates are not written as 2025-03-31
     date_order: str = ""  # "day" or "month", whichever comes first; blank if unknown
+    first_year: int = 0  # of the hundred that a year of two digits stands for; 0 if it has no dates
     missing: tuple[str, ...] = ()  # the marks for a gap that the user named
     truths: tuple[str, ...] = ()  # how it spells FALSE and TRUE, if those or 0 and 1 are its values
     gap_codes: tuple[str, ...] = ()  # the numbers that were found to stand for a gap
@@ -48,6 +50,7 @@ class ValueFormat:
         """Return what the reader noted of a column, and what its cells still show."""
         info = column.info
         has_look_alikes = has_repair(column, RepairKind.LOOK_ALIKES)
+        order, in_doubt = date_order(column) if reads_dates else ("", "")
         return cls(
             column.name,
             unit=info.unit,
@@ -57,7 +60,8 @@ class ValueFormat:
             negatives=info.negatives,
             minutes_first=info.minutes_first,
             local_dates=reads_dates and has_local_dates(column),
-            date_order=date_order(column)[0] if reads_dates else "",
+            date_order="" if in_doubt else order,
+            first_year=first_short_year(column) if reads_dates and holds_dates(column) else info.first_year,
             missing=info.missing,
             truths=truth_pair(column),
             gap_codes=info.gap_codes,
@@ -107,7 +111,7 @@ class ValueFormat:
         text = without_unit(text, self.unit)
         point, comma, sign = spelled(text)
         plain = comma if self.decimal_comma else point
-        if plain is None or sign not in ("", self.unit, *self.mixed_signs):
+        if plain is None or not (sign in ("", *self.mixed_signs) or same_unit(sign, self.unit)):
             return math.nan
         if any(mark not in self.negatives + "−" for mark in number_style([text], self.decimal_mark).negatives):
             return math.nan
@@ -128,8 +132,8 @@ class ValueFormat:
         if self.gap_marks:
             marks = column.spellings.missing_marks if column.spellings else frozenset()
             column = with_marks(column, marks | {cells.clean(mark).casefold() for mark in self.gap_marks})
-        if self.date_order:
-            column = column.with_info(date_order=self.date_order)
+        if self.date_order or self.first_year:
+            column = column.with_info(date_order=column.info.date_order or self.date_order, first_year=self.first_year)
         if self.percent_scale == "fraction" and self.repairs(RepairKind.PERCENT_SCALE):
             column = self._as_fractions(column)
         if column.spellings is not None and (span or self.unit or self.limit_range or self.percent_scale):

@@ -21,7 +21,9 @@ SAMPLE = 2_000
 _ROWS_FOR_A_SCALE = 5
 
 _OTHER_UNIT = warning_kind(
-    "other-unit", "{column:quoted} is in {unit} here, but was in {trained_unit} in training. Nothing is converted."
+    "other-unit",
+    "{column:quoted} is in {unit} here, but was in {trained_unit} in training. Nothing is converted, so its numbers "
+    "are not used.",
 )
 _NEARER_READING = info_kind(
     "nearer-reading",
@@ -97,6 +99,8 @@ class InputFormat(ValueFormat):
         if field.takes != "number":
             return column, []
         unit = column.info.unit
+        if unit and self.unit and not same_unit(unit, self.unit):
+            return _with_unit_written(column), [_OTHER_UNIT(column=self.column, unit=unit, trained_unit=self.unit)]
         spellings = column.spellings
         if spellings is not None and (self._may_be_misread(column) or column.strays.any()):
             return self._reread(column, spellings, field)
@@ -107,8 +111,6 @@ class InputFormat(ValueFormat):
                 f"{_first_finite(column.numbers):g}%", shares if as_shares else column.numbers, as_shares
             )
             return Column(column.name, shares) if as_shares else column, told
-        if unit and self.unit and not same_unit(unit, self.unit):
-            return column, [_OTHER_UNIT(column=self.column, unit=unit, trained_unit=self.unit)]
         return column, []
 
     def is_nearer(self, other: np.ndarray, usual: np.ndarray, span: tuple[float, float], percent: bool = False) -> bool:
@@ -138,6 +140,9 @@ class InputFormat(ValueFormat):
         """
         if is_plain and math.isfinite(cells.plain_number(text)):
             return cells.plain_number(text), None
+        sign = spelled(text)[2]
+        if self.unit and sign not in ("", "%", *self.mixed_signs) and not same_unit(sign, self.unit):
+            return math.nan, None
         trained = self.number(text)
         text = without_unit(text, self.unit)
         usual = trained if math.isfinite(trained) else cells.typed_number(text)
@@ -219,6 +224,14 @@ class InputFormat(ValueFormat):
         if far_outside(numbers, span).mean() > 0.5:
             return _MOSTLY_OUTSIDE(column=self.column, span=trained)
         return None
+
+
+def _with_unit_written(column: Column) -> Column:
+    """Put back the unit that the reader set aside, so that the column's cells are no numbers."""
+    codes, spellings = column.coded
+    pairs = zip(spellings.labels, spellings.numbers.tolist(), strict=False)
+    labels = (f"{label} {column.info.unit}" if math.isfinite(number) else label for label, number in pairs)
+    return coded(column.name, codes, labels, spellings.missing_marks)
 
 
 def far_outside(numbers: np.ndarray, span: tuple[float, float]) -> np.ndarray:

@@ -160,6 +160,7 @@ class Model:
         """Apply the steps to conformed inputs, and return the columns that the terms read."""
         if not self.steps.steps:
             return conformed
+        self.steps.require_date_order(conformed, self.columns)
         table = self.steps.apply(conformed if conformed.columns else Table((Column.blank("", rows),)))
         return Table(tuple(table[name] for name in self.columns))
 

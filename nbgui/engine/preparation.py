@@ -16,6 +16,7 @@ from nbgui.data.prepare.prepared import applied
 from nbgui.data.prepare.steps import Derive, Keep, Merge, Step
 from nbgui.data.prepare.syntax import literal, rewritten
 from nbgui.data.prepare.values import amounts
+from nbgui.data.repairs.day_or_month import require_date_order
 from nbgui.data.table import NameIndex, Table
 from nbgui.engine.coarsening import outward
 from nbgui.engine.inputs import InputFormat
@@ -138,6 +139,14 @@ class Preparation:
     def apply(self, table: Table) -> Table:
         """Return the table after all the steps. It must have all the sources, each with its format's conventions."""
         return [table, *(after for _, _, after in self.stages(table))][-1]
+
+    def require_date_order(self, table: Table, used: Collection[str]) -> None:
+        """Raise ``DayOrMonth`` if the ``used`` columns depend on an order that neither training nor the table shows."""
+
+        def results(sources: Table) -> list[Column]:
+            return [column for column in self.apply(sources).columns if column.name in used]
+
+        require_date_order(table, (each.column for each in self.sources), results)
 
     def origins(self, query: Table) -> dict[str, Origin]:
         """Say, by column, how each derived or merged value of a one-row query came about."""

@@ -19,6 +19,7 @@ from nbgui.engine.folds import group_folds, split_cases, stratified_folds
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.likelihoods.frequency import Frequency, read_frequencies
+from nbgui.engine.open_questions import require_answers
 from nbgui.engine.preparation import NO_STEPS, Preparation
 from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
 from nbgui.engine.settings import Settings
@@ -103,7 +104,9 @@ class Problem:
         read = {each.column for each in self.preparation.making(found).sources}
         for each in self.source_formats:
             own = found.get(each.column) or (each if each.column in read else InputFormat(each.column))
-            found[each.column] = replace(own, local_dates=each.local_dates, date_order=each.date_order)
+            found[each.column] = replace(
+                own, local_dates=each.local_dates, date_order=each.date_order, first_year=each.first_year
+            )
         return tuple(found.values())
 
     def prepared(self, table: Table) -> Table:
@@ -117,7 +120,10 @@ class Problem:
         absent = [each.column for each in self.preparation.sources if each.column not in columns]
         sources = Table((*columns.values(), *(Column.blank(name, len(table)) for name in absent)))
         choices = {each.column: each.choices for each in self.preparation.sources}
-        made = self.preparation.apply(with_conventions(sources, self.source_formats, choices))
+        sources = with_conventions(sources, self.source_formats, choices)
+        needed = self.preparation.making([*self.used, self.target])
+        needed.require_date_order(sources, [*self.used, self.target])
+        made = self.preparation.apply(sources)
         return Table(tuple(column for column in made.columns if column.name in {*present, *columns}))
 
     def columns_read_as(self, reads: str) -> list[Column]:
@@ -193,6 +199,7 @@ def make_problem(
     columns = {table.index.require(name): spec for name, spec in settings.columns.items()}
     joins = tuple(tuple(map(table.index.require, join)) for join in settings.joins)
     settings = replace(settings, columns=columns, group=group, joins=joins)
+    require_answers(raw, prepared, target_column.name, settings)
     labels, classes = class_labels(target_column, settings)
     notes = []
     sample_weights = UNWEIGHTED

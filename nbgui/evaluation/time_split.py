@@ -4,10 +4,10 @@ import numpy as np
 
 from nbgui.data.cells import number_text
 from nbgui.data.column import Column
-from nbgui.data.dates import date_order, date_text
+from nbgui.data.dates import date_order, date_text, first_short_year
 from nbgui.data.infer.kinds import holds_dates
-from nbgui.data.prepare.prepared import MONTH_FIRST
 from nbgui.data.prepare.values import amounts
+from nbgui.data.repairs.day_or_month import DayOrMonth
 from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.problem import Problem, SplitProblem
 from nbgui.engine.sample_weights import SampleWeights
@@ -28,9 +28,10 @@ _PERIODS = info_kind(
 def split_by_time(problem: Problem, name: str, share: float, since: str = "") -> tuple[SplitProblem, list[Note]]:
     """Hold out the latest ``share`` of the rows by a column, or those from ``since``. Equal times stay together."""
     column = problem.source[name]
+    if date_order(column)[1] and (since or not _sorts_alike(column)):
+        raise DayOrMonth(column)
     times = amounts(column)[problem.table_rows(np.arange(len(problem)))]
-    _, example = date_order(column)
-    notes: list[Note] = [MONTH_FIRST(column=column.name, example=example)] if example else []
+    notes: list[Note] = []
     known = np.isfinite(times)
     if not known.any() or not np.ptp(times[known]):
         raise NbguiError(
@@ -54,10 +55,21 @@ def split_by_time(problem: Problem, name: str, share: float, since: str = "") ->
     return SplitProblem(problem, np.where(tested, 0, NEVER_TESTED)), notes
 
 
+def _sorts_alike(column: Column) -> bool:
+    """Tell whether a column's dates come in the same order with the day first as with the month first."""
+    both = (amounts(column.with_info(date_order=order)) for order in ("day", "month"))
+    return np.array_equal(*(np.unique(times, return_inverse=True)[1] for times in both))
+
+
 def _typed_time(column: Column, since: str) -> float:
     """Read a typed date, year or number on the column's scale."""
     typed = f"{since.strip()}-01-01" if holds_dates(column) and len(since.strip()) == 4 else since  # a year
-    return float(amounts(Column.typed("", typed).with_info(date_order=date_order(column)[0]))[0])
+    time = Column.typed(column.name, typed).with_info(
+        date_order=date_order(column)[0], first_year=first_short_year(column)
+    )
+    if date_order(time)[1]:
+        raise DayOrMonth(time)
+    return float(amounts(time)[0])
 
 
 def _first_tested(times: np.ndarray, sample_weights: SampleWeights, share: float) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nbgui.data import cells
-from nbgui.data.dates import first_short_year
+from nbgui.data.short_years import USUAL_FIRST_YEAR
 from nbgui.data.value_format import ValueFormat
 from nbgui.expressions import CellValue, Constant, Expression, Input, Named, Op, call, cases, folded, known, where_known
 from nbgui.letters import composed
@@ -184,7 +184,10 @@ def _local_date(written: ValueFormat, text: Expression) -> Expression:
 
     year_first = call(Op.EQUAL, call(Op.LENGTH, start), 4)
     day_first = call(Op.AT_MOST, second, 12) if written.date_order == "day" else call(Op.GREATER, first, 12)
-    century = cases(call(Op.GREATER, third, 99), 0, call(Op.LESS, third, first_short_year() % 100), 2000, 1900)
+    hundreds, earliest = divmod(written.first_year or USUAL_FIRST_YEAR, 100)
+    century = cases(
+        call(Op.GREATER, third, 99), 0, call(Op.LESS, third, earliest), hundreds * 100 + 100, hundreds * 100
+    )
     year = Named(f"{name}: year", where_known(parts, cases(year_first, first, third + century)))
     month = Named(f"{name}: month", where_known(parts, cases(call(Op.OR, year_first, day_first), second, first)))
     day = Named(f"{name}: day", where_known(parts, cases(year_first, third, day_first, first, second)))

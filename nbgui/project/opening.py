@@ -49,12 +49,12 @@ def open_example(example: Example) -> Project:
     return Project(TableState(source, reading.table, example.target, settings), None, dict(example.query))
 
 
-def open_text(text: str) -> Project:
+def open_text(text: str, options: ImportOptions = _GUESS) -> Project:
     """Open cells that were pasted from a spreadsheet, as a table or as given numbers."""
-    reading = read_text(text)
+    reading = read_text(text, options)
     if _holds_given_numbers(reading.table):
         return Project(given_state(Source("Pasted numbers"), numbers_in(cells_of_text(text))), None)
-    source = Source.of("Pasted table", None, _GUESS, reading)
+    source = Source.of("Pasted table", None, options, reading)
     return Project(TableState(source, reading.table, guess_target(reading.table)), None)
 
 

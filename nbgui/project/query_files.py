@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.dates import date_order
 from nbgui.data.io.decoding import GUESSED_ENCODING
+from nbgui.data.io.mixed_units import MIXED_UNITS
 from nbgui.data.io.number_formats import AmbiguousNumber
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
@@ -52,7 +54,33 @@ def _span(trained: Model | Problem, name: str) -> tuple[float, float] | None:
 def read_queries(
     path: Path, options: ImportOptions, source: Source, trained: Model | Problem | None, progress: Progress = SILENT
 ) -> Reading:
-    """Read a file of queries. What neither ``options`` nor the file settles follows the training table."""
+    """Read a file of queries. What neither ``options`` nor the file settles follows the training table.
+
+    Where that settles nothing either and a result depends on it, this raises ``OpenQuestion``.
+    """
+    reading = _read_like_training(path, options, source, trained, progress)
+    if trained is not None and trained.preparation.steps:
+        _require_date_order(reading.table, trained)
+    # Of mixed units, the training column's one is used.
+    in_one_unit = NameIndex(each.column for each in (trained.formats if trained else ()) if each.unit)
+    notes = (n for n in reading.notes if n.kind != MIXED_UNITS or not in_one_unit.get(n.arguments["column"]))
+    return replace(reading, notes=tuple(notes))
+
+
+def _require_date_order(table: Table, trained: Model | Problem) -> None:
+    """Apply the steps now if that may raise a question, so that it is asked while the file can be read again."""
+    unsettled = (table.index.get(each.column) for each in trained.formats if each.first_year and not each.date_order)
+    if not any(date_order(table[name])[1] for name in unsettled if name):
+        return
+    if isinstance(trained, Model):
+        trained.prepared(trained.conformed(trained.align(table)[0])[0], len(table))
+    else:
+        trained.prepared(table)
+
+
+def _read_like_training(
+    path: Path, options: ImportOptions, source: Source, trained: Model | Problem | None, progress: Progress
+) -> Reading:
     if options.missing is None:  # if -999 was a gap in training, it is no measurement now
         options = replace(options, missing=source.options.missing)
     trained_with = source.options

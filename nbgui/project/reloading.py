@@ -44,7 +44,7 @@ def _with_choices(column: Column, old: Column | None) -> Column:
     if old is None:
         return column
     return column.with_info(
-        order=old.info.order or column.info.order, date_order=old.info.date_order or column.info.date_order
+        order=old.info.order or column.info.order, date_order=column.info.date_order or old.info.date_order
     )
 
 

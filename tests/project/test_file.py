@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from nbgui.data.io.mixed_units import MIXED_UNITS
 from nbgui.data.io.options import ImportOptions
-from nbgui.data.prepare.prepared import MONTH_FIRST
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import explain
 from nbgui.engine.likelihoods import parse_spec
@@ -33,7 +33,7 @@ def project():
         "/home/someone/t.csv",
         options,
         "summary",
-        (MONTH_FIRST(column="c", example="a private cell"),),
+        (MIXED_UNITS(column="c", units=["a private cell"]),),
         "credit",
     )
     settings = Settings({"c": parse_spec("categorical:case=keep")}, 0.001, "population", {"a": 0.25, "b": 0.75})

@@ -8,7 +8,7 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import guess_kind, holds_numbers
-from nbgui.data.infer.suspects import mixed_units
+from nbgui.data.io.mixed_units import mixed_units_note
 from nbgui.data.repairs.look_alikes import visible_part
 from nbgui.data.table import Table
 from nbgui.notes import Note, first_of, info_kind
@@ -45,7 +45,7 @@ def capped(notes: list[Note]) -> list[Note]:
 
 def _warnings_on(column: Column, lines: np.ndarray) -> Iterator[Note]:
     """Yield warnings on one column: mixed units, words among its numbers, and spellings that look alike."""
-    yield from mixed_units(column)
+    yield from filter(None, [mixed_units_note(column)])
     if holds_numbers(column) and column.declared != "category":
         rows = np.flatnonzero(column.strays)
         if len(rows):

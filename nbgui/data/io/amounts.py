@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 from nbgui.data import cells
 from nbgui.data.coding import coded
 from nbgui.data.column import TIME_UNIT, Column
-from nbgui.data.units import units_in, without_unit
-from nbgui.notes import Note, info_kind, warning_kind
+from nbgui.data.units import split_unit, units_in, without_unit
+from nbgui.notes import Note, first_of, info_kind
 
 _PART = r"(?:(\d+) ?(?:{}),? ?)?"
 _DURATION = re.compile(
@@ -23,8 +24,13 @@ _MINUTES_AND_SECONDS = re.compile(r"(\d{1,3}):([0-5]\d)(\.\d+)?")
 _PEEK = 50
 
 _DURATIONS = info_kind("durations", "Column {column:quoted} holds durations: {text:quoted} is {reading} in hours.")
-_MIXED_TIMES = warning_kind(
+_MIXED_TIMES = info_kind(
     "mixed-times", "Column {column:quoted} mixes times and numbers: {text:quoted} counts as hours."
+)
+_NO_TIMES = info_kind(
+    "numbers-unlike-times",
+    "Column {column:quoted} holds times. The bare numbers {texts:quoted} are too far from them to be hours, so they "
+    "are read as missing.",
 )
 
 
@@ -40,12 +46,37 @@ def as_amounts(column: Column) -> tuple[Column, list[Note]]:
         if changed is not None:
             read = times[labels.index(changed)]
             notes.append(_DURATIONS(column=column.name, text=changed, reading=read))
+        if unlike := _unlike_the_times(times):
+            notes.append(_NO_TIMES(column=column.name, texts=first_of(sorted(unlike), 4)))
+            times = ["" if text in unlike else text for text in times]
         if bare := next((text for text in times if math.isfinite(cells.plain_number(text))), None):
             notes.append(_MIXED_TIMES(column=column.name, text=bare))
         return _respelled(column, times, TIME_UNIT).with_info(minutes_first=minutes_first), notes
-    if len(units := units_in(column)) == 1:
-        return _respelled(column, [without_unit(label, units[0]) for label in labels], units[0]), []
+    if unit := _only_unit(column):
+        return _respelled(column, [without_unit(label, unit) for label in labels], unit), []
     return column, []
+
+
+def _unlike_the_times(times: Sequence[str]) -> set[str]:
+    """Return the bare numbers that cannot well be hours beside these times, such as 45 beside 0:30 and 1:15."""
+    bare = {text: number for text in times if math.isfinite(number := cells.plain_number(text))}
+    if not bare:
+        return set()
+    hours = [abs(amount) for amount in map(cells.hours, times) if math.isfinite(amount)]
+    return {text for text, number in bare.items() if number and not min(hours) / 4 <= abs(number) <= max(hours) * 4}
+
+
+def _only_unit(column: Column) -> str:
+    """Return the one unit of a column's numbers. Bare ones share it if they are of the same size, unlike 950 and 2K."""
+    units = units_in(column)
+    unit = max(units, default="")
+    if len(units) < 2:
+        return unit
+    if sorted(units) != ["", unit] or len(unit) == 1:
+        return ""
+    parts = [(cells.typed_number(number), own) for number, own in map(split_unit, column.coded[1].labels)]
+    dressed, bare = ([n for n, own in parts if math.isfinite(n) and bool(own) == has] for has in (True, False))
+    return unit if dressed and bare and min(dressed) <= median(bare) <= max(dressed) else ""
 
 
 def _respelled(column: Column, labels: list[str], unit: str) -> Column:

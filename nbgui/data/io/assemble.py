@@ -13,6 +13,7 @@ from nbgui.data.infer.missing import given_marks, marks_among_numbers, with_mark
 from nbgui.data.io.amounts import as_amounts
 from nbgui.data.io.declarations import Declaration
 from nbgui.data.io.header import Layout
+from nbgui.data.io.mixed_units import in_chosen_unit
 from nbgui.data.io.number_formats import plain_numbers
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid
@@ -24,7 +25,7 @@ from nbgui.data.repairs.sheet_cells import sheet_records
 from nbgui.data.repairs.totals import find_totals, only_rows
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
-from nbgui.notes import Note, info_kind, warning_kind
+from nbgui.notes import Note, info_kind
 
 _ROW_NAMES = "Row name"
 
@@ -38,7 +39,7 @@ _NAMES_ROWS = info_kind(
     "row-names", "The first column has no name and differs in every row, so it is called {column:quoted}."
 )
 RENAMED_COLUMNS = info_kind("renamed-columns", "Columns with a blank or repeated name are called {columns:quoted}.")
-_MARKS_AMONG_WORDS = warning_kind(
+_MARKS_AMONG_WORDS = info_kind(
     "marks-among-words",
     "Number columns mark gaps with {marks:quoted}, so that is read as missing in {columns:quoted} too. If it is a "
     "value there, set the missing marks in the import settings.",
@@ -64,7 +65,9 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> Assembled
     kept = [at for at, column in enumerate(grid.columns) if layout.names[at] or not _is_blank(column)]
     columns, declared, name_notes = _named(grid.columns, kept, layout)
     marks = given_marks(options.missing)
-    amounts = [as_amounts(with_marks(column, marks)) for column in columns]
+    chosen = [in_chosen_unit(with_marks(column, marks), options.units) for column in columns]
+    name_notes += [note for _, notes in chosen for note in notes]
+    amounts = [as_amounts(column) for column, _ in chosen]
     columns, name_notes = (
         [column for column, _ in amounts],
         [*name_notes, *capped([n for _, notes in amounts for n in notes])],

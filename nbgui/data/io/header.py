@@ -12,7 +12,7 @@ from nbgui.data.io.delimited.labelled_text import is_message, message_position
 from nbgui.data.io.describing_rows import described, is_second_header
 from nbgui.data.io.records import GAPS, Record, looks_numeric
 from nbgui.errors import NbguiError
-from nbgui.notes import Note, info_kind, warning_kind
+from nbgui.notes import Note, info_kind
 from nbgui.wording import shortened
 
 _MOST_TITLE_ROWS = 30
@@ -28,12 +28,12 @@ _TITLE_ROWS = info_kind(
 _SHORT_HEADER = info_kind(
     "short-header", "The header is one name short, so the first column is read as having no name."
 )
-_NO_HEADER = warning_kind(
+_NO_HEADER = info_kind(
     "no-header",
     "Line {line:d} looks like data, so the columns are numbered. If it holds their names, set the header row to "
     "{line:d}.",
 )
-_NO_HEADER_OF_MESSAGES = warning_kind(
+_NO_HEADER_OF_MESSAGES = info_kind(
     "no-header-of-messages",
     "Line {line:d} looks like data, so the columns are called {columns:quoted}. If it holds their names, set the "
     "header row to {line:d}.",

@@ -13,7 +13,7 @@ from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import cell_text, read_named_rows, read_sheet
 from nbgui.data.naming import distinct_names
 from nbgui.errors import NbguiError
-from nbgui.notes import Note, first_of, info_kind, warning_kind
+from nbgui.notes import Note, first_of, info_kind
 from nbgui.progress import Activity, Progress
 from nbgui.wording import quoted
 
@@ -28,7 +28,7 @@ _OTHER_LISTS = info_kind(
 )
 
 _ONE_TABLE = info_kind("json-sheet", "The JSON holds one table, so the sheet {sheet:quoted} is not used.")
-_KEYS_AS_ROWS = warning_kind("keys-as-rows", "The keys {keys:quoted} are read as rows. Check that they are no columns.")
+_KEYS_AS_ROWS = info_kind("keys-as-rows", "The keys {keys:quoted} are read as rows. Check that they are no columns.")
 _NESTED = info_kind("nested-lists", "Left out {columns:quoted}: a list of lists or of records fits no cell.")
 
 

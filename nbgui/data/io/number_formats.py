@@ -13,9 +13,10 @@ from nbgui.data.coding import merged
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.kinds import mostly_numbers
 from nbgui.data.io.digit_patterns import DigitPatterns
-from nbgui.data.ticks import CHOICES_OFFER, may_be_codes
-from nbgui.errors import NbguiError
-from nbgui.notes import Note, info_kind, warning_kind
+from nbgui.data.repairs.questions import OpenQuestion, Reply
+from nbgui.data.ticks import are_ticked_in_order, may_be_codes
+from nbgui.data.units import same_unit
+from nbgui.notes import Note, info_kind
 from nbgui.wording import quoted
 
 _UNIT = r"(?:[A-Z]{1,2})?\$|[€£¥₹₽₩₺₪%]|EUR|USD|GBP|CHF|zł|Kč|kr\.?"
@@ -33,18 +34,14 @@ _NARROW = str.maketrans("０１２３４５６７８９．，＋－％＄￥", "
 _OTHER = {".": ",", ",": "."}
 
 _PLAIN = info_kind("plain-numbers", "Column {column:quoted} is read as plain numbers: {text:quoted} is {reading}.")
-_MAYBE_DECIMAL = warning_kind(
+_MAYBE_DECIMAL = info_kind(
     "maybe-decimal-comma", "{reading} If the comma is a decimal mark, set that in the import settings."
 )
-_MIXED_SIGNS = warning_kind(
-    "mixed-signs",
-    "Column {column:quoted} mixes {signs}. The signs are dropped and nothing is converted, so check its values.",
-)
-_BOTH_MARKS = warning_kind("both-decimal-marks", "Column {column:quoted} has both decimal points and decimal commas.")
+_BOTH_MARKS = info_kind("both-decimal-marks", "Column {column:quoted} has both decimal points and decimal commas.")
 
 
-class AmbiguousNumber(NbguiError):
-    pass
+class AmbiguousNumber(OpenQuestion):
+    """Nothing in the file shows which mark is the decimal one."""
 
 
 def _digits_pattern(decimal: str) -> re.Pattern[str]:
@@ -130,6 +127,12 @@ class NumberColumn:
         return self.signs == {"%", ""} and not self.column.info.unit
 
     @cached_property
+    def mixes_signs(self) -> bool:
+        """Tell whether it has two currencies, or one beside percent signs. A bare number is no second currency."""
+        signs = sorted(self.signs - {""})
+        return not all(same_unit(sign, signs[0]) for sign in signs)
+
+    @cached_property
     def ambiguous(self) -> int | None:
         """This is the index of a spelling, such as 1,234, that is another number under each mark, or None."""
         unsure = (at for at, (point, comma, _) in enumerate(self.meanings) if point and comma and point != comma)
@@ -167,35 +170,42 @@ def plain_numbers(
     """
     found = {at: number for at, column in enumerate(columns) if (number := number_column(column, marks))}
     in_file = set[str]().union(*(number.proved for number in found.values()))
+    ticks = [] if given else _maybe_ticks(found, marks, separator)
+    # A comma that may part two ticks says nothing about the other columns.
+    evidence = set[str]().union(*(number.proved for at, number in found.items() if at not in ticks))
     result = list(columns)
     notes: list[Note] = []
     if mark := given or ("".join(in_file) if len(in_file) == 1 else ""):
         result = [column.with_info(decimal=mark) if column.spellings is None else column for column in columns]
     for at, number in found.items():
-        mark = given or _choose_mark(number, in_file, separator, lines)
-        assumed = not given and not number.proved and len(in_file) != 1
+        mark = given or _choose_mark(number, evidence, separator, lines)
+        if number.mixes_signs:
+            continue  # no numbers, until the user says which to keep
+        assumed = not given and not number.proved and len(evidence) != 1
         rewritten = _rewritten(number, mark, either=given is None)
         notes += _notes(number, rewritten, mark, assumed)
         shown = "either" if assumed and number.ambiguous is not None else "" if assumed else mark
         signs = set() if number.mixes_percentages else number.signs - {""}
         result[at] = rewritten.with_info(
             decimal=shown,
-            unit=min(signs) if len(signs) == 1 else number.column.info.unit,
+            unit=number.column.info.unit or min(signs, key=lambda sign: (len(sign), sign), default=""),
+            may_be_ticks=at in ticks,
             mixed_signs=tuple(sorted(signs)) if len(signs) > 1 else (),
             **number_style(number.digits.patterns, mark)._asdict(),
         )
-    if separator == "," and not given:
-        notes += _offers_of_choices([number.column for number in found.values() if "," in number.proved], marks)
     return result, given or (None if len(in_file) > 1 else "".join(in_file) or "."), notes
 
 
-def _offers_of_choices(with_commas: Sequence[Column], marks: frozenset[str]) -> list[Note]:
-    """Offer to read these columns as ticked options, unless some column's commas can only be decimal marks."""
-    for _, spellings in (column.coded for column in with_commas):
-        gaps = spellings.among(marks | cells.MISSING_AMONG_NUMBERS)
-        if not may_be_codes(spellings.strings[~gaps[:-1]]):
+def _maybe_ticks(found: dict[int, NumberColumn], marks: frozenset[str], separator: str) -> list[int]:
+    """Return the columns whose 1,3 may be two ticks. There are none if some column's commas must be decimal marks."""
+    with_commas = [at for at, number in found.items() if "," in number.proved]
+    for at in with_commas:
+        spellings = found[at].column.coded[1]
+        texts = spellings.strings[~spellings.among(marks | cells.MISSING_AMONG_NUMBERS)[:-1]]
+        # Decimal commas are rare between commas. Elsewhere they are usual, so ticks need more evidence.
+        if not may_be_codes(texts) or not (separator == "," or are_ticked_in_order(texts)):
             return []
-    return [CHOICES_OFFER(column=column.name) for column in with_commas]
+    return with_commas
 
 
 def _choose_mark(number: NumberColumn, in_file: set[str], separator: str, lines: np.ndarray) -> str:
@@ -212,7 +222,12 @@ def _choose_mark(number: NumberColumn, in_file: set[str], separator: str, lines:
     line = lines[np.argmax(number.column.values == number.ambiguous)]
     raise AmbiguousNumber(
         f"{quoted(text)} on line {line}, in column {quoted(number.column.name)}, could mean {point} or {comma}. "
-        "Set the decimal mark to point or comma in the import settings."
+        "Which is it?",
+        [
+            Reply(f"It is {float(point or 0):g}", {"decimal": "."}),
+            Reply(f"It is {float(comma or 0):g}", {"decimal": ","}),
+        ],
+        "Set the decimal mark with --decimal point or --decimal comma (decimal= in read_table).",
     )
 
 
@@ -236,7 +251,6 @@ def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) ->
     if rewritten is column:
         return
     labels = column.coded[1].strings
-    units = number.signs
     # A decimal comma alone is told once, in the summary.
     plain = [meaning[mark == ","] for meaning in number.meanings]
     changed = [new and new != old.replace(mark, ".") for old, new in zip(number.digits.patterns, plain, strict=True)]
@@ -246,7 +260,5 @@ def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) ->
         label = labels[int(dressed[0])]
         note = _PLAIN(column=column.name, text=label, reading=spelled(label)[mark == ","])
         yield _MAYBE_DECIMAL(reading=note) if assumed and number.ambiguous is not None else note
-    if len(units - {""}) > 1:
-        yield _MIXED_SIGNS(column=column.name, signs=sorted(unit or "no sign" for unit in units))
     if len(number.proved) > 1:
         yield _BOTH_MARKS(column=column.name)

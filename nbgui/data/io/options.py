@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -33,6 +33,8 @@ class ImportOptions:
     missing: tuple[str, ...] | None = None  # replaces the usual marks; a blank cell is always missing
     as_written: tuple[str, ...] | None = None  # the repairs to leave undone, each as KIND or KIND:COLUMN
     total_rows: tuple[str, ...] | None = None  # the labels of rows to leave out, whatever their numbers
+    dates: str | None = None  # "dmy" or "mdy", for dates that do not show their order
+    units: tuple[str, ...] | None = None  # the unit to keep in a column that has several, each as COLUMN=UNIT
 
     def __post_init__(self) -> None:
         checks: dict[str, Callable[[object], object]] = {
@@ -44,6 +46,8 @@ class ImportOptions:
             "missing": _missing,
             "as_written": _as_written,
             "total_rows": _items,
+            "dates": _dates,
+            "units": _units,
         }
         for name, check in checks.items():
             if (value := getattr(self, name)) is not None:
@@ -122,6 +126,22 @@ def _missing(value: object) -> tuple[str, ...]:
 
 def _items(value: object) -> tuple[str, ...]:
     return tuple(map(str, value if isinstance(value, list | tuple | set | frozenset) else [value]))
+
+
+def _dates(value: object) -> str:
+    if (order := str(value).lower()) not in ("dmy", "mdy"):
+        raise NbguiError(f"{quoted(str(value))} is no order of dates. Use dmy for the day first, or mdy for the month.")
+    return order
+
+
+def _units(value: object) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        return tuple(f"{name}={unit}" for name, unit in value.items())
+    items = _items(value)
+    for item in items:
+        if "=" not in item:
+            raise NbguiError(f"{quoted(item)} is not of the form COLUMN=UNIT, such as weight=kg.")
+    return items
 
 
 def _as_written(value: object) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from nbgui.data.io.records import Record
 from nbgui.data.limits import MOST_SPLIT, cell_count
 from nbgui.data.repairs.sheet_cells import SheetFacts
 from nbgui.errors import NbguiError
-from nbgui.notes import Note, first_of, info_kind, warning_kind
+from nbgui.notes import Note, first_of, info_kind
 
 _IRREGULARITIES = {
     "empty": info_kind(
@@ -24,12 +24,12 @@ _IRREGULARITIES = {
         "Left out {count} row repeating the header (line {lines:d}).",
         "Left out {count} rows repeating the header (lines {lines:d}).",
     ),
-    "short": warning_kind(
+    "short": info_kind(
         "short-rows",
         "Found {count} row with too few cells (line {lines:d}). The last columns are read as missing there.",
         "Found {count} rows with too few cells (lines {lines:d}). The last columns are read as missing there.",
     ),
-    "long": warning_kind(
+    "long": info_kind(
         "long-rows",
         "Found {count} row with extra blank cells at the end (line {lines:d}). Check that no cell has shifted.",
         "Found {count} rows with extra blank cells at the end (lines {lines:d}). Check that no cell has shifted.",
@@ -39,12 +39,10 @@ _IRREGULARITIES = {
         "Found {count} row with more tabs than columns (line {lines:d}). Tabs in a row are read as one there.",
         "Found {count} rows with more tabs than columns (lines {lines:d}). Tabs in a row are read as one there.",
     ),
-    "swallowed": warning_kind(
+    "swallowed": info_kind(
         "swallowed-rows",
-        "Found {count} row with quoted text that runs over lines which look like rows (line {lines:d}). Check the "
-        "quotes.",
-        "Found {count} rows with quoted text that runs over lines which look like rows (lines {lines:d}). Check the "
-        "quotes.",
+        "Found {count} stray quote that would join rows into one cell (line {lines:d}). The rows are kept apart.",
+        "Found {count} stray quotes that would join rows into one cell (lines {lines:d}). The rows are kept apart.",
     ),
 }
 

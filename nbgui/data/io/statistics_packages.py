@@ -1,12 +1,13 @@
 """SPSS, Stata and SAS files, with their labels, gaps and dates."""
 
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,10 +22,11 @@ from nbgui.data.io.reading import NO_TEXT_SETTINGS, Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import cell_text, read_named_rows
 from nbgui.data.naming import distinct_names
+from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.repairs.respelling import repaired_table
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
-from nbgui.notes import Note, first_of, info_kind, warning_kind
+from nbgui.notes import Note, first_of, info_kind
 from nbgui.progress import Activity, Progress
 
 _STARTS = {
@@ -59,9 +61,8 @@ _OTHER_DATA_SETS = info_kind(
     "other-data-sets", "Read data set {name:quoted}. The file also has {others:quoted}, which you can choose."
 )
 _MEANING = info_kind("code-meaning", "{code} is {label:quoted}")
-_MAYBE_GAP = warning_kind(
-    "maybe-gap-label", "{labels} If one stands for a gap, add it to the missing marks in the import settings."
-)
+_LABELLED_GAPS = info_kind("labelled-gaps", "In column {column:quoted}, these are read as missing: {meanings}.")
+_NON_ANSWER_CODE = re.compile(r"-\d+|([6-9])\1+|9+[0-8]?")
 
 
 class _Watched(io.BytesIO):
@@ -108,6 +109,8 @@ def _read_data_set(data: bytes, suffix: str, options: ImportOptions, progress: P
         column = _column(name, found.pop(variable), meta, variable, package, options, notes)
         described = (meta.column_names_to_labels.get(variable) or "").strip()
         columns.append(column.with_info(description=described) if described != name else column)
+    if suffix == "sav" and (place := _weighting_place(data, meta)) is not None:
+        columns[place] = _as_weights(columns[place])
     if (options.separator, options.header_row, options.sheet) != (None, None, None):
         notes.append(NO_TEXT_SETTINGS(format=package))
     used = ImportOptions(options.encoding, decimal=options.decimal, missing=options.missing)
@@ -122,6 +125,32 @@ def _transport_texts(data: bytes, progress: Progress) -> bytes:
     texts = [values for name, values in found.items() if meta.readstat_variable_types[name] == "string"]
     distinct = dict.fromkeys(text for values in (meta.column_labels, *texts) for text in values)
     return "\n".join(text for text in distinct if text and not text.isascii()).encode("iso-8859-1")
+
+
+def _weighting_place(data: bytes, meta: Any) -> int | None:
+    """Return the place of the variable that a sav file is weighted by, which pyreadstat does not report."""
+    order: Literal["little", "big"] = "little" if data[64] else "big"  # the layout code is 2 or 3
+    wanted = int.from_bytes(data[76:80], order)  # counted from 1, in the 8-byte slots of a case
+    slot = 1
+    for place, variable in enumerate(meta.column_names):
+        if meta.readstat_variable_types[variable] != "string":
+            if slot == wanted:
+                return place
+            slot += 1
+            continue
+        shown = re.fullmatch(r"A(\d+)", meta.original_variable_types.get(variable) or "")
+        width = int(shown[1]) if shown else meta.variable_storage_width[variable]
+        segments = (width - 1) // 252 if width > 255 else 0  # a long text is stored in parts of 32 slots
+        slot += 32 * segments + math.ceil((width - 252 * segments) / 8)
+    return None
+
+
+def _as_weights(column: Column) -> Column:
+    """Mark a column as the frequencies. As in SPSS, a case with a missing or negative weight does not count."""
+    if column.strays.any():
+        return column
+    weights = Column(column.name, np.where(column.numbers > 0, column.numbers, 0.0), info=column.info)
+    return weights.with_info(role="frequency", order=(), keeps_case=False)
 
 
 def _parsed(data: bytes, suffix: str, package: str, encoding: str | None, progress: Progress) -> tuple[Any, Any]:
@@ -177,20 +206,35 @@ def _column(
         # Stata's extended missing values are labelled by their letters.
         codes = sorted({*present, *(float(code) for code in labels if not isinstance(code, str))})
         return _labelled(name, np.where(column.missing, -1, np.searchsorted(codes, numbers)), codes, labels, options)
-    if named:
-        notes.append(_partly_labelled_note(name, {code: labels[code] for code in named}, present))
+    in_use = {code: labels[code] for code in named}
+    may_guess = options.missing is None and options.repairs(RepairKind.GAP_CODES, name)
+    if may_guess and (gaps := _non_answers(in_use, present)):
+        notes.append(_LABELLED_GAPS(column=name, meanings=_meanings(gaps)))
+        column = replace(column, values=np.where(np.isin(column.values, list(gaps)), np.nan, column.values))
+        column = column.with_info(missing=tuple(map(cell_text, gaps)))
+        in_use = {code: label for code, label in in_use.items() if code not in gaps}
+    if in_use:
+        notes.append(_PARTLY_LABELLED(column=name, meanings=_meanings(in_use)))
     else:
         notes += column_warnings(Table((column,)), np.arange(1, len(column) + 1))
     return column
 
 
-def _partly_labelled_note(name: str, labels: Labels, present: list[float]) -> Note:
-    meanings = [_MEANING(code=cell_text(code), label=label) for code, label in labels.items()]
-    note = _PARTLY_LABELLED(column=name, meanings=first_of(meanings, 4))
+def _meanings(labels: Labels) -> object:
+    return first_of([_MEANING(code=cell_text(code), label=label) for code, label in labels.items()], 4)
+
+
+def _non_answers(labels: Labels, present: list[float]) -> Labels:
+    """Return the codes such as 98, "Don't know", that lie outside the plain numbers. "97 or more" is an amount."""
     plain = set(present) - labels.keys()
-    if all(code >= 0 and plain & {code - 1, code + 1} for code in labels):  # such as the ends of a scale
-        return note
-    return _MAYBE_GAP(labels=note)
+    low, high = min(plain, default=0), max(plain, default=0)
+    return {
+        code: label
+        for code, label in labels.items()
+        if _NON_ANSWER_CODE.fullmatch(cell_text(code))
+        and (code > high + 1 or code < low - 1 or code < 0 <= low)
+        and not re.search(r"\d", label)
+    }
 
 
 def _labelled(name: str, rows: np.ndarray, codes: list[Any], labels: Labels, options: ImportOptions) -> Column:

@@ -9,7 +9,6 @@ import numpy as np
 
 from nbgui.data import cells
 from nbgui.data.column import Column
-from nbgui.data.dates import date_order
 from nbgui.data.editing import merged
 from nbgui.data.prepare.formula import calculated
 from nbgui.data.prepare.steps import MOST_STEPS, Derive, Keep, Merge, Step
@@ -25,9 +24,6 @@ _results: WeakKeyDictionary[Column, dict[Hashable, Column]] = WeakKeyDictionary(
 _remembering = Lock()
 
 _NOTHING_TO_MERGE = warning_kind("nothing-to-merge", "{column:quoted} has no value {values:quoted} to merge.")
-MONTH_FIRST = warning_kind(
-    "month-first", "No date in {column:quoted} shows its order, so {example:quoted} is read with the month first."
-)
 
 
 class StepError(NbguiError):
@@ -134,13 +130,11 @@ def _merged(column: Column, step: Merge) -> Column:
 
 
 def _doubts(table: Table, step: Step) -> list[Note]:
-    """Return notes on a step: values that a merge does not find, or dates whose order is only assumed."""
-    read = [table[name] for name in map(table.index.get, step.reads) if name]
-    if isinstance(step, Merge):
-        absent = [value for column in read for value, places in _places(column, step.old).items() if not places]
-        return [_NOTHING_TO_MERGE(column=step.name, values=absent)] if absent else []
-    examples = {column.name: date_order(column)[1] for column in read}
-    return [MONTH_FIRST(column=name, example=example) for name, example in examples.items() if example]
+    """Return a note on the values that a merge does not find."""
+    if not isinstance(step, Merge) or not table.index.get(step.name):
+        return []
+    absent = [value for value, places in _places(table[step.name], step.old).items() if not places]
+    return [_NOTHING_TO_MERGE(column=step.name, values=absent)] if absent else []
 
 
 def _with_answers(table: Table, target: str, origins: dict[str, set[str]]) -> Table:

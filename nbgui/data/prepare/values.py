@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nbgui.data.column import Column, Spellings
-from nbgui.data.dates import date_order, day_numbers
+from nbgui.data.dates import date_reading, day_numbers
 
 _TRUTHS = {"false": 0.0, "true": 1.0}
 _LOGICAL = Spellings(("FALSE", "TRUE"))
@@ -22,7 +22,7 @@ def amounts(column: Column) -> np.ndarray:
         return np.where(np.isfinite(column.values), column.values, np.nan)
 
     def of_labels() -> np.ndarray:
-        each = Column("", np.append(np.arange(len(spellings.labels)), -1), spellings, info=column.info)
+        each = Column(column.name, np.append(np.arange(len(spellings.labels)), -1), spellings, info=column.info)
         found = day_numbers(each)
         rest = np.flatnonzero(np.isnan(found) & ~spellings.missing)
         texts = [spellings.labels[at] for at in rest.tolist()]
@@ -30,7 +30,7 @@ def amounts(column: Column) -> np.ndarray:
         found[spellings.missing | np.isinf(found)] = np.nan
         return found
 
-    return spellings.remembered(("amounts", date_order(column)[0]), of_labels)[column.values]
+    return spellings.remembered(("amounts", date_reading(column)), of_labels)[column.values]
 
 
 def truths(column: Column) -> np.ndarray:

@@ -8,10 +8,17 @@ from nbgui.errors import NbguiError
 
 @dataclass(frozen=True)
 class Reply:
-    """One answer to a question: the words on its button, and the import options that it sets."""
+    """One answer to a question: the words on its button, and the import options and kinds that it sets."""
 
     title: str
     options: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)  # a tuple adds to its option's items
+    kinds: Mapping[str, str] = field(default_factory=dict)  # by column; only for a question that training raises
+
+    def after(self, earlier: "Reply | None") -> "Reply":
+        """Return it together with the reply that led to its question."""
+        if earlier is None:
+            return self
+        return Reply(self.title, {**earlier.options, **self.options}, {**earlier.kinds, **self.kinds})
 
 
 class OpenQuestion(NbguiError):
@@ -22,10 +29,11 @@ class OpenQuestion(NbguiError):
     """
 
     def __init__(self, question: str, replies: Sequence[Reply], advice: str) -> None:
-        super().__init__(question, tuple(replies), advice)
+        super().__init__(f"{question} {advice}")
         self.question = question
         self.replies = tuple(replies)
         self.advice = advice
 
-    def __str__(self) -> str:
-        return f"{self.question} {self.advice}"
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Let it cross to another process, as it does under scikit-learn's ``n_jobs``."""
+        return OpenQuestion, (self.question, self.replies, self.advice)

@@ -20,6 +20,7 @@ class RepairKind(Enum):
     DASHES = "dashes"
     PERCENT_SCALE = "percent"
     TRUTHS = "truths"
+    SWALLOWED_ROWS = "swallowed"
 
 
 class RepairedCell(NamedTuple):

@@ -13,9 +13,9 @@ _PLAIN_STYLE = {"mixed_signs": [], "grouping": "", "negatives": "", "minutes_fir
 _UNREPAIRED = {"gap_codes": [], "limit_range": 0.0, "percent_scale": ""}
 _UNREPAIRED |= {"as_written": ["codes", "dashes", "limits", "percent", "spellings", "truths"]}
 
+_DATE_START = re.compile(r"\d{1,4}([-/.]\d\d?[-/.]|\.?[- ][A-Za-z]{3,9}\.?[- ,]+)\d")
 _EDITED = " · edited here"
 _KNOWN_SENTENCES = {
-    "choices-offer": r"Column “(?P<column>.*)” is read as numbers with a decimal comma\. If a cell such as 1,3",
     "stray-cells": r"“(?P<column>.*)” was learned without [\d,]+ cells? with no finite number",
     "tuned-text": r"Tuning chose (?P<changes>.*): the held-out Brier score",
     "gap-code": r"Column “(?P<column>.*)” has (?P<code>\S+) in [\d,]+ rows?, far from its other values",
@@ -85,10 +85,12 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     _flags_from_words(document)
     document["corrections"] = []
     document["repairs"] = []
-    document["source"]["options"] |= {"as_written": None, "total_rows": None}
+    document["source"]["options"] |= {"as_written": None, "total_rows": None, "dates": None, "units": None}
     for column in document["table"] or ():
         column["info"]["name_in_file"] = ""
-        column["info"] |= _PLAIN_STYLE | _UNREPAIRED
+        column["info"] |= _PLAIN_STYLE | _UNREPAIRED | {"first_year": 0, "may_be_ticks": False}
+        if any(map(_DATE_START.match, column.get("labels", ()))):
+            column["info"] |= _dates_as_before(column["info"]["date_order"])
         if "labels" in column:
             column["labels"] = _packed_labels(column["labels"])
     for settings in filter(None, [document["settings"], *(run["settings"] for run in document["runs"])]):
@@ -165,6 +167,12 @@ def _complete_formats(model: JsonObject) -> None:
         order = orders.get(written["column"], "")
         written |= _PLAIN_STYLE | {"local_dates": bool(order), "date_order": order, "truths": []}
         written |= _UNREPAIRED | {"hidden_signs": "", "has_look_alikes": False}
+        written |= _dates_as_before(order) if written["column"] in orders else {"first_year": 0}
+
+
+def _dates_as_before(order: str) -> JsonObject:
+    """Version 2 asked nothing about day and month. It read short years within 50 of 2026, the year of its release."""
+    return {"date_order": order or "usual", "first_year": 1976}
 
 
 def _may_be_a_row(document: JsonObject) -> bool:

@@ -59,7 +59,8 @@ SCHEMA = {
     "input-format": stored(
         InputFormat,
         "column unit mixed_signs decimal_comma grouping negatives minutes_first local_dates date_order missing truths "
-        "gap_codes limit_range percent_scale hidden_signs has_look_alikes as_written thousandths typical fifths gaps",
+        "gap_codes limit_range percent_scale hidden_signs has_look_alikes as_written first_year "
+        "thousandths typical fifths gaps",
     ),
     "preparation": stored(Preparation, "steps sources"),
     "source-column": stored(SourceColumn, "column takes choices span"),

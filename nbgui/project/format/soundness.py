@@ -31,7 +31,9 @@ def check_model(model: Model, state: ProjectState) -> None:
             with suppress(LemmasLeftOut):  # no damage, and said wherever the model is used
                 _check_likelihood(expect(Likelihood, likelihood), classes)
     _require(all(each.takes in ("choice", "number", "date", "text") for each in model.preparation.sources))
-    _require(all(len(each.truths) in (0, 2) and each.date_order in ("", "day", "month") for each in model.formats))
+    _require(
+        all(len(each.truths) in (0, 2) and each.date_order in ("", "day", "month", "usual") for each in model.formats)
+    )
     _require(all(len(each.span) in (0, 2) for each in model.preparation.sources))
     model.preparation.apply(
         Table(tuple(Column.blank(name, 1) for name in ("", *(s.column for s in model.preparation.sources))))

@@ -29,7 +29,18 @@ from nbgui.stored import expect, texts
 
 PutArray = Callable[[np.ndarray], str]
 GetArray = Callable[[str], np.ndarray]
-_IMPORT_OPTIONS = ("encoding", "separator", "decimal", "header_row", "sheet", "missing", "as_written", "total_rows")
+_IMPORT_OPTIONS = (
+    "encoding",
+    "separator",
+    "decimal",
+    "header_row",
+    "sheet",
+    "missing",
+    "as_written",
+    "total_rows",
+    "dates",
+    "units",
+)
 
 
 def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
@@ -292,6 +303,8 @@ def _info_to_plain(info: ColumnInfo) -> dict[str, Any]:
         "limit_range": info.limit_range,
         "percent_scale": info.percent_scale,
         "as_written": list(info.as_written),
+        "first_year": info.first_year,
+        "may_be_ticks": info.may_be_ticks,
     }
 
 
@@ -320,6 +333,8 @@ def _info(data: dict[str, Any]) -> ColumnInfo:
         limit_range=expect(float, data["limit_range"]),
         percent_scale=data["percent_scale"],
         as_written=texts(data["as_written"]),
+        first_year=expect(int, data["first_year"]),
+        may_be_ticks=expect(bool, data["may_be_ticks"]),
     )
 
 

@@ -17,6 +17,7 @@ from nbgui.project.query_files import read_queries
 from nbgui.project.state import ProjectState
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import asking
 from nbgui.ui.widgets.basics import STRETCH, label
 from nbgui.ui.widgets.form_dialog import FormDialog
 from nbgui.ui.widgets.notices import Notices, messages_for
@@ -29,18 +30,27 @@ Change = Callable[[ProjectState], ProjectState]
 def ask_file(parent: QWidget, session: Session) -> None:
     state, model = session.require_table(), session.trained.model if session.trained else None
 
-    def read(path: Path, progress: Progress) -> tuple[Table, tuple[Note, ...]]:
-        reading = read_queries(path, ImportOptions(), state.source, model, progress)
+    def read(path: Path, options: ImportOptions, progress: Progress) -> tuple[Table, tuple[Note, ...]]:
+        reading = read_queries(path, options, state.source, model, progress)
         return reading.table, reading.notes
+
+    def offer(path: Path, options: ImportOptions) -> None:
+        refused = asking(session, options, partial(offer, path))
+        offer_rows(parent, session, path.name, partial(read, path, options), refused=refused)
 
     if path := file_dialogs.ask_open(
         parent, session.preferences, "Add rows from a file", f"Tables ({file_dialogs.TABLES})"
     ):
-        offer_rows(parent, session, path.name, partial(read, path))
+        offer(path, ImportOptions())
 
 
 def offer_rows(
-    parent: QWidget, session: Session, name: str, read: ReadRows, also: Change = lambda state: state
+    parent: QWidget,
+    session: Session,
+    name: str,
+    read: ReadRows,
+    also: Change = lambda state: state,
+    refused: Callable[[NbguiError], object] | None = None,
 ) -> None:
     """Ask whether to add the rows that ``read`` gives. ``also`` changes the state in the same step of the history."""
     state = session.require_table()
@@ -52,7 +62,9 @@ def offer_rows(
     def show(found: tuple[Addition, tuple[Note, ...]]) -> None:
         AddRowsDialog(parent, session, name, *found, also).open()
 
-    session.jobs.start(parent, "add rows", work, show, title=f"Reading {name}", activity=Activity.READING)
+    session.jobs.start(
+        parent, "add rows", work, show, title=f"Reading {name}", activity=Activity.READING, refused=refused
+    )
 
 
 class AddRowsDialog(FormDialog):

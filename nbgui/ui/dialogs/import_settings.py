@@ -14,10 +14,11 @@ from nbgui.errors import NbguiError
 from nbgui.progress import Activity, Progress
 from nbgui.reports.data_tables import rows_grid
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import file_refusal
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, NumberBox, button, card, column, label, line_edit, row
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.ui.widgets.notices import Message, Notices, messages_for
+from nbgui.ui.widgets.notices import Notices, messages_for
 from nbgui.ui.widgets.theme import px
 from nbgui.wording import counted
 
@@ -42,6 +43,7 @@ _ENCODINGS = {
     "cp866": "DOS, Cyrillic",
     "mac-roman": "Mac, Western",
 }
+_DECIMALS = {mark: f"{word.title()}: 2{mark}5" for word, mark in DECIMAL_MARKS.items()}
 
 
 def _choice(name: str, choices: dict[str, str], current: str | None) -> Choice:
@@ -76,9 +78,10 @@ class ImportDialog(QDialog):
         self.separator = _choice(
             "Separator", {mark: word.title() for word, mark in SEPARATORS.items()}, options.separator
         )
-        self.decimal = _choice(
-            "Decimal mark", {m: f"{word.title()}: 2{m}5" for word, m in DECIMAL_MARKS.items()}, options.decimal
-        )
+        self.decimal = _choice("Decimal mark", _DECIMALS, options.decimal)
+        self.dates = _choice("Dates such as 03/04/2025", {"dmy": "Day first", "mdy": "Month first"}, options.dates)
+        self.units = line_edit("Units to keep, parted by semicolons", "Such as weight=kg")
+        self.units.setText("; ".join(options.units or ()))
         self.header = NumberBox("Header on line (0 for none)", "Guess", -1, 100_000)
         self.header.setValue(-1 if options.header_row is None else options.header_row)
         self.missing = line_edit("Marks for missing, parted by commas", "Guess")
@@ -86,14 +89,24 @@ class ImportDialog(QDialog):
         self.summary, self.notices, self.preview = ElidedLabel(role="strong"), Notices(), GridView(session, "Preview")
         self.accept_button = button("Use these settings", self._accept, role="primary")
         self.accept_button.setDefault(True)
-        controls = (self.sheet, self.encoding, self.separator, self.decimal, self.header, self.missing)
+        controls = (
+            self.sheet,
+            self.encoding,
+            self.separator,
+            self.decimal,
+            self.dates,
+            self.header,
+            self.missing,
+            self.units,
+        )
         side = card(*(column(label(each.accessibleName(), "small"), each, spacing=2) for each in controls), STRETCH)
         side.setFixedWidth(px(250))
         shown = card(self.summary, self.notices, (self.preview, 1))
         buttons = row(STRETCH, button("Cancel", self.close), self.accept_button)
         self.setLayout(column((row(side, (shown, 1)), 1), buttons, margin=12))
         self.resize(min(px(980), parent.window().width()), min(px(560), parent.window().height()))
-        for changed in (*(each.chosen for each in controls[:4]), self.header.valueChanged, self.missing.textChanged):
+        typed = self.header.valueChanged, self.missing.textChanged, self.units.textChanged
+        for changed in (*(each.chosen for each in controls[:5]), *typed):
             changed.connect(self._read)
         self.sheet.setEnabled(False)
         session.jobs.start(self, "sheets", partial(_sheets_in, path), self._offer_sheets)
@@ -101,8 +114,11 @@ class ImportDialog(QDialog):
 
     def options(self) -> ImportOptions:
         marks = tuple(filter(None, map(str.strip, self.missing.text().split(","))))
+        units = tuple(item.strip() for item in self.units.text().split(";") if "=" in item)
         return replace(
             self._given,
+            dates=self.dates.key,
+            units=units or None,
             encoding=self.encoding.key,
             separator=self.separator.key,
             decimal=self.decimal.key,
@@ -144,10 +160,15 @@ class ImportDialog(QDialog):
 
     def _refuse(self, error: NbguiError) -> None:
         self.summary.setText("The file cannot be read with these settings")
-        self.notices.say([Message(str(error), True)])
+        self.notices.say([file_refusal(error, self.options(), self._take_reply)])
         self.preview.show_grid(EMPTY)
         self.encoding.setEnabled(True)
         self.separator.setEnabled(True)
+
+    def _take_reply(self, options: ImportOptions) -> None:
+        self._given = options
+        self.decimal.offer({None: "Guess"} | _DECIMALS, options.decimal)
+        self._read()
 
     def _accept(self) -> None:
         self._use(self.options())

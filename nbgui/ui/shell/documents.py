@@ -13,6 +13,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.errors import NbguiError
 from nbgui.examples import Example
 from nbgui.progress import Activity, Progress
@@ -22,6 +23,7 @@ from nbgui.ui.shell.file_versions import FileVersions
 from nbgui.ui.shell.saving import SUFFIX, Saving
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.work import Then, Work, after_settling
+from nbgui.ui.widgets.asking import Retry, asking, file_refusal
 from nbgui.ui.widgets.notices import Fix, Message
 
 if TYPE_CHECKING:
@@ -85,7 +87,9 @@ class Documents(QObject):
                 versions.note(path)  # first, so that a change during the reading counts as one
             return open_file(path, options or ImportOptions(), progress)
 
-        self._open(path.name, work, path, "data", versions=versions)
+        self._open(
+            path.name, work, path, "data", versions=versions, options=options, retry=partial(self.open_path, path)
+        )
 
     def new_table(self) -> None:
         def work(progress: Progress) -> Project:
@@ -116,16 +120,19 @@ class Documents(QObject):
         self._open("the model's numbers", work, None, "model", lambda: None)
 
     def paste_table(self) -> None:
-        text = QGuiApplication.clipboard().text()
+        self._open_text(QGuiApplication.clipboard().text(), ImportOptions())
 
+    def _open_text(self, text: str, options: ImportOptions) -> None:
         def work(progress: Progress) -> Project:
             from nbgui.project.opening import open_text
 
             if not text.strip():
                 raise NbguiError("There are no cells to paste. Copy them in your spreadsheet first, with their header.")
-            return open_text(text)
+            return open_text(text, options)
 
-        self._open("the pasted cells", work, None, "data", lambda: None)
+        self._open(
+            "the pasted cells", work, None, "data", lambda: None, options=options, retry=partial(self._open_text, text)
+        )
 
     def restore(self, path: Path) -> None:
         def work(progress: Progress) -> Project:
@@ -163,7 +170,8 @@ class Documents(QObject):
             session.change("reading of the file", with_reloaded(present, *fresh))
             session.announced.emit(f"Read {state.source.name} again")
 
-        session.jobs.start(self, "open", work, settle, title=f"Reading {state.source.name}", activity=Activity.READING)
+        title, refused = f"Reading {state.source.name}", asking(session, options or state.source.options, self.reload)
+        session.jobs.start(self, "open", work, settle, title=title, activity=Activity.READING, refused=refused)
 
     def ask_import_settings(self, path: Path | None = None) -> None:
         """For the open table, or for a ``path`` that could not be opened."""
@@ -197,8 +205,13 @@ class Documents(QObject):
         page: str,
         unsaved: Then | None = None,
         versions: FileVersions | None = None,
+        options: ImportOptions | None = None,
+        retry: Retry | None = None,
     ) -> None:
-        """Work that exists in no file yet comes with ``unsaved``, which is called once it is open."""
+        """Work that exists in no file yet comes with ``unsaved``, which is called once it is open.
+
+        Where reading with ``options`` raises a question, ``retry`` is called with those of the reply.
+        """
         session = self._session
         self._openings += 1
         turn = self._openings
@@ -215,6 +228,9 @@ class Documents(QObject):
             session.page_wanted.emit("predict" if ready else "model" if session.given and page == "data" else page)
 
         def refuse(error: NbguiError) -> None:
+            if retry and isinstance(error, OpenQuestion):
+                self.failed.emit(file_refusal(error, options or ImportOptions(), retry))
+                return
             adjustable = path is not None and path.suffix.lower() != SUFFIX and path.is_file()
             fixes = (Fix("Import settings…", partial(self.ask_import_settings, path)),) if adjustable else ()
             self.failed.emit(Message(f"{name} was not opened. {error}" if path else str(error), True, fixes))

@@ -41,6 +41,7 @@ class Session(QObject):
     path_wanted = Signal(Path)
     project_wanted = Signal(object)
     complained = Signal(str)  # a mistake that has no place of its own on a page
+    refused = Signal(object)  # the same as a Message, with its mends
     announced = Signal(str)
 
     def __init__(self, preferences: Preferences, parent: QObject | None = None) -> None:

@@ -50,6 +50,7 @@ class Window(QMainWindow):
         session.project_wanted.connect(self.documents.open_project)
         session.complained.connect(lambda text: self._complain(Message(text, True)))
         self.documents.failed.connect(self._complain)
+        session.refused.connect(self._complain)
         session.opened.connect(self._start_afresh)
         session.saved_changed.connect(self._show_title)
         session.jobs.faulted.connect(self.show_fault)
@@ -166,7 +167,14 @@ class Window(QMainWindow):
 
     def _complain(self, message: Message) -> None:
         dismiss = Fix("Dismiss", lambda: self.complaints.say([]))
-        self.complaints.say([message._replace(fixes=(*message.fixes, dismiss))])
+        fixes = message.fixes
+        if message.asks:
+            fixes = tuple(Fix(fix.title, partial(self._reply, fix)) for fix in fixes)
+        self.complaints.say([message._replace(fixes=(*fixes, dismiss))])
+
+    def _reply(self, fix: Fix) -> None:
+        self.complaints.say([])
+        fix.apply()
 
     def _offer_recovery(self) -> None:
         warnings = [each for each in self.complaints.messages if each.warning]

@@ -25,6 +25,7 @@ class Message(NamedTuple):
     text: str
     warning: bool = False
     fixes: tuple[Fix, ...] = ()
+    asks: bool = False  # it stands first as a warning does, but is a question, and its fixes are the replies
 
 
 def messages_for(notes: Iterable["Note"], *fixes: Fix) -> list[Message]:
@@ -36,12 +37,13 @@ class Notice(QFrame):
     def __init__(self, message: Message) -> None:
         super().__init__()
         self.setObjectName("notice")
-        self.setProperty("tone", "warning" if message.warning else "")
-        symbol = icon_label("warning", 16, "warning") if message.warning else icon_label("info", 16, "accent")
+        alarms = message.warning and not message.asks
+        self.setProperty("tone", "warning" if alarms else "")
+        symbol = icon_label("warning", 16, "warning") if alarms else icon_label("info", 16, "accent")
         text = label(message.text, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         sized(text.setMinimumHeight, 24)
-        fixes = (button(fix.title, fix.apply, role="link") for fix in message.fixes)
+        fixes = (button(fix.title, fix.apply, role="" if message.asks else "link") for fix in message.fixes)
         layout = self._line = row(symbol, (text, 1), *fixes)
         sized(layout.setContentsMargins, 10, 3, 6, 3)
         self.setLayout(layout)

@@ -8,7 +8,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
+from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import table_question
 from nbgui.ui.widgets.notices import EmptyState, Fix
 from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.tab_order import order_tabs
@@ -121,6 +123,10 @@ class TrainedPage(Page):
         if session.refusal is None:
             text = "There is no model for the present settings."
             self.show_empty("pause-circle", "Training was stopped", text, Fix("Train", session.train))
+            return
+        if isinstance(session.refusal, OpenQuestion):
+            asked = table_question(session, session.refusal)
+            self.show_empty("info", "One question first", asked.text, *asked.fixes)
             return
         page, title = ("model", "Go to the numbers") if session.given else ("data", "Go to Data")
         fixes = [Fix(title, lambda: session.page_wanted.emit(page))]

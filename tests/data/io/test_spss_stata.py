@@ -59,17 +59,19 @@ def test_partly_labelled_columns(path):
         {"age": [20, 31, 45, 99], "most": [1, 2, 3, 4], "twins": [1, 2, 3, 3]},
         variable_value_labels={"age": {99: "Refused"}, "most": LABELS, "twins": {1: "Other", 2: "Other", 3: "N/A"}},
     )
-    assert reading.table["age"].numbers.tolist() == [20, 31, 45, 99] and "99 is “Refused”" in reading.notes[0].text
+    assert texts(reading.table["age"]) == ["20", "31", "45", ""] and "99 is “Refused”" in reading.notes[0].text
     assert texts(reading.table["most"]) == ["Low", "Mid", "High", "4"]
     assert reading.table["twins"].categories()[1] == ("N/A", "Other (1)", "Other (2)")
     table = read_file(path, ImportOptions(missing=("99", "2", "high"))).table
     assert (table["age"].missing.tolist(), table["most"].missing.tolist()) == ([0, 0, 0, 1], [0, 1, 1, 0])
 
 
-def test_only_a_labelled_code_apart_from_the_rest_is_doubted(path):
-    labels = {"scale": {1: "Never", 5: "Always"}, "age": {99: "Refused"}}
-    notes = sav(path, {"scale": [1, 2, 3, 4, 5], "age": [20, 21, 22, 23, 99]}, variable_value_labels=labels).notes
-    assert {note.text.split()[1]: note.is_warning for note in notes} == {"“scale”": False, "“age”": True}
+def test_only_a_labelled_code_apart_from_the_rest_is_a_gap(path):
+    labels = {"scale": {1: "Never", 5: "Always"}, "age": {99: "Refused"}, "top": {99: "99 or more"}}
+    ages = [20, 21, 22, 23, 99]
+    table = sav(path, {"scale": [1, 2, 3, 4, 5], "age": ages, "top": ages}, variable_value_labels=labels).table
+    assert [column.missing.sum() for column in table.columns] == [0, 1, 0]
+    assert not read_file(path, ImportOptions(as_written=("codes:age",))).table["age"].missing.any()
 
 
 def test_nominal_codes_are_categories(path):

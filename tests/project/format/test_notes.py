@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from nbgui.data.prepare.prepared import MONTH_FIRST
-from nbgui.data.ticks import CHOICES_OFFER
+from nbgui.data.io.mixed_units import MIXED_UNITS
 from nbgui.engine.training import STRAY_CELLS
 from nbgui.engine.tuning.text_options import TUNED_TEXT
 from nbgui.notes import OLD_NOTE, Severity, names_only, texts_of
@@ -35,7 +34,7 @@ def test_a_note_with_an_infinite_number_can_be_stored():
 
 @pytest.mark.parametrize("change", [{"kind": "from-a-later-release"}, {"arguments": {"other": 1}}])
 def test_a_kind_that_is_not_known_in_this_form_keeps_its_words_and_is_never_shared(old, change):
-    stored = note_to_plain(MONTH_FIRST(column="x", example="1/2/03")) | change | {"text": "Ann has {0.real} }."}
+    stored = note_to_plain(MIXED_UNITS(column="x", units=["1/2/03"])) | change | {"text": "Ann has {0.real} }."}
     save_project(load_project(old), old)
     rewrite(old, lambda document, _: document["model"].update(notes=[stored]))
     (note,) = load_project(old).model.notes
@@ -45,17 +44,14 @@ def test_a_kind_that_is_not_known_in_this_form_keeps_its_words_and_is_never_shar
 
 
 def test_the_sentences_of_format_2_keep_their_words_and_severity(old):
-    offer = (
-        "Column “q” is read as numbers with a decimal comma. If a cell such as 1,3 lists ticked options, "
-        "give the column the kind choices."
-    )
-    texts = ["Left out {1} row.", "Check “Ann”.", offer]
+    units = "Column “q” mixes units (“kg” and “lb”), so it is not read as numbers. Write all in one unit."
+    texts = ["Left out {1} row.", "Check “Ann”.", units]
     source = {"notes": texts, "doubts": [1, 2], "summary": "UTF-8 · edited here"}
     rewrite(old, lambda document, _: document["source"].update(source))
     save_project(load_project(old), old)
     found = load_project(old).state.source
     assert texts_of(found.notes) == texts
-    assert [note.kind for note in found.notes] == [OLD_NOTE, OLD_NOTE, CHOICES_OFFER]
+    assert [note.kind for note in found.notes] == [OLD_NOTE, OLD_NOTE, MIXED_UNITS]
     assert [note.is_warning for note in found.notes] == [False, True, True]
     assert (found.summary, found.edited, found.read_as) == ("UTF-8", True, "UTF-8 · edited here")
 

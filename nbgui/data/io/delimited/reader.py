@@ -13,10 +13,12 @@ from nbgui.data.io.delimited.labelled_text import with_quoted_messages
 from nbgui.data.io.delimited.quoted_marks import with_marks_told_apart
 from nbgui.data.io.delimited.quotes import Block, normalised, normalised_blocks
 from nbgui.data.io.delimited.splitting import split_records
+from nbgui.data.io.delimited.swallowed import with_rows_freed
 from nbgui.data.io.header import Layout, find_layout
 from nbgui.data.io.options import DECIMAL_MARKS, SEPARATORS, ImportOptions
 from nbgui.data.io.reading import Reading
 from nbgui.data.io.records import Record
+from nbgui.data.repairs.repair import RepairKind
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 
@@ -43,6 +45,10 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
     body = _from_line(start, normalised_blocks(blocks, separator, progress.part(0, 0.6)))
     guesses_marks = options.missing is None
     grid = read_body(body, layout, separator, progress.part(0.6, 0.9), flags_marks=guesses_marks)
+    if options.repairs(RepairKind.SWALLOWED_ROWS):
+        grid = with_rows_freed(grid, separator)
+    else:
+        grid.irregular.pop("swallowed", None)
     grid, mark_notes = with_marks_told_apart(grid, layout.names, head) if guesses_marks else (grid, [])
     progress.report(0.9, "Checking the columns")
     table, used, notes, records = assemble(grid, layout, options)

@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from functools import partial
 
-from nbgui.data.prepare.prepared import MONTH_FIRST, StepError
+from nbgui.data.io.mixed_units import MIXED_UNITS, mixed_units, which_unit
+from nbgui.data.prepare.prepared import StepError
+from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.training import STRAY_CELLS
 from nbgui.errors import NbguiError
-from nbgui.notes import Note
 from nbgui.progress import Progress
-from nbgui.project.edits import FIX_TITLES, fixed, with_info
+from nbgui.project.edits import FIX_TITLES, fixed
 from nbgui.project.state import TableState
 from nbgui.project.trained import Trained
-from nbgui.ui.pages.data.prompts import choices_prompts, target_prompt
+from nbgui.ui.pages.data.prompts import target_prompt
 from nbgui.ui.pages.data.steps_panel import remove_step
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import table_question
 from nbgui.ui.widgets.notices import Fix, Message, messages_for
 
 
@@ -37,28 +39,21 @@ def advise(
         (Fix("Import settings…", partial(session.command_wanted.emit, "import settings")),) if state.source.path else ()
     )
     warnings = [Message(each.note.text, True, tuple(_fixes(session, state, each))) for each in found]
-    dates = [note for note in notes if note.kind == MONTH_FIRST and note.arguments.get("column") in state.table.names]
-    warnings += [_date_prompt(session, note) for note in dates]
-    told = {*map(_subject, dates)}
-    offers = choices_prompts(session, state)
     obstacles = _obstacles(session, trained, refusal) if state.target else [target_prompt(session, state)]
     return [
         *(() if continuous else obstacles),
+        *(table_question(session, each) for each in _unit_questions(state) if str(each) != str(refusal)),
         *warnings,
-        *filter(None, offers.values()),
-        *messages_for((note for note in notes if _subject(note) not in told and note not in offers), *reread),
+        *messages_for((note for note in notes if note.kind != MIXED_UNITS), *reread),
     ]
 
 
-def _subject(note: Note) -> tuple[object, ...]:
-    """Return what a note is about, which is the same in a stored note and in one that is found again."""
-    return note.kind, note.arguments.get("column")
-
-
-def _date_prompt(session: Session, note: Note) -> Message:
-    order = partial(_order_dates, session, note.arguments["column"])
-    fixes = Fix("The day is first", partial(order, "day")), Fix("That is right", partial(order, "month"))
-    return Message(note.text, True, fixes)
+def _unit_questions(state: TableState) -> Iterator[OpenQuestion]:
+    """Yield the question on each column of mixed units, unless the user has it read as something else."""
+    for column in state.table.columns:
+        chosen = state.settings.columns.get(column.name)
+        if column.name != state.target and (chosen is None or chosen.reads == "numbers") and mixed_units(column):
+            yield which_unit(column)
 
 
 def _fixes(session: Session, state: TableState, flaw: DataFlaw) -> Iterator[Fix]:
@@ -74,14 +69,11 @@ def _fix(session: Session, advised: TableState, flaw: DataFlaw) -> None:
         session.change("mend", fixed(state, flaw))
 
 
-def _order_dates(session: Session, name: str, order: str) -> None:
-    if (state := session.table_state) is not None and name in state.table.names:
-        session.change("order of the dates", with_info(state, name, date_order=order))
-
-
 def _obstacles(session: Session, trained: Trained | None, refusal: NbguiError | None) -> list[Message]:
     if session.misfit:
         return [Message(str(refusal), True, (Fix("Remove the rule", session.remove_rule),))]
+    if isinstance(refusal, OpenQuestion):
+        return [table_question(session, refusal)]
     if isinstance(refusal, StepError):
         return [Message(str(refusal), True, (Fix("Remove the step", partial(remove_step, session, refusal.place)),))]
     if isinstance(refusal, Unsupported):

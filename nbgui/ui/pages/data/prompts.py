@@ -3,9 +3,6 @@
 from functools import partial
 
 from nbgui.data.infer.target import target_candidates
-from nbgui.data.ticks import CHOICES_OFFER
-from nbgui.engine.likelihoods import KINDS
-from nbgui.notes import Note
 from nbgui.project.state import TableState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.notices import Fix, Message
@@ -23,14 +20,3 @@ def target_prompt(session: Session, state: TableState) -> Message:
     how = "Pick a likely one here, or any other under Predict." if likely else "Choose it under Predict."
     fixes = (Fix(shortened(name, 24), partial(choose_target, session, name)) for name in likely)
     return Message(f"Which column do you want to predict? {how}", False, tuple(fixes))
-
-
-def choices_prompts(session: Session, state: TableState) -> dict[Note, Message | None]:
-    """By the reader's note that each replaces. None once the user has set the column's kind."""
-    prompts: dict[Note, Message | None] = {}
-    for note in state.source.notes:
-        name = note.arguments.get("column", "")
-        if note.kind == CHOICES_OFFER and name in state.table.names:
-            as_ticks = Fix("Read as ticks", partial(session.change_kinds, {name: KINDS["choices"]}))
-            prompts[note] = None if name in state.settings.columns else Message(note.text, True, (as_ticks,))
-    return prompts

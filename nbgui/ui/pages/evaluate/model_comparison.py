@@ -1,5 +1,6 @@
 """Other models on the same folds, and predicting a file with the best."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from nbgui.reports.model_comparison import answers_grid, comparison_grid, compar
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import asking
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, label, row
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import EmptyState, Fix, Notices, messages_for
@@ -100,10 +102,18 @@ class ComparisonView(QWidget):
         elif path := file_dialogs.ask_open(
             self, session.preferences, "Predict a file", f"Tables ({file_dialogs.TABLES})"
         ):
-            work = partial(_answers, run, self._scores, winner, path)
-            session.jobs.start(
-                self, "predict", work, self._show_answers, title="Predicting", activity=Activity.PREDICTING
-            )
+            self._predict(partial(_answers, run, self._scores, winner, path), ImportOptions())
+
+    def _predict(self, work: Callable[[ImportOptions, Progress], tuple[Grid, str]], options: ImportOptions) -> None:
+        self._session.jobs.start(
+            self,
+            "predict",
+            partial(work, options),
+            self._show_answers,
+            title="Predicting",
+            activity=Activity.PREDICTING,
+            refused=asking(self._session, options, partial(self._predict, work)),
+        )
 
     def _predict_once_trained(self) -> None:
         if self._awaits_model and not self._session.training:
@@ -123,9 +133,11 @@ def _marked(comparison: Comparison, scores: Metrics, progress: Progress) -> tupl
     return comparison, comparison_grid(comparison), comparison_verdict(comparison)
 
 
-def _answers(run: Run, scores: Metrics, winner: ComparedModel, path: Path, progress: Progress) -> tuple[Grid, str]:
+def _answers(
+    run: Run, scores: Metrics, winner: ComparedModel, path: Path, options: ImportOptions, progress: Progress
+) -> tuple[Grid, str]:
     problem = scores.held_out.problem
-    table = read_queries(path, ImportOptions(), run.state.source, problem, progress.part(0, 0.3)).table
+    table = read_queries(path, options, run.state.source, problem, progress.part(0, 0.3)).table
     answers = predict_with(winner.key, problem, table, run.plan.seed, progress.part(0.3, 1), scores.held_out.rule)
     absent = [name for name in problem.used if not table.index.get(name)]
     title = f"{path.name}, by the {winner.title.lower()}" + (f"; it lacks {names(absent, 3)}" if absent else "")

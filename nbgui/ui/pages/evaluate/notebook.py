@@ -35,7 +35,7 @@ class Notebook(QObject):
         self.comparisons: dict[Run, Comparison] = {}
         self.curves: dict[Run, Learning] = {}
         self.started = self.running = False
-        self.refusal = ""
+        self.refusal: NbguiError | None = None
         self.comparing: Run | None = None
         self.learning: Run | None = None
         session.opened.connect(self._close)
@@ -65,7 +65,7 @@ class Notebook(QObject):
             self._follow_rule()
             self._settle()
 
-        self.running, self.started, self.refusal = True, True, ""
+        self.running, self.started, self.refusal = True, True, None
         self._jobs.start(
             self,
             "run",
@@ -154,7 +154,7 @@ class Notebook(QObject):
             self._jobs.start(self, "summaries", work, done)
 
     def _settle(self, refusal: NbguiError | None = None) -> None:
-        self.running, self.refusal = False, str(refusal or "")
+        self.running, self.refusal = False, refusal
         self.changed.emit()
 
     def _close(self) -> None:

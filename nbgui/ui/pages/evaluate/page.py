@@ -5,6 +5,7 @@ from typing import Literal
 
 from PySide6.QtWidgets import QSizePolicy
 
+from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.engine.decision.rule import DecisionRule
 from nbgui.evaluation.dependent_rows import TEST_BY_GROUP, TEST_BY_TIME
 from nbgui.evaluation.metrics import Metrics
@@ -24,6 +25,7 @@ from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
 from nbgui.ui.pages.evaluate.tune import Tune, can_link, stages_of_tuning
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import table_question
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Fix, Message, Notices, messages_for
 from nbgui.ui.widgets.page import Page
@@ -167,7 +169,7 @@ class EvaluatePage(Page):
         """Undo and Redo bring their runs back with them."""
         if self.session.state is not None:
             self.notebook.shown = self.notebook.find(self.session.state) or self.notebook.shown
-        self.notebook.refusal = ""
+        self.notebook.refusal = None
         self.invalidate()
 
     def _set_plan(self, plan: ValidationPlan) -> None:
@@ -180,9 +182,14 @@ class EvaluatePage(Page):
         self.plan.test_by(by, column)
         self.evaluate()
 
+    def _refusal(self) -> Message | None:
+        if isinstance(refusal := self.notebook.refusal, OpenQuestion):
+            return table_question(self.session, refusal)
+        return None if refusal is None else Message(str(refusal), True)
+
     def _give_notes(self, state: TableState) -> None:
-        run, refusal = self._run, self.notebook.refusal
-        messages = [Message(refusal, True)] if refusal and (run or self.views.key == "tune") else []
+        run, refusal = self._run, self._refusal()
+        messages = [refusal] if refusal and (run or self.views.key == "tune") else []
         if run is not None:
             held_out = run.scores.held_out
             self.caption.setText(
@@ -235,8 +242,10 @@ class EvaluatePage(Page):
             self._waiting.say(
                 "hourglass-medium", "Evaluating…", "Each row is predicted by a model of the others.", cancel
             )
+        elif (refusal := self._refusal()) and refusal.asks:
+            self._waiting.say("info", "One question first", refusal.text, *refusal.fixes)
         else:
-            text = self.notebook.refusal or "Test the model on rows that it has not learned from."
+            text = refusal.text if refusal else "Test the model on rows that it has not learned from."
             self._waiting.say("target", "No result yet", text, Fix("Evaluate", self.evaluate))
 
     def _show_scores(self) -> None:

@@ -1,6 +1,7 @@
 """Choosing which rows are held out."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -14,6 +15,7 @@ from nbgui.project.query_files import read_queries
 from nbgui.project.state import TableState
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import asking
 from nbgui.ui.widgets.basics import Choice, button, line_edit, row
 from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import shortened
@@ -128,10 +130,19 @@ class PlanBar(QWidget):
 
         model = session.trained.model if session.trained else None
 
-        def work(progress: Progress) -> ValidationPlan:
-            reading = read_queries(path, ImportOptions(), state.source, model, progress)
+        def work(options: ImportOptions, progress: Progress) -> ValidationPlan:
+            reading = read_queries(path, options, state.source, model, progress)
             return replace(plan, method="test", test=reading.table, test_name=path.name, test_notes=reading.notes)
 
-        session.jobs.start(
-            self, "read", work, self.changed.emit, title=f"Reading {path.name}", activity=Activity.READING
-        )
+        def read(options: ImportOptions) -> None:
+            session.jobs.start(
+                self,
+                "read",
+                partial(work, options),
+                self.changed.emit,
+                title=f"Reading {path.name}",
+                activity=Activity.READING,
+                refused=asking(session, options, read),
+            )
+
+        read(ImportOptions())

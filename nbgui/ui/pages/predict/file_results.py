@@ -31,6 +31,7 @@ from nbgui.ui.pages.predict import corrections
 from nbgui.ui.pages.predict.state import PredictPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import file_refusal
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, split
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_model import EMPTY
@@ -233,7 +234,7 @@ class FileResults(QWidget):
         self._export.setEnabled(False)
 
     def _refuse(self, error: NbguiError) -> None:
-        self._clear([Message(str(error), True)], "Nothing was predicted")
+        self._clear([file_refusal(error, self._state.options, self._read_with)], "Nothing was predicted")
 
     def _show(self, scored: Scored) -> None:
         self.scored = scored

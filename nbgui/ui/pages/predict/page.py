@@ -10,6 +10,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.repairs.day_or_month import DayOrMonth
 from nbgui.data.value_format import typed_row
 from nbgui.engine.explain.explanation import Explanation, explain
 from nbgui.engine.explain.tracing import exact_matches
@@ -28,6 +29,7 @@ from nbgui.ui.pages.predict.saved_queries import SavedQueries
 from nbgui.ui.pages.predict.state import PredictPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
+from nbgui.ui.widgets.asking import question_message
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, NumberBox, button, card, column, holding, label, row
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel, explanation_messages
 from nbgui.ui.widgets.notices import Message, Notices
@@ -43,8 +45,27 @@ class QueryResult:
 
 
 def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> QueryResult:
-    explanation = explain(trained.model, trained.model.asked(query)).worked_out()
+    try:
+        explanation = explain(trained.model, trained.model.asked(query)).worked_out()
+    except DayOrMonth as question:
+        return _without_date(session, trained, query, question, progress)
     return QueryResult(trained, explanation, explanation_messages(session, trained, explanation))
+
+
+def _without_date(
+    session: Session, trained: Trained, query: Query, question: DayOrMonth, progress: Progress
+) -> QueryResult:
+    """Answer as if a date of unknown order were blank, under the question. A reply rewrites the date."""
+
+    def with_date(text: str) -> Query:
+        return edited(trained.model.asked(query), {question.column: text})
+
+    found = answer(session, trained, with_date(""), progress)
+    asked = question_message(
+        question, lambda reply: session.ask(with_date(question.readings[str(reply.options["dates"])]))
+    )
+    asked = asked._replace(text=f"{asked.text} Until you say, the date is not used.")
+    return QueryResult(trained, found.explanation, [asked, *found.messages])
 
 
 class PredictPage(TrainedPage):
