@@ -78,6 +78,7 @@ def import_options(command: Callback) -> Callback:
 def read_data(path: Path, overrides: ImportOptions, like: tuple[Source, Model | Problem] | None = None) -> Reading:
     """``like`` is the training that a file of queries belongs to."""
     from nbgui.data.io.read import read_file  # late: it loads numpy
+    from nbgui.data.repairs.listing import undoing_notes
     from nbgui.project.query_files import read_queries
 
     spare_from_printing(path)
@@ -85,7 +86,7 @@ def read_data(path: Path, overrides: ImportOptions, like: tuple[Source, Model | 
         raise NbguiError(f"{quoted(path.name)} is a project, but DATA must be a table, such as a CSV file.")
     with progress_line() as progress:
         reading = read_queries(path, overrides, *like, progress) if like else read_file(path, overrides, progress)
-    note(reading.notes)
+    note([*reading.notes, *undoing_notes(reading.table, reading.records)])
     return reading
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from nbgui.data.infer.kinds import profile
 from nbgui.data.infer.target import guess_target, no_target_note
 from nbgui.data.io.reading import Reading
+from nbgui.data.repairs.listing import all_repairs
 from nbgui.engine.explain.explanation import Explanation
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
@@ -27,6 +28,10 @@ def reading_json(reading: Reading) -> Json:
         "columns": [
             {"name": name, "kind": p.kind, "missing": p.missing, "distinct": p.distinct, "reason": p.reason}
             for name, p in profiles.items()
+        ],
+        "repairs": [
+            {"kind": each.kind.value, "column": each.column or None, "applied": each.applied, "text": each.note.text}
+            for each in all_repairs(reading.table, reading.records)
         ],
         "notes": texts_of([*reading.notes, *filter(None, [None if target else no_target_note(reading.table)])]),
     }

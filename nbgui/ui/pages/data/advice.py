@@ -29,7 +29,8 @@ def advise(
     if not len(state.table):
         return [Message("Type your rows into the table below. The model is trained once there are two classes.")]
     continuous = continuous_target(state.prepared(progress).table[state.target]) if state.target else None
-    found, notes = [continuous] if continuous else [], list(state.source.notes)
+    found = [continuous] if continuous else []
+    notes = [note for note in state.source.notes if note.is_warning]  # the others are in the list of repairs
     if trained is not None and trained.problem is not None:
         found = found or data_flaws(trained.problem, progress)
         notes += [note for note in trained.model.notes if note.kind != STRAY_CELLS]  # the flaws tell of those

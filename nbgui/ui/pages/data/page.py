@@ -17,6 +17,7 @@ from nbgui.ui.pages.data.advice import advise
 from nbgui.ui.pages.data.columns_panel import ColumnsPanel
 from nbgui.ui.pages.data.kind_panel import KindPanel
 from nbgui.ui.pages.data.prompts import choose_target
+from nbgui.ui.pages.data.repairs_panel import RepairsPanel
 from nbgui.ui.pages.data.rows_editor import RowsEditor
 from nbgui.ui.pages.data.settings_panel import SettingsPanel
 from nbgui.ui.pages.data.steps_panel import StepsPanel
@@ -95,7 +96,7 @@ class DataPage(Page):
         self.target = Choice("Target", width=16)
         self.target.setPlaceholderText("Choose a column")
         self.target.chosen.connect(partial(choose_target, session))
-        self.notices = Notices()
+        self.notices, self.repairs = Notices(), RepairsPanel(session)
         self.columns, self.rows = ColumnsPanel(session), RowsEditor(session)
         self.settings, self.kinds = SettingsPanel(session), KindPanel(session)
         self.columns.selection_changed.connect(self._follow_selection)
@@ -116,7 +117,7 @@ class DataPage(Page):
         self._tables = tables = split((card(self.columns, margin=6), 11), (card(self.rows, margin=6), 9))
         self._divided = False
         tables.splitterMoved.connect(self._keep_division)
-        self.set_body(column(header, self.notices, (row((tables, 1), side, spacing=10), 1)))
+        self.set_body(column(header, self.notices, self.repairs, (row((tables, 1), side, spacing=10), 1)))
         session.state_changed.connect(self.invalidate)
         session.training_changed.connect(self.invalidate)
 
@@ -145,6 +146,7 @@ class DataPage(Page):
         self._from_file.setVisible(state.source.path is not None)
         self.reading.setText(f"{size} · {state.source.credit or state.source.read_as}")
         self.settings.refresh()
+        self.repairs.show_state(state)
         if self._survey is not None and self._survey.covers(state):
             self.session.jobs.drop(self, "survey")
             self._show_columns(state, self._survey)
