@@ -18,6 +18,7 @@ from nbgui.notes import Note, info_kind
 _FLAG = "\ufdd0"  # Unicode keeps this code for a program's own use
 _MARKS = ("NA", "N/A", "NaN", "NULL", "na", "n/a", "nan", "null", "Na", "Nan", "Null", "NAN", ".")
 _MARKS_IN_ARROW = arrow.from_strings(_MARKS).cast("string")
+_LONGEST_MARK = max(map(len, _MARKS))
 _FLAGGED = frozenset(_FLAG + mark for mark in cells.MISSING_AMONG_NUMBERS)
 _WORDS_TRIED = 5
 
@@ -32,10 +33,12 @@ def with_quoted_marks_flagged(text: str, split: SplitText, separator: str) -> st
         return None
     used = {cell for record in split.ragged for cell in record.cells if cell in _MARKS}
     for column in split.columns:
-        used.update(column.dictionary.filter(pc.is_in(column.dictionary, value_set=_MARKS_IN_ARROW)).to_pylist())
+        is_short = arrow.to_numpy(pc.binary_length(column.dictionary)) <= _LONGEST_MARK
+        short = column.dictionary.filter(arrow.from_numpy(is_short))
+        used.update(short.filter(pc.is_in(short, value_set=_MARKS_IN_ARROW)).to_pylist())
     ends = re.escape(separator) + r"\n"
     flagged = text
-    for mark in map(re.escape, used):
+    for mark in (re.escape(mark) for mark in used if f'"{mark}"' in text):
         flagged = re.sub(rf'"({mark})"(?<![^{ends}]"{mark}")(?=[{ends}])', rf'"{_FLAG}\1"', flagged)
     return flagged if len(flagged) > len(text) else None
 
