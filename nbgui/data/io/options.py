@@ -80,7 +80,7 @@ class ImportOptions:
         return replace(self, as_written=tuple(items) or None)
 
     def repairs(self, kind: RepairKind, column: str = "") -> bool:
-        """Tell whether the reader may make a kind of repair, in a column or in the rows with a total's label."""
+        """Tell whether the reader may make a kind of repair, in a column or in whole rows."""
         return {kind.value, f"{kind.value}:{column}"}.isdisjoint(self.as_written or ())
 
 

@@ -61,7 +61,7 @@ def find_totals(
     ``formulas`` tells for a sheet's line how many of its cells sum or average their own column.
     """
     named = {cells.clean(text).casefold() for text in options.total_rows or ()}
-    labels = [label for label in total_labels(columns) if options.repairs(RepairKind.TOTAL_ROWS, label.text)]
+    labels = [label for label in total_labels(columns) if _keeping(label.text) not in (options.as_written or ())]
     if not (labels or formulas or named) or (len(columns) == 1 and not formulas and not named):
         return None
     search = _Search(columns, labels)
@@ -104,14 +104,19 @@ def _named_rows(columns: Sequence[Column], labels: frozenset[str]) -> Iterator[t
             yield from ((row, column.text(row)) for row in np.flatnonzero(is_named[column.values]).tolist())
 
 
+def _keeping(label: str) -> str:
+    """Return the item of ``as_written`` that makes cases of the rows with a label."""
+    return f"{RepairKind.TOTAL_ROWS.value}:{label}"
+
+
 def _question(label: str, line: int) -> OpenQuestion:
     return OpenQuestion(
         f"Line {line} says {quoted(label)}, but its numbers do not follow from the rows above it. Is it a total?",
         [
             Reply("Leave it out", {"total_rows": (label,)}),
-            Reply("Keep it as a case", {"as_written": (f"{RepairKind.TOTAL_ROWS.value}:{label}",)}),
+            Reply("Keep it as a case", {"as_written": (_keeping(label),)}),
         ],
-        f'Leave it out with --total-row "{label}", or keep it with --as-written "totals:{label}".',
+        f'Leave it out with --total-row "{label}", or keep it with --as-written "{_keeping(label)}".',
     )
 
 

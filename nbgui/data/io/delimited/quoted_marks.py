@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbgui.data import arrow, cells
@@ -13,12 +14,12 @@ from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.io.delimited.splitting import SplitText
 from nbgui.data.io.raw_grid import RawGrid
+from nbgui.data.io.records import GAPS, looks_numeric
 from nbgui.notes import Note, info_kind
 
 _FLAG = "\ufdd0"  # Unicode keeps this code for a program's own use
 _MARKS = ("NA", "N/A", "NaN", "NULL", "na", "n/a", "nan", "null", "Na", "Nan", "Null", "NAN", ".")
 _MARKS_IN_ARROW = arrow.from_strings(_MARKS).cast("string")
-_LONGEST_MARK = max(map(len, _MARKS))
 _FLAGGED = frozenset(_FLAG + mark for mark in cells.MISSING_AMONG_NUMBERS)
 _WORDS_TRIED = 5
 
@@ -28,19 +29,23 @@ _BARE_MARKS = info_kind(
 
 
 def with_quoted_marks_flagged(text: str, split: SplitText, separator: str) -> str | None:
-    """Return a block's text with a flag in each quoted mark, or None if it has none. ``split`` has its cells."""
+    """Return a block's text with a flag in each quoted mark, or None if its words have none. ``split`` has its cells."""
     if '"' not in text:
         return None
     used = {cell for record in split.ragged for cell in record.cells if cell in _MARKS}
-    for column in split.columns:
-        is_short = arrow.to_numpy(pc.binary_length(column.dictionary)) <= _LONGEST_MARK
-        short = column.dictionary.filter(arrow.from_numpy(is_short))
-        used.update(short.filter(pc.is_in(short, value_set=_MARKS_IN_ARROW)).to_pylist())
+    for column in filter(_may_hold_words, split.columns):
+        used.update(column.dictionary.filter(pc.is_in(column.dictionary, value_set=_MARKS_IN_ARROW)).to_pylist())
     ends = re.escape(separator) + r"\n"
     flagged = text
     for mark in (re.escape(mark) for mark in used if f'"{mark}"' in text):
         flagged = re.sub(rf'"({mark})"(?<![^{ends}]"{mark}")(?=[{ends}])', rf'"{_FLAG}\1"', flagged)
     return flagged if len(flagged) > len(text) else None
+
+
+def _may_hold_words(column: pa.DictionaryArray) -> bool:
+    """Judge by a block's first few values, so that the gaps of number columns cause no search of a long text."""
+    first = [text for text in column.dictionary[: 2 * _WORDS_TRIED].to_pylist() if text.casefold() not in GAPS]
+    return not first or not all(map(looks_numeric, first))
 
 
 def with_marks_told_apart(grid: RawGrid, names: Sequence[str], head: str) -> tuple[RawGrid, list[Note]]:
