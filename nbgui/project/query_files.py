@@ -16,6 +16,7 @@ from nbgui.data.io.number_formats import AmbiguousNumber
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.data.io.reading import Reading
+from nbgui.data.repairs.values import value_repairs
 from nbgui.data.table import NameIndex, Table
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.model import Model
@@ -115,7 +116,9 @@ def _read_like_training(
 def _as_written(path: Path, trained: str | None, options: ImportOptions, progress: Progress) -> Reading:
     """Read a file without repairs to its values, since those follow the training table and not its own rows."""
     reading = _in_code_page(path, trained, options, progress)
-    return replace(reading, table=Table(tuple(column.as_written for column in reading.table.columns)))
+    undone = {repair.note.kind for repair in value_repairs(reading.table)}
+    notes = tuple(note for note in reading.notes if note.kind not in undone)
+    return replace(reading, table=Table(tuple(column.as_written for column in reading.table.columns)), notes=notes)
 
 
 def _in_code_page(path: Path, trained: str | None, options: ImportOptions, progress: Progress) -> Reading:

@@ -1,11 +1,14 @@
 """A repair can be undone and done again without the file, and no edit is lost by it."""
 
+import json
 import zipfile
 from dataclasses import replace
 
 import pytest
 import xlsxwriter
 
+from nbgui import read_table
+from nbgui.cli import main
 from nbgui.data import editing
 from nbgui.data.io.options import ImportOptions
 from nbgui.project.edits import with_renamed_column, with_table
@@ -122,3 +125,16 @@ def test_a_file_without_rows_holds_nothing_of_them(tmp_path):
     with zipfile.ZipFile(tmp_path / "p.nbgui") as archive:
         assert not any(b"Zebulon" in archive.read(name) for name in archive.namelist())
     assert load_project(tmp_path / "p.nbgui").state.source.options.as_written == ("merged",)
+
+
+def test_the_command_line_lists_the_repairs_and_names_the_way_back(path, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["inspect", str(path), "--json", "--as-written", "merged:crop"])
+    out, err = capsys.readouterr()
+    listed = [(each["kind"], each["column"], each["applied"]) for each in json.loads(out)["repairs"]]
+    assert listed == [("totals", None, True), ("merged", "crop", False), ("uncalculated", "inches", True)]
+    assert "Subtotal" in err and "--as-written with its name: totals and uncalculated" in err
+
+
+def test_python_takes_the_same_option(path):
+    assert (len(read_table(path)), len(read_table(path, as_written=["totals"]))) == (5, 7)

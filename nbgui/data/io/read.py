@@ -21,6 +21,7 @@ from nbgui.data.io.reading import Reading
 from nbgui.data.io.web_page.reader import is_web_page, read_web_page
 from nbgui.data.io.workbook import book
 from nbgui.data.repairs.day_or_month import with_date_order
+from nbgui.data.repairs.values import value_repairs
 from nbgui.errors import NbguiError
 from nbgui.notes import info_kind
 from nbgui.progress import SILENT, Activity, Progress
@@ -32,12 +33,15 @@ _NO_SHEETS = info_kind("text-sheet", "This is text, not a workbook, so the sheet
 
 def read_file(path: Path, options: ImportOptions = _GUESS, progress: Progress = SILENT) -> Reading:
     """Read a file or a folder as a table. One that is unreadable, ambiguous or no table raises ``NbguiError``."""
-    return _marked(_read_file(path, options, progress), options)
+    return _finished(_read_file(path, options, progress), options)
 
 
-def _marked(reading: Reading, options: ImportOptions) -> Reading:
+def _finished(reading: Reading, options: ImportOptions) -> Reading:
+    """Mark the order of dates, the row numbers and the frequencies, and add a note on each repair to the values."""
     table = with_date_order(reading.table, options.dates)
-    return replace(reading, table=with_frequencies_marked(with_row_numbers_marked(table)))
+    table = with_frequencies_marked(with_row_numbers_marked(table))
+    repairs = [repair.note for repair in value_repairs(table) if repair.applied]
+    return replace(reading, table=table, notes=(*reading.notes, *repairs))
 
 
 def _read_file(path: Path, options: ImportOptions, progress: Progress) -> Reading:
@@ -71,7 +75,7 @@ def _read_contents(
 
 def read_text(text: str, options: ImportOptions = _GUESS) -> Reading:
     """Read text that was pasted or typed, as ``read_file`` reads a file."""
-    return _marked(_read_blocks(_text_blocks(text), replace(options, encoding=None), SILENT), options)
+    return _finished(_read_blocks(_text_blocks(text), replace(options, encoding=None), SILENT), options)
 
 
 def read_cells(text: str) -> list[list[str]]:

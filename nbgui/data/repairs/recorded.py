@@ -102,11 +102,12 @@ def _with_cells_switched(table: Table, record: RecordedRepair) -> Table:
     (recorded,) = record.cells.columns
     column = next(column for column in table.columns if column.name_in_file == recorded.name)
     texts = {row: recorded.text(at) for at, row in enumerate(record.rows.tolist())}
+    written = column.as_written
     are_filled = record.repair.applied != (record.repair.kind is RepairKind.UNCALCULATED)
     if are_filled:
-        unedited = [row for row, text in texts.items() if column.text(row) == text]
+        unedited = [row for row, text in texts.items() if written.text(row) == text]
         column = editing.blanked(column, np.array(unedited, dtype=np.intp))
-    elif still_blank := {row: text for row, text in texts.items() if not column.text(row)}:
+    elif still_blank := {row: text for row, text in texts.items() if not written.text(row)}:
         column = editing.with_texts(column, still_blank)
     return editing.replacing_columns(table, {column.name: column})
 

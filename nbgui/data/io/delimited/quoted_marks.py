@@ -29,7 +29,7 @@ _BARE_MARKS = info_kind(
 
 
 def with_quoted_marks_flagged(text: str, split: SplitText, separator: str) -> str | None:
-    """Return a block's text with a flag in each quoted mark, or None if its words have none. ``split`` has its cells."""
+    """Return a block's text with a flag in each quoted mark, or None if the words in ``split`` have none."""
     if '"' not in text:
         return None
     used = {cell for record in split.ragged for cell in record.cells if cell in _MARKS}

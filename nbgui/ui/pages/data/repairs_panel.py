@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QDialog, QFrame, QPushButton, QWidget
 
+from nbgui.data.io.decoding import GUESSED_ENCODING
 from nbgui.data.repairs.repair import Repair
 from nbgui.data.table import Table
 from nbgui.notes import Note
@@ -29,13 +30,15 @@ _LINE_HEIGHT = 24
 
 
 class _Account(NamedTuple):
-    repairs: list[Repair]
-    guesses: list[Note]
+    lines: list[Repair | Note]  # a note is a guess
     has_file: bool
 
 
 def _account(state: TableState, _: Progress) -> _Account:
-    return _Account(repairs_of(state), guesses_of(state), state.source.path is not None)
+    lines: list[Repair | Note] = [*repairs_of(state), *guesses_of(state)]
+    # Only the user can tell whether a code page is right, so its line is never folded away.
+    lines.sort(key=lambda line: line.kind != GUESSED_ENCODING)
+    return _Account(lines, state.source.path is not None)
 
 
 def cells_grid(state: TableState, repair: Repair) -> Grid:
@@ -82,7 +85,7 @@ class RepairsPanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._account = _Account([], [], False)
+        self._account = _Account([], False)
         self._expanded = False
         self._list = column(spacing=0)
         self._more = button("", self._toggle, role="link")
@@ -98,7 +101,7 @@ class RepairsPanel(QFrame):
     @property
     def texts(self) -> list[str]:
         """These are the words of every line, folded away or not."""
-        return [note.text for note in (*(repair.note for repair in self._account.repairs), *self._account.guesses)]
+        return [(line if isinstance(line, Note) else line.note).text for line in self._account.lines]
 
     def show_state(self, state: TableState) -> None:
         self._session.jobs.start(self, "repairs", partial(_account, state), self._take)
@@ -116,9 +119,8 @@ class RepairsPanel(QFrame):
         focused = [at for at, switch in enumerate(self._switches) if switch.hasFocus()]
         clear(self._list)
         self._switches = []
-        repairs, guesses, _ = self._account
-        count = len(repairs) + len(guesses)
-        shown = [*repairs, *guesses][: _MOST if self._expanded else _AT_FIRST]
+        count = len(self._account.lines)
+        shown = self._account.lines[: _MOST if self._expanded else _AT_FIRST]
         lines = column(*(self._line(each) for each in shown), spacing=0)
         if len(shown) > _MOST_UNSCROLLED:
             area = scrolling(lines)
