@@ -15,7 +15,7 @@ from nbgui.errors import NbguiError
 
 RULED_OUT = -1e200  # stands for ln 0, which none of the three has
 HOPELESS = RULED_OUT / 1e10  # a score below this has a factor of 0 in it
-Reading = Literal["text", "number", "stored", "days", "spaced", "absent"]
+Reading = Literal["text", "number", "stored", "days", "spaced", "absent", "lacked"]
 
 
 class Op(Enum):
@@ -57,6 +57,7 @@ class Op(Enum):
     CONCAT = "&"
     LENGTH = "length"
     LOWER = "lower"
+    UPPER = "upper"
     TRIM = "trim"
     REPLACE = "replace"  # (text, old, new)
     FIND = "find"  # (text, part): its position, or 0
@@ -69,6 +70,7 @@ class Op(Enum):
     # Dates, which are days from the end of 1899.
     YEAR = "year"
     MONTH = "month"
+    DAY = "day"
 
     FIRST = "first"  # the first of its operands that is no gap
 
@@ -121,6 +123,7 @@ class Input(Expression):
 
     The reading “stored” is its number only where the cell holds a number, and no text that spells one. Only a
     workbook has “spaced”, the text with plain spaces for all white space, and “absent”, the remarks on its header.
+    “lacked” is 1 where the query does not have the column at all, and else 0.
     """
 
     column: str
@@ -213,6 +216,9 @@ class CellValue(NamedTuple):
     blank: Expression  # a truth value
     whole: bool = False
     is_time: bool = False  # its number is in hours
+    is_date: bool = False  # its text only spells its number
+    is_quoted: bool = False  # it is a text that stands in a formula
+    sources: frozenset[str] = frozenset()  # the query's columns that a formula has made it from
 
 
 class ScoreRecipe(NamedTuple):

@@ -66,6 +66,14 @@ def lowered(title: str, text: Expression, words: Sequence[str]) -> Expression:
     return call(Op.LOWER, _replaced(title, text, pairs))
 
 
+def uppered(title: str, text: Expression, words: Sequence[str]) -> Expression:
+    """Return ``str.upper`` of a known text."""
+    whole = "".join(words)
+    letters = sorted(letter for letter in {*whole, *whole.lower(), *_folds_into(words)} if not letter.isascii())
+    pairs = [(letter, letter.upper()) for letter in letters if letter.upper() != letter]
+    return call(Op.UPPER, _replaced(title, text, pairs))
+
+
 def case_folds(title: str, text: Expression, words: Sequence[str]) -> tuple[Expression, Expression]:
     """Return ``fold`` of a known text, and the same in the Turkish way, where I goes with ı and İ with i."""
     pairs = [(letter, made) for letter, made in _folds_into(words).items() if letter != "İ"]

@@ -138,7 +138,7 @@ class Learned:
         target = self.model.target
         steps = self.model.preparation.making([self.model.target])
         if isinstance(y, str):
-            return steps.apply(with_conventions(arrays.as_table(X), self.model.formats))[y]
+            return steps.apply(with_conventions(arrays.as_table(X), self.model.formats), target)[y]
         table = Table((column_from_series(target, arrays.as_series(y)),))
         for step in steps.steps:
             table = applied(table, step) if isinstance(step, Merge) and step.name == target else table

@@ -44,6 +44,8 @@ class ColumnInfo:
     as_written: tuple[str, ...] = ()  # the kinds of repair that are undone
     first_year: int = 0  # of the hundred that a year of two digits stands for; 0 to go by the column's own years
     may_be_ticks: bool = False  # what was read as 1.3 may be two ticked options
+    # A formula does not take its blanks for the empty text, as where a query lacks the column. This is never stored.
+    blank_is_unknown: bool = False
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,11 @@ class Column:
     @classmethod
     def blank(cls, name: str, rows: int) -> "Column":
         return cls(name, np.full(rows, -1, dtype=np.int8), Spellings(()))
+
+    @classmethod
+    def lacking(cls, name: str, rows: int) -> "Column":
+        """Make the stand-in for a column that a query or a file does not have."""
+        return cls.blank(name, rows).with_info(blank_is_unknown=True)
 
     def __len__(self) -> int:
         return len(self.values)

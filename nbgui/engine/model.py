@@ -119,8 +119,13 @@ class Model:
         return found
 
     def asked(self, query: Mapping[str, str]) -> dict[str, str]:
-        """Return the filled-in values of a query that the model reads. A derived one takes its formula's place."""
-        return {name: query[name] for name in (*self.inputs, *self.steps.derived) if query.get(name, "").strip()}
+        """Return the filled-in values of a query that the model reads. A derived one takes its formula's place.
+
+        A blank that a step reads stays too, since a formula tells it from a column that is left out.
+        """
+        sources = {each.column for each in self.steps.sources}
+        given = (name for name in (*self.inputs, *self.steps.derived) if name in query)
+        return {name: query[name] for name in given if query[name].strip() or name in sources}
 
     @cached_property
     def known_names(self) -> NameIndex:
@@ -236,7 +241,7 @@ class Model:
         given = [name for name in self.steps.derived if name in found and name not in made]
         absent = [name for name in self.inputs if name not in found]
         absent = [n for n in absent if not self.steps.reached_from([n], given).isdisjoint(self.readers)]
-        columns = (found[n].renamed(n) if n in found else Column.blank(n, len(table)) for n in (*self.inputs, *given))
+        columns = (found[n].renamed(n) if n in found else Column.lacking(n, len(table)) for n in (*self.inputs, *given))
         return Table(tuple(columns)), absent
 
     def term_scores(self, aligned: Table, terms: Iterable[int] | None = None) -> Iterator[tuple[int, TermScores]]:

@@ -12,7 +12,7 @@ from nbgui.data.cells import clean, natural_order
 from nbgui.data.column import Column
 from nbgui.data.dates import date_text
 from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
-from nbgui.data.prepare.prepared import applied
+from nbgui.data.prepare.prepared import applied, with_true_target
 from nbgui.data.prepare.steps import Derive, Keep, Merge, Step
 from nbgui.data.prepare.syntax import literal, rewritten
 from nbgui.data.prepare.values import amounts
@@ -136,9 +136,11 @@ class Preparation:
                 yield step, table, after
                 table = after
 
-    def apply(self, table: Table) -> Table:
+    def apply(self, table: Table, target: str = "") -> Table:
         """Return the table after all the steps. It must have all the sources, each with its format's conventions."""
-        return [table, *(after for _, _, after in self.stages(table))][-1]
+        stages = [*self.stages(table)]
+        made = stages[-1][2] if stages else table
+        return with_true_target(table, made, [step for step, _, _ in stages], target)
 
     def require_date_order(self, table: Table, used: Collection[str]) -> None:
         """Raise ``DayOrMonth`` if the ``used`` columns depend on an order that neither training nor the table shows."""

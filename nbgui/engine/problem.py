@@ -118,12 +118,12 @@ class Problem:
         present = self.preparation.reached_from(named.keys() - self.preparation.derived.keys())
         columns = {n: c.renamed(n) for n, c in named.items() if n not in self.preparation.derived or n not in present}
         absent = [each.column for each in self.preparation.sources if each.column not in columns]
-        sources = Table((*columns.values(), *(Column.blank(name, len(table)) for name in absent)))
+        sources = Table((*columns.values(), *(Column.lacking(name, len(table)) for name in absent)))
         choices = {each.column: each.choices for each in self.preparation.sources}
         sources = with_conventions(sources, self.source_formats, choices)
         needed = self.preparation.making([*self.used, self.target])
         needed.require_date_order(sources, [*self.used, self.target])
-        made = self.preparation.apply(sources)
+        made = self.preparation.apply(sources, self.target)
         return Table(tuple(column for column in made.columns if column.name in {*present, *columns}))
 
     def columns_read_as(self, reads: str) -> list[Column]:

@@ -32,11 +32,13 @@ _TEMPLATES = {
     Op.OR: "OR({all})",
     Op.NOT: "NOT({all})",
     Op.LOWER: "LOWER({all})",
+    Op.UPPER: "UPPER({all})",
     Op.LEFT: "LEFT({all})",
     Op.RIGHT: "RIGHT({all})",
     Op.MID: "MID({all})",
     Op.YEAR: f"(YEAR({_LATER})-{_SHIFT_YEARS}*({{0}}<{FIRST_SHARED_DAY}))",
     Op.MONTH: f"MONTH({_LATER})",
+    Op.DAY: f"DAY({_LATER})",
     Op.KNOWN: '{0}<>""',
     Op.SAME: "EXACT({0},{1})",
     Op.FLOOR: "INT({0})",
@@ -133,7 +135,7 @@ class FormulaPrinter:
         return _TEMPLATES[op].format(*given, all=",".join(given))
 
     def _input(self, node: Input) -> str:
-        if node.reading == "absent":
+        if node.reading in ("absent", "lacked"):
             return self._address(node)
         cell = self._address(node.column)
         if node.reading == "spaced":

@@ -33,7 +33,7 @@ def input_cell(written: ValueFormat, takes: str, choices: Sequence[str], words: 
         is_code = cases(known(number), cases(folded(Op.OR, (call(Op.EQUAL, number, each) for each in codes)), 1, 0), 0)
         blank = call(Op.MAX, blank, is_code)
         number = Named(f"{name}, unless a gap", cases(call(Op.EQUAL, is_code, 1), None, number))
-    return CellValue(name, text, number, call(Op.EQUAL, blank, 1))
+    return CellValue(name, text, number, call(Op.EQUAL, blank, 1), sources=frozenset([name]))
 
 
 def _truths_among(choices: Sequence[str]) -> tuple[str, ...]:

@@ -32,6 +32,10 @@ class PastedHeader:
         """Return the reference to a row's cell under a name, which is #N/A if the header lacks it."""
         return f"INDEX({self.row(number)},1,Header!$B${self._lines[name]})"
 
+    def lacked(self, name: str) -> str:
+        """Return the reference to a cell that is 1 if nothing was pasted under a name, and else 0."""
+        return f"Header!$D${self._lines[name]}"
+
     def remarks(self, empty: Collection[str]) -> str:
         """Return what the sheet says when these columns hold nothing."""
         return "".join(_ABSENT + name for name in self._lines if name in empty and name in self._needed)
@@ -49,6 +53,7 @@ class PastedHeader:
             sheet.write_formula(line - 1, 1, f"={place}", None, line)
             # A narrower paste leaves the old names standing, over nothing.
             has_values = f"IF(ISNUMBER(B{line}),COUNTA(INDEX({columns},0,B{line}))>1,FALSE)"
+            sheet.write_formula(line - 1, 3, f"=IF({has_values},0,1)", None, int(name in empty))
             remark = f'IF({has_values},"","{_ABSENT}"&A{line})' if name in self._needed else '""'
             said += self.remarks([name] * (name in empty))
             sheet.write_formula(line, 2, f"=C{line}&{remark}", None, said)

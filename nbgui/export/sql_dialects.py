@@ -25,6 +25,7 @@ _COMMON: Templates = {
     Op.LN: "LN({all})",
     Op.FLOOR: "FLOOR({all})",
     Op.LOWER: "LOWER({all})",
+    Op.UPPER: "UPPER({all})",
     Op.FIRST: "COALESCE({all})",
     Op.REPLACE: "REPLACE({all})",
     Op.KNOWN: "{0} IS NOT NULL",
@@ -35,7 +36,7 @@ _COMMON: Templates = {
     Op.LENGTH: "CHAR_LENGTH({0})",
     Op.LEFT: "LEFT({0}, CAST({1} AS INTEGER))",
     Op.RIGHT: "RIGHT({0}, CAST({1} AS INTEGER))",
-    Op.MID: "SUBSTR({0}, CAST({1} AS INTEGER), {2})",
+    Op.MID: "SUBSTR({0}, CAST({1} AS INTEGER), CAST({2} AS INTEGER))",
     Op.FIND: "STRPOS({0}, {1})",
     Op.DIGITS: "CAST(CAST({0} AS BIGINT) AS TEXT)",
     Op.TIDY: f"(FLOOR({{0}} * {_SCALE} + 5e-1) / {_SCALE})",
@@ -70,6 +71,8 @@ class Dialect(NamedTuple):
         return self.call("exact", [text])
 
     def read(self, reading: Reading, cell: str) -> str:
+        if reading == "lacked":  # a database refuses a query on a table without the column
+            return "0"
         text = f"NULLIF({self.call(Op.TRIM, [self.call('text', [cell])])}, '')"
         if reading == "stored":
             return f"CASE WHEN {self.call('is typed', [cell])} THEN {self.read('number', cell)} END"
@@ -101,6 +104,7 @@ DIALECTS = {
                 "THEN (strftime('%s', SUBSTR({0}, 1, 19)) + 2209161600) / 864e2 END",
                 Op.YEAR: "CAST(strftime('%Y', {0} + 2415018.5) AS REAL)",
                 Op.MONTH: "CAST(strftime('%m', {0} + 2415018.5) AS REAL)",
+                Op.DAY: "CAST(strftime('%d', {0} + 2415018.5) AS REAL)",
             },
         ),
         Dialect(
@@ -120,6 +124,7 @@ DIALECTS = {
                 "AS TIMESTAMP)) + 2209161600) / 86400 END END",
                 Op.YEAR: "DATE_PART('year', DATE '1899-12-30' + CAST(FLOOR({0}) AS INTEGER))",
                 Op.MONTH: "DATE_PART('month', DATE '1899-12-30' + CAST(FLOOR({0}) AS INTEGER))",
+                Op.DAY: "DATE_PART('day', DATE '1899-12-30' + CAST(FLOOR({0}) AS INTEGER))",
             },
         ),
         Dialect(
@@ -135,6 +140,7 @@ DIALECTS = {
                 "days": "((EPOCH(TRY_CAST(LEFT({0}, 19) AS TIMESTAMP)) + 2209161600) / 864e2)",
                 Op.YEAR: "YEAR(DATE '1899-12-30' + CAST(FLOOR({0}) AS INTEGER))",
                 Op.MONTH: "MONTH(DATE '1899-12-30' + CAST(FLOOR({0}) AS INTEGER))",
+                Op.DAY: "DAY(DATE '1899-12-30' + CAST(FLOOR({0}) AS INTEGER))",
             },
         ),
         Dialect(
@@ -158,6 +164,7 @@ DIALECTS = {
                 f"THEN TIMESTAMPDIFF(SECOND, '1899-12-30', LEFT({{0}}, 19)) / 864e2 END",
                 Op.YEAR: "YEAR(DATE '1899-12-30' + INTERVAL FLOOR({0}) DAY)",
                 Op.MONTH: "MONTH(DATE '1899-12-30' + INTERVAL FLOOR({0}) DAY)",
+                Op.DAY: "DAY(DATE '1899-12-30' + INTERVAL FLOOR({0}) DAY)",
             },
             most_steps=60,  # a join has at most 61 tables
         ),
@@ -173,7 +180,7 @@ DIALECTS = {
                 Op.TRIM: f"TRIM({' + '.join(f'NCHAR({code})' for code in _WHITE_SPACE)} FROM {{0}})",
                 Op.LN: "LOG({0})",
                 Op.LENGTH: "(LEN(CONCAT({0}, N'.')) - 1)",
-                Op.MID: "SUBSTRING({0}, CAST({1} AS INTEGER), {2})",
+                Op.MID: "SUBSTRING({0}, CAST({1} AS INTEGER), CAST({2} AS INTEGER))",
                 Op.FIND: "CHARINDEX({1}, {0})",
                 Op.POWER: "POWER(CAST({0} AS FLOAT), {1})",
                 Op.DIGITS: "CAST(CAST({0} AS BIGINT) AS NVARCHAR(30))",
@@ -181,6 +188,7 @@ DIALECTS = {
                 "days": "(DATEDIFF_BIG(SECOND, '18991230', TRY_CAST(LEFT({0}, 19) AS DATETIME2)) / 864e2)",
                 Op.YEAR: "YEAR(DATEADD(DAY, FLOOR({0}), CAST('18991230' AS DATE)))",
                 Op.MONTH: "MONTH(DATEADD(DAY, FLOOR({0}), CAST('18991230' AS DATE)))",
+                Op.DAY: "DAY(DATEADD(DAY, FLOOR({0}), CAST('18991230' AS DATE)))",
             },
             most_terms=65_535,
         ),

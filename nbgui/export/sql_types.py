@@ -5,8 +5,8 @@ from enum import IntEnum
 
 from nbgui.expressions import Call, Constant, Expression, Input, LineOf, Named, Op
 
-_TEXTS = {Op.CONCAT, Op.LOWER, Op.TRIM, Op.REPLACE, Op.LEFT, Op.RIGHT, Op.MID, Op.DIGITS}
-_INTEGERS = {Op.LENGTH, Op.FIND, Op.YEAR, Op.MONTH}
+_TEXTS = {Op.CONCAT, Op.LOWER, Op.UPPER, Op.TRIM, Op.REPLACE, Op.LEFT, Op.RIGHT, Op.MID, Op.DIGITS}
+_INTEGERS = {Op.LENGTH, Op.FIND, Op.YEAR, Op.MONTH, Op.DAY}
 _LIKE_THEIR_OPERANDS = {Op.ABS, Op.FLOOR, Op.MAX, Op.MIN, Op.FIRST}
 
 

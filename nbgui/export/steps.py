@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from nbgui.data.prepare.functions import function_named
-from nbgui.data.prepare.functions.cell_builder import CellBuilder, text_constant, word_truth
+from nbgui.data.prepare.functions.cell_builder import CellBuilder, text_constant, truth_constant, word_truth
 from nbgui.data.prepare.steps import Derive, Merge
 from nbgui.data.prepare.syntax import parse
 from nbgui.engine.likelihoods.categorical import level_line, level_lookup
@@ -14,7 +14,7 @@ def texts_in(step: Derive | Merge) -> list[str]:
     """Return the texts that were typed into a step."""
     if isinstance(step, Merge):
         return [step.new, *step.old]
-    return [each.value for each in parse(step.formula) if each.kind == "text"]
+    return [each.value for each in parse(step.formula) if each.kind in ("text", "truth")]
 
 
 def merged_cell(step: Merge, cell: CellValue) -> CellValue:
@@ -23,7 +23,8 @@ def merged_cell(step: Merge, cell: CellValue) -> CellValue:
     is_old = known(level_line(old, cell, f"{step.name}: merged into {step.new}?"))
     text = Named(f"{step.name}, merged", cases(is_old, step.new, cell.text))
     number = Named(f"{step.name}, merged, as a number", cases(is_old, text_constant(step.new).number, cell.number))
-    return CellValue(step.name, text, number, call(Op.AND, cell.blank, call(Op.NOT, is_old)))
+    blank = call(Op.AND, cell.blank, call(Op.NOT, is_old))
+    return CellValue(step.name, text, number, blank, sources=cell.sources)
 
 
 def derived_cell(
@@ -41,10 +42,12 @@ def derived_cell(
             made = CellValue("", None, Constant(value), call(Op.EQUAL, 1, 0), value.is_integer())
         elif each.kind == "text":
             made = text_constant(each.value)
+        elif each.kind == "truth":
+            made = truth_constant(each.value)
         elif each.kind == "column":
             made = _argument(cells[each.value], takes.get(each.value))._replace(is_time=each.value in times)
         else:
-            made = function_named(each.value).express(
+            made = function_named(each.value).expressed(
                 CellBuilder(step.name, each.value, words), *stack[-each.operands :]
             )
             del stack[-each.operands :]
@@ -54,7 +57,7 @@ def derived_cell(
         return made._replace(name=step.name)
     trimmed = call(Op.TRIM, made.text)
     text = Named(step.name, where_known([made.text], trimmed, call(Op.UNEQUAL, trimmed, "")))
-    return made._replace(name=step.name, text=text, blank=call(Op.NOT, known(text)))
+    return made._replace(name=step.name, is_quoted=False, text=text, blank=call(Op.NOT, known(text)))
 
 
 def _argument(cell: CellValue, takes: str | None) -> CellValue:

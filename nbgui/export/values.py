@@ -46,6 +46,7 @@ _OPERATIONS: dict[Op, Callable[..., Any]] = {
     Op.LGAMMA: math.lgamma,
     Op.TIDY: lambda value, size: round(value, 14 - math.floor(math.log10(size))),
     Op.LOWER: str.lower,
+    Op.UPPER: str.upper,
     Op.TRIM: str.strip,
     Op.REPLACE: str.replace,
     Op.FIND: lambda text, part: text.find(part) + 1,
@@ -56,6 +57,7 @@ _OPERATIONS: dict[Op, Callable[..., Any]] = {
     Op.NUMBER: lambda text: number if math.isfinite(number := plain_number(text)) else None,
     Op.YEAR: lambda days: int(date_text(days)[:4]),
     Op.MONTH: lambda days: int(date_text(days)[5:7]),
+    Op.DAY: lambda days: int(date_text(days)[8:10]),
 }
 
 

@@ -142,7 +142,7 @@ class _Book:
         filled = [] if rows is None else _entered(self._program, rows)
         empty = {name for name in self._program.takes if not any(name in row.cells for row in filled)}
         self._header.write(sheets["Header"], empty)
-        self._write_cases(sheets["Cases"], filled, self._header.remarks(empty), progress)
+        self._write_cases(sheets["Cases"], filled, empty, progress)
         self._write_about(sheets["About"])
 
     def _write_lists(self, sheet: Any) -> None:
@@ -187,10 +187,12 @@ class _Book:
         def address(what: Named | Input | str) -> str:
             if isinstance(what, str):
                 return xl_rowcol_to_cell(inputs[what], 1)
+            if isinstance(what, Input) and what.reading == "lacked":  # as an empty field in the window
+                return f"IF(ISBLANK({address(what.column)}),1,0)"
             return xl_rowcol_to_cell(*places[self._spaced[what.column] if isinstance(what, Input) else what])
 
         printer = FormulaPrinter(self._places, address, model.format_of)
-        results = RowValues(entered.readings)
+        results = RowValues(entered.readings | {(name, "lacked"): int(name not in entered.cells) for name in inputs})
         results.work_out(self._named)
 
         def put(place: tuple[int, int], node: Expression, style: str, title: str = "") -> None:
@@ -244,7 +246,7 @@ class _Book:
         sheet.hide_gridlines(2)
         sheet.fit_to_pages(1, 0)
 
-    def _write_cases(self, sheet: Any, rows: list[_Entered], absent: str, progress: Progress) -> None:
+    def _write_cases(self, sheet: Any, rows: list[_Entered], empty: set[str], progress: Progress) -> None:
         """Write the columns to paste into, the answers, the hidden working and the notes, in that order."""
         program, styles, header = self._program, self._styles, self._header
         answers = [each for each in program.outputs if each is not program.notes]
@@ -252,10 +254,15 @@ class _Book:
         notes = notes_column([Input("", "absent"), *program.remarks])
         columns = {each: at for at, each in enumerate([*answers, *working, notes], header.width)}
 
+        of_header: dict[tuple[str, Reading], float | str | None] = {("", "absent"): header.remarks(empty)}
+        of_header |= {(name, "lacked"): int(name in empty) for name in program.takes}
+
         # No text holds this sign, so it can stand for the row until each formula is written.
         def address(what: Named | Input | str) -> str:
             if isinstance(what, str):
                 return header.cell(what, "\0")
+            if isinstance(what, Input) and what.reading == "lacked":
+                return header.lacked(what.column)
             if isinstance(what, Input):
                 return header.remarks_cell if what.reading == "absent" else address(self._spaced[what.column])
             return f"{xl_col_to_name(columns[what])}\0"
@@ -278,7 +285,7 @@ class _Book:
         for row, _ in progress.each(range(1, last + 1)):
             is_filled = row <= len(rows)
             entered = rows[row - 1] if is_filled else _Entered({}, {})
-            results = RowValues(entered.readings | {("", "absent"): absent})
+            results = RowValues(entered.readings | of_header)
             if is_filled:
                 results.work_out(self._named)
             for at, name in enumerate(program.takes):

@@ -79,6 +79,7 @@ const OPERATIONS = {
   max: Math.max, min: Math.min, abs: Math.abs, ln: Math.log, exp: Math.exp, sqrt: Math.sqrt, floor: Math.floor, power: Math.pow,
   tidy: (a, size) => Number(a.toFixed(14 - Math.floor(Math.log10(size)))),
   lower: (text) => text.toLowerCase(),
+  upper: (text) => text.toUpperCase(),
   trim: (text) => text.trim(),
   length: (text) => [...text].length,
   replace: (text, old, fresh) => text.split(old).join(fresh),
@@ -86,11 +87,12 @@ const OPERATIONS = {
   find: (text, part) => text.indexOf(part) + 1,
   left: (text, count) => [...text].slice(0, count).join(""),
   right: (text, count) => [...text].slice(-count).join(""),
-  mid: (text, start, count) => text.slice(start - 1, start - 1 + count),
+  mid: (text, start, count) => [...text].slice(start - 1, start - 1 + count).join(""),
   digits: String,
   number: plainNumber,
   year: (days) => dateOf(days).getUTCFullYear(),
   month: (days) => dateOf(days).getUTCMonth() + 1,
+  day: (days) => dateOf(days).getUTCDate(),
   entry: (table, line, column) => model.tables[table].values[line - 1][column],
   "log entry": (table, line, column) => logOf(model.tables[table].values[line - 1][column]),
   "line by number": (table, number) => lineOf(model.tables[table].numbers.indexOf(number)),
@@ -123,6 +125,7 @@ function worked(query) {
   }
 
   const value = evaluator((column, reading) => {
+    if (reading === "lacked") return texts.has(column) ? 0 : 1;
     if (reading === "stored") return numbers.get(column) ?? null;
     const text = texts.get(column);
     return !text ? null : reading === "text" ? text : reading === "days" ? daysOf(text, inputs.get(column).order) : typedNumber(text);

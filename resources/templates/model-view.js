@@ -80,7 +80,8 @@
   }
 
   function show() {
-    const found = worked(Object.fromEntries([...readers].map(([name, read]) => [name, read()])));
+    // An empty field is left out, or a formula would take it for a blank cell.
+    const found = worked(Object.fromEntries([...readers].map(([name, read]) => [name, read()]).filter(([, value]) => value.length)));
     const isWinner = (label) => Number(model.classes[label] === found.prediction), decided = found.prediction !== null;
     const ranking = model.classes.map((_, label) => label).sort((a, b) => isWinner(b) - isWinner(a) || found.scores[b] - found.scores[a]);
     const labels = ranking.length > CLASSES_SHOWN ? ranking.slice(0, CLASSES_SHOWN) : [...ranking].sort((a, b) => a - b);

@@ -95,6 +95,20 @@ FORMULAS = {
     "[shipped] - [placed]": "gaussian",
     '[placed] >= "2025-07-01"': "categorical",
 }
+SECOND_FORMULAS = {
+    'IFS([delay] < 0, "early", [delay] < 3, "soon", TRUE, "late")': "categorical",
+    'SWITCH([tier], 1, "low", 2, "middle", "", "none", "high")': "categorical",
+    'SWITCH([city], "", "none", "école", "school", "other")': "categorical",
+    "IFERROR([weight] / [delay], 0)": "gaussian",
+    "IF([express] = FALSE(), INT([price] / 700), MOD([delay], 3))": "gaussian",
+    "EXP(-[discount]) + LOG10([weight]) + MOD([weight], 0.5)": "gaussian",
+    "LOG([items] + 1, 2) * POWER([weight], 0.5)": "gaussian",
+    "DATE(YEAR([placed]), MONTH([placed]) + 1, 0) - [placed] + DAY([shipped])": "gaussian",
+    'DATEDIF([placed], DATE(2026, 1, 15), "M") + DATEDIF([placed], [shipped], "MD")': "gaussian",
+    "UPPER(MID([region], 2, 3))": "categorical",
+    'LEN(TRIM(" a  b " & [region]))': "gaussian",
+    'OR([city] = "", [region] <> [branch], [delay] <> "")': "categorical",
+}
 
 
 class Field(NamedTuple):
@@ -225,7 +239,9 @@ def _learning(random, seed):
     others = random.choice([name for name in KINDS if name != "price"], 4, replace=False).tolist()
     kinds = {name: _pick(random, KINDS[name]) for name in ["price", *others]}
     formula = _in_turn(FORMULAS, seed)
-    steps = [("derive", "made", formula)]
+    second = _in_turn(SECOND_FORMULAS, seed)
+    steps = [("derive", "made", formula), ("derive", "second", second)]
+    kinds["second"] = SECOND_FORMULAS[second]
     kinds["made"] = FORMULAS[formula]
     if random.random() < 0.3:
         steps.append(("merge", "region", "Far", ["Overseas", "Île-de-France"]))

@@ -54,6 +54,7 @@ EXAMPLES = {
     Op.CONCAT: [(("a", "b", "c"), "abc")],
     Op.LENGTH: [(("aé",), 2)],
     Op.LOWER: [(("aB",), "ab")],
+    Op.UPPER: [(("aB",), "AB")],
     Op.TRIM: [((" a ",), "a")],
     Op.REPLACE: [(("a.b.c", ".", "-"), "a-b-c")],
     Op.FIND: [(("abcb", "b"), 2), (("abc", "x"), 0)],
@@ -64,6 +65,7 @@ EXAMPLES = {
     Op.NUMBER: [(("-2.5",), -2.5)],
     Op.YEAR: [((MARCH_1_2024,), 2024)],
     Op.MONTH: [((MARCH_1_2024,), 3), ((MARCH_1_2024 - 1,), 2)],
+    Op.DAY: [((MARCH_1_2024,), 1), ((MARCH_1_2024 - 0.5,), 29)],
     Op.FIRST: [((None, 2, 3), 2)],
     Op.CASES: [((NO, 1, YES, 2, YES, 3, 4), 2), ((NO, 1, 4), 4)],
 }

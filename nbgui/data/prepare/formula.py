@@ -8,7 +8,7 @@ from nbgui.data.coding import coded, joined
 from nbgui.data.column import Column
 from nbgui.data.prepare.functions import function_named
 from nbgui.data.prepare.syntax import FormulaError, Operation, parse
-from nbgui.data.prepare.values import of_numbers, of_texts
+from nbgui.data.prepare.values import following, of_numbers, of_truths, quoted_text
 from nbgui.data.table import Table
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import names, quoted
@@ -23,14 +23,14 @@ def calculated(formula: str, table: Table, progress: Progress = SILENT) -> Colum
     held = max(np.cumsum([1 - each.operands for each in operations]).tolist())
     step = max(_MOST_HELD // held, 1)
     if len(table) <= step:
-        return _result(operations, read, len(table), progress)
+        return following(_result(operations, read, len(table), progress), [*read.values()])
     parts = []
     for start, share in progress.each(range(0, len(table), step)):
         columns = {name: column.take(slice(start, start + step)) for name, column in read.items()}
         parts.append(_result(operations, columns, min(step, len(table) - start), share))
     if any(part.spellings for part in parts):
         parts = [Column("", *part.coded) for part in parts]
-    return joined(parts)
+    return following(joined(parts), [*read.values()])
 
 
 def _column(operation: Operation, table: Table) -> Column:
@@ -50,12 +50,13 @@ def _result(operations: tuple[Operation, ...], read: dict[str, Column], rows: in
         if each.kind == "number":
             made = of_numbers(np.full(rows, float(each.value)))
         elif each.kind == "text":
-            made = of_texts(np.zeros(rows, dtype=np.int8), [each.value])
+            made = quoted_text(each.value, rows)
         elif each.kind == "column":
             made = read[each.value]
+        elif each.kind == "truth":
+            made = of_truths(np.full(rows, each.value == "TRUE"), np.zeros(rows, dtype=bool))
         else:
-            with np.errstate(all="ignore"):
-                made = function_named(each.value).apply(*stack[-each.operands :])
+            made = function_named(each.value).worked_out(*stack[-each.operands :])
             del stack[-each.operands :]
         stack.append(made)
     (made,) = stack

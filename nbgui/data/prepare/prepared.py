@@ -10,8 +10,10 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.editing import merged
+from nbgui.data.prepare.bare_dates import refuse_bare_dates
 from nbgui.data.prepare.formula import calculated
 from nbgui.data.prepare.steps import MOST_STEPS, Derive, Keep, Merge, Step
+from nbgui.data.prepare.syntax import tested_for_blanks
 from nbgui.data.prepare.values import truths
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
@@ -47,6 +49,8 @@ def prepare(table: Table, steps: Sequence[Step], target: str | None = None, prog
     """Apply the steps to a table, collecting their faults. Columns tied to the ``target`` get the role "answer"."""
     if not steps:
         return Prepared(table)
+    raw = table
+    done: list[Derive | Merge] = []
     kept = None
     faults: list[StepError] = []
     notes: list[Note] = []
@@ -56,12 +60,15 @@ def prepare(table: Table, steps: Sequence[Step], target: str | None = None, prog
             if place >= MOST_STEPS:
                 raise NbguiError(f"A project may have {MOST_STEPS} steps.")
             notes += _doubts(table, step)
+            if not isinstance(step, Merge):
+                refuse_bare_dates(step.formula, table)
             if isinstance(step, Keep):
                 chosen = truths(_calculated(step.formula, "", table, share)) == 1
                 kept = chosen if kept is None else kept & chosen
                 continue
             read = {name for name in map(table.index.get, step.reads) if name}
             table = applied(table, step, share)
+            done.append(step)
             if isinstance(step, Derive):
                 origins[table.names[-1]] = read.union(*(origins.get(name, ()) for name in read))
         except NbguiError as error:
@@ -70,8 +77,39 @@ def prepare(table: Table, steps: Sequence[Step], target: str | None = None, prog
                 table = Table((*table.columns, Column.blank(name, len(table))))
                 origins[name] = set()
     if target := target and table.index.get(target):
-        table = _with_answers(table, target, origins)
+        table = _with_answers(with_true_target(raw, table, done, target), target, origins)
     return Prepared(table, kept, faults, [*dict.fromkeys(notes)], origins)
+
+
+def with_true_target(raw: Table, table: Table, steps: Sequence[Derive | Merge], target: str) -> Table:
+    """Return the ``table`` that some steps made of a ``raw`` one, with no class that a blank input only seems to give.
+
+    ``IF([status] = "left", "yes", "no")`` says nothing of a row without a status, unless a formula tests for that.
+    """
+    needed = {target}
+    tested: set[str | None] = set()
+    making: list[Derive | Merge] = []
+    for step in reversed(steps):
+        name = table.index.get(step.name)
+        if name in needed:
+            making.insert(0, step)
+            needed.update(filter(None, map(table.index.get, step.reads)))
+            if isinstance(step, Derive):
+                tested.update(map(table.index.get, step.reads if name in tested else tested_for_blanks(step.formula)))
+    unknown = {each.name for each in raw.columns if each.name in needed - tested and each.missing.any()}
+    if target in raw.names or not unknown or not needed <= {*raw.names, *(table.index.get(s.name) for s in making)}:
+        return table
+    again = Table(
+        tuple(_with_info(each, blank_is_unknown=True) if each.name in unknown else each for each in raw.columns)
+    )
+    for step in making:
+        again = applied(again, step)
+    made = _with_info(again[target], blank_is_unknown=False)
+    return Table(tuple(made if each.name == target else each for each in table.columns))
+
+
+def _with_info(column: Column, **changes: Hashable) -> Column:
+    return _remembered([column], (*changes.items(),), lambda: column.with_info(**changes))
 
 
 def applied(table: Table, step: Derive | Merge, progress: Progress = SILENT) -> Table:
@@ -139,8 +177,4 @@ def _doubts(table: Table, step: Step) -> list[Note]:
 
 def _with_answers(table: Table, target: str, origins: dict[str, set[str]]) -> Table:
     tied = {*origins.get(target, ()), *(name for name, made_of in origins.items() if target in made_of)}
-
-    def marked(column: Column) -> Column:
-        return _remembered([column], "answer", lambda: column.with_info(role="answer"))
-
-    return Table(tuple(marked(column) if column.name in tied else column for column in table.columns))
+    return Table(tuple(_with_info(each, role="answer") if each.name in tied else each for each in table.columns))

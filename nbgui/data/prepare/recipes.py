@@ -50,7 +50,9 @@ def ticks_formula(name: str, ticked: Sequence[str], unticked: Sequence[str], bla
         tests = [f"{join}({', '.join(group)})" for group in groups]
     if blanks:
         return f"IF(ISBLANK({column}), TRUE, {tests[0]})"
-    return f"NOT(ISBLANK({column}))" if tests == ["TRUE"] else tests[0]
+    if listed is ticked:
+        return tests[0]
+    return f"NOT(ISBLANK({column}))" if tests == ["TRUE"] else f'AND({column} <> "", {tests[0]})'
 
 
 def value_counts(column: Column) -> dict[str, int]:

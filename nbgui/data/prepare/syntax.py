@@ -1,12 +1,12 @@
 """A formula's text as a list of operations. It is parsed against the list of functions, and never run as code."""
 
-import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from nbgui.data.prepare.functions import FUNCTIONS
+from nbgui.data.prepare.functions.suggestions import suggestion
 from nbgui.errors import NbguiError
 from nbgui.wording import quoted
 
@@ -55,7 +55,7 @@ class FormulaError(NbguiError):
 class Operation(NamedTuple):
     """Operands come before what is done with them."""
 
-    kind: Literal["number", "text", "column", "operator", "function"]
+    kind: Literal["number", "text", "truth", "column", "operator", "function"]
     value: str
     start: int
     end: int
@@ -81,7 +81,7 @@ class _Builder:
         """Read a bare word as TRUE or FALSE, and refuse any other with advice."""
         (word,) = parts
         if word.upper() in ("TRUE", "FALSE"):
-            return [_at("text", word.upper(), word)]
+            return [_at("truth", word.upper(), word)]
         advice = f'write a column as [{word}], or a text as "{word}"'
         raise _error(f"write {FUNCTIONS[word.upper()].usage}" if word.upper() in FUNCTIONS else advice, word)
 
@@ -102,13 +102,13 @@ class _Builder:
         separators = parts[2::2]
         function = FUNCTIONS.get(name.upper())
         if function is None:
-            near = difflib.get_close_matches(name.upper(), FUNCTIONS, 1)
-            known = f"Did you mean {near[0]}?" if near else f"The functions are {', '.join(FUNCTIONS)}"
-            raise _error(f"there is no function {quoted(name)}. {known}", name)
+            raise _error(f"there is no function {quoted(name)}. {suggestion(name)}", name)
         if len(set(separators)) > 1:
             raise _error("write decimals with a point", next(each for each in separators if each == ","))
-        if not function.fewest <= len(given) <= function.most:
+        if len(given) not in function.counts:
             raise _error(f"{name.upper()} is written {function.usage}, and here it has {len(given)}", name)
+        if not given:
+            return [_at("truth", name.upper(), name)]
         return [*(each for part in given for each in part), _at("function", name.upper(), name, len(given))]
 
 
@@ -167,6 +167,28 @@ def _misplaced(token: Any, depth: int) -> str:
 def column_names(formula: str) -> list[str]:
     """Return the names of the columns that a formula reads, as they are written in it."""
     return [*dict.fromkeys(each.value for each in parse(formula) if each.kind == "column")]
+
+
+def with_operands(operations: Sequence[Operation]) -> Iterator[tuple[Operation, list[slice]]]:
+    """Yield each operation, with the stretch of operations that makes each of its operands."""
+    stack: list[slice] = []
+    for at, each in enumerate(operations):
+        operands = stack[len(stack) - each.operands :]
+        stack[len(stack) - each.operands :] = [slice(operands[0].start if operands else at, at + 1)]
+        yield each, operands
+
+
+def tested_for_blanks(formula: str) -> set[str]:
+    """Return the columns for whose blanks a formula provides, by ISBLANK, IFERROR or a comparison with ""."""
+    operations = parse(formula)
+    tested: list[slice] = []
+    for each, operands in with_operands(operations):
+        is_empty = [operations[operand.stop - 1][:2] == ("text", "") for operand in operands]
+        if each.value in ("=", "<>") and any(is_empty):
+            tested += operands
+        elif each.value in ("ISBLANK", "IFERROR") or (each.value == "SWITCH" and any(is_empty[1:-1:2])):
+            tested += operands[:1]
+    return {each.value for operand in tested for each in operations[operand] if each.kind == "column"}
 
 
 def rewritten(formula: str, write: Callable[[str], str | None]) -> str:

@@ -15,6 +15,19 @@ _LOGICAL = Spellings(("FALSE", "TRUE"))
 _NOTHING = frozenset({""})  # no result stands for a gap, as ? does in a file
 
 
+class QuotedText(Column):
+    """A text that stands in a formula. It counts as a text even where it is empty, or spells a number."""
+
+
+def quoted_text(text: str, rows: int) -> Column:
+    return QuotedText("", np.zeros(rows, dtype=np.int8), Spellings([text], _NOTHING))
+
+
+def following(made: Column, given: Sequence[Column]) -> Column:
+    """Return a result whose blanks are unknown values, if those of anything that it is made from are."""
+    return made.with_info(blank_is_unknown=True) if any(each.info.blank_is_unknown for each in given) else made
+
+
 def amounts(column: Column) -> np.ndarray:
     """Read each cell as a number: dates in days, TRUE and FALSE as 1 and 0, and NaN for what is none of those."""
     spellings = column.spellings

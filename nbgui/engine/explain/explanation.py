@@ -321,7 +321,8 @@ def explain(model: Model, query: Mapping[str, str]) -> Explanation:
     given = {model.known_names.require(name): text for name, text in query.items()}
     read = dict.fromkeys([*model.inputs, *(name for name in model.steps.derived if given.get(name, "").strip())])
     unused = tuple(name for name, text in given.items() if name not in read and text.strip())
-    return _explain(model, Table(tuple(Column.typed(name, given.get(name, "")) for name in read)), unused)
+    columns = (Column.typed(name, given[name]) if name in given else Column.lacking(name, 1) for name in read)
+    return _explain(model, Table(tuple(columns)), unused)
 
 
 def explain_row(model: Model, table: Table, row: int) -> Explanation:

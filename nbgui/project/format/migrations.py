@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from nbgui.project.format.old_formulas import with_old_answers
 from nbgui.stored import JsonObject, StoredFormat
 
 GetArray = Callable[[str], np.ndarray]
@@ -83,6 +84,7 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     """Version 2 had no corrected predictions, no ``name_in_file``, no ``drop_lone`` and no origins of queries."""
     _notes_as_records(document)
     _flags_from_words(document)
+    _keep_formulas_answers(document)
     document["corrections"] = []
     document["repairs"] = []
     document["source"]["options"] |= {"as_written": None, "total_rows": None, "dates": None, "units": None}
@@ -127,6 +129,15 @@ def _flags_from_words(document: JsonObject) -> None:
     for likelihood in _likelihoods(document):
         if likelihood["type"] in ("binned", "threshold"):
             likelihood["equal_widths"] = likelihood["title"] == "Bins, equal width"
+
+
+def _keep_formulas_answers(document: JsonObject) -> None:
+    """Version 2 compared no blank with a text."""
+    holders = [document["settings"], *(run["settings"] for run in document["runs"])]
+    holders.append(document["model"] and document["model"]["preparation"])
+    for step in (step for holder in holders if holder for step in holder["steps"]):
+        if "formula" in step:
+            step["formula"] = with_old_answers(step["formula"])
 
 
 def _likelihoods(document: JsonObject) -> Iterator[JsonObject]:

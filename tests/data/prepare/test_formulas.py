@@ -44,7 +44,7 @@ def cells(formula, table=TABLE):
         ("MAX([a], [b]) - MIN([a], [b], 1)", ["1.5", "4", ""]),
         ('IF([a] < 0, "loss", "gain")', ["gain", "loss", ""]),
         ("IF(ISBLANK([a]), 0, [a])", ["2.5", "-4", "0"]),
-        ('AND([b] > 0, NOT([t] = "BLUE"))', ["TRUE", "FALSE", ""]),
+        ('AND([b] > 0, NOT([t] = "BLUE"))', ["TRUE", "FALSE", "TRUE"]),
         ('OR([b] = 0, CONTAINS([t], "CAR"))', ["TRUE", "TRUE", ""]),
         ('LOWER(LEFT([t], 3)) & " " & RIGHT([t]) & LEN([t])', ["red r7", "blu e4", ""]),
         ("WEEKDAY([d]) & MONTH([d]) & YEAR([d])", ["ThursdayFebruary2024", "SundayDecember2023", ""]),
@@ -101,8 +101,10 @@ def random_formula(rng, depth):
         sign = rng.choice(["+", "-", "*", "/", "^", "&", "=", "<", ">=", "<>"])
         return f"({random_formula(rng, depth - 1)} {sign} {random_formula(rng, depth - 1)})"
     name, function = rng.choice(list(FUNCTIONS.items()))
-    count = rng.randint(function.fewest, min(function.most, 3))
-    return f"{name}({', '.join(random_formula(rng, depth - 1) for _ in range(count))})"
+    given = [random_formula(rng, depth - 1) for _ in range(rng.choice(function.counts[:3]))]
+    if name == "DATEDIF":
+        given[2] = rng.choice(['"Y"', '"md"', "[t]"])
+    return f"{name}({', '.join(given)})"
 
 
 def test_fuzzed_formulas_give_each_row_its_own_result_or_a_message():
@@ -115,7 +117,7 @@ def test_fuzzed_formulas_give_each_row_its_own_result_or_a_message():
         try:
             assert len(cells(formula[:at] + rng.choice('()[]",;%\0é\n. ') + formula[at + rng.randrange(3) :])) == 3
         except NbguiError as error:
-            assert "At character" in str(error)
+            assert "At character" in str(error) or "no unit" in str(error)
 
 
 def test_steps_follow_each_other_and_a_fault_names_its_step():

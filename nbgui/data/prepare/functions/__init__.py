@@ -1,9 +1,15 @@
 """All that a formula can do. To add a function, add its ``Function`` to the list of its family."""
 
-from nbgui.data.prepare.functions import arithmetic, dates, logic, texts
+from nbgui.data.prepare.functions import arithmetic, choices, dates, logic, texts
 from nbgui.data.prepare.functions.function import Function
 
-FUNCTIONS = {each.name: each for family in (logic, arithmetic, texts, dates) for each in family.FUNCTIONS}
+FAMILIES = {
+    "Tests and choices": (*logic.FUNCTIONS, *choices.FUNCTIONS),
+    "Numbers": arithmetic.FUNCTIONS,
+    "Texts": texts.FUNCTIONS,
+    "Dates": dates.FUNCTIONS,
+}
+FUNCTIONS = {each.name: each for family in FAMILIES.values() for each in family}
 OPERATORS = {each.name: each for family in (logic, arithmetic, texts) for each in family.OPERATORS}
 
 

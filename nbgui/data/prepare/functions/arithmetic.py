@@ -8,9 +8,11 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.prepare.functions.cell_builder import CellBuilder
-from nbgui.data.prepare.functions.function import MANY, Function
+from nbgui.data.prepare.functions.function import MANY, Function, between
 from nbgui.data.prepare.values import amounts, of_numbers, tidied
 from nbgui.expressions import CellValue, Constant, Expression, Op, call, cases, folded
+
+_LARGEST_POWER = 709.78  # of e that a float can hold
 
 
 def _on_amounts(calculate: Callable[..., np.ndarray]) -> Callable[..., Column]:
@@ -79,27 +81,123 @@ def _express_round(build: CellBuilder, cell: CellValue, digits: CellValue | None
     return build.of_number([size], cases(call(Op.LESS, cell.number, 0), -rounded, rounded), whole=digits is None)
 
 
-def _extreme(name: str, of_two: np.ufunc, op: Op) -> Function:
+def _express_int(build: CellBuilder, cell: CellValue) -> CellValue:
+    return _exact(Op.FLOOR, build, cell)._replace(whole=True)
+
+
+def _mod(values: np.ndarray, divisors: np.ndarray) -> np.ndarray:
+    """Return the remainder with the divisor's sign. That of 0.3 by 0.1 is 0, though floats leave almost 0.1."""
+    rest = tidied(values - divisors * np.floor(values / divisors), np.maximum(np.abs(values), np.abs(divisors)))
+    return np.where(rest == divisors, 0, rest)
+
+
+def _express_mod(build: CellBuilder, cell: CellValue, by: CellValue) -> CellValue:
+    value, divisor = cell.number, by.number
+    rest = value - divisor * call(Op.FLOOR, value / divisor)
+    found = build.of_number([value, divisor], rest, call(Op.UNEQUAL, divisor, 0), whole=cell.whole and by.whole)
+    if found.whole:
+        return found
+    rest = build.tidied(found, call(Op.MAX, call(Op.ABS, value), call(Op.ABS, divisor))).number
+    return build.of_number([rest], cases(call(Op.EQUAL, rest, divisor), 0, rest))
+
+
+def _exp(power: Expression) -> Expression:
+    """Return e to a power. PostgreSQL would end the whole query at a result that is too small."""
+    return cases(call(Op.LESS, power, -_LARGEST_POWER), 0, call(Op.EXP, power))
+
+
+def _log(values: np.ndarray, bases: Any = 10) -> np.ndarray:
+    return np.where(bases > 0, np.log10(values) / np.log10(bases), np.nan)
+
+
+def _express_log(build: CellBuilder, cell: CellValue, by: CellValue | None = None) -> CellValue:
+    value = cell.number
+    base = Constant(10.0) if by is None else by.number
+    is_defined = call(Op.AND, call(Op.GREATER, value, 0), call(Op.GREATER, base, 0), call(Op.UNEQUAL, base, 1))
+    return build.tidied(build.of_number([value, base], call(Op.LN, value) / call(Op.LN, base), is_defined))
+
+
+def _extreme(name: str, of_two: np.ufunc, op: Op, meaning: str, example: str) -> Function:
     apply = _on_amounts(lambda *given: reduce(of_two, given))
-    return Function(name, apply, partial(_exact, op), "number, number, …", most=MANY)
+    return Function(name, apply, partial(_exact, op), "number, number, …", meaning, example, between(1, MANY))
 
 
+_POWER = Function("^", _on_amounts(np.power), _inexact(partial(call, Op.POWER), _has_power))
 OPERATORS = (
     Function("+", partial(_sum, 1), partial(_express_sum, Op.ADD)),
     Function("-", partial(_sum, -1), partial(_express_sum, Op.SUBTRACT)),
     Function("*", _on_amounts(np.multiply), _express_product),
     Function("/", _on_amounts(np.divide), _inexact(lambda x, y: x / y, lambda _, y: call(Op.UNEQUAL, y, 0))),
-    Function("^", _on_amounts(np.power), _inexact(partial(call, Op.POWER), _has_power)),
+    _POWER,
     Function("negative", _on_amounts(np.negative), partial(_exact, Op.NEGATE)),
     Function("%", _on_amounts(lambda x: x / 100), _inexact(lambda x: x / 100)),
 )
 FUNCTIONS = (
-    Function("ABS", _on_amounts(np.abs), partial(_exact, Op.ABS), "number"),
-    Function("LN", _on_amounts(np.log), _inexact(partial(call, Op.LN), lambda x: call(Op.GREATER, x, 0)), "number"),
     Function(
-        "SQRT", _on_amounts(np.sqrt), _inexact(partial(call, Op.SQRT), lambda x: call(Op.AT_LEAST, x, 0)), "number"
+        "ROUND",
+        _on_amounts(_round),
+        _express_round,
+        "number, decimals",
+        "Rounds to so many decimals.",
+        "ROUND([Price], 1)",
+        between(1, 2),
     ),
-    Function("ROUND", _on_amounts(_round), _express_round, "number, decimals", most=2),
-    _extreme("MIN", np.minimum, Op.MIN),
-    _extreme("MAX", np.maximum, Op.MAX),
+    Function(
+        "INT", _on_amounts(np.floor), _express_int, "number", "Rounds down to a whole number.", "INT([Age] / 10) * 10"
+    ),
+    Function(
+        "MOD",
+        _on_amounts(_mod),
+        _express_mod,
+        "number, divisor",
+        "Gives the remainder of a division.",
+        "MOD([Minutes], 60)",
+        between(2, 2),
+    ),
+    Function("ABS", _on_amounts(np.abs), partial(_exact, Op.ABS), "number", "Drops the sign.", "ABS([Profit])"),
+    _extreme("MIN", np.minimum, Op.MIN, "Gives the smallest of the numbers.", "MIN([Price], 100)"),
+    _extreme("MAX", np.maximum, Op.MAX, "Gives the largest of the numbers.", "MAX([Profit], 0)"),
+    Function(
+        "SQRT",
+        _on_amounts(np.sqrt),
+        _inexact(partial(call, Op.SQRT), lambda x: call(Op.AT_LEAST, x, 0)),
+        "number",
+        "Gives the square root.",
+        "SQRT([Price])",
+    ),
+    Function(
+        "POWER",
+        _POWER.apply,
+        _POWER.express,
+        "number, power",
+        "Raises to a power, as ^ does.",
+        "POWER([Age], 2)",
+        between(2, 2),
+    ),
+    Function(
+        "EXP",
+        _on_amounts(np.exp),
+        _inexact(_exp, lambda x: call(Op.AT_MOST, x, _LARGEST_POWER)),
+        "number",
+        "Raises e to a power.",
+        "EXP(-[Age] / 10)",
+    ),
+    Function(
+        "LN",
+        _on_amounts(np.log),
+        _inexact(partial(call, Op.LN), lambda x: call(Op.GREATER, x, 0)),
+        "number",
+        "Gives the natural logarithm.",
+        "LN([Price] + 1)",
+    ),
+    Function("LOG10", _on_amounts(_log), _express_log, "number", "Gives the logarithm to base 10.", "LOG10([Price])"),
+    Function(
+        "LOG",
+        _on_amounts(_log),
+        _express_log,
+        "number, base",
+        "Gives the logarithm to a base, or else to base 10.",
+        "LOG([Price], 2)",
+        between(1, 2),
+    ),
 )

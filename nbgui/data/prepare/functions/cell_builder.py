@@ -100,4 +100,10 @@ def text_constant(text: str) -> CellValue:
     """Return a text that stands in a formula, with the number or the date that it spells."""
     number = float(amounts(Column.of_texts("", [text], frozenset({""})))[0])
     blank = call(Op.EQUAL, 1, int(not text))
-    return CellValue("", Constant(text or None), Constant(None if math.isnan(number) else number), blank)
+    amount = Constant(None if math.isnan(number) else number)
+    return CellValue("", Constant(text or None), amount, blank, whole=not text, is_quoted=True)
+
+
+def truth_constant(word: str) -> CellValue:
+    """Return TRUE or FALSE, which is no text to compare a blank with."""
+    return text_constant(word)._replace(is_quoted=False)

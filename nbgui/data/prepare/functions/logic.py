@@ -8,10 +8,22 @@ from typing import Any
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.data.prepare.functions.cell_builder import CellBuilder, text_constant
-from nbgui.data.prepare.functions.function import MANY, Function
-from nbgui.data.prepare.values import amounts, of_texts, of_truths, text_codes, truths
-from nbgui.expressions import CellValue, Constant, Expression, Op, Operand, call, cases, folded, known, where_known
+from nbgui.data.prepare.functions.cell_builder import CellBuilder, truth_constant
+from nbgui.data.prepare.functions.function import MANY, Function, between
+from nbgui.data.prepare.values import QuotedText, amounts, of_texts, of_truths, text_codes, truths
+from nbgui.expressions import (
+    CellValue,
+    Constant,
+    Expression,
+    Input,
+    Op,
+    Operand,
+    call,
+    cases,
+    folded,
+    known,
+    where_known,
+)
 
 _COMPARISONS = {
     Op.EQUAL: operator.eq,
@@ -45,12 +57,48 @@ def _compare(test: Callable[[Any, Any], Any], first: Column, second: Column) -> 
     return of_truths(np.where(worded, by_rank, found), blank | ((np.isnan(left) != np.isnan(right)) & by_order))
 
 
+def _equality(test: Callable[[Any, Any], Any], first: Column, second: Column) -> Column:
+    """Compare by = or <>. Beside a text, a blank is the empty text, unless it stands for an unknown value."""
+    found = _compare(test, first, second)
+    blank = first.missing | second.missing
+    if not blank.any():
+        return found
+    decided = _is_text(first) | _is_text(second)
+    for column in (first, second):
+        if column.info.blank_is_unknown:
+            decided &= ~column.missing
+    return of_truths(np.where(blank, test(first.missing, second.missing), found.values), blank & ~decided)
+
+
+def _is_text(column: Column) -> np.ndarray:
+    return (np.isnan(amounts(column)) & ~column.missing) | isinstance(column, QuotedText)
+
+
+def _express_blank_equality(op: Op, first: CellValue, second: CellValue) -> Operand:
+    """Return the result of = or <> where a side is blank."""
+    sides = [cell for cell in (first, second) if not cell.is_quoted]
+    same, differs = int(op is Op.EQUAL), int(op is Op.UNEQUAL)
+    if len(sides) < 2:
+        has_empty = any(cell.is_quoted and _has_no_text(cell) for cell in (first, second))
+        found = cases(call(Op.AND, first.blank, second.blank), same, differs) if has_empty else Constant(differs)
+    elif words := [call(Op.NOT, call(Op.OR, c.blank, known(c.number))) for c in sides if c.text is not None]:
+        found = cases(folded(Op.OR, words), differs, None)
+    else:
+        return None
+    for cell in (cell for cell in sides if cell.sources):
+        lacks = folded(Op.OR, (call(Op.EQUAL, Input(name, "lacked"), 1) for name in sorted(cell.sources)))
+        found = cases(call(Op.AND, lacks, cell.blank), None, found)
+    return found
+
+
 def _express_comparison(op: Op, build: CellBuilder, first: CellValue, second: CellValue) -> CellValue:
     by_number = cases(call(op, first.number, second.number), 1, 0)
     by_text: Operand = None
     if op in (Op.EQUAL, Op.UNEQUAL):
         blank = call(Op.OR, first.blank, second.blank)
-        by_text = cases(blank, None, _same_text(build, first, second), int(op is Op.EQUAL), int(op is Op.UNEQUAL))
+        of_blanks = _express_blank_equality(op, first, second)
+        same = _same_text(build, first, second)
+        by_text = cases(blank, of_blanks, same, int(op is Op.EQUAL), int(op is Op.UNEQUAL))
     elif _may_be_a_word(first) and _may_be_a_word(second):
         raise build.refusal(
             "puts texts in order, which every program does in its own way", "Compare them with = instead."
@@ -60,14 +108,14 @@ def _express_comparison(op: Op, build: CellBuilder, first: CellValue, second: Ce
 
 
 def _same_text(build: CellBuilder, first: CellValue, second: CellValue) -> Expression:
-    if first.text is None or second.text is None:
+    if first.text is None or second.text is None or _has_no_text(first) or _has_no_text(second):
         return call(Op.EQUAL, 1, 0)
     return call(Op.SAME, build.without_case(first.text), build.without_case(second.text))
 
 
 def _may_be_a_word(cell: CellValue) -> bool:
     is_fixed_number = isinstance(cell.number, Constant) and cell.number.value is not None
-    return cell.text is not None and not is_fixed_number
+    return cell.text is not None and not is_fixed_number and not cell.is_date
 
 
 def _if(condition: Column, first: Column, second: Column | None = None) -> Column:
@@ -93,14 +141,17 @@ def _holds_floats(column: Column) -> bool:
 def _express_if(
     build: CellBuilder, condition: CellValue, first: CellValue, second: CellValue | None = None
 ) -> CellValue:
-    second = second or text_constant("FALSE")
+    second = second or truth_constant("FALSE")
     tested = build.truth(condition)
     holds = call(Op.EQUAL, tested, 1)
     found = build.of_number([tested], cases(holds, first.number, second.number), whole=first.whole and second.whole)
-    if _has_no_text(first) and _has_no_text(second):
+    sides = (first, second)
+    is_among_days = any(cell.text is None for cell in sides) and any(cell.is_date for cell in sides)
+    if is_among_days or all(map(_has_no_text, sides)):
         return found
     text = build.named("in words", where_known([tested], cases(holds, build.text(first), build.text(second))))
-    return found._replace(text=text, blank=call(Op.NOT, known(text)))
+    is_date = all(cell.is_date or _has_no_text(cell) for cell in sides)
+    return found._replace(text=text, blank=call(Op.NOT, known(text)), is_date=is_date)
 
 
 def _has_no_text(cell: CellValue) -> bool:
@@ -118,18 +169,64 @@ def _express_logical(combine: Op, wanted: int, build: CellBuilder, *cells: CellV
     return build.of_truth(given, call(Op.EQUAL, folded(combine, given), wanted))
 
 
-OPERATORS = tuple(
-    Function(op.value, partial(_compare, test), partial(_express_comparison, op)) for op, test in _COMPARISONS.items()
+def _comparison(op: Op) -> Function:
+    compare = _equality if op in (Op.EQUAL, Op.UNEQUAL) else _compare
+    return Function(op.value, partial(compare, _COMPARISONS[op]), partial(_express_comparison, op))
+
+
+def _truth(word: str, meaning: str, example: str) -> Function:
+    """Describe TRUE or FALSE. The parser makes a constant of it, since no argument tells how many rows there are."""
+    apply = partial(Column.of_texts, "", [word])
+    return Function(word, apply, lambda _: truth_constant(word), "", meaning, example, between(0, 0))
+
+
+OPERATORS = tuple(map(_comparison, _COMPARISONS))
+EQUAL = _comparison(Op.EQUAL)
+IF = Function(
+    "IF",
+    _if,
+    _express_if,
+    "test, then, otherwise",
+    "Picks one of two values by a test.",
+    'IF([Profit] < 0, "loss", "gain")',
+    between(2, 3),
 )
 FUNCTIONS = (
-    Function("IF", _if, _express_if, "test, then, otherwise", fewest=2, most=3),
-    Function("AND", partial(_logical, np.all), partial(_express_logical, Op.MIN, 1), "test, test, …", most=MANY),
-    Function("OR", partial(_logical, np.any), partial(_express_logical, Op.MAX, 1), "test, test, …", most=MANY),
-    Function("NOT", partial(_logical, lambda given, axis: ~given[0]), partial(_express_logical, Op.MAX, 0), "test"),
+    IF,
+    Function(
+        "AND",
+        partial(_logical, np.all),
+        partial(_express_logical, Op.MIN, 1),
+        "test, test, …",
+        "Is TRUE where all tests hold.",
+        "AND([Age] >= 18, [Age] < 65)",
+        between(1, MANY),
+    ),
+    Function(
+        "OR",
+        partial(_logical, np.any),
+        partial(_express_logical, Op.MAX, 1),
+        "test, test, …",
+        "Is TRUE where any test holds.",
+        'OR([Size] = "S", [Size] = "M")',
+        between(1, MANY),
+    ),
+    Function(
+        "NOT",
+        partial(_logical, lambda given, axis: ~given[0]),
+        partial(_express_logical, Op.MAX, 0),
+        "test",
+        "Is TRUE where a test does not hold.",
+        "NOT([Age] < 18)",
+    ),
     Function(
         "ISBLANK",
         lambda column: of_truths(column.missing, np.zeros(len(column), dtype=bool)),
         lambda build, cell: build.of_truth([], cell.blank),
         "value",
+        "Is TRUE where a value is missing.",
+        "IF(ISBLANK([Price]), 0, [Price])",
     ),
+    _truth("TRUE", "Always holds. The brackets may be left out.", "IF([Age] >= 18, TRUE, FALSE)"),
+    _truth("FALSE", "Never holds. The brackets may be left out.", "[Member] = FALSE"),
 )

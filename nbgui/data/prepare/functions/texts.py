@@ -1,6 +1,7 @@
 """The operator and the functions of texts."""
 
 import operator
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -9,13 +10,14 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column
 from nbgui.data.prepare.functions.cell_builder import CellBuilder
-from nbgui.data.prepare.functions.function import Function
+from nbgui.data.prepare.functions.function import Function, between
 from nbgui.data.prepare.values import by_text, combinations, of_texts, of_truths
 from nbgui.errors import NbguiError
-from nbgui.expressions import CellValue, Constant, Op, call
-from nbgui.letters import lowered
+from nbgui.expressions import CellValue, Constant, Expression, Op, call, where_known
+from nbgui.letters import lowered, uppered
 
 _LONGEST_TEXT = 32_767
+_OPENS, _CLOSES = "\ue000", "\ue001"  # of private use, so in no ordinary text
 
 
 def _on_texts(make: Callable[..., str], *columns: Column) -> Column:
@@ -53,6 +55,36 @@ def _express_end(side: Op, build: CellBuilder, cell: CellValue, count: CellValue
     return build.of_text([text, number], call(side, text, letters), call(Op.AT_LEAST, number, 1))
 
 
+def _mid(text: str, start: str, count: str) -> str:
+    first, letters = cells.plain_number(start), cells.plain_number(count)
+    if not (1 <= first < len(text) + 1 and letters >= 1):
+        return ""
+    return text[int(first) - 1 :][: int(min(letters, len(text)))]
+
+
+def _express_mid(build: CellBuilder, cell: CellValue, start: CellValue, count: CellValue) -> CellValue:
+    text = build.text(cell)
+    first = call(Op.FLOOR, start.number)
+    letters = call(Op.FLOOR, call(Op.MIN, count.number, _LONGEST_TEXT))
+    has_any = call(
+        Op.AND, call(Op.AT_LEAST, call(Op.MIN, first, letters), 1), call(Op.AT_MOST, first, call(Op.LENGTH, text))
+    )
+    return build.of_text([text, start.number, count.number], call(Op.MID, text, first, letters), has_any)
+
+
+def _trim(text: str) -> str:
+    return re.sub(" +", " ", text.strip())
+
+
+def _express_trim(build: CellBuilder, cell: CellValue) -> CellValue:
+    """Make a pair of brackets of each space. Without the inner ones, a run of spaces is one pair."""
+    text = build.text(cell)
+    inner = build.named("without its ends", where_known([text], call(Op.TRIM, text)))
+    pair = _OPENS + _CLOSES
+    closed_up = call(Op.REPLACE, call(Op.REPLACE, call(Op.REPLACE, inner, " ", pair), pair[::-1], ""), pair, " ")
+    return build.of_text([inner], closed_up, call(Op.GREATER, call(Op.LENGTH, inner), 0))
+
+
 def _contains(whole: Column, part: Column) -> Column:
     """Tell for each row whether ``whole`` contains ``part``, in any letter case."""
     codes, texts = combinations(whole, part)
@@ -65,20 +97,68 @@ def _express_contains(build: CellBuilder, whole: CellValue, part: CellValue) -> 
     return build.of_truth([text, wanted], call(Op.CONTAINS, build.without_case(text), build.without_case(wanted)))
 
 
-def _express_lower(build: CellBuilder, cell: CellValue) -> CellValue:
+def _express_case(change: Callable[..., Expression], build: CellBuilder, cell: CellValue) -> CellValue:
     text = build.text(cell)
-    return build.of_text([text], lowered(f"{build.column}: LOWER, in part", text, build.words))
+    return build.of_text([text], change(f"{build.column}: {build.function}, in part", text, build.words))
 
 
-def _end_function(name: str, side: Op) -> Function:
-    return Function(name, partial(_on_texts, partial(_end, side)), partial(_express_end, side), "text, letters", most=2)
+def _end_function(name: str, side: Op, meaning: str, example: str) -> Function:
+    apply = partial(_on_texts, partial(_end, side))
+    return Function(name, apply, partial(_express_end, side), "text, letters", meaning, example, between(1, 2))
 
 
 OPERATORS = (Function("&", partial(_on_texts, operator.add), partial(_express_on_texts, Op.CONCAT)),)
 FUNCTIONS = (
-    Function("LEN", lambda column: Column("", by_text(column, len)), _express_length, "text"),
-    _end_function("LEFT", Op.LEFT),
-    _end_function("RIGHT", Op.RIGHT),
-    Function("LOWER", partial(_on_texts, str.lower), _express_lower, "text"),
-    Function("CONTAINS", _contains, _express_contains, "text, part", fewest=2, most=2),
+    Function(
+        "CONTAINS",
+        _contains,
+        _express_contains,
+        "text, part",
+        "Is TRUE where a text has a part, in any letter case.",
+        'CONTAINS([Note], "refund")',
+        between(2, 2),
+    ),
+    _end_function("LEFT", Op.LEFT, "Takes the first characters.", "LEFT([Code], 2)"),
+    Function(
+        "MID",
+        partial(_on_texts, _mid),
+        _express_mid,
+        "text, start, letters",
+        "Takes some characters from a position on. The first is at 1.",
+        "MID([Code], 3, 2)",
+        between(3, 3),
+    ),
+    _end_function("RIGHT", Op.RIGHT, "Takes the last characters.", "RIGHT([Code], 2)"),
+    Function(
+        "LEN",
+        lambda column: Column("", by_text(column, len)),
+        _express_length,
+        "text",
+        "Counts the characters.",
+        "LEN([Note])",
+    ),
+    Function(
+        "TRIM",
+        partial(_on_texts, _trim),
+        _express_trim,
+        "text",
+        "Drops all spaces but one between words.",
+        "TRIM([Note])",
+    ),
+    Function(
+        "LOWER",
+        partial(_on_texts, str.lower),
+        partial(_express_case, lowered),
+        "text",
+        "Writes a text in small letters.",
+        "LOWER([Code])",
+    ),
+    Function(
+        "UPPER",
+        partial(_on_texts, str.upper),
+        partial(_express_case, uppered),
+        "text",
+        "Writes a text in capitals.",
+        "UPPER([Code])",
+    ),
 )

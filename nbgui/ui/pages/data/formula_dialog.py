@@ -10,6 +10,7 @@ from nbgui.data import editing
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.naming import distinct_names
+from nbgui.data.prepare.bare_dates import refuse_bare_dates
 from nbgui.data.prepare.formula import calculated
 from nbgui.data.prepare.prepared import prepare
 from nbgui.data.prepare.recipes import value_counts
@@ -23,8 +24,9 @@ from nbgui.project.edits import free_name, with_step, with_table
 from nbgui.reports.data_tables import rows_grid
 from nbgui.reports.grid import Grid
 from nbgui.ui.pages.data.formula_editor import FormulaEditor
+from nbgui.ui.pages.data.function_list import FunctionList
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import ElidedLabel, label, line_edit, row
+from nbgui.ui.widgets.basics import ElidedLabel, column, label, line_edit, row
 from nbgui.ui.widgets.form_dialog import FormDialog
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
@@ -41,6 +43,7 @@ class FormulaPreview(NamedTuple):
 
 def preview(table: Table, earlier: tuple[Step, ...], formula: str, keeps: bool, progress: Progress) -> FormulaPreview:
     table = prepare(table, earlier, None, progress.part(0, 0.5)).table
+    refuse_bare_dates(formula, table)
     made = calculated(formula, table, progress.part(0.5, 1))
     if keeps:
         made = of_truths(truths(made) == 1, np.zeros(len(made), dtype=bool))
@@ -66,7 +69,7 @@ class FormulaDialog(FormDialog):
         """``place`` is that of the step, if the project has it already."""
         self._session, self._place, self._keeps = session, place, isinstance(step, Keep)
         title = "Keep the rows where" if self._keeps else "New column" if place is None else "Change the column"
-        super().__init__(parent, title, "Keep these" if self._keeps else "Add" if place is None else "Change", 600)
+        super().__init__(parent, title, "Keep these" if self._keeps else "Add" if place is None else "Change", 880)
         state = session.require_table()
         self._table, self._earlier = state.table, state.settings.steps[:place]
         self._may_be_blank = not self._keeps and place is None
@@ -79,12 +82,15 @@ class FormulaDialog(FormDialog):
         self.formula.moveCursor(self.formula.textCursor().MoveOperation.End)
         self.hint, self.summary = ElidedLabel(_HINT, "small"), label(wrap=True)
         self.rows = GridView(session, "Preview", sortable=False)
-        sized(self.rows.setMinimumHeight, 190)
+        sized(self.rows.setMinimumHeight, 250)
         self.predict = QCheckBox("Predict this column")
         naming = () if self._keeps else (row(label("Name"), (self.name, 1)),)
-        self.fill(*naming, self.formula, self.hint, self.summary, (self.rows, 1), beside=self.predict)
+        self.functions = FunctionList()
+        self.functions.picked.connect(self.formula.insert_call)
+        writing = column(*naming, self.formula, self.hint, self.summary, (self.rows, 1))
+        self.fill((row((writing, 1), self.functions, spacing=16), 1), beside=self.predict)
         self.predict.setVisible(self._may_be_blank)
-        self.layout().insertWidget(len(naming) + 3, self.objection)  # type: ignore[union-attr]
+        writing.insertWidget(len(naming) + 2, self.objection)
         self._previewed: str | None = None
         self._submitted = False
         self.formula.textChanged.connect(self._try)

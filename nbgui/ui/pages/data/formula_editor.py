@@ -52,6 +52,20 @@ class FormulaEditor(QPlainTextEdit):
             calls = calls[:-1] if found[0] == ")" else [*calls, found[1].upper()]
         return next((FUNCTIONS[name].usage for name in reversed(calls) if name in FUNCTIONS), "")
 
+    def insert_call(self, name: str) -> None:
+        """Write a function around what is selected, or over a begun name, and go on where its arguments belong."""
+        cursor = self.textCursor()
+        inside = cursor.selectedText()
+        if not inside and name.startswith(self._begun().upper()):
+            cursor.setPosition(cursor.position() - _units(self._begun()), QTextCursor.MoveMode.KeepAnchor)
+        if FUNCTIONS[name].arguments:
+            cursor.insertText(f"{name}({inside})")
+            cursor.movePosition(QTextCursor.MoveOperation.PreviousCharacter)
+        else:
+            cursor.insertText(name)
+        self.setTextCursor(cursor)
+        self.setFocus()
+
     def underline(self, span: tuple[int, int] | None) -> None:
         marks, text = [], self.toPlainText()
         if span is not None:
@@ -87,7 +101,10 @@ class FormulaEditor(QPlainTextEdit):
         names = sorted(
             (n for n in self._names if wanted in n.casefold()), key=lambda n: not n.casefold().startswith(wanted)
         )
-        functions = [f"{name}(" for name in FUNCTIONS if name.casefold().startswith(begun.casefold())]
+        functions = [
+            name + "(" * bool(each.arguments) for name, each in FUNCTIONS.items() if name.startswith(begun.upper())
+        ]
+        functions.sort(key=len)  # so IF comes before IFERROR
         self._offers.setStringList([*functions, *map(bracketed, names)] if begun else [])
         if not self._offers.rowCount():
             popup.hide()

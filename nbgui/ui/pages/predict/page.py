@@ -153,6 +153,8 @@ class PredictPage(TrainedPage):
         """A derived value that was set by hand gives way to its formula again."""
         made = self.trained.model.steps.reached_from([name]) if self.trained else ()
         query = edited(self.session.query, {name: text})
+        if not text.strip():  # an emptied field says nothing, where a row's blank cell is the empty text
+            del query[name]
         self.session.ask({key: value for key, value in query.items() if key == name or key not in made})
 
     def _explore_flips(self) -> None:
