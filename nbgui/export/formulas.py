@@ -161,6 +161,8 @@ class FormulaPrinter:
 
     def _line_by_text(self, node: LineOf) -> str:
         place = self._tables[node.table]
+        if len(node.table.labels) == 1:  # LibreOffice's MATCH finds nothing in a single value
+            return f"IF(EXACT({place.cell(1, place.labels)},{self.text(node.key)}),1,NA())"
         return exact_match(self.text(node.key), place.span(len(node.table.labels), place.labels))
 
 

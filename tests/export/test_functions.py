@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nbgui.data.prepare.steps import Derive
+from nbgui.data.prepare.steps import Derive, Merge
 from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.prediction import predict
 from nbgui.engine.settings import Settings
@@ -49,3 +49,9 @@ def test_the_exports_give_the_engines_cells(door, family, tmp_path):
     assert not [each["prediction_notes"] for each in records if each["prediction_notes"]]
     wanted = predict(model, table_of(**columns)).posterior.probabilities[:, 0]
     assert_allclose([each["P(k)"] for each in records], wanted, atol=1e-9)
+
+
+@each_door
+def test_a_single_renamed_value_is_found(door, tmp_path):
+    model = train(table_of(t="a a b b", y="k k m m"), "y", Settings(steps=(Merge("t", "z", ("a",)),)))
+    assert_allclose([each["P(k)"] for each in answered(door, model, {"t": ["a", "b"]}, tmp_path)], [3 / 4, 1 / 4])

@@ -39,8 +39,11 @@ def cut_formula(name: str, limits: Sequence[float], ranges: Sequence[str]) -> st
     return "".join(tests) + literal(ranges[-1]) + ")" * len(limits)
 
 
-def ticks_formula(name: str, ticked: Sequence[str], unticked: Sequence[str], blanks: bool) -> str:
-    """Write the filter for the ticked values. It lists the shorter side, so a new value passes if few were unticked."""
+def ticks_formula(name: str, ticked: Sequence[str], unticked: Sequence[str], blanks: bool | None) -> str:
+    """Write the filter for the ticked values. It lists the shorter side, so a new value passes if few were unticked.
+
+    ``blanks`` tells whether those are ticked, and is None where the column has none.
+    """
     column = bracketed(name)
     listed = min(ticked, unticked, key=len)
     sign, join = ("=", "OR") if listed is ticked else ("<>", "AND")
@@ -50,7 +53,7 @@ def ticks_formula(name: str, ticked: Sequence[str], unticked: Sequence[str], bla
         tests = [f"{join}({', '.join(group)})" for group in groups]
     if blanks:
         return f"IF(ISBLANK({column}), TRUE, {tests[0]})"
-    if listed is ticked:
+    if listed is ticked or (blanks is None and listed):
         return tests[0]
     return f"NOT(ISBLANK({column}))" if tests == ["TRUE"] else f'AND({column} <> "", {tests[0]})'
 

@@ -71,6 +71,21 @@ def test_names_are_completed_and_a_mistake_is_underlined(user, page):
     assert editor.extraSelections()[0].cursor.selectedText() == "[zz]"
 
 
+def test_a_function_is_found_in_the_list_and_put_in(user, page):
+    user.press("Column", page.rows)
+    dialog = user.dialog()
+    editor, functions = dialog.formula, dialog.functions
+    user.type(editor, "[total]")
+    editor.selectAll()
+    user.type(functions.search, "remainder")
+    box = functions.entries.visualItemRect(functions.entries.item(1))
+    QTest.mouseClick(functions.entries.viewport(), Qt.MouseButton.LeftButton, pos=box.center())
+    editor.insertPlainText(", ")
+    user.type(functions.search, "int", enter=True)
+    assert editor.toPlainText() == "MOD([total], INT())" and dialog.isVisible()
+    assert "Rounds down" in functions.about.text()
+
+
 def test_merging_and_keeping_by_ticks(user):
     page = user.open(TICKETS + "green,big,a\npink,big,b\n")
     pick_from_header(user, 0, "Merge the 2 rare values into “other”")

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from nbgui.data.prepare.functions import FAMILIES, FUNCTIONS
 from nbgui.ui.widgets import theme
-from nbgui.ui.widgets.basics import column, elided, label, search_box
+from nbgui.ui.widgets.basics import card, column, elided, label, search_box
 from nbgui.ui.widgets.restyle import sized
 
 _NAME = Qt.ItemDataRole.UserRole
@@ -25,7 +25,7 @@ class _TwoLines(QStyledItemDelegate):
         function = FUNCTIONS.get(index.data(_NAME))
         box = option.rect.adjusted(theme.px(8), theme.px(5), -theme.px(4), -theme.px(5))
         painter.save()
-        if function and option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus):
+        if function and option.state & (QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_Selected):
             painter.fillRect(option.rect, QColor(theme.palette.accent_soft))
         font = option.font
         font.setBold(function is None)
@@ -46,15 +46,16 @@ class FunctionList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.search = search_box("Find a function", self._fill)
-        self.entries = QListWidget(mouseTracking=True)
+        self.entries = QListWidget()
+        self.entries.setMouseTracking(True)
         self.entries.setAccessibleName("Functions")
         self.entries.setItemDelegate(_TwoLines(self))
         self.entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.about = label(_HINT, "small", wrap=True)
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
         sized(self.about.setFixedHeight, 84)
-        sized(self.setFixedWidth, 290)
-        self.setLayout(column(self.search, (self.entries, 1), self.about))
+        sized(self.setFixedWidth, 300)
+        self.setLayout(column(self.search, (card(self.entries, margin=4), 1), self.about))
         self.entries.itemClicked.connect(self._pick)
         self.entries.itemEntered.connect(self._describe)
         self.entries.currentItemChanged.connect(self._describe)

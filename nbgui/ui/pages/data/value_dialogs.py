@@ -140,6 +140,7 @@ class KeepDialog(FormDialog):
         if not ticked:
             raise NbguiError("Tick at least one value.")
         others = sorted(self.ticks.items.keys() - {"", *ticked})
-        step = Keep(ticks_formula(self._name, [*filter(None, ticked)], others, "" in ticked))
+        blanks = "" in ticked if "" in self.ticks.items else None
+        step = Keep(ticks_formula(self._name, [*filter(None, ticked)], others, blanks))
         parse(step.formula)  # very many values may pass a formula's length
         self._session.change("choice of rows", with_step(state, step))
