@@ -182,7 +182,7 @@ class _Search:
                 continue
             groups[at] = code
             has_words = True
-            has_own_words |= np.count_nonzero(column.values[max(row - 1, 0) : row + 2] == code) < 2
+            has_own_words |= int(np.count_nonzero(column.values[max(row - 1, 0) : row + 2] == code)) < 2
         lacks_words = not has_words and any(at != label.column for at in self._word_columns)
         return _Candidate(row, label, groups, self._is_free(label), has_words, has_own_words, lacks_words)
 

@@ -17,7 +17,7 @@ from nbgui.project.repairs import cells_behind, guesses_of, repairs_of, with_rep
 from nbgui.project.state import TableState
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, clear, column, label, named, row, scrolling
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Item, button, clear, column, label, named, row, scrolling
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.theme import px
@@ -150,7 +150,7 @@ class RepairsPanel(QFrame):
         for each in (cells, switch):
             each.setAccessibleDescription(item.note.text)
         self._switches.append(switch)
-        undone = [] if item.applied else [label("Undone", "strong"), 8]
+        undone: list[Item] = [] if item.applied else [label("Undone", "strong"), 8]
         line.setLayout(row(*undone, (words, 1), cells, switch, spacing=0))
         return line
 
