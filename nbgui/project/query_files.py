@@ -10,6 +10,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.dates import date_order
+from nbgui.data.io.assemble import MARKS_AMONG_WORDS
 from nbgui.data.io.decoding import GUESSED_ENCODING
 from nbgui.data.io.mixed_units import MIXED_UNITS
 from nbgui.data.io.number_formats import AmbiguousNumber
@@ -22,7 +23,7 @@ from nbgui.engine.inputs import InputFormat
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.errors import NbguiError
-from nbgui.notes import warning_kind
+from nbgui.notes import Note, warning_kind
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import Source
 
@@ -65,7 +66,16 @@ def read_queries(
     # Of mixed units, the training column's one is used.
     in_one_unit = NameIndex(each.column for each in (trained.formats if trained else ()) if each.unit)
     notes = (n for n in reading.notes if n.kind != MIXED_UNITS or not in_one_unit.get(n.arguments["column"]))
-    return replace(reading, notes=tuple(notes))
+    return replace(reading, notes=tuple(note for note in notes if not _calls_values_gaps(note, trained)))
+
+
+def _calls_values_gaps(note: Note, trained: Model | Problem | None) -> bool:
+    """Tell whether a note says that a mark such as NA is a gap, in columns where the model knows it as a value."""
+    if note.kind != MARKS_AMONG_WORDS or not isinstance(trained, Model):
+        return False
+    marks = set(note.arguments["marks"].items)
+    names = map(NameIndex(trained.inputs).get, note.arguments["columns"].items)
+    return all(name and marks.issubset(trained.inputs[name].choices) for name in names)
 
 
 def _require_date_order(table: Table, trained: Model | Problem) -> None:

@@ -138,3 +138,10 @@ def test_the_command_line_lists_the_repairs_and_names_the_way_back(path, capsys)
 
 def test_python_takes_the_same_option(path):
     assert (len(read_table(path)), len(read_table(path, as_written=["totals"]))) == (5, 7)
+
+
+def test_a_query_file_is_not_told_that_a_trained_value_is_a_gap(tmp_path):
+    project = open_text('"region","km","y"\n"NA",1.5,"a"\n"EU",NA,"b"\n"EU",2,"a"\n"NA",4,"b"\n"EU",6,"b"\n').trained()
+    (tmp_path / "q.csv").write_text("region,km\nNA,1.5\nEU,NA\nEU,3\n")
+    assert read_queries(tmp_path / "q.csv", ImportOptions(), project.state.source, None).notes
+    assert not read_queries(tmp_path / "q.csv", ImportOptions(), project.state.source, project.model).notes

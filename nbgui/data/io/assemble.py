@@ -39,7 +39,7 @@ _NAMES_ROWS = info_kind(
     "row-names", "The first column has no name and differs in every row, so it is called {column:quoted}."
 )
 RENAMED_COLUMNS = info_kind("renamed-columns", "Columns with a blank or repeated name are called {columns:quoted}.")
-_MARKS_AMONG_WORDS = info_kind(
+MARKS_AMONG_WORDS = info_kind(
     "marks-among-words",
     "Number columns mark gaps with {marks:quoted}, so that is read as missing in {columns:quoted} too. If it is a "
     "value there, set the missing marks in the import settings.",
@@ -89,10 +89,10 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> Assembled
             records += filter(None, [record])
     table = Table(tuple(column.with_info(missing=options.missing) if options.missing else column for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
-    chosen, made = _as_chosen(table, tuple(records), options)
-    with_repairs = repaired_table(chosen, options)
+    as_chosen, made = _as_chosen(table, tuple(records), options)
+    with_repairs = repaired_table(as_chosen, options)
     # The lines are those of the rows before any total was put back.
-    notes += capped(column_warnings(with_repairs if len(chosen) == len(table) else table, lines))
+    notes += capped(column_warnings(with_repairs if len(as_chosen) == len(table) else table, lines))
     notes += [record.repair.note for record in made if record.repair.applied]
     return Assembled(with_repairs, replace(options, decimal=decimal, missing=missing), notes, made)
 
@@ -166,4 +166,4 @@ def _gap_notes(columns: Sequence[Column], found: frozenset[str]) -> list[Note]:
                 spellings |= used
     if not affected:
         return []
-    return [_MARKS_AMONG_WORDS(marks=sorted(spellings), columns=affected)]
+    return [MARKS_AMONG_WORDS(marks=sorted(spellings), columns=affected)]

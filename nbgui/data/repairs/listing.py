@@ -10,7 +10,7 @@ from nbgui.notes import Note, first_of, info_kind
 
 _UNDOING = info_kind(
     "undoing-repairs",
-    "To undo the repair, add --as-written {first}.",
+    "To undo the repair, add --as-written {kinds}.",
     "To undo a repair, add --as-written with its name: {kinds}.",
 )
 
@@ -32,4 +32,4 @@ def all_repairs(table: Table, records: Records) -> list[Repair]:
 def undoing_notes(table: Table, records: Records) -> list[Note]:
     """Say how the command line undoes the repairs that were made, if there are any."""
     kinds = list(dict.fromkeys(repair.kind.value for repair in all_repairs(table, records) if repair.applied))
-    return [_UNDOING(count=len(kinds), first=kinds[0], kinds=first_of(kinds, len(kinds)))] if kinds else []
+    return [_UNDOING(count=len(kinds), kinds=first_of(kinds, len(kinds)))] if kinds else []

@@ -33,7 +33,7 @@ _LEAST_AGREEING = 0.75  # of a row's numbers, where one sum that agrees is not p
 
 _TOTAL_ROWS = info_kind(
     "total-rows",
-    "Left out line {lines:d}, {labels:quoted}, which adds up or averages other rows.",
+    "Left out {count} row that adds up or averages other rows: {labels:quoted} (line {lines:d}).",
     "Left out {count} rows that add up or average other rows: {labels:quoted} (lines {lines:d}).",
 )
 
