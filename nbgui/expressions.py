@@ -219,6 +219,7 @@ class CellValue(NamedTuple):
     is_date: bool = False  # its text only spells its number
     is_quoted: bool = False  # it is a text that stands in a formula
     sources: frozenset[str] = frozenset()  # the query's columns that a formula has made it from
+    bare: Expression | None = None  # its text without what look-alikes differ in, where those are one value
 
 
 class ScoreRecipe(NamedTuple):

@@ -37,7 +37,7 @@ def is_hangul(letter: str) -> bool:
     return "\uac00" <= letter <= "\ud7a3"
 
 
-def _replaced(title: str, text: Expression, pairs: Sequence[tuple[str, str]]) -> Expression:
+def replaced(title: str, text: Expression, pairs: Sequence[tuple[str, str]]) -> Expression:
     """Return a known text after some replacements, in their order. Long runs are worked out in several steps."""
     made = text
     for count, (old, new) in enumerate(pairs, 1):
@@ -57,13 +57,13 @@ def composed(title: str, text: Expression, words: Sequence[str]) -> Expression:
     parts = {unicodedata.normalize("NFD", letter) for letter in letters if not is_hangul(letter)}
     longest_first = sorted(parts, key=lambda part: (-len(part), part))
     pairs = [(part, joined) for part in longest_first if (joined := unicodedata.normalize("NFC", part)) != part]
-    return Named(title, where_known([text], _replaced(title, text, pairs))) if pairs else text
+    return Named(title, where_known([text], replaced(title, text, pairs))) if pairs else text
 
 
 def lowered(title: str, text: Expression, words: Sequence[str]) -> Expression:
     """Return ``str.lower`` of a known text."""
     pairs = [(letter, letter.lower()) for letter in _folds_into(words) if letter.lower() != letter]
-    return call(Op.LOWER, _replaced(title, text, pairs))
+    return call(Op.LOWER, replaced(title, text, pairs))
 
 
 def uppered(title: str, text: Expression, words: Sequence[str]) -> Expression:
@@ -71,13 +71,13 @@ def uppered(title: str, text: Expression, words: Sequence[str]) -> Expression:
     whole = "".join(words)
     letters = sorted(letter for letter in {*whole, *whole.lower(), *_folds_into(words)} if not letter.isascii())
     pairs = [(letter, letter.upper()) for letter in letters if letter.upper() != letter]
-    return call(Op.UPPER, _replaced(title, text, pairs))
+    return call(Op.UPPER, replaced(title, text, pairs))
 
 
 def case_folds(title: str, text: Expression, words: Sequence[str]) -> tuple[Expression, Expression]:
     """Return ``fold`` of a known text, and the same in the Turkish way, where I goes with ı and İ with i."""
     pairs = [(letter, made) for letter, made in _folds_into(words).items() if letter != "İ"]
-    but_for_i = _replaced(title, text, pairs)
+    but_for_i = replaced(title, text, pairs)
     usual = call(Op.REPLACE, but_for_i, "İ", fold("İ"))
     turkish = call(Op.REPLACE, call(Op.REPLACE, but_for_i, "İ", "i"), "I", "ı")
     return call(Op.LOWER, usual), call(Op.LOWER, turkish)

@@ -13,7 +13,9 @@ from nbgui.api.parameters import settings_of
 from nbgui.data.column import Column
 from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.io import arrays
+from nbgui.data.io.frame_values import as_from_a_file
 from nbgui.data.io.frames import cell_text, column_from_series
+from nbgui.data.io.options import ImportOptions
 from nbgui.data.naming import distinct_names
 from nbgui.data.table import Table
 from nbgui.engine.guessing import guessed_spec, text_spec
@@ -38,6 +40,7 @@ class Batch:
     weights: str  # the column that holds sample_weight, if any
     matrix: CountMatrix | None = None  # in place of the table's features
     view: pd.DataFrame | None = None  # keeps the table's memory from changing
+    is_repaired: bool = False  # X was a DataFrame, so its values are repaired as those of a file are
 
     @classmethod
     def of(
@@ -72,18 +75,23 @@ class Batch:
         table = Table(tuple(c if c in safe else replace(c, values=c.values.copy()) for c in columns))
         target = table.index.get(target) or target
         settings = settings_of(estimator, table, [name for name in table.names if name != target])
+        if view is not None:  # an array is taken as it is, as scikit-learn takes it
+            words = {target, *(name for name, spec in settings.columns.items() if spec.reads in ("text", "ticks"))}
+            table = as_from_a_file(table, ImportOptions(as_written=estimator.as_written), words)
         if estimator.columns is None and arrays.is_texts(X) and _holds_sentences(table.columns[0]):
             only = table.columns[0]
             settings = settings.with_columns({only.name: text_spec(only)})
         if matrix and (settings.tune or settings.steps):
             raise NbguiError("Sparse counts cannot be tuned or prepared by steps. Search for alpha, or pass a dense X.")
         if sample_weight is None:
-            return cls(with_frequencies_marked(table), target, settings, taken, "", matrix, view)
+            return cls(with_frequencies_marked(table), target, settings, taken, "", matrix, view, view is not None)
         weights = arrays.as_weights(distinct_names([*table.names, "sample_weight"])[-1], sample_weight, rows)
         if not weights.values.any():
             raise NbguiError("Every weight in sample_weight is zero, so there is no case to learn from.")
         settings = settings.with_columns({weights.name: KINDS["frequency"]})
-        return cls(Table((*table.columns, weights)), target, settings, taken, weights.name, matrix, view)
+        return cls(
+            Table((*table.columns, weights)), target, settings, taken, weights.name, matrix, view, view is not None
+        )
 
     def problem(self, kept_vectors: tuple[WordVectors, ...] = (), is_part: bool = False) -> Problem:
         """Make the engine's problem, with a sparse matrix of counts as its first term if there is one."""

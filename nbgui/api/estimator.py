@@ -22,6 +22,7 @@ from nbgui.api.stream import Stream
 from nbgui.api.views import ExplanationResult, model_html, table_frame
 from nbgui.data.io import arrays
 from nbgui.data.io.frames import cell_text, column_name
+from nbgui.data.repairs.values import value_repairs
 from nbgui.data.table import NameIndex
 from nbgui.engine.explain import explanation
 from nbgui.engine.likelihoods.categorical import LevelIndex
@@ -84,6 +85,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         A column that is no feature, and whose rows stay together in tuning's folds.
     drop_lone : bool, default=False
         Whether to learn no word or name from one row alone, as tuning always does.
+    as_written : sequence of str, default=None
+        The repairs to a DataFrame's values to leave undone, each as "KIND" or "KIND:COLUMN", such as "codes:age".
 
     Attributes
     ----------
@@ -131,6 +134,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         steps: Sequence[tuple[Any, ...]] | None = None,
         group: Any = None,
         drop_lone: bool = False,
+        as_written: Sequence[str] | None = None,
     ) -> None:
         self.columns = columns
         self.alpha = alpha
@@ -146,6 +150,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self.steps = steps
         self.group = group
         self.drop_lone = drop_lone
+        self.as_written = as_written
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the priors and each column's likelihood, in place of anything learned before.
@@ -173,7 +178,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         rule.check_classes(problem.classes)
         model = fit(problem).with_rule(rule)
         # The caller needs no word on their own weights.
-        for note in (*batch.settings.idle_notes(), *model.notes[sample_weight is not None :]):
+        repairs = (repair.note for repair in value_repairs(batch.table) if repair.applied)
+        for note in (*repairs, *batch.settings.idle_notes(), *model.notes[sample_weight is not None :]):
             _log.warning(note.text)
         self._stream = stream.plus(batch)[0] if batch.matrix else replace(stream, kept=batch)
         return self._adopt(Learned.of(model, problem, batch, y))

@@ -19,7 +19,7 @@ from nbgui.data.io.frames import column_from_series
 from nbgui.data.prepare.prepared import applied
 from nbgui.data.prepare.steps import Merge
 from nbgui.data.table import Table
-from nbgui.data.value_format import with_conventions
+from nbgui.data.value_format import ValueFormat, with_conventions
 from nbgui.engine.likelihoods.counts import FittedCounts
 from nbgui.engine.model import Model
 from nbgui.engine.posterior import Posterior
@@ -138,11 +138,19 @@ class Learned:
         target = self.model.target
         steps = self.model.preparation.making([self.model.target])
         if isinstance(y, str):
-            return steps.apply(with_conventions(arrays.as_table(X), self.model.formats), target)[y]
+            return self._as_classes(steps.apply(with_conventions(arrays.as_table(X), self.model.formats), target)[y])
         table = Table((column_from_series(target, arrays.as_series(y)),))
         for step in steps.steps:
             table = applied(table, step) if isinstance(step, Merge) and step.name == target else table
-        return table[target]
+        return self._as_classes(table[target])
+
+    def _as_classes(self, truth: Column) -> Column:
+        """Read look-alikes and other truth values as the model's classes, and the target's codes as gaps."""
+        state, classes = self.project.state, self.model.classes
+        target = Column.of_texts(truth.name, classes)
+        if isinstance(state, TableState) and self.model.target in state.table.names:
+            target = state.table[self.model.target]
+        return ValueFormat.found_in(target).with_conventions(truth, classes)
 
     def _sparse_scores(self, X: Any) -> np.ndarray | None:
         """Return the (rows, classes) log likelihoods if X is sparse and the model is plain shared counts; else None."""

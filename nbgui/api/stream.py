@@ -7,7 +7,9 @@ import numpy as np
 from nbgui.api.batches import Batch
 from nbgui.data.coding import extended
 from nbgui.data.column import Column
+from nbgui.data.repairs.respelling import appended
 from nbgui.data.table import Table
+from nbgui.data.value_format import with_conventions
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.model import Model
@@ -77,6 +79,7 @@ class Stream:
             }
             batch = replace(
                 batch,
+                table=with_conventions(batch.table, self.formats) if batch.is_repaired else batch.table,
                 settings=replace(
                     self.settings, columns=kinds | dict.fromkeys(filter(None, [batch.weights]), KINDS["frequency"])
                 ),
@@ -98,5 +101,6 @@ def _joined(first: Batch, second: Batch) -> Batch:
             Column(name, np.ones(len(batch.table))) if name == weighted.weights != batch.weights else batch.table[name]
         )
 
-    columns = (extended(column_of(first, name), column_of(second, name)) for name in weighted.table.names)
+    join = appended if first.is_repaired else extended
+    columns = (join(column_of(first, name), column_of(second, name)) for name in weighted.table.names)
     return replace(weighted, table=Table(tuple(columns)), view=None)

@@ -41,7 +41,6 @@ class ValueFormat:
     gap_codes: tuple[str, ...] = ()  # the numbers that were found to stand for a gap
     limit_range: float = 0.0  # of the plain numbers beside its limits, such as <0.5; 0 if it has no limits
     percent_scale: PercentScale = ""  # of its percentages, if it has plain numbers too
-    has_look_alikes: bool = False
     hidden_signs: str = ""  # the invisible, wide and narrow signs in its look-alikes
     as_written: tuple[str, ...] = ()  # the kinds of repair that are undone
 
@@ -67,7 +66,6 @@ class ValueFormat:
             gap_codes=info.gap_codes,
             limit_range=info.limit_range,
             percent_scale=info.percent_scale,
-            has_look_alikes=has_look_alikes,
             hidden_signs=hidden_signs(column) if has_look_alikes else "",
             as_written=info.as_written,
         )

@@ -1,39 +1,56 @@
 """A query's cells as expressions: each column's ``ValueFormat``, printed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from nbgui.data import cells
+from nbgui.data.io.number_formats import is_currency
+from nbgui.data.repairs.repair import RepairKind
+from nbgui.data.repairs.truths import DIGITS
 from nbgui.data.short_years import USUAL_FIRST_YEAR
 from nbgui.data.value_format import ValueFormat
+from nbgui.export.repairs import as_a_choice, bare_text, truth_in_words
 from nbgui.expressions import CellValue, Constant, Expression, Input, Named, Op, call, cases, folded, known, where_known
-from nbgui.letters import composed
+from nbgui.letters import composed, replaced
 
 _THE_REST = 400  # more letters than a number or a date has
+_LEAST_FRACTION = 1e-6  # rounding needs a size above 0
 _DAYS_TO_THE_EPOCH = 693_899  # from 1 March of the year 0 to 30 December 1899
 
 
-def input_cell(written: ValueFormat, takes: str, choices: Sequence[str], words: Sequence[str]) -> CellValue:
+def input_cell(written: ValueFormat, takes: str, choices: Sequence[str], words: Sequence[str] | None) -> CellValue:
     """Return a cell as it is read in a column that ``takes`` numbers, dates or else.
 
-    No choice is a gap, even NA. ``words`` are all the texts that the cell may be compared with.
+    No choice is a gap, even NA. Where a step reads the cell, ``words`` are all the texts that it may be compared with.
     """
     name = written.column
     text: Expression = Named(f"{name}, as text", Input(name, "text"))
-    number = _date(written, text) if takes == "date" else _amount(written, text)
+    number = _date(written, text) if takes == "date" else _repaired_amount(written, text)
     if takes not in ("number", "date"):
-        text = composed(f"{name}, with its accents joined", text, words)
-    if truths := written.truths or _truths_among(choices):
-        false, true = truths
-        word = cases(call(Op.EQUAL, number, 0), false, call(Op.EQUAL, number, 1), true, text)
-        text = Named(f"{name}, as a truth value", cases(known(number), word, text))
-    marks = {*cells.ALWAYS_MISSING, *cells.MISSING_AMONG_NUMBERS, *map(str.lower, written.missing)}
+        text = composed(f"{name}, with its accents joined", text, choices if words is None else words)
+    bare = None
+    if written.truths == DIGITS:
+        number = Named(f"{name}, as 0 or 1", cases(known(number), number, truth_in_words(text)))
+    elif truths := written.truths or _truths_among(choices):
+        truth = (
+            Named(f"{name}, as 0 or 1", cases(known(number), number, truth_in_words(text)))
+            if written.truths
+            else number
+        )
+        word = cases(call(Op.EQUAL, truth, 0), truths[0], call(Op.EQUAL, truth, 1), truths[1], text)
+        text = Named(f"{name}, as a truth value", cases(known(truth), word, text))
+    if takes == "choice":
+        bare = bare_text(written, text, choices)
+    if bare is not None and words is not None:  # a formula reads the text itself, and looks nothing up
+        text, bare = as_a_choice(name, text, bare, choices), None
+    marks = {*cells.ALWAYS_MISSING, *cells.MISSING_AMONG_NUMBERS, *map(str.lower, written.gap_marks)}
     is_mark = call(Op.AMONG, call(Op.LOWER, text), *sorted(marks - {"", *map(str.lower, choices)} or {"?"}))
     blank = cases(known(text), cases(is_mark, 1, 0), 1)
-    if codes := cells.mark_numbers(written.missing):
+    if codes := cells.mark_numbers(written.gap_marks):
         is_code = cases(known(number), cases(folded(Op.OR, (call(Op.EQUAL, number, each) for each in codes)), 1, 0), 0)
         blank = call(Op.MAX, blank, is_code)
         number = Named(f"{name}, unless a gap", cases(call(Op.EQUAL, is_code, 1), None, number))
-    return CellValue(name, text, number, call(Op.EQUAL, blank, 1), sources=frozenset([name]))
+    return CellValue(name, text, number, call(Op.EQUAL, blank, 1), sources=frozenset([name]), bare=bare)
 
 
 def _truths_among(choices: Sequence[str]) -> tuple[str, ...]:
@@ -46,6 +63,63 @@ def _truths_among(choices: Sequence[str]) -> tuple[str, ...]:
 
 def _first_known(title: str, *readings: Expression) -> Named:
     return Named(title, cases(*(each for reading in readings[:-1] for each in (known(reading), reading)), readings[-1]))
+
+
+def _repaired_amount(written: ValueFormat, text: Expression) -> Expression:
+    """Print a number, with the dashes, percentages and limits that ``SignedCells`` reads."""
+    readings = [_amount(written, text)]
+    if written.repairs(RepairKind.DASHES) and any(map(is_currency, (written.unit, *written.mixed_signs))):
+        readings.append(_dash(written, text))
+    if written.repairs(RepairKind.PERCENT_SCALE) and written.percent_scale == "fraction":
+        percentage = _on_scale(written, f"{written.column}: percentage", text)
+        readings.append(
+            Named(f"{written.column}, as a fraction", where_known([text], percentage, _is_percentage(text)))
+        )
+    if written.repairs(RepairKind.LIMITS) and written.limit_range:
+        readings.append(_within_limit(written, text))
+    return _first_known(f"{written.column}, repaired", *readings) if readings[1:] else readings[0]
+
+
+def _dash(written: ValueFormat, text: Expression) -> Named:
+    """Return 0 for a dash beside a currency sign, and else a gap."""
+    name = written.column
+    pairs = [(mark, "") for mark in _ornaments(written)]
+    bare = Named(f"{name}, without currency", where_known([text], replaced(f"{name}, without currency", text, pairs)))
+    is_dash = call(Op.AND, call(Op.AMONG, bare, *cells.DASHES, "--"), call(Op.NOT, call(Op.SAME, bare, text)))
+    return Named(f"{name}, as a dash", where_known([text], 0, is_dash))
+
+
+def _is_percentage(text: Expression) -> Expression:
+    return call(Op.SAME, call(Op.RIGHT, text, 1), "%")
+
+
+def _on_scale(written: ValueFormat, title: str, text: Expression) -> Expression:
+    """Return a text's number, where a percentage among fractions is a fraction too."""
+    has_fractions = written.percent_scale == "fraction"
+    number = Named(
+        title, _spelled_number(replace(written, column=title, unit="%" if has_fractions else written.unit), text)
+    )
+    if not has_fractions:
+        return number
+    fraction = call(Op.TIDY, number / 100, call(Op.MAX, call(Op.ABS, number) / 100, _LEAST_FRACTION))
+    return where_known([number], cases(_is_percentage(text), fraction, number))
+
+
+def _within_limit(written: ValueFormat, text: Expression) -> Named:
+    """Print ``SignedCells.within_limits``."""
+    name = written.column
+    start = call(Op.LEFT, text, 2)
+    first = Named(f"{name}: sign", where_known([text], call(Op.LEFT, call(Op.REPLACE, start, "=", ""), 1)))
+    rest = call(Op.MID, text, cases(call(Op.CONTAINS, start, "="), 3, 2), _THE_REST)
+    digits = Named(f"{name}, after its sign", where_known([first], rest, call(Op.AMONG, first, *cells.LIMIT_SIGNS)))
+    limit = Named(f"{name}: limit", _on_scale(written, f"{name}: limit as written", digits))
+    is_halved = call(
+        Op.AND,
+        call(Op.AMONG, first, *cells.BELOW_SIGNS),
+        call(Op.GREATER, limit, 0),
+        call(Op.LESS, limit / 2, written.limit_range),
+    )
+    return Named(f"{name}, from its limit", where_known([limit], cases(is_halved, limit / 2, limit)))
 
 
 def _amount(written: ValueFormat, text: Expression) -> Expression:

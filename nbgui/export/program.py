@@ -101,7 +101,7 @@ def program_of(model: Model, splits_texts: bool, progress: Progress = SILENT) ->
     cells = {}
     for name, kind in takes.items():
         choices = model.inputs[name].choices
-        cells[name] = input_cell(model.format_of(name), kind, choices, words if name in sources else choices)
+        cells[name] = input_cell(model.format_of(name), kind, choices, words if name in sources else None)
     checks = [
         Check(cells[name], known(cells[name].number), "invalid")
         for name, kind in sources.items()

@@ -24,7 +24,7 @@ def merged_cell(step: Merge, cell: CellValue) -> CellValue:
     text = Named(f"{step.name}, merged", cases(is_old, step.new, cell.text))
     number = Named(f"{step.name}, merged, as a number", cases(is_old, text_constant(step.new).number, cell.number))
     blank = call(Op.AND, cell.blank, call(Op.NOT, is_old))
-    return CellValue(step.name, text, number, blank, sources=cell.sources)
+    return CellValue(step.name, text, number, blank, sources=cell.sources, bare=cell.bare)
 
 
 def derived_cell(

@@ -11,10 +11,13 @@ import numpy as np
 import pandas as pd
 
 from nbgui.data.column import Column
+from nbgui.data.io.frame_values import as_from_a_file
 from nbgui.data.io.frames import frame_from_table, table_from_frame
+from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.data.prepare.prepared import prepare
 from nbgui.data.prepare.written import written_steps
+from nbgui.data.repairs.values import value_repairs
 from nbgui.data.table import Table
 from nbgui.engine.problem import is_continuous
 from nbgui.errors import NbguiError
@@ -55,8 +58,13 @@ def optional_arguments(state: ProjectState) -> dict[str, Any]:
         "link": settings.link,
         "joins": list(settings.joins),
         "drop_lone": settings.drop_lone,
+        "as_written": _undone_repairs(state.table) if isinstance(state, TableState) else [],
     }
     return {name: value for name, value in arguments.items() if value}
+
+
+def _undone_repairs(table: Table) -> list[str]:
+    return [f"{repair.kind.value}:{repair.column}" for repair in value_repairs(table) if not repair.applied]
 
 
 def _training(state: TableState, progress: Progress) -> list[str]:
@@ -66,7 +74,10 @@ def _training(state: TableState, progress: Progress) -> list[str]:
     target = state.target
     lines, frame = _reading(state.source, table, progress)
     # A DataFrame does not carry all that a file told, so a guess may come out otherwise.
-    both = (prepare(each, settings.steps, target).table.columns for each in (table, table_from_frame(frame)))
+    in_python = as_from_a_file(
+        table_from_frame(frame), ImportOptions(as_written=tuple(_undone_repairs(table))), {target}
+    )
+    both = (prepare(each, settings.steps, target).table.columns for each in (table, in_python))
     pairs = list(zip(*both, strict=True))
     kinds = {name: str(spec) for name, spec in settings.columns.items()}
     fresh = replace(settings, guesses={})

@@ -46,7 +46,7 @@ SPELLINGS = {
 }
 DATES = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y"]
 TIMES = ["%H:%M", "%H:%M:%S", "%I:%M %p"]
-TRUTHS = [("FALSE", "TRUE"), ("False", "True"), ("false", "true")]
+TRUTHS = [("FALSE", "TRUE"), ("False", "True"), ("false", "true"), ("0", "1")]
 PLACES = {
     "plain": ["Leeds", "York", "Bath", "St. John's", 'The "Old" Town', "Hull, East"],
     "awkward": ["İstanbul", "ΟΔΟΣ", "École", "Straße", "Ünye", "Łódź"],
@@ -55,6 +55,7 @@ PLACES = {
 RESPELLINGS = {
     "letter case": [str.upper, str.lower],
     "spaces": ["{}\t".format, " {} ".format, "{}\u00a0".format],
+    "look-alikes": ["{}.".format, "{}\u200b".format, lambda text: text.replace(" ", "  ")],
     "accents": [lambda text: unicodedata.normalize("NFD", text)],
 }
 
@@ -177,7 +178,7 @@ def fields_of(seed, spelling):
     return {
         ROW: _numbers(np.arange(rows), whole),
         "price": _numbers(prices, spelling),
-        "weight": _numbers(amounts(frame["weight"]), plain, gap),
+        "weight": _numbers(amounts(frame["weight"]), plain, "-999" if seed % 3 == 2 else gap),
         "discount": _numbers(amounts(frame["discount"]), plain),
         **{name: _numbers(amounts(frame[name]), whole, gap) for name in ("delay", "items", "tier", "member")},
         **{name: _words(frame[name]) for name in ("branch", "region", "note")},

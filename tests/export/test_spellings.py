@@ -123,6 +123,16 @@ def test_exports_over_text(run, name, tmp_path):
     assert_allclose(shares[:, 0], [*chances(values, [*values, 2.5]), 0.5, 0.5, 0.5], atol=1e-9)
 
 
+@each_spelling
+def test_python_fits_a_frame_of_texts(name):
+    values, spell = SPELLINGS[name]
+    frame = pd.DataFrame({"x": [*map(spell, values)]})
+    if name == "3.993":  # without a setting, its point is a decimal mark
+        values = [float(text) for text in frame["x"]]
+    model = NaiveBayes().fit(frame, [*"aaaabbbb"])
+    assert_allclose(model.predict_proba(frame)[:, 0], chances(values))
+
+
 def test_a_model_that_python_fits_on_a_file_that_it_read(tmp_path):
     _, texts, values = trained("3.993", tmp_path)
     frame = read_table(tmp_path / "t.csv", decimal=",")
@@ -194,3 +204,80 @@ def test_python_finds_categories_with_decimal_commas_in_a_frame_of_texts(tmp_pat
     (tmp_path / "t.csv").write_text("rate;y\n" + "0,15;k\n0,45;m\n" * 3, "utf-8")
     model = NaiveBayes("categorical").fit(read_table(tmp_path / "t.csv"), "y")
     assert_allclose(model.predict_proba(pd.DataFrame({"rate": ["0,15", "0,45"]})), [[0.8, 0.2], [0.2, 0.8]])
+
+
+# Cells, and the number that each means; None is a gap. The first half is of class a.
+REPAIRED = {
+    "codes": ("5.5|-99|7.25|6|9999|8|-99.0|9.5|7.5|9999", [5.5, None, 7.25, 6, None, 8, None, 9.5, 7.5, None]),
+    "codes with commas": ("5,5|-99|7,25|6|8|-99,0|9,5|7,5", [5.5, None, 7.25, 6, 8, None, 9.5, 7.5]),
+    "limits": ("<0.5|1.2|<= 1|2.5|3.1|>5|4.4|≥4.5", [0.25, 1.2, 0.5, 2.5, 3.1, 5, 4.4, 4.5]),
+    "limits in a unit": (
+        "< 0,5 mg/L|1,2 mg/L|≤2,25 mg/L|2,5 mg/L|3,1 mg/L|>5 mg/L|4,4 mg/L|2 mg/L",
+        [0.25, 1.2, 1.125, 2.5, 3.1, 5, 4.4, 2],
+    ),
+    "limits of years": ("<1900|1950|1921|1977|1960|<1900|2001|1999", [1900, 1950, 1921, 1977, 1960, 1900, 2001, 1999]),
+    "dollar dashes": ("$ -|$1,200.50|$–|$300|$900|$-|$2,000|$50", [0, 1200.5, 0, 300, 900, 0, 2000, 50]),
+    "euro dashes": ("- €|1.200,50 €|—€|300 €|900 €|€ −|2.000 €|50 €", [0, 1200.5, 0, 300, 900, 0, 2000, 50]),
+    "fractions": ("14.5%|0.12|<9%|0.2|25 %|0.31|0%|0.22", [0.145, 0.12, 0.045, 0.2, 0.25, 0.31, 0, 0.22]),
+    "fractions with commas": ("14,5%|0,12|9%|0,2|125%|0,31|18%|0,22", [0.145, 0.12, 0.09, 0.2, 1.25, 0.31, 0.18, 0.22]),
+    "points": ("14.5%|12|9%|20.5|25%|31|18%|22", [14.5, 12, 9, 20.5, 25, 31, 18, 22]),
+}
+
+
+def repaired_project(name, folder):
+    cells, values = REPAIRED[name]
+    texts, half = cells.split("|"), len(values) // 2
+    parts = ([each for each in part if each is not None] for part in (values[:half], values[half:]))
+    a, b = map(NormalDist.from_samples, parts)
+    wanted = [0.5 if x is None else a.pdf(x) / (a.pdf(x) + b.pdf(x)) for x in values]
+    return open_file(write_table(folder / "t.csv", texts, ";"), ImportOptions(header_row=1)).trained(), texts, wanted
+
+
+@pytest.mark.parametrize("name", REPAIRED)
+def test_repaired_values_at_the_doors_of_the_workbench(name, tmp_path):
+    whole, texts, wanted = repaired_project(name, tmp_path)
+    project, frame = without_rows(whole, tmp_path), pd.DataFrame({"x": texts})
+    classes = sorted("ab" * (len(texts) // 2))
+    assert_allclose(load(tmp_path / "p.nbgui").predict_proba(frame)[:, 0], wanted)
+    assert_allclose(NaiveBayes().fit(frame, classes).predict_proba(frame)[:, 0], wanted)
+    assert_allclose(NaiveBayes().fit(read_table(tmp_path / "t.csv"), "y").predict_proba(frame)[:, 0], wanted)
+    for rows in (slice(None), *(slice(row, row + 1) for row in range(len(texts)))):
+        path = write_table(tmp_path / "q.csv", texts[rows], ";")
+        reading = read_queries(path, ImportOptions(), project.state.source, project.model)
+        assert_allclose(predict(project.model, reading.table).posterior.probabilities[:, 0], wanted[rows])
+        added = addition(whole.state, reading.table).after["x"].numbers[len(texts) :]
+        assert_allclose(added, pd.Series(REPAIRED[name][1][rows], dtype=float))
+    for row, text in enumerate(texts):
+        for query in ({"x": text}, typed_row(whole.state.table, row)):
+            assert explain(project.model, query).probabilities[0] == pytest.approx(wanted[row]), query
+
+
+@pytest.mark.parametrize("name", REPAIRED)
+@pytest.mark.parametrize("run", FORMS, ids=lambda run: run.__name__)
+def test_repaired_values_in_exports(run, name, tmp_path):
+    project, texts, wanted = repaired_project(name, tmp_path)
+    shares = run(project.model, table_of(x=[*texts, "<", "-", "%", "=", "<x"]), tmp_path)[1]
+    assert_allclose(shares[:, 0], [*wanted, *[0.5] * 5], atol=1e-9)
+
+
+@pytest.mark.parametrize("run", FORMS, ids=lambda run: run.__name__)
+@pytest.mark.parametrize("steps", [(), (Derive("n", "LEN([x])"),)], ids=["as it is", "through a formula"])
+def test_look_alikes(run, steps, tmp_path):
+    table = read_text("x,y\nby bus,a\nby bus,a\nｂy bus,a\nwalk,b\nwalk,b\nwa\u00adlk,b\n").table
+    kinds = {"x": KINDS["ignore"], "n": KINDS["categorical"]} if steps else {}
+    model = train(table, "y", Settings(kinds, steps=steps))
+    queries = table_of(x=["BY  Bus.", "by\u00a0bus", "ｂy bus", "wa\u00adlk", "walk\u200b", "fly"])
+    wanted = [4 / 5] * 3 + [1 / 5] * 2 + [1 / 2]
+    assert_allclose(predict(model, queries).posterior.probabilities[:, 0], wanted)
+    assert_allclose(run(model, queries, tmp_path)[1][:, 0], wanted)
+
+
+@pytest.mark.parametrize("run", FORMS, ids=lambda run: run.__name__)
+@pytest.mark.parametrize("cells", ["1 1 0 0", "WAHR wahr FALSCH FALSCH", "TRUE 1 FALSE FAUX"])
+def test_truth_values_in_any_language(run, cells, tmp_path):
+    table = read_text("x,y\n" + "".join(f"{x},{y}\n" for x, y in zip(cells.split(), "aabb", strict=True))).table
+    model = train(table, "y", Settings({"x": KINDS["categorical"]}))
+    queries = table_of(x=["1", "True", "VERDADERO", "Истина", "0", "faux", "FAŁSZ", "yanlış", "maybe"])
+    wanted = [3 / 4] * 4 + [1 / 4] * 4 + [1 / 2]
+    assert_allclose(predict(model, queries).posterior.probabilities[:, 0], wanted)
+    assert_allclose(run(model, queries, tmp_path)[1][:, 0], wanted)

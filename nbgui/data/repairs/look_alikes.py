@@ -1,8 +1,9 @@
 """Values that differ only in spaces, invisible signs, width or a last full stop."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -61,6 +62,15 @@ def hidden_signs(column: Column) -> str:
     strings = column.as_written.coded[1].strings
     letters = set("".join(strings[strings.matches("[^ -~]")]))
     return "".join(sorted(letter for letter in letters if plain_letter(letter) != letter))
+
+
+def lookup_keys(known: Sequence[str]) -> list[str]:
+    """Return each value's visible part with no space at all, as exports find it; blank for a number or a twin."""
+    _, by_look = _index(tuple(known))
+    keys = ((value, visible_part(value)) for value in known)
+    return [
+        key.replace(" ", "") if by_look[key] and math.isnan(cells.cell_number(value)) else "" for value, key in keys
+    ]
 
 
 @lru_cache(maxsize=256)

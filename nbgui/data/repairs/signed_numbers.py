@@ -80,14 +80,16 @@ def hundredth(number: float) -> float:
 
 def percent_scale(percentages: np.ndarray, plain: np.ndarray) -> PercentScale:
     """Tell whether the plain numbers beside some percentages are fractions or points, by which lie nearer to them."""
-    plain = plain[(plain != 0) & ~np.isin(plain, (-1, -9, -99, -999, 999, 9999))]  # these may be codes for a gap
+    plain = np.abs(plain[(plain != 0) & ~np.isin(plain, (-1, -9, -99, -999, 999, 9999))])  # bar codes for a gap
     sizes = np.abs(percentages[percentages != 0])
-    if not len(plain) or not len(sizes):
+    if not len(plain) or not len(sizes) or (np.median(plain) > 1 and sizes.max() <= 100):
         return "points"
+    logs = np.log(sizes)
 
     def distance(numbers: np.ndarray) -> tuple[float, float]:
-        """Return how far the numbers lie outside the percentages, then how far their usual size is from theirs."""
-        beyond = np.maximum(np.maximum(percentages.min() - numbers, numbers - percentages.max()), 0)
-        return float(np.median(beyond)), abs(math.log(np.median(np.abs(numbers)) / np.median(sizes)))
+        """Return by what factor the numbers lie outside the percentages, then by what factor their middles differ."""
+        own = np.log(numbers)
+        beyond = np.maximum(np.maximum(logs.min() - own, own - logs.max()), 0)
+        return float(np.median(beyond)), float(abs(np.median(own) - np.median(logs)))
 
     return "fraction" if distance(plain * 100) < distance(plain) else "points"

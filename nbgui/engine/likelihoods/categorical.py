@@ -12,6 +12,7 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.order import listing_order
+from nbgui.data.repairs.look_alikes import lookup_keys
 from nbgui.engine.likelihoods.common.base import (
     Columns,
     FoldFitter,
@@ -51,7 +52,7 @@ from nbgui.expressions import (
     known,
     where_known,
 )
-from nbgui.letters import case_folds, fold, is_hangul
+from nbgui.letters import case_folded, case_folds, fold, is_hangul
 from nbgui.notes import NoteKind
 
 
@@ -202,8 +203,8 @@ def level_lookup(title: str, levels: Sequence[str], counts: CountTable | None = 
     )
 
 
-def _lines_by_text(table: Lookup, name: str, text: Expression) -> Iterator[Expression]:
-    """Yield the ways to find a known text's line: as it is spelled, and then in any letter case."""
+def _lines_by_text(table: Lookup, name: str, text: Expression, bare: Expression | None) -> Iterator[Expression]:
+    """Yield the ways to find a known text's line: as it is spelled, in any letter case, and then by its look."""
 
     def line_among(how: str, keys: list[str], key: Expression) -> Iterator[Expression]:
         places = _unique_places(keys)
@@ -226,12 +227,16 @@ def _lines_by_text(table: Lookup, name: str, text: Expression) -> Iterator[Expre
     in_jamo = [normalize("NFD", label) if any(map(is_hangul, label)) else "" for label in table.labels]
     yield from line_among("decomposed", in_jamo, text)
 
+    if bare is not None:
+        key = case_folded(f"{name}, without spaces or letter case", bare, table.labels)
+        yield from line_among("without spaces", [*map(fold, lookup_keys(table.labels))], key)
+
 
 def level_line(table: Lookup, cell: CellValue, title: str = "") -> Expression:
     """Return ``LevelIndex.find`` as an expression for exports: the cell's line in the table, or a gap."""
     found = []
     if cell.text is not None and table.labels:
-        found.append(where_known([cell.text], folded(Op.FIRST, _lines_by_text(table, cell.name, cell.text))))
+        found.append(where_known([cell.text], folded(Op.FIRST, _lines_by_text(table, cell.name, cell.text, cell.bare))))
     if table.numbers is not None:
         found.append(where_known([cell.number], LineOf(table, cell.number, "number")))
     if len(found) > 1:

@@ -177,7 +177,7 @@ def _complete_formats(model: JsonObject) -> None:
     for written in model["formats"]:
         order = orders.get(written["column"], "")
         written |= _PLAIN_STYLE | {"local_dates": bool(order), "date_order": order, "truths": []}
-        written |= _UNREPAIRED | {"hidden_signs": "", "has_look_alikes": False}
+        written |= _UNREPAIRED | {"hidden_signs": ""}
         written |= _dates_as_before(order) if written["column"] in orders else {"first_year": 0}
 
 

@@ -59,7 +59,7 @@ SCHEMA = {
     "input-format": stored(
         InputFormat,
         "column unit mixed_signs decimal_comma grouping negatives minutes_first local_dates date_order missing truths "
-        "gap_codes limit_range percent_scale hidden_signs has_look_alikes as_written first_year "
+        "gap_codes limit_range percent_scale hidden_signs as_written first_year "
         "thousandths typical fifths gaps",
     ),
     "preparation": stored(Preparation, "steps sources"),
