@@ -57,8 +57,9 @@ def split_by_time(problem: Problem, name: str, share: float, since: str = "") ->
 
 def _sorts_alike(column: Column) -> bool:
     """Tell whether a column's dates come in the same order with the day first as with the month first."""
-    both = (amounts(column.with_info(date_order=order)) for order in ("day", "month"))
-    return np.array_equal(*(np.unique(times, return_inverse=True)[1] for times in both))
+    times = (amounts(column.with_info(date_order=order)) for order in ("day", "month"))
+    day_first, month_first = (np.unique(each, return_inverse=True)[1] for each in times)
+    return np.array_equal(day_first, month_first)
 
 
 def _typed_time(column: Column, since: str) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from nbgui.assets import resource
+from nbgui.data.short_years import USUAL_FIRST_YEAR
 from nbgui.engine.explain.explanation import SHARED_COLUMNS
 from nbgui.export.program import Program
 from nbgui.expressions import (
@@ -129,6 +130,7 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
                 "choices": list(model.inputs[name].choices),
                 "hint": model.inputs[name].hint,
                 "order": model.format_of(name).date_order,
+                "firstYear": model.format_of(name).first_year or USUAL_FIRST_YEAR,
             }
             for name, takes in program.takes.items()
         ],

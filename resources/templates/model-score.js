@@ -18,14 +18,15 @@ function typedNumber(text) {
   return plainNumber(decimal === thousands ? bare : decimal ? bare.replaceAll(".", "").replace(",", ".") : bare.replaceAll(",", ""));
 }
 
-function daysOf(text, order) {
+function daysOf(text, { order, firstYear }) {
   const clock = /(\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?/i.exec(text) ?? [], numbers = /^(\d+)([-/.])(\d+)\2(\d+)/.exec(text);
   let year, month, day;
   if (numbers) {
     const [a, b, c] = [1, 3, 4].map((at) => Number(numbers[at]));
-    const dayFirst = a > 12 || (b <= 12 && (order === "day" || (!order && numbers[2] === ".")));
+    const dayFirst = a > 12 || (b <= 12 && (order === "day" || (order !== "month" && numbers[2] === ".")));
     [year, month, day] = numbers[1].length === 4 ? [a, b, c] : dayFirst ? [c, b, a] : [c, a, b];
-    year += year > 99 ? 0 : year > 68 ? 1900 : 2000;
+    if (!order && numbers[2] !== "." && a !== b && Math.max(a, b) <= 12) return null; // day or month cannot be known
+    if (year <= 99) year = firstYear + ((year + 100 - (firstYear % 100)) % 100);
   } else if (/[a-z]{3}/i.test(text) && /\d{4}/.test(text)) {
     const read = new Date(text.replace(/[ ,]+\d\d?:.*/, ""));
     [year, month, day] = [read.getFullYear(), read.getMonth() + 1, read.getDate()];
@@ -128,7 +129,7 @@ function worked(query) {
     if (reading === "lacked") return texts.has(column) ? 0 : 1;
     if (reading === "stored") return numbers.get(column) ?? null;
     const text = texts.get(column);
-    return !text ? null : reading === "text" ? text : reading === "days" ? daysOf(text, inputs.get(column).order) : typedNumber(text);
+    return !text ? null : reading === "text" ? text : reading === "days" ? daysOf(text, inputs.get(column)) : typedNumber(text);
   });
 
   // In order, since following a long formula back from its result would overflow the stack.

@@ -93,7 +93,9 @@ def test_python_refuses_ticks_or_a_number_until_it_is_told(tmp_path):
     assert len(NaiveBayes().fit(frame[["owns"]], frame["y"]).predict(frame[["owns"]])) == 6
 
 
-@pytest.mark.parametrize("step", [Derive("part", "MONTH([seen])"), Keep('[seen] < "2025-02-15"')])
+@pytest.mark.parametrize(
+    "step", [Derive("part", "MONTH([seen])"), Derive("part", "MONTH(LEFT([seen], 10))"), Keep('[seen] < "2025-02-15"')]
+)
 def test_day_or_month_is_asked_where_a_result_depends_on_it(opened, step):
     assert "--dates" in str(question_of(model_of, opened(SEEN, step)))
 

@@ -193,6 +193,15 @@ def test_dates(run, form, tmp_path):
 
 
 @pytest.mark.parametrize("run", FORMS, ids=lambda run: run.__name__)
+@pytest.mark.parametrize("years", [[1935, 1964, 1999, 2005, 1950, 1971, 2010, 1982], [*range(2026, 2048, 3)]])
+def test_years_of_two_digits(run, years, tmp_path):
+    texts = [f"28/08/{year % 100:02}" for year in years]
+    settings = Settings({"n": KINDS["gaussian"], "x": KINDS["ignore"]}, steps=(Derive("n", "YEAR([x])"),))
+    model = train(table_of(x=texts, y="a a a a b b b b"), "y", settings)
+    assert_allclose(run(model, table_of(x=texts), tmp_path)[1][:, 0], chances(years), atol=1e-9)
+
+
+@pytest.mark.parametrize("run", FORMS, ids=lambda run: run.__name__)
 def test_truth_values_as_a_database_keeps_them(run, tmp_path):
     model = train(table_of(x="TRUE TRUE FALSE FALSE", y="a a b b"), "y", Settings())
     queries, wanted = table_of(x=["1", "0", "true", "2"]), [3 / 4, 1 / 4, 3 / 4, 1 / 2]

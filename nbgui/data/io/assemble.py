@@ -65,9 +65,9 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> Assembled
     kept = [at for at, column in enumerate(grid.columns) if layout.names[at] or not _is_blank(column)]
     columns, declared, name_notes = _named(grid.columns, kept, layout)
     marks = given_marks(options.missing)
-    chosen = [in_chosen_unit(with_marks(column, marks), options.units) for column in columns]
-    name_notes += [note for _, notes in chosen for note in notes]
-    amounts = [as_amounts(column) for column, _ in chosen]
+    in_units = [in_chosen_unit(with_marks(column, marks), options.units) for column in columns]
+    name_notes += [note for _, notes in in_units for note in notes]
+    amounts = [as_amounts(column) for column, _ in in_units]
     columns, name_notes = (
         [column for column, _ in amounts],
         [*name_notes, *capped([n for _, notes in amounts for n in notes])],

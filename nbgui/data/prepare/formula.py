@@ -1,6 +1,7 @@
 """Working a formula out for a whole table."""
 
 import difflib
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -57,10 +58,19 @@ def _result(operations: tuple[Operation, ...], read: dict[str, Column], rows: in
             made = of_truths(np.full(rows, each.value == "TRUE"), np.zeros(rows, dtype=bool))
         else:
             made = function_named(each.value).worked_out(*stack[-each.operands :])
+            made = _with_date_reading(made, stack[len(stack) - each.operands :])
             del stack[-each.operands :]
         stack.append(made)
     (made,) = stack
     if made.spellings is None:
         return Column("", made.values)
     plain = coded("", np.where(made.missing, -1, made.values), made.spellings.labels)
-    return Column("", plain.values, plain.spellings, made.declared)
+    return _with_date_reading(Column("", plain.values, plain.spellings, made.declared), [made])
+
+
+def _with_date_reading(made: Column, operands: Sequence[Column]) -> Column:
+    """Let a text that is cut from a column of dates be read by that column's order and centuries."""
+    info = next((each.info for each in operands if each.info.date_order or each.info.first_year), None)
+    if info is None or made.spellings is None:
+        return made
+    return made.with_info(date_order=info.date_order, first_year=info.first_year)
