@@ -75,7 +75,7 @@ def _training(state: TableState, progress: Progress) -> list[str]:
     lines, frame = _reading(state.source, table, progress)
     # A DataFrame does not carry all that a file told, so a guess may come out otherwise.
     in_python = as_from_a_file(
-        table_from_frame(frame), ImportOptions(as_written=tuple(_undone_repairs(table))), {target}
+        table_from_frame(frame), ImportOptions(as_written=tuple(_undone_repairs(table))), {target or ""}
     )
     both = (prepare(each, settings.steps, target).table.columns for each in (table, in_python))
     pairs = list(zip(*both, strict=True))

@@ -40,7 +40,7 @@ def usual_spellings(column: Column, preferred: Collection[str]) -> dict[int, str
     groups: dict[str, list[tuple[int, str]]] = {}
     for code, label in _words(spellings):
         groups.setdefault(visible_part(label), []).append((code, label))
-    readings = {}
+    readings: dict[int, str] = {}
     for group in (group for key, group in groups.items() if key.strip(".") and len(group) > 1):
         _, usual = max(group, key=lambda each: (each[1] in preferred, counts[each[0]], -len(each[1])))
         readings |= {code: usual for code, label in group if _differ(label, usual)}
@@ -50,7 +50,7 @@ def usual_spellings(column: Column, preferred: Collection[str]) -> dict[int, str
 def as_known(spellings: Spellings, known: tuple[str, ...]) -> dict[int, str]:
     """Map the code of each label that looks like just one of the ``known`` values to that value."""
     exact, by_look = _index(known)
-    readings = {}
+    readings: dict[int, str] = {}
     for code, label in _words(spellings):
         if label not in exact and (value := by_look.get(visible_part(label))) and _differ(label, value):
             readings[code] = value

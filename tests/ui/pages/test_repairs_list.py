@@ -35,3 +35,13 @@ def test_guesses_are_lines_too_and_a_long_list_is_folded(user):
     assert "Windows-1252" not in user.sees(page.notices)
     user.press("Import settings…", page.repairs)
     assert user.dialog().windowTitle().startswith("Import settings")
+
+
+def test_a_code_is_undone_and_made_again_in_the_model_and_on_reload(user):
+    page = user.open("age,y\n" + "".join(f"{-99 if n < 2 else 20 + n},{'ab'[n % 2]}\n" for n in range(20)))
+    assert "2 cells with -99 are read as missing" in user.sees(page.repairs)
+    user.press("Undo", page.repairs)
+    user.command("reload")
+    assert user.session.trained.model.fields["age"].span == (-99, 39)
+    user.press("Do again", page.repairs)
+    assert user.session.trained.model.fields["age"].span == (22, 39)
