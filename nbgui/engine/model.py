@@ -16,6 +16,7 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood, TermScores
 from nbgui.engine.likelihoods.common.descriptions import Caveat, Field
 from nbgui.engine.likelihoods.common.disclosures import HOLDS_CATEGORIES
+from nbgui.engine.model_types import ModelChoice, ModelType
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.preparation import NO_STEPS, Preparation
 from nbgui.engine.smoothing import smoothed_fraction
@@ -49,6 +50,11 @@ class Model:
     preparation: Preparation = NO_STEPS
     uncapped: tuple[str, ...] = ()  # columns of texts, to which the cap does not apply
     drop_lone: bool = False  # it learned no word or name from one row alone
+    choice: ModelChoice | None = None  # where its type was chosen automatically
+
+    @property
+    def model_type(self) -> ModelType:
+        return ModelType.LINKED if self.links else ModelType.TUNED if self.tuned else ModelType.TEXTBOOK
 
     @property
     def unit(self) -> str:

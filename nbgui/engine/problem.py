@@ -19,6 +19,7 @@ from nbgui.engine.folds import group_folds, split_cases, stratified_folds
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.likelihoods.frequency import Frequency, read_frequencies
+from nbgui.engine.model_types import ModelType
 from nbgui.engine.open_questions import require_answers
 from nbgui.engine.preparation import NO_STEPS, Preparation
 from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
@@ -142,6 +143,13 @@ class Problem:
         """Return the same terms on the columns of another table, with that table's training."""
         terms = tuple(TermSpec(term.spec, tuple(table[c.name] for c in term.columns)) for term in self.terms)
         return replace(self, terms=terms, training=training)
+
+    def as_type(self, model_type: ModelType) -> "Problem":
+        """Return the problem as that type of model learns it. It stays automatic if it was."""
+        settings = replace(self.settings.with_model_type(model_type), automatic=self.settings.automatic)
+        terms = tuple(TermSpec(settings.spec_for(self.source[t.columns[0].name]), t.columns) for t in self.terms)
+        training = replace(self.training, drop_lone=settings.drops_singletons)
+        return replace(self, terms=terms, training=training, settings=settings)
 
     def recounted(self, rows: np.ndarray, sample_weights: SampleWeights) -> "Problem":
         """Take some rows, which may repeat, and give them other sample weights."""

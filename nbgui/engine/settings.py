@@ -12,6 +12,7 @@ from nbgui.data.table import Table
 from nbgui.engine.guessing import guess_as_feature, guessed_spec
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec, Variance
+from nbgui.engine.model_types import ModelType
 from nbgui.engine.smoothing import Smoothing
 from nbgui.errors import NbguiError
 from nbgui.notes import Note, info_kind
@@ -45,6 +46,7 @@ class Settings:
     link: bool = False  # tuning also searches for linked terms
     joins: tuple[tuple[str, ...], ...] = ()  # columns that the user has joined; tuning weighs them
     drop_lone: bool = False  # no word or name is learned from one row alone; tuning does that anyway
+    automatic: bool = False  # training chooses the type of model; a problem's ``tune`` and ``link`` then say which
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
@@ -68,6 +70,16 @@ class Settings:
     @property
     def smoothing(self) -> Smoothing:
         return Smoothing(self.alpha, self.m)
+
+    @property
+    def model_type(self) -> ModelType:
+        """This is the type of model that ``tune`` and ``link`` ask for."""
+        return ModelType.LINKED if self.link else ModelType.TUNED if self.tune else ModelType.TEXTBOOK
+
+    def with_model_type(self, model_type: ModelType | None) -> "Settings":
+        """Return the settings for one type of model, or with None for the automatic choice."""
+        tune = model_type in (ModelType.TUNED, ModelType.LINKED)
+        return replace(self, automatic=model_type is None, tune=tune, link=model_type is ModelType.LINKED)
 
     @property
     def drops_singletons(self) -> bool:

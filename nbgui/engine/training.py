@@ -7,10 +7,12 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.table import Table
+from nbgui.engine.choosing import choose_model
 from nbgui.engine.likelihoods.common.base import FoldFitter, Likelihood, Spec
 from nbgui.engine.likelihoods.common.block_sums import FEWEST_ROWS, MOST_CLASSES
 from nbgui.engine.likelihoods.text.spec import Text
 from nbgui.engine.model import Model
+from nbgui.engine.model_types import ModelChoice
 from nbgui.engine.priors import class_priors, prior_alpha
 from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.settings import Settings
@@ -30,7 +32,15 @@ STRAY_CELLS = info_kind(
 )
 
 
-def fit(problem: Problem, progress: Progress = SILENT) -> Model:
+def fit(problem: Problem, progress: Progress = SILENT, choice: ModelChoice | None = None) -> Model:
+    """Learn the model that the settings ask for. An automatic one is chosen first, unless ``choice`` is given."""
+    if not problem.settings.automatic:
+        return _fit_as_set(problem, progress)
+    choice = choice or choose_model(problem, _fit_as_set, progress.part(0, 0.6))
+    return replace(_fit_as_set(problem.as_type(choice.chosen), progress.part(0.6, 1)), choice=choice)
+
+
+def _fit_as_set(problem: Problem, progress: Progress) -> Model:
     """Learn a model from a problem: its priors, a likelihood for each term and, if the settings ask, its tuning.
 
     The model scores a class c as ln P(c) + Σ wⱼ · ln P(xⱼ | c) over its terms j. Untuned, every weight is 1, which is

@@ -202,7 +202,7 @@ def evaluate(
     ends = np.append(0, sizes.cumsum())
     quick: dict[str, FoldFitter] = {}
     by_fold = (table if len(rows) == len(table) else table.take(rows)).moved_to(places)
-    if len(sizes) > 1 and len(rows) == len(problem) and not problem.settings.tune:
+    if len(sizes) > 1 and len(rows) == len(problem) and not (problem.settings.tune or problem.settings.automatic):
         weights = sample_weights.take(order)
         in_order = problem.with_rows(by_fold, replace(problem.training, labels=truth[order], sample_weights=weights))
         quick = quick_fold_fitters(in_order, np.repeat(np.arange(len(sizes)), sizes), progress.part(0, 0))
@@ -270,7 +270,7 @@ def _fold_models(
     problem: Problem, folds: np.ndarray, count: int, quick: Mapping[str, FoldFitter], progress: Progress
 ) -> Iterator[tuple[int, Model, Progress]]:
     """Yield each fold with the model that has not seen it, and the progress that is left for predicting."""
-    if count == 1 or problem.settings.tune:
+    if count == 1 or problem.settings.tune or problem.settings.automatic:
         for fold, share in progress.each(range(count)):
             share = share.named(f"Fold {fold + 1} of {count}") if count > 1 else share
             yield fold, fit(_without_fold(problem, folds, fold), share.part(0, 0.8)), share.part(0.8, 1)

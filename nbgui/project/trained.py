@@ -87,5 +87,7 @@ def train_state(
     if stored is not None and stored.classes != problem.classes:
         stored = None  # an earlier release merged spellings wrongly, so its classes do not fit the rows
     model = stored or fit(problem, progress.part(0, 0.85)).with_rule(state.rule)
+    if model.choice is not None:
+        problem = problem.as_type(model.choice.chosen)
     seconds = None if stored else time.perf_counter() - started
     return Trained(state, model, problem, term_importances(model, problem, progress.part(0.85, 1)), seconds)

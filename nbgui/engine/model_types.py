@@ -1,0 +1,33 @@
+"""The three types of model, and the record of an automatic choice among them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from nbgui.notes import Note
+
+
+class ModelType(Enum):
+    """A type of model, from the simplest on. The values are stored in projects and printed in JSON."""
+
+    TEXTBOOK = "textbook"
+    TUNED = "tuned"
+    LINKED = "linked"
+
+
+class HeldOutScore(NamedTuple):
+    """How a type of model did on rows that it did not see."""
+
+    log_loss: float
+    accuracy: float
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """The type of model that was chosen automatically, with the evidence."""
+
+    chosen: ModelType
+    reason: Note
+    scores: Mapping[ModelType, HeldOutScore] = field(default_factory=dict)  # of those that had to be tried
+    tested_rows: int = 0
