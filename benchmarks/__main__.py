@@ -24,6 +24,7 @@ BENCHMARKS = (
     "classes",
     "accuracy",
     "tuned",
+    "automatic",
     "stress",
 )
 

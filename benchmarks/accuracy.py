@@ -16,23 +16,21 @@ from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.plan import ValidationPlan
 
-_COMMON = {
+COMMON = {
     **dict.fromkeys(("iris", "penguins"), "species"),
     "titanic": "Survived",
     **dict.fromkeys(("mushroom", "vote", "diabetes", "credit-g", "soybean"), "class"),
     "adult": "income",
 }
-_INTERACTING = dict.fromkeys(
-    ("car", "kr-vs-kp", "segment", "sick", "sonar", "tic-tac-toe", "vehicle", "vowel"), "class"
-)
+INTERACTING = dict.fromkeys(("car", "kr-vs-kp", "segment", "sick", "sonar", "tic-tac-toe", "vehicle", "vowel"), "class")
 _STAGES = {"plain": Settings(), "tuned": Settings(tune=True), "linked": Settings(tune=True, link=True)}
 
 
 def run() -> Iterator[Figure]:
-    if not (paths := public_tables(*_COMMON, *_INTERACTING, "banking77_train", "banking77_test")):
+    if not (paths := public_tables(*COMMON, *INTERACTING, "banking77_train", "banking77_test")):
         return
-    yield from _means("common", _COMMON, paths, {"tuned": (89.0, 0.245), "linked": (89.4, 0.232)})
-    yield from _means("interacting", _INTERACTING, paths, {"linked": (93.2, 0.22)})
+    yield from _means("common", COMMON, paths, {"tuned": (89.0, 0.245), "linked": (89.4, 0.232)})
+    yield from _means("interacting", INTERACTING, paths, {"linked": (93.2, 0.22)})
     adult = read_file(paths["adult"]).table
     tuning, linking = (seconds(partial(train, adult, "income", _STAGES[stage]), 3) for stage in ("tuned", "linked"))
     yield Figure("adult: one tuning", tuning, "s")

@@ -34,7 +34,8 @@ def write_table(path: Path) -> None:
 def public_tables(*needed: str) -> dict[str, Path]:
     """By name. Empty, after saying so, if one is not there."""
     folder = os.environ.get(_FOLDER)
-    paths = {path.stem: path.resolve() for path in Path(folder).rglob("*.csv")} if folder else {}
+    found = [*Path(folder).rglob("*.csv.gz"), *Path(folder).rglob("*.csv")] if folder else []
+    paths = {path.name.partition(".")[0]: path.resolve() for path in found}
     if absent := [f"{name}.csv" for name in needed if name not in paths]:
         print(f"  skipped: set {_FOLDER} to a folder with {', '.join(absent)}")
         return {}
