@@ -90,6 +90,7 @@ GRIDS = _limits(
 # Past these the work is done on a sample of the rows, so the two sides differ by its noise.
 SAMPLES = _limits(
     {
+        "engine.contest": {"_SAMPLE": (600, 600), "_MOST_IN_FOLDS": 100},
         "engine.diagnostics.data_checks": {"_SAMPLE": 600},
         "engine.diagnostics.dependence": {"_MOST_ROWS": 600},
         "engine.diagnostics.ranking": {"_MOST_ROWS": 600, "_MOST_CELLS": 1},
@@ -103,7 +104,7 @@ SAMPLES = _limits(
         "engine.likelihoods.common.held_out": {"_MOST_ROWS": 600},
         "engine.likelihoods.common.transforms": {"_POWER_SAMPLE": 600},
         "engine.likelihoods.text.embedding": {"_MOST_REPEATED": 600},
-        "engine.tuning.linking": {"_MOST_CELLS": 2_400},
+        "engine.tuning.linking": {"_MOST_CELLS": 2_400, "_MOST_SEARCHED_TWICE": 100},
         "engine.tuning.search": {"_FEW_SEEDS": (1, 1)},
         "engine.tuning.text_options": {"_MOST_LETTERS": 40_000, "_MOST_CELLS": 2_400},
         "engine.tuning.tune": {"_ROWS": (500, 600), "_MOST_CELLS": 1},

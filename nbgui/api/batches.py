@@ -81,7 +81,7 @@ class Batch:
         if estimator.columns is None and arrays.is_texts(X) and _holds_sentences(table.columns[0]):
             only = table.columns[0]
             settings = settings.with_columns({only.name: text_spec(only)})
-        if matrix and (settings.tune or settings.steps):
+        if matrix and (settings.tune or settings.automatic or settings.steps):
             raise NbguiError("Sparse counts cannot be tuned or prepared by steps. Search for alpha, or pass a dense X.")
         if sample_weight is None:
             return cls(with_frequencies_marked(table), target, settings, taken, "", matrix, view, view is not None)

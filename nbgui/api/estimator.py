@@ -8,7 +8,7 @@ from copy import copy, deepcopy
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ from nbgui.notes import Note
 from nbgui.project.file import Signature, load_project, save_project
 from nbgui.project.sharing import pooling_notes, singleton_notes
 from nbgui.project.state import TableState
-from nbgui.reports.script import optional_arguments
+from nbgui.reports.script import optional_arguments, tune_argument
 from nbgui.wording import listed, quoted
 
 if TYPE_CHECKING:
@@ -64,9 +64,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         Whether a variance is taken over n − 1 or over n.
     priors : {"smoothed", "equal"} or dict, default=None
         The classes' priors, or a probability by class. None takes their shares of the rows.
-    tune : bool, default=False
+    tune : bool or "auto", default=False
         Whether to pick kinds for numbers and options for texts, and to learn a weight for each column [3]_, by
-        cross-validation inside ``fit``.
+        cross-validation inside ``fit``. With "auto", ``fit`` takes the simplest of the textbook, the tuned and the
+        linked model that does as well as the best on held-out rows, as the window does.
     link : bool, default=False
         Whether to tune, and also to search for terms that read several columns together.
     joins : sequence of sequences of column names, default=None
@@ -98,6 +99,10 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         The names of those columns, if they had any.
     feature_importances_ : ndarray of shape (n_features_in_,)
         Each column's share in moving the posteriors.
+    model_type_ : {"textbook", "tuned", "linked"}
+        The type of the fitted model.
+    model_reason_ : str
+        Why ``tune="auto"`` chose that type. It is blank if the type was set.
 
     References
     ----------
@@ -125,7 +130,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         m: float | None = None,
         variance: Variance = "sample",
         priors: Mapping[Any, float] | str | None = None,
-        tune: bool = False,
+        tune: bool | Literal["auto"] = False,
         link: bool = False,
         joins: Sequence[Sequence[Any]] | None = None,
         costs: Mapping[tuple[Any, Any], float] | None = None,
@@ -421,6 +426,17 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         return live_figure(lambda sheet: overview_figure(sheet, model, term, problem))
 
     @property
+    def model_type_(self) -> str:
+        """This is the type of the fitted model: "textbook", "tuned" or "linked"."""
+        return self._fit.model.model_type.value
+
+    @property
+    def model_reason_(self) -> str:
+        """This sentence says why ``tune="auto"`` chose the model's type. It is blank if the type was set."""
+        choice = self._fit.model.choice
+        return choice.reason.text if choice else ""
+
+    @property
     def feature_importances_(self) -> np.ndarray:
         """This (n_features_in_,) array holds each column's share in moving the posteriors, and sums to 1.
 
@@ -546,7 +562,7 @@ def load(path: str | os.PathLike[str]) -> NaiveBayes:
         m=settings.m,
         variance=settings.variance,
         priors=settings.priors,
-        tune=settings.tune,
+        tune=tune_argument(settings),
         **optional_arguments(state),
     )
     class_type = project.signature.class_type if project.signature else None

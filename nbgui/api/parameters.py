@@ -14,6 +14,7 @@ from nbgui.engine.decision.rule import Cost, DecisionRule, Threshold
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
+from nbgui.wording import quoted
 
 
 def settings_of(given: Any, table: Table, features: Sequence[str]) -> Settings:
@@ -28,9 +29,15 @@ def settings_of(given: Any, table: Table, features: Sequence[str]) -> Settings:
     priors: Any = given.priors
     if isinstance(priors, Mapping | pd.Series):
         priors = {cell_text(label): prior for label, prior in priors.items()}
-    settings = Settings(specs, given.alpha, given.variance, priors, given.tune, m=given.m)
+    is_auto = isinstance(given.tune, str)
+    if is_auto and given.tune != "auto":
+        raise NbguiError(f'tune is True, False or "auto", not {quoted(given.tune)}.')
+    if is_auto and given.link:
+        raise NbguiError('tune="auto" chooses whether to link. Leave out link, or leave out tune.')
+    tune = False if is_auto else given.tune
+    settings = Settings(specs, given.alpha, given.variance, priors, tune, m=given.m, automatic=is_auto)
     joins = tuple(tuple(map(column_name, join)) for join in given.joins or ())
-    tune = settings.tune or bool(given.link or joins)
+    tune = not is_auto and (settings.tune or bool(given.link or joins))
     return replace(
         settings, steps=steps, group=group, tune=tune, link=given.link, joins=joins, drop_lone=given.drop_lone
     )

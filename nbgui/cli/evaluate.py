@@ -21,6 +21,7 @@ from nbgui.notes import texts_of
 from nbgui.project.state import Source
 from nbgui.reports.decision import outcome_text, policy_grid, review_text, scored_rule_text
 from nbgui.reports.grid import Cell, Grid, as_text
+from nbgui.reports.model_choice import choice_json, fold_choices_text
 from nbgui.reports.model_comparison import comparison_grid, comparison_json, comparison_verdict
 from nbgui.reports.scores import class_grid, confusion_grid, headlines, scores_json
 from nbgui.wording import listed
@@ -71,14 +72,17 @@ def evaluate(
     notes = [*scores.held_out.notes, *(comparison.notes if comparison else ())]
     notes += [found.note] if (found := weakness(scores)) else []
     note(notes)
+    made = scores.held_out.choices
     if as_json:
         others = (
             {"others": comparison_json(comparison), "verdict": comparison_verdict(comparison)} if comparison else {}
         )
-        say_json(scores_json(scores) | {"notes": texts_of(notes)} | others)
+        chosen = {"choices": [*map(choice_json, made)]} if made else {}
+        say_json(scores_json(scores) | chosen | {"notes": texts_of(notes)} | others)
         return
     say(
         f"{problem.target}: {scores.held_out.size} tested; {scores.held_out.method}",
+        fold_choices_text(made) if made else "",
         as_text(Grid.of(["Score", "Value", "From", "Meaning"], [[*map(Cell, line)] for line in headlines(scores)])),
         as_text(class_grid(scores)),
         as_text(confusion_grid(scores)),

@@ -39,9 +39,7 @@ _OPTIONS = (
     click.option(
         "--variance",
         type=click.Choice(["sample", "population"], case_sensitive=False),
-        default="sample",
-        show_default=True,
-        help="Divide by n − 1 as textbooks do, or by n as scikit-learn does.",
+        help="Divide by n − 1 as textbooks do, or by n as scikit-learn does.  [default: sample]",
     ),
     click.option(
         "--prior",
@@ -49,6 +47,12 @@ _OPTIONS = (
         multiple=True,
         metavar="equal|smoothed|CLASS=P",
         help="Repeat it for each class.  [default: the classes' shares of the rows]",
+    ),
+    click.option(
+        "--textbook",
+        is_flag=True,
+        help="Plain Naive Bayes, as with --alpha, --m or --variance.  "
+        "[default: the simplest of textbook, tuned and linked that does as well as the best]",
     ),
     click.option(
         "--tune", is_flag=True, help="Pick kinds for numbers and options for texts, and learn a weight for each column."
@@ -104,7 +108,7 @@ class ModelChoices:
     columns: Sequence[str]
     alpha: float | None
     m: float | None
-    variance: Variance
+    variance: Variance | None
     priors: Sequence[str]
     tune: bool
     frequency: str | None = None
@@ -116,6 +120,13 @@ class ModelChoices:
     link: bool = False
     joins: tuple[tuple[str, ...], ...] = ()
     drop_lone: bool = False
+    textbook: bool = False
+
+    @property
+    def is_automatic(self) -> bool:
+        """Tell whether the model is left open. A smoothing or a variance names the textbook's, even at its default."""
+        names_convention = any(each is not None for each in (self.alpha, self.m, self.variance))
+        return not (self.textbook or self.tune or self.link or self.joins or names_convention)
 
     def names(self, table: Table) -> NameIndex:
         return NameIndex([*table.names, *derived_names(self.steps)])
@@ -126,7 +137,10 @@ class ModelChoices:
         if self.alpha is not None and self.m is not None:
             raise NbguiError("--alpha and --m are two ways to smooth. Give one of them.")
         alpha = 1.0 if self.alpha is None else self.alpha
-        settings = Settings(specs, alpha, self.variance, _priors(self.priors), self.tune, m=self.m)
+        if self.textbook and (self.tune or self.link or self.joins):
+            raise NbguiError("--textbook is the model without --tune, --link and --join. Give it or them.")
+        settings = Settings(specs, alpha, self.variance or "sample", _priors(self.priors), self.tune, m=self.m)
+        settings = replace(settings, automatic=self.is_automatic)
         settings = replace(settings, steps=self.steps, group=self.group and self.names(table).require(self.group))
         settings = replace(settings, drop_lone=self.drop_lone)
         if self.link or self.joins:

@@ -16,6 +16,7 @@ from nbgui.project.sharing import singleton_notes
 from nbgui.project.state import Source, TableState
 from nbgui.project.trained import model_of
 from nbgui.reports.decision import model_rule_text
+from nbgui.reports.model_choice import choice_text
 from nbgui.reports.tuning import linking_text
 from nbgui.wording import counted, quoted
 
@@ -53,6 +54,7 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
     say(
         f"Learned {model.target} ({counted(len(model.classes), 'class', 'classes')}) from "
         f"{model.size} and {counted(len(model.columns), 'column')}. Saved {output}",
-        linking_text(model) if settings.link or settings.joins else "",
+        choice_text(model.choice) if model.choice else "",
+        linking_text(model) if settings.link or settings.joins or model.links else "",
         *([model_rule_text(model)] if model.rule.is_set else []),
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.engine.posterior import Posterior
+from nbgui.engine.sample_weights import SampleWeights
 
 LARGEST_LOSS = -math.log(1e-15)
 INNER_FOLDS = 5
@@ -79,6 +80,14 @@ def split_cases(
     size = np.ptp(folds) + 1
     pairs, counts = np.unique(cases * size + (folds - least), return_counts=True)
     return Split(pairs // size, pairs % size + least, counts)
+
+
+def first_tested_time(times: np.ndarray, sample_weights: SampleWeights, share: float) -> float:
+    """Return the earliest time to test, so that at least this share of the cases is tested and some are not."""
+    order = np.argsort(-times, kind="stable")
+    cases = sample_weights.take(order).per_row(len(times)).cumsum()
+    first = times[order[np.searchsorted(cases, share * cases[-1] * (1 - 1e-12))]]
+    return float(max(first, times[times > times.min()].min()))
 
 
 def log_shares(counts: np.ndarray) -> np.ndarray:

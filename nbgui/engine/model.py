@@ -54,6 +54,9 @@ class Model:
 
     @property
     def model_type(self) -> ModelType:
+        """This is the type that was chosen automatically, or else the one that the terms and weights show."""
+        if self.choice is not None:
+            return self.choice.chosen
         return ModelType.LINKED if self.links else ModelType.TUNED if self.tuned else ModelType.TEXTBOOK
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+from nbgui.engine.tuning.findings import Findings
 from nbgui.notes import Note
 
 
@@ -30,4 +31,5 @@ class ModelChoice:
     chosen: ModelType
     reason: Note
     scores: Mapping[ModelType, HeldOutScore] = field(default_factory=dict)  # of those that had to be tried
-    tested_rows: int = 0
+    tested_rows: int = 0  # cases, with frequencies
+    findings: Findings | None = field(default=None, compare=False, repr=False)  # they are not stored

@@ -75,6 +75,8 @@ class Problem:
     source: Table = field(default_factory=lambda: Table(()))  # the user's table after its steps, with all its rows
     preparation: Preparation = NO_STEPS
     source_formats: tuple[InputFormat, ...] = ()  # of the columns that steps read
+    raw: Table = field(default_factory=lambda: Table(()))  # the user's table before its steps
+    times: np.ndarray | None = None  # for each row of ``source``, where the latest rows are the ones to test
 
     def __len__(self) -> int:
         return len(self.training.labels)
@@ -147,9 +149,10 @@ class Problem:
     def as_type(self, model_type: ModelType) -> "Problem":
         """Return the problem as that type of model learns it. It stays automatic if it was."""
         settings = replace(self.settings.with_model_type(model_type), automatic=self.settings.automatic)
-        terms = tuple(TermSpec(settings.spec_for(self.source[t.columns[0].name]), t.columns) for t in self.terms)
+        terms = _terms_of(self.table.columns, lambda column: settings.spec_for(self.source[column.name]))
         training = replace(self.training, drop_lone=settings.drops_singletons)
-        return replace(self, terms=terms, training=training, settings=settings)
+        preparation = _preparation_of(self.raw, settings)
+        return replace(self, terms=terms, training=training, settings=settings, preparation=preparation)
 
     def recounted(self, rows: np.ndarray, sample_weights: SampleWeights) -> "Problem":
         """Take some rows, which may repeat, and give them other sample weights."""
@@ -230,31 +233,40 @@ def make_problem(
         classes = tuple(classes[label] for label in left)
     if len(classes) > 1 or not is_part:
         _check_classes(target_column, classes)
-    terms: dict[object, TermSpec] = {}
-    for column in table.columns:
-        if column is not target_column:
-            spec = settings.spec_for(column)
-            key = spec if spec.shared else column.name
-            terms[key] = TermSpec(spec, (*terms[key].columns, column) if key in terms else (column,))
+    terms = _terms_of([column for column in table.columns if column is not target_column], settings.spec_for)
     training = Training(
         labels.astype(np.intp), len(classes), settings.smoothing, settings.variance, kept_vectors=kept_vectors
     )
     training = replace(training, sample_weights=sample_weights, groups=_groups(table, target_column, group, learned))
     training = replace(training, drop_lone=settings.drops_singletons)
     frequency = "" if counter is None else counter.name
-    problem = Problem(
-        target_column.name, classes, tuple(terms.values()), training, settings, tuple(notes), frequency, table
-    )
+    problem = Problem(target_column.name, classes, terms, training, settings, tuple(notes), frequency, table, raw=raw)
     if settings.steps:
-        preparation = Preparation.of(raw, settings.steps)
-        if settings.drops_singletons:
-            preparation = preparation.without_singletons(raw)
+        preparation = _preparation_of(raw, settings)
         formats = tuple(
             InputFormat.of(raw[each.column], each.takes == "number", reads_dates=True) for each in preparation.sources
         )
         said = (*notes, *prepared.notes, *_leak_warnings(prepared, problem))
         problem = replace(problem, notes=said, preparation=preparation, source_formats=formats)
     return problem if learned.all() else problem.take(np.flatnonzero(learned))
+
+
+def _terms_of(columns: Sequence[Column], spec_for: Callable[[Column], Spec]) -> tuple[TermSpec, ...]:
+    """Make a term of each column, except that all columns with the same shared kind make one."""
+    terms: dict[object, TermSpec] = {}
+    for column in columns:
+        spec = spec_for(column)
+        key = spec if spec.shared else column.name
+        terms[key] = TermSpec(spec, (*terms[key].columns, column) if key in terms else (column,))
+    return tuple(terms.values())
+
+
+def _preparation_of(raw: Table, settings: Settings) -> Preparation:
+    """Return the steps as a model keeps them, without lone values if it learns none."""
+    if not settings.steps:
+        return NO_STEPS
+    preparation = Preparation.of(raw, settings.steps)
+    return preparation.without_singletons(raw) if settings.drops_singletons else preparation
 
 
 def _with_spellings_kept(table: Table, settings: Settings) -> Table:

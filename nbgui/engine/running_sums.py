@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nbgui.data.cells import natural_order
+from nbgui.engine.fitting import assemble
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import SufficientStatistics, Training, among_classes
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, TermSpec
-from nbgui.engine.training import assemble
 from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 
 
 def require_merging(problem: Problem) -> None:
     """Raise ``NbguiError`` unless the problem's settings and all its kinds can be learned in parts."""
-    if problem.settings.tune:
+    if problem.settings.tune or problem.settings.automatic:
         raise NbguiError("Tuning and linking need all rows at once. Use fit, or leave out tune, link and joins.")
     if problem.settings.drop_lone:
         raise NbguiError("drop_lone needs all rows at once, since a later part may repeat a value. Use fit.")

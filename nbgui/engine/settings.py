@@ -52,13 +52,13 @@ class Settings:
         _require_amount("Smoothing (alpha)", self.alpha)
         if self.m is not None:
             _require_amount("The m of the m-estimate", self.m)
-        for name, switch in (("tune", self.tune), ("link", self.link), ("drop_lone", self.drop_lone)):
-            if switch not in (True, False):
+        for name in ("tune", "link", "drop_lone", "automatic"):
+            if (switch := getattr(self, name)) not in (True, False):
                 raise NbguiError(f"{name} is either True or False, not {quoted(str(switch))}.")
         if odd := [join for join in self.joins if not 2 <= len(set(join)) == len(join) <= 4]:
             raise NbguiError(f"A join takes two to four different columns, not {names(odd[0])}.")
         if not self.tune:  # they end with tuning, since only weights keep them from counting a column twice
-            vars(self).update(link=False, joins=())
+            vars(self).update(link=False, joins=self.joins if self.automatic else ())
         if self.variance not in ("sample", "population"):
             raise NbguiError(f"The variance is either sample or population, not {quoted(str(self.variance))}.")
         if isinstance(self.priors, Mapping):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import mode
 
 import numpy as np
 
@@ -13,18 +14,21 @@ from nbgui.data.column import Column
 from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.table import Table
 from nbgui.data.value_format import ValueFormat
+from nbgui.engine.choosing import untested_choice
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
+from nbgui.engine.fitting import assemble, quick_fold_fitters
 from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import FoldFitter
 from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.model import Model
+from nbgui.engine.model_types import ModelChoice, ModelType
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.prediction import predict
 from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
 from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
-from nbgui.engine.training import assemble, fit, quick_fold_fitters
+from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.evaluation.dependent_rows import split_advice
 from nbgui.evaluation.plan import ValidationPlan
@@ -74,7 +78,7 @@ _READ_AS = info_kind("class-read-as", "{spelling:quoted} as {label:quoted}")
 class HeldOutPredictions:
     """The pooled predictions for the tested rows."""
 
-    problem: Problem
+    problem: Problem  # if it is automatic, as the type that most folds chose
     plan: ValidationPlan
     folds: np.ndarray  # for each of the problem's rows
     classes: tuple[str, ...]  # the problem's, then any that only the test file has
@@ -88,6 +92,7 @@ class HeldOutPredictions:
     sample_weights: SampleWeights = UNWEIGHTED  # of the tested rows
     table: Table = field(default_factory=lambda: Table(()))  # that they stand in, after the steps
     rule: DecisionRule = NO_RULE  # it bears on the verdicts alone, so it can be replaced without training
+    choices: tuple[ModelChoice, ...] = ()  # each fold's, if the model is automatic
     _models: dict[int, tuple[Model, Problem]] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -202,11 +207,14 @@ def evaluate(
     ends = np.append(0, sizes.cumsum())
     quick: dict[str, FoldFitter] = {}
     by_fold = (table if len(rows) == len(table) else table.take(rows)).moved_to(places)
-    if len(sizes) > 1 and len(rows) == len(problem) and not (problem.settings.tune or problem.settings.automatic):
+    if len(sizes) > 1 and len(rows) == len(problem) and _is_textbook(problem):
         weights = sample_weights.take(order)
         in_order = problem.with_rows(by_fold, replace(problem.training, labels=truth[order], sample_weights=weights))
         quick = quick_fold_fitters(in_order, np.repeat(np.arange(len(sizes)), sizes), progress.part(0, 0))
+    choices = []
     for fold, model, share in _fold_models(problem, folds, len(sizes), quick, progress):
+        if problem.settings.automatic:
+            choices.append(model.choice or untested_choice(problem))
         own = slice(ends[fold], ends[fold + 1])
         predictions = predict(model.without_steps if plan.test is None else model, by_fold.take(own), share)
         log_joint[: len(model.classes), own] = predictions.posterior.log_joint.T
@@ -230,8 +238,9 @@ def evaluate(
     seconds = time.perf_counter() - started
     advice = () if plan.method in ("test", "time") else split_advice(problem)
     all_notes = (*problem.notes, *notes, *advice)
+    made = tuple(filter(None, choices))
     return HeldOutPredictions(
-        problem,
+        problem.as_type(mode(choice.chosen for choice in made)) if made else problem,
         plan,
         folds,
         classes,
@@ -245,7 +254,16 @@ def evaluate(
         sample_weights,
         prepared,
         rule,
+        made,
     )
+
+
+def _is_textbook(problem: Problem) -> bool:
+    """Tell whether every fold is sure to get the textbook model, so that the folds can share their sums."""
+    if problem.settings.tune or not problem.settings.automatic:
+        return not problem.settings.tune
+    choice = untested_choice(problem)
+    return choice is not None and choice.chosen is ModelType.TEXTBOOK
 
 
 def _check_priors(problem: Problem, folds: np.ndarray) -> None:
@@ -270,7 +288,7 @@ def _fold_models(
     problem: Problem, folds: np.ndarray, count: int, quick: Mapping[str, FoldFitter], progress: Progress
 ) -> Iterator[tuple[int, Model, Progress]]:
     """Yield each fold with the model that has not seen it, and the progress that is left for predicting."""
-    if count == 1 or problem.settings.tune or problem.settings.automatic:
+    if count == 1 or not _is_textbook(problem):
         for fold, share in progress.each(range(count)):
             share = share.named(f"Fold {fold + 1} of {count}") if count > 1 else share
             yield fold, fit(_without_fold(problem, folds, fold), share.part(0, 0.8)), share.part(0.8, 1)

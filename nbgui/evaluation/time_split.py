@@ -1,5 +1,7 @@
 """Testing the latest rows on a model of the earlier ones."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nbgui.data.cells import number_text
@@ -8,9 +10,8 @@ from nbgui.data.dates import date_order, date_text, first_short_year
 from nbgui.data.infer.kinds import holds_dates
 from nbgui.data.prepare.values import amounts
 from nbgui.data.repairs.day_or_month import DayOrMonth
-from nbgui.engine.folds import NEVER_TESTED
+from nbgui.engine.folds import NEVER_TESTED, first_tested_time
 from nbgui.engine.problem import Problem, SplitProblem
-from nbgui.engine.sample_weights import SampleWeights
 from nbgui.errors import NbguiError
 from nbgui.notes import Note, info_kind
 from nbgui.wording import quoted
@@ -30,7 +31,9 @@ def split_by_time(problem: Problem, name: str, share: float, since: str = "") ->
     column = problem.source[name]
     if date_order(column)[1] and (since or not _sorts_alike(column)):
         raise DayOrMonth(column)
-    times = amounts(column)[problem.table_rows(np.arange(len(problem)))]
+    all_times = amounts(column)
+    problem = replace(problem, times=all_times)
+    times = all_times[problem.table_rows(np.arange(len(problem)))]
     notes: list[Note] = []
     known = np.isfinite(times)
     if not known.any() or not np.ptp(times[known]):
@@ -45,7 +48,7 @@ def split_by_time(problem: Problem, name: str, share: float, since: str = "") ->
     def text(time: float) -> str:
         return date_text(time) if holds_dates(column) and abs(time) < 2e6 else number_text(time)
 
-    first = _typed_time(column, since) if since else _first_tested(times, problem.training.sample_weights, share)
+    first = _typed_time(column, since) if since else first_tested_time(times, problem.training.sample_weights, share)
     if not times.min() < first <= times.max():
         span = f"after {text(float(times.min()))}, up to {text(float(times.max()))}"
         raise NbguiError(f"{quoted(since)} leaves no rows on one side. Give a time {span}.")
@@ -71,11 +74,3 @@ def _typed_time(column: Column, since: str) -> float:
     if date_order(time)[1]:
         raise DayOrMonth(time)
     return float(amounts(time)[0])
-
-
-def _first_tested(times: np.ndarray, sample_weights: SampleWeights, share: float) -> float:
-    """Return the earliest time to test, so that at least this share of the cases is tested and some are not."""
-    order = np.argsort(-times, kind="stable")
-    cases = sample_weights.take(order).per_row(len(times)).cumsum()
-    first = times[order[np.searchsorted(cases, share * cases[-1] * (1 - 1e-12))]]
-    return float(max(first, times[times > times.min()].min()))

@@ -14,6 +14,7 @@ from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 from nbgui.notes import texts_of
 from nbgui.reports.decision import model_rule_text
+from nbgui.reports.model_choice import choice_json
 
 Json = dict[str, Any]
 
@@ -64,6 +65,8 @@ def explanation_json(explanation: Explanation) -> Json:
 def model_json(model: Model) -> Json:
     return {
         "target": model.target,
+        "model": model.model_type.value,
+        **({"choice": choice_json(model.choice)} if model.choice else {}),
         "classes": list(model.classes),
         "rows": _by_class(model, model.class_counts) if model.has_counts else None,
         "prior": _by_class(model, model.priors),

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from nbgui.data.prepare.written import written_steps
 from nbgui.data.repairs.values import value_repairs
 from nbgui.data.table import Table
 from nbgui.engine.problem import is_continuous
+from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import GivenState, ProjectState, Source, TableState
@@ -45,6 +46,11 @@ def python_script(
     return "\n".join([*lines, "", *_mapping("query = ", given), "print(model.explain(query))", ""])
 
 
+def tune_argument(settings: Settings) -> bool | Literal["auto"]:
+    """Return the ``tune`` of ``NaiveBayes`` that asks for the settings' type of model."""
+    return "auto" if settings.automatic else settings.tune
+
+
 def optional_arguments(state: ProjectState) -> dict[str, Any]:
     """Return those optional arguments of ``NaiveBayes`` that the state sets."""
     settings, rule = state.settings, state.rule
@@ -55,7 +61,7 @@ def optional_arguments(state: ProjectState) -> dict[str, Any]:
         "review_below": rule.review_below,
         "steps": written_steps(settings.steps),
         "group": settings.group,
-        "link": settings.link,
+        "link": settings.link and not settings.automatic,
         "joins": list(settings.joins),
         "drop_lone": settings.drop_lone,
         "as_written": _undone_repairs(state.table) if isinstance(state, TableState) else [],
@@ -91,7 +97,7 @@ def _training(state: TableState, progress: Progress) -> list[str]:
         )
     priors = dict(settings.priors) if isinstance(settings.priors, Mapping) else settings.priors
     smoothing = {"alpha" if settings.m is None else "m": settings.smoothing.amount}
-    options = {**smoothing, "variance": settings.variance, "priors": priors, "tune": settings.tune}
+    options = {**smoothing, "variance": settings.variance, "priors": priors, "tune": tune_argument(settings)}
     options |= optional_arguments(state)
     # Numbers that are not whole are refused as y, but a target that is given by its name may hold any.
     passes_y = target in table.names and not is_continuous(table[target].numbers)
@@ -103,7 +109,15 @@ def _training(state: TableState, progress: Progress) -> list[str]:
         *(f"    {line}" for line in (_mapping("columns=", kinds, ",  # the other kinds are guessed") if kinds else ())),
         *(f"    {name}={value!r}," for name, value in options.items()),
         ").fit(X, y)",
+        *(_naming(state) if settings.automatic else ()),
     ]
+
+
+def _naming(state: TableState) -> list[str]:
+    """Return the lines that print which model was chosen. The window keeps its choice while cells are edited."""
+    warning = "The choice is made anew on the edited table. For the same model, save the project and use nbgui.load."
+    lines = _comment(warning) if state.source.edited else []
+    return [*lines, 'print(model.model_type_, model.model_reason_, sep=": ")']
 
 
 def _reading(source: Source, table: Table, progress: Progress) -> tuple[list[str], pd.DataFrame]:

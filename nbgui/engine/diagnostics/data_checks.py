@@ -9,10 +9,10 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import profile
+from nbgui.engine.fitting import stray_rows
 from nbgui.engine.likelihoods.common.base import count_by_class
 from nbgui.engine.problem import Problem
 from nbgui.engine.sample_weights import UNWEIGHTED
-from nbgui.engine.training import stray_rows
 from nbgui.notes import Listing, Note, first_of, info_kind, warning_kind
 from nbgui.progress import SILENT, Progress
 

@@ -159,6 +159,14 @@ class Candidates:
         """Return the join of these columns with numbers in four ranges, or None if a column never varies."""
         return _join([*map(self._with_usual_bins, columns)]) if self._bins.keys() >= set(columns) else None
 
+    def adopted(self, spec: Join | Line, columns: Sequence[int]) -> Link | None:
+        """Return a link that was found on other rows, or None if these rows' columns do not allow it."""
+        if isinstance(spec, Line):
+            is_allowed = self._numeric.keys() >= set(columns)
+            return Link(spec, (columns[0], *sorted(columns[1:]))) if is_allowed else None
+        parts = list(zip(columns, spec.bins, strict=True))
+        return _join(parts) if all(bins in self._bins.get(place, ()) for place, bins in parts) else None
+
     def _with_usual_bins(self, place: int) -> tuple[int, int]:
         """Pair a column with its default bins: its categories, or four ranges if it has enough numbers."""
         return place, self._bins[place][:2][-1]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from importlib import import_module
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,41 +12,44 @@ from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.block_sums import one_blas_thread
 from nbgui.engine.model import Model, capped
 from nbgui.engine.problem import Problem
-from nbgui.engine.tuning.linking import linkable, with_links
 from nbgui.engine.tuning.weights import CAP, PenalisedLoss, best_weights
-from nbgui.notes import warning_kind
 from nbgui.progress import Progress
 
 _MOST_CELLS = 30_000_000  # rows × columns × classes
 _ROWS = (500, 100_000)
 
-_IDLE_JOIN = warning_kind(
-    "idle-join", "{columns:quoted} are not joined: each must be in use, as categories or numbers."
-)
+
+class HeldOutTerms(NamedTuple):
+    """The scores of a model's terms on rows that they were not fitted to."""
+
+    tested: Problem
+    folds: np.ndarray  # for each of its rows
+    objective: PenalisedLoss
 
 
-def tuned(model: Model, problem: Problem, progress: Progress) -> Model:
-    """Return the model with a cap, a weight for each term and any linked terms that the settings ask for.
+class Weighing(NamedTuple):
+    """A tuned model with the scores that its weights were learned from, so that linking can go on from there."""
+
+    model: Model
+    held_out: HeldOutTerms | None = None  # None if no row could be held out
+
+
+def weighed(model: Model, problem: Problem, progress: Progress) -> Weighing:
+    """Give the model a cap, and a weight for each term.
 
     Each term is scored by cross-validation within ``problem``, and ``best_weights`` weighs those scores.
     """
     if not model.likelihoods:
-        return model
+        return Weighing(model)
     import_module("scipy.optimize")  # first, so that the limit holds for it too
     with one_blas_thread():
         return _cross_validated_weighing(model, problem, progress)
 
 
-def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress) -> Model:
-    """Score each term on held-out folds, learn the weights from that, and add any linked terms."""
-    whole = problem
-    links = problem.settings.link or bool(problem.settings.joins)
-    linking = progress.part(0.3, 1)
-    progress = progress.part(0, 0.3 if links else 1)
+def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress) -> Weighing:
+    """Score each term on held-out folds, and learn the weights from that."""
     texts = tuple(each.column for each in model.likelihoods if _goes_uncapped(each))
-    idle = (join for join in problem.settings.joins if not set(join) <= set(linkable(model)))
-    notes = (_IDLE_JOIN(columns=join) for join in idle)
-    model = replace(model, cap=CAP, uncapped=texts, notes=(*model.notes, *notes))
+    model = replace(model, cap=CAP, uncapped=texts)
     problem, folds = problem.in_folds(INNER_FOLDS)
     labels = problem.training.labels
     classes = len(problem.classes)
@@ -63,7 +67,7 @@ def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress
             log_priors.append(np.repeat(log_shares(counts)[:, None], len(held_out[fold]), axis=1))
     rows = np.concatenate([np.zeros(0, dtype=np.intp), *held_out.values()])
     if not len(rows):
-        return model
+        return Weighing(model)
 
     terms = np.zeros((len(model.likelihoods), classes, len(rows)))
     for (index, likelihood), share in progress.part(0, 0.6).each(list(enumerate(model.likelihoods))):
@@ -84,10 +88,8 @@ def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress
     model = replace(
         model, weights=best_weights(terms, priors, tested.labels, progress.part(0.6, 1), tested.sample_weights)
     )
-    if not links:
-        return model
     objective = PenalisedLoss(terms, priors, tested.labels, tested.sample_weights)
-    return with_links(model, whole, problem.take(rows), folds[rows], objective, linking)
+    return Weighing(model, HeldOutTerms(problem.take(rows), folds[rows], objective))
 
 
 def _goes_uncapped(likelihood: Likelihood) -> bool:

@@ -81,7 +81,7 @@ def _sparse_counts(counts: np.ndarray) -> JsonObject:
 
 
 def _from_2(document: JsonObject, get_array: GetArray) -> None:
-    """Version 2 had no corrected predictions, no ``name_in_file``, no ``drop_lone`` and no origins of queries."""
+    """Version 2 had no corrections, ``name_in_file``, ``drop_lone``, automatic model or origins of queries."""
     _notes_as_records(document)
     _flags_from_words(document)
     _keep_formulas_answers(document)
@@ -97,8 +97,10 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
             column["labels"] = _packed_labels(column["labels"])
     for settings in filter(None, [document["settings"], *(run["settings"] for run in document["runs"])]):
         settings["drop_lone"] = False
+        settings["automatic"] = False
     if (model := document["model"]) is not None:
         model["drop_lone"] = False
+        model["choice"] = None
         _complete_formats(model)
         for vectors in (each["vectors"] for each in model["likelihoods"] if each["type"] == "embedding"):
             vectors["commonest"] = min(len(vectors["words"]), 50_000) if vectors["file"] else 0

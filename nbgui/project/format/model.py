@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 
 from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.model_types import HeldOutScore, ModelChoice, ModelType
 from nbgui.notes import Note
 from nbgui.project.format.notes import note_from_plain, note_to_plain
 from nbgui.project.format.schema import SCHEMA
-from nbgui.stored import expect
+from nbgui.stored import JsonObject, expect
 
 
 def to_plain(value: Any, put_array: Callable[[np.ndarray], str]) -> Any:
     """Turn a fitted object into data for JSON. ``put_array`` stores an array, and returns its name."""
     if isinstance(value, Note):
         return note_to_plain(value)
+    if isinstance(value, ModelChoice):
+        return _choice_to_plain(value)
     if is_dataclass(value):
         tag = next(tag for tag, entry in SCHEMA.items() if entry.cls is type(value))
         attributes = SCHEMA[tag].attributes.items()
@@ -38,6 +41,8 @@ def from_plain(data: Any, get_array: Callable[[str], np.ndarray]) -> Any:
         return get_array(data["array"])
     if data["type"] == "note":
         return note_from_plain(data)
+    if data["type"] == "choice":
+        return _choice_from_plain(data)
     cls, attributes = SCHEMA[data["type"]]
     made = cls(**{name: from_plain(data[key], get_array) for key, name in attributes.items()})
     for each in fields(made):
@@ -48,3 +53,22 @@ def from_plain(data: Any, get_array: Callable[[str], np.ndarray]) -> Any:
     if isinstance(made, Likelihood) and not made.is_sound():
         raise TypeError(f"the fields of a {data['type']} do not fit")
     return made
+
+
+def _choice_to_plain(choice: ModelChoice) -> JsonObject:
+    return {
+        "type": "choice",
+        "chosen": choice.chosen.value,
+        "reason": note_to_plain(choice.reason),
+        "scores": {each.value: {"log_loss": loss, "accuracy": share} for each, (loss, share) in choice.scores.items()},
+        "tested_rows": choice.tested_rows,
+    }
+
+
+def _choice_from_plain(data: JsonObject) -> ModelChoice:
+    scores = {
+        ModelType(name): HeldOutScore(expect(float, score["log_loss"]), expect(float, score["accuracy"]))
+        for name, score in expect(dict, data["scores"]).items()
+    }
+    reason = note_from_plain(data["reason"])
+    return ModelChoice(ModelType(data["chosen"]), reason, scores, expect(int, data["tested_rows"]))

@@ -132,6 +132,7 @@ def settings_to_plain(state: ProjectState) -> dict[str, Any]:
         "link": bool(settings.link),
         "joins": [list(join) for join in settings.joins],
         "drop_lone": bool(settings.drop_lone),
+        "automatic": bool(settings.automatic),
     }
 
 
@@ -149,6 +150,7 @@ def settings_from_plain(data: dict[str, Any], table: Table | None) -> Settings:
         link=data["link"],
         joins=tuple(map(texts, data["joins"])),
         drop_lone=data["drop_lone"],
+        automatic=data["automatic"],
     )
 
 

@@ -14,6 +14,7 @@ from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 from nbgui.reports.document import Block, FactList, Heading, TableBlock
 from nbgui.reports.grid import Bar, Cell, Grid
+from nbgui.reports.model_choice import model_type_text
 from nbgui.reports.model_tables import importance_cell
 from nbgui.reports.project_report.cutting import note_lines, top_columns
 from nbgui.reports.tuning import linking_text
@@ -106,6 +107,7 @@ def settings_blocks(trained: Trained) -> Iterator[Block]:
             ("Smoothing (α)", smoothing),
             ("Variance", _VARIANCES[settings.variance]),
             ("Priors", _PRIORS[model.prior_rule]),
+            ("Model", model_type_text(model)),
             ("Tuning", "On: each column has a learned weight" if model.tuned else "Off: every column counts once"),
             *([("Linked terms", f"{linking_text(model)} {SHARED_COLUMNS()}")] if model.links else []),
             *([("Lone values", "No word or name is learned from one row alone")] if model.drop_lone else []),

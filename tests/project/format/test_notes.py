@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from nbgui.data.io.mixed_units import MIXED_UNITS
-from nbgui.engine.training import STRAY_CELLS
+from nbgui.engine.fitting import STRAY_CELLS
 from nbgui.engine.tuning.text_options import TUNED_TEXT
 from nbgui.notes import OLD_NOTE, Severity, names_only, texts_of
 from nbgui.project.file import load_project, save_project

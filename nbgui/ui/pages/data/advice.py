@@ -7,9 +7,9 @@ from nbgui.data.io.mixed_units import MIXED_UNITS, mixed_units, which_unit
 from nbgui.data.prepare.prepared import StepError
 from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws
+from nbgui.engine.fitting import STRAY_CELLS
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Unsupported
-from nbgui.engine.training import STRAY_CELLS
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.project.edits import FIX_TITLES, fixed
