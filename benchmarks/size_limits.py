@@ -51,7 +51,7 @@ BLOCKS = _limits(
         "engine.block_scores": {"_FEWEST_ROWS": 20, "_ROWS_A_VALUE": 2},
         "engine.likelihoods.common.block_sums": {"FEWEST_ROWS": 20, "BLOCK": 64, "CODE_BLOCK": 32},
         "engine.likelihoods.common.kernels": {"_TERMS_AT_ONCE": 5_000},
-        "engine.likelihoods.common.numeric": {"GAP_SAMPLE": 10},
+        "engine.likelihoods.common.numeric": {"GAP_SAMPLE": 10, "_MOST_SCORED_AT_ONCE": 100},
         "engine.likelihoods.common.word_ranking": {"_CELLS_A_BLOCK": 40},
         "engine.likelihoods.text.word_sums": {"_FEW_CLASSES": 1},
         "engine.posterior": {"_CELLS_A_BLOCK": 1, "_FEWEST_ROWS": 50, "_FEW_CLASSES": 1},
@@ -83,6 +83,7 @@ GRIDS = _limits(
     {
         "engine.likelihoods.common.kernels": {"EXACT_UP_TO": 10},
         "engine.likelihoods.common.bin_edges": {"_KMEANS_CANDIDATES": 100, "_MDL_CELLS": 1_000},
+        "engine.likelihoods.binned": {"_MDL_CELLS_A_FOLD": 1_000},
         "engine.likelihoods.common.statistics": {"_MOST_DISTINCT": 20},
     }
 )
@@ -101,7 +102,7 @@ SAMPLES = _limits(
         "engine.explain.feature_sweeps": {"_MOST_ROWS": 600},
         "engine.folds": {"_MOST_REPEATED": 600},
         "engine.inputs": {"SAMPLE": 600},
-        "engine.likelihoods.common.held_out": {"_MOST_ROWS": 600},
+        "engine.likelihoods.common.held_out": {"_MOST_ROWS": 600, "_MOST_SCORES": 1_800},
         "engine.likelihoods.common.transforms": {"_POWER_SAMPLE": 600},
         "engine.likelihoods.text.embedding": {"_MOST_REPEATED": 600},
         "engine.tuning.linking": {"_MOST_CELLS": 2_400, "_MOST_SEARCHED_TWICE": 100},

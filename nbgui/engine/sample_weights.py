@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -61,6 +62,20 @@ class SampleWeights(ABC):
     @abstractmethod
     def quantiles(self, values: np.ndarray, shares: np.ndarray) -> np.ndarray:
         """Return the quantiles of one value for each row, at shares from 0 to 1."""
+
+    def quantiles_of_runs(self, values: np.ndarray, bounds: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        """Return the (shares, runs) quantiles of the ascending runs between ``bounds``. An empty run's mean nothing.
+
+        They are numpy's quantiles of the repeated values, found without repeating them.
+        """
+        totals = np.append(0, self.per_row(len(values)).cumsum())
+        before = totals[bounds[:-1]]
+        positions = shares[:, None] * (totals[bounds[1:]] - before - 1)
+        low, high = (
+            values.take(totals.searchsorted(before + whole, "right") - 1, mode="clip")
+            for whole in (np.floor(positions), np.ceil(positions))
+        )
+        return low + (high - low) * (positions % 1)
 
     @abstractmethod
     def sorted_with_tails(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -230,13 +245,8 @@ class _Frequencies(_Weighted):
     repeats_rows = True
 
     def quantiles(self, values: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        """Return numpy's quantiles of the repeated values, without repeating them."""
         order = np.argsort(values)
-        ascending = self.take(order)
-        positions = shares * (self.values.sum() - 1)
-        low = values[order[ascending.rows_at(np.floor(positions))]]
-        high = values[order[ascending.rows_at(np.ceil(positions))]]
-        return low + (high - low) * (positions % 1)
+        return self.take(order).quantiles_of_runs(values[order], np.array([0, len(values)]), shares)[:, 0]
 
     def sample(self, row_count: int, most: int) -> tuple[np.ndarray, SampleWeights]:
         cases, _ = UNWEIGHTED.sample(int(self.values.sum()), most)
@@ -256,6 +266,12 @@ class _RealWeights(_Weighted):
     def quantiles(self, values: np.ndarray, shares: np.ndarray) -> np.ndarray:
         """Return, for each share, the least value that has that share of the weight at or below it."""
         return np.quantile(values, shares, weights=self.values, method="inverted_cdf")
+
+    def quantiles_of_runs(self, values: np.ndarray, bounds: np.ndarray, shares: np.ndarray) -> np.ndarray:
+        runs = (slice(*ends) for ends in pairwise(bounds.tolist()))
+        return np.transpose(
+            [self.take(run).quantiles(values[run], shares) if run.start < run.stop else 0 * shares for run in runs]
+        )
 
     def as_cases(self) -> SampleWeights:
         return UNWEIGHTED

@@ -1,6 +1,6 @@
 """Numbers cut into bins, which are then counted like categories."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from nbgui.engine.coarsening import outward
 from nbgui.engine.likelihoods.common.base import Columns, Training, count_by_class
-from nbgui.engine.likelihoods.common.bin_edges import bin_edges, bin_names, coarse_edges, width_edges
+from nbgui.engine.likelihoods.common.bin_edges import bin_edges, bin_names, coarse_edges, mdl_edges, width_edges
 from nbgui.engine.likelihoods.common.descriptions import (
     Caveat,
     CountTable,
@@ -19,6 +19,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     Working,
     borrowed_caveats,
 )
+from nbgui.engine.likelihoods.common.folded import FoldedNumbers
 from nbgui.engine.likelihoods.common.numeric import NumericLikelihood, NumericSpec, Sample
 from nbgui.engine.likelihoods.common.options import Option, choice, declare
 from nbgui.expressions import (
@@ -33,6 +34,8 @@ from nbgui.expressions import (
 from nbgui.notes import info_kind
 
 _METHODS = {"width": "equal width", "frequency": "equal frequency", "kmeans": "k-means", "mdl": "MDL"}
+
+_MDL_CELLS_A_FOLD = 100_000  # candidate cuts × classes
 
 _NO_CUT = info_kind("no-cut", "No cut tells the classes apart, so the column adds nothing.")
 
@@ -75,7 +78,21 @@ class Binned(NumericSpec):
         return (replace(self, method="mdl"),)
 
     def fit_sample(self, sample: Sample) -> "FittedBinned":
-        edges = bin_edges(sample, self.method, self.bins)
+        return self._counted(sample, bin_edges(sample, self.method, self.bins))
+
+    def _densities_by_fold(self, folded: FoldedNumbers) -> np.ndarray:
+        folds = [(Sample.of("", values, training), points) for values, training, points in folded.each_fold()]
+        if self.method != "mdl" or not folds:
+            return super()._densities_by_fold(folded)
+        logs = np.zeros(folded.point_classes.shape)
+        all_edges = mdl_edges([sample for sample, _ in folds], _MDL_CELLS_A_FOLD)
+        for (sample, points), edges in zip(folds, all_edges, strict=True):
+            if len(edges) or self.model == "bernoulli":  # else every class has the probability 1
+                logs[:, points] = self._counted(sample, edges).log_density(folded.point_values[points])
+        return logs
+
+    def _counted(self, sample: Sample, edges: np.ndarray) -> "FittedBinned":
+        """Count a sample's classes in the bins between these edges."""
         counts = count_by_class(np.searchsorted(edges, sample.values, "right"), len(edges) + 1, sample.training)
         requested_bins = None if self.method == "mdl" else self.bins
         is_bernoulli = self.model == "bernoulli"
@@ -117,18 +134,21 @@ class FittedBinned(NumericLikelihood):
     @cached_property
     def table(self) -> CountTable:
         """These are the bins' counts, with their smoothing."""
+        return replace(self._table(self.levels()), relation="is")
+
+    def _table(self, levels: Sequence[str]) -> CountTable:
+        """Make the count table of the bins, under these names."""
         trials = self.counts if self.is_bernoulli else None
-        return replace(
-            CountTable.of(self.levels(), self.bin_counts, self.alpha, heading="Bin", trials=trials), relation="is"
-        )
+        return CountTable.of(levels, self.bin_counts, self.alpha, heading="Bin", trials=trials)
 
     @cached_property
     def _log_of_bin(self) -> np.ndarray:
         """These are the (classes, bins) log likelihoods. As yes/no features, every other bin's no counts too."""
-        log = self.table.log_probabilities
+        table = self._table([""] * len(self.bin_counts))  # naming the bins would take longer than the rest
+        log = table.log_probabilities
         if self.is_bernoulli:
             others = ~np.eye(len(log), dtype=bool)
-            log = log + np.array([self.table.log_complements[mask].sum(axis=0) for mask in others])
+            log = log + np.array([table.log_complements[mask].sum(axis=0) for mask in others])
         return np.ascontiguousarray(log.T)
 
     def log_density(self, values: np.ndarray) -> np.ndarray:

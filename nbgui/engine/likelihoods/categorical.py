@@ -88,6 +88,29 @@ class Categorical(Spec):
             return super().fold_fitter(columns, training, folds)
         return self._fitter(columns[0], count_by_class(codes, len(spellings.labels), apart), training)
 
+    def held_out_logs(self, columns: Columns, training: Training, folds: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Match the values to their levels only once, and take each fold's counts off the total."""
+        (column,) = columns
+        codes, levels = column.categories(self.keeps_case)
+        apart = None if _counts_hide_cases(training) else training.by_fold(folds, len(levels))
+        # Where case is kept, a fold may read a level that it lacks as another spelling of it.
+        if apart is None or len({*map(cells.equivalent, levels)}) < len(levels):
+            return super().held_out_logs(columns, training, folds, rows)
+        inside = count_by_class(codes, len(levels), apart).reshape(
+            -1, apart.classes // training.classes, training.classes
+        )
+        outside = inside.sum(axis=1, keepdims=True) - inside
+        cases = outside.sum(axis=2)
+        is_kept = cases > 0
+        if training.drop_lone:
+            is_kept &= (cases > 1) | ~singleton_levels(levels, cases.min(axis=1))[:, None]
+        logs = np.zeros((training.classes, inside.shape[1], len(levels) + 1))  # the last level is a gap's
+        for number, kept in enumerate(map(np.flatnonzero, is_kept.T)):
+            table = CountTable.of([""] * len(kept), outside[kept, number], training.smoothing.alpha_for(len(kept)))
+            logs[:, number, kept] = table.logs_of(slice(None)).T
+        places = folds[rows] * (len(levels) + 1) + codes[rows] % (len(levels) + 1)
+        return logs.reshape(training.classes, -1).take(places, axis=1)
+
     def fit_many(self, columns: Columns, training: Training) -> dict[Column, Likelihood]:
         return {
             column: self._from_counts(column, counts, training)

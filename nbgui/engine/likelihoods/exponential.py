@@ -36,6 +36,7 @@ class Exponential(NumericSpec):
     title = "Exponential"
     summary = "For waiting times: small values are the commonest, and each class has its own mean."
     complexity = 20
+    is_parametric = True
 
     def support(self) -> Support:
         return NOT_NEGATIVE

@@ -22,6 +22,7 @@ class Gamma(NumericSpec):
     title = "Gamma"
     summary = "For positive amounts with a long tail, such as incomes."
     complexity = 40
+    is_parametric = True
 
     def support(self) -> Support:
         return POSITIVE

@@ -63,6 +63,7 @@ class Gaussian(NumericSpec):
     title = "Gaussian"
     summary = "A bell curve for each class, from its mean and standard deviation."
     complexity = 10
+    is_parametric = True
 
     transform: str = choice(
         "Transform first",

@@ -23,8 +23,9 @@ from nbgui.engine.likelihoods.common.descriptions import (
     tex,
 )
 from nbgui.engine.likelihoods.common.disclosures import HOLDS_CURVES
+from nbgui.engine.likelihoods.common.folded import FoldedNumbers
 from nbgui.engine.likelihoods.common.grid import grid_expression, log_on_grid, parabolas_of
-from nbgui.engine.likelihoods.common.kernels import Kernels
+from nbgui.engine.likelihoods.common.kernels import Kernels, rough_log_sums
 from nbgui.engine.likelihoods.common.moments import Moments
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NumericLikelihood, NumericSpec, Sample, Support
 from nbgui.engine.likelihoods.common.options import Option, declare
@@ -39,7 +40,6 @@ from nbgui.notes import NoteKind, info_kind
 from nbgui.wording import rounded
 
 _NARROWEST = 1 / LARGEST
-_ROUGH_FROM = 60  # distinct values
 
 _SINGLETON = info_kind(
     "borrowed-bandwidth",
@@ -73,10 +73,20 @@ def _support_from(lower: float | None) -> Support | None:
 
 def silverman(values: np.ndarray, sample_weights: SampleWeights = UNWEIGHTED) -> float:
     """Return the bandwidth by Silverman's rule of thumb, 0.9 · min(σ, IQR/1.34) · n^(−1/5)."""
-    low, high = sample_weights.quantiles(values, np.array([0.25, 0.75]))
-    one_class = Training(np.zeros(len(values), dtype=np.intp), 1, sample_weights=sample_weights)
-    deviation = math.sqrt(Moments.of(Sample("", values, one_class, (0, 0))).variances("sample")[0])
-    return 0.9 * min(deviation, float(high - low) / 1.34 or deviation) * one_class.cases**-0.2
+    order = np.argsort(values)
+    one_class = Training(np.zeros(len(values), dtype=np.intp), 1, sample_weights=sample_weights.take(order))
+    sample = Sample.of("", values[order], one_class)
+    return float(_silverman_by_class(sample, Moments.of(sample))[0])
+
+
+def _silverman_by_class(sample: Sample, moments: Moments) -> np.ndarray:
+    """Return ``silverman`` for each class of a sample that is sorted by class, then by value. An empty one gets 0."""
+    training = sample.training
+    bounds = training.labels.searchsorted(np.arange(training.classes + 1))
+    low, high = training.sample_weights.quantiles_of_runs(sample.values, bounds, np.array([0.25, 0.75]))
+    deviations = np.sqrt(moments.variances("sample"))
+    spreads = np.where(high > low, np.minimum(deviations, (high - low) / 1.34), deviations)
+    return 0.9 * spreads * np.where(sample.counts, sample.counts, 1) ** -0.2
 
 
 @dataclass(frozen=True)
@@ -106,21 +116,13 @@ class Kde(NumericSpec):
         return _support_from(self.lower)
 
     def fit_sample(self, sample: Sample) -> "FittedKde":
+        order = np.lexsort((sample.values, sample.training.labels))
+        sample = replace(sample, values=sample.values[order], training=sample.training.take(order))
         values = sample.values
-        labels = sample.training.labels
         sample_weights = sample.training.sample_weights
-        everyone = np.argsort(values, kind="stable")
-        grouped = everyone[np.argsort(labels[everyone], kind="stable")]
-        own = np.split(grouped, np.bincount(labels, minlength=sample.training.classes).cumsum()[:-1])
-        own = [rows if len(rows) else everyone for rows in own]
-        if self.bandwidth is None:
-            several = (Moments.of(sample).degrees_of_freedom > 0).tolist()
-            spread = (rows if enough else everyone for rows, enough in zip(own, several, strict=True))
-            widths = np.array([silverman(values[rows], sample_weights.take(rows)) for rows in spread])
-            floor = max(sample.gap(matters_above=widths.min() * math.sqrt(12)) / math.sqrt(12), _NARROWEST)
-        else:
-            widths = np.full(len(own), self.bandwidth)
-            floor = 0.0
+        bounds = sample.training.labels.searchsorted(np.arange(sample.training.classes + 1)).tolist()
+        own = [slice(start, end) if start < end else slice(None) for start, end in pairwise(bounds)]
+        widths, floor = self._bandwidths(sample)
         centres, weights = zip(*(sample_weights.take(rows).distinct_counts(values[rows]) for rows in own), strict=True)
         fitted = FittedKde(
             (sample.name,),
@@ -135,6 +137,38 @@ class Kde(NumericSpec):
             lower=self.lower,
         )
         return fitted.pooled if sample.training.drop_lone else fitted
+
+    def _bandwidths(self, sample: Sample) -> tuple[np.ndarray, float]:
+        """Return the classes' bandwidths and their floor, for a sample that is sorted by class, then by value."""
+        if self.bandwidth is not None:
+            return np.full(sample.training.classes, self.bandwidth), 0.0
+        moments = Moments.of(sample)
+        widths = _silverman_by_class(sample, moments)
+        if (borrows := moments.degrees_of_freedom == 0).any():
+            widths[borrows] = silverman(sample.values, sample.training.sample_weights)
+        return widths, max(sample.gap(matters_above=widths.min() * math.sqrt(12)) / math.sqrt(12), _NARROWEST)
+
+    def _densities_by_fold(self, folded: FoldedNumbers) -> np.ndarray:
+        """Estimate the densities of all folds on one coarse grid. Isolated values are not pooled."""
+        if self.lower is not None:
+            return super()._densities_by_fold(folded)
+        training = folded.training
+        sample = Sample.of("", folded.values, training)
+        bandwidths = np.maximum(*self._bandwidths(sample))
+        labels = training.labels
+        # A centre is the nearest up to halfway to the next, or up to the end of its class.
+        size = len(folded.distinct)
+        halfway = folded.distinct.searchsorted(sample.values[:-1] / 2 + sample.values[1:] / 2, "right")
+        limits = labels[:-1] * size + np.where(labels[1:] == labels[:-1], halfway, size)
+        nearest = limits.searchsorted(folded.point_classes * size + folded.point_codes, "right")
+        weights = training.sample_weights.per_row(len(labels)) / (sample.counts * bandwidths)[labels]
+        logs = rough_log_sums(sample.values, weights, labels, bandwidths[labels], nearest, folded.point_values)
+        if not sample.counts.all():  # a class without numbers takes the mixture of the others
+            counts = sample.counts[folded.point_classes]
+            with np.errstate(divide="ignore"):
+                mixture = np.logaddexp.reduce(logs + np.log(counts / counts.sum(axis=0).clip(1e-300)))
+            logs = np.where(counts, logs, mixture)
+        return logs - math.log(2 * math.pi) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,11 +261,6 @@ class FittedKde(KernelDensity):
 
     def pooled_classes(self) -> np.ndarray:
         return np.zeros(len(self.counts), dtype=bool)
-
-    def rough(self) -> "FittedKde":
-        gridded = replace(self)
-        vars(gridded)["_kernels"] = [replace(kernels, exact_up_to=_ROUGH_FROM) for kernels in self._kernels]
-        return gridded
 
     @cached_property
     def _kernels(self) -> list[Kernels]:

@@ -45,6 +45,7 @@ class NegativeBinomial(NumericSpec):
     title = "Negative binomial"
     summary = "For counts that come in bursts, and so vary more than a Poisson allows."
     complexity = 50
+    is_parametric = True
 
     def support(self) -> Support:
         return poisson.WHOLE

@@ -42,6 +42,7 @@ class Poisson(NumericSpec):
     title = "Poisson"
     summary = "For counts of events, such as calls in a day. Each class has its own rate."
     complexity = 30
+    is_parametric = True
 
     def support(self) -> Support:
         return WHOLE

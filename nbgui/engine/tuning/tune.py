@@ -74,13 +74,8 @@ def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress
         share.report(0, f"Testing {likelihood.name}")
         term = problem.fitted_terms[index]
         spec = parse_spec(likelihood.chosen) if likelihood.chosen else term.spec
-        fit_without = spec.fold_fitter(term.columns, problem.training, folds)
-        logs = []
-        for fold, step in share.each(list(held_out)):
-            fitted = fit_without(fold, step)
-            assert fitted is not None
-            logs.append(fitted.score([column.take(held_out[fold]) for column in term.columns]).log)
-        log = capped(np.concatenate(logs), model.cap_of(likelihood))
+        log = spec.held_out_logs(term.columns, replace(problem.training, progress=share), folds, rows)
+        log = capped(log.T, model.cap_of(likelihood))
         log[np.isneginf(log)] = 0  # every class is ruled out
         terms[index] = (log - log.max(axis=1, keepdims=True)).T
     tested = problem.training.take(rows)

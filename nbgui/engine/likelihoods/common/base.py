@@ -163,6 +163,20 @@ class Spec(ABC):
 
         return fit_without_fold
 
+    def held_out_logs(self, columns: Columns, training: Training, folds: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Return the (classes, rows) log likelihoods of some rows, each from a fit to the other folds.
+
+        A kind may override this to do all folds at once.
+        """
+        fit_without = self.fold_fitter(columns, training, folds)
+        logs = np.zeros((training.classes, len(rows)))
+        for fold, share in training.progress.each(np.unique(folds[rows]).tolist()):
+            own = folds[rows] == fold
+            fitted = fit_without(fold, share)
+            assert fitted is not None
+            logs[:, own] = fitted.score([column.take(rows[own]) for column in columns]).log.T
+        return logs
+
     def fit_many(self, columns: Columns, training: Training) -> "dict[Column, Likelihood]":
         """Fit each of many columns as a term of its own, but return only those that are quicker to fit together."""
         return {}
@@ -259,10 +273,6 @@ class Likelihood(ABC):
 
     def rescaled(self) -> "Likelihood":
         """Return the likelihood of the transformed numbers if it was fitted after a transform, and else itself."""
-        return self
-
-    def rough(self) -> "Likelihood":
-        """Return an approximation that scores faster, to about 1e-4, which is enough for comparing kinds."""
         return self
 
     def word_vectors(self) -> tuple[WordVectors, ...]:

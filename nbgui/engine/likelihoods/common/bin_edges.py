@@ -1,6 +1,7 @@
 """Where to cut numbers into bins."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -17,11 +18,10 @@ def bin_edges(sample: Sample, method: str, bins: int) -> np.ndarray:
     """Return the ascending inner edges of the bins, by equal width, equal frequency, k-means or MDL."""
     if method == "width":
         return width_edges(outward(sample.span) if sample.training.drop_lone else sample.span, bins)
-    distinct, codes = np.unique(sample.values, return_inverse=True)
-    counts = sample.training.sample_weights.tally(codes, len(distinct))
     if method == "mdl":
-        edges = _edges_at(distinct, _mdl_cuts(codes, len(distinct), sample))
-    elif method == "frequency" or len(distinct) <= bins:
+        return mdl_edges([sample], _MDL_CELLS)[0]
+    distinct, counts = sample.training.sample_weights.distinct_counts(sample.values)
+    if method == "frequency" or len(distinct) <= bins:
         edges = frequency_edges(distinct, counts, bins)
     else:
         edges = _edges_at(distinct, _kmeans_cuts(distinct, counts, bins))
@@ -132,45 +132,79 @@ def _squares_between(indices: np.ndarray, x: np.ndarray, counts: np.ndarray) -> 
     return costs
 
 
+def mdl_edges(samples: Sequence[Sample], most_cells: int) -> list[np.ndarray]:
+    """Return the MDL edges of each of several samples, which are cut together because that is quicker.
+
+    Cuts are only tried at every n-th value of a sample whose distinct values × classes exceed ``most_cells``.
+    """
+    tables = []
+    candidates = []
+    for sample in samples:
+        training = sample.training
+        distinct, codes = np.unique(sample.values, return_inverse=True)
+        stride = len(distinct) * training.classes // most_cells + 1
+        size = (len(distinct) - 1) // stride + 1
+        cells = training.sample_weights.tally(training.labels * size + codes // stride, training.classes * size)
+        tables.append(cells.reshape(training.classes, size))
+        candidates.append((distinct, stride))
+    found = []
+    for sample, (distinct, stride), cuts in zip(samples, candidates, _mdl_cuts(tables), strict=True):
+        edges = _edges_at(distinct, cuts * stride) if len(cuts) else np.zeros(0)
+        found.append(coarse_edges(edges, distinct) if sample.training.drop_lone else edges)
+    return found
+
+
 def _total_entropy(counts: np.ndarray) -> np.ndarray:
     """Return rows × entropy in bits, for class counts along the first axis."""
-    totals = counts.sum(axis=0)
-    return totals * np.log2(totals + (totals == 0)) - (counts * np.log2(counts + (counts == 0))).sum(axis=0)
+
+    def times_own_log(numbers: np.ndarray) -> np.ndarray:
+        logs = np.maximum(numbers, 1e-300)
+        return np.multiply(numbers, np.log2(logs, out=logs), out=logs)
+
+    return times_own_log(counts.sum(axis=0)) - times_own_log(counts).sum(axis=0)
 
 
-def _mdl_cuts(codes: np.ndarray, distinct: int, sample: Sample) -> np.ndarray:
-    """Cut recursively where the class entropy falls most, as long as that pays for describing the cut.
+def _mdl_cuts(tables: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """Cut each (classes, values) table recursively where the class entropy falls most, while that pays for the cut.
+
+    The tables are laid end to end, and each round cuts all stretches that are still open.
 
     See Fayyad and Irani (1993), "Multi-interval discretization of continuous-valued attributes for classification
     learning".
     """
-    classes = sample.training.classes
-    stride = distinct * classes // _MDL_CELLS + 1
-    size = (distinct - 1) // stride + 1
-    cells = sample.training.sample_weights.tally(sample.training.labels * size + codes // stride, classes * size)
-    totals = np.column_stack([np.zeros(classes), np.cumsum(cells.reshape(classes, size), axis=1)])
-    cuts = []
-    stretches = [(0, size)]
-    while stretches:
-        start, end = stretches.pop()
-        if end - start < 2:
-            continue
-        whole = totals[:, end] - totals[:, start]
-        left = totals[:, start + 1 : end] - totals[:, start, None]
-        at = int(np.argmin(_total_entropy(left) + _total_entropy(whole[:, None] - left)))
-        if _passes_mdl_test(whole, left[:, at]):
-            cuts.append(start + 1 + at)
-            stretches += [(start, cuts[-1]), (cuts[-1], end)]
-    return np.array(sorted(cuts), dtype=int) * stride
+    totals = np.hstack([part for table in tables for part in (np.zeros((len(table), 1)), table.cumsum(axis=1))])
+    bounds = np.cumsum([0, *(table.shape[1] + 1 for table in tables)])
+    is_cut = np.zeros(bounds[-1], dtype=bool)
+    starts = bounds[:-1]
+    ends = bounds[1:] - 1
+    while (is_open := ends - starts > 1).any():
+        starts = starts[is_open]
+        ends = ends[is_open]
+        sizes = ends - starts - 1
+        firsts = sizes.cumsum() - sizes
+        places = np.arange(sizes.sum()) + (starts + 1 - firsts).repeat(sizes)
+        below = totals.take(places, axis=1)
+        left = below - totals[:, starts].repeat(sizes, axis=1)
+        right = totals[:, ends].repeat(sizes, axis=1) - below
+        entropies = _total_entropy(left) + _total_entropy(right)
+        least = np.flatnonzero(entropies == np.minimum.reduceat(entropies, firsts).repeat(sizes))
+        best = least[least.searchsorted(firsts)]
+        passes = _pass_mdl_test(left[:, best], right[:, best])
+        cuts = places[best[passes]]
+        is_cut[cuts] = True
+        starts = np.concatenate([starts[passes], cuts])
+        ends = np.concatenate([cuts, ends[passes]])
+    return [np.flatnonzero(is_cut[start:end]) for start, end in pairwise(bounds.tolist())]
 
 
-def _passes_mdl_test(whole: np.ndarray, left: np.ndarray) -> bool:
-    """Tell whether splitting the class counts ``whole`` into ``left`` and the rest gains more bits than it costs."""
-    parts = np.column_stack([whole, left, whole - left])
+def _pass_mdl_test(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Tell for each cut whether it gains more bits than it costs, from the (classes, cuts) counts on either side."""
+    parts = np.stack([left + right, left, right], axis=1)
     information = _total_entropy(parts)
+    rows = np.maximum(parts.sum(axis=0), 1e-300)
     signs = np.array([1, -1, -1])
-    present = np.count_nonzero(parts, axis=0)
-    cost = math.log2(max(3 ** int(present[0]) - 2, 1)) - signs @ (
-        present * information / parts.sum(axis=0).clip(1e-300)
-    )
-    return bool(signs @ information > max(math.log2(max(whole.sum() - 1, 1)) + cost, 1e-9))
+    present = (parts != 0).sum(axis=0)
+    classes = np.maximum(present[0], 1)
+    log_labellings = classes * math.log2(3) + np.log2(1 - 2 * 3.0**-classes)  # log₂(3ᵏ − 2), which cannot overflow
+    cost = log_labellings - signs @ (present * information / rows)
+    return signs @ information > np.maximum(np.log2(np.maximum(rows[0] - 1, 1)) + cost, 1e-9)

@@ -1,7 +1,7 @@
 """Sums of Gaussian kernels, in logs."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ _NODES = 24
 _KERNEL_REACH = 9
 _TRUSTED_REACH = 4
 _MOST_NODES = 3_000_000
+_ROUGH_NODES, _ROUGH_REACH = 6, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,6 @@ class Kernels:
     centres: np.ndarray  # distinct and ascending
     weights: np.ndarray
     bandwidth: float
-    exact_up_to: int = field(default_factory=lambda: EXACT_UP_TO)  # read late, so that tests can lower it
 
     def log_density(self, x: np.ndarray) -> np.ndarray:
         """Return the log density at each point: from a grid near many centres, and else by exact sums."""
@@ -68,7 +68,7 @@ class Kernels:
 
         Empty stretches are cut short, so that outliers and heavy tails cost no precision.
         """
-        if len(self.centres) <= self.exact_up_to:
+        if len(self.centres) <= EXACT_UP_TO:
             return None
         longest = _KERNEL_REACH + _TRUSTED_REACH + 1
         steps = np.minimum(np.diff(self.centres) / self.bandwidth, longest)
@@ -76,13 +76,42 @@ class Kernels:
         size = int(places[-1]) + longest * _NODES
         if size > _MOST_NODES:
             return None  # the kernels hardly overlap, so exact sums are short
-        first, shares = _cubic_weights(places)
-        masses = np.sum(
-            [np.bincount(first + step, share * self.weights, size) for step, share in enumerate(shares)], axis=0
-        )
-        kernel = np.exp(-0.5 * (np.arange(-_KERNEL_REACH * _NODES, _KERNEL_REACH * _NODES + 1) / _NODES) ** 2)
-        # Not by FFT, whose rounding would swamp the small sums.
-        return places, np.convolve(masses, kernel, "same")
+        return places, _sums_on_grid(places, self.weights, size, _NODES, _KERNEL_REACH)
+
+
+def rough_log_sums(
+    centres: np.ndarray,
+    weights: np.ndarray,
+    labels: np.ndarray,
+    bandwidths: np.ndarray,
+    nearest: np.ndarray,
+    x: np.ndarray,
+) -> np.ndarray:
+    """Return the logs of the sums of many classes' kernels, to about 0.02, from one coarse grid that they all share.
+
+    The centres are sorted by their ``labels``, then by value, and ``bandwidths`` has one for each centre. Each point
+    ``x`` comes with the index of the ``nearest`` centre of the class that scores it. Beyond the grid's trusted reach,
+    the sum falls as that centre's kernel does.
+    """
+    longest = _ROUGH_REACH + _TRUSTED_REACH + 1
+    steps = np.where(labels[1:] == labels[:-1], np.minimum(np.diff(centres) / bandwidths[1:], longest), longest)
+    places = (longest + np.append(0, steps.cumsum())) * _ROUGH_NODES
+    sums = _sums_on_grid(places, weights, int(places[-1]) + longest * _ROUGH_NODES, _ROUGH_NODES, _ROUGH_REACH)
+    logs = np.log(np.maximum(sums, 1e-300))
+    offsets = (x - centres[nearest]) / bandwidths[nearest]
+    trusted = offsets.clip(-_TRUSTED_REACH, _TRUSTED_REACH)
+    between = places[nearest] + trusted * _ROUGH_NODES
+    nodes = between.astype(np.intp)
+    return logs[nodes] + (between - nodes) * np.diff(logs)[nodes] - (offsets**2 - trusted**2) / 2
+
+
+def _sums_on_grid(places: np.ndarray, weights: np.ndarray, size: int, nodes: int, reach: int) -> np.ndarray:
+    """Return the kernels' sum at each node of a grid with so many ``nodes`` to a bandwidth."""
+    first, shares = _cubic_weights(places)
+    masses = np.sum([np.bincount(first + step, share * weights, size) for step, share in enumerate(shares)], axis=0)
+    kernel = np.exp(-0.5 * (np.arange(-reach * nodes, reach * nodes + 1) / nodes) ** 2)
+    # Not by FFT, whose rounding would swamp the small sums.
+    return np.convolve(masses, kernel, "same")
 
 
 def _cubic_weights(places: np.ndarray) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     Parameter,
     Working,
 )
+from nbgui.engine.likelihoods.common.folded import FoldedNumbers
 from nbgui.engine.sample_weights import are_sums_of_weights
 from nbgui.expressions import (
     CellValue,
@@ -37,6 +38,7 @@ from nbgui.wording import rounded
 
 LARGEST = 1e150  # beyond this, squares overflow
 GAP_SAMPLE = 2_000
+_MOST_SCORED_AT_ONCE = 30_000  # folds × classes × distinct values
 
 _CONSTANT = info_kind("constant-column", "Every value is {value:rounded}, so the column adds nothing to any class.")
 _NO_VALUE = info_kind("empty-column", "There is no value, so the column adds nothing to any class.")
@@ -71,6 +73,11 @@ class Sample:
     def counts(self) -> np.ndarray:
         """These are the (classes,) weighted numbers of values."""
         return self.training.class_counts
+
+    @classmethod
+    def of(cls, name: str, values: np.ndarray, training: Training) -> "Sample":
+        """Make the sample of some finite numbers."""
+        return cls(name, values, training, (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0))
 
     def sums(self, values: np.ndarray) -> np.ndarray:
         """Return the (classes,) weighted sums of one number for each value."""
@@ -145,6 +152,7 @@ class NumericSpec(Spec):
 
     reads = "numbers"
     complexity: ClassVar[int] = 50  # of kinds that predict about equally well, ``auto`` takes the lowest
+    is_parametric: ClassVar[bool] = False  # its fit is a few parameters for each class, from that class's numbers
 
     def auto_candidates(self) -> Iterable["NumericSpec"]:
         """Return the settings of this kind that ``auto`` tries, the simplest first."""
@@ -168,10 +176,48 @@ class NumericSpec(Spec):
         values, present = (
             (column.numbers, training) if usable.all() else (column.numbers[usable], training.take(usable))
         )
-        span = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
-        if max(map(abs, span)) > LARGEST:
+        sample = Sample.of(column.name, values, present)
+        if max(map(abs, sample.span)) > LARGEST:
             raise too_large(column, training, self)
-        return Sample(column.name, values, present, span)
+        return sample
+
+    def held_out_logs(self, columns: Columns, training: Training, folds: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        sample = self.sample_of(columns[0], training)
+        usable = np.isfinite(columns[0].numbers)
+        scored = usable[rows]
+        logs = np.zeros((training.classes, len(rows)))
+        if scored.any():
+            folded = FoldedNumbers(sample.values, sample.training, folds[usable], usable.cumsum()[rows[scored]] - 1)
+            logs[:, scored] = self.held_out_densities(folded).take(folded.point_of_row, axis=1)
+        return logs
+
+    def held_out_densities(self, folded: FoldedNumbers) -> np.ndarray:
+        """Return the (classes, points) log densities of each fold's points, from a fit to the other folds."""
+        with np.errstate(over="ignore"):
+            if len(folded.distinct) < 2 or not len(folded.values):
+                return np.zeros(folded.point_classes.shape)
+            return folded.without_constant_folds(self._densities_by_fold(folded))
+
+    def _densities_by_fold(self, folded: FoldedNumbers) -> np.ndarray:
+        """Do the work of ``held_out_densities``, for numbers that vary.
+
+        A parametric kind is fitted once, to the classes of all folds. So the folds share what comes from the whole
+        column: a floor, a transform's power, and what a class with too few numbers borrows.
+        """
+        logs = np.zeros(folded.point_classes.shape)
+        if not self.is_parametric:
+            for values, training, points in folded.each_fold():
+                fitted = self.fit_sample(Sample.of("", values, training))
+                logs[:, points] = fitted.score([Column("", folded.point_values[points])]).log.T
+            return logs
+        fitted = self.fit_sample(Sample.of("", folded.values, folded.training))
+        assert isinstance(fitted, NumericLikelihood)
+        if folded.training.classes * len(folded.distinct) <= _MOST_SCORED_AT_ONCE:
+            return fitted.log_density(folded.distinct)[folded.point_classes, folded.point_codes]
+        for fold, points in enumerate(folded.points_by_fold):
+            own = fitted.of_classes(slice(fold * folded.classes, (fold + 1) * folded.classes))
+            logs[:, points] = own.log_density(folded.point_values[points])
+        return logs
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,6 +234,13 @@ class NumericLikelihood(Likelihood):
     @abstractmethod
     def log_density(self, values: np.ndarray) -> np.ndarray:
         """Return the (classes, values) log densities, or log masses, of finite values inside the support."""
+
+    def of_classes(self, classes: slice) -> Self:
+        """Return a parametric kind's fit for some of its classes."""
+        parts: dict[str, Any] = {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays = {name: part[classes] for name, part in parts.items() if isinstance(part, np.ndarray)}
+        fits = {name: part.of_classes(classes) for name, part in parts.items() if isinstance(part, NumericLikelihood)}
+        return type(self)(**parts | arrays | fits)
 
     @abstractmethod
     def formula(self, value: float) -> Formula | None:

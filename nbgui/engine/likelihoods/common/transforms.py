@@ -138,7 +138,7 @@ def fit_transformed(sample: Sample, name: str, fit: Callable[[Sample], NumericLi
     """Apply the transform ``name`` to a sample, ``fit`` the result, and return a density of the original numbers."""
     power = _best_power(sample) if name == "yeo-johnson" else 1.0
     values = TRANSFORMS[name].forward(sample.values, power)
-    moved = Sample(sample.name, values, sample.training, (float(values.min()), float(values.max())))
+    moved = Sample.of(sample.name, values, sample.training)
     if moved.span[0] == moved.span[1]:
         return sample.as_constant()
     return FittedTransformed((sample.name,), sample.span, sample.counts, name, power, fit(moved))
