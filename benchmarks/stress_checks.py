@@ -104,12 +104,7 @@ def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
             yield "Decide shows other scores than its page"
         if run and page.scores.ranking is not run.scores.ranking:
             yield "the evaluate page shows the scores of another run"
-        if (
-            run
-            and run.state.training_inputs != state.training_inputs
-            and not (warned or session.misfit)
-            and page.views.key != "tune"
-        ):
+        if run and run.state.training_inputs != state.training_inputs and not (warned or session.misfit):
             yield "the evaluate page shows an old run without a warning"
 
 

@@ -45,7 +45,16 @@ class FeatureHands(Hands):
     def link(self) -> bool:
         if self._chance.random() < 0.5:
             return self._reach("explore", "Dependence") and self._press("Join")
-        return self._reach("evaluate", "Tuning") and self._press("Tune", "Link columns that count together")
+        if self._chance.random() < 0.2:
+            return self._command("model types")
+        return self._switch_model("automatic", "textbook", "tuned", "linked")
+
+    def _switch_model(self, *keys: str) -> bool:
+        if self.session.table_state is None or self._dialog():
+            return False
+        self._note(key := self._chance.choice(keys))
+        self.window.model_switch.types.buttons[key].click()
+        return True
 
     def prepare(self) -> bool:
         if not self._reach("data"):

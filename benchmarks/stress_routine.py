@@ -33,10 +33,10 @@ class RoutineHands(FeatureHands):
                 self._command("open")
 
     def _tune(self) -> bool:
-        if not self._reach("evaluate", "Tuning"):
+        if not self._reach("evaluate"):
             return False
         self._page.plan.folds.setValue(self._chance.choice((2, 3)))  # each fold is tuned anew
-        return self._press("Tune")
+        return self._switch_model("tuned", "linked")
 
     def _add_rows(self) -> bool:
         with self._picking("ask_open", self._folder / NEW_ORDERS):

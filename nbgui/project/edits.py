@@ -37,9 +37,10 @@ def with_table(state: TableState, table: Table, source: Source | None = None) ->
         # The reader's notes name lines and cells that an edit outdates.
         records = following_edit(state.source.records, state.table, table)
         source = replace(state.source, edited=True, notes=(), records=records)
+    choices = state.choices.after_edit(state.table, table)
     if len(table) <= _MOST_TYPED_ROWS:
         table = with_frequencies_marked(table)
-    return _settled(replace(state, source=source, table=table))
+    return _settled(replace(state, source=source, table=table, choices=choices))
 
 
 def _settled(state: TableState) -> TableState:

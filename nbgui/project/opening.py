@@ -13,6 +13,7 @@ from nbgui.data.table import Table
 from nbgui.engine.given.layouts import has_own_headings
 from nbgui.engine.given.numbers import PRIOR
 from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.model_types import ModelType
 from nbgui.engine.settings import Settings
 from nbgui.examples import Example
 from nbgui.progress import SILENT, Progress
@@ -62,3 +63,11 @@ def empty_project() -> Project:
     """Return a project with an empty table to type a problem into."""
     table = Table(tuple(Column.blank(name, 0) for name in ("Column 1", "Column 2", "Class")))
     return Project(TableState(Source("New table", summary="typed in"), table, "Class"), None)
+
+
+def with_model_type(project: Project, model_type: ModelType | None) -> Project:
+    """Give a newly read table a type of model, where None is Automatic. Given numbers stay as they are."""
+    state = project.state
+    if not isinstance(state, TableState):
+        return project
+    return replace(project, state=replace(state, settings=state.settings.with_model_type(model_type)))

@@ -88,6 +88,17 @@ def patches_between(old: Table, new: Table) -> tuple[TablePatch, TablePatch]:
     )
 
 
+def count_changed_rows(old: Table, new: Table) -> int:
+    """Count the rows that an edit added, removed or changed. A column that is new or much changed counts for all."""
+    uneven = abs(len(new) - len(old))
+    if new.row_edit and new.row_edit.source() is old:
+        return uneven
+    pairs = _pairs(old, new)
+    if len(pairs) < len(new.columns):
+        return max(len(old), len(new))
+    return uneven + len(np.unique(np.concatenate([_NO_ROWS, *(rows for _, _, rows in pairs)])))
+
+
 def _pairs(old: Table, new: Table) -> list[tuple[int, int, np.ndarray]]:
     """Return the places of the columns that are much alike in both tables, with the rows in which they differ."""
     by_name = {name: at for at, name in enumerate(old.names)}

@@ -1,6 +1,7 @@
 """Reading a table's file again, so that every column keeps its name and its settings."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from nbgui.data.column import Column
@@ -11,6 +12,7 @@ from nbgui.data.prepare.steps import derived_names
 from nbgui.data.table import Table
 from nbgui.progress import SILENT, Progress
 from nbgui.project.edits import with_names, with_table
+from nbgui.project.kept_choices import KeptChoices
 from nbgui.project.state import Source, TableState
 
 _ROWS_COMPARED = 20
@@ -37,7 +39,7 @@ def with_reloaded(state: TableState, fresh: Table, source: Source) -> TableState
     columns = (_with_choices(column, known.get(column.name)) for column in fresh.columns)
     table = Table(tuple(column.renamed_by_user(new_names[column.name]) for column in columns))
     moved = {old.name: new_names[name] for name, old in known.items() if old.name != new_names[name]}
-    return with_table(with_names(state, moved), table, source)
+    return replace(with_table(with_names(state, moved), table, source), choices=KeptChoices())
 
 
 def _with_choices(column: Column, old: Column | None) -> Column:

@@ -13,10 +13,12 @@ from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.given.solving import solve
+from nbgui.engine.model_types import ModelChoice
 from nbgui.engine.settings import Settings
 from nbgui.notes import Note
 from nbgui.progress import SILENT, Progress
 from nbgui.project.corrections import Correction
+from nbgui.project.kept_choices import KeptChoices
 from nbgui.project.queries import Query
 from nbgui.wording import shortened
 
@@ -78,11 +80,32 @@ class TableState(_BaseState):
     target: str | None
     settings: Settings = field(default_factory=Settings)
     queries: tuple[SavedQuery, ...] = ()
+    choices: KeptChoices = field(default_factory=KeptChoices, compare=False, repr=False)
 
     @property
     def training_inputs(self) -> tuple[object, ...]:
         """This is all that training reads. States in which it is equal share their fits and runs."""
         return self.table, self.target, self.settings
+
+    @property
+    def choice_basis(self) -> tuple[object, ...]:
+        """This is what an automatic choice of the model rests on, beside the rows."""
+        return self.target, self.table.names, replace(self.settings, priors=None)
+
+    @property
+    def kept_choice(self) -> ModelChoice | None:
+        """This is the automatic choice that was made for this state, or for one a few edits away."""
+        kept = self.choices.find(self.choice_basis)
+        return None if kept is None else kept.choice
+
+    @property
+    def is_edited_since_choice(self) -> bool:
+        kept = self.choices.find(self.choice_basis)
+        return kept is not None and kept.changed_rows != self.choices.changed_rows
+
+    def shares_choice_with(self, other: "TableState") -> bool:
+        """Tell whether one automatic choice of the model serves both states."""
+        return self.choices.made is other.choices.made and self.choice_basis == other.choice_basis
 
     @property
     def column_names(self) -> tuple[str, ...]:

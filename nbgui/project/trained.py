@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,11 +14,12 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, make_problem
+from nbgui.engine.settings import Settings
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
-from nbgui.project.state import GivenState, ModelState, ProjectState
+from nbgui.project.state import GivenState, ModelState, ProjectState, TableState
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +42,27 @@ class Trained:
         assert self.problem is not None
         return self.problem
 
+    @property
+    def fixed_settings(self) -> Settings:
+        """These are the state's settings, with the type of model that was chosen in the place of Automatic."""
+        choice = self.model.choice
+        return self.state.settings if choice is None else self.state.settings.with_model_type(choice.chosen)
+
+    @cached_property
+    def chosen_specs(self) -> dict[str, Spec]:
+        """This maps each column whose kind or options were picked on held-out rows to what was picked."""
+        own_terms = (each for each in self.model.likelihoods if not each.linked)
+        return {each.columns[0]: parse_spec(each.chosen) for each in own_terms if each.chosen}
+
     def spec_of(self, likelihood: Likelihood) -> Spec:
-        """Return the spec of a column's own term, with the options that tuning chose for that kind."""
-        spec = self.require_problem().used[likelihood.columns[0]]
-        chosen = parse_spec(likelihood.chosen) if likelihood.chosen else spec
-        return chosen if chosen.kind == spec.kind else spec
+        """Return the spec of a column's own term, as its controls show it."""
+        name = likelihood.columns[0]
+        return self.shown_spec(name, self.require_problem().used[name])
+
+    def shown_spec(self, name: str, asked: Spec) -> Spec:
+        """Return what training picked for a column, unless the user's own kind would then vanish from its control."""
+        chosen = self.chosen_specs.get(name, asked)
+        return asked if name in self.state.settings.columns and chosen.kind != asked.kind else chosen
 
     def is_current(self, state: ProjectState) -> bool:
         """Tell whether this is the model that the state would give, with its decision rule."""
@@ -86,7 +104,8 @@ def train_state(
     problem = problem_of(state, tuple(stored.word_vectors().values()) if stored else kept_vectors)
     if stored is not None and stored.classes != problem.classes:
         stored = None  # an earlier release merged spellings wrongly, so its classes do not fit the rows
-    model = stored or fit(problem, progress.part(0, 0.85)).with_rule(state.rule)
+    choice = state.kept_choice if isinstance(state, TableState) else None
+    model = stored or fit(problem, progress.part(0, 0.85), choice).with_rule(state.rule)
     if model.choice is not None:
         problem = problem.as_type(model.choice.chosen)
     seconds = None if stored else time.perf_counter() - started

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from nbgui.engine.model import Model
-from nbgui.engine.model_types import ModelChoice, ModelType
+from nbgui.engine.model_types import ModelChoice
 from nbgui.notes import info_kind
-
-_TITLES = {ModelType.TEXTBOOK: "Textbook", ModelType.TUNED: "Tuned", ModelType.LINKED: "Linked"}
+from nbgui.reports.model_types import TITLES
 
 _CHOSEN = info_kind("chosen-model", "The {model} model was chosen automatically. {reason}")
 _CHOSEN_IN_FOLDS = info_kind(
@@ -19,12 +18,12 @@ _TALLY = info_kind("model-in-folds", "{model} in {count} fold", "{model} in {cou
 
 def choice_text(choice: ModelChoice) -> str:
     """Say which type of model was chosen, and why."""
-    return _CHOSEN(model=_TITLES[choice.chosen], reason=choice.reason).text
+    return _CHOSEN(model=TITLES[choice.chosen], reason=choice.reason).text
 
 
 def model_type_text(model: Model) -> str:
     """Name a model's type, with the reason for it if it was chosen automatically."""
-    return choice_text(model.choice) if model.choice else _TITLES[model.model_type]
+    return choice_text(model.choice) if model.choice else TITLES[model.model_type]
 
 
 def fold_choices_text(choices: Sequence[ModelChoice]) -> str:
@@ -35,8 +34,8 @@ def fold_choices_text(choices: Sequence[ModelChoice]) -> str:
     counts = Counter(types).most_common()
     commonest = counts[0][0]
     fold = types.index(commonest)
-    tally = [_TALLY(model=_TITLES[model_type], count=count) for model_type, count in counts]
-    return _CHOSEN_IN_FOLDS(tally=tally, fold=fold + 1, model=_TITLES[commonest], reason=choices[fold].reason).text
+    tally = [_TALLY(model=TITLES[model_type], count=count) for model_type, count in counts]
+    return _CHOSEN_IN_FOLDS(tally=tally, fold=fold + 1, model=TITLES[commonest], reason=choices[fold].reason).text
 
 
 def choice_json(choice: ModelChoice) -> dict[str, Any]:

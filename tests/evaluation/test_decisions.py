@@ -20,7 +20,6 @@ from nbgui.evaluation.policies import ReviewCurve, ThresholdSweep, policies, rev
 from nbgui.evaluation.scoring import Scoring, paired_p
 from nbgui.evaluation.weakness import weakness
 from nbgui.reports.model_comparison import comparison_verdict
-from nbgui.reports.tuning import before_and_after
 from tests.tables import learn, table_of
 
 RANDOM = np.random.default_rng(0)
@@ -129,25 +128,6 @@ def test_other_models_follow_a_rule_that_came_later():
     acted = np.exp(comparison.entries["logistic"].log_shares[:, 1]) >= 1 / 11
     assert comparison.scorings["logistic"].cost.part == cost_of(acted) and acted.sum() > 100
     assert "in cost" in comparison_verdict(comparison)
-
-
-def test_tuning_that_loses_the_rare_class_says_so():
-    copies = table_of(
-        **{f"u{copy}": X[:, 0] * 0.5 + X[:, 1] * 0.01 * copy for copy in range(8)}, y=["ab"[label] for label in Y]
-    )
-    plain, tuned = (scores_of(table=copies, plan=ValidationPlan(folds=3), tune=tune) for tune in (False, True))
-    assert tuned.accuracy.value > plain.accuracy.value + 0.05
-    text = before_and_after(plain, tuned)[1]
-    assert "found" in text.partition("Balanced accuracy fell")[0] and "rose" not in text
-
-
-def test_tuning_that_ranks_better_but_finds_less_says_both():
-    random = np.random.default_rng(0)
-    y = (random.random(1500) < 0.25).astype(int)
-    u, v = random.normal(y * 1.2, size=(2, 1500))
-    table = table_of(**{f"u{copy}": u + v * 0.01 * copy for copy in range(6)}, v=v, y=["ab"[label] for label in y])
-    plain, tuned = (scores_of(table=table, plan=ValidationPlan(folds=3), tune=tune) for tune in (False, True))
-    assert before_and_after(plain, tuned)[1].startswith("The rows are ranked better, but less of “b” is found.")
 
 
 def test_a_model_that_is_no_better_than_guessing_names_a_cause():

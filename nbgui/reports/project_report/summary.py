@@ -108,7 +108,6 @@ def settings_blocks(trained: Trained) -> Iterator[Block]:
             ("Variance", _VARIANCES[settings.variance]),
             ("Priors", _PRIORS[model.prior_rule]),
             ("Model", model_type_text(model)),
-            ("Tuning", "On: each column has a learned weight" if model.tuned else "Off: every column counts once"),
             *([("Linked terms", f"{linking_text(model)} {SHARED_COLUMNS()}")] if model.links else []),
             *([("Lone values", "No word or name is learned from one row alone")] if model.drop_lone else []),
             ("Kinds", f"Chosen for {listed(chosen)}; any others are guessed" if chosen else "All guessed"),

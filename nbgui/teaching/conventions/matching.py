@@ -104,7 +104,7 @@ def find_matches(
     """
     scope = Scope.of(trained)
     deadline = time.monotonic() + patience
-    every = variants(trained.state.settings, scope)
+    every = variants(trained.fixed_settings, scope)
     tried = 0
     near: list[Match] = []
     explainer = _Explainer(trained, query)
@@ -148,7 +148,7 @@ class _Explainer:
     def __init__(self, trained: Trained, query: Query) -> None:
         self._trained, self._query = trained, query
         self.present = self._of(trained.model)
-        self._known = [] if trained.model.tuned else [(replace(trained.state.settings, priors=None), self.present)]
+        self._known = [] if trained.model.tuned else [(replace(trained.fixed_settings, priors=None), self.present)]
 
     def _of(self, model: Model) -> Explanation:
         """Explain this model's prediction for the query."""

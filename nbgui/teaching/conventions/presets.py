@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from nbgui.engine.model_types import ModelType
 from nbgui.engine.settings import Priors, Settings
 from nbgui.teaching.conventions.scope import Scope
 from nbgui.wording import names
@@ -21,13 +22,13 @@ class Preset:
     keeps_priors: bool = field(default=True, kw_only=True)  # equal or own ones, which an exercise may prescribe
 
     def applied(self, settings: Settings, scope: Scope) -> Settings:
-        """Return the settings changed to this preset's smoothing, variance and priors, without tuning."""
+        """Return the settings changed to this preset's smoothing, variance and priors, for the textbook model."""
         if scope.smoothing and self.alpha is None:
             settings = replace(settings, m=settings.m or USUAL_M)
         elif scope.smoothing and self.alpha is not None:
             settings = replace(settings, alpha=self.alpha, m=None)
         priors = settings.priors if self.keeps_priors and settings.priors != "smoothed" else None
-        return replace(settings, variance="sample", priors=priors, tune=False)
+        return replace(settings, variance="sample", priors=priors).with_model_type(ModelType.TEXTBOOK)
 
     def differences(self, scope: Scope) -> list[str]:
         """Return sentences on what still differs from the preset's source. A textbook's preset has none."""
@@ -45,9 +46,9 @@ class ToolPreset(Preset):
     approximate: tuple[str, ...] = ()  # those of the compared kinds whose printed figures differ
 
     def applied(self, settings: Settings, scope: Scope) -> Settings:
-        """Return the settings changed to this tool's defaults, with stop words kept and without tuning."""
-        settings = replace(settings, alpha=1.0, m=None, variance="population", priors=self.priors, tune=False)
-        return settings.with_columns(scope.texts_with(stopwords="none"))
+        """Return the settings changed to this tool's defaults, for the textbook model with stop words kept."""
+        settings = replace(settings, alpha=1.0, m=None, variance="population", priors=self.priors)
+        return settings.with_model_type(ModelType.TEXTBOOK).with_columns(scope.texts_with(stopwords="none"))
 
     def differences(self, scope: Scope) -> list[str]:
         """Return sentences on how this tool still treats the model's columns differently."""

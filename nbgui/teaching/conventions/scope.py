@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec
+from nbgui.engine.model_types import ModelType
 from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
 
@@ -28,13 +30,16 @@ class Scope:
             return cls(True, any(counted), trained.model.has_counts, tools=any(counted) and all(counted))
         if trained.problem is None:
             return cls()
-        kinds = trained.problem.used
+        # Conventions are the textbook model's, which may have a Gaussian where tuning chose another kind.
+        textbook = trained.problem.as_type(ModelType.TEXTBOOK) if trained.model.tuned else trained.problem
+        kinds = textbook.used
+        hides_gaussian = trained.model.tuned and KINDS["gaussian"] in kinds.values()
         return cls(
             retrains=True,
             smoothing=any(counted),
             counted_priors=True,
             tools=True,
-            variance=any(found.curves and found.curves.is_gaussian for _, found in described),
+            variance=hides_gaussian or any(found.curves and found.curves.is_gaussian for _, found in described),
             texts={each.column: kinds[each.column] for each, found in described if found.words and found.counts},
             kinds=kinds,
         )

@@ -22,7 +22,7 @@ _SMOOTHINGS = {
     **{Smoothing(1.0, m): 2.0 for m in (4.0, 5.0, 10.0)},
 }
 _PRESET_COST = 1.2  # a tool's defaults are one change, however many settings they touch
-_UNTUNED = info_kind("convention-untuned", "do not tune")
+_UNTUNED = info_kind("convention-untuned", "use the textbook model")
 _UNSMOOTHED = info_kind("convention-unsmoothed", "use plain fractions, without smoothing")
 _LAPLACE = info_kind("convention-laplace", "add {alpha} to every count (Laplace)")
 _ADDITIVE = info_kind("convention-additive", "add {alpha} to every count")

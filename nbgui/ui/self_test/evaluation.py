@@ -52,13 +52,13 @@ def other_models_and_predicting_with_the_winner(pilot: Pilot) -> None:
 
 def tuning(pilot: Pilot) -> None:
     pilot.example("iris")
-    page = pilot.go("evaluate")
-    page.plan.folds.setValue(2)
-    pilot.press("Tuning")
-    pilot.press("Tune")
-    expect([line[0] for line in pilot.read(page.tune.scores)][:2], ["Accuracy", "Balanced"], "the scores of tuning")
-    expect(len(pilot.read(page.tune.changes)), 4, "the number of weights")
-    pilot.look("evaluate-tuning")
+    pilot.press("Compare the three models")
+    dialog = pilot.dialog()
+    expect(len(dialog.compared.scores), 3, "the number of models that have a score")
+    pilot.press("Use Tuned", dialog)
+    expect(len(pilot.read(dialog.weights)), 4, "the number of weights")
+    pilot.look("three-models", dialog)
+    pilot.close_dialogs()
     factors = [line[1] for line in pilot.read(pilot.go("predict").panel.table)]
     expect(any("^" in factor for factor in factors), True, "whether the breakdown shows a weight")
     expect(pilot.command("undo").trained.model.tuned, False, "whether the model is still tuned after Undo")

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.repairs.questions import OpenQuestion
+from nbgui.engine.model_types import ModelType
 from nbgui.errors import NbguiError
 from nbgui.examples import Example
 from nbgui.progress import Activity, Progress
@@ -78,24 +79,31 @@ class Documents(QObject):
             task.closed.connect(self.task_closed)
             task.show()
             return
-        versions = FileVersions()
+        versions, model_type = FileVersions(), self._default_model_type()
 
         def work(progress: Progress) -> Project:
-            from nbgui.project.opening import open_file
+            from nbgui.project.file import is_project_file
+            from nbgui.project.opening import open_file, with_model_type
 
             if path.suffix.lower() == SUFFIX:
                 versions.note(path)  # first, so that a change during the reading counts as one
-            return open_file(path, options or ImportOptions(), progress)
+            project = open_file(path, options or ImportOptions(), progress)
+            return project if is_project_file(path) else with_model_type(project, model_type)
 
         self._open(
             path.name, work, path, "data", versions=versions, options=options, retry=partial(self.open_path, path)
         )
 
-    def new_table(self) -> None:
-        def work(progress: Progress) -> Project:
-            from nbgui.project.opening import empty_project
+    def _default_model_type(self) -> ModelType | None:
+        return ModelType.TEXTBOOK if self._session.preferences.starts_as_textbook else None
 
-            return empty_project()
+    def new_table(self) -> None:
+        model_type = self._default_model_type()
+
+        def work(progress: Progress) -> Project:
+            from nbgui.project.opening import empty_project, with_model_type
+
+            return with_model_type(empty_project(), model_type)
 
         self._open("a new table", work, None, "data")
 
@@ -123,12 +131,14 @@ class Documents(QObject):
         self._open_text(QGuiApplication.clipboard().text(), ImportOptions())
 
     def _open_text(self, text: str, options: ImportOptions) -> None:
+        model_type = self._default_model_type()
+
         def work(progress: Progress) -> Project:
-            from nbgui.project.opening import open_text
+            from nbgui.project.opening import open_text, with_model_type
 
             if not text.strip():
                 raise NbguiError("There are no cells to paste. Copy them in your spreadsheet first, with their header.")
-            return open_text(text, options)
+            return with_model_type(open_text(text, options), model_type)
 
         self._open(
             "the pasted cells", work, None, "data", lambda: None, options=options, retry=partial(self._open_text, text)

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMenuBar
 
 from nbgui.examples import examples
 from nbgui.ui.pages import PAGES
@@ -33,6 +33,7 @@ class Navigation(Protocol):
     def zoom(self, steps: int) -> None: ...
     def toggle_full_screen(self) -> None: ...
     def present(self) -> None: ...
+    def compare_model_types(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Menus(QObject):
     def __init__(self, window: QMainWindow, navigation: Navigation, session: Session, documents: Documents) -> None:
         super().__init__(window)
         self._window, self._navigation, self._session, self._documents = window, navigation, session, documents
+        self.bar = QMenuBar(window)
         self.actions: dict[str, QAction] = {}
         self._commands: list[Command] = []
         self._recent = QMenu("Open &recent", window)
@@ -175,7 +177,7 @@ class Menus(QObject):
         elif self._navigation.page_name == "start" or self._session.state is None:
             self._documents.paste_table()
 
-    def _view(self) -> list[Command | QMenu | None]:
+    def _view(self) -> list[Command | QMenu | QAction | None]:
         window = self._window
         themes, group = QMenu("&Theme", window), QActionGroup(window)
         for name, title in {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}.items():
@@ -183,6 +185,9 @@ class Menus(QObject):
             action.setCheckable(True)
             action.setChecked(name == self._session.preferences.theme)
             themes.addAction(group.addAction(action))
+        textbook = self._action(Command("textbook default", "Open tables with the Te&xtbook model", self._set_default))
+        textbook.setCheckable(True)
+        textbook.setChecked(self._session.preferences.starts_as_textbook)
         return [
             *(
                 Command(f"page {name}", page.title, partial(self._navigation.show_page, name), f"Ctrl+{number}")
@@ -201,7 +206,15 @@ class Menus(QObject):
                 lambda: self._session.trained,
             ),
             themes,
+            None,
+            Command(
+                "model types", "&Compare the three models…", self._navigation.compare_model_types, "", self._has_rows
+            ),
+            textbook,
         ]
+
+    def _set_default(self) -> None:
+        self._session.preferences.put("model", "textbook" if self.actions["textbook default"].isChecked() else "")
 
     def _action(self, command: Command) -> QAction:
         action = self.actions[command.name] = QAction(command.title, self._window)
@@ -210,15 +223,17 @@ class Menus(QObject):
         self._commands.append(command)
         return action
 
-    def _add(self, title: str, *entries: Command | QMenu | None) -> None:
-        self._filled(self._window.menuBar().addMenu(title), *entries)
+    def _add(self, title: str, *entries: Command | QMenu | QAction | None) -> None:
+        self._filled(self.bar.addMenu(title), *entries)
 
-    def _filled(self, menu: QMenu, *entries: Command | QMenu | None) -> QMenu:
+    def _filled(self, menu: QMenu, *entries: Command | QMenu | QAction | None) -> QMenu:
         for entry in entries:
             if entry is None:
                 menu.addSeparator()
             elif isinstance(entry, QMenu):
                 menu.addMenu(entry)
+            elif isinstance(entry, QAction):
+                menu.addAction(entry)
             else:
                 menu.addAction(self._action(entry))
         return menu

@@ -32,6 +32,11 @@ class Preferences:
         return self.text("theme", "system")
 
     @property
+    def starts_as_textbook(self) -> bool:
+        """Tell whether a new table gets the textbook model in the place of the automatic one."""
+        return self.text("model") == "textbook"
+
+    @property
     def zoom(self) -> float:
         return next((zoom for zoom in ZOOMS if str(zoom) == self.text("zoom")), 1.0)
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from nbgui.engine.model_types import ModelChoice, ModelType
 from nbgui.errors import NbguiError, RuleMisfit
 from nbgui.progress import Progress
 from nbgui.project.history import History
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from nbgui.engine.decision.rule import DecisionRule
     from nbgui.engine.likelihoods.common.base import Spec
     from nbgui.engine.model import Model
+    from nbgui.engine.settings import Settings
     from nbgui.engine.text.vectors import WordVectors
     from nbgui.project.file import Project
     from nbgui.project.run_summary import RunSummary
@@ -27,6 +30,14 @@ if TYPE_CHECKING:
     from nbgui.project.trained import Trained
 
 State = TypeVar("State")
+_CONVENTIONS = ("alpha", "m", "variance")
+
+
+@dataclass
+class TextbookConventions:
+    """The smoothing and variance that the textbook model last had, for when the user switches back to it."""
+
+    values: dict[str, Any] = field(default_factory=dict)
 
 
 class Session(QObject):
@@ -63,6 +74,7 @@ class Session(QObject):
         self._saved: ProjectState | None = None
         self._stored: tuple[ProjectState, Model] | None = None
         self._vectors: dict[str, WordVectors] = {}
+        self._in_training: ProjectState | None = None
 
     @property
     def state(self) -> ProjectState | None:
@@ -107,6 +119,32 @@ class Session(QObject):
         return None
 
     @property
+    def choice(self) -> ModelChoice | None:
+        """This is the automatic choice for the present state, once it is known."""
+        if (state := self.table_state) is not None:
+            return state.kept_choice
+        return self.model.choice if self.model else None
+
+    @property
+    def is_choosing(self) -> bool:
+        return self.training and self.state is not None and self.state.settings.automatic and self.choice is None
+
+    @property
+    def model_type(self) -> ModelType | None:
+        """This is the type of the present state's model, or None while Automatic has not chosen."""
+        if self.state is not None and not self.state.settings.automatic:
+            return self.state.settings.model_type
+        return self.choice.chosen if self.choice else None
+
+    @property
+    def trained_alike(self) -> Trained | None:
+        """This is the last model, if its choices of kinds stand for the present settings, as they do during an edit."""
+        trained, state = self.trained, self.state
+        if trained is None or state is None:
+            return None
+        return trained if (trained.state.target, trained.state.settings) == (state.target, state.settings) else None
+
+    @property
     def kept_vectors(self) -> tuple[WordVectors, ...]:
         """What this project's models took from vector files, for training where such a file is gone."""
         return tuple(self._vectors.values())
@@ -135,6 +173,9 @@ class Session(QObject):
         self._stored = (project.state, project.model) if project.model else None
         self._vectors = project.model.word_vectors() if project.model else {}
         self.trained, self.query, self.query_row, self._page_states = None, dict(project.query), None, {}
+        self._in_training = None
+        if project.model is not None:
+            _keep_choice(project.state, project.model)
         self.opened.emit()
         self._state_moved()
 
@@ -152,6 +193,35 @@ class Session(QObject):
     def change_settings(self, title: str, **changes: Any) -> None:
         assert self.state is not None
         self.change(title, replace(self.state, settings=replace(self.state.settings, **changes)))
+
+    def change_model_type(self, model_type: ModelType | None) -> None:
+        """Switch to a type of model, or with None to Automatic. The textbook model's conventions stay behind."""
+        from nbgui.engine.settings import Settings
+
+        state = self.require_table()
+        settings = state.settings.with_model_type(model_type)
+        if settings == state.settings:
+            return
+        last = self.page_state(TextbookConventions)
+        if _is_textbook(state.settings):
+            last.values = {name: getattr(settings, name) for name in _CONVENTIONS}
+        usual = {name: getattr(Settings, name) for name in _CONVENTIONS}
+        settings = replace(settings, **(last.values if model_type is ModelType.TEXTBOOK else usual))
+        self.change("change of model", replace(state, settings=settings))
+
+    def change_convention(self, title: str, **changes: Any) -> None:
+        """Set a smoothing or a variance, which picks the textbook model."""
+        assert self.state is not None
+        self.adopt_conventions(title, replace(self.state.settings, **changes))
+
+    def adopt_conventions(self, title: str, settings: Settings) -> None:
+        """Use these settings with the textbook model. Where that is a switch, it is part of the same step."""
+        state = self.state
+        assert state is not None
+        if not _is_textbook(state.settings):
+            title = f"switch to Textbook and {title}"
+            self.announced.emit("The model is now Textbook. Undo takes that back")
+        self.change(title, replace(state, settings=settings.with_model_type(ModelType.TEXTBOOK)))
 
     def change_rule(self, rule: DecisionRule, merge: bool = False) -> None:
         assert self.state is not None
@@ -177,12 +247,12 @@ class Session(QObject):
         self.change(title, state, subject=slider, merge=True)
 
     def set_joined(self, columns: tuple[str, ...], joined: bool) -> None:
-        """Joining tunes the model too."""
+        """Joining tunes a textbook model too. An automatic one chooses again, with the join."""
         assert self.state is not None
-        others = tuple(join for join in self.state.settings.joins if set(join) != set(columns))
-        self.change_settings(
-            "join" if joined else "end of a join", tune=True, joins=(*others, columns) if joined else others
-        )
+        settings = self.state.settings
+        others = tuple(join for join in settings.joins if set(join) != set(columns))
+        joins = (*others, columns) if joined else others
+        self.change_settings("join" if joined else "end of a join", tune=not settings.automatic, joins=joins)
 
     def undo(self) -> None:
         if self.history and self.history.undo_title is not None:
@@ -213,14 +283,14 @@ class Session(QObject):
                 return replace(last, state=state, model=last.model.with_rule(state.rule))
             return train_state(state, stored, progress, vectors)
 
-        self.training = True
+        self.training, self._in_training = True, state
         self.jobs.start(
             self,
             "train",
             work,
-            self._settle,
-            title="Training",
-            refused=lambda error: self._settle(None, error),
+            self._take_trained,
+            title="Choosing the model" if self.is_choosing else "Training",
+            refused=partial(self._take_refusal, state),
             stopped=lambda: self._settle(None),
         )
         self.training_changed.emit()
@@ -229,14 +299,56 @@ class Session(QObject):
         state = self.state
         assert state is not None
         if self.trained is None or not self.trained.is_current(state):
-            self.train()
+            if not self._training_serves(state):
+                self.train()
         elif self.training:
             self.jobs.drop(self, "train")
             self._settle(self.trained)
         self.state_changed.emit()
         self.saved_changed.emit()
 
+    def _training_serves(self, state: ProjectState) -> bool:
+        """Tell whether the training under way should go on, since this state needs its fit or its choice."""
+        running, present = self._in_training, self.table_state
+        if running is None:
+            return False
+        if running.training_inputs == state.training_inputs:
+            return True
+        from nbgui.project.state import TableState
+
+        if present is None or not isinstance(running, TableState):
+            return False
+        return self.is_choosing and present.shares_choice_with(running)
+
+    def _take_trained(self, trained: Trained) -> None:
+        assert self.state is not None
+        _keep_choice(trained.state, trained.model)
+        if trained.is_current(self.state):
+            self._settle(trained)
+        else:
+            self.trained = trained
+            self.train()
+
+    def _take_refusal(self, refused: ProjectState, error: NbguiError) -> None:
+        if refused is self.state:
+            self._settle(None, error)
+        else:
+            self.train()
+
     def _settle(self, trained: Trained | None, refusal: NbguiError | None = None) -> None:
         self.trained, self.refusal, self.training = trained, refusal, False
+        self._in_training = None
         self._vectors |= trained.model.word_vectors() if trained else {}
         self.training_changed.emit()
+
+
+def _is_textbook(settings: Settings) -> bool:
+    """Tell whether the settings fix the model as the textbook one."""
+    return not settings.automatic and settings.model_type is ModelType.TEXTBOOK
+
+
+def _keep_choice(state: ProjectState, model: Model) -> None:
+    from nbgui.project.state import TableState
+
+    if model.choice is not None and isinstance(state, TableState):
+        state.choices.keep(state.choice_basis, model.choice)

@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from nbgui.engine.model_types import ModelType
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, holding, row
 from nbgui.ui.widgets.restyle import sized
@@ -59,9 +60,8 @@ class StatusBar(QStatusBar):
             parts.append("no model")
         elif not given:
             parts.append("model as saved" if trained.seconds is None else f"trained in {duration(trained.seconds)}")
-        parts.append(f"smoothing {state.settings.smoothing}")
-        if state.settings.tune:
-            parts.append("tuned and linked" if trained and trained.model.links else "tuned")
+        if self._session.model_type is ModelType.TEXTBOOK:
+            parts.append(f"smoothing {state.settings.smoothing}")
         self.summary.setText("  ·  ".join(parts))
 
     def _show_jobs(self) -> None:

@@ -11,6 +11,7 @@ from nbgui.ui.dialogs.fault import FaultDialog
 from nbgui.ui.pages import PAGES, make_page
 from nbgui.ui.shell.documents import Documents
 from nbgui.ui.shell.menus import Menus
+from nbgui.ui.shell.model_switch import ModelSwitch
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.recovery_offers import recovery_offers
 from nbgui.ui.shell.session import Session
@@ -32,6 +33,7 @@ class Window(QMainWindow):
         self.session = session = Session(preferences, self)
         self.documents = Documents(self, session)
         self.menus = Menus(self, self, session, self.documents)
+        self.model_switch = ModelSwitch(session)
         self.fault_dialog: FaultDialog | None = None
         self.page_name = "start"
         self._pages: dict[str, Page] = {}
@@ -106,6 +108,14 @@ class Window(QMainWindow):
                 return
         self._show_view("predict", "present")
 
+    def compare_model_types(self) -> None:
+        from nbgui.ui.dialogs.model_types import ModelTypesDialog
+
+        shown = (each for each in self.findChildren(ModelTypesDialog) if each.isVisible())
+        dialog = next(shown, None) or ModelTypesDialog(self, self.session)
+        dialog.show()
+        dialog.raise_()
+
     def show_reader(self, name: str) -> None:
         from nbgui.ui.dialogs import help
 
@@ -126,6 +136,9 @@ class Window(QMainWindow):
         self._areas: dict[str, QScrollArea] = {}
         pages = column(self.complaints, (self._stack, 1), spacing=0)
         self.setCentralWidget(holding(row(self._sidebar(), (pages, 1), spacing=0)))
+        top = named(QFrame(), "top")
+        top.setLayout(row(self.menus.bar, (self.model_switch, 1), spacing=0))
+        self.setMenuWidget(top)
         self.status = StatusBar(self.session)
         self.setStatusBar(self.status)
         self.show_page(self.page_name)

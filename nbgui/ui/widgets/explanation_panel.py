@@ -72,6 +72,7 @@ class ExplanationPanel(QWidget):
         self._present = button(
             "Present", self.present, "projector-screen", "quiet", "Full screen, a line at a time (Shift+F5)"
         )
+        self.notation.folded.connect(self._present.setHidden)
         self._head = row(
             (self.verdict, 1), row(self.notation, STRETCH, self._copy, self._present, spacing=2), spacing=12
         )
@@ -259,7 +260,9 @@ def explanation_messages(session: Session, trained: Trained, explanation: Explan
     if explanation.vetoes:
         can_learn = trained.problem is not None or isinstance(trained.state, GivenState)
         fixable = can_learn and explanation.smoothing_would_help and not trained.state.settings.smoothing.amount
-        smooth = Fix("Add 1 to every count", partial(session.change_settings, "change of smoothing", alpha=1.0, m=None))
+        smooth = Fix(
+            "Add 1 to every count", partial(session.change_convention, "change of smoothing", alpha=1.0, m=None)
+        )
         messages[0] = Message(messages[0].text, True, (smooth,) if fixable else ())
     for name in explanation.rejected if trained.problem is not None else ():
         if _has_known_words(explanation, name):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -9,6 +10,7 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from nbgui.data.repairs.questions import OpenQuestion
+from nbgui.engine.model_types import ModelType
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import table_question
 from nbgui.ui.widgets.notices import EmptyState, Fix
@@ -114,6 +116,11 @@ class TrainedPage(Page):
     def _show_training(self) -> None:
         if self.trained is not None and QGuiApplication.mouseButtons():
             self._patience.start()  # a slider must not vanish under the pointer
+        elif self.session.is_choosing:
+            text = "The three models are being tested on held-out rows. You can go on working on the Data page."
+            textbook = Fix("Use Textbook", partial(self.session.change_model_type, ModelType.TEXTBOOK))
+            cancel = Fix("Cancel", self.session.jobs.cancel_shown)
+            self.show_empty("hourglass-medium", "Choosing the model…", text, cancel, textbook)
         elif self.session.training:
             cancel = Fix("Cancel", self.session.jobs.cancel_shown)
             self.show_empty("hourglass-medium", "Training…", "The model appears here when it is ready.", cancel)

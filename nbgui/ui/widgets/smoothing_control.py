@@ -52,7 +52,7 @@ class SmoothingControl(QWidget):
         self._error.hide()
 
     def _change(self, **changes: float | None) -> None:
-        self._session.change_settings("change of smoothing", **changes)
+        self._session.change_convention("change of smoothing", **changes)
 
     def _choose(self, key: str) -> None:
         if key != "m":

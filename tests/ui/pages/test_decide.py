@@ -163,14 +163,11 @@ def test_the_star_is_explained_only_where_it_is_shown(user):
     assert "Never seen" in user.sees()
 
 
-def test_tuning_says_that_a_rare_class_is_never_found_and_which_kind_was_guessed(user):
+def test_the_weights_of_a_tuned_model_say_which_kind_was_guessed(user):
     user.open("owed,y\n" + "".join(f"{row * 10.5 * (row < 15)},{'ab'[row % 20 == 0]}\n" for row in range(200)))
-    page = user.go("evaluate")
-    user.press("Tuning")
-    user.press("Tune")
-    assert page.tune.verdict.text().startswith("No “b” row is found, before or after.")
-    assert "say what missing one costs" in user.sees()
-    assert user.read(page.tune.changes)[0][1].startswith("Bins, MDL")
+    user.press("Tuned")
+    user.press("Compare the three models")
+    assert user.read(user.dialog().weights)[0][1].startswith("Bins, MDL")
 
 
 def test_a_range_leads_to_its_rows(user):

@@ -58,12 +58,13 @@ def test_the_map_names_what_it_holds_and_lets_it_go(user):
     assert user.session.query == {"flipper_length_mm": "195", "bill_length_mm": "43.5"}
 
 
-def test_linked_columns_lead_to_tuning(user):
+def test_linked_columns_lead_to_the_three_models(user):
     user.example("penguins")
     user.go("evaluate")
     user.go("explore")
     user.press("Dependence")
-    assert user.press("Go to tuning").views.key == "tune"
+    user.press("Compare the models…")
+    assert len(user.dialog().compared.scores) == 3
 
 
 def test_more_lines_can_be_asked_for_and_the_rest_is_summed(user):

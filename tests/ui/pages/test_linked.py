@@ -29,7 +29,7 @@ def test_two_columns_are_joined_by_hand_and_parted(user):
 
 
 def test_every_page_the_report_and_the_file_take_all_shapes_of_link(user, monkeypatch):
-    def linked(problem, progress):
+    def linked(problem, progress, choice):
         model, table = fit(problem), problem.table
         numbers = [table[name] for name in ("bill_length_mm", "body_mass_g", "bill_depth_mm")]
         specs = [(Line(), numbers[:width]) for width in (1, 2, 3)]
@@ -83,8 +83,6 @@ def test_the_lesson_ends_with_every_row_right(user):
 
 def test_a_lone_column_is_tuned_without_links(user):
     user.open("x,y\n" + "a,k\nb,m\nb,k\n" * 10)
-    user.go("evaluate")
-    user.press("Tuning")
-    assert "Link columns" not in user.sees()
-    user.press("Tune")
-    assert user.session.state.settings.tune and not user.session.state.settings.link
+    user.press("Linked")
+    model = user.session.trained.model
+    assert model.tuned and not model.links

@@ -21,7 +21,7 @@ def open_planted(user, kinds=None, **settings):
     session = user.session
     session.change("change of target", session.state.with_target(TARGET))
     session.change_kinds({name: parse_spec(kind) for name, kind in (KINDS | (kinds or {})).items()})
-    session.change_settings("change of tuning", **settings)
+    session.change_settings("change of model", automatic=False, **settings)
     user.wait()
     page = user.go("predict")
     page.row.setValue(ROW + 1)

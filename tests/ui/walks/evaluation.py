@@ -1,5 +1,6 @@
 """Checks of linked terms, and of the other models on text."""
 
+from nbgui.engine.model_types import ModelType
 from nbgui.ui.self_test.evaluation import compare_models
 from nbgui.ui.self_test.pilot import Pilot, expect
 
@@ -11,12 +12,12 @@ def other_models_on_text(pilot: Pilot) -> None:
 
 def linked_terms(pilot: Pilot) -> None:
     pilot.example("stairs")
-    page = pilot.go("evaluate")
-    pilot.press("Tuning")
-    pilot.press("Tune")
-    expect(pilot.read(page.tune.scores)[0][::3], ["Accuracy", "100.0%"], "the accuracy with links")
-    expect("These count together: Downstairs and Upstairs" in pilot.sees(), True, "whether tuning names the pair")
-    pilot.look("evaluate-linked")
+    pilot.press("Compare the three models")
+    pilot.press("Use Linked", dialog := pilot.dialog())
+    expect(dialog.cards[ModelType.LINKED].accuracy.text(), "100.0%", "the accuracy with links")
+    expect("Downstairs and Upstairs" in dialog.links.text(), True, "whether the comparison names the pair")
+    pilot.look("three-models-linked", dialog)
+    pilot.close_dialogs()
     panel = pilot.go("predict").panel
     line = pilot.read(panel.table)[3]
     expect(

@@ -82,7 +82,7 @@ def joining(context: StepContext) -> Scene:
     answer = explain(joined.model, query)
     return Scene(
         "A join adds that table as one more line. It reads columns a second time, so every line gets a weight, which "
-        "stands as a power and is learned on held-out rows. Tune, on the Evaluate page, finds such joins by itself.",
+        "stands as a power and is learned on held-out rows. The Linked model finds such joins by itself.",
         f"{verdict_sentence(answer)} Of held-out rows, {_accuracy(context, plain)} were right before, "
         f"and {_accuracy(context, joined)} are now.",
         joined.state,

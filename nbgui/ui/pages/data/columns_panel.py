@@ -1,14 +1,17 @@
 """One line for each column: the target mark, the kind with its reason, and a summary."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.engine.guessing import guessed_spec
 from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.project.state import TableState
 from nbgui.reports.data_tables import ColumnSummary, column_remark
 from nbgui.reports.grid import Cell, Grid
@@ -59,10 +62,11 @@ class ColumnsPanel(QWidget):
         wanted = self.search.text().strip().casefold()
         self._shown = [index for index, name in enumerate(self.table.names) if wanted in name.casefold()]
         scaled = any(each.levelled for each in summaries)
+        trained = self._session.trained_alike
         grid = Grid(
             (*_HEADERS[:-1], "By class, scaled") if scaled else _HEADERS,
             len(summaries),
-            partial(_cell, state, self.table, summaries),
+            partial(_cell, state, self.table, summaries, trained.chosen_specs if trained else {}),
         )
         self.view.show_grid(grid.part(np.array(self._shown, dtype=int)))
 
@@ -90,7 +94,7 @@ class ColumnsPanel(QWidget):
         names = [name for name in self.selected() if state and name != state.target and name in state.column_names]
         if not names or state is None:
             return
-        current = state.settings.spec_for(self.table[names[0]]).kind
+        current = shown_spec(self._session, self.table[names[0]]).kind
         menu.setToolTipsVisible(True)
         for spec in KINDS.values():
             action = menu.addAction(spec.title, partial(self._session.change_kinds, dict.fromkeys(names, spec)))
@@ -101,10 +105,23 @@ class ColumnsPanel(QWidget):
         menu.addAction("Guess again", partial(self._session.change_kinds, dict.fromkeys(names)))
 
 
-def _cell(state: TableState, table: Table, summaries: list[ColumnSummary], index: int, position: int) -> Cell:
+def shown_spec(session: Session, source: Column) -> Spec:
+    """Return a column's kind as its controls show it, with what training picked on held-out rows."""
+    asked = session.require_table().settings.spec_for(source)
+    return session.trained_alike.shown_spec(source.name, asked) if session.trained_alike else asked
+
+
+def _cell(
+    state: TableState,
+    table: Table,
+    summaries: list[ColumnSummary],
+    picked: Mapping[str, Spec],
+    index: int,
+    position: int,
+) -> Cell:
     source, found = table.columns[index], summaries[index].profile
     is_target = source.name == state.target
-    spec = state.settings.spec_for(source)
+    spec = picked.get(source.name) or state.settings.spec_for(source)
     left_out = spec.kind == "ignore" and not is_target
     if position == TARGET:
         tip = "The column to predict" if is_target else "Click to predict this column"
@@ -134,6 +151,14 @@ def _cell(state: TableState, table: Table, summaries: list[ColumnSummary], index
         elif not is_target and (kept := state.settings.guesses.get(source.name)) and kept != guess:
             fresh = str(guess) if guess.label == kept.label else guess.label
             reason = f"As the project was saved; Guess again would give {fresh}"
+        if source.name in picked and spec != guess:
+            own = state.settings.columns.get(source.name)
+            if own is not None:
+                reason = f"Chosen on held-out rows, within your choice of {own.label}"
+            elif spec.kind == guess.kind:
+                reason = "Its options were chosen on held-out rows"
+            else:
+                reason = f"Chosen on held-out rows; the guess was {guess.label}"
         return Cell(capitalised(reason), tone="muted")
     if position == len(_HEADERS) - 1:
         scaled = ". Every class is scaled to the same size, so that a rare one shows." * summaries[index].levelled

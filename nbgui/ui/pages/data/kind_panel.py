@@ -9,6 +9,7 @@ from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.reports.data_tables import column_remark
 from nbgui.ui.dialogs.value_order import ask_order, listed_values
 from nbgui.ui.pages.data.column_menu import add_column_actions
+from nbgui.ui.pages.data.columns_panel import shown_spec
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, column, label
 from nbgui.ui.widgets.option_form import OptionForm
@@ -50,7 +51,7 @@ class KindPanel(QWidget):
         self._table, self._only = table, names[0] if len(names) == 1 else ""
         self._prepare.setVisible(bool(self._only))
         self._names = [name for name in names if name != state.target and name in state.column_names]
-        specs = {state.settings.spec_for(table[name]) for name in self._names}
+        specs = {shown_spec(self._session, table[name]) for name in self._names}
         spec = next(iter(specs)) if len({each.kind for each in specs}) == 1 else None
         many = counted(len(self._names), "column") if self._names else "Kind of column"
         self._title.setText(self._names[0] if len(self._names) == 1 else many)

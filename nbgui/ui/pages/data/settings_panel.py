@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from nbgui.data.cells import typed_number
+from nbgui.engine.model_types import ModelType
 from nbgui.errors import NbguiError
 from nbgui.project.sharing import may_hold_singletons
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import Choice, column, holding, label, tooltip
+from nbgui.ui.widgets.basics import Choice, button, column, holding, label, tooltip
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.smoothing_control import SmoothingControl
 from nbgui.wording import percent, quoted, rounded
@@ -25,10 +26,16 @@ class SettingsPanel(QWidget):
             "Variance",
             {"sample": "Divide by n − 1, as textbooks do", "population": "Divide by n, as scikit-learn does"},
         )
-        self.variance.chosen.connect(lambda key: session.change_settings("change of variance", variance=key))
+        self.variance.chosen.connect(lambda key: session.change_convention("change of variance", variance=key))
         self._spread = holding(
             column(6, label("Spread of a bell curve (variance)", "strong"), self.variance, spacing=4)
         )
+        self._textbook_only = label("Choosing one of these switches to the textbook model.", "small", wrap=True)
+        title = label("Added to every count (smoothing)", "strong")
+        self._conventions = holding(column(title, self.smoothing, self._spread, self._textbook_only, spacing=4))
+        self._conventions.hide()
+        self._unfold = button("Smoothing and variance…", self._show_conventions, role="link")
+        self._is_unfolded = False
         self.prior_rule = Choice(
             "Priors",
             {
@@ -43,15 +50,6 @@ class SettingsPanel(QWidget):
         self.priors.cells.edited.connect(self._type_prior)
         self.priors.cells.editable = lambda _, index: index == 1 and self.prior_rule.key == "own"
         self.priors.picked.connect(lambda line, _: self.priors.edit_cell(line, 1))
-        self.tune = Choice(
-            "Weights",
-            {
-                (False, False): "All equal: plain Naive Bayes",
-                (True, False): "Tuned, with the best kinds",
-                (True, True): "Tuned, with linked columns",
-            },
-        )
-        self.tune.chosen.connect(lambda key: session.change_settings("change of tuning", tune=key[0], link=key[1]))
         self.drop_lone = QCheckBox("Leave out what one row alone has")
         self.drop_lone.setToolTip(
             tooltip("Learn no word, name or outlying number from a single row, before you share.")
@@ -61,17 +59,13 @@ class SettingsPanel(QWidget):
         self._error = label(role="warning", wrap=True)
         self.setLayout(
             column(
-                label("Added to every count (smoothing)", "strong"),
-                self.smoothing,
-                self._spread,
+                self._unfold,
+                self._conventions,
                 6,
                 label("How common each class is (prior)", "strong"),
                 self.prior_rule,
                 self.priors,
                 self._error,
-                6,
-                label("How much each column counts (weight)", "strong"),
-                self.tune,
                 self.drop_lone,
                 spacing=4,
             )
@@ -84,7 +78,7 @@ class SettingsPanel(QWidget):
         self.smoothing.show_smoothing(settings.smoothing)
         self._error.hide()
         self.variance.select(settings.variance)
-        self.tune.select((settings.tune, settings.link))
+        self._fold_conventions()
         own = settings.priors if isinstance(settings.priors, Mapping) else None
         self.prior_rule.select("own" if own is not None else settings.priors or "rows")
         model = session.trained.model if session.trained else None
@@ -113,6 +107,23 @@ class SettingsPanel(QWidget):
             Grid.of(["Class", "Prior", "Share"], lines).part(range(len(lines)), [0, 1] if not own else None)
         )
         self.priors.fit_height(196)
+
+    def _fold_conventions(self) -> None:
+        """Smoothing and variance are the textbook model's. While Automatic chooses, they stay as they are."""
+        session = self._session
+        if session.is_choosing and not self._is_unfolded:
+            return
+        settings = session.require_table().settings
+        is_textbook = session.model_type in (ModelType.TEXTBOOK, None) and not session.is_choosing
+        is_usual = (settings.alpha, settings.m, settings.variance) == (1, None, "sample")
+        is_shown = is_textbook or self._is_unfolded or not is_usual
+        self._conventions.setVisible(is_shown)
+        self._unfold.setHidden(is_shown)
+        self._textbook_only.setHidden(is_textbook)
+
+    def _show_conventions(self) -> None:
+        self._is_unfolded = True
+        self._fold_conventions()
 
     def _choose_priors(self, rule: str) -> None:
         priors = {"rows": None, "own": dict(self._priors)}.get(rule, rule)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -24,6 +23,7 @@ from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Fix, Message, Notices
 from nbgui.ui.widgets.plot_view import PlotView
 from nbgui.ui.widgets.restyle import sized
+from nbgui.ui.widgets.weighing import weighing_fixes
 
 _PLOTS = {"cost": "Cost against threshold", "gains": "Gains", "lift": "Lift", "review": "Review"}
 _PAIRS = {"cost": "Cost and gains", "lift": "Lift and review"}
@@ -47,8 +47,6 @@ def _decision(scores: Metrics, progress: Progress) -> Decision:
 
 
 class Decide(QWidget):
-    tuning_wanted = Signal()
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -111,7 +109,7 @@ class Decide(QWidget):
         self.outcome.setText(found.outcome)
         self.table.show_grid(found.grid)
         self.table.fit_height()
-        tune = (Fix("Tune", self.tuning_wanted.emit),)
+        tune = weighing_fixes(self._session)
         messages = [Message(note.text, True, tune if remedy == "tune" else ()) for note, remedy in found.doubts]
         if rule.capacity and rule.threshold and rule.threshold.least != found.sweep.threshold_for(rule.capacity):
             text = "The threshold was set on another run, and no longer fits the capacity."

@@ -28,7 +28,6 @@ class Notebook(QObject):
         self.earlier = list(session.runs)  # those that the project was saved with
         self.plan = (saved_plan(self.earlier[-1]) if self.earlier else None) or ValidationPlan()
         self.view = "summary"
-        self.links = True  # whether Tune also links
         self.runs: list[Run] = []
         self.summaries: dict[Run, RunSummary] = {}
         self.shown: Run | None = None

@@ -23,17 +23,17 @@ from nbgui.ui.pages.evaluate.plan_bar import PlanBar
 from nbgui.ui.pages.evaluate.plots import Plots
 from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
-from nbgui.ui.pages.evaluate.tune import Tune, can_link, stages_of_tuning
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import table_question
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, holding, row
 from nbgui.ui.widgets.notices import EmptyState, Fix, Message, Notices, messages_for
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.stack import Stack
+from nbgui.ui.widgets.weighing import weighing_fixes
 from nbgui.wording import duration
 
 _VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves"}
-_VIEWS |= {"decide": "Decide", "others": "Other models", "tune": "Tuning"}
+_VIEWS |= {"decide": "Decide", "others": "Other models"}
 
 _SPLITS: dict[NoteKind, Literal["group", "time"]] = {TEST_BY_GROUP: "group", TEST_BY_TIME: "time"}
 
@@ -83,9 +83,7 @@ class EvaluatePage(Page):
 
     @cached_property
     def decide(self) -> Decide:
-        view = Decide(self.session)
-        view.tuning_wanted.connect(self._tune)
-        return self._added(view)
+        return self._added(Decide(self.session))
 
     @cached_property
     def rule_alone(self) -> RuleAlone:
@@ -94,14 +92,6 @@ class EvaluatePage(Page):
     @cached_property
     def others(self) -> ComparisonView:
         return self._added(ComparisonView(self.session))
-
-    @cached_property
-    def tune(self) -> Tune:
-        view = Tune(self.session)
-        view.tuning_wanted.connect(self._tune)
-        view.measure_wanted.connect(self._measure_tuning)
-        view.rule_wanted.connect(partial(self.show_view, "decide"))
-        return self._added(view)
 
     def _added(self, view: Widget) -> Widget:
         self._shown.addWidget(view)
@@ -146,13 +136,10 @@ class EvaluatePage(Page):
         self._show_scores()
         self.invalidate()
 
-    def _tune(self) -> None:
-        self.session.change_settings("tuning", tune=True, link=self.notebook.links and can_link(self.session))
-        self._measure_tuning()
-
     def _fix_for(self, remedy: Remedy | None) -> tuple[Fix, ...]:
+        if remedy == "tune":
+            return weighing_fixes(self.session)
         fixes = {
-            "tune": Fix("Tune", self._tune),
             "decide": Fix("Decide", partial(self.show_view, "decide")),
             "compare": Fix("Other models", partial(self.show_view, "others")),
             "shares": Fix("Use the shares", partial(self.session.change_settings, "change of priors", priors=None)),
@@ -161,9 +148,6 @@ class EvaluatePage(Page):
 
     def evaluate(self) -> None:
         self.notebook.evaluate([self.session.require_table()])
-
-    def _measure_tuning(self) -> None:
-        self.notebook.evaluate(stages_of_tuning(self.session.require_table()))
 
     def _follow_state(self) -> None:
         """Undo and Redo bring their runs back with them."""
@@ -189,7 +173,7 @@ class EvaluatePage(Page):
 
     def _give_notes(self, state: TableState) -> None:
         run, refusal = self._run, self._refusal()
-        messages = [refusal] if refusal and (run or self.views.key == "tune") else []
+        messages = [refusal] if refusal and run else []
         if run is not None:
             held_out = run.scores.held_out
             self.caption.setText(
@@ -199,7 +183,7 @@ class EvaluatePage(Page):
             current = run.state.training_inputs == state.training_inputs and run.plan.tests_like(self.notebook.plan)
             if current and (weak := self._weakness) and self.views.key == "summary":
                 messages.append(Message(weak.note.text, weak.remedy is not None, self._fix_for(weak.remedy)))
-            if not current and self.views.key != "tune":
+            if not current:
                 text = f"This result no longer matches the {'settings' if run.state.table is state.table else 'table'}."
                 fixes = () if self.notebook.running else (Fix("Evaluate again", self.evaluate),)
                 messages.append(
@@ -231,9 +215,7 @@ class EvaluatePage(Page):
         key, scores, state = self.views.key, self.scores, self.session.state
         fits = scores and state and len(scores.support) == 2 and scores.held_out.problem.target == state.target
         self.threshold.setVisible(bool(fits) and key in ("summary", "mistakes", "plots"))
-        if key == "tune":
-            self.tune.refresh(self.notebook.running)
-        if key == "tune" or self._run is not None:
+        if self._run is not None:
             self._shown.setCurrentWidget(getattr(self, key))
             return
         self._shown.setCurrentWidget(self._waiting)
@@ -253,7 +235,7 @@ class EvaluatePage(Page):
         if self._run is not None and self.scores is not None:
             if self.views.key == "summary":
                 self.summary.show_scores(self.scores)
-            elif self.views.key != "tune":
+            else:
                 getattr(self, self.views.key).show_scores(self._run, self.scores)
 
     def _open_cell(self, cell: tuple[int, int]) -> None:

@@ -54,10 +54,10 @@ class DependenceView(View):
         self.length = Choice("Columns shown", _LENGTHS)
         self.length.chosen.connect(self._measure)
         self._pairs, self.advice = column(spacing=10), label(wrap=True)
-        self._tune = button("Go to tuning", self._go_to_tuning, "magic-wand")
+        self._compare = button("Compare the models…", partial(session.command_wanted.emit, "model types"), "scales")
         pairs = scrolling(column(self._pairs, STRETCH))
         side = card(
-            label("Strongest pairs", "heading"), label(_IDEA, "small", True), (pairs, 1), self.advice, self._tune
+            label("Strongest pairs", "heading"), label(_IDEA, "small", True), (pairs, 1), self.advice, self._compare
         )
         sized(side.setFixedWidth, 350, scale=theme.side)
         self.set_parts(holding(row((card((self.plot, 1), self.hint, margin=10), 1), side, spacing=10)), self.length)
@@ -99,9 +99,9 @@ class DependenceView(View):
         elif linked and tuned:
             advice = "This model is tuned, so its weights already discount columns that repeat each other."
         elif linked:
-            advice = "Linked columns count the same evidence twice, so the model is too sure. Tuning weighs them down."
+            advice = "Linked columns count the same evidence twice, which can make the textbook model too sure."
         self.advice.setText(advice)
-        self._tune.setVisible(linked)
+        self._compare.setVisible(linked and not tuned)
         self._point_at(None)
 
     def _point_at(self, spot: tuple[float, float] | None) -> None:
@@ -141,9 +141,6 @@ class DependenceView(View):
             title = f"{'Part' if joined else 'Join'} {' and '.join(map(shortened, names))}"
             menu.addAction(without_mnemonic(title), partial(self.session.set_joined, names, not joined))
             menu.popup(QCursor.pos())
-
-    def _go_to_tuning(self) -> None:
-        self.session.view_wanted.emit("evaluate", "tune")
 
     def save(self) -> None:
         self.plot.save()

@@ -45,10 +45,9 @@ class CompareFits(QWidget):
         )
 
     def _show(self, trained: Trained, comparison: FitComparison) -> None:
-        self.comparison, current = (
-            comparison,
-            trained.state.settings.spec_for(trained.require_problem().table[self._name]),
-        )
+        self.comparison = comparison
+        asked = trained.state.settings.spec_for(trained.require_problem().table[self._name])
+        current = trained.shown_spec(self._name, asked)
         worst = 1.25 * comparison.baseline or 1
         lines = [
             [

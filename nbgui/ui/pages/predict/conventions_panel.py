@@ -1,7 +1,6 @@
 """The conventions of the calculation: one line with a preset, and on request each that matters to this model."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -24,7 +23,6 @@ class ConventionsPanel(QWidget):
         super().__init__()
         self._session, self._scope = session, Scope()
         self.preset = Choice("Conventions", width=8)
-        self.preset.setPlaceholderText("My own")
         self.preset.chosen.connect(self._choose_preset)
         self._more = button("", self._toggle, "sliders-horizontal", tip="Set each convention")
         self._note = label(role="small", wrap=True)
@@ -35,7 +33,7 @@ class ConventionsPanel(QWidget):
         self.variance = Choice(
             "Variance", {"sample": "Divide by n − 1 (sample)", "population": "Divide by n (population)"}
         )
-        self.variance.chosen.connect(lambda key: session.change_settings("change of variance", variance=key))
+        self.variance.chosen.connect(lambda key: session.change_convention("change of variance", variance=key))
         controls: dict[str, QWidget] = {"Smoothing": self.smoothing, "Priors": self.priors, "Variance": self.variance}
         self.text_options: dict[str, Choice] = {}
         for name in _TEXT_OPTIONS:
@@ -55,10 +53,11 @@ class ConventionsPanel(QWidget):
 
     def show_trained(self, trained: Trained) -> None:
         self._scope = scope = Scope.of(trained)
-        settings, offered = trained.state.settings, presets_for(scope)
+        settings, offered = trained.fixed_settings, presets_for(scope)
         key = preset_of(settings, scope)
         self.setVisible(bool(offered) and key != "given")
         self.preset.offer({each: preset.title for each, preset in offered.items()})
+        self.preset.setPlaceholderText("For the textbook model" if trained.model.tuned else "My own")
         self.preset.select(key)
         self.preset.setToolTip(tooltip(offered[key].summary if key else ""))
         self._note.setText(" ".join(offered[key].differences(scope)) if key else "")
@@ -83,7 +82,10 @@ class ConventionsPanel(QWidget):
         if PRESETS[key].alpha is None:
             self._details.show()  # m is yet to be chosen
         settings = PRESETS[key].applied(state.settings, self._scope)
-        self._session.change("change of conventions", replace(state, settings=settings))
+        self._session.adopt_conventions("change of conventions", settings)
 
     def _choose_text_option(self, name: str, value: str) -> None:
-        self._session.change_kinds(self._scope.texts_with(**{name: value}), "change of conventions")
+        state = self._session.state
+        assert state is not None
+        settings = state.settings.with_columns(self._scope.texts_with(**{name: value}))
+        self._session.adopt_conventions("change of conventions", settings)

@@ -1,6 +1,5 @@
 """Match my answer: which conventions give the figure in someone's book or homework."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -117,5 +116,4 @@ class MatchPanel(QWidget):
         return holding(line)
 
     def _adopt(self, settings: Settings) -> None:
-        assert self._session.state is not None
-        self._session.change("change of conventions", replace(self._session.state, settings=settings))
+        self._session.adopt_conventions("change of conventions", settings)

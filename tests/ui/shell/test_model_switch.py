@@ -1,0 +1,206 @@
+"""The automatic model in the window: its default, its switch, and what keeps or renews its choice."""
+
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtWidgets import QPushButton
+
+from nbgui.data import editing
+from nbgui.engine import training
+from nbgui.engine.decision.rule import DecisionRule
+from nbgui.engine.likelihoods import KINDS
+from nbgui.engine.model_types import ModelType
+from nbgui.project.edits import relabelled, with_table
+from nbgui.project.trained import train_state
+
+SMALL = "x,y\n" + "a,k\nb,m\nb,k\n" * 10
+
+
+def repeating_table(rows=600):
+    """Six copies of one sign make the textbook model far too sure, and ``size`` has two humps in class b."""
+    random = np.random.default_rng(0)
+    is_b = random.random(rows) < 0.5
+    sign = np.where(is_b ^ (random.random(rows) < 0.25), "up", "down")
+    size = random.normal(np.where(is_b, random.choice([-1.0, 1.0], rows), 0), np.where(is_b, 0.2, 1.02)).round(3)
+    columns = {f"sign{copy}": sign for copy in range(6)}
+    return pd.DataFrame({**columns, "size": size, "class": np.where(is_b, "b", "a")}).to_csv(index=False)
+
+
+@pytest.fixture
+def choices(monkeypatch):
+    """Lists the number of rows of each table on which a choice was begun."""
+    begun, choose = [], training.choose_model
+
+    def counting(problem, *arguments):
+        begun.append(len(problem))
+        return choose(problem, *arguments)
+
+    monkeypatch.setattr(training, "choose_model", counting)
+    return begun
+
+
+def relabel(session, row):
+    state = session.state
+    session.change("edit", relabelled(state, row, "ab"[state.table["class"].text(row) == "a"]))
+
+
+def test_a_table_is_automatic_and_every_page_has_the_switch_in_one_place(user):
+    user.open(repeating_table())
+    switch, places = user.window.model_switch, set()
+    for page in user.window.navigation:
+        user.go(page)
+        assert switch.isVisible()
+        places.add(switch.types.mapTo(user.window, switch.types.pos()).toTuple())
+    assert len(places) == 1
+    assert switch.types.buttons["automatic"].text() == "Automatic: Tuned"
+    assert switch.reason.text() == user.session.trained.model.choice.reason.text
+    user.press("Textbook")
+    assert not user.session.trained.model.tuned and switch.types.key == "textbook"
+
+
+def test_examples_projects_and_the_preference_give_the_textbook_model(user):
+    user.example("penguins")
+    assert user.window.model_switch.types.key == "textbook"
+    user.open(SMALL)
+    assert user.session.state.settings.automatic
+    user.press("Textbook")
+    user.will_pick("kept.nbgui")
+    user.command("save")
+    assert user.command("new") and user.session.state.settings.automatic
+    user.open(None, "kept.nbgui")
+    assert not user.session.state.settings.automatic
+    user.command("textbook default")
+    user.open(repeating_table())
+    assert not user.session.state.settings.automatic and not user.session.trained.model.tuned
+
+
+def test_small_edits_keep_the_choice_and_undo_gives_the_model_that_was_there(user, choices):
+    user.open(repeating_table())
+    session = user.session
+    weights = session.trained.model.weights.tolist()
+    relabel(session, 0)
+    user.wait()
+    assert "before your edits" in user.window.model_switch.reason.text()
+    session.change("removal", with_table(session.state, editing.without_rows(session.state.table, np.arange(5))))
+    session.change_settings("change of priors", priors="equal")
+    session.change_rule(DecisionRule(review_below=0.7))
+    user.wait()
+    assert session.trained.model.class_counts.sum() == 595 and session.trained.model.tuned
+    assert train_state(session.state).model.weights.tolist() == session.trained.model.weights.tolist()
+    assert choices == [600]
+    session.change_kinds({f"sign{copy}": KINDS["ignore"] for copy in range(1, 6)})
+    user.wait()
+    assert choices == [600, 595]
+    while session.history.undo_title:
+        user.command("undo")
+    assert session.trained.model.weights.tolist() == weights and choices == [600, 595]
+    assert "before your edits" not in user.window.model_switch.reason.text()
+
+
+def test_a_reload_many_rows_or_another_target_choose_again(user, choices):
+    user.open(repeating_table())
+    session = user.session
+    user.command("reload")
+    session.change("removal", with_table(session.state, editing.without_rows(session.state.table, np.arange(200))))
+    user.wait()
+    session.change("change of target", session.state.with_target("sign0"))
+    user.wait()
+    assert choices == [600, 600, 400, 400]
+
+
+def test_an_edit_during_the_choice_lets_it_go_on(user, choices, monkeypatch, qtbot):
+    begun, go_on, choose = threading.Event(), threading.Event(), training.choose_model
+
+    def waiting(*arguments):
+        begun.set()
+        assert go_on.wait(60)
+        return choose(*arguments)
+
+    monkeypatch.setattr(training, "choose_model", waiting)
+    user.will_pick("table.csv", repeating_table())
+    user.window.menus.actions["open"].trigger()
+    session = user.session
+    try:
+        qtbot.waitUntil(begun.is_set, timeout=60_000)
+        assert user.window.page.rows.isVisible() and "being tested" in user.window.model_switch.reason.text()
+        relabel(session, 0)
+        user.window.show_page("model")
+        assert "Choosing the model…" in user.sees()
+    finally:
+        go_on.set()
+    user.wait()
+    assert choices == [600] and session.trained.state is session.state
+
+
+def test_a_smoothing_picks_the_textbook_model_in_one_step_and_stays_with_it(user):
+    panel, session = user.open(repeating_table()).settings, user.session
+    assert not panel.smoothing.isVisible()
+    user.press("Smoothing and variance…")
+    user.press("None", panel)
+    assert (session.state.settings.automatic, session.state.settings.alpha) == (False, 0)
+    assert not session.trained.model.tuned and "Textbook" in session.history.undo_title
+    user.press("Tuned")
+    assert session.state.settings.alpha == 1
+    user.press("Textbook")
+    assert session.state.settings.alpha == 0
+    for _ in range(3):
+        user.command("undo")
+    assert session.state.settings.automatic and session.trained.model.tuned
+
+
+def test_logs_and_present_are_a_click_away(user):
+    user.open(repeating_table())
+    user.go("predict").row.setValue(1)
+    panel = user.wait().panel
+    assert not panel.notation.buttons["logs"].isVisible()
+    user.press("More notations")
+    user.press("Logs")
+    assert panel.breakdown.notation == "logs"
+    assert any(each.accessibleName() == "Present" and each.isVisible() for each in panel.findChildren(QPushButton))
+
+
+def test_match_my_answer_finds_the_textbook_figure_from_an_automatic_model(user):
+    user.open(repeating_table())
+    frame = pd.read_csv(user.folder / "table.csv")
+    user.session.ask({"sign0": "up"})
+    page = user.go("predict")
+    user.press("Match my answer")
+    share = (frame[frame.sign0 == "up"]["class"] == "b").mean()
+    user.type(page.matcher.figure, f"{share:.6f}", enter=True)
+    user.press("Use", page.matcher)
+    assert page.answer.explanation.posterior.probabilities[0, 1] == pytest.approx(share)
+    assert user.window.model_switch.types.key == "textbook"
+
+
+def test_a_small_table_shows_its_conventions_and_a_preset_picks_textbook(user):
+    assert user.open(SMALL).settings.smoothing.isVisible()
+    conventions = user.go("predict").conventions
+    assert conventions.preset.key == "laplace"
+    user.choose(conventions.preset, "plain")
+    assert user.window.model_switch.types.key == "textbook"
+
+
+def test_data_and_model_show_the_kind_that_was_chosen(user):
+    page = user.open(repeating_table())
+    label = user.session.trained.model.kind_label(6)
+    assert label not in ("Gaussian", KINDS["auto"].label)
+    assert user.read(page.columns.view)[6][2:4] == [label, "Chosen on held-out rows; the guess was Gaussian"]
+    user.click_cell(page.columns.view, 6, 1)
+    assert page.kinds.kind.key not in ("gaussian", "auto")
+    user.press("Textbook")
+    assert user.read(page.columns.view)[6][2] == "Gaussian"
+
+
+def test_the_three_models_stand_side_by_side(user):
+    user.open(repeating_table())
+    user.press("Compare the three models")
+    dialog = user.dialog()
+    losses = {model_type: float(card.log_loss.text()) for model_type, card in dialog.cards.items()}
+    assert losses[ModelType.TEXTBOOK] > 1.5 * losses[ModelType.TUNED]
+    assert [card.use.text() for card in dialog.cards.values()] == ["Use", "In use", "Use"]
+    assert dialog.weights.isVisible()
+    user.press("Use Textbook", dialog)
+    assert not user.session.trained.model.tuned and not dialog.weights.isVisible()
+    assert dialog.cards[ModelType.TUNED].mark.text() == "Automatic's choice"
