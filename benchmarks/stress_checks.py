@@ -68,7 +68,9 @@ def stale_results(window: Window, cancelled: bool) -> Iterator[str]:
         return
     if session.training:
         yield "the session says that it is training, but no job runs"
-    if isinstance(state, ModelState):  # the saved model is all that there is
+    # A saved automatic model came from a search that its file does not hold.
+    is_as_saved = session.trained is not None and session.trained.seconds is None and state.settings.automatic
+    if isinstance(state, ModelState) or is_as_saved:  # the saved model is all that there is
         fresh = session.trained.model if session.trained else None
     else:
         try:

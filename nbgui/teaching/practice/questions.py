@@ -17,11 +17,13 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import SharedSmoothing
 from nbgui.engine.likelihoods.given import GivenGaussian
+from nbgui.engine.model_types import ModelType
 from nbgui.engine.sample_weights import are_sums_of_weights
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.examples import examples
 from nbgui.notes import texts_of
+from nbgui.progress import Progress
 from nbgui.project.opening import open_example, open_text
 from nbgui.project.state import GivenState, Query, Source, TableState
 from nbgui.project.trained import Trained, train_state
@@ -133,6 +135,17 @@ def question_on(trained: Trained, query: Query, number: int = 0) -> PracticeQues
         except NbguiError as error:
             refusal = error
     raise refusal
+
+
+def question_on_project(trained: Trained, query: Query, number: int, progress: Progress) -> PracticeQuestion:
+    """Return a question on the user's own project. An automatic one is practised as the textbook model."""
+    state = trained.state
+    if not (isinstance(state, TableState) and state.settings.automatic and trained.model.tuned):
+        return question_on(trained, query, number)
+    textbook = replace(state, settings=state.settings.with_model_type(ModelType.TEXTBOOK))
+    vectors = tuple(trained.model.word_vectors().values())
+    question = question_on(train_state(textbook, None, progress, vectors), query, number)
+    return replace(question, rules=f"This is the textbook model, so Predict gives other figures. {question.rules}")
 
 
 def _drawn_queries(trained: Trained, rng: random.Random) -> Iterator[Query]:

@@ -22,8 +22,9 @@ from nbgui.ui.widgets.theme import px
 from nbgui.wording import percent
 
 _METHOD = (
-    "Each model was tested on {rows:,} rows that it did not learn from. Log loss says how surprised it was by their "
-    "classes, and lower is better. Automatic goes by log loss, since accuracy misses a model that is too sure."
+    "Each model was tested, with the default smoothing, on {rows:,} rows that it did not learn from. Log loss says how "
+    "surprised it was by their classes, and lower is better. Automatic goes by log loss, since accuracy does not "
+    "notice a model that is too sure."
 )
 
 
@@ -88,8 +89,7 @@ class ModelTypesDialog(QDialog):
         super().done(result)
 
     def _refresh(self) -> None:
-        state = self._session.require_table()
-        automatic = replace(state, settings=state.settings.with_model_type(None))
+        automatic = self._session.state_as(None)
         if self._session.is_choosing:  # which may give all three scores
             self._asked = None
             self._session.jobs.drop(self, "compare types")
@@ -128,8 +128,8 @@ class ModelTypesDialog(QDialog):
     def _take(self, compared: ModelChoice) -> None:
         self.compared = compared
         is_older = self._asked is not None and self._asked.is_edited_since_choice
-        older = "Automatic chose before your edits, and the scores below are new. " if is_older else ""
-        self.verdict.setText(older + compared.reason.text)
+        older = "Automatic chose before your edits, and the scores below are new."
+        self.verdict.setText(older if is_older else compared.reason.text)
         self._method.setText(_METHOD.format(rows=compared.tested_rows) if compared.scores else "")
         self._show_cards()
 

@@ -2,14 +2,18 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nbgui.engine.model_types import ModelType
 from nbgui.reports.model_types import AUTOMATIC_TITLES, DESCRIPTIONS, TITLES
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import ElidedLabel, Segments, button, label, row, tooltip
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, button, label, row, tooltip
+from nbgui.ui.widgets.theme import px
 
 _AUTOMATIC = "automatic"
+_PATIENCE_MS = 200  # a quicker choice shows without a flash of the words in between
+_ROOMY = 850  # pixels of the window's width
 _TIPS = {
     _AUTOMATIC: "The simplest of the three models that does as well as the best, on rows that it did not see.",
     **{model_type.value: describe().text for model_type, describe in DESCRIPTIONS.items()},
@@ -28,10 +32,21 @@ class ModelSwitch(QWidget):
         compare = partial(session.command_wanted.emit, "model types")
         self.compare = button("Compare…", compare, role="link", tip="See the three models side by side")
         self.compare.setAccessibleName("Compare the three models")
-        self.setLayout(row(16, label("Model", "small"), self.types, (self.reason, 1), self.compare, 8))
+        self._title = label("Model", "small")
+        self.setLayout(row(16, self._title, self.types, (self.reason, 100), STRETCH, self.compare, 8))
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(self._show_choice)
+        session.opened.connect(self._show_choice)
         session.state_changed.connect(self._refresh)
         session.training_changed.connect(self._refresh)
         self.hide()
+
+    def resizeEvent(self, event: object) -> None:
+        """At a large zoom the menus leave room for the switch alone. The View menu has the comparison too."""
+        is_roomy = self.window().width() >= px(_ROOMY)
+        for each in (self._title, self.reason):
+            each.setVisible(is_roomy)
+        self.compare.setVisible(is_roomy and self._session.table_state is not None)
 
     def _choose(self, key: str) -> None:
         self._session.change_model_type(None if key == _AUTOMATIC else ModelType(key))
@@ -41,14 +56,23 @@ class ModelSwitch(QWidget):
         self.setVisible(state is not None and session.given is None)
         if state is None:
             return
-        chosen = session.model_type if state.settings.automatic else None
-        self.types.abbreviate({_AUTOMATIC: AUTOMATIC_TITLES[chosen]} if chosen else {})
         self.types.select(_AUTOMATIC if state.settings.automatic else state.settings.model_type.value)
         has_rows = session.table_state is not None
         self.types.setEnabled(has_rows)
-        self.compare.setVisible(has_rows)
+        self.resizeEvent(None)
+        if not session.is_choosing:
+            self._show_choice()
+        elif not self._patience.isActive():
+            self._patience.start()
+
+    def _show_choice(self) -> None:
+        session, state = self._session, self._session.state
+        assert state is not None
+        self._patience.stop()
+        chosen = session.model_type if state.settings.automatic else None
+        self.types.abbreviate({_AUTOMATIC: AUTOMATIC_TITLES[chosen]} if chosen else {})
         for key, tip in _TIPS.items():
-            self.types.buttons[key].setToolTip(tooltip(tip if has_rows else "Another model needs the table's rows."))
+            self.types.buttons[key].setToolTip(tooltip(tip if session.table_state else "Another model needs the rows."))
         self.reason.setText(self._reason())
 
     def _reason(self) -> str:

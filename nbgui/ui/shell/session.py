@@ -194,20 +194,24 @@ class Session(QObject):
         assert self.state is not None
         self.change(title, replace(self.state, settings=replace(self.state.settings, **changes)))
 
-    def change_model_type(self, model_type: ModelType | None) -> None:
-        """Switch to a type of model, or with None to Automatic. The textbook model's conventions stay behind."""
+    def state_as(self, model_type: ModelType | None) -> TableState:
+        """Return the state that a switch of model would give. Smoothing and variance stay with the textbook model."""
         from nbgui.engine.settings import Settings
 
         state = self.require_table()
         settings = state.settings.with_model_type(model_type)
         if settings == state.settings:
-            return
-        last = self.page_state(TextbookConventions)
-        if _is_textbook(state.settings):
-            last.values = {name: getattr(settings, name) for name in _CONVENTIONS}
+            return state
         usual = {name: getattr(Settings, name) for name in _CONVENTIONS}
-        settings = replace(settings, **(last.values if model_type is ModelType.TEXTBOOK else usual))
-        self.change("change of model", replace(state, settings=settings))
+        conventions = self.page_state(TextbookConventions).values if model_type is ModelType.TEXTBOOK else usual
+        return replace(state, settings=replace(settings, **conventions))
+
+    def change_model_type(self, model_type: ModelType | None) -> None:
+        """Switch to a type of model, or with None to Automatic."""
+        settings = self.require_table().settings
+        if _is_textbook(settings):
+            self.page_state(TextbookConventions).values = {name: getattr(settings, name) for name in _CONVENTIONS}
+        self.change("change of model", self.state_as(model_type))
 
     def change_convention(self, title: str, **changes: Any) -> None:
         """Set a smoothing or a variance, which picks the textbook model."""

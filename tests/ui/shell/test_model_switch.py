@@ -14,6 +14,8 @@ from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.model_types import ModelType
 from nbgui.project.edits import relabelled, with_table
 from nbgui.project.trained import train_state
+from nbgui.ui.pages.learn.state import LearnPageState
+from tests.ui.pages.test_lessons import on_own_table
 
 SMALL = "x,y\n" + "a,k\nb,m\nb,k\n" * 10
 
@@ -124,7 +126,8 @@ def test_an_edit_during_the_choice_lets_it_go_on(user, choices, monkeypatch, qtb
     session = user.session
     try:
         qtbot.waitUntil(begun.is_set, timeout=60_000)
-        assert user.window.page.rows.isVisible() and "being tested" in user.window.model_switch.reason.text()
+        qtbot.waitUntil(lambda: "being tested" in user.window.model_switch.reason.text())
+        assert user.window.page.rows.isVisible()
         relabel(session, 0)
         user.window.show_page("model")
         assert "Choosing the model…" in user.sees()
@@ -172,6 +175,17 @@ def test_match_my_answer_finds_the_textbook_figure_from_an_automatic_model(user)
     user.press("Use", page.matcher)
     assert page.answer.explanation.posterior.probabilities[0, 1] == pytest.approx(share)
     assert user.window.model_switch.types.key == "textbook"
+
+
+def test_practice_and_lessons_on_an_automatic_project_use_the_textbook_model(user):
+    user.open(repeating_table())
+    user.session.preferences.put("last practice", "own")
+    user.go("learn").show_entry("practice")
+    user.wait()
+    question = user.session.lasting_state(LearnPageState).practice.question
+    assert question.trained.state.table is user.session.state.table and not question.trained.model.tuned
+    view = on_own_table(user, "bayes", "Counting")
+    assert view.scene is not None and "On 5 of its 7 columns" in user.sees()
 
 
 def test_a_small_table_shows_its_conventions_and_a_preset_picks_textbook(user):

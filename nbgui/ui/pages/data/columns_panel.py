@@ -156,7 +156,7 @@ def _cell(
             if own is not None:
                 reason = f"Chosen on held-out rows, within your choice of {own.label}"
             elif spec.kind == guess.kind:
-                reason = "Its options were chosen on held-out rows"
+                reason = "Chosen on held-out rows"
             else:
                 reason = f"Chosen on held-out rows; the guess was {guess.label}"
         return Cell(capitalised(reason), tone="muted")

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QFrame, QLabel, QStackedLayout, QWidget
 
 from nbgui.errors import NbguiError
 from nbgui.figures import later
+from nbgui.progress import Progress
 from nbgui.teaching.practice.checking import Attempt
 from nbgui.teaching.practice.exercise import Step
-from nbgui.teaching.practice.questions import SOURCES, PracticeQuestion, practice_question, question_on
+from nbgui.teaching.practice.questions import SOURCES, PracticeQuestion, practice_question, question_on_project
 from nbgui.ui.pages.learn.answer_sheet import AnswerSheet, mark_icon
 from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell.session import Session
@@ -43,6 +44,10 @@ _LAST = "last practice"
 _COUNTABLE = 16  # rows
 _OUTDATED = "Your table, settings or query changed after you began. This question keeps the numbers that it had."
 _HOW = "Type a fraction, a decimal or a whole calculation, such as 2/9, 0.222 or 3/4 * 0.25. Enter checks it."
+
+
+def _built_in_question(source: str, number: int, progress: Progress) -> PracticeQuestion:
+    return practice_question(source, number)
 
 
 class PracticeView(QWidget):
@@ -135,9 +140,9 @@ class PracticeView(QWidget):
         kept.basis = (session.trained, session.training, session.query) if kept.source == "own" else None
         self.notices.say([])
         if kept.source != "own":
-            make = partial(practice_question, kept.source, number)
+            make = partial(_built_in_question, kept.source, number)
         elif session.trained is not None and not session.training:
-            make = partial(question_on, session.trained, session.query, number)
+            make = partial(question_on_project, session.trained, session.query, number)
         else:
             session.jobs.drop(self, "question")
             self._say_no_model()
@@ -145,7 +150,7 @@ class PracticeView(QWidget):
         session.jobs.start(
             self,
             "question",
-            lambda _: make(),
+            make,
             lambda made: self._show(made, Attempt(made.exercise), focus),
             refused=self._decline,
         )

@@ -141,7 +141,8 @@ class Detail(QWidget):
         messages = messages_for(notes)
         if counts is not None and not counts.alpha and not counts.counts.all():
             smooth = Fix(
-                "Add 1 to every count", partial(self._session.change_settings, "change of smoothing", alpha=1.0, m=None)
+                "Add 1 to every count",
+                partial(self._session.change_convention, "change of smoothing", alpha=1.0, m=None),
             )
             messages.insert(0, Message(messages.pop().text, True, (smooth,) if problem else ()))
         elif counts is not None and self.part.notation.key == "rates":  # which have no stars
