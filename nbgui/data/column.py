@@ -97,6 +97,12 @@ class Spellings:
         return numbers
 
     @cached_property
+    def strays(self) -> np.ndarray:
+        """Tell for each label whether it is neither a finite number nor a mark for a gap."""
+        strays = ~np.isfinite(self.numbers) & ~self.missing
+        return strays & ~self.among(cells.MISSING_AMONG_NUMBERS) if strays.any() else strays
+
+    @cached_property
     def equivalents(self) -> list[str | float]:
         return cells.equivalents(self.labels)
 
@@ -229,8 +235,7 @@ class Column:
         """Tell for each cell whether it holds something, but no finite number."""
         if self.spellings is None:
             return np.isinf(self.values)
-        gaps = self.spellings.missing | self.spellings.among(cells.MISSING_AMONG_NUMBERS)
-        return (~np.isfinite(self.spellings.numbers) & ~gaps)[self.values]
+        return self.spellings.strays[self.values]
 
     @cached_property
     def coded(self) -> tuple[np.ndarray, Spellings]:

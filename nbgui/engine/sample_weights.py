@@ -47,6 +47,10 @@ class SampleWeights(ABC):
     def repeat(self, times: np.ndarray) -> Self:
         """Repeat each row's weight so many times, such as once for each entry of a sparse row."""
 
+    def tile(self, times: int) -> Self:
+        """Return the weights of so many copies of all rows, one copy after another."""
+        return self
+
     @abstractmethod
     def weigh(self, values: np.ndarray, dtype: DTypeLike | None = None) -> np.ndarray:
         """Multiply (..., rows) values by the weights. The result may be ``values`` itself, so do not change it."""
@@ -210,6 +214,9 @@ class _Weighted(SampleWeights):
 
     def repeat(self, times: np.ndarray) -> Self:
         return type(self)(np.repeat(self.values, times))
+
+    def tile(self, times: int) -> Self:
+        return type(self)(np.tile(self.values, times))
 
     def weigh(self, values: np.ndarray, dtype: DTypeLike | None = None) -> np.ndarray:
         return np.multiply(values, self.values, dtype=dtype)

@@ -8,8 +8,10 @@ import numpy as np
 
 from nbgui.data.column import Column, Rows
 from nbgui.engine.likelihoods.common.base import Training
+from nbgui.engine.likelihoods.common.bin_edges import frequency_cuts
 from nbgui.engine.likelihoods.join import PSEUDO_ROWS, Join, JoinAxis
 from nbgui.engine.likelihoods.line import Covariances, Line, LineScale
+from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
 from nbgui.engine.tuning.weights import CAP
 from nbgui.progress import SILENT, Progress
 
@@ -19,6 +21,8 @@ MOST_SEEDED = 64
 _MOST_LEVELS = 30_000  # so that four of them still make one 64-bit key
 _MOST_KEPT = 25_000_000  # scores
 _MOST_COVARIANCES = 1_000_000  # classes × columns²
+
+Coding = tuple[int, np.ndarray, int]  # a join's ``bins`` for a column, each row's place, and the number of places
 
 
 class Link(NamedTuple):
@@ -32,6 +36,34 @@ def _join(parts: Sequence[tuple[int, int]]) -> Link:
     """Make the join of some (column, bins) pairs, in the order of the columns."""
     columns, bins = zip(*sorted(parts), strict=True)
     return Link(Join(bins), columns)
+
+
+def _parts(join: Link) -> list[tuple[int, int]]:
+    """Return the (column, bins) pairs of a join."""
+    assert isinstance(join.spec, Join)
+    return list(zip(join.columns, join.spec.bins, strict=True))
+
+
+def _categories(column: Column, kind: int) -> list[Coding]:
+    """Return the one way in which a join reads a column of categories."""
+    axis = JoinAxis.of(column, kind, UNWEIGHTED)
+    return [(kind, axis.places(column)[0], len(axis.names))]
+
+
+def _ranges(column: Column, sample_weights: SampleWeights) -> list[Coding]:
+    """Return the ways to cut a column of numbers, as ``JoinAxis`` would, until each number has a range of its own."""
+    known = np.isfinite(column.numbers)
+    distinct, codes = np.unique(np.where(known, column.numbers, np.inf), return_inverse=True)
+    has_blank = not known.all()
+    counts = sample_weights.tally(codes, len(distinct))[: len(distinct) - has_blank]
+    codings = []
+    for bins in _BINS:
+        cuts = frequency_cuts(counts, bins)
+        places = np.append(cuts.searchsorted(np.arange(len(counts)), "right"), len(cuts) + 1)
+        codings.append((bins, places[codes], len(cuts) + 1 + has_blank))
+        if len(counts) <= bins:
+            break
+    return codings
 
 
 class Candidates:
@@ -50,23 +82,24 @@ class Candidates:
             (PSEUDO_ROWS * training.class_counts / training.cases).clip(1e-12).astype(np.float32)[:, None]
         )
         self._kept: dict[Link, np.ndarray] = {}
-        self._codes: dict[tuple[int, int], tuple[np.ndarray, int]] = {}
+        self._axes: dict[tuple[int, int], int] = {}  # the index, by column and bins, in the codes and their sizes
         self._bins: dict[int, list[int]] = {}
+        codes = []
+        sizes = []
         numbers: dict[int, np.ndarray] = {}
         for (place, (column, kind)), _ in progress.each(list(enumerate(columns))):
-            for bins in _BINS if kind is None else (kind,):
-                axis = JoinAxis.of(column, bins, training.sample_weights)
-                if 1 < len(axis.names) <= _MOST_LEVELS:
-                    self._codes[place, bins] = axis.places(column)[0].astype(np.intp), len(axis.names)
+            codings = _ranges(column, training.sample_weights) if kind is None else _categories(column, kind)
+            for bins, own_codes, size in codings:
+                if 1 < size <= _MOST_LEVELS:
+                    self._axes[place, bins] = len(codes)
                     self._bins.setdefault(place, []).append(bins)
-                if kind is None and _distinct_up_to(column, bins) <= bins:
-                    break
-            if (
-                kind is None
-                and _distinct_up_to(column, 2) > 2
-                and training.classes * len(numbers) ** 2 < _MOST_COVARIANCES
-            ):
+                    codes.append(own_codes.astype(np.int16))
+                    sizes.append(size)
+            has_three_numbers = len(codings) > 1
+            if has_three_numbers and training.classes * len(numbers) ** 2 < _MOST_COVARIANCES:
                 numbers[place] = LineScale.of(column, training.sample_weights).standardised(column)
+        self._codes = np.array(codes)  # (axes, rows)
+        self._sizes = np.array(sizes)
         self._numeric = {place: at for at, place in enumerate(numbers)}
         if numbers:
             scores = np.array([*numbers.values()])
@@ -87,58 +120,78 @@ class Candidates:
                     )
                 )
 
-    def scores(self, links: Sequence[Link]) -> np.ndarray:
-        """Return the links' (links, classes, rows) held-out log likelihoods, capped and with 0 for the best class."""
-        found = np.empty((len(links), self._training.classes, len(self._folds)), dtype=np.float32)
+    def scores(self, links: Sequence[Link], rows: np.ndarray | None = None) -> np.ndarray:
+        """Return the links' (links, classes, rows) held-out log likelihoods, capped and with 0 for the best class.
+
+        All rows are counted, even where only some ``rows`` are scored.
+        """
+        rows = np.arange(len(self._folds)) if rows is None else rows
+        found = np.empty((len(links), self._training.classes, len(rows)), dtype=np.float32)
+        joins: dict[int, list[int]] = {}
         lines: dict[int, list[int]] = {}
         for at, link in enumerate(links):
-            if link in self._kept:
-                found[at] = self._kept[link]
-            elif isinstance(link.spec, Join):
-                self._score_join(link.columns, link.spec.bins, found[at])
+            if isinstance(link.spec, Join):
+                joins.setdefault(len(link.columns), []).append(at)
+            elif link in self._kept:
+                self._kept[link].take(rows, axis=1, out=found[at], mode="clip")
             else:
                 lines.setdefault(len(link.columns), []).append(at)
+        for places in joins.values():
+            found[places] = self._join_scores([links[at] for at in places], rows).swapaxes(0, 1)
         for places in lines.values():
-            found[places] = scores = _capped(self._line_scores([links[at] for at in places]))
-            if len(self._kept) * found[0].size < _MOST_KEPT:  # lines are dear, and most come up in every round
+            scores = _capped(self._line_scores([links[at] for at in places]), axis=1)
+            found[places] = scores.take(rows, axis=2)
+            if len(self._kept) * scores[0].size < _MOST_KEPT:  # lines are dear, and most come up in every round
                 self._kept.update(zip((links[at] for at in places), scores, strict=True))
         return found
 
-    def _score_join(self, columns: Sequence[int], bins: Sequence[int], out: np.ndarray) -> None:
-        """Write a join's (classes, rows) scores to ``out``, leaving out each row or, with groups, its fold."""
-        training = self._training
-        classes = self._training.classes
-        labels = training.labels
-        sample_weights = training.sample_weights
-        rows = len(training.labels)
-        (cells, size), *others = map(self._codes.__getitem__, zip(columns, bins, strict=True))
-        for codes, levels in others:
-            cells = cells * levels + codes
-            size = size * levels
-        if size > 4 * rows:
-            occupied, cells = np.unique(cells, return_inverse=True)
-            size = len(occupied)
-        keys = labels * size + cells
+    def _cells(self, joins: Sequence[Link]) -> tuple[np.ndarray, int]:
+        """Return the (joins, rows) cells of joins of one width, numbered through all of them, and their count."""
+        axes = np.array([[self._axes[part] for part in _parts(join)] for join in joins])
+        cells = self._codes[axes[:, 0]].astype(np.intp)
+        for others in axes.T[1:]:
+            cells *= self._sizes[others, None]
+            cells += self._codes[others]
+        sizes = self._sizes[axes].prod(axis=1)
+        for at in np.flatnonzero(sizes > 2 * cells.shape[1]).tolist():
+            occupied, cells[at] = np.unique(cells[at], return_inverse=True)
+            sizes[at] = len(occupied)
+        cells += (sizes.cumsum() - sizes)[:, None]
+        return cells, int(sizes.sum())
 
-        def table(which: np.ndarray | slice = slice(None)) -> np.ndarray:
+    def _join_scores(self, joins: Sequence[Link], rows: np.ndarray) -> np.ndarray:
+        """Return the (classes, joins, rows) scores of joins of one width, less each row or, with groups, its fold."""
+        training = self._training
+        classes = training.classes
+        sample_weights = training.sample_weights
+        cells, size = self._cells(joins)
+        keys = cells + training.labels * size
+
+        def table(which: Rows = slice(None)) -> np.ndarray:
             """Count the rows ``which`` in each class and cell."""
-            counts = sample_weights.take(which).tally(keys[which], classes * size)
+            counts = sample_weights.take(which).tile(len(joins)).tally(keys[:, which].ravel(), classes * size)
             return counts.reshape(classes, size).astype(np.float32)
 
         def logs(counts: np.ndarray) -> np.ndarray:
-            """Turn (classes, cells) counts into smoothed and capped log scores."""
-            return _capped(np.log(np.maximum(counts, 0) / self._pseudo_rows + 1))
+            """Turn (classes, cells) counts into smoothed and capped log scores, in place."""
+            counts += self._pseudo_rows
+            np.maximum(counts, self._pseudo_rows, out=counts)
+            counts /= self._pseudo_rows
+            return _capped(np.log(counts, out=counts), axis=0)
 
         if training.groups is not None:
+            found = np.empty((classes, len(joins), len(rows)), dtype=np.float32)
             for fold in np.unique(self._folds).tolist():
-                out[:, self._folds == fold] = logs(table(self._folds != fold))[:, cells[self._folds == fold]]
-        elif classes * size < rows and sample_weights.is_whole:  # once for each cell and class, not for each row
+                inside = self._folds[rows] == fold
+                found[:, :, inside] = logs(table(self._folds != fold)).take(cells[:, rows[inside]], axis=1)
+            return found
+        if classes * size < len(joins) * len(rows) and sample_weights.is_whole:  # once for each cell and class
             without_one = table()[:, None] - np.eye(classes, dtype=np.float32)[:, :, None]
-            logs(without_one.reshape(classes, -1)).take(keys, axis=1, out=out, mode="clip")
-        else:
-            counts = table().take(cells, axis=1)
-            counts.reshape(-1)[labels * rows + np.arange(rows)] -= sample_weights.case_weights()
-            out[:] = logs(counts)
+            return logs(without_one.reshape(classes, -1)).take(keys.take(rows, axis=1), axis=1)
+        counts = table().take(cells.take(rows, axis=1), axis=1)
+        own = np.arange(classes)[:, None] == training.labels[rows]
+        counts -= (own * sample_weights.take(rows).case_weights()).astype(np.float32)[:, None]
+        return logs(counts.reshape(classes, -1)).reshape(counts.shape)
 
     def _line_scores(self, links: Sequence[Link]) -> np.ndarray:
         """Return the (links, classes, rows) log densities of lines of one width, each fold fitted on the others."""
@@ -202,7 +255,7 @@ class Candidates:
             parents = self._best_parents(link.columns)[:6] if has_room else []
             yield from (Link(link.spec, _with_parent(link.columns, parent)) for parent in parents)
             return
-        parts = list(zip(link.columns, link.spec.bins, strict=True))
+        parts = _parts(link)
         for place in self._bins if has_room else ():
             if place not in link.columns:
                 yield from (_join([*parts, (place, bins)]) for bins in self._bins[place][:2])
@@ -212,19 +265,12 @@ class Candidates:
             yield from [_join(rest)] if len(rest) > 1 else ()
 
 
-def _capped(logs: np.ndarray) -> np.ndarray:
-    """Shift (..., classes, rows) logs in place so that the best class has 0, and raise them to at least −CAP."""
-    logs -= logs.max(axis=-2, keepdims=True)
+def _capped(logs: np.ndarray, axis: int) -> np.ndarray:
+    """Shift logs in place so that the best class along an axis has 0, and raise them to at least −CAP."""
+    logs -= logs.max(axis=axis, keepdims=True)
     return np.maximum(logs, np.float32(-CAP), out=logs)
 
 
 def _with_parent(columns: tuple[int, ...], parent: int) -> tuple[int, ...]:
     """Return a line's columns with one more predictor."""
     return columns[0], *sorted((*columns[1:], parent))
-
-
-def _distinct_up_to(column: Column, most: int) -> int:
-    """Count a column's distinct numbers exactly up to ``most``. Beyond that, the count may be too low."""
-    few, every = (column.numbers[rows] for rows in (slice(2_000), slice(None)))
-    count = len(np.unique(few[np.isfinite(few)]))
-    return count if count > most else len(np.unique(every[np.isfinite(every)]))

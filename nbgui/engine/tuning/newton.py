@@ -67,9 +67,17 @@ class Iterate:
 
         Projecting a new term's design on it gives the part of that term which these could supply by other weights.
         """
+        return self._whitening @ self.design[self.weights > 0]
+
+    @cached_property
+    def whitened_gradient(self) -> np.ndarray:
+        """This is L⁻¹g for the same terms, which is 0 at the minimum."""
+        return self._whitening @ self.objective.gradient(self.weights, self.posteriors)[self.weights > 0]
+
+    @cached_property
+    def _whitening(self) -> np.ndarray:
         active = self.weights > 0
-        cholesky = np.linalg.cholesky(self.hessian[np.ix_(active, active)])
-        return np.linalg.inv(cholesky).astype(np.float32) @ self.design[active]
+        return np.linalg.inv(np.linalg.cholesky(self.hessian[np.ix_(active, active)])).astype(np.float32)
 
     def minimised(self, progress: Progress) -> "Iterate":
         """Take damped Newton steps from here until the penalised loss hardly falls, and return the last point."""
@@ -100,6 +108,10 @@ class Iterate:
             if moved.penalised_loss <= self.penalised_loss:
                 return moved
         return self
+
+    def on_rows(self, rows: np.ndarray) -> "Iterate":
+        """Return the same weights under the loss of only some rows."""
+        return Iterate.at(self.objective.on_rows(rows), self.weights)
 
     def with_added(self, terms: np.ndarray) -> "Iterate":
         """Append (terms, classes, rows) scores at a weight of 0, which leaves the loss as it is."""

@@ -21,6 +21,7 @@ _ROUNDS, _TAKEN_A_ROUND = 14, 4
 _POOL, _SHORTLIST, _BEAM = 100, 40, 4
 _FEW_SEEDS = 300, 6_000_000  # so many, with so many scores, are tried again in every round; more, in every fourth
 _CELLS_A_BATCH = 400_000
+_SETTLED_SHARE = 0.02  # of all doubt; the surest rows, which hold no more between them, do not rank candidates
 _LEAST_WEIGHT = 1e-3  # a link that was found is dropped again if its weight falls to this
 _JITTER = 1e-4  # keeps the Hessian positive definite, though its products are rounded to 32 bits
 
@@ -43,7 +44,8 @@ def search(
     for number in range(_ROUNDS):
         share = progress.part(1 - 0.8**number, 1 - 0.8 ** (number + 1))
         share.report(0, f"Linking columns: {len(links)} so far")
-        pool = [link for link in dict.fromkeys(pool) if link not in links]
+        taken = set(links)
+        pool = [link for link in dict.fromkeys(pool) if link not in taken]
         if not pool or current.loss < LEAST_GAIN:
             break
 
@@ -58,7 +60,8 @@ def search(
         if idle_rounds == 2 or len(links) >= MOST_LINKS:
             break
 
-        runners_up = [link for link in pool if link not in added and link not in expanded][:_BEAM]
+        expanded.update(added)
+        runners_up = [link for link in pool if link not in expanded][:_BEAM]
         for link in (*added, *runners_up):
             expanded.add(link)
             pool.extend(candidates.neighbours(link))
@@ -77,17 +80,30 @@ def _gradient(scores: np.ndarray, residuals: np.ndarray) -> np.ndarray:
     return -(scores.reshape(len(scores), -1) @ residuals)
 
 
+def _doubtful_rows(current: Iterate) -> np.ndarray:
+    """Return the rows but for the surest, which add almost nothing to any candidate's gradient or Hessian."""
+    labels = current.objective.labels
+    doubts = current.objective.sample_weights.weigh(1 - current.posteriors[labels, np.arange(len(labels))], float)
+    ascending = np.sort(doubts)
+    totals = ascending.cumsum()
+    return np.flatnonzero(doubts >= ascending[totals.searchsorted(_SETTLED_SHARE * totals[-1])])
+
+
 def _ranked_by_gain(candidates: Candidates, current: Iterate, links: Sequence[Link], progress: Progress) -> list[Link]:
-    """Return the best of the links, by what each would save if it were the only one added."""
+    """Return the best of the links, by about what each would save if it were the only one added."""
+    batch_size = max(_CELLS_A_BATCH // current.posteriors.size, 4)
+    rows = _doubtful_rows(current)
+    current = current.on_rows(rows)
     residuals = current.objective.residuals(current.posteriors)
-    batch_size = max(_CELLS_A_BATCH // len(residuals), 4)
     gains = []
     for start, _ in progress.each(range(0, len(links), batch_size)):
-        scores = candidates.scores(links[start : start + batch_size])
+        scores = candidates.scores(links[start : start + batch_size], rows)
         design = current.design_of(scores)
         projection = design @ current.whitened_design.T
         schur_diagonal = np.einsum("tc,tc->t", design, design) - np.square(projection).sum(axis=1)
-        gains.append(_newton_gains(_gradient(scores, residuals), schur_diagonal + LINK_PENALTY))
+        # Without the surest rows, the present weights are no longer at their best, and that gain is not the link's.
+        gradient = _gradient(scores, residuals) - projection @ current.whitened_gradient
+        gains.append(_newton_gains(gradient, schur_diagonal + LINK_PENALTY))
     best_first = np.argsort(-np.concatenate(gains), kind="stable")
     return [links[at] for at in best_first[:_POOL]]
 

@@ -39,6 +39,11 @@ class PenalisedLoss:
         """Return the objective on the same rows for other terms, which must start with the same unlinked ones."""
         return PenalisedLoss(terms, self.log_priors, self.labels, self.sample_weights, self.unlinked_count)
 
+    def on_rows(self, rows: np.ndarray) -> "PenalisedLoss":
+        """Return the objective of the same terms on some of the rows."""
+        terms, log_priors = (each.take(rows, axis=-1) for each in (self.terms, self.log_priors))
+        return PenalisedLoss(terms, log_priors, self.labels[rows], self.sample_weights.take(rows), self.unlinked_count)
+
     def loss_and_posteriors(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         """Return the summed log loss at these weights, without the penalty, and the (classes, rows) posteriors."""
         scores = (weights.astype(self.terms.dtype) @ self._flat_terms).reshape(self.log_priors.shape) + self.log_priors

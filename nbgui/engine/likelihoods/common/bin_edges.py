@@ -50,7 +50,7 @@ def coarse_edges(edges: np.ndarray, distinct: np.ndarray) -> np.ndarray:
 
 def frequency_edges(distinct: np.ndarray, counts: np.ndarray, bins: int) -> np.ndarray:
     """Return the inner edges of bins with about equal counts, from the sorted distinct values and their counts."""
-    return _edges_at(distinct, np.arange(1, len(distinct)) if len(distinct) <= bins else _frequency_cuts(counts, bins))
+    return _edges_at(distinct, frequency_cuts(counts, bins))
 
 
 def bin_names(edges: np.ndarray) -> list[str]:
@@ -74,23 +74,27 @@ def _edges_at(distinct: np.ndarray, cuts: np.ndarray) -> np.ndarray:
 # A cut at k parts the k-th distinct value, counted from 0, from the one before.
 
 
-def _frequency_cuts(counts: np.ndarray, bins: int) -> np.ndarray:
+def frequency_cuts(counts: np.ndarray, bins: int) -> np.ndarray:
     """Return cuts for bins of about equal counts. A value with a bin's worth of rows gets a bin of its own."""
+    if len(counts) <= bins:
+        return np.arange(1, len(counts))
     dominant = np.zeros(len(counts), dtype=bool)
     while (left := bins - dominant.sum()) > 1 and (new := ~dominant & (counts * left >= counts[~dominant].sum())).any():
         dominant |= new
     indices = np.flatnonzero(dominant)
-    bounds = np.unique([0, len(counts), *indices, *(indices + 1)])
-    stretches = [(start, end) for start, end in pairwise(bounds) if not dominant[start]]
-    sizes = np.array([counts[start:end].sum() for start, end in stretches])
-    shares = np.ones(len(stretches), dtype=int)
+    cuts = {0, len(counts), *indices.tolist(), *(indices + 1).tolist()}
+    stretches = [counts[start:end].cumsum() for start, end in pairwise(sorted(cuts)) if not dominant[start]]
+    starts = [start for start in sorted(cuts)[:-1] if not dominant[start]]
+    sizes = [totals[-1].item() for totals in stretches]
+    shares = [1] * len(stretches)
     for _ in range(bins - len(indices) - len(stretches)):
-        shares[np.argmax(sizes / shares)] += 1
-    cuts = [*bounds]
-    for (start, end), share in zip(stretches, shares, strict=True):
-        totals = np.cumsum(counts[start:end])
-        cuts += [start + 1 + np.abs(totals - totals[-1] * k / share).argmin() for k in range(1, share)]
-    return np.unique(cuts)[1:-1]
+        shares[max(range(len(shares)), key=lambda at: sizes[at] / shares[at])] += 1
+    for start, totals, share in zip(starts, stretches, shares, strict=True):
+        wanted = totals[-1] * np.arange(1, share) / share
+        above = totals.searchsorted(wanted)
+        is_below_nearer = (above > 0) & (wanted - totals[above - 1] <= totals[above] - wanted)
+        cuts.update((start + 1 + above - is_below_nearer).tolist())
+    return np.array(sorted(cuts)[1:-1], dtype=np.intp)
 
 
 def _kmeans_cuts(distinct: np.ndarray, counts: np.ndarray, bins: int) -> np.ndarray:
