@@ -46,10 +46,10 @@ def _text(folder: Path) -> Iterator[Figure]:
     apart(partial(_write_texts, table))
     yield Figure("texts: the table", table.stat().st_size / 1e6, "MB")
     commands: dict[str, list[str | Path]] = {
-        "train": ["train", table, "--target", "class", "-o", project],
+        "train": ["train", table, "--target", "class", "--textbook", "-o", project],
         "predict": ["predict", project, table],
         "tables": ["tables", project],
-        "evaluate": ["evaluate", table, "--target", "class"],
+        "evaluate": ["evaluate", table, "--target", "class", "--textbook"],
         "train --tune": ["train", table, "--target", "class", "--tune", "-o", folder / "tuned.nbgui"],
     }
     for title, words in commands.items():
@@ -63,7 +63,10 @@ def _comparison(folder: Path) -> Iterator[Figure]:
     limited: list[str | Path] = ["sh", "-c", f'ulimit -v {_ADDRESS_SPACE} && exec "$@"', "sh", *_NBGUI]
     started = perf_counter()
     done = subprocess.run(
-        [*limited, "evaluate", table, "--target", "class", "--compare"], capture_output=True, text=True, check=True
+        [*limited, "evaluate", table, "--target", "class", "--textbook", "--compare"],
+        capture_output=True,
+        text=True,
+        check=True,
     )
     yield Figure("comparing: time", perf_counter() - started, "s")
     yield Figure("comparing: models skipped", (done.stdout + done.stderr).count("was skipped"), most=0)

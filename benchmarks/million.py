@@ -84,6 +84,7 @@ def _from_a_file() -> Iterator[Figure]:
             source,
             "--target",
             TARGET,
+            "--textbook",
             "--variance",
             "population",
             "--no-data",

@@ -27,7 +27,8 @@ def run() -> Iterator[Figure]:
         apart(partial(write_table, source))
         yield Figure("the file", source.stat().st_size / 1e6, "MB")
         train = [sys.executable, str(_MAIN), "train", str(source), "--target", TARGET, "--no-data", "-o", str(ours)]
-        yield Figure("with no option, prose included", seconds(partial(run_program, train), 1), "s")
+        train.append("--textbook")
+        yield Figure("with guessed kinds, prose included", seconds(partial(run_program, train), 1), "s")
         like_the_peer = ["--variance", "population", "--column", "note=ignore", "--column", "refund=gaussian"]
         peaks = yield from race(
             "CSV to model",

@@ -34,6 +34,8 @@ def nbgui(*words):
 
 def _options(parameters):
     """Yield the options of ``nbgui train`` that mean these parameters of NaiveBayes."""
+    if not any(map(parameters.get, ("tune", "link", "joins"))):
+        yield "--textbook"
     for name, value in parameters.items():
         option = "--" + name.replace("_", "-")
         match name:

@@ -25,6 +25,7 @@ from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
 from nbgui.evaluation.curves import learning_curve
 from nbgui.evaluation.held_out import evaluate
+from nbgui.evaluation.metrics import score
 from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.reports.data_tables import summarise
@@ -53,6 +54,14 @@ def both_sides(work, limits=SAMPLES):
     whole = work()
     with lowered(limits):
         return work(), whole
+
+
+def test_a_choice_on_a_sample_gives_about_as_good_a_model(table, read):
+    problem = problem_of(table, {"note": "ignore"}, automatic=True)
+    plan = ValidationPlan("test", test=read(FRAME[ROWS:]))
+    sampled, whole = both_sides(lambda: evaluate(problem, plan))
+    assert sampled.choices[0].tested_rows < whole.choices[0].tested_rows
+    assert score(sampled).ranking.loss.value == pytest.approx(score(whole).ranking.loss.value, rel=0.05)
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,9 @@ MODELS = {
     "tuned": ["--tune"],
     "linked": ["--link", "--column", "note=ignore"],
 }
+LEARNS_WEIGHTS = {"tuned", "linked", "automatic"}
+MODELS = {name: options if name in LEARNS_WEIGHTS else ["--textbook", *options] for name, options in MODELS.items()}
+MODELS["automatic"] = ["--column", "note=ignore"]
 
 
 def run(*words):
@@ -83,7 +86,7 @@ def flat(results, place=""):
 def test_both_sides_agree(seed, model, tmp_path):
     plain = [*flat(whole_job(tmp_path, seed, MODELS[model]))]
     # Learned weights are kept to three decimals, and rounding can tip the last.
-    tolerance = 0.01 if model in ("tuned", "linked") else 1e-9
+    tolerance = 0.01 if model in LEARNS_WEIGHTS else 1e-9
     for side, limits in SIDES.items():
         with lowered(limits):
             results = flat(whole_job(tmp_path, seed, MODELS[model]))
