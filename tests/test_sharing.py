@@ -54,7 +54,8 @@ def run(tmp_path, monkeypatch, capsys):
 
 def train(run, output, kinds, *options):
     columns = (word for name, kind in (KINDS | kinds).items() for word in ("--column", f"{name}={kind}"))
-    return run("train", "t.csv", "--target", TARGET, "-o", output, *columns, *options)
+    model = [] if {"--tune", "--link"} & {*options} else ["--textbook"]
+    return run("train", "t.csv", "--target", TARGET, "-o", output, *columns, *model, *options)
 
 
 def with_a_row_as_the_query(path):

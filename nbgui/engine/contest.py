@@ -13,7 +13,7 @@ from nbgui.engine.model import Model
 from nbgui.engine.model_types import HeldOutScore, ModelType
 from nbgui.engine.problem import Problem, SplitProblem
 from nbgui.engine.sample_weights import SampleWeights
-from nbgui.engine.tuning.findings import Findings
+from nbgui.engine.tuning.findings import TuningFindings
 from nbgui.engine.tuning.linking import with_links
 from nbgui.engine.tuning.tune import Weighing, weighed
 from nbgui.progress import Progress
@@ -64,7 +64,7 @@ class Contest:
         tested = (self._rounds[fold].tested for fold in folds)
         return sum(int(each.training.class_cases.sum()) for each in tested)
 
-    def findings(self, model_type: ModelType) -> Findings | None:
+    def findings(self, model_type: ModelType) -> TuningFindings | None:
         """Return what a type that has been scored found without the first fold."""
         return self._rounds[0].findings.get(model_type)
 
@@ -84,7 +84,7 @@ class _Round:
         self._weighing: Weighing | None = None
         self.losses: dict[ModelType, np.ndarray] = {}
         self.correct: dict[ModelType, np.ndarray] = {}
-        self.findings: dict[ModelType, Findings] = {}
+        self.findings: dict[ModelType, TuningFindings] = {}
 
     @cached_property
     def _learned(self) -> Problem:
@@ -111,7 +111,7 @@ class _Round:
             self._weighing = weighed(fit_terms(problem, progress.part(0, 0.6)), problem, progress.part(0.6, 0.9))
             progress = progress.part(0.9, 1)
         model, links = with_links(self._weighing, problem, progress)
-        self.findings[model_type] = Findings(found_kinds(self._weighing.model, problem), tuple(links))
+        self.findings[model_type] = TuningFindings(found_kinds(self._weighing.model, problem), tuple(links))
         return model
 
 

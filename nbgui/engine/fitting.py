@@ -14,7 +14,7 @@ from nbgui.engine.likelihoods.text.spec import Text
 from nbgui.engine.model import Model
 from nbgui.engine.priors import class_priors, prior_alpha
 from nbgui.engine.problem import Problem, TermSpec
-from nbgui.engine.tuning.findings import Findings, FoundKind
+from nbgui.engine.tuning.findings import FoundKind, TuningFindings
 from nbgui.engine.tuning.linking import with_links
 from nbgui.engine.tuning.text_options import tuned_text
 from nbgui.engine.tuning.tune import weighed
@@ -32,7 +32,7 @@ STRAY_CELLS = info_kind(
 )
 
 
-def fit_as_set(problem: Problem, progress: Progress, findings: Findings | None = None) -> Model:
+def fit_as_set(problem: Problem, progress: Progress, findings: TuningFindings | None = None) -> Model:
     """Fit the terms and, if the settings ask, weigh and link them. Any ``findings`` are not searched for again."""
     settings = problem.settings
     if not settings.tune:
@@ -43,7 +43,7 @@ def fit_as_set(problem: Problem, progress: Progress, findings: Findings | None =
     return with_links(weighing, problem, progress.part(0.5, 1), findings.links if findings else ())[0]
 
 
-def fit_terms(problem: Problem, progress: Progress, findings: Findings | None = None) -> Model:
+def fit_terms(problem: Problem, progress: Progress, findings: TuningFindings | None = None) -> Model:
     """Learn the priors and a likelihood for each term, and return them as a model whose weights are all 1."""
     kinds = findings.kinds if findings else {}
     found = [kinds.get((term.columns[0].name, term.spec)) if len(term.columns) == 1 else None for term in problem.terms]

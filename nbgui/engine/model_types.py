@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
-from nbgui.engine.tuning.findings import Findings
+from nbgui.engine.tuning.findings import TuningFindings
 from nbgui.notes import Note
 
 
@@ -32,4 +32,4 @@ class ModelChoice:
     reason: Note
     scores: Mapping[ModelType, HeldOutScore] = field(default_factory=dict)  # of those that had to be tried
     tested_rows: int = 0  # cases, with frequencies
-    findings: Findings | None = field(default=None, compare=False, repr=False)  # they are not stored
+    findings: TuningFindings | None = field(default=None, compare=False, repr=False)  # they are not stored

@@ -15,7 +15,7 @@ from nbgui.engine.prediction import predict
 from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
-from nbgui.engine.tuning.findings import Findings, FoundKind
+from nbgui.engine.tuning.findings import FoundKind, TuningFindings
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.plan import ValidationPlan
@@ -217,7 +217,7 @@ def test_a_kind_that_was_found_is_kept_unless_the_other_rows_do_not_fit_it():
     problem = problem_of(
         copies() | {"whole": counts, "odd": counts - 0.5}, columns=dict.fromkeys(("whole", "odd"), AUTO)
     )
-    findings = Findings({(name, AUTO): FoundKind("poisson", None) for name in ("whole", "odd")})
+    findings = TuningFindings({(name, AUTO): FoundKind("poisson", None) for name in ("whole", "odd")})
     model = fit(problem, choice=replace(choose_model(problem_of(copies())), findings=findings))
     chosen = {each.column: each.chosen for each in model.likelihoods}
     assert chosen["whole"] == "poisson"

@@ -27,7 +27,7 @@ class FoundLink(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class TuningFindings:
     """The kinds, text options and links of a tuned model, without anything that was counted or weighed."""
 
     kinds: Mapping[tuple[str, "Spec"], FoundKind] = field(default_factory=dict)  # by the column and its own spec
