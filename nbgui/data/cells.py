@@ -11,7 +11,8 @@ MISSING_AMONG_NUMBERS = frozenset({"na", "n/a", "nan", "null", "."})
 DASHES = "-‐‑‒–—―−－"
 BELOW_SIGNS = "<≤≦＜"
 LIMIT_SIGNS = BELOW_SIGNS + ">≥≧＞"
-LIMIT = re.compile(rf"(?P<sign>[{LIMIT_SIGNS}]=?|=[<>])\s*(?P<number>\D{{0,5}}\d.{{0,40}})")
+# It has a sign in front, or ends in a plus as 65+ does.
+LIMIT = re.compile(rf"(?P<sign>[{LIMIT_SIGNS}]=?|=[<>]|(?=[\d.,]+ ?\+$))\s*(?P<number>\D{{0,5}}\d.{{0,40}}?) ?\+?")
 
 _SIGNS_AND_SPACES = re.compile(r"[\s%$€£¥₹]")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d+|\d{1,3}(\.\d{3})+),\d+([eE][+-]?\d+)?")

@@ -8,7 +8,10 @@ import numpy as np
 from nbgui.data import cells
 from nbgui.data.coding import coded
 from nbgui.data.column import Column, Spellings
+from nbgui.data.infer.missing import with_marks
 from nbgui.data.io.number_formats import spelled
+from nbgui.data.repairs.gap_codes import codes_beyond
+from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.repairs.signed_numbers import hundredth
 from nbgui.data.units import same_unit, split_unit, without_unit
 from nbgui.data.value_format import ValueFormat, is_ambiguous
@@ -28,6 +31,10 @@ _OTHER_UNIT = warning_kind(
 _NEARER_READING = info_kind(
     "nearer-reading",
     "{column} = {text:quoted} is read as {reading}, the reading that is nearer to the training values.",
+)
+_NEW_CODES = info_kind(
+    "new-codes-as-gaps",
+    "In {column:quoted}, cells with {codes} are read as missing. They lie far from the training values ({span}).",
 )
 _LARGER_SCALE = warning_kind(
     "larger-scale",
@@ -98,6 +105,22 @@ class InputFormat(ValueFormat):
             return self._as_choices(column, field), []
         if field.takes != "number":
             return column, []
+        column, notes = self._as_numbers(column, field)
+        return self._without_new_codes(column, field.span, notes) if field.span else (column, notes)
+
+    def _without_new_codes(
+        self, column: Column, span: tuple[float, float], notes: list[Note]
+    ) -> tuple[Column, list[Note]]:
+        """Read a code such as -99 as a gap where the queries repeat it, though training had none."""
+        is_undone = RepairKind.GAP_CODES.value in (*self.as_written, *column.info.as_written)
+        if is_undone or self.missing or column.info.missing or not (codes := codes_beyond(column, span)):
+            return column, notes
+        marks = column.spellings.missing_marks if column.spellings else frozenset()
+        note = _NEW_CODES(column=self.column, codes=codes, span=self.show_span(span))
+        return with_marks(column, marks.union(codes)), [*notes, note]
+
+    def _as_numbers(self, column: Column, field: Field) -> tuple[Column, list[Note]]:
+        """Read a column of queries as numbers, in the training column's unit and on its scale."""
         unit = column.info.unit
         if unit and self.unit and not same_unit(unit, self.unit):
             return _with_unit_written(column), [_OTHER_UNIT(column=self.column, unit=unit, trained_unit=self.unit)]

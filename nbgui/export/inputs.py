@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from nbgui.data import cells
 from nbgui.data.io.number_formats import is_currency
+from nbgui.data.prepare.functions.calendar import Calendar
 from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.repairs.truths import DIGITS
 from nbgui.data.short_years import USUAL_FIRST_YEAR
 from nbgui.data.value_format import ValueFormat
 from nbgui.export.repairs import as_a_choice, bare_text, truth_in_words
-from nbgui.expressions import CellValue, Constant, Expression, Input, Named, Op, call, cases, folded, known, where_known
+from nbgui.expressions import CellValue, Expression, Input, Named, Op, call, cases, folded, known, where_known
 from nbgui.letters import composed, replaced
 
 _THE_REST = 400  # more letters than a number or a date has
 _LEAST_FRACTION = 1e-6  # rounding needs a size above 0
-_DAYS_TO_THE_EPOCH = 693_899  # from 1 March of the year 0 to 30 December 1899
 
 
 def input_cell(written: ValueFormat, takes: str, choices: Sequence[str], words: Sequence[str] | None) -> CellValue:
@@ -111,7 +112,9 @@ def _within_limit(written: ValueFormat, text: Expression) -> Named:
     start = call(Op.LEFT, text, 2)
     first = Named(f"{name}: sign", where_known([text], call(Op.LEFT, call(Op.REPLACE, start, "=", ""), 1)))
     rest = call(Op.MID, text, cases(call(Op.CONTAINS, start, "="), 3, 2), _THE_REST)
-    digits = Named(f"{name}, after its sign", where_known([first], rest, call(Op.AMONG, first, *cells.LIMIT_SIGNS)))
+    has_sign, ends_in_plus = call(Op.AMONG, first, *cells.LIMIT_SIGNS), call(Op.SAME, call(Op.RIGHT, text, 1), "+")
+    unsigned = cases(has_sign, rest, ends_in_plus, call(Op.REPLACE, text, "+", ""), None)
+    digits = Named(f"{name}, after its sign", where_known([first], unsigned))
     limit = Named(f"{name}: limit", _on_scale(written, f"{name}: limit as written", digits))
     is_halved = call(
         Op.AND,
@@ -266,22 +269,17 @@ def _local_date(written: ValueFormat, text: Expression) -> Expression:
     month = Named(f"{name}: month", where_known(parts, cases(call(Op.OR, year_first, day_first), second, first)))
     day = Named(f"{name}: day", where_known(parts, cases(year_first, third, day_first, first, second)))
 
-    days = _month_start(year, month) + day - 1
+    def named(part: str, value: Expression) -> Named:
+        return Named(f"{name}: {part}", where_known([year, month], value))
+
+    calendar = Calendar(partial(call, Op.FLOOR), named)
+    days = calendar.day_number(year, month, day)
     in_calendar = call(
         Op.AND,
         call(Op.AT_LEAST, call(Op.MIN, month, day), 1),
         call(Op.AT_MOST, month, 12),
         call(Op.AT_MOST, year, 9999),
-        call(Op.LESS, days, _month_start(year, month + 1)),
+        call(Op.LESS, days, calendar.day_number(year, month + 1, 1)),
     )
     hours = Named(f"{name}: hours", cases(known(time), _hours(name, time), 0))
     return where_known([year, month, day, hours], days + hours / 24, in_calendar)
-
-
-def _month_start(year: Expression, month: Expression) -> Expression:
-    """Return the day number of the first of a month from 1 to 13. Years start in March, so leap days come last."""
-    is_early = call(Op.AT_MOST, month, 2)
-    years = year - cases(is_early, 1, 0)
-    months = month + cases(is_early, 9, -3)
-    leap_days = call(Op.FLOOR, years / 4) - call(Op.FLOOR, years / 100) + call(Op.FLOOR, years / 400)
-    return years * 365 + leap_days + call(Op.FLOOR, (months * 153 + 2) / 5) - Constant(_DAYS_TO_THE_EPOCH)

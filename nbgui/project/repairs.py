@@ -1,16 +1,19 @@
 """What was done to a project's file: the list, the cells behind each line, and undoing one."""
 
 from dataclasses import replace
+from itertools import islice
 
 from nbgui.data import editing
 from nbgui.data.repairs.listing import all_repairs
 from nbgui.data.repairs.recorded import RecordedRepair, switched
-from nbgui.data.repairs.repair import Repair, RepairedCell
+from nbgui.data.repairs.repair import Repair, RepairedCell, RepairKind
 from nbgui.data.repairs.values import repaired_cells, with_repair
 from nbgui.data.table import Table
 from nbgui.notes import Note
 from nbgui.project.edits import with_table
 from nbgui.project.state import TableState
+
+_MOST_CELLS = 10_000
 
 
 def repairs_of(state: TableState) -> list[Repair]:
@@ -29,7 +32,7 @@ def cells_behind(state: TableState, repair: Repair) -> list[RepairedCell] | Tabl
     record = _record_of(state, repair)
     if record is None:
         return repaired_cells(state.table[repair.column], repair.kind)
-    return list(record.repaired_cells()) if repair.column else record.cells
+    return list(islice(record.repaired_cells(), _MOST_CELLS)) if repair.column else record.cells
 
 
 def with_repair_switched(state: TableState, repair: Repair) -> TableState:
@@ -50,6 +53,9 @@ def with_repair_switched(state: TableState, repair: Repair) -> TableState:
     repairs = all_repairs(table, records)
     kinds = {repair.note.kind, *(each.note.kind for each in repairs)}
     notes = [note for note in source.notes if note.kind not in kinds] + [each.note for each in repairs if each.applied]
+    if repair.kind is RepairKind.WEIGHTING:  # a saved guess would keep the column's part
+        guesses = {name: kind for name, kind in state.settings.guesses.items() if name != repair.column}
+        state = replace(state, settings=replace(state.settings, guesses=guesses))
     return with_table(state, table, replace(source, options=options, records=records, notes=tuple(notes)))
 
 

@@ -27,6 +27,7 @@ FORMULAS = {
     ],
     "texts": [
         *("TRIM([t])", "UPPER(LEFT([t], 4))", "MID([t], [n], 3)", "MID([t], 2, [n])", '[t] = ""', "[t] <> [unit]"),
+        *('[t] ≡ "a"', "[t] ≢ [unit]"),
         *('IFERROR([t], "none")', 'SWITCH([t], "A", 1, "strasse", 2)', 'TRIM(MID([t], 3, 1)) = ""'),
     ],
     "dates": [

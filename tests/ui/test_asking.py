@@ -43,7 +43,9 @@ def test_a_typed_date_and_a_predicted_file_ask(user):
     user.session.ask({"seen": "01/02/2026"})
     user.wait()
     user.look("ask-typed")
+    assert "no result until" in user.sees() and "probability" not in user.sees()
     user.press("Day first: 2026-02-01")
+    assert "no result until" not in user.sees() and "probability" in user.sees()
     assert user.session.query["seen"] == "2026-02-01"
     user.will_pick("new.csv", "seen,n\n01/02/2026,1\n")
     user.command("predict file")

@@ -19,7 +19,8 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_grid import RawGrid
 from nbgui.data.naming import distinct_names
 from nbgui.data.repairs.quoted_values import with_quoted_values
-from nbgui.data.repairs.recorded import RecordedRepair, Records, switched
+from nbgui.data.repairs.recorded import RecordedRepair, Records, rows_alone, switched
+from nbgui.data.repairs.repair import Repair, RepairKind
 from nbgui.data.repairs.respelling import repaired_table
 from nbgui.data.repairs.sheet_cells import sheet_records
 from nbgui.data.repairs.totals import find_totals, only_rows
@@ -87,6 +88,11 @@ def assemble(grid: RawGrid, layout: Layout, options: ImportOptions) -> Assembled
         if at in grid.quoted_marks:
             columns[place], record = with_quoted_values(columns[place], grid.quoted_marks[at])
             records += filter(None, [record])
+    if len(rows := np.flatnonzero(np.isin(lines, grid.swallowed_lines))):
+        repair = Repair(
+            RepairKind.SWALLOWED_ROWS, "", grid.swallowed_note(), options.repairs(RepairKind.SWALLOWED_ROWS)
+        )
+        records.append(RecordedRepair(repair, rows, rows_alone(columns, rows)))
     table = Table(tuple(column.with_info(missing=options.missing) if options.missing else column for column in columns))
     missing = tuple(sorted(mark.upper() for mark in marks if mark)) if options.missing is None else options.missing
     as_chosen, made = _as_chosen(table, tuple(records), options)
@@ -111,7 +117,7 @@ def _without_totals(
 def _as_chosen(table: Table, records: Records, options: ImportOptions) -> tuple[Table, Records]:
     """Undo the repairs that the user does not want. They stay on record, so that they can be done again."""
     for place, repair in enumerate([record.repair for record in records]):
-        if not options.repairs(repair.kind, repair.column):
+        if repair.applied and not options.repairs(repair.kind, repair.column):
             table, records = switched(table, records, place)
     return table, records
 

@@ -21,7 +21,11 @@ BLOCK = 1024**2  # no single call works on much more, so the window stays respon
 
 _HELD_UNMEASURED = 64 * BLOCK
 # With cp1250 and cp1254 among them, many short Western files would be misread. A computer adds its own.
-_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs")
+# With iso8859-10, chardet knows more Western words and answers cp1252 for them; without it, some pass for Thai.
+_CODE_PAGES = (
+    *("cp1252", "iso8859-10", "cp1251", "cp1253", "cp1255", "cp1256"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+)
 _SUPERSETS = {"ascii": "utf-8", "iso8859-1": "cp1252"}  # a page that declares Latin-1 means Windows' own
 _NAMES = {"cp932": "Shift-JIS", "cp949": "EUC-KR", "big5hkscs": "Big5"}
 _ENCODINGS = (

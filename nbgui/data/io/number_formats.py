@@ -19,7 +19,12 @@ from nbgui.data.units import same_unit
 from nbgui.notes import Note, info_kind
 from nbgui.wording import quoted
 
-_UNIT = r"(?:[A-Z]{1,2})?\$|[€£¥₹₽₩₺₪%]|EUR|USD|GBP|CHF|zł|Kč|kr\.?"
+_CURRENCY_CODES = (
+    "AED|ARS|AUD|BRL|CAD|CLP|CNY|COP|CZK|DKK|EGP|HKD|HUF|IDR|ILS|INR|JPY|KES|KRW|MXN|MYR|NGN|NOK|NZD|PKR|PLN|RMB|RON|RUB"
+    "|SAR|SEK|SGD|THB|TRY|TWD|UAH|VND|ZAR|RM|Ft|lei"
+)
+# Without a space, CAD12 is likelier a name than an amount.
+_UNIT = rf"(?:[A-Z]{{1,2}})?\$|[€£¥₹₽₩₺₪₱฿₫₴₦%]|EUR|USD|GBP|CHF|zł|Kč|kr\.?|Rs\.|(?:{_CURRENCY_CODES}|Rs|Rp)(?![\d.-])"
 _DRESSED = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−])?\s*(?:(?P<before>{_UNIT})\s*)?(?P<late>[-+−(])?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \u00a0\u202f\u2009]*[0-9])?(?:[eE][-+]?[0-9]+)?)"
@@ -30,7 +35,8 @@ _BARE = re.compile(r"-?[0-9]+(?:([.,])[0-9]+)?")
 _NOT_THOUSANDS = re.compile(r"[-+]?(?:[0-9]*[.,](?:[0-9]{1,2}|[0-9]{4,})|(?:0|[0-9]{4,})[.,][0-9]+)")
 _NAME_OR_MARK = re.compile(r"\(\d+\)|\d-?")
 _GROUP_MARKS = "'’ \u00a0\u202f\u2009"
-_NARROW = str.maketrans("０１２３４５６７８９．，＋－％＄￥", "0123456789.,+-%$¥")
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u2060\ufeff"
+_NARROW = str.maketrans("０１２３４５６７８９．，＋－％＄￥", "0123456789.,+-%$¥", _INVISIBLE)
 _OTHER = {".": ",", ",": "."}
 
 _PLAIN = info_kind("plain-numbers", "Column {column:quoted} is read as plain numbers: {text:quoted} is {reading}.")

@@ -54,6 +54,7 @@ class RawGrid:
     columns: list[Column]
     lines: np.ndarray  # where each row starts in the file
     irregular: dict[str, list[int]] = field(default_factory=dict)  # lines, by the kind of irregularity
+    swallowed_lines: Sequence[int] = ()  # of the rows between stray quotes
     # The rest go by a column's position.
     quoted_marks: Mapping[int, frozenset[str]] = field(default_factory=dict)  # that are values, casefolded
     merged_lines: Mapping[int, Sequence[int]] = field(default_factory=dict)  # filled from a merged cell
@@ -63,9 +64,15 @@ class RawGrid:
         found = dict(self.irregular)
         # Empty lines at the end are no rows.
         found["empty"] = [line for line in found.get("empty", []) if len(self.lines) and line < self.lines[-1]]
-        return [
-            _IRREGULARITIES[kind](count=len(lines), lines=first_of(lines, 5)) for kind, lines in found.items() if lines
-        ]
+        found.pop("swallowed", None)  # those have a record of their own
+        return [_irregularity(kind, lines) for kind, lines in found.items() if lines]
+
+    def swallowed_note(self) -> Note:
+        return _irregularity("swallowed", self.irregular["swallowed"])
+
+
+def _irregularity(kind: str, lines: list[int]) -> Note:
+    return _IRREGULARITIES[kind](count=len(lines), lines=first_of(lines, 5))
 
 
 def gather(rows: Iterable[Record], layout: Layout) -> RawGrid:

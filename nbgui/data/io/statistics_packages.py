@@ -22,7 +22,8 @@ from nbgui.data.io.reading import NO_TEXT_SETTINGS, Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import cell_text, read_named_rows
 from nbgui.data.naming import distinct_names
-from nbgui.data.repairs.repair import RepairKind
+from nbgui.data.repairs.recorded import RecordedRepair, Records, switched
+from nbgui.data.repairs.repair import Repair, RepairKind
 from nbgui.data.repairs.respelling import repaired_table
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
@@ -61,7 +62,8 @@ _OTHER_DATA_SETS = info_kind(
     "other-data-sets", "Read data set {name:quoted}. The file also has {others:quoted}, which you can choose."
 )
 _MEANING = info_kind("code-meaning", "{code} is {label:quoted}")
-_LABELLED_GAPS = info_kind("labelled-gaps", "In column {column:quoted}, these are read as missing: {meanings}.")
+_LABELLED_GAPS = info_kind("labelled-gaps", "In column {column:quoted}, these codes stand for no answer: {meanings}.")
+_WEIGHTED = info_kind("file-weighting", "The file weights its cases by {column:quoted}, so that gives the frequencies.")
 _NON_ANSWER_CODE = re.compile(r"-\d+|([6-9])\1+|9+[0-8]?")
 
 
@@ -109,14 +111,16 @@ def _read_data_set(data: bytes, suffix: str, options: ImportOptions, progress: P
         column = _column(name, found.pop(variable), meta, variable, package, options, notes)
         described = (meta.column_names_to_labels.get(variable) or "").strip()
         columns.append(column.with_info(description=described) if described != name else column)
+    table, records = Table(tuple(columns)), Records()
     if suffix == "sav" and (place := _weighting_place(data, meta)) is not None:
-        columns[place] = _as_weights(columns[place])
+        table, records = _weighted(table, columns[place], options)
+        notes += [record.repair.note for record in records if record.repair.applied]
     if (options.separator, options.header_row, options.sheet) != (None, None, None):
         notes.append(NO_TEXT_SETTINGS(format=package))
     used = ImportOptions(options.encoding, decimal=options.decimal, missing=options.missing)
     progress.report(1)
-    table = repaired_table(Table(tuple(columns)), options)
-    return Reading(table, f"{package} · labels and gaps as declared", tuple(capped(notes)), used)
+    summary = f"{package} · labels and gaps as declared"
+    return Reading(repaired_table(table, options), summary, tuple(capped(notes)), used, records=records)
 
 
 def _transport_texts(data: bytes, progress: Progress) -> bytes:
@@ -145,12 +149,13 @@ def _weighting_place(data: bytes, meta: Any) -> int | None:
     return None
 
 
-def _as_weights(column: Column) -> Column:
-    """Mark a column as the frequencies. As in SPSS, a case with a missing or negative weight does not count."""
-    if column.strays.any():
-        return column
-    weights = Column(column.name, np.where(column.numbers > 0, column.numbers, 0.0), info=column.info)
-    return weights.with_info(role="frequency", order=(), keeps_case=False)
+def _weighted(table: Table, weights: Column, options: ImportOptions) -> tuple[Table, Records]:
+    """Make a column the frequencies unless the options leave that undone, and return the record of it."""
+    if weights.strays.any():
+        return table, ()
+    repair = Repair(RepairKind.WEIGHTING, weights.name, _WEIGHTED(column=weights.name), applied=False)
+    records = (RecordedRepair(repair, np.arange(len(table)), Table((Column(weights.name, weights.numbers),))),)
+    return switched(table, records, 0) if options.repairs(repair.kind, repair.column) else (table, records)
 
 
 def _parsed(data: bytes, suffix: str, package: str, encoding: str | None, progress: Progress) -> tuple[Any, Any]:
@@ -207,11 +212,9 @@ def _column(
         codes = sorted({*present, *(float(code) for code in labels if not isinstance(code, str))})
         return _labelled(name, np.where(column.missing, -1, np.searchsorted(codes, numbers)), codes, labels, options)
     in_use = {code: labels[code] for code in named}
-    may_guess = options.missing is None and options.repairs(RepairKind.GAP_CODES, name)
-    if may_guess and (gaps := _non_answers(in_use, present)):
+    if options.missing is None and (gaps := _non_answers(in_use, present)):
         notes.append(_LABELLED_GAPS(column=name, meanings=_meanings(gaps)))
-        column = replace(column, values=np.where(np.isin(column.values, list(gaps)), np.nan, column.values))
-        column = column.with_info(missing=tuple(map(cell_text, gaps)))
+        column = column.with_info(gap_codes=tuple(map(cell_text, gaps)))
         in_use = {code: label for code, label in in_use.items() if code not in gaps}
     if in_use:
         notes.append(_PARTLY_LABELLED(column=name, meanings=_meanings(in_use)))

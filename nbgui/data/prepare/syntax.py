@@ -23,7 +23,7 @@ start: "="? test
 ?share: atom | share PERCENT -> percent
 ?atom: NUMBER -> number | TEXT -> text | COLUMN -> column | NAME -> word | "(" test ")"
     | NAME "(" (test (SEPARATOR test)*)? ")" -> call
-COMPARISON: /<>|!=|<=|>=|==|[<>=≤≥≠]/
+COMPARISON: /<>|!=|<=|>=|==|[<>=≤≥≠≡≢]/
 AMPERSAND: "&"
 SIGN: /[-+−]/
 TIMES: /[*\/×÷]/

@@ -12,7 +12,7 @@ from nbgui.data.infer.names import name_words
 from nbgui.data.io.number_formats import is_currency
 
 # A digit alone is too often a real count, unless it is negative.
-_CODE = re.compile(r"-[1-9]|-?([789])\1+|-?9+[6-8]|-?99+\.9+|-999\.25")
+_CODE = re.compile(r"-[1-9]|-?([789])\1+|-?9+[6-8]|-?99+\.9+|-999\.25|-?3276[78]|65535")
 _ONLY_BESIDE_OTHERS = frozenset({-2, -3, -4, -5, -6})
 _MOST_AT_AN_END = 6
 _MANY_VALUES = 10
@@ -28,6 +28,25 @@ def gap_codes(column: Column) -> tuple[str, ...]:
     """Return the codes that repeat at either end of a column of numbers, far from its other values."""
     if column.spellings is None and not _ends_in_a_code(column.values):
         return ()
+    codes = _far_codes(column)
+    # In bins a code does no harm, and may be evidence.
+    return () if not codes or guess_kind(column) in ("binned", "ignore", "frequency") else codes
+
+
+def codes_beyond(queries: Column, span: tuple[float, float]) -> tuple[str, ...]:
+    """Return the codes that repeat among some queries, far from their other numbers and from the training ``span``."""
+    numbers = queries.numbers
+    if len(numbers) < 2 or not _ends_in_a_code(numbers):
+        return ()
+    low, high = span
+    trained = np.linspace(low, high, 2 * _MANY_VALUES)  # they stand in for the training values
+    if low % 1 == high % 1 == 0 and not (np.floor(numbers) < numbers).any():
+        trained = trained.round()
+    codes = _far_codes(Column(queries.name, np.append(numbers, trained), info=queries.info))
+    return tuple(code for code in codes if not low <= float(code) <= high)
+
+
+def _far_codes(column: Column) -> tuple[str, ...]:
     numbers, counts = column.numbers_in_use
     runs = product(range(_run_of_codes(numbers) + 1), range(_run_of_codes(numbers[::-1]) + 1))
     for low, high in sorted(filter(any, runs), key=sum, reverse=True):
@@ -37,9 +56,7 @@ def gap_codes(column: Column) -> tuple[str, ...]:
             continue
         if high and not _lie_above(column, numbers[top:], counts[top:], others, uses):
             continue
-        # In bins a code does no harm, and may be evidence.
-        is_harmless = guess_kind(column) in ("binned", "ignore", "frequency")
-        return () if is_harmless else tuple(map(cells.number_text, [*numbers[:low].tolist(), *numbers[top:].tolist()]))
+        return tuple(map(cells.number_text, [*numbers[:low].tolist(), *numbers[top:].tolist()]))
     return ()
 
 

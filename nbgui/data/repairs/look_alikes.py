@@ -21,6 +21,8 @@ def plain_letter(letter: str) -> str:
         return " "
     if unicodedata.category(letter) in ("Cc", "Cf"):
         return ""
+    if letter in "。｡":
+        return "."
     has_a_width = unicodedata.decomposition(letter).startswith(("<wide>", "<narrow>"))
     return unicodedata.normalize("NFKC", letter) if has_a_width else letter
 

@@ -16,8 +16,9 @@ from nbgui.data.table import Table
 class RecordedRepair:
     """A repair that the table's cells do not show, with what it takes to undo it and to do it again.
 
-    For totals, ``cells`` are the rows that were left out. Any other repair fills or empties cells of one column,
-    and ``cells`` has what they hold when they are filled. Columns go by their names in the file.
+    For totals and stray quotes, ``cells`` are the rows concerned; for a weighting, the weights as written. Any other
+    repair fills or empties cells of one column, and ``cells`` has what they hold when they are filled. Columns go
+    by their names in the file.
     """
 
     repair: Repair
@@ -39,7 +40,7 @@ class RecordedRepair:
             return False
         name = self.repair.column
         has_column = self.cells.names == (name,) and any(column.name_in_file == name for column in table.columns)
-        return has_column or self.repair.kind is RepairKind.TOTAL_ROWS
+        return has_column or self.repair.kind in (RepairKind.TOTAL_ROWS, RepairKind.SWALLOWED_ROWS)
 
     def repaired_cells(self) -> Iterator[RepairedCell]:
         """Yield the cells of a repair in one column, as written and as read."""
@@ -47,6 +48,7 @@ class RecordedRepair:
         for at, row in enumerate(self.rows.tolist()):
             text = column.text(at)
             spellings = {RepairKind.UNCALCULATED: (text, ""), RepairKind.QUOTED_MARKS: (f'"{text}"', text)}
+            spellings[RepairKind.WEIGHTING] = text, text if column.numbers[at] > 0 else "0"
             yield RepairedCell(row, column.name, *spellings.get(self.repair.kind, ("", text)))
 
     def after_removal(self, gone: np.ndarray) -> "RecordedRepair":
@@ -78,7 +80,9 @@ def switched(table: Table, records: Records, place: int) -> tuple[Table, Records
     """Undo the repair at ``place`` in the records, or do it again. Cells that the user has changed stay as they are."""
     record = records[place]
     others: Sequence[RecordedRepair] = records
-    if record.repair.kind is not RepairKind.TOTAL_ROWS:
+    if record.repair.kind is RepairKind.WEIGHTING:
+        table = _with_weighting_switched(table, record)
+    elif record.repair.kind is not RepairKind.TOTAL_ROWS:
         table = _with_cells_switched(table, record)
     elif record.repair.applied:
         table = _with_rows_put_back(table, record)
@@ -110,6 +114,21 @@ def _with_cells_switched(table: Table, record: RecordedRepair) -> Table:
     elif still_blank := {row: text for row, text in texts.items() if not written.text(row)}:
         column = editing.with_texts(column, still_blank)
     return editing.replacing_columns(table, {column.name: column})
+
+
+def _with_weighting_switched(table: Table, record: RecordedRepair) -> Table:
+    """Make a column the frequencies, or a plain one again. As in SPSS, a missing or negative weight counts as 0."""
+    (recorded,) = record.cells.columns
+    column = next(column for column in table.columns if column.name_in_file == recorded.name)
+    numbers = column.numbers.copy()
+    if record.repair.applied:
+        was_zeroed = (numbers[record.rows] == 0) & ~(recorded.numbers > 0)
+        numbers[record.rows[was_zeroed]] = recorded.numbers[was_zeroed]
+    else:
+        numbers[~(numbers > 0)] = 0
+    role = None if record.repair.applied else "frequency"
+    weights = Column(column.name, numbers, info=column.info).with_info(role=role, order=(), keeps_case=False)
+    return editing.replacing_columns(table, {column.name: weights})
 
 
 def _with_rows_put_back(table: Table, record: RecordedRepair) -> Table:

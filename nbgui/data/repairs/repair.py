@@ -21,6 +21,7 @@ class RepairKind(Enum):
     PERCENT_SCALE = "percent"
     TRUTHS = "truths"
     SWALLOWED_ROWS = "swallowed"
+    WEIGHTING = "weights"
 
 
 class RepairedCell(NamedTuple):
@@ -40,3 +41,8 @@ class Repair:
     column: str  # blank where it concerns whole rows
     note: Note
     applied: bool = True  # False once the user has undone it, so that it can be done again
+
+    @property
+    def needs_the_file(self) -> bool:
+        """Tell whether the file must be read again to undo it, since it decides where rows and cells end."""
+        return self.kind is RepairKind.SWALLOWED_ROWS

@@ -12,7 +12,7 @@ from nbgui.data.column import Column, PercentScale
 from nbgui.data.io.number_formats import ZERO_DASH, spelled
 from nbgui.data.units import without_unit
 
-_ANY_SIGN = rf"^[{cells.LIMIT_SIGNS}=]|[%％]$|^.{{0,6}}[{cells.DASHES}].{{0,6}}$"
+_ANY_SIGN = rf"^[{cells.LIMIT_SIGNS}=]|[%％+]$|^.{{0,6}}[{cells.DASHES}].{{0,6}}$"
 _PERCENT = re.compile(r"[-+−]?[\d.,]+(?:[eE][-+]?\d+)?\s*[%％]")
 
 

@@ -15,6 +15,7 @@ _SUMS = (
     "(?:sub|sous)?[- ]?(?:total(?:s|e|es|i|t)?|totaux|totais|totaal)|eindtotaal|sums?|summen?|zwischensumme|gesamt"
     "|gesamtsumme|insgesamt|(?:gesamt|teil)?ergebnis|result|somme|somma|soma|suma|(?:del|total)?summa|i alt|yhteensä"
     "|razem|ogółem|celkem|součet|összesen|végösszeg|toplam|jumlah|итого?|всего|сумма|разом|σύνολο|المجموع|الإجمالي"
+    "|tổng(?: cộng)?|ukupno|spolu|skupaj"
 )
 _MEANS = (
     "averages?|avg|means?|(?:gesamt)?mittelwert|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|medelvärde"
@@ -23,7 +24,9 @@ _MEANS = (
 # These scripts put no space between words.
 _UNSPACED_SUMS = "[合总總総小集][计計]|汇总|[합총소]계|요약"
 _UNSPACED_MEANS = "平均[值値]?|평균"
-_ANY = rf"(?i)(^|[^a-z])({_SUMS}|{_MEANS})([^a-z]|$)|{_UNSPACED_SUMS}|{_UNSPACED_MEANS}"
+# These may as well be values, so they count only as a whole cell whose numbers prove it.
+_LOOSE = r"(?:all|overall|alle|tous|todos|tot|ges|[σ∑]|(ø|⌀|schnitt))[.:]?"
+_ANY = rf"(?i)(^|[^a-z])({_SUMS}|{_MEANS})([^a-z]|$)|{_UNSPACED_SUMS}|{_UNSPACED_MEANS}|^{_LOOSE}$"
 _SUM = re.compile(rf"(?i)\b(?:{_SUMS})\b|{_UNSPACED_SUMS}")
 _MEAN = re.compile(rf"(?i)\b(?:{_MEANS})\b|{_UNSPACED_MEANS}")
 _FILLERS = re.compile(
@@ -41,6 +44,7 @@ class TotalLabel(NamedTuple):
     text: str
     is_mean: bool
     subject: str  # its other words, casefolded: "north" in "Total North"
+    is_loose: bool = False  # a word such as All, which may as well be a value
 
 
 def total_labels(columns: Sequence[Column]) -> Iterator[TotalLabel]:
@@ -59,6 +63,8 @@ def total_labels(columns: Sequence[Column]) -> Iterator[TotalLabel]:
         rest = _MEAN.sub("", _SUM.sub("", text))
         if rest != text:
             yield TotalLabel(at, code, text, _MEAN.search(text) is not None, subject_of(rest))
+        elif loose := re.fullmatch(_LOOSE, text, re.IGNORECASE):
+            yield TotalLabel(at, code, text, loose[1] is not None, "", is_loose=True)
 
 
 def subject_of(text: str) -> str:

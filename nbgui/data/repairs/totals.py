@@ -6,7 +6,6 @@ since an earlier total.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.repairs.questions import OpenQuestion, Reply
 from nbgui.data.repairs.recorded import RecordedRepair, rows_alone
 from nbgui.data.repairs.repair import Repair, RepairKind
+from nbgui.data.repairs.statistic_rows import half_unit, statistic_rows
 from nbgui.data.repairs.total_labels import TotalLabel, is_a_rating, subject_of, total_labels
 from nbgui.notes import first_of, info_kind
 from nbgui.wording import quoted
@@ -33,8 +33,8 @@ _LEAST_AGREEING = 0.75  # of a row's numbers, where one sum that agrees is not p
 
 _TOTAL_ROWS = info_kind(
     "total-rows",
-    "Left out {count} row that adds up or averages other rows: {labels:quoted} (line {lines:d}).",
-    "Left out {count} rows that add up or average other rows: {labels:quoted} (lines {lines:d}).",
+    "Left out {count} row that adds up or summarises other rows: {labels:quoted} (line {lines:d}).",
+    "Left out {count} rows that add up or summarise other rows: {labels:quoted} (lines {lines:d}).",
 )
 
 # For each candidate, the sum of a column's values over the rows that the candidate may stand for.
@@ -62,10 +62,12 @@ def find_totals(
     """
     named = {cells.clean(text).casefold() for text in options.total_rows or ()}
     labels = [label for label in total_labels(columns) if _keeping(label.text) not in (options.as_written or ())]
-    if not (labels or formulas or named) or (len(columns) == 1 and not formulas and not named):
+    found = statistic_rows(columns, labels)
+    found = {row: text for row, text in found.items() if _keeping(text) not in (options.as_written or ())}
+    if not (labels or formulas or named or found) or (len(columns) == 1 and not formulas and not named):
         return None
     search = _Search(columns, labels)
-    found = dict(_named_rows(columns, frozenset(named)))
+    found |= _named_rows(columns, frozenset(named))
     for row in np.flatnonzero(np.isin(lines, list(formulas))).tolist():
         label = search.label_in(row)
         if label or formulas[lines[row]] >= sum(bool(column.text(row)) for column in columns):
@@ -188,7 +190,7 @@ class _Search:
 
     def _is_free(self, label: TotalLabel) -> bool:
         if not label.subject or label.subject in self._values_by_subject:
-            return False
+            return label.is_loose
         return all(label.subject != subject_of(column.name) for column in self._columns)
 
     @cached_property
@@ -275,19 +277,12 @@ def _compared(column: Column, rows: np.ndarray, covers: Sequence[Cover]) -> tupl
     is_known = np.isfinite(column.numbers)
     numbers = np.where(is_known, column.numbers, 0)
     with np.errstate(all="ignore"):
-        slack = np.array([_half_unit(column.text(row)) for row in rows.tolist()]) + 1e-9 * np.abs(stated)
+        slack = np.array([half_unit(column.text(row)) for row in rows.tolist()]) + 1e-9 * np.abs(stated)
         sums, counts, terms = (
             np.array([cover(each) for cover in covers]) for each in (numbers, is_known, numbers != 0)
         )
         is_sum = np.abs(sums - stated) <= np.maximum(slack, _ROUNDING_OF_A_SUM * np.abs(stated))
         return is_sum, np.abs(sums / counts - stated) <= slack, terms
-
-
-def _half_unit(text: str) -> float:
-    """Return half of the unit of a number's last digit, or half a minute for a time."""
-    if not np.isfinite(cells.plain_number(text)):
-        return 1 / 120
-    return 0.5 * 10.0 ** min(int(Decimal(text.replace("−", "-")).as_tuple().exponent), 0)
 
 
 def _beyond_chance(candidates: list[_Candidate], agreement: np.ndarray) -> np.ndarray:

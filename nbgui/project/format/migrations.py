@@ -16,6 +16,10 @@ _UNREPAIRED |= {"as_written": ["codes", "dashes", "limits", "percent", "spelling
 
 _DATE_START = re.compile(r"\d{1,4}([-/.]\d\d?[-/.]|\.?[- ][A-Za-z]{3,9}\.?[- ,]+)\d")
 _EDITED = " · edited here"
+_ADVICE_ON_CODES = (  # the first names a button of version 2
+    "if it stands for no answer, mark it as missing.",
+    "if it stands for no answer, add it to the missing marks in the import settings.",
+)
 _KNOWN_SENTENCES = {
     "stray-cells": r"“(?P<column>.*)” was learned without [\d,]+ cells? with no finite number",
     "tuned-text": r"Tuning chose (?P<changes>.*): the held-out Brier score",
@@ -151,6 +155,7 @@ def _likelihoods(document: JsonObject) -> Iterator[JsonObject]:
 
 def _note(text: str, is_doubt: bool = False) -> JsonObject:
     """Return the record of a stored sentence. One that the window acts on gets its kind, and what the window needs."""
+    text = text.replace(*_ADVICE_ON_CODES)
     quotes = re.findall("“(.*?)”", text, re.DOTALL)
     kind, arguments = "old-note", {"text": text, "quotes": {"items": quotes, "total": len(quotes)}}
     for key, sentence in _KNOWN_SENTENCES.items():

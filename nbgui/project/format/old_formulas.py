@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nbgui.data.prepare.bare_dates import bare_dates
-from nbgui.data.prepare.syntax import FormulaError, Operation, parse
+from nbgui.data.prepare.syntax import LONGEST, FormulaError, Operation, parse
 
 _MAY_GIVE_TEXT = ("IF", "&", "LEFT", "RIGHT", "LOWER")
+_STRICT_SIGNS = {"=": "≡", "<>": "≢"}
 
 
 class _Guard(NamedTuple):
@@ -31,11 +32,24 @@ class _Part(NamedTuple):
 def with_old_answers(formula: str) -> str:
     """Return the formula that gives today what this one gave in format 2. One that cannot be read stays as it is."""
     try:
-        made = _guarded(_without_bare_dates(formula))
-        parse(made)
+        formula = _without_bare_dates(formula)
+        strict = _with_strict_signs(formula)
     except FormulaError:
         return formula
+    try:
+        made = _guarded(formula)
+        parse(made)
+    except FormulaError:  # the tests for blanks make it too long or too deep
+        return strict
     return made
+
+
+def _with_strict_signs(formula: str) -> str:
+    """Write = and <> as the signs that are missing beside a blank. They are less familiar, but take no more room."""
+    for each in sorted(parse(formula), key=lambda each: -each.start):
+        if each.kind == "operator" and each.value in _STRICT_SIGNS:
+            formula = formula[: each.start] + _STRICT_SIGNS[each.value] + formula[each.end :]
+    return formula
 
 
 def _without_bare_dates(formula: str) -> str:
@@ -119,4 +133,7 @@ class _Source:
             test = tests if len(guard.values) == 1 else f"OR({tests})"
             letters[first - start] = f'IF({test}, "", {letters[first - start]}'
             letters[last - start - 1] += ")"
-        return "".join(letters)
+        text = "".join(letters)
+        if len(text) > LONGEST:  # nested comparisons double it at each level
+            raise FormulaError("the formula grows too long", start, end)
+        return text

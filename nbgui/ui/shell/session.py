@@ -49,6 +49,7 @@ class Session(QObject):
     page_wanted = Signal(str)
     view_wanted = Signal(str, str)  # a page, and one of its views
     command_wanted = Signal(str)
+    reload_wanted = Signal(object)  # with these import options
     path_wanted = Signal(Path)
     project_wanted = Signal(object)
     complained = Signal(str)  # a mistake that has no place of its own on a page

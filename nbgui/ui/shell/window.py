@@ -48,6 +48,7 @@ class Window(QMainWindow):
         session.page_wanted.connect(self.show_page)
         session.view_wanted.connect(self._show_view)
         session.command_wanted.connect(lambda name: self.menus.actions[name].trigger())
+        session.reload_wanted.connect(self.documents.reload)
         session.path_wanted.connect(self.documents.open_path)
         session.project_wanted.connect(self.documents.open_project)
         session.complained.connect(lambda text: self._complain(Message(text, True)))

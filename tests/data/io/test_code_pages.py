@@ -44,3 +44,8 @@ def test_windows_names_its_code_pages(tmp_path, monkeypatch, ansi, oem, words, e
     monkeypatch.setattr(ctypes, "windll", SimpleNamespace(kernel32=kernel), raising=False)
     monkeypatch.setattr(code_pages, "sys", SimpleNamespace(platform="win32"))
     assert read_back(tmp_path, words, encoding) == words
+
+
+@pytest.mark.parametrize("words", [("año", "país", "España", "México"), ("niño", "sí"), ("Umeå", "blå", "Växjö")])
+def test_a_few_western_words_are_not_taken_for_another_script(tmp_path, words):
+    assert read_back(tmp_path, words, "cp1252") == words

@@ -66,3 +66,11 @@ def test_a_run_of_format_2_that_quotes_a_step_is_private(old):
     assert not load_project(old).runs[0].change.is_private
     rewrite(old, lambda document, _: document["runs"][0].update(change='+ keep [Name] = "Ann"'))
     assert load_project(old).runs[0].change.is_private
+
+
+def test_a_note_of_format_2_names_no_button_that_is_gone(old):
+    text = "Column “x” has -99 in 4 rows, far from its other values (1 to 5). It counts as a number; "
+    stored = text + "if it stands for no answer, mark it as missing."
+    rewrite(old, lambda document, _: document["source"].update(notes=[stored], doubts=[0]))
+    (note,) = load_project(old).state.source.notes
+    assert note.text.startswith(text) and note.text.endswith("in the import settings.")

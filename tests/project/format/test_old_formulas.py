@@ -6,6 +6,10 @@ from pathlib import Path
 import pytest
 from numpy.testing import assert_allclose
 
+from nbgui.data.column import Column
+from nbgui.data.prepare.formula import calculated
+from nbgui.data.prepare.syntax import DEEPEST
+from nbgui.data.table import Table
 from nbgui.engine.prediction import predict
 from nbgui.project.file import load_project, save_project
 from nbgui.project.format.old_formulas import with_old_answers
@@ -42,3 +46,17 @@ def test_a_rewritten_formula_stays_readable(old, new):
 )
 def test_other_formulas_stay_as_they_were_typed(formula):
     assert with_old_answers(formula) == formula
+
+
+@pytest.mark.parametrize(
+    ("old", "wanted"),
+    [
+        ("(" * DEEPEST + '[t] <> "a"' + ")" * DEEPEST, ["FALSE", "", "TRUE"]),
+        ('([t]="a")+' * 819 + "0", ["819", "", "0"]),
+        ("IF(" * 40 + "[t]" + '="a","a","b")' * 40, ["a", "", "b"]),
+    ],
+    ids=["deep", "long", "nested"],
+)
+def test_a_formula_with_no_room_for_tests_of_blanks_keeps_its_answers(old, wanted):
+    made = calculated(with_old_answers(old), Table((Column.of_texts("t", ["a", "", "b"]),)))
+    assert [*map(made.text, range(3))] == wanted

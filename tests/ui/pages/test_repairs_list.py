@@ -45,3 +45,11 @@ def test_a_code_is_undone_and_made_again_in_the_model_and_on_reload(user):
     assert user.session.trained.model.fields["age"].span == (-99, 39)
     user.press("Do again", page.repairs)
     assert user.session.trained.model.fields["age"].span == (22, 39)
+
+
+def test_rows_between_stray_quotes_are_joined_by_undo(user):
+    user.open('item,size,y\npen,1,a\n"big,2,b\ncup,3,a\nscreen 50",4,b\nink,5,a\n')
+    user.press("Undo")
+    assert len(user.session.state.table) == 3
+    user.press("Do again")
+    assert len(user.session.state.table) == 5

@@ -45,10 +45,7 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
     body = _from_line(start, normalised_blocks(blocks, separator, progress.part(0, 0.6)))
     guesses_marks = options.missing is None
     grid = read_body(body, layout, separator, progress.part(0.6, 0.9), flags_marks=guesses_marks)
-    if options.repairs(RepairKind.SWALLOWED_ROWS):
-        grid = with_rows_freed(grid, separator)
-    else:
-        grid.irregular.pop("swallowed", None)
+    grid = with_rows_freed(grid, separator, options.repairs(RepairKind.SWALLOWED_ROWS))
     grid, mark_notes = with_marks_told_apart(grid, layout.names, head) if guesses_marks else (grid, [])
     progress.report(0.9, "Checking the columns")
     table, used, notes, records = assemble(grid, layout, options)

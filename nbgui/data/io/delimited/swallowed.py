@@ -10,18 +10,20 @@ from nbgui.data.column import Column
 from nbgui.data.io.raw_grid import RawGrid
 
 
-def with_rows_freed(grid: RawGrid, separator: str) -> RawGrid:
+def with_rows_freed(grid: RawGrid, separator: str, applied: bool = True) -> RawGrid:
     """Split the rows that ``sifted`` suspects, where the cells that come out are like those of their columns.
 
-    In the others the quoted text only happens to have as many separators as a row.
+    In the others the quoted text only happens to have as many separators as a row. Unless the repair is
+    ``applied``, the rows are only noted.
     """
     suspects = np.searchsorted(grid.lines, grid.irregular.get("swallowed", [])).tolist()
     freed = {row: rows for row in suspects if (rows := _rows_within(grid, row, separator))}
     grid = replace(grid, irregular=grid.irregular | {"swallowed": [int(grid.lines[row]) for row in freed]})
-    if not freed:
+    grid.swallowed_lines = [int(grid.lines[row]) + at for row, rows in freed.items() for at in range(len(rows))]
+    if not freed or not applied:
         return grid
     added = [cells for rows in freed.values() for cells in rows]
-    lines = np.append(grid.lines, [grid.lines[row] + at for row, rows in freed.items() for at in range(len(rows))])
+    lines = np.append(grid.lines, grid.swallowed_lines)
     kept = np.delete(np.arange(len(lines)), list(freed))
     kept = kept[np.argsort(lines[kept], kind="stable")]
     columns = [

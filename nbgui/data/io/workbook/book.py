@@ -12,6 +12,7 @@ from nbgui.data.io.reading import Reading
 from nbgui.data.io.sheets import chosen_sheet, other_sheets_notes
 from nbgui.data.io.typed_rows import Row, cell_text, read_sheet
 from nbgui.data.io.workbook import checks
+from nbgui.data.io.workbook.ods_merges import Corners, is_ods, merged_ranges
 from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.data.repairs.sheet_cells import MergedRange, SheetFacts
 from nbgui.errors import Cancelled, NbguiError
@@ -57,8 +58,9 @@ def read_workbook(data: bytes, options: ImportOptions, progress: Progress) -> Re
         sheet = _likeliest(book) if options.sheet is None else _named(book, chosen_sheet(options.sheet, sheets))
         name = sheet.name
         found = checks.findings(data, name, progress.part(0.2, 0.3))
-    facts = _facts(sheet, found)
-    rows = _emptied(_rows(sheet, progress.part(0.3, 0.9)), facts.uncalculated)
+        merged = [*merged_ranges(data, name, progress.part(0.3, 0.4))] if is_ods(data) else _merged_in(sheet)
+    facts = _facts(sheet, found, merged)
+    rows = _emptied(_rows(sheet, progress.part(0.4, 0.9)), facts.uncalculated)
     others = [other for other in sheets if other != name]
     try:
         table, used, notes, records = read_sheet(rows, replace(options, sheet=name), facts)
@@ -95,7 +97,7 @@ def opened(data: bytes) -> Iterator["CalamineWorkbook"]:
                 "A sheet spans over 100 million cells, which is the limit. "
                 "Delete stray cells far from the table, or save it as CSV."
             ) from None
-        if b"opendocument.spreadsheet" in data[:200]:  # an ods is read whole on opening, which hides why that failed
+        if is_ods(data):  # an ods is read whole on opening, which hides why that failed
             raise NbguiError(
                 "The workbook is damaged, or a sheet spans over 100 million cells, which is the limit. "
                 "Open it in a spreadsheet program and save the table as CSV."
@@ -147,15 +149,18 @@ def _likeliest(book: "CalamineWorkbook") -> "CalamineSheet":
     return fallback
 
 
-def _facts(sheet: "CalamineSheet", found: checks.SheetFindings) -> SheetFacts:
-    """Return what a sheet says beside its values, with its columns counted from the first one in use."""
+def _merged_in(sheet: "CalamineSheet") -> Sequence[Corners]:
     from python_calamine import CalamineError
 
-    first = sheet.start[1] if sheet.start else 0
     try:
-        ranges = sheet.merged_cell_ranges or ()
-    except CalamineError:  # for an ods, where python-calamine 0.11 gives None
-        ranges = ()
+        return sheet.merged_cell_ranges or ()
+    except CalamineError:  # for a format whose ranges it cannot read, where python-calamine 0.11 gives None
+        return ()
+
+
+def _facts(sheet: "CalamineSheet", found: checks.SheetFindings, ranges: Sequence[Corners]) -> SheetFacts:
+    """Return what a sheet says beside its values, with its columns counted from the first one in use."""
+    first = sheet.start[1] if sheet.start else 0
     merged = [
         MergedRange(range(top + 1, bottom + 2), range(left - first, right + 1 - first))
         for (top, left), (bottom, right) in ranges

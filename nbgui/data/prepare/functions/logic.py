@@ -174,13 +174,24 @@ def _comparison(op: Op) -> Function:
     return Function(op.value, partial(compare, _COMPARISONS[op]), partial(_express_comparison, op))
 
 
+def _strict_comparison(sign: str, op: Op) -> Function:
+    """Describe a form of = or <> that is missing beside a blank. Long formulas of stored projects have it."""
+
+    def express(build: CellBuilder, first: CellValue, second: CellValue) -> CellValue:
+        found = _express_comparison(op, build, first, second)
+        strict = build.of_number([], cases(call(Op.OR, first.blank, second.blank), None, found.number))
+        return build.of_truth([strict.number], call(Op.EQUAL, strict.number, 1))
+
+    return Function(sign, partial(_compare, _COMPARISONS[op]), express)
+
+
 def _truth(word: str, meaning: str, example: str) -> Function:
     """Describe TRUE or FALSE. The parser makes a constant of it, since no argument tells how many rows there are."""
     apply = partial(Column.of_texts, "", [word])
     return Function(word, apply, lambda _: truth_constant(word), "", meaning, example, between(0, 0))
 
 
-OPERATORS = tuple(map(_comparison, _COMPARISONS))
+OPERATORS = (*map(_comparison, _COMPARISONS), _strict_comparison("≡", Op.EQUAL), _strict_comparison("≢", Op.UNEQUAL))
 EQUAL = _comparison(Op.EQUAL)
 IF = Function(
     "IF",

@@ -149,6 +149,7 @@ class RepairsPanel(QFrame):
         switch = button("Undo" if item.applied else "Do again", partial(self._switch, item), role="link")
         for each in (cells, switch):
             each.setAccessibleDescription(item.note.text)
+        switch.setEnabled(self._account.has_file or not item.needs_the_file)
         self._switches.append(switch)
         undone: list[Item] = [] if item.applied else [label("Undone", "strong"), 8]
         line.setLayout(row(*undone, (words, 1), cells, switch, spacing=0))
@@ -164,6 +165,9 @@ class RepairsPanel(QFrame):
 
     def _switch(self, repair: Repair) -> None:
         session, state = self._session, self._session.require_table()
+        if repair.needs_the_file:
+            session.reload_wanted.emit(state.source.options.with_repair(repair.kind, "", not repair.applied))
+            return
 
         def take(switched: TableState | None) -> None:
             if session.state is not state:  # it has changed meanwhile, and that change must not be lost

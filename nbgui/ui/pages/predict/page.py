@@ -44,28 +44,17 @@ class QueryResult:
     messages: list[Message]
 
 
-def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> QueryResult:
+def answer(session: Session, trained: Trained, query: Query, progress: Progress) -> QueryResult | Message:
+    """Return the explained answer, or the question on a date that must be settled first. A reply rewrites the date."""
+    asked = trained.model.asked(query)
     try:
-        explanation = explain(trained.model, trained.model.asked(query)).worked_out()
+        explanation = explain(trained.model, asked).worked_out()
     except DayOrMonth as question:
-        return _without_date(session, trained, query, question, progress)
+        name, readings = question.column, question.readings
+        return question_message(
+            question, lambda reply: session.ask(edited(asked, {name: readings[str(reply.options["dates"])]}))
+        )
     return QueryResult(trained, explanation, explanation_messages(session, trained, explanation))
-
-
-def _without_date(
-    session: Session, trained: Trained, query: Query, question: DayOrMonth, progress: Progress
-) -> QueryResult:
-    """Answer as if a date of unknown order were blank, under the question. A reply rewrites the date."""
-
-    def with_date(text: str) -> Query:
-        return edited(trained.model.asked(query), {question.column: text})
-
-    found = answer(session, trained, with_date(""), progress)
-    asked = question_message(
-        question, lambda reply: session.ask(with_date(question.readings[str(reply.options["dates"])]))
-    )
-    asked = asked._replace(text=f"{asked.text} Until you say, the date is not used.")
-    return QueryResult(trained, found.explanation, [asked, *found.messages])
 
 
 class PredictPage(TrainedPage):
@@ -102,7 +91,10 @@ class PredictPage(TrainedPage):
         )
         sized(side.setFixedWidth, 290, scale=theme.side)
         self.reminder = Notices()
-        self._single = holding(column(self.reminder, (row(side, (self.panel, 1), spacing=10), 1)))
+        self._question = Notices()
+        self._asking = card(label("There is no result until you answer this.", "heading"), self._question, STRETCH)
+        self._asking.hide()
+        self._single = holding(column(self.reminder, (row(side, (self.panel, 1), (self._asking, 1), spacing=10), 1)))
         self._parts = row(self._single)
         self.set_body(self._parts)
         self._show_part()
@@ -140,9 +132,10 @@ class PredictPage(TrainedPage):
     def show_view(self, key: str) -> None:
         """Its one view is Present, which waits for the answer."""
 
-        def present(found: QueryResult) -> None:
+        def present(found: QueryResult | Message) -> None:
             self._show_answer(found)
-            self.panel.present()
+            if self.answer is not None:
+                self.panel.present()
 
         if (trained := self.trained) is not None:
             self.session.jobs.start(
@@ -198,7 +191,15 @@ class PredictPage(TrainedPage):
         self.truth.setText(told)
         session.jobs.start(self, "answer", partial(answer, session, trained, session.query), self._show_answer)
 
-    def _show_answer(self, found: QueryResult) -> None:
+    def _show_answer(self, found: QueryResult | Message) -> None:
+        if isinstance(found, Message):
+            self.answer = None
+            self._question.say([found])
+            self.panel.hide()
+            self._asking.show()
+            return
+        self._asking.hide()
+        self.panel.show()
         self.answer, problem = found, found.trained.problem
         self.panel.show_explanation(found.trained, found.explanation, found.messages)
         self.matcher.follow(found.trained, self.session.query)
