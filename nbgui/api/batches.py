@@ -17,6 +17,7 @@ from nbgui.data.io.frame_values import as_from_a_file
 from nbgui.data.io.frames import cell_text, column_from_series
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.naming import distinct_names
+from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.table import Table
 from nbgui.engine.guessing import guessed_spec, text_spec
 from nbgui.engine.likelihoods import KINDS
@@ -78,6 +79,8 @@ class Batch:
         if view is not None:  # an array is taken as it is, as scikit-learn takes it
             words = {target, *(name for name, spec in settings.columns.items() if spec.reads in ("text", "ticks"))}
             table = as_from_a_file(table, ImportOptions(as_written=estimator.as_written), words)
+        else:  # so that no code is looked for among its queries either
+            table = Table(tuple(column.with_info(as_written=(RepairKind.GAP_CODES.value,)) for column in table.columns))
         if estimator.columns is None and arrays.is_texts(X) and _holds_sentences(table.columns[0]):
             only = table.columns[0]
             settings = settings.with_columns({only.name: text_spec(only)})

@@ -11,6 +11,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
+from nbgui import NaiveBayes
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file, read_text
 from nbgui.engine.prediction import predict
@@ -103,3 +104,9 @@ def test_the_codes_and_the_weighting_of_an_spss_file_can_be_undone(tmp_path):
         assert_allclose([table["age"].numbers, table["w"].numbers], [frame["age"], frame["w"]])
     state = with_repair_switched(state, repairs_of(state)[0])
     assert train_state(state).model.frequency == "w"
+
+
+def test_a_model_of_an_array_takes_its_queries_as_they_are():
+    ages = np.arange(20.0, 70, 2)[:, None]
+    model = NaiveBayes().fit(ages, ages[:, 0] > 45)
+    assert_allclose(model.predict_proba([[-99], [-99]])[:1], model.predict_proba([[-99]]))
