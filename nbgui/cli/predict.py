@@ -1,5 +1,6 @@
 """nbgui predict"""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -12,9 +13,17 @@ from nbgui.data.cells import clean
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine import prediction
 from nbgui.engine.likelihoods.categorical import LevelIndex
+from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
+from nbgui.evaluation.lacking_columns import LackingColumns, lacking_note
+from nbgui.notes import Note, info_kind
+from nbgui.progress import Progress
+from nbgui.project.state import GivenState, ProjectState, TableState
+from nbgui.project.trained import problem_of
 from nbgui.reports.predictions import list_for_scripts
 from nbgui.wording import names, quoted
+
+_TRAIN_WITHOUT = info_kind("train-without-columns", "{lack} For tables like this one, train again with {options}")
 
 
 @click.command()
@@ -48,8 +57,27 @@ def predict(
         predictions = prediction.predict(model, table, progress.part(0, 0.2))
         listing = list_for_scripts(table, predictions, reasons, label, progress.part(0.2, 0.3))
         if output is not None:
-            listing.export(output, progress.part(0.3, 1))
-    note(predictions.notes())
+            listing.export(output, progress.part(0.3, 0.8))
+        lacking = LackingColumns.of(model, table)
+        if lacking is None:
+            notes = predictions.notes()
+        else:
+            notes = [_lacking_note(lacking, model, state, progress.part(0.8, 1)), *lacking.other_notes(predictions)]
+    note(notes)
     if output is None:
         for block in listing.csv_blocks():
             write(block)
+
+
+def _lacking_note(lacking: LackingColumns, model: Model, state: ProjectState, progress: Progress) -> Note:
+    """Say what it costs that the table lacks some columns and, where they matter, how to train without them."""
+    problem = None
+    if isinstance(state, TableState):
+        with suppress(NbguiError):  # the stored model predicts even where its rows can no longer be learned from
+            problem = problem_of(state, tuple(model.word_vectors().values()))
+    lack = lacking_note(lacking, model, state, problem, progress)
+    if not lack.is_warning or isinstance(state, GivenState):
+        return lack
+    # Double quotes work in the shells of Windows too.
+    options = " ".join(f'--column "{name}=ignore"' for name in lacking.features)
+    return _TRAIN_WITHOUT(lack=lack, options=options)

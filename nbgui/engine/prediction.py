@@ -22,7 +22,7 @@ _CELLS_A_CHUNK = 49_152  # rows × classes; small enough to stay in the processo
 _FEWEST_ROWS_A_CHUNK = 6_000  # numpy is twice as slow along shorter runs
 
 
-_TABLE_LACKS = warning_kind("table-lacks", "The table lacks {columns:quoted}, so every row is scored without.")
+TABLE_LACKS = warning_kind("table-lacks", "The table lacks {columns:quoted}, so every row is scored without.")
 _UNSEEN = info_kind(
     "unseen-rows",
     "{count} row has a value that training never saw; the other columns decide.",
@@ -147,7 +147,7 @@ class Predictions:
             notes.insert(0, "review")
         return "; ".join(notes)
 
-    def notes(self, lacks: NoteKind = _TABLE_LACKS) -> list[Note]:
+    def notes(self, lacks: NoteKind = TABLE_LACKS) -> list[Note]:
         """Return the notes on the whole table: absent columns, drift, and how many rows have each sort of trouble."""
         notes = [lacks(columns=first_of(self.absent, 20))] if self.absent else []
         notes += self.doubts()

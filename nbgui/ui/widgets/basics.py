@@ -132,6 +132,9 @@ def size_icon(target: QAbstractButton | QAbstractItemView, size: int) -> None:
     styled(target, "icon size", lambda each: each.setIconSize(QSize(px(size), px(size))))
 
 
+_ICON_COLOURS = {"primary": "on_accent", "link": "accent"}  # by a button's role
+
+
 def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str = "", tip: str = "") -> QPushButton:
     """A button without text is named by its ``tip``."""
     made = QPushButton(without_mnemonic(f" {text}" if symbol and text else text))
@@ -142,11 +145,17 @@ def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if symbol:
-        set_icon(made, symbol, "on_accent" if role == "primary" else "accent" if role == "link" else "muted")
+        set_icon(made, symbol, _ICON_COLOURS.get(role, "muted"))
         size_icon(made, 16)
     made.clicked.connect(_take_typing)
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def set_role(made: QPushButton, symbol: str, role: str) -> None:
+    """Give a button with an icon another role."""
+    set_style(made, "role", role)
+    set_icon(made, symbol, _ICON_COLOURS.get(role, "muted"))
 
 
 def _take_typing() -> None:

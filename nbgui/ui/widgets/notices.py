@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Fix(NamedTuple):
     title: str
     apply: Callable[[], object]
+    primary: bool = False  # it is the default way on
 
 
 class Message(NamedTuple):
@@ -43,7 +44,8 @@ class Notice(QFrame):
         text = label(message.text, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         sized(text.setMinimumHeight, 24)
-        fixes = (button(fix.title, fix.apply, role="" if message.asks else "link") for fix in message.fixes)
+        role = "" if message.asks else "link"
+        fixes = (button(fix.title, fix.apply, role="primary" if fix.primary else role) for fix in message.fixes)
         layout = self._line = row(symbol, (text, 1), *fixes)
         sized(layout.setContentsMargins, 10, 3, 6, 3)
         self.setLayout(layout)

@@ -15,6 +15,7 @@ from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.model import Model
 from nbgui.engine.prediction import Predictions, predict
 from nbgui.errors import NbguiError
+from nbgui.evaluation.lacking_columns import LackingColumns
 from nbgui.files import would_replace
 from nbgui.notes import Note, warning_kind
 from nbgui.progress import Activity, Progress
@@ -28,11 +29,12 @@ from nbgui.reports.predictions import PredictionList, list_for_reading
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.dialogs.import_settings import ImportDialog
 from nbgui.ui.pages.predict import corrections
+from nbgui.ui.pages.predict.lacking import LackingNotice
 from nbgui.ui.pages.predict.state import PredictPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import file_refusal
-from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, split
+from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, set_role, split
 from nbgui.ui.widgets.explanation_panel import ExplanationPanel
 from nbgui.ui.widgets.grid_model import EMPTY
 from nbgui.ui.widgets.grid_view import GridView
@@ -65,6 +67,7 @@ class Scored:
     rank: int | None
     notes: list[Note]
     layout: FileLayout
+    lacking: LackingColumns | None
 
 
 def score(
@@ -73,9 +76,11 @@ def score(
     reading = reading or read_queries(path, options, trained.state.source, trained.model, progress.part(0, 0.6))
     predictions = predict(trained.model, reading.table, progress.part(0.6, 0.75))
     listing = list_for_reading(reading.table, predictions, rank, progress.part(0.75, 1))
-    notes = [*_own_rows_note(trained, path, reading), *predictions.notes(), *reading.notes]
+    lacking = LackingColumns.of(trained.model, reading.table)
+    on_predictions = lacking.other_notes(predictions) if lacking else predictions.notes()
+    notes = [*_own_rows_note(trained, path, reading), *on_predictions, *reading.notes]
     layout = FileLayout.of(path, trained.model.target, reading.table)
-    return Scored(trained, reading, predictions, listing, rank, notes, layout)
+    return Scored(trained, reading, predictions, listing, rank, notes, layout, lacking)
 
 
 def _own_rows_note(trained: Trained, path: Path, reading: Reading) -> list[Note]:
@@ -105,6 +110,8 @@ class FileResults(QWidget):
         self._classes: dict[int, str] = {}  # their true classes, which the list's first column follows
         session.state_changed.connect(self._follow_corrections)
         self.title, self.count, self.notices = ElidedLabel(role="title"), ElidedLabel(role="small"), Notices()
+        self._lacking = LackingNotice(session, self)
+        self._lacking.changed.connect(self._give_notes)
         self.rank, self.label, self.flag = Choice("Rank by"), Choice("Predicted class"), Choice("Flag")
         self.rank.chosen.connect(self._rank_by)
         self.label.chosen.connect(self._filter)
@@ -211,11 +218,17 @@ class FileResults(QWidget):
         batch = corrections.waiting(self._session)
         self.add.setText(f" Add {counted(len(batch), 'corrected row')}…")
         self.add.setVisible(bool(batch) and corrections.can_be_added(self._session))
-        messages = []
+        self._give_notes()
+
+    def _give_notes(self) -> None:
+        if self.scored is None:
+            return
+        messages = self._lacking.messages(Fix("Import settings…", self._ask_options))
+        set_role(self._export, "download-simple", "" if self._lacking.offers_training else "primary")
         for note in self.scored.notes:
             fixes = [] if note.kind in (DRIFTED, _OWN_ROWS) else [Fix("Import settings…", self._ask_options)]
             messages += messages_for([note], *fixes)
-        if absent := without(batch, corrected.values()):
+        if absent := without(corrections.waiting(self._session), self._corrected.values()):
             text = f"The project also keeps {counted(len(absent), 'corrected row')} that this file does not have."
             messages.insert(
                 0, Message(text, False, (Fix("Discard", partial(corrections.discard, self._session, absent)),))
@@ -238,6 +251,7 @@ class FileResults(QWidget):
 
     def _show(self, scored: Scored) -> None:
         self.scored = scored
+        self._lacking.follow(scored.trained, scored.lacking)
         model = scored.trained.model
         classes = [shortened(name, 30) for name in model.classes]
         self.rank.offer(
@@ -322,6 +336,7 @@ class FileResults(QWidget):
 
     def _close(self) -> None:
         self._session.jobs.drop(self, "score")
+        self._lacking.forget()
         self._state.file = None
         self._session.inputs.pop("the file of queries", None)
         self._clear([], "")
