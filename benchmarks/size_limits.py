@@ -97,6 +97,7 @@ SAMPLES = _limits(
         "engine.diagnostics.ranking": {"_MOST_ROWS": 600, "_MOST_CELLS": 1},
         "engine.diagnostics.repeats": {"_SAMPLE": 600},
         "engine.drift": {"_MOST_ROWS": 600},
+        "evaluation.lacking_columns": {"_MOST_CASES": 600},
         "engine.explain.decision_map": {"MOST_ROWS": 600},
         "engine.explain.density_curves": {"_MOST_ROWS": 600},
         "engine.explain.feature_sweeps": {"_MOST_ROWS": 600},

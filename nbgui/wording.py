@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from unicodedata import category, east_asian_width
 from unicodedata import name as unicode_name
@@ -77,6 +77,11 @@ def joined(texts: Sequence[str], more: int) -> str:
     """Join the first items of a list, which has ``more`` items after them."""
     shown = [*texts, f"{more:,} more"] if more > 0 else texts
     return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
+
+
+def statement(values: Iterable[tuple[str, str]]) -> str:
+    """Say what several columns hold, from each one's name and value: ``a is 1, b is 2 and c is blank``."""
+    return joined([f"{set_apart(name)} is {shortened(value, 60) or 'blank'}" for name, value in values], 0)
 
 
 def names(items: Sequence[str], most: int = 6) -> str:

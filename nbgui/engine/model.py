@@ -20,6 +20,7 @@ from nbgui.engine.model_types import ModelChoice, ModelType
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.preparation import NO_STEPS, Preparation
 from nbgui.engine.smoothing import smoothed_fraction
+from nbgui.engine.term_groups import TermGroup, grouped, named_apart
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.notes import Note, NoteKind, first_of, names_only
 from nbgui.wording import counted, rounded
@@ -51,6 +52,19 @@ class Model:
     uncapped: tuple[str, ...] = ()  # columns of texts, to which the cap does not apply
     drop_lone: bool = False  # it learned no word or name from one row alone
     choice: ModelChoice | None = None  # where its type was chosen automatically
+
+    def __post_init__(self) -> None:
+        vars(self).update(likelihoods=named_apart(self.likelihoods))
+
+    @cached_property
+    def groups(self) -> list[TermGroup]:
+        """These are all the terms, grouped by the columns that they read."""
+        return grouped(self.likelihoods, range(len(self.likelihoods)))
+
+    @cached_property
+    def counted_groups(self) -> list[TermGroup]:
+        """These are the terms with a weight above 0, grouped by the columns that they read."""
+        return grouped(self.likelihoods, np.flatnonzero(self.weights).tolist())
 
     @property
     def model_type(self) -> ModelType:

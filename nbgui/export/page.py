@@ -137,6 +137,7 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
         "made": {name: [*map(pack, both)] for name, both in readings.items()},
         "prepared": prepared,
         "terms": terms,
+        "groups": [list(group.terms) for group in model.counted_groups],
         "priors": [*map(pack, program.log_priors)],
         "scores": [*map(pack, program.scores)],
         "probabilities": [*map(pack, program.probabilities)],

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Mapping, Sequence
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 from nbgui.data.column import Column
 from nbgui.data.dates import date_text, day_numbers
 from nbgui.data.table import Table
+from nbgui.engine.model import Model
+from nbgui.engine.term_groups import TermGroup
 from nbgui.errors import NbguiError
 from nbgui.export.formulas import FIRST_SHARED_DAY, FormulaPrinter, checked_formula, sheet_factor
 from nbgui.export.pasted_header import PastedHeader
@@ -18,7 +21,20 @@ from nbgui.export.program import Program
 from nbgui.export.remarks import notes_column
 from nbgui.export.table_sheets import table_places, write_table
 from nbgui.export.values import RowValues
-from nbgui.expressions import Expression, Input, LineOf, Named, Op, Reading, TableEntry, call, cases, named_in, walk
+from nbgui.expressions import (
+    Expression,
+    Input,
+    LineOf,
+    Named,
+    Op,
+    Reading,
+    TableEntry,
+    call,
+    cases,
+    named_in,
+    total,
+    walk,
+)
 from nbgui.files import replacing
 from nbgui.notes import texts_of
 from nbgui.palette import LIGHT
@@ -33,6 +49,7 @@ _SHADED_COLUMNS = 50  # of the spare ones; further on, only the header is yellow
 _INPUT = {"bg_color": "#FFF8DC", "border": 1, "border_color": LIGHT.line}
 _HEADER = {"bold": True, "bottom": 1, "bg_color": LIGHT.raised}
 _STYLES: dict[str, dict[str, Any]] = {
+    "member": {"indent": 2},
     "title": {"bold": True, "font_size": 15},
     "verdict": {"bold": True, "font_size": 13, "font_color": LIGHT.accent},
     "bold": {"bold": True},
@@ -105,11 +122,22 @@ def _entered(program: Program, table: Table) -> list[_Entered]:
     return found
 
 
+def _calculation_rows(model: Model, top: int) -> tuple[dict[int, int], dict[TermGroup, int]]:
+    """Return the row of each term that counts, and of each group of several, which stands above its terms."""
+    rows = count(top)
+    term_rows = {}
+    group_rows = {}
+    for group in model.counted_groups:
+        if len(group.terms) > 1:
+            group_rows[group] = next(rows)
+        term_rows |= {index: next(rows) for index in group.terms}
+    return term_rows, group_rows
+
+
 class _Book:
     def __init__(self, book: Any, program: Program) -> None:
         self._book, self._program, self._model = book, program, program.model
         self._styles = {name: book.add_format(style) for name, style in _STYLES.items()}
-        self._terms = [term for term, weight in zip(program.terms, self._model.weights, strict=True) if weight]
         read = {node.column for node in walk(program.outputs) if isinstance(node, Input)}
         self._spaced = {n: Named(f"{n}, with plain spaces", Input(n, "spaced")) for n in program.takes if n in read}
         self._named = [*self._spaced.values(), *named_in(program.outputs)]
@@ -175,8 +203,9 @@ class _Book:
         program, model, styles, classes = self._program, self._model, self._styles, len(self._model.classes)
         inputs = {name: 7 + at for at, name in enumerate(program.takes)}
         top, logs = 10 + len(inputs), 2 + classes
-        foot = top + len(self._terms)
-        places = {log: (top + at, logs + c) for at, term in enumerate(self._terms) for c, log in enumerate(term.logs)}
+        term_rows, group_rows = _calculation_rows(model, top)
+        foot = top + len(term_rows) + len(group_rows)
+        places = {log: (row, logs + c) for at, row in term_rows.items() for c, log in enumerate(program.terms[at].logs)}
         places |= {score: (foot + 1, logs + c) for c, score in enumerate(program.scores)}
         places |= {each: (4, 1 + c) for c, each in enumerate(program.probabilities)} | {program.prediction: (2, 1)}
         places |= {program.review: (2, 2)} if program.review else {}
@@ -220,15 +249,26 @@ class _Book:
         line(top - 2, ["Its natural log"], "muted", logs)
         line(top - 1, ["The calculation"], "header")
         line(top - 1, [*model.classes, "Weight" * model.tuned, *model.classes], "header right", 1)
-        lines: list[tuple[str, Sequence[Expression]]] = [(term.likelihood.name, term.logs) for term in self._terms]
-        lines += [("Prior", program.log_priors), ("Weighted product" if model.tuned else "Product", program.scores)]
-        for row, (title, values) in enumerate(lines, top):
+        lines: dict[int, tuple[str, Sequence[Expression]]] = {
+            row: (program.terms[at].likelihood.name, program.terms[at].logs) for at, row in term_rows.items()
+        }
+        for group, row in group_rows.items():
+            members = [program.terms[at] for at in group.terms]
+            sums = [total([term.weight * term.capped[c] for term in members]) for c in range(classes)]
+            lines[row] = (f"{group.name}: {len(members)} terms, with their weights", sums)
+            sheet.set_row(row, None, None, {"collapsed": True})
+            for at in group.terms:
+                sheet.set_row(term_rows[at], None, styles["member"], {"level": 1, "hidden": True})
+        sheet.outline_settings(symbols_below=False)
+        lines[foot] = ("Prior", program.log_priors)
+        lines[foot + 1] = ("Weighted product" if model.tuned else "Product", program.scores)
+        for row, (title, values) in lines.items():
             sheet.write_string(row, 0, title, styles["bold"] if row > foot else None)
             for c, value in enumerate(values):
                 put((row, 1 + c), cases(call(Op.GREATER, value, -700), call(Op.EXP, value), 0), "decimals")
                 put((row, logs + c), value.value if isinstance(value, Named) else value, "log", title)
-        for row, term in enumerate(self._terms if model.tuned else (), top):
-            put((row, logs - 1), term.weight, "muted")
+        for at, row in term_rows.items() if model.tuned else ():
+            put((row, logs - 1), program.terms[at].weight, "muted")
         line(foot + 2, ["÷ the sum of all products"], "bold")
         for c, each in enumerate(program.probabilities):
             put((foot + 2, 1 + c), each, "percent")
@@ -240,8 +280,8 @@ class _Book:
             put(places[each], each.value, style, each.title)
         for each in working:
             sheet.write_string(places[each][0], 0, each.title, styles["muted"])
-        titles = ("÷ the sum of all products", *inputs, *(title for title, _ in lines))
-        sheet.set_column(0, 0, min(max(map(len, titles)) + 3, 48))
+        titles = ("÷ the sum of all products", *inputs, *(title for title, _ in lines.values()))
+        sheet.set_column(0, 0, min(max(map(len, titles)) + 3, 90 if model.links else 48))
         sheet.set_column(1, logs + classes, min(max(map(len, [*model.classes, "0" * 12])) + 3, 28))
         sheet.hide_gridlines(2)
         sheet.fit_to_pages(1, 0)

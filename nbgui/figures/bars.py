@@ -1,6 +1,7 @@
 """Bar charts of priors and probability tables."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -35,12 +36,14 @@ def priors_figure(sheet: Sheet, model: Model) -> Figure:
     return described(figure, f"Bars of the priors{cut}: {priors}.")
 
 
-def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Figure:
-    """Draw P(value | class) as bars, for as many of the commonest values as fit."""
+def count_figure(
+    sheet: Sheet, table: CountTable, classes: Sequence[str], phrase: Callable[[int], str | None] | None = None
+) -> Figure:
+    """Draw P(value | class) as bars, for as many of the commonest values as fit. ``phrase`` names a value in full."""
     if len(classes) > _MOST_SIDE_BY_SIDE:
         return _lattice(sheet, table, classes)
     figure, axes = sheet.axes(90 + 60 * len(classes) * len(table.levels))
-    shown = _largest(table.counts.sum(axis=1), int((sheet.height - 70) / max(8 * len(classes), 18)))
+    shown = _largest(table.counts.sum(axis=1), int((sheet.height - 70) / max(8 * len(classes), 44 if phrase else 18)))
     shares = np.exp(table.log_probabilities[shown])
     thickness = 0.78 / len(classes)
     roomy = (sheet.height - 70) * thickness / max(len(shown), 1) >= 11
@@ -56,8 +59,13 @@ def count_figure(sheet: Sheet, table: CountTable, classes: Sequence[str]) -> Fig
                 padding=3,
                 fontsize=8,
             )
-    axes.set_yticks(range(len(shown)), [sheet.brief(table.levels[i], 24) for i in shown], color=sheet.palette.text)
-    axes.set(xlabel=_caption(len(shown), len(table.levels)), xlim=(0, (shares.max(initial=0) or 1) * 1.15))
+    if phrase is None:
+        axes.set_yticks(range(len(shown)), [sheet.brief(table.levels[i], 24) for i in shown], color=sheet.palette.text)
+    else:
+        wrapped = (textwrap.fill(phrase(i) or "", max(int(sheet.width / 10), 20), max_lines=4) for i in shown)
+        axes.set_yticks(range(len(shown)), [*wrapped], color=sheet.palette.text, fontsize=7.5, linespacing=1)
+    caption = _caption(len(shown), len(table.levels))
+    axes.set(xlabel=caption.replace(", ", ",\n") if phrase else caption, xlim=(0, (shares.max(initial=0) or 1) * 1.15))
     axes.grid(axis="x")
     axes.invert_yaxis()
     sheet.legend(figure, handles, classes)  # type: ignore[arg-type]

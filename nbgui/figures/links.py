@@ -148,8 +148,12 @@ def _draw_gaussians(
 ) -> list[Artist]:
     low, high = _ends(likelihood, line)[0]
     x = np.linspace(low, high, 300)
-    heights = np.exp(-0.5 * ((x - line.intercepts[:, None]) / line.deviations[:, None]) ** 2) / (
-        line.deviations[:, None] * np.sqrt(2 * np.pi)
-    )
     axes.set(xlabel=shortened(line.titles[0], 40), ylabel="Density")
-    return [axes.plot(x, heights[label], **sheet.line_style(label))[0] for label in labels]
+    return [
+        axes.plot(x, bell_heights(x, line.intercepts[c], line.deviations[c]), **sheet.line_style(c))[0] for c in labels
+    ]
+
+
+def bell_heights(x: np.ndarray, mean: float, deviation: float) -> np.ndarray:
+    """Return a Gaussian's density at each ``x``."""
+    return np.exp(-0.5 * ((x - mean) / deviation) ** 2) / (deviation * np.sqrt(2 * np.pi))

@@ -30,5 +30,6 @@ def overview_figure(
         view = curve_view(model, likelihood, problem, rescaled=rescaled)
         return curves_figure(sheet, view, model.classes, model.class_counts)
     if description.counts is not None and len(description.counts.levels):
-        return count_figure(sheet, description.plotted or description.counts, model.classes)
+        phrase = likelihood.level_phrase if likelihood.linked and len(likelihood.columns) > 1 else None
+        return count_figure(sheet, description.plotted or description.counts, model.classes, phrase)
     return sheet.remark("There is nothing to draw.")

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from nbgui.engine.explain.explanation import Explanation, waterfall
 from nbgui.figures.sheet import Sheet, described
 from nbgui.figures.speech import itemised
-from nbgui.wording import rounded, shortened
+from nbgui.wording import rounded
 
 
 def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: int, by_size: bool = False) -> Figure:
@@ -35,7 +35,9 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
         axes.annotate(text, (max(start, start + length), place), (4, 0), textcoords="offset points", va="center")
     axes.axvline(0, color=sheet.palette.muted, linewidth=1)
     turn = explanation.break_even(label, rival) if math.isfinite(moves[-1]) else None
-    names = [shortened(step.label, min(max(int(sheet.width / 16), 20), 34)) for step in steps]
+    room = min(max(int(sheet.width / 16), 20), 34)
+    linked_room = max(int(sheet.width / 11), room)
+    names = [step.label_within(linked_room if len(step.columns) > 1 else room) for step in steps]
     axes.set_yticks(places, [*names, "Verdict" if turn is None else "In all"], color=sheet.palette.text)
     axes.get_yticklabels()[-1].set_fontweight("semibold")
     if turn is not None:

@@ -9,9 +9,11 @@ from matplotlib.figure import Figure, FigureBase
 
 from nbgui.engine.explain.density_curves import curve_view
 from nbgui.engine.explain.explanation import Term
+from nbgui.engine.likelihoods.common.descriptions import Regression
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem
 from nbgui.figures.curves import curves_in_words, draw_curves, mark_query
+from nbgui.figures.links import bell_heights
 from nbgui.figures.sheet import Sheet, described
 from nbgui.figures.speech import spoken
 from nbgui.wording import rounded_exp, shortened
@@ -20,7 +22,10 @@ from nbgui.wording import rounded_exp, shortened
 def working_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | None, labels: Sequence[int]) -> Figure:
     """Draw how a term scores the query. ``labels`` are the classes, the most wanted first, shown as far as they fit."""
     labels = sorted(labels[: max(int(sheet.height / 58) - 1, 2)])
-    if term.likelihood.describe().curves is None:
+    description = term.likelihood.describe()
+    if description.regression is not None:
+        return _line_working(sheet, term, description.regression, model.classes, labels)
+    if description.curves is None:
         return _formulas_alone(sheet, term, model.classes, labels)
     classes = model.classes
     view = curve_view(model, term.likelihood, problem, term.working.position)
@@ -66,6 +71,24 @@ def stacked_figure(sheet: Sheet, model: Model, term: Term, problem: Problem | No
     for text in texts:
         text.set_fontsize(12 * min(1, *(min(room[0] / box.width, room[1] / box.height) for box in boxes)))
     return described(figure, _in_words(lines) + curves_in_words(view, classes, labels))
+
+
+def _line_working(sheet: Sheet, term: Term, line: Regression, classes: Sequence[str], labels: Sequence[int]) -> Figure:
+    """Draw a line's formulas, beside the query on the bell curves that its other numbers give."""
+    figure = sheet.figure()
+    left, plot = figure.subfigures(1, 2, width_ratios=(3, 1))  # type: ignore[misc]
+    _write_formulas(replace(sheet, width=sheet.width * 0.7), left, term, classes, labels)
+    own, *others = line.quantities(term.cells)[:, 0].tolist()
+    means = line.intercepts + line.slopes @ np.array(others)
+    reach = 3.5 * line.deviations
+    axes = plot.add_subplot()
+    x = np.linspace(min(own, *(means - reach)[labels]), max(own, *(means + reach)[labels]), 300)
+    for label in labels:
+        axes.plot(x, bell_heights(x, means[label], line.deviations[label]), **sheet.line_style(label))
+    mark_query(sheet, axes, own, {label: np.exp(term.uncapped[label]) for label in labels})
+    axes.set(xlabel=shortened(line.titles[0], 16), yticks=[])
+    axes.locator_params(nbins=3)
+    return described(figure, _in_words(_lines(sheet, term, classes, labels)) + "The query on each class's bell curve.")
 
 
 def _formulas_alone(sheet: Sheet, term: Term, classes: Sequence[str], labels: Sequence[int]) -> Figure:

@@ -1,20 +1,21 @@
 """What is derived from a state by training."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from nbgui.data.table import Table
-from nbgui.engine.diagnostics.ranking import term_importances
+from nbgui.engine.diagnostics.ranking import group_importances, term_importances
 from nbgui.engine.given.model import given_model
 from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Likelihood, Spec
 from nbgui.engine.model import Model
 from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.settings import Settings
+from nbgui.engine.term_groups import TermGroup
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
@@ -31,11 +32,21 @@ class Trained:
     problem: Problem | None = None
     importances: np.ndarray | None = None
     seconds: float | None = None  # None where the model was read from a file
+    group_importances: Mapping[frozenset[str], float] = field(default_factory=dict)  # of those with several terms
 
     @property
     def table(self) -> Table | None:
         """This is the state's table after its steps, or None without rows."""
         return None if self.problem is None else self.problem.source
+
+    def importance_of(self, group: TermGroup) -> float:
+        """Return a group's importance or, without rows to measure that on, the sum of its weights."""
+        sizes = self.model.weights if self.importances is None else self.importances
+        return self.group_importances.get(frozenset(group.columns), float(sizes[list(group.terms)].sum()))
+
+    def ranked(self, groups: Sequence[TermGroup]) -> list[TermGroup]:
+        """Sort groups of the model's terms, with the most important first."""
+        return sorted(groups, key=self.importance_of, reverse=True)
 
     def require_problem(self) -> Problem:
         """Return what the model was learned from, where the caller knows that the state is a ``TableState``."""
@@ -109,4 +120,6 @@ def train_state(
     if model.choice is not None:
         problem = problem.as_type(model.choice.chosen)
     seconds = None if stored else time.perf_counter() - started
-    return Trained(state, model, problem, term_importances(model, problem, progress.part(0.85, 1)), seconds)
+    importances = term_importances(model, problem, progress.part(0.85, 0.95))
+    of_groups = group_importances(model, problem, progress.part(0.95, 1))
+    return Trained(state, model, problem, importances, seconds, of_groups)

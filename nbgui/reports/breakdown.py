@@ -1,7 +1,7 @@
 """A query's calculation as a grid: a line for each column, the likelihood, the prior and the posterior."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -12,9 +12,10 @@ from nbgui.engine.explain.explanation import SHARED_COLUMNS, Explanation, Term, 
 from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.likelihoods.common.descriptions import Fractions, Part
 from nbgui.engine.problem import Problem
+from nbgui.engine.term_groups import TermGroup
 from nbgui.notes import texts_of
 from nbgui.reports.decision import class_name, model_rule_text
-from nbgui.reports.grid import Bar, Cell, Grid, as_text, class_headers
+from nbgui.reports.grid import Bar, Cell, Grid, Tone, as_text, class_headers, opening_title
 from nbgui.reports.model_tables import Notation, probability_cell
 from nbgui.wording import (
     count_text,
@@ -35,6 +36,8 @@ T = TypeVar("T")
 _DENSITY = "  (density)"
 _MAP = "The class with the largest posterior (maximum a posteriori, MAP)"
 _SHORT_VALUE = 12  # characters
+_INDENT = "    "
+_UNWEIGHTED: tuple[str, ...] = ()  # in the place of a group's columns, for the terms with a weight of 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,24 @@ class BreakdownLine:
     is_subtotal: bool = False  # P(X | class)
     absent: bool = False  # it counts the rows without the level
     folds: bool = False  # it sums up lines that are shown on request
+    members: tuple[Term, ...] = ()  # the terms that it sums up, if it is a group's
+    group: tuple[str, ...] | None = None  # that group's columns, by which it is opened
+    is_member: bool = False  # it stands under its group's line
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """These are the terms that the line stands for. The prior and the subtotal have none."""
+        return (self.term,) if self.term else self.members
+
+    @property
+    def is_skipped(self) -> bool:
+        """Tell whether none of its terms scores the query."""
+        return bool(self.terms) and not any(term.used for term in self.terms)
+
+    @property
+    def is_unweighted(self) -> bool:
+        """Tell whether tuning gave all its terms a weight of 0."""
+        return bool(self.terms) and not any(term.weight for term in self.terms)
 
 
 class Breakdown:
@@ -58,6 +79,9 @@ class Breakdown:
 
     ``unfolded`` is for the window, where a line that sums up others offers to show or hide them.
     In the notation "odds" the strongest lines come first, and each gives the classes' probabilities by it alone.
+
+    Terms of the same columns are one line, and so are those with a weight of 0. The window passes the ``opened`` ones.
+    Without that, a group's terms follow it in every notation but "odds". ``flat`` lists just the terms that count.
     """
 
     def __init__(
@@ -67,7 +91,11 @@ class Breakdown:
         labels: Sequence[int] | None = None,
         rival: int | None = None,
         unfolded: bool | None = None,
+        opened: Container[tuple[str, ...]] | None = None,
+        flat: bool = False,
     ) -> None:
+        self._opened = opened
+        self._flat = flat
         self.unfolded = unfolded
         self.explanation, self.notation = explanation, notation
         self.labels = list(range(len(explanation.model.classes)) if labels is None else labels)
@@ -95,13 +123,50 @@ class Breakdown:
 
     @cached_property
     def _factors(self) -> list[BreakdownLine]:
-        """These are the lines of the terms, each followed by those of its parts."""
+        """These are the lines of the groups and the terms, each followed by those that it is made of."""
+        explanation = self.explanation
+        if self._flat:
+            return self._lines_of_terms([term for term in explanation.terms if term.weight])
+
+        def log_of(group: TermGroup) -> np.ndarray | None:
+            return explanation.sum_of(group) if any(explanation.terms[at].used for at in group.terms) else None
+
         lines = []
-        for term in self._ordered(self.explanation.terms, lambda term: term.weighted() if term.used else None):
-            title = term.phrase
+        for group in self._ordered(explanation.model.counted_groups, log_of):
+            terms = [explanation.terms[index] for index in group.terms]
+            if len(terms) == 1:
+                lines += self._lines_of_terms(terms)
+            else:
+                title = explanation.phrase_of(group)
+                lines += self._lines_of_group(title, explanation.sum_of(group), terms, group.columns)
+        if unweighted := [term for term in explanation.terms if not term.weight]:
+            title = f"Weight 0: {listed([shortened(term.name, 30) for term in unweighted], 2)}"
+            lines += self._lines_of_group(title, np.zeros(len(explanation.model.classes)), unweighted, _UNWEIGHTED)
+        return lines
+
+    def _is_open(self, group: tuple[str, ...]) -> bool:
+        """Tell whether a group's terms are listed under it."""
+        if self._opened is None:
+            return self.notation != "odds" and group != _UNWEIGHTED
+        return group in self._opened
+
+    def _lines_of_group(
+        self, title: str, log: np.ndarray, terms: Sequence[Term], group: tuple[str, ...]
+    ) -> list[BreakdownLine]:
+        """Return the line that sums up some terms and, if it is open, theirs."""
+        lines = [BreakdownLine(title, log, log, None, members=tuple(terms), group=group)]
+        if self._is_open(group):
+            lines += [replace(line, title=_INDENT + line.title, is_member=True) for line in self._lines_of_terms(terms)]
+        return lines
+
+    def _lines_of_terms(self, terms: Sequence[Term]) -> list[BreakdownLine]:
+        """Return a line for each term, followed by those of its parts."""
+        lines = []
+        for term in self._ordered(terms, lambda term: term.weighted() if term.used else None):
             origin = self.explanation.origins.get(term.name)
-            readings = filter(None, [origin and shortened(origin.brief, 44), term.working.reading])
-            title += f"  ({reading})" if (reading := "; ".join(readings)) else ""
+            readings = [origin and shortened(origin.brief, 44), term.working.reading, term.likelihood.qualifier]
+            reading = "; ".join(filter(None, readings))
+            title = f"{term.phrase}  ({reading})" if reading else term.phrase
             lines.append(
                 BreakdownLine(
                     title, term.log_likelihood, term.weighted(), term.working.fractions, term, term.working.level
@@ -147,7 +212,8 @@ class Breakdown:
             *(classes[label] for label in self.labels),
             "Favours",
         ]
-        return Grid(headers, len(self.lines) + len(totals), cell, class_headers(1, self.labels))
+        sentences = (0,) if self.explanation.model.links else ()
+        return Grid(headers, len(self.lines) + len(totals), cell, class_headers(1, self.labels), sentences=sentences)
 
     def _title(self, line: BreakdownLine) -> Cell:
         """Return a line's first cell, with a tip on what it means."""
@@ -157,6 +223,8 @@ class Breakdown:
             tip = f"X is the whole query. Its factors are {how}, which assumes conditional independence."
             tip = SHARED_COLUMNS().text if self.explanation.model.links else tip
             return Cell(line.title, tone="strong", tip=tip)
+        if line.group is not None:
+            return self._group_title(line, line.group)
         if term is None:
             return Cell(line.title, tip="How common each class is, before any column is read")
         origin = self.explanation.origins.get(term.name)
@@ -177,27 +245,44 @@ class Breakdown:
             return Cell(line.title + _DENSITY, tip=tip, keeps=keeps + len(_DENSITY))
         return Cell(line.title, keeps=keeps)
 
+    def _group_title(self, line: BreakdownLine, group: tuple[str, ...]) -> Cell:
+        """Return the first cell of a line that sums up several terms."""
+        size = "" if line.is_unweighted else f"  ({counted(len(line.members), 'term')})"
+        tone: Tone = "muted" if line.is_skipped or line.is_unweighted else ""
+        if self._opened is None:
+            return Cell(line.title + size, tone=tone)
+        tip = f"{line.title}. Click to show or hide its terms."
+        title = opening_title(line.title + size, self._is_open(group))
+        return Cell(title, tone=tone, tip=tip, link=True, keeps=len(size))
+
     def _factor(self, line: BreakdownLine, label: int) -> Cell:
         """Return a line's cell for one class, in the chosen notation."""
-        if line.term is not None and not line.term.used:
+        if line.is_skipped:
             return Cell("–", 0.0 if self.notation == "logs" else 1.0, "muted", "Skipped: it adds nothing to any class")
         if self.notation == "odds":
             return self._alone(line, label)
         cell = probability_cell(line.log[label], self.notation, line.fractions(label) if line.fractions else None)
         if line.is_subtotal:
             return cell._replace(tone=cell.tone or "strong")
+        if line.is_unweighted and line.members:
+            return cell._replace(tone="muted")
+        if line.members:
+            how = "sum" if self.notation == "logs" else "product"
+            return cell._replace(link=True, tip=f"The {how} of its terms, each with its weight")
         if line.term is not None and self.explanation.model.tuned:
             cell = self._weighted(cell, line, line.term, label)
         return cell._replace(link=True)
 
     def _alone(self, line: BreakdownLine, label: int) -> Cell:
         """Return the cell with a class's posterior by the prior and this line alone."""
-        if line.is_subtotal:
+        if line.is_subtotal or (line.members and line.is_unweighted):
             return Cell()
         model = self.explanation.model
-        log = line.log if line.term is None else model.log_priors + line.log
+        log = model.log_priors + line.log if line.terms else line.log
         share = float(model.normalised(log[None, :]).probabilities[0, label])
         tip = "" if line.term is None else "The class's probability by the prior and this line alone, with no weight"
+        if line.members:
+            tip = "The class's probability by the prior and this line alone, with the weights of its terms"
         return Cell(percent(share), share, "muted" if line.term and not line.term.weight else "", tip, link=True)
 
     def _weighted(self, cell: Cell, line: BreakdownLine, term: Term, label: int) -> Cell:
@@ -223,10 +308,10 @@ class Breakdown:
 
     def _favours(self, line: BreakdownLine) -> Cell:
         """Return the cell that says which of the two leading classes a line favours, and by how much."""
-        if line.term is not None and not line.term.used:
-            return Cell(f"skipped: {why_skipped(self.explanation.model, line.term.status)}", tone="muted")
-        if line.term is not None and not line.term.weight:
+        if line.is_unweighted:
             return Cell("left out by tuning", tone="muted")
+        if line.is_skipped:
+            return Cell(f"skipped: {why_skipped(self.explanation.model, line.terms[0].status)}", tone="muted")
         log_ratio = log_odds(line.added, self.leader, self.rival)
         if math.isnan(log_ratio) or abs(log_ratio) < 1e-9:
             return Cell("neither", tone="muted")
@@ -320,7 +405,7 @@ def _expected_cost(explanation: Explanation, label: int) -> Cell:
 
 
 def _part_line(term: Term, part: Part, depth: int) -> BreakdownLine:
-    title = "    " * depth + part.label
+    title = _INDENT * depth + part.label
     log = part.log_likelihood
     line = BreakdownLine(title, log, term.weighted(log), part.fractions, term, part.level, True)
     return replace(line, absent=part.absent, folds=part.unfolded is not None)

@@ -24,6 +24,7 @@ from nbgui.wording import (
     set_apart,
     share_text,
     shortened,
+    statement,
 )
 
 _LARGEST_FACTOR = 1000  # that a reason spells out
@@ -140,7 +141,7 @@ def reason_text(predictions: Predictions, row: int, reason: Reason) -> str:
     likelihood = model.likelihoods[reason.term]
     if reason.parts is None:
         values = ((name, _without_noise(predictions.aligned[name].text(row))) for name in likelihood.columns)
-        what = " and ".join(f"{set_apart(name)} is {shortened(text, 60) or 'blank'}" for name, text in values)
+        what = statement(values)
     elif len(likelihood.columns) > 1:
         what = listed(reason.parts) or likelihood.name
     else:

@@ -41,6 +41,7 @@ class Grid:
     header_labels: Mapping[int, int] = field(default_factory=dict)  # the columns that stand for a class
     sort_keys: Callable[[int], np.ndarray] | None = None  # a faster way than asking every cell
     row_numbers: Callable[[int], int] | None = None
+    sentences: Sequence[int] = ()  # the columns whose texts lose their sense when they are cut
 
     @classmethod
     def of(
@@ -63,6 +64,7 @@ class Grid:
             {index: self.header_labels[column] for index, column in enumerate(kept) if column in self.header_labels},
             (lambda column: keys(kept[column])[rows]) if keys else None,
             (lambda row: numbers(int(rows[row]))) if numbers else None,
+            [index for index, column in enumerate(kept) if column in self.sentences],
         )
 
     def order(self, column: int, descending: bool = False) -> np.ndarray:
@@ -81,6 +83,11 @@ def text_ranks(texts: Sequence[str]) -> np.ndarray:
     """Return each text's rank in natural order, with NaN for a blank."""
     ranks = {text: rank for rank, text in enumerate(sorted(set(texts), key=natural_order)) if text}
     return np.array([ranks.get(text, np.nan) for text in texts], dtype=float)
+
+
+def opening_title(title: str, is_open: bool) -> str:
+    """Mark the title of a line that shows or hides others when it is clicked."""
+    return f"{'▾' if is_open else '▸'} {title}"
 
 
 def class_headers(first: int, labels: Sequence[int]) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """A model's priors, probability tables and parameters as grids."""
 
 import math
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -134,6 +135,16 @@ def rate_grid(model: Model, table: CountTable) -> Grid:
 
     headers = [table.heading, *model.classes]
     return Grid(headers, levels + 1, cell, class_headers(1, range(len(model.classes))), sort_keys)
+
+
+def with_level_tips(grid: Grid, join: Likelihood) -> Grid:
+    """Head a join's count grid by its columns, and give each combination its sentence as a tip."""
+
+    def cell(row: int, column: int) -> Cell:
+        made = grid.cell(row, column)
+        return made if column or row == grid.length - 1 else made._replace(tip=join.level_phrase(row) or "")
+
+    return replace(grid, headers=[", ".join(join.columns), *grid.headers[1:]], cell=cell)
 
 
 def by_class(model: Model, grid: Grid) -> Grid:

@@ -60,6 +60,7 @@ class PredictionList:
             {index: column.label for index, column in enumerate(columns) if column.label is not None},
             lambda index: columns[index].sort_keys()[rows],
             lambda line: int(rows[line]) + 1,
+            [index for index, column in enumerate(columns) if column.style == "wide"],
         )
 
     def _blocks(self, progress: Progress = SILENT) -> Iterator[np.ndarray]:

@@ -35,8 +35,10 @@ class Slides:
     """Slide 0 asks the question, and slide n uncovers line n of ``grid``."""
 
     def __init__(self, breakdown: Breakdown) -> None:
-        if breakdown.notation == "odds":  # slides work the product out
-            breakdown = Breakdown(breakdown.explanation, "fractions", breakdown.labels, breakdown.rival)
+        notation = "fractions" if breakdown.notation == "odds" else breakdown.notation  # slides work the product out
+        breakdown = Breakdown(
+            breakdown.explanation, notation, breakdown.labels, breakdown.rival, breakdown.unfolded, flat=True
+        )
         self.breakdown = breakdown
         self._explanation = breakdown.explanation
         self._model = breakdown.explanation.model

@@ -3,7 +3,7 @@
 (() => {
   const WHY = { missing: "no value", unseen: "never seen in training", invalid: "not a value that it can take" };
   const CLASSES_SHOWN = 4, STEPS_SHOWN = 12, LISTED = 40;
-  const byId = (id) => document.getElementById(id), readers = new Map();
+  const byId = (id) => document.getElementById(id), readers = new Map(), openGroups = new Set();
 
   function element(tag, properties = {}, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -46,12 +46,25 @@
 
   function titleOf(term) {
     if (term.parts || term.values.every((value) => !value)) return term.column;
-    return term.columns.map((name, at) => `${name} = ${term.values[at] || "blank"}`).join(", ");
+    if (term.columns.length === 1) return `${term.columns[0]} = ${term.values[0]}`;
+    const told = term.columns.map((name, at) => `${name} is ${term.values[at] || "blank"}`);
+    return `${told.slice(0, -1).join(", ")} and ${told[told.length - 1]}`;
+  }
+
+  // The terms that count. Those of the same columns become one, which is their weighted sum.
+  function summedTerms(found) {
+    return model.groups.map((places, group) => {
+      const members = places.map((at) => found.terms[at]), [first] = members;
+      if (members.length === 1) return first;
+      const logs = first.logs.map((_, label) => members.reduce((sum, term) => sum + term.weight * term.logs[label], 0));
+      const status = members.some((term) => term.status === "used") ? "used" : first.status;
+      return { ...first, weight: 1, logs, status, members, group };
+    });
   }
 
   function showWaterfall(found, leader, rival) {
     const move = (logs, weight = 1) => weight * (logs[leader] - logs[rival]);
-    let steps = found.terms.filter((term) => term.weight && term.status === "used")
+    let steps = summedTerms(found).filter((term) => term.status === "used")
       .flatMap((term) => (term.parts?.length ? term.parts.map((part) => [`“${part.word}”`, move(part.logs, term.weight)]) : [[titleOf(term), move(term.logs, term.weight)]]))
       .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
     const rest = steps.length > STEPS_SHOWN ? steps.splice(STEPS_SHOWN - 1) : [];
@@ -69,11 +82,30 @@
   function showCalculation(found, labels) {
     const line = (title, texts, className = "", tag = "td") => element("tr", { className }, ...[title, ...texts].map((text) => element(tag, {}, text)));
     const factors = (logs, weight = 1) => labels.map((label) => factor(logs[label]) + (weight === 1 ? "" : ` ^ ${weight}`));
+    const lineOf = (term, title, className = "") => (term.status === "used"
+      ? line(title, factors(term.logs, term.weight), className)
+      : line(`${title}: skipped, ${WHY[term.status]}`, labels.map(() => "–"), `${className} ${term.status === "missing" ? "muted" : "warning"}`.trim()));
+
+    function groupLines(term) {
+      const head = lineOf(term, titleOf(term)), members = term.members.map((member) => lineOf(member, member.column, "member"));
+      const opener = element("button", { type: "button", className: "opener" }, `${members.length} terms`);
+      const follow = () => {
+        opener.setAttribute("aria-expanded", openGroups.has(term.group));
+        for (const member of members) member.hidden = !openGroups.has(term.group);
+      };
+      opener.addEventListener("click", () => {
+        if (!openGroups.delete(term.group)) openGroups.add(term.group);
+        follow();
+      });
+      follow();
+      head.firstChild.append(" ", opener);
+      return [head, ...members];
+    }
+
     byId("calculation").replaceChildren(
       line("P(value | class)", labels.map((label) => model.classes[label]), "", "th"),
-      ...found.terms.filter((term) => term.weight).flatMap((term) => term.status === "used"
-        ? [line(titleOf(term), factors(term.logs, term.weight)), ...(term.parts ?? []).slice(0, LISTED).map((part) => line(`“${part.word}”`, factors(part.logs), "muted"))]
-        : [line(`${titleOf(term)}: skipped, ${WHY[term.status]}`, labels.map(() => "–"), term.status === "missing" ? "muted" : "warning")]),
+      ...summedTerms(found).flatMap((term) => (term.members ? groupLines(term)
+        : [lineOf(term, titleOf(term)), ...(term.parts ?? []).slice(0, LISTED).map((part) => line(`“${part.word}”`, factors(part.logs), "muted"))])),
       line("Prior", factors(found.priors)),
       line("Product", factors(found.scores), "total"),
       line("÷ the sum of all products", labels.map((label) => (found.prediction === null ? "–" : percent(found.probabilities[label]))), "total"));

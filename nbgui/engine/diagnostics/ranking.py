@@ -1,7 +1,8 @@
 """How far each term moves the predictions, and how well it separates the classes on its own."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -28,6 +29,20 @@ def term_importances(model: Model, problem: Problem, progress: Progress = SILENT
 
     That is the total variation distance between the posteriors with and without it.
     """
+    return _importances(model, problem, [(index,) for index in range(len(model.likelihoods))], progress)
+
+
+def group_importances(model: Model, problem: Problem, progress: Progress = SILENT) -> dict[frozenset[str], float]:
+    """Return the importance of each group of several terms, which are left out together, by its columns."""
+    groups = [group for group in model.groups if len(group.terms) > 1]
+    if not groups:
+        return {}
+    found = _importances(model, problem, [group.terms for group in groups], progress)
+    return {frozenset(group.columns): size for group, size in zip(groups, found.tolist(), strict=True)}
+
+
+def _importances(model: Model, problem: Problem, left_out: Sequence[Sequence[int]], progress: Progress) -> np.ndarray:
+    """Return the mean total variation distance that leaving out each set of terms makes to the posteriors."""
     sample = _sample(model, problem)
     table = sample.table
     terms = np.flatnonzero(model.weights).tolist()
@@ -35,20 +50,24 @@ def term_importances(model: Model, problem: Problem, progress: Progress = SILENT
     finite = model.start_sum(len(sample))
     vetoes = np.zeros((len(model.classes), len(sample)), dtype=np.int32).T
 
-    def scored(share: Progress) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
-        """Yield each term's index, its finite weighted scores, and where it rules a class out."""
-        for done, (index, scores) in enumerate(model.term_scores(table, terms)):
-            share.report(done / len(terms), "Ranking the columns")
-            yield index, model.weights[index] * np.maximum(scores.log, -_FAR), np.isneginf(scores.log)
+    def scored(indices: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+        """Return the sum of some terms' finite weighted scores, and how many of them rule each class out."""
+        logs = [(model.weights[index], scores.log) for index, scores in model.term_scores(table, indices)]
+        finite_sum = reduce(np.add, (weight * np.maximum(log, -_FAR) for weight, log in logs))
+        return finite_sum, reduce(np.add, (np.isneginf(log).view(np.int8) for _, log in logs))
 
-    for _, log, vetoed in scored(progress.part(0, 0.4)):
+    for index, share in progress.part(0, 0.4).each(terms):
+        share.report(0, "Ranking the columns")
+        log, vetoed = scored([index])
         finite += log
         vetoes += vetoed
     whole = model.normalised(np.where(vetoes, -np.inf, finite)).probabilities
-    found = np.zeros(len(model.likelihoods))
-    for index, log, vetoed in scored(progress.part(0.4, 1)):
-        without = model.normalised(np.where(vetoes > vetoed, -np.inf, finite - log)).probabilities
-        found[index] = sample.training.sample_weights.mean(np.abs(whole - without).sum(axis=1) / 2)
+    found = np.zeros(len(left_out))
+    for (place, indices), _ in progress.part(0.4, 1).each(list(enumerate(left_out))):
+        if counting := [index for index in indices if model.weights[index]]:
+            log, vetoed = scored(counting)
+            without = model.normalised(np.where(vetoes > vetoed, -np.inf, finite - log)).probabilities
+            found[place] = sample.training.sample_weights.mean(np.abs(whole - without).sum(axis=1) / 2)
     return found.round(12)  # a term that is the same for every class has none at all
 
 

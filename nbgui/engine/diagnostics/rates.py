@@ -6,11 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from nbgui.engine.likelihoods.common.base import Likelihood, count_by_class
-from nbgui.engine.likelihoods.common.descriptions import CountTable
+from nbgui.engine.likelihoods.common.descriptions import CountTable, Regression
+from nbgui.engine.model import columns_of
 from nbgui.engine.problem import Problem
-from nbgui.wording import rounded
+from nbgui.wording import listed, rounded
 
 _RANGES = 5
+_PLACES_BY_LINE = ("{own} is low for its {others}", "{own} is usual for its {others}", "{own} is high for its {others}")
 
 
 def own_counts(table: CountTable, levels: int | slice | np.ndarray) -> np.ndarray:
@@ -28,6 +30,22 @@ class NumberRanges:
     def rows(self, problem: Problem, level: int, label: int | None) -> np.ndarray:
         """Return the training rows in one range, of one class or of all."""
         return np.flatnonzero((self.of_row == level) & (label is None or problem.training.labels == label))
+
+
+def line_rates(likelihood: Likelihood, line: Regression, problem: Problem) -> CountTable:
+    """Count each class among the fifths of the rows that lie furthest below and above the classes' mean line."""
+    quantities = line.quantities(columns_of(likelihood, problem.table))
+    shares = problem.training.class_counts / problem.training.cases
+    residuals = quantities[0] - shares @ line.slopes @ quantities[1:]
+    known = np.isfinite(residuals)
+    of_row = np.full(len(residuals), -1)
+    if known.any():
+        sample_weights = problem.training.sample_weights.take(known)
+        edges = sample_weights.quantiles(residuals[known], np.array([1, _RANGES - 1]) / _RANGES)
+        of_row[known] = np.searchsorted(edges, residuals[known])
+    own, *others = likelihood.columns
+    levels = [template.format(own=own, others=listed(others)) for template in _PLACES_BY_LINE]
+    return CountTable.of(levels, count_by_class(of_row, len(levels), problem.training), 0)
 
 
 def number_ranges(likelihood: Likelihood, problem: Problem) -> NumberRanges:

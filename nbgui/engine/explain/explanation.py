@@ -17,8 +17,9 @@ from nbgui.engine.likelihoods.common.descriptions import Part, Working
 from nbgui.engine.model import Model, add_term, columns_of
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.preparation import Origin
+from nbgui.engine.term_groups import TermGroup
 from nbgui.notes import Note, first_of, info_kind, warning_kind
-from nbgui.wording import share_text, shortened
+from nbgui.wording import listed, set_apart, share_text, shortened, statement
 
 SHARED_COLUMNS = info_kind(
     "shared-columns",
@@ -199,6 +200,19 @@ class Explanation:
         with np.errstate(over="ignore"):
             return sum(self._weighted_terms, np.zeros(len(self.model.classes)))
 
+    def sum_of(self, group: TermGroup) -> np.ndarray:
+        """Return the (classes,) sum of a group's weighted terms."""
+        with np.errstate(over="ignore"):
+            return self._weighted_terms[list(group.terms)].sum(axis=0)
+
+    def phrase_of(self, group: TermGroup) -> str:
+        """Name a group with the query's values, such as "Age = 30" or "Sex is female and Age is 30"."""
+        values = [(name, self.query[name].text(0)) for name in group.columns]
+        if len(values) > 1:
+            return statement(values)
+        name, value = values[0]
+        return f"{set_apart(name)} = {shortened(value)}" if value else set_apart(name)
+
     def rescore(self, terms: Sequence[int], changed: Sequence[Column]) -> np.ndarray:
         """Return the (rows, classes) sum of some terms, with some columns changed and the others held at the query."""
         held = np.zeros(len(changed[0]), dtype=np.intp)
@@ -360,6 +374,12 @@ class WaterfallStep:
 
     label: str
     log_odds: float
+    columns: tuple[str, ...] = ()  # of a linked term, or of a group
+
+    def label_within(self, length: int) -> str:
+        """Return the label if it is short enough, or else as many of the columns' names as fit, none of them cut."""
+        labels = (self.label, *(listed(self.columns, most) for most in range(len(self.columns), 0, -1)))
+        return shortened(next((label for label in labels if len(label) <= length), self.label), length)
 
 
 def log_odds(log: np.ndarray, label: int, rival: int) -> float:
@@ -375,21 +395,19 @@ def waterfall(
     The smallest are summed into one.
     """
     steps = []
-    for term in explanation.terms:
-        if not term.weight:
-            continue
-        if term.working.parts:
+    for group in explanation.model.counted_groups:
+        term = explanation.terms[group.terms[0]]
+        if len(group.terms) > 1 or term.likelihood.linked:
+            if any(explanation.terms[index].used for index in group.terms):
+                move = log_odds(explanation.sum_of(group), label, rival)
+                steps.append(WaterfallStep(explanation.phrase_of(group), move, group.columns))
+        elif term.working.parts:
             steps += [
                 WaterfallStep(p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
                 for p in term.working.parts
             ]
         elif term.used:
-            steps.append(
-                WaterfallStep(
-                    term.phrase if term.likelihood.linked else f"{term.name} = {term.value}",
-                    log_odds(term.weighted(), label, rival),
-                )
-            )
+            steps.append(WaterfallStep(f"{term.name} = {term.value}", log_odds(term.weighted(), label, rival)))
     ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
     steps = ranked if by_size else steps
     if len(steps) > most:

@@ -45,8 +45,7 @@ def find_reasons(predictions: Predictions, most: int, label: int | None = None, 
     posterior = predictions.posterior
     rows = len(predictions)
     labels = posterior.winners if label is None else np.full(rows, label)
-    read = [frozenset(likelihood.columns) for likelihood in model.likelihoods]
-    firsts = {columns: index for index, columns in reversed([*enumerate(read)])}  # the same columns make one reason
+    firsts = {index: group.terms[0] for group in model.groups for index in group.terms}  # a group is one reason
     rivals = posterior.rivals(labels)
     most = min(most, len(model.likelihoods))
     terms = np.full((rows, most), -1, dtype=np.int32)
@@ -60,7 +59,7 @@ def find_reasons(predictions: Predictions, most: int, label: int | None = None, 
         for index, scores in model.term_scores(part, np.flatnonzero(model.weights).tolist()):
             with np.errstate(invalid="ignore", over="ignore"):
                 log_ratio = scores.log[each, labels[chunk]] - scores.log[each, rivals[chunk]]
-                log_ratios[:, firsts[read[index]]] += model.weights[index] * log_ratio
+                log_ratios[:, firsts[index]] += model.weights[index] * log_ratio
         log_ratios[~(log_ratios > TIE) | posterior.undecided[chunk, None]] = 0
         strongest = np.argsort(-log_ratios, axis=1, kind="stable")[:, :most]
         log_odds[chunk] = np.take_along_axis(log_ratios, strongest, axis=1)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -43,9 +43,10 @@ from nbgui.expressions import (
     where_known,
 )
 from nbgui.notes import NoteKind
-from nbgui.wording import listed, rounded, set_apart, shortened
+from nbgui.wording import listed, rounded, statement
 
 PSEUDO_ROWS = 2.0  # in each cell, shared among the classes
+_WHOLE_RANGES = 3  # so many ranges of one whole number each show that a column has no fractions
 CATEGORIES, CATEGORIES_BY_CASE = 0, -1  # in the place of a number of bins
 
 
@@ -83,6 +84,20 @@ class JoinAxis:
     def names(self) -> tuple[str, ...]:
         """These are the names of all places on the axis: its levels, then "blank" if training had one."""
         return (*self.levels, "blank") if self.has_blank else self.levels
+
+    @cached_property
+    def spoken_names(self) -> tuple[str, ...]:
+        """These are the ``names`` for sentences. Ranges that hold single whole numbers, as of months, name those."""
+        edges = self.edges
+        if edges is None or np.count_nonzero((np.diff(edges) == 1) & (edges[1:] % 1 == 0.5)) < _WHOLE_RANGES:
+            return self.names
+        starts = np.ceil(edges).tolist()
+        inner = (
+            rounded(start, 15) if start == end - 1 else f"{rounded(start, 15)} to {rounded(end - 1, 15)}"
+            for start, end in pairwise(starts)
+        )
+        ranges = (f"{rounded(starts[0] - 1, 15)} or less", *inner, f"{rounded(starts[-1], 15)} or more")
+        return (*ranges, *self.names[len(ranges) :])
 
     @cached_property
     def _level_index(self) -> LevelIndex:
@@ -172,7 +187,7 @@ class FittedJoin(Likelihood):
         )
 
     @property
-    def name(self) -> str:
+    def plain_name(self) -> str:
         if len(self.columns) > 1:
             return listed(self.columns, 4)
         return (
@@ -180,6 +195,15 @@ class FittedJoin(Likelihood):
             if self.axes[0].edges is None
             else f"{self.column} in {len(self.axes[0].levels)} ranges"
         )
+
+    @property
+    def variant(self) -> str:
+        ranges = " × ".join(str(len(axis.levels)) for axis in self.axes if axis.edges is not None)
+        return f"{ranges} ranges" if ranges else "categories"
+
+    def level_phrase(self, level: int) -> str:
+        values = (axis.spoken_names[place] for axis, place in zip(self.axes, self.cells[level], strict=True))
+        return statement(zip(self.columns, values, strict=True))
 
     @property
     def discloses(self) -> NoteKind | None:
@@ -257,19 +281,17 @@ class FittedJoin(Likelihood):
         return ScoreRecipe(known(line), lambda label: TableEntry(table, line, label, True), why, reads)
 
     def phrase(self, columns: Columns) -> str:
-        def value_phrase(axis: JoinAxis, column: Column) -> str:
+        def value(axis: JoinAxis, column: Column) -> str:
             place = int(axis.places(column)[0][0])
-            name = set_apart(column.name)
-            if axis.edges is not None and 0 <= place < len(axis.levels):
-                return f"{name} {axis.levels[place]}"
-            return f"{name} = {shortened(column.text(0), 24)}" if column.text(0) else f"{name} blank"
+            is_range = axis.edges is not None and 0 <= place < len(axis.levels)
+            return axis.spoken_names[place] if is_range else column.text(0)
 
-        return " and ".join(map(value_phrase, self.axes, columns))
+        return statement(zip(self.columns, map(value, self.axes, columns), strict=True))
 
     def describe(self) -> Description:
         pair = Crossing(self.axes[0].names, self.axes[1].names, self.cells) if len(self.axes) == 2 else None
-        ranges = " × ".join(str(len(axis.levels)) for axis in self.axes if axis.edges is not None)
-        title = f"{Join.title}, {ranges} ranges" if ranges and len(self.axes) > 1 else Join.title  # tells joins apart
+        has_ranges = len(self.axes) > 1 and any(axis.edges is not None for axis in self.axes)
+        title = f"{Join.title}, {self.variant}" if has_ranges else Join.title
         return Description(title, self.table, crossing=pair)
 
     def form(self) -> tuple[Field, ...]:

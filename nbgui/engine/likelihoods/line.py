@@ -190,9 +190,13 @@ class FittedLine(Likelihood):
         return bool(shaped and (self.deviations > 0).all() and not (self.spans[:, 0] + self.shifts <= 0).any())
 
     @property
-    def name(self) -> str:
+    def plain_name(self) -> str:
         own, *others = self.columns
         return f"{own} given {listed(others)}" if others else f"{own} as a bell curve"
+
+    @property
+    def variant(self) -> str:
+        return "one spread" if np.allclose(self.deviations, self.deviations[0], atol=0) else "spread by class"
 
     @property
     def scales(self) -> list[tuple[float, float | None]]:

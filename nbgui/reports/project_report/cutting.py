@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from nbgui.notes import Note
+from nbgui.engine.term_groups import TermGroup
+from nbgui.notes import Note, first_of, info_kind
 from nbgui.project.trained import Trained
 from nbgui.reports.document import Paragraph
 from nbgui.reports.model_tables import reads_as_analysis
@@ -12,6 +13,8 @@ from nbgui.wording import shortened
 
 MOST_COLUMNS, MOST_CLASSES = 40, 20
 _MOST_NOTES = 8
+
+_UNWEIGHTED = info_kind("unweighted-terms", "Terms with a weight of 0 are not shown: {terms:quoted}.")
 
 
 def largest(sizes: np.ndarray | Sequence[float], most: int) -> list[int]:
@@ -28,15 +31,18 @@ def class_cut(shown: Sequence[int], classes: Sequence[str]) -> list[Paragraph]:
     return cut_line(len(shown), len(classes), "largest of {} classes")
 
 
-def top_columns(trained: Trained) -> tuple[list[int], list[Paragraph]]:
-    """Return the indices of the terms to show, and a line on any that are cut. Without rows there is no ranking."""
+def top_groups(trained: Trained) -> tuple[list[TermGroup], list[Paragraph]]:
+    """Return the groups of terms to show, and lines on those that are cut or have no weight."""
     model = trained.model
     ranked = trained.importances is not None
-    indices = largest(model.weights if trained.importances is None else trained.importances, MOST_COLUMNS)
-    if trained.importances is not None and reads_as_analysis(model):  # the strongest first
-        indices.sort(key=(-trained.importances).__getitem__)
+    groups = model.counted_groups
+    shown = [groups[at] for at in largest([*map(trained.importance_of, groups)], MOST_COLUMNS)]
+    if ranked and reads_as_analysis(model):
+        shown = trained.ranked(shown)
     which = "most telling" if ranked else "weightiest" if model.tuned else "first"
-    return indices, cut_line(len(indices), len(model.likelihoods), which + " of {} columns")
+    unweighted = [term.name for term, weight in zip(model.likelihoods, model.weights, strict=True) if not weight]
+    left_out = note_lines([_UNWEIGHTED(terms=first_of(unweighted, 12))] if unweighted else [])
+    return shown, [*cut_line(len(shown), len(groups), which + " of {} columns"), *left_out]
 
 
 def note_lines(notes: Iterable[Note]) -> list[Paragraph]:

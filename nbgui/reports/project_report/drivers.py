@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from nbgui.engine.diagnostics.rates import number_ranges, own_counts
+from nbgui.engine.diagnostics.rates import line_rates, number_ranges, own_counts
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.project.trained import Trained
 from nbgui.reports.decision import class_name
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_tables import importance_cell
-from nbgui.wording import names, percent, shortened
+from nbgui.wording import counted, listed, names, percent, shortened
 
 _DRIVERS, _WORDS = 5, 4
 _LEAST_SHARE, _ENOUGH_ROWS = 0.02, 50  # with neither, a value's rate is mostly luck
@@ -18,17 +18,16 @@ def drivers_grid(trained: Trained, focus: int | None) -> Grid:
     """List the most important terms, with their rates of ``focus`` or else of the class that a value favours most."""
     model, importances = trained.model, trained.importances
     sizes = model.weights if importances is None else importances
+    groups = [group for group in trained.ranked(model.counted_groups)[:_DRIVERS] if trained.importance_of(group)]
     rows = []
-    strongest: dict[frozenset[str], int] = {}  # linked terms may read the same columns
-    for index in np.argsort(-sizes, kind="stable").tolist():
-        strongest.setdefault(frozenset(model.likelihoods[index].columns), index)
-    for index in [*strongest.values()][:_DRIVERS]:
-        if size := float(sizes[index]):
-            likelihood = model.likelihoods[index]
-            importance = importance_cell(size, sizes.max())
-            rows.append(
-                [Cell(shortened(likelihood.name, 28)), importance, *map(Cell, _extremes(trained, likelihood, focus))]
-            )
+    for group in groups:
+        # A column's own term describes it best, even where a linked one has taken its weight.
+        own = model.readers[group.columns[0]][0]
+        is_one_column = model.likelihoods[own].columns == group.columns
+        likelihood = model.likelihoods[own if is_one_column else max(group.terms, key=sizes.__getitem__)]
+        name = listed([shortened(column, 40) for column in group.columns], 4)
+        importance = importance_cell(trained.importance_of(group), trained.importance_of(groups[0]))
+        rows.append([Cell(name), importance, *map(Cell, _extremes(trained, likelihood, focus))])
     grid = Grid.of(
         ["Column", "Pull", *(["Highest rate", "Lowest rate"] if focus is not None else ["Most telling"])], rows
     )
@@ -50,24 +49,32 @@ def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> li
     table = description.counts
     if table is None and description.curves is not None and trained.problem is not None:
         table = number_ranges(likelihood, trained.problem).table
+    if description.regression is not None and trained.problem is not None:
+        table = line_rates(likelihood, description.regression, trained.problem)
     if table is None or not len(table.levels):
         return []
     amounts = own_counts(table, slice(None)) if table.counted else model.priors * np.exp(table.log_probabilities)
     sizes = amounts.sum(axis=1)
     least = min(_LEAST_SHARE * table.totals.sum() * table.counted, _ENOUGH_ROWS, sizes.max())
     levels = np.flatnonzero((sizes > 0) & (sizes >= least))
+    if likelihood.linked:  # a wide join may have no large cell, so all compete, with their rates shrunk
+        levels = np.flatnonzero(sizes)
     if len(levels) < (1 if focus is None else 2):
         return []
     rates = amounts[levels] / sizes[levels, None]
+    shares = model.class_counts / model.class_counts.sum()
+    ranked = (
+        (amounts[levels] + _ENOUGH_ROWS * shares) / (sizes[levels, None] + _ENOUGH_ROWS) if likelihood.linked else rates
+    )
 
     def told(at: int, label: int) -> str:
-        value = shortened(table.levels[levels[at]], 30)
+        level = int(levels[at])
+        value = likelihood.level_phrase(level) or shortened(table.levels[level], 200 if likelihood.linked else 30)
         name = shortened(class_name(model, label), 24)
-        return f"{value}: {percent(rates[at, label])} {name}"
+        among = f" of {counted(sizes[level].item(), model.unit)}" if likelihood.linked else ""
+        return f"{value}: {percent(rates[at, label])} {name}{among}"
 
     if focus is not None:
-        return [told(int(rates[:, focus].argmax()), focus), told(int(rates[:, focus].argmin()), focus)]
-    at, label = map(
-        int, np.unravel_index((rates - model.class_counts / model.class_counts.sum()).argmax(), rates.shape)
-    )
+        return [told(int(ranked[:, focus].argmax()), focus), told(int(ranked[:, focus].argmin()), focus)]
+    at, label = map(int, np.unravel_index((ranked - shares).argmax(), rates.shape))
     return [told(at, label)]

@@ -23,7 +23,7 @@ from nbgui.reports.model_tables import (
     reads_as_analysis,
     zero_count_note,
 )
-from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, cut_line, largest, note_lines, top_columns
+from nbgui.reports.project_report.cutting import MOST_CLASSES, class_cut, cut_line, largest, note_lines, top_groups
 from nbgui.wording import percent, rounded_ratio, shortened
 
 _CLASSES_ACROSS = 5  # more go down the page
@@ -43,11 +43,11 @@ def model_blocks(trained: Trained) -> Iterator[Block]:
     plot = Figure(later("overview.overview_figure", model, None, None), "The priors", (len(labels) + 2) * _LINE)
     yield Heading("How common each class is (priors)")
     yield from _with_plot(priors.part(labels, range(len(priors.headers) - 1)), class_cut(labels, model.classes), plot)
-    indices, cut = top_columns(trained)
-    if indices:
+    groups, cut = top_groups(trained)
+    if groups:
         yield Heading("What each column says")
         yield from cut
-    for index in indices:
+    for index in (index for group in groups for index in group.terms):
         yield Together(list(_column(trained, model.likelihoods[index], labels)))
 
 
@@ -59,7 +59,8 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
     plot = Figure(drawing, f"The plot of {shortened(likelihood.name)}", 168 if len(labels) < 8 else 280)
     counts = description.counts
     notes = description_notes(model, likelihood)
-    yield Heading(f"{shortened(likelihood.name, 80)} · {description.title}", 2)
+    name = likelihood.name if likelihood.linked else shortened(likelihood.name, 80)
+    yield Heading(f"{name} · {description.title}", 2)
     if description.words is not None:
         grid = _words(model, description)
         cut = cut_line(grid.length, len(description.words.vocabulary), "most telling of {} words")

@@ -58,19 +58,22 @@ def _worked(explanation: Explanation) -> Iterator[Block]:
     given = [
         index
         for index, line in enumerate(lines)
-        if len(lines) <= _FEW_LINES or line.term is None or line.term.status != Status.MISSING
+        if len(lines) <= _FEW_LINES or any(term.status != Status.MISSING for term in line.terms)
     ]
-    log_ratios = np.nan_to_num([abs(log_odds(lines[index].added, *pair)) for index in given], nan=np.inf)
-    shown = [given[at] for at in largest(log_ratios, _MOST_LINES)]
+    factors = [index for index in given if not lines[index].is_member]
+    log_ratios = np.nan_to_num([abs(log_odds(lines[index].added, *pair)) for index in factors], nan=np.inf)
+    strongest = {factors[at] for at in largest(log_ratios, _MOST_LINES)}
+    heads = np.maximum.accumulate([0 if line.is_member else index for index, line in enumerate(lines)])
+    shown = [index for index in given if heads[index] in strongest]
     texts = {field.column for field in explanation.model.form if field.takes == "text"}
     for term in explanation.terms:
         if term.name in texts and term.value.strip():
             yield Paragraph(f"{shortened(term.name)}: “{shortened(term.value, 1_000)}”")
     yield Paragraph(shortened(verdict_line(explanation), 300), "strong")
     yield TableBlock(grid.part([*shown, *range(len(lines), grid.length)]))
-    yield from cut_line(len(shown), len(given), "strongest of the {} factors in the product")
+    yield from cut_line(len(strongest), len(factors), "strongest of the {} factors in the product")
     yield from cut_line(len(breakdown.labels), len(classes), "likeliest of {} classes")
-    blank = len(lines) - len(given)
+    blank = sum(not line.is_member for line in lines) - len(factors)
     skipped = [_BLANK(count=blank)] if blank else []
     yield from note_lines(
         [*skipped, *explanation.verdict_notes(), *explanation.origin_notes(), *explanation.caveats(breakdown.labels)]

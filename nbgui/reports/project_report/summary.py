@@ -9,6 +9,7 @@ from nbgui.engine.diagnostics.ranking import separation
 from nbgui.engine.explain.explanation import SHARED_COLUMNS
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.likelihoods.common.options import option_text
+from nbgui.engine.term_groups import TermGroup
 from nbgui.notes import info_kind
 from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
@@ -16,7 +17,7 @@ from nbgui.reports.document import Block, FactList, Heading, TableBlock
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.model_choice import model_type_text
 from nbgui.reports.model_tables import importance_cell
-from nbgui.reports.project_report.cutting import note_lines, top_columns
+from nbgui.reports.project_report.cutting import note_lines, top_groups
 from nbgui.reports.tuning import linking_text
 from nbgui.wording import counted, listed, names, percent, quoted, rounded, shortened
 
@@ -50,11 +51,11 @@ def data_blocks(trained: Trained) -> Iterator[Block]:
         "Read as": source.read_as,
         "Source": source.credit,
     }
-    indices, cut = top_columns(trained)
+    groups, cut = top_groups(trained)
     yield Heading("Data")
     yield FactList([(name, shortened(value, 600)) for name, value in facts.items() if value])
     lifts = None if trained.problem is None else separation(model, trained.problem)
-    if lines := [_column_line(trained, index, lifts) for index in indices]:
+    if lines := [_column_line(trained, group, lifts) for group in groups]:
         yield TableBlock(Grid.of(list(lines[0]), [list(line.values()) for line in lines]))
     yield from cut
     yield from note_lines([*([_SEPARATION()] if lines and trained.problem else []), *source.notes, *model.notes])
@@ -70,22 +71,26 @@ def _kind_text(spec: Spec) -> str:
     return f"{spec.title} ({'; '.join(changed)})" if changed else spec.title
 
 
-def _column_line(trained: Trained, index: int, lifts: np.ndarray | None) -> dict[str, Cell]:
-    """Return one term's cells in the table of columns, by their headers."""
+def _column_line(trained: Trained, group: TermGroup, lifts: np.ndarray | None) -> dict[str, Cell]:
+    """Return one group's cells in the table of columns, by their headers."""
     model, table = trained.model, trained.table
-    likelihood = model.likelihoods[index]
-    kind = model.kind_label(index)
-    line = {"Column": Cell(shortened(likelihood.name, 80)), "Kind": Cell(shortened(kind, 200))}
+    terms = list(group.terms)
+    likelihood = model.likelihoods[terms[0]]
+    kind = " + ".join(map(model.kind_label, terms))
+    line = {"Column": Cell(shortened(group.name, 80 * len(group.columns))), "Kind": Cell(shortened(kind, 200))}
     if table is not None and lifts is not None and trained.importances is not None:
         missing = sum(int(table[name].missing.sum()) for name in likelihood.columns)
         distinct = profile(table[likelihood.column]).distinct if len(likelihood.columns) == 1 else None
-        share = float(lifts[index])
+        share = float(lifts[terms].max())
         line["Missing"] = Cell(f"{missing:,}", missing, "" if missing else "muted")
         line["Distinct"] = Cell() if distinct is None else Cell(f"{distinct:,}", distinct)
         line["Separation"] = Cell(percent(share), share, bar=Bar(0, share))
-        line["Pull"] = importance_cell(float(trained.importances[index]), trained.importances.max())
+        strongest = max([trained.importances.max(), *trained.group_importances.values()])
+        line["Pull"] = importance_cell(trained.importance_of(group), strongest)
     if model.tuned:
-        line["Weight"] = Cell(f"{model.weights[index]:g}", float(model.weights[index]))
+        line["Weight"] = Cell(
+            ", ".join(f"{weight:g}" for weight in model.weights[terms]), float(model.weights[terms[0]])
+        )
     return line
 
 

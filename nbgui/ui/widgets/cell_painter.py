@@ -1,7 +1,9 @@
 """Paints a grid's cells: plain text, class colours, bars and small charts."""
 
+from typing import NamedTuple
+
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QCompleter, QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -15,6 +17,7 @@ from nbgui.ui.widgets.theme import px
 _LONGEST_TEXT = 300
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_WRAP = Qt.TextFlag.TextWordWrap
 
 
 def one_line(text: str) -> str:
@@ -24,6 +27,22 @@ def one_line(text: str) -> str:
 def shown_text(cell: Cell, metrics: QFontMetrics, width: int) -> str:
     cut = len(cell.text) - cell.keeps
     return elided(metrics, one_line(cell.text[:cut]) + cell.text[cut:], width, cell.keeps)
+
+
+class Wrapped(NamedTuple):
+    words: str
+    box: QRect
+
+
+def wrapped(text: str, metrics: QFontMetrics, room: QRect) -> Wrapped:
+    """Break a text into lines that all keep its indent. Words beyond the room's height, if any, are dropped."""
+    words = text.lstrip(" ")
+    room = room.adjusted(metrics.horizontalAdvance(" " * (len(text) - len(words))), 0, 0, 0)
+    box = metrics.boundingRect(room, _WRAP, words)
+    while 0 < room.height() < box.height() and " " in words:
+        words = words.rpartition(" ")[0] + "…"
+        box = metrics.boundingRect(room, _WRAP, words)
+    return Wrapped(words, box)
 
 
 def paint_chip(painter: QPainter, box: QRectF, label: int) -> None:
@@ -80,7 +99,7 @@ class CellPainter(QStyledItemDelegate):
             icon("caret-down-bold").paint(painter, arrow.toRect())
             inner.setRight(arrow.left())
         if cell.text:
-            self._paint_text(painter, inner, cell, option)
+            self._paint_text(painter, inner, cell, option, index.column() in self._model.grid.sentences)
         painter.restore()
 
     def _paint_marks(self, painter: QPainter, inner: QRectF, cell: Cell) -> None:
@@ -102,7 +121,9 @@ class CellPainter(QStyledItemDelegate):
             paint_chip(painter, inner, cell.label)
             inner.setLeft(inner.left() + px(16))
 
-    def _paint_text(self, painter: QPainter, inner: QRectF, cell: Cell, option: QStyleOptionViewItem) -> None:
+    def _paint_text(
+        self, painter: QPainter, inner: QRectF, cell: Cell, option: QStyleOptionViewItem, wraps: bool
+    ) -> None:
         colours, font = theme.palette, QFont(option.font)
         ink = {"muted": colours.muted, "accent": colours.accent, "warning": colours.warning}.get(
             cell.tone, colours.text
@@ -115,6 +136,10 @@ class CellPainter(QStyledItemDelegate):
             ink = colours.accent
         painter.setFont(font)
         painter.setPen(QColor(ink))
+        if wraps and inner.height() >= 2 * painter.fontMetrics().height():
+            words, box = wrapped(one_line(cell.text), painter.fontMetrics(), inner.toRect())
+            painter.drawText(inner.adjusted(box.left() - inner.left(), 0, 1, 0), _LEFT | _WRAP, words)
+            return
         text = shown_text(cell, painter.fontMetrics(), int(inner.width()) + 1)
         painter.drawText(inner, _LEFT if cell.value is None or cell.label is not None else _RIGHT, text)
 

@@ -19,7 +19,7 @@ class CutNote(QPushButton):
         self.hide()
         self.clicked.connect(self._turn_page)
         bar = view.verticalScrollBar()
-        for signal in (bar.valueChanged, bar.rangeChanged):
+        for signal in (bar.valueChanged, bar.rangeChanged, view.verticalHeader().sectionResized):
             signal.connect(self._follow)
         view.viewport().installEventFilter(self)
         view.moved.connect(self._uncover)
@@ -32,20 +32,24 @@ class CutNote(QPushButton):
     def _follow(self) -> None:
         view, bar = self._view, self._view.verticalScrollBar()
         line, box = view.verticalHeader().defaultSectionSize(), view.viewport().geometry()
-        lines, fitting = view.verticalHeader().length() // line, box.height() // line
-        self.setVisible(lines > fitting)
-        if lines <= fitting:
+        rows = view.verticalHeader()
+        self.setVisible(rows.length() > box.height())
+        if rows.length() <= box.height():
             return
-        at_end = bar.value() >= lines - fitting
+        lines = rows.count() - rows.hiddenSectionCount()
+        at_end = bar.value() >= bar.maximum()
+        covered = max(view.rowAt(max(box.height() - line, 0)), 0)
         above = bar.value() + at_end
-        below = lines - above - max(fitting - 1, 0)
+        below = 0 if at_end else lines - covered
         parts = [f"↑ {counted(above, 'more line')} above"] * bool(above)
         parts += [f"↓ {counted(below, 'more line')} below"] * (below > 0)
         self.setText("    ".join(parts))
         if at_end:
             box.setHeight(line)
         else:
-            box.setTop(box.top() + max(fitting - 1, 0) * line)
+            top = view.rowViewportPosition(covered)
+            is_tall = view.rowHeight(covered) > line  # then its first words stay in sight
+            box.setTop(box.top() + (box.height() - line if is_tall else top))
         box.setLeft(0)  # over the rows' numbers too
         self.setGeometry(box)
         self.raise_()

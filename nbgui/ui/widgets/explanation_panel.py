@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QMenu, QScrollArea, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
-from nbgui.engine.explain.explanation import Explanation, explain_row
+from nbgui.engine.explain.explanation import SHARED_COLUMNS, Explanation, explain_row
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.descriptions import Part, TextSpan
 from nbgui.figures import later
@@ -44,6 +44,7 @@ class ExplanationPanel(QWidget):
         self._trained: Trained | None = None
         self.breakdown: Breakdown | None = None
         self._classes_shown = 0
+        self._open_groups: set[tuple[str, ...]] = set()
         self._opened: tuple[int, int | None] = (0, None)  # the line that is looked at, and the class
         self.verdict, self.notices = Verdict(), Notices(at_first=1)
         self.notation = NotationSwitch(session)
@@ -186,7 +187,9 @@ class ExplanationPanel(QWidget):
                 dict.fromkeys([explanation.ranking[0], *([] if rival is None else [rival]), *explanation.ranking])
             )
         labels = labels and labels[: self._classes_shown]
-        self.breakdown = Breakdown(explanation, self.notation.notation, labels, rival, self._unfolded)
+        self.breakdown = Breakdown(
+            explanation, self.notation.notation, labels, rival, self._unfolded, self._open_groups
+        )
         self.table.show_grid(self.breakdown.grid())
         self._totals.pin(self.breakdown.factors)
         self._name_hidden_classes()
@@ -199,6 +202,16 @@ class ExplanationPanel(QWidget):
     def _open_line(self, line: int, index: int) -> None:
         breakdown = self.breakdown
         assert breakdown is not None
+        group = breakdown.lines[line].group if line < breakdown.factors else None
+        if group is not None:
+            self._open_groups ^= {group}
+            self.look.select("waterfall" if self.look.key == "line" else self.look.key)  # the lines have moved
+            self._lay_out()
+            self.table.updateGeometries()
+            last_member = line + len(breakdown.lines[line].members) * (group in self._open_groups)
+            for shown in (last_member, line):
+                self.table.scrollTo(self.table.model().index(shown, 0))
+            return
         if line < breakdown.factors and breakdown.lines[line].folds:
             self._unfolded = not self._unfolded
             self._lay_out()
@@ -238,7 +251,7 @@ class ExplanationPanel(QWidget):
         self._show_line(trained, breakdown, line, chosen if chosen in breakdown.labels else None)
 
     def _show_line(self, trained: Trained, breakdown: Breakdown, line: BreakdownLine, chosen: int | None) -> None:
-        term = line.term
+        term = line.terms[0] if line.terms else None
         if term is not None and term.working.formula is not None and not line.is_part:
             wanted = (chosen, breakdown.leader, breakdown.rival, *breakdown.explanation.ranking)
             labels = [label for label in dict.fromkeys(wanted) if label is not None]
@@ -274,7 +287,9 @@ def explanation_messages(session: Session, trained: Trained, explanation: Explan
         if explanation.inputs is not None and name in explanation.inputs.names and session.query.get(name):
             formula = Fix("Use the formula", partial(_forget, session, name))
             messages.append(Message(f"{quoted(name)} is set by hand, in place of its formula.", True, (formula,)))
-    return [*messages, *messages_for(explanation.caveats(explanation.ranking[: _SIDE_BY_SIDE + 1]))]
+    # That terms share columns is the tip of their sum's line, since a notice would take the room of two lines.
+    caveats = explanation.caveats(explanation.ranking[: _SIDE_BY_SIDE + 1])
+    return [*messages, *messages_for(note for note in caveats if note.kind is not SHARED_COLUMNS)]
 
 
 def _forget(session: Session, name: str) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QPoint,
+    QRect,
     QSignalBlocker,
     Qt,
     Signal,
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderV
 from nbgui.reports.grid import Grid
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.cell_painter import CellPainter, one_line
+from nbgui.ui.widgets.cell_painter import CellPainter, one_line, wrapped
 from nbgui.ui.widgets.grid_header import GridHeader
 from nbgui.ui.widgets.grid_model import GridModel, Index
 from nbgui.ui.widgets.restyle import on_restyle, sized, styled
@@ -28,6 +29,8 @@ from nbgui.wording import MARKUPS
 
 _MEASURED_COLUMNS = 40
 _MEASURED_CELLS = 600
+_MOST_WRAPPED_ROWS = 400
+_MOST_LINES = 3
 
 
 def measured_rows(grid: Grid) -> list[int]:
@@ -61,6 +64,7 @@ class GridView(QTableView):
         self._widths: list[int] = []
         self._floors: list[int] = []  # what each column may be cut to, where the view is crowded
         self._spare = 0
+        self._tall_rows: set[int] = set()
         self.paste: Callable[[], object] | None = None
         self.exporter: Callable[[], object] | None = None  # for a table that knows its cells' types
         self.letter_keys: dict[str, Callable[[], object]] = {}
@@ -199,7 +203,9 @@ class GridView(QTableView):
                 width = metrics.horizontalAdvance(one_line(cell.text)[:140]) + px(extra)
                 widest = max(widest, width if cell.label is None else min(width, px(220)))
                 needed = max(needed, width) if is_class or (cell.value is not None and cell.label is None) else needed
-            widths.append(max(min(widest + px(18), px(780 if columns <= 3 else 340)), smallest))
+            widths.append(
+                max(min(widest + px(18), px(780 if columns <= 3 or column in grid.sentences else 340)), smallest)
+            )
             narrowest.append(min(needed + px(18), widths[-1]))
         return widths, narrowest
 
@@ -222,6 +228,25 @@ class GridView(QTableView):
                 widths[0] = max(widths[0] - excess, min(widths[0], px(130)))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
+        if self._stretch is not None:
+            self._wrap_sentences()
+
+    def _wrap_sentences(self) -> None:
+        """Make each row as tall as its sentences need."""
+        grid = self.grid
+        metrics = self.fontMetrics()
+        usual = self.verticalHeader().defaultSectionSize()
+        heights = {row: usual for row in self._tall_rows if row < grid.length}
+        for column in grid.sentences:
+            room = QRect(0, 0, self.columnWidth(column) - px(17), 0)
+            for row in range(min(grid.length, _MOST_WRAPPED_ROWS)):
+                text = one_line(self.cells.cell(row, column).text)
+                if metrics.horizontalAdvance(text) > room.width():
+                    needed = wrapped(text, metrics, room).box.height()
+                    heights[row] = max(min(needed, _MOST_LINES * metrics.lineSpacing()) + px(6), usual)
+        self._tall_rows = {row for row, height in heights.items() if height > usual}
+        for row, height in heights.items():
+            self.setRowHeight(row, height)
 
     def _selected(self, rows: bool) -> Sequence[int]:
         spans = [(r.top(), r.bottom()) if rows else (r.left(), r.right()) for r in self.selectionModel().selection()]  # type: ignore[attr-defined]

@@ -19,6 +19,7 @@ class PinnedLines(GridView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         above.horizontalHeader().sectionResized.connect(lambda column, _, width: self.setColumnWidth(column, width))
         above.horizontalScrollBar().valueChanged.connect(self.horizontalScrollBar().setValue)
+        above.verticalHeader().sectionResized.connect(self._lay_out)
         self.picked.connect(lambda row, column: above.picked.emit(self._first + row, column))
 
     def copy_as(self, markup: str, whole: bool = False) -> None:
@@ -43,5 +44,5 @@ class PinnedLines(GridView):
             self.setColumnWidth(column, above.columnWidth(column))
         self.setFixedHeight(line * self.grid.length + 1)
         header = above.horizontalHeader().sizeHint().height()
-        above.setMaximumHeight(line * self._first + header)
+        above.setMaximumHeight(above.verticalHeader().length() + header)
         above.setMinimumHeight(line * min(self._first, _FEWEST_LINES) + header)

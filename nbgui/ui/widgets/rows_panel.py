@@ -53,6 +53,8 @@ def trace_words(
         counts, words = description.counts, description.words
         if level is None or counts is None:
             conditions.append(f"a value for {likelihood.name}")
+        elif phrase := likelihood.level_phrase(level):
+            return f"where {' and '.join([*conditions, phrase])}", None
         else:
             conditions.append(f"{likelihood.name} {'not ' * absent}{counts.relation} {counts.levels[level]}")
             excerpt = partial(words.cleaning.excerpt, run=counts.levels[level]) if words and not absent else None

@@ -42,7 +42,9 @@ def test_a_join_by_hand():
     # 2 sexes × (2 ranges and a blank), and 2s is 0.5 and 1.5. No woman lacks an age, and x is unknown.
     assert_allclose(join.score(asked).log, [*np.log([[2.5 / 5, 2.5 / 15], [0.5 / 5, 2.5 / 15]]), [0, 0], [0, 0]])
     first = [column.take(slice(1)) for column in asked]
-    assert join.phrase(first) == "sex = f and age below 35" and join.working(first).fractions(0) == "(2+0.5)/(2+0.5×6)"
+    assert (
+        join.phrase(first) == "sex is f and age is below 35" and join.working(first).fractions(0) == "(2+0.5)/(2+0.5×6)"
+    )
     assert rows_behind(problem, join, 0, join.working(first).level).tolist() == [0, 1]
 
 
@@ -104,7 +106,7 @@ def test_linking_solves_what_tuning_cannot_and_stays_a_sum():
     assert (predict(model, table).posterior.winners == table["y"].categories()[0]).all()
     answer = explain(model, {"b0": "v0", "b1": "v1", "b2": "v0"})
     told = explanation_json(answer)
-    assert told["terms"][3]["columns"] == ["b0", "b1"] and "b0 = v0 and b1 = v1" in breakdown_text(answer)
+    assert told["terms"][3]["columns"] == ["b0", "b1"] and "b0 is v0 and b1 is v1" in breakdown_text(answer)
     total = told["log_prior"]["v0"] + sum(term["weight"] * term["log_likelihood"]["v0"] for term in told["terms"])
     assert total == pytest.approx(told["log_joint"]["v0"]) and "weighted score" in told["notes"][-1]
 

@@ -49,14 +49,25 @@ def test_every_page_the_report_and_the_file_take_all_shapes_of_link(user, monkey
     trained = user.session.trained
     user.session.ask(trained.table.row(0))
     page = user.go("model")
-    for line in range(page.columns.view.grid.length):
+    closed = len(page.columns.lines)
+    line = 0
+    while line < len(page.columns.lines):  # a click on a group opens it
         user.click_cell(page.columns.view, line, 0)
         assert page.detail.plot.picture.words
+        line += 1
+    listed = [each.terms[0] for each in page.columns.lines[1:] if each.opens is None]
+    assert closed < len(page.columns.lines) and sorted(listed) == [*range(len(trained.model.likelihoods))]
     user.press("All tables")
     panel = user.go("predict").panel
-    for index in trained.model.links:
-        user.click_cell(panel.table, index, 1)
-    assert "body_mass_g = 3750" in user.read(panel.table)[trained.model.links[1]][0]
+    line = 0
+    while line < panel.breakdown.factors:
+        user.click_cell(panel.table, line, 1)
+        line += 1
+    assert sum(each.term is not None for each in panel.breakdown.lines) == len(trained.model.likelihoods)
+    assert any("given body_mass_g = 3750" in line[0] for line in user.read(panel.table))
+    for line in reversed(range(panel.breakdown.factors)):
+        if panel.breakdown.lines[line].members:
+            user.click_cell(panel.table, line, 0)
     slides = Slides(panel.breakdown)
     assert all(slides[number].heading for number in range(len(slides)))
     user.go("explore")

@@ -21,7 +21,7 @@ def linked_terms(pilot: Pilot) -> None:
     panel = pilot.go("predict").panel
     line = pilot.read(panel.table)[3]
     expect(
-        [line[0], line[2].partition("^")[0]], ["Downstairs = up and Upstairs = down", "((10+1)/(20+1×4))"], "the join"
+        [line[0], line[2].partition("^")[0]], ["Downstairs is up and Upstairs is down", "((10+1)/(20+1×4))"], "the join"
     )
     pilot.click_cell(panel.table, 3, 2)
     expect(panel.rows.count.text(), "10 rows", "what stands behind the join's count")

@@ -254,11 +254,30 @@ class Likelihood(ABC):
     columns: tuple[str, ...]
     chosen: str = field(default="", kw_only=True)  # the spec that was picked, where the user left that open
     remark: Note | None = field(default=None, kw_only=True)  # on how the fit came about
+    qualifier: str = field(default="", kw_only=True)  # the model sets it where two terms would share a name
 
     @property
     def name(self) -> str:
-        """This is the term's name on screen, made from those of its columns."""
+        """This is the term's name on screen, which no other term of its model has."""
+        return self.qualified(self.plain_name)
+
+    @property
+    def plain_name(self) -> str:
+        """This is the term's name without its qualifier, made from those of its columns."""
         return listed(self.columns, 3)
+
+    @property
+    def variant(self) -> str:
+        """This tells a linked term from others of the same columns, in a few words."""
+        return self.describe().title
+
+    def qualified(self, text: str) -> str:
+        """Add the term's qualifier to a text, if it has one."""
+        return f"{text} ({self.qualifier})" if self.qualifier else text
+
+    def level_phrase(self, level: int) -> str | None:
+        """Say what a line of the count table stands for, or return None where its own name says enough."""
+        return None
 
     @property
     def column(self) -> str:

@@ -1,19 +1,70 @@
-"""The priors, then the columns ranked by their pull on the predictions."""
+"""The priors, then the columns ranked by their pull on the predictions. Terms of the same columns are one line."""
 
-import numpy as np
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from nbgui.engine.term_groups import TermGroup
 from nbgui.project.trained import Trained
-from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.grid import Cell, Grid, opening_title
 from nbgui.reports.model_tables import importance_cell
 from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import column, label, search_box
 from nbgui.ui.widgets.grid_view import GridView
-from nbgui.wording import listed, shortened
+from nbgui.wording import counted, listed, shortened
 
 PRIORS = -1
+_UNWEIGHTED: tuple[str, ...] = ()  # in the place of a group's columns, for the line of the terms with a weight of 0
+_INDENT = "      "
+
+
+class ListLine(NamedTuple):
+    title: Cell
+    terms: tuple[int, ...]  # that it stands for; choosing it shows the first
+    importance: float | None = None
+    opens: tuple[str, ...] | None = None  # the columns of the group whose terms a click shows or hides
+
+
+def _lines(trained: Trained, wanted: str, open_groups: Container[tuple[str, ...]]) -> Iterator[ListLine]:
+    """Yield the priors' line, those of the groups whose names hold ``wanted``, and one for all without weight."""
+    model = trained.model
+
+    def term_line(index: int, indent: str = "") -> ListLine:
+        likelihood = model.likelihoods[index]
+        cell = Cell(indent + likelihood.name)
+        importance = None if trained.importances is None else float(trained.importances[index])
+        return ListLine(cell if model.weights[index] else cell._replace(tone="muted"), (index,), importance)
+
+    def group_lines(group: TermGroup) -> Iterator[ListLine]:
+        is_open = group.columns in open_groups
+        cell = Cell(opening_title(group.name, is_open), link=True)
+        yield ListLine(cell, group.terms, trained.importance_of(group), group.columns)
+        yield from (term_line(index, _INDENT) for index in group.terms if is_open)
+
+    yield ListLine(Cell("Classes (prior)", tone="strong"), (PRIORS,))
+    unweighted: list[int] = []
+    for group in _ranked(trained):
+        if not any(wanted in model.likelihoods[index].name.casefold() for index in group.terms):
+            continue
+        if not (wanted or model.weights[list(group.terms)].any()):
+            unweighted += group.terms
+        elif len(group.terms) == 1:
+            yield term_line(group.terms[0])
+        else:
+            yield from group_lines(group)
+    if unweighted:
+        is_open = _UNWEIGHTED in open_groups
+        title = opening_title(f"{counted(len(unweighted), 'term')} with a weight of 0", is_open)
+        yield ListLine(Cell(title, tone="muted", link=True), tuple(unweighted), opens=_UNWEIGHTED)
+        yield from (term_line(index, _INDENT) for index in unweighted if is_open)
+
+
+def _ranked(trained: Trained) -> list[TermGroup]:
+    """Return the groups by their importance or, without rows to measure that on, in the model's order."""
+    return trained.model.groups if trained.importances is None else trained.ranked(trained.model.groups)
 
 
 class ColumnList(QWidget):
@@ -21,14 +72,15 @@ class ColumnList(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._state = session.page_state(ModelPageState)
         self._trained: Trained | None = None
-        self._indices: list[int] = []
+        self.lines: list[ListLine] = []
         self._filling = False
         self.search = search_box("Find a column", self._fill)
         self.view = GridView(session, "Ranked columns", sortable=False, whole_rows=True, stretch=0)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.view.moved.connect(self._choose)
+        self.view.picked.connect(self._toggle)
         self._left_out = label(role="small", wrap=True)
         self.setLayout(column(self.search, (self.view, 1), self._left_out, spacing=4))
 
@@ -42,40 +94,52 @@ class ColumnList(QWidget):
 
     def _fill(self) -> int:
         assert self._trained is not None
-        model, importances = self._trained.model, self._trained.importances
-        likelihoods = model.likelihoods
-        ranked = (
-            list(range(len(likelihoods))) if importances is None else np.argsort(-importances, kind="stable").tolist()
-        )
-        remembered = self._session.page_state(ModelPageState).columns
+        groups = _ranked(self._trained)
+        remembered = set(self._state.columns or ())
         # After a change of kind, the term that has taken a column over stands in.
-        shared = set(remembered or ())
-        sharing = [index for index in ranked if shared.intersection(likelihoods[index].columns)]
-        current = min(sharing, key=lambda index: likelihoods[index].columns != remembered, default=None)
-        if current is None:
-            current = ranked[0] if ranked and remembered != () else PRIORS
-        wanted = self.search.text().strip().casefold()
-        self._indices = indices = [PRIORS, *(index for index in ranked if wanted in likelihoods[index].name.casefold())]
-
-        def cell(line: int, part: int) -> Cell:
-            if not line:
-                return Cell() if part else Cell("Classes (prior)", tone="strong")
-            if not part:
-                return Cell(likelihoods[indices[line]].name, tone="accent" if likelihoods[indices[line]].linked else "")
-            if part == 2:
-                weight = float(model.weights[indices[line]])
-                return Cell(f"{weight:g}", weight, tip="Tuning multiplies the column's log likelihood by this.")
-            if importances is None:
-                return Cell()
-            return importance_cell(float(importances[indices[line]]), importances.max())
-
-        self._filling = True
-        self.view.show_grid(Grid(["Column", "Pull", "Weight"][: 2 + model.tuned], len(indices), cell))
-        if current in indices:
-            self.view.go_to(indices.index(current))
-        self._filling = False
+        sharing = [group for group in groups if remembered.intersection(group.columns)]
+        group = min(sharing, key=lambda group: set(group.columns) != remembered, default=None)
+        if group is None and groups and self._state.columns != ():
+            group = groups[0]
+        current = PRIORS if group is None else group.terms[0]
+        self._list(current)
         return current
 
-    def _choose(self, line: int, _: int) -> None:
+    def _list(self, current: int, opens: tuple[str, ...] | None = None) -> None:
+        """Fill the list, and select the line that ``opens`` a group or else the last that stands for ``current``."""
+        trained = self._trained
+        assert trained is not None
+        self.lines = lines = [*_lines(trained, self.search.text().strip().casefold(), self._state.open_groups)]
+        strongest = max(line.importance or 0 for line in lines)
+
+        def cell(row: int, part: int) -> Cell:
+            line = lines[row]
+            if not part:
+                return line.title
+            if part == 1:
+                is_measured = line.importance is not None and trained.importances is not None
+                return importance_cell(line.importance or 0, strongest) if is_measured else Cell()
+            if not row or line.opens == _UNWEIGHTED:
+                return Cell()
+            if line.opens is not None:
+                return Cell(counted(len(line.terms), "term"), len(line.terms), "muted", "Each has its own weight.")
+            weight = float(trained.model.weights[line.terms[0]])
+            return Cell(f"{weight:g}", weight, tip="Tuning multiplies the column's log likelihood by this.")
+
+        self._filling = True
+        headers = ["Column", "Pull", "Weight"][: 2 + trained.model.tuned]
+        self.view.show_grid(Grid(headers, len(lines), cell, sentences=(0,) if trained.model.links else ()))
+        rows = [row for row, line in enumerate(lines) if current in line.terms and opens in (None, line.opens)]
+        if rows:
+            self.view.go_to(rows[-1])
+        self._filling = False
+
+    def _choose(self, row: int, _: int) -> None:
         if not self._filling:
-            self.chosen.emit(self._indices[line])
+            self.chosen.emit(self.lines[row].terms[0])
+
+    def _toggle(self, row: int, _: int) -> None:
+        line = self.lines[row]
+        if line.opens is not None:
+            self._state.open_groups ^= {line.opens}
+            self._list(line.terms[0], line.opens)

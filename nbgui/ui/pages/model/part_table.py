@@ -13,7 +13,14 @@ from nbgui.engine.likelihoods.common.descriptions import Description
 from nbgui.engine.model import Model
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Grid
-from nbgui.reports.model_tables import by_class, description_grid, priors_grid, rate_grid, reads_as_analysis
+from nbgui.reports.model_tables import (
+    by_class,
+    description_grid,
+    priors_grid,
+    rate_grid,
+    reads_as_analysis,
+    with_level_tips,
+)
 from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Segments, column, label, search_box
@@ -36,7 +43,8 @@ class PartTable(QWidget):
         self._model: Model | None = None
         self._description: Description | None = None
         self._lines: np.ndarray | None = None  # the levels that the search leaves
-        self._turned = self._is_link = False
+        self._turned = False
+        self._link: Likelihood | None = None
         self._state = session.page_state(ModelPageState)
         self._find_ranges: Callable[[], NumberRanges] | None = None
         self._ranges: NumberRanges | None = None  # while they are on show
@@ -53,7 +61,8 @@ class PartTable(QWidget):
     def show_part(self, trained: Trained, likelihood: Likelihood | None, same_column: bool) -> None:
         model, description = trained.model, likelihood.describe() if likelihood else None
         self._model, self._description, self._find_ranges = model, description, None
-        counts, self._is_link = description.counts if description else None, bool(likelihood and likelihood.linked)
+        counts = description.counts if description else None
+        self._link = likelihood if likelihood and likelihood.linked else None
         if likelihood and description and description.curves and counts is None and trained.problem is not None:
             self._find_ranges = partial(number_ranges, likelihood, trained.problem)
         self.numbers.setVisible(self._find_ranges is not None)
@@ -96,7 +105,7 @@ class PartTable(QWidget):
         elif (words := description.words) is not None:  # there may be millions
             self._session.jobs.start(self, "search", lambda _: words.search(wanted), self._list)
         else:
-            parts = wanted.casefold().split() if self._is_link else [wanted.casefold()]  # its values, in any order
+            parts = wanted.casefold().split() if self._link else [wanted.casefold()]  # its values, in any order
             found = (at for at, level in enumerate(counts.levels) if all(part in level.casefold() for part in parts))
             self._list(np.fromiter(found, np.intp) if wanted else None)
 
@@ -106,6 +115,8 @@ class PartTable(QWidget):
             return
         grid = description_grid(model, description, self.notation.notation) if description else priors_grid(model)
         self._ranges, counts = None, description.counts if description else None
+        if counts is not None and self._link is not None and len(self._link.columns) > 1:
+            grid = with_level_tips(grid, self._link)
         self._show(grid, levels, counts is not None)
         if counts is None:
             parameters = description.parameters[:5] if description else ()

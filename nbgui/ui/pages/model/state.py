@@ -1,6 +1,6 @@
 """What the Model page remembers of the open table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass
@@ -9,3 +9,4 @@ class ModelPageState:
     view: str = "fit"
     numbers: str | None = None  # a curve's parameters or rates, once the user has chosen
     all_tables: bool = False
+    open_groups: set[tuple[str, ...]] = field(default_factory=set)  # by their columns
