@@ -234,6 +234,7 @@ class Model:
             formats=tuple(each.for_sharing() for each in self.formats),
             preparation=self.preparation.for_sharing(),
             notes=tuple(note for note in self.notes if names_only(note, known)),
+            choice=self.choice and replace(self.choice, findings=None),  # they may name a vector file's folder
         )
 
     def disclosures(self) -> list[Note]:

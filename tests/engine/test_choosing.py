@@ -203,6 +203,13 @@ def test_steps_keep_a_lone_value_only_in_the_textbook_model():
     assert "Lone" in problem.as_type(TUNED).as_type(TEXTBOOK).preparation.sources[0].choices
 
 
+def test_a_shared_model_keeps_its_choice_but_not_the_specs_behind_it():
+    model = fit(problem_of(copies()))
+    shared = model.for_sharing().choice
+    assert (shared, shared.findings) == (model.choice, None)
+    assert model.choice.findings is not None
+
+
 def test_a_given_choice_gives_the_same_model_without_a_contest(monkeypatch):
     problem = problem_of(exclusive_or())
     model = fit(problem)
