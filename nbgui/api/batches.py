@@ -12,6 +12,7 @@ from nbgui.api.inputs import check_discrete, is_sparse
 from nbgui.api.parameters import settings_of
 from nbgui.data.column import Column
 from nbgui.data.infer.frequencies import with_frequencies_marked
+from nbgui.data.infer.target_copies import target_copies
 from nbgui.data.io import arrays
 from nbgui.data.io.frame_values import as_from_a_file
 from nbgui.data.io.frames import cell_text, column_from_series
@@ -81,6 +82,8 @@ class Batch:
             table = as_from_a_file(table, ImportOptions(as_written=estimator.as_written), words)
         else:  # so that no code is looked for among its queries either
             table = Table(tuple(column.with_info(as_written=(RepairKind.GAP_CODES.value,)) for column in table.columns))
+            copies = target_copies(table, target) if target in table.names else []
+            settings = replace(settings, guesses={name: guessed_spec(table[name]) for name in copies})
         if estimator.columns is None and arrays.is_texts(X) and _holds_sentences(table.columns[0]):
             only = table.columns[0]
             settings = settings.with_columns({only.name: text_spec(only)})

@@ -11,11 +11,11 @@ from nbgui.cli.output import note, progress_line, say, say_json
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine.problem import make_problem
 from nbgui.errors import NbguiError
-from nbgui.evaluation import held_out
-from nbgui.evaluation.metrics import Metrics, score
+from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.model_comparison import compare
 from nbgui.evaluation.plan import Method, ValidationPlan
 from nbgui.evaluation.policies import policies
+from nbgui.evaluation.stricter import reported_scores
 from nbgui.evaluation.weakness import weakness
 from nbgui.notes import texts_of
 from nbgui.project.state import Source
@@ -30,7 +30,7 @@ from nbgui.wording import listed
 @click.command(cls=TrainingCommand)
 @click.argument("data", type=PATH)
 @model_options
-@click.option("--folds", type=int, help="Stratified cross-validation.  [default: 10]")
+@click.option("--folds", type=int, help="Stratified cross-validation.  [default: 10, or a stricter test]")
 @click.option("--holdout", type=float, metavar="SHARE", help="Test on this share of the rows, such as 0.25.")
 @click.option("--leave-one-out", is_flag=True, help="Test each row on a model of all the others.")
 @click.option("--test", type=PATH, metavar="FILE", help="Learn from all of DATA, and test on this table.")
@@ -67,7 +67,7 @@ def evaluate(
         source = Source.of(data.name, None, overrides, reading)
         plan = replace(plan, test=read_data(test, ImportOptions(), (source, problem)).table, test_name=test.name)
     with progress_line() as progress:
-        scores = score(held_out.evaluate(problem, plan, progress.part(0, 0.2 if with_others else 1), rule))
+        scores = reported_scores(problem, plan, progress.part(0, 0.2 if with_others else 1), rule)
         comparison = compare(scores.held_out, progress.part(0.2, 1)) if with_others else None
     notes = [*scores.held_out.notes, *(comparison.notes if comparison else ())]
     notes += [found.note] if (found := weakness(scores)) else []
@@ -100,7 +100,7 @@ def _decision(scores: Metrics) -> tuple[str, str]:
 def _by_time(plan: ValidationPlan, column: str, since: str | None, clash: bool, share: float | None) -> ValidationPlan:
     if clash or (since is not None and share is not None):
         raise NbguiError("--time goes with --holdout or with --since, and with no other way to test.")
-    return replace(plan, method="time", time=column, since=since or "")
+    return replace(plan, method="time", time=column, since=since or "", or_stricter=False)
 
 
 def _plan(
@@ -112,4 +112,4 @@ def _plan(
     if holdout is not None:
         return ValidationPlan("holdout", holdout=holdout, seed=seed)
     method: Method = "leave-one-out" if leave_one_out else "folds" if test is None else "test"
-    return ValidationPlan(method, 10 if folds is None else folds, seed=seed)
+    return ValidationPlan(method, 10 if folds is None else folds, seed=seed, or_stricter=not given)

@@ -10,6 +10,7 @@ from nbgui.cli.model_options import ModelChoices, TrainingCommand, model_options
 from nbgui.cli.output import OTHER_SUFFIX, note, progress_line, say, spare_inputs, spare_other_kinds
 from nbgui.data.infer.kinds import guess_reason
 from nbgui.data.io.options import ImportOptions
+from nbgui.engine.problem import TARGET_COPY
 from nbgui.notes import first_of, info_kind
 from nbgui.project.file import SUFFIX, Project, is_project_file, save_project
 from nbgui.project.sharing import singleton_notes
@@ -46,7 +47,8 @@ def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overri
     note(model.notes)
     if no_data:
         note([*model.disclosures(), *singleton_notes(model, "--drop-lone")])
-    left_out = (name for name in model.left_out if name not in (*settings.columns, settings.group))
+    copies = [each.arguments["column"] for each in model.notes if each.kind == TARGET_COPY]
+    left_out = (name for name in model.left_out if name not in (*settings.columns, settings.group, *copies))
     if guessed := [f"{quoted(name)} ({guess_reason(state.prepared().table[name])})" for name in left_out]:
         note([_LEFT_OUT(columns=first_of(guessed, 10))])
     if not is_project_file(output):

@@ -14,7 +14,8 @@ T = TypeVar("T")
 Rows = slice | np.ndarray
 TIME_UNIT = "h:mm"  # such a column's numbers are hours
 Declared = Literal["category", "number", "text", "date"]
-Role = Literal["target", "ignore", "frequency", "answer"]  # the last gives a derived target away, or is made from one
+# An "answer" gives a derived target away, or is made from one. A "copy" matches the target one to one.
+Role = Literal["target", "ignore", "frequency", "answer", "copy"]
 DateOrder = Literal["", "day", "month", "usual"]  # the last is day first with points, else month first
 PercentScale = Literal["", "fraction", "points"]  # 14.5% beside plain numbers is 0.145, or 14.5
 

@@ -32,5 +32,5 @@ def text_spec(column: Column) -> Spec:
 
 
 def guess_as_feature(column: Column) -> Spec:
-    """Guess the kind of a column that looks like frequencies, as if it were an ordinary feature."""
+    """Guess the kind of a column that looks like frequencies or a copy of the target as an ordinary feature."""
     return guessed_spec(column.with_info(role=None))

@@ -9,12 +9,13 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.editing import replacing_columns
-from nbgui.data.infer.kinds import holds_numbers
+from nbgui.data.infer.kinds import holds_numbers, is_identifier
 from nbgui.data.prepare.prepared import Prepared, prepare
 from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.repairs.values import with_repair
 from nbgui.data.table import NameIndex, Table
 from nbgui.data.value_format import with_conventions
+from nbgui.engine.copied_rows import copy_groups
 from nbgui.engine.folds import group_folds, split_cases, stratified_folds
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.common.base import Spec, Training
@@ -43,6 +44,11 @@ _ONE_KEPT = info_kind(
 _SHARED_ORIGIN = warning_kind(
     "shared-origin", "{column:quoted} is made from {origins:quoted}, as the target is, and may give it away."
 )
+TARGET_COPY = info_kind(
+    "target-copy",
+    "{column:quoted} matches {target:quoted} one to one. It gives the answer away, so it is left out.",
+)
+_GROUPS_UNUSED = info_kind("groups-unused", "{column:quoted} makes the groups, so the model does not learn from it.")
 _WEIGHTS = info_kind("read-as-weights", "{column:quoted} is read as weights, which add up to {total:rounded}.")
 _FREQUENCIES = info_kind(
     "read-as-frequencies",
@@ -77,6 +83,7 @@ class Problem:
     source_formats: tuple[InputFormat, ...] = ()  # of the columns that steps read
     raw: Table = field(default_factory=lambda: Table(()))  # the user's table before its steps
     times: np.ndarray | None = None  # for each row of ``source``, where the latest rows are the ones to test
+    sought_copies: bool = False  # whether identical rows have been looked for
 
     def __len__(self) -> int:
         return len(self.training.labels)
@@ -154,6 +161,25 @@ class Problem:
         preparation = _preparation_of(self.raw, settings)
         return replace(self, terms=terms, training=training, settings=settings, preparation=preparation)
 
+    def grouped_by(self, name: str) -> "Problem":
+        """Return the problem as it would be with this column as the settings' groups."""
+        settings = replace(self.settings, group=name)
+        terms = _terms_of(self.table.columns, lambda column: settings.spec_for(self.source[column.name]))
+        rows = self.table_rows(np.arange(len(self)))
+        groups = _groups(self.source, self.source[self.target], name, rows)
+        return replace(self, terms=terms, training=replace(self.training, groups=groups[rows]), settings=settings)
+
+    def with_copies_grouped(self) -> "Problem":
+        """Return the problem with identical rows as groups, if they are copies and it has no other groups."""
+        training = self.training
+        if self.sought_copies or training.groups is not None or training.sample_weights.repeats_rows:
+            return self
+        texts = {name for name, spec in self.used.items() if spec.reads == "text"}
+        # A copy may have been given an identifier of its own.
+        columns = [self.table[name] for name in self.used if name in texts or not is_identifier(self.source[name])]
+        groups = copy_groups(columns, training.labels, texts)
+        return replace(self, training=replace(training, groups=groups), sought_copies=True)
+
     def recounted(self, rows: np.ndarray, sample_weights: SampleWeights) -> "Problem":
         """Take some rows, which may repeat, and give them other sample weights."""
         return replace(self.take(rows), training=self.training.recounted(rows, sample_weights))
@@ -168,8 +194,14 @@ class Problem:
     def split(
         self, assign_folds: Callable[[np.ndarray], np.ndarray], shares: Mapping[int, float], seed: int = 0
     ) -> "SplitProblem":
-        """Put each case in the fold that ``assign_folds`` gives its label. The folds have about these ``shares``."""
+        """Put each case in the fold that ``assign_folds`` gives its label. The folds have about these ``shares``.
+
+        A group goes where its first row does.
+        """
         labels = self.training.labels
+        if self.training.groups is not None:
+            _, firsts, numbers = np.unique(self.training.groups, return_index=True, return_inverse=True)
+            return SplitProblem(self, assign_folds(labels[firsts])[numbers])
         sample_weights = self.training.sample_weights
         if not sample_weights.repeats_rows:
             return SplitProblem(self, assign_folds(labels))
@@ -177,12 +209,12 @@ class Problem:
         return SplitProblem(self.recounted(split.rows, SampleWeights.of(split.frequencies)), split.folds)
 
     def in_folds(self, folds: int, seed: int = 0) -> "SplitProblem":
-        """Split the cases into stratified folds, keeping each group together if there are groups."""
+        """Split the cases into stratified folds, keeping each group together, or else the copies of a row."""
         groups = self.training.groups
-        if groups is not None:
+        if groups is not None and self.settings.group:
             return SplitProblem(self, group_folds(self.training.labels, groups, folds, seed))
         shares = dict.fromkeys(range(folds), 1 / folds)
-        return self.split(lambda labels: stratified_folds(labels, folds, seed), shares, seed)
+        return self.with_copies_grouped().split(lambda labels: stratified_folds(labels, folds, seed), shares, seed)
 
 
 class SplitProblem(NamedTuple):
@@ -234,11 +266,13 @@ def make_problem(
     if len(classes) > 1 or not is_part:
         _check_classes(target_column, classes)
     terms = _terms_of([column for column in table.columns if column is not target_column], settings.spec_for)
+    notes += _left_out_notes(table, target_column, settings)
     training = Training(
         labels.astype(np.intp), len(classes), settings.smoothing, settings.variance, kept_vectors=kept_vectors
     )
-    training = replace(training, sample_weights=sample_weights, groups=_groups(table, target_column, group, learned))
-    training = replace(training, drop_lone=settings.drops_singletons)
+    training = replace(training, sample_weights=sample_weights, drop_lone=settings.drops_singletons)
+    if group:
+        training = replace(training, groups=_groups(table, target_column, group, learned))
     frequency = "" if counter is None else counter.name
     problem = Problem(target_column.name, classes, terms, training, settings, tuple(notes), frequency, table, raw=raw)
     if settings.steps:
@@ -248,7 +282,22 @@ def make_problem(
         )
         said = (*notes, *prepared.notes, *_leak_warnings(prepared, problem))
         problem = replace(problem, notes=said, preparation=preparation, source_formats=formats)
-    return problem if learned.all() else problem.take(np.flatnonzero(learned))
+    problem = problem if learned.all() else problem.take(np.flatnonzero(learned))
+    # A fit that holds no rows out is spared the search.
+    holds_out = settings.tune or settings.automatic or any(spec.kind == "auto" for spec in problem.used.values())
+    return problem.with_copies_grouped() if holds_out else problem
+
+
+def _left_out_notes(table: Table, target_column: Column, settings: Settings) -> Iterator[Note]:
+    """Name the columns that would be learned from, but are copies of the target or make the groups."""
+    for column in table.columns:
+        is_copy = column.info.role == "copy" and column is not target_column and column.name not in settings.columns
+        if not (is_copy or column.name == settings.group) or settings.spec_for(column).reads != "nothing":
+            continue
+        if is_copy:
+            yield TARGET_COPY(column=column.name, target=target_column.name)
+        elif replace(settings, group=None).spec_for(column).reads != "nothing":
+            yield _GROUPS_UNUSED(column=column.name)
 
 
 def _terms_of(columns: Sequence[Column], spec_for: Callable[[Column], Spec]) -> tuple[TermSpec, ...]:
@@ -292,10 +341,8 @@ def _leak_warnings(prepared: Prepared, problem: Problem) -> Iterator[Note]:
             yield _SHARED_ORIGIN(column=name, origins=shared)
 
 
-def _groups(table: Table, target_column: Column, name: str | None, learned: np.ndarray) -> np.ndarray | None:
+def _groups(table: Table, target_column: Column, name: str, learned: np.ndarray) -> np.ndarray:
     """Number each row's group as scikit-learn would sort them. A row without one is a group of its own."""
-    if name is None:
-        return None
     if name == target_column.name:
         raise NbguiError(f"{quoted(name)} cannot be both the target and the groups. Choose another column.")
     codes, levels = table[name].categories()

@@ -42,7 +42,7 @@ class Settings:
     guesses: Mapping[str, Spec] = field(default_factory=dict)  # those that a project was saved with, which stand
     m: float | None = None  # of the m-estimate, which then takes the place of alpha
     steps: tuple[Step, ...] = ()
-    group: str | None = None  # rows that share its value stay in one fold, and it is no feature
+    group: str | None = None  # rows that share its value stay in one fold; it is a feature only as a text
     link: bool = False  # tuning also searches for linked terms
     joins: tuple[tuple[str, ...], ...] = ()  # columns that the user has joined; tuning weighs them
     drop_lone: bool = False  # no word or name is learned from one row alone; tuning does that anyway
@@ -92,10 +92,12 @@ class Settings:
 
     def spec_for(self, column: Column) -> Spec:
         """Return the kind that a column is learned as: the user's choice, or else the guess, which tuning may widen."""
-        if column.name == self.group:
+        chosen = self.columns.get(column.name)
+        # A held-out group's value was never seen, but the words of its text may have been.
+        if column.name == self.group and not (chosen and chosen.reads == "text"):
             return _IGNORE
-        if column.name in self.columns:
-            return self.columns[column.name]
+        if chosen:
+            return chosen
         guess = self.guess_for(column)
         return _TUNED_NUMBERS if self.tune and guess.reads == "numbers" else guess.as_guess()
 

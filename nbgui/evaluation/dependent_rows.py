@@ -9,6 +9,7 @@ from nbgui.data.column import Column
 from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers, is_identifier, profile
 from nbgui.data.table import Table
 from nbgui.engine.problem import Problem
+from nbgui.engine.settings import Settings
 from nbgui.notes import Note, warning_kind
 from nbgui.wording import rounded
 
@@ -31,19 +32,41 @@ class SplitColumns(NamedTuple):
 
     groups: list[str]
     times: list[str]
+    has_stricter_test: bool = False  # an identifier repeats, or there is a date
 
 
-def split_advice(problem: Problem) -> Iterator[Note]:
-    """Advise a test by group or by time, where a random split would mix rows that belong together."""
-    columns = [column for column in problem.source.columns if column.name != problem.target]
-    grouped = problem.settings.group is not None
-    for column in [] if grouped else _repeated_identifiers(columns)[:1]:
+def split_advice(problem: Problem, folds: np.ndarray) -> Iterator[Note]:
+    """Advise a test by group or by time, where these folds mix rows that belong together."""
+    for column in [c for c in repeated_identifiers(problem) if _is_in_several_folds(c, problem, folds)][:1]:
         yield TEST_BY_GROUP(column=column.name, rows=rounded(_rows_per_value(column), 2))
-    for column in _date_columns(columns)[:1]:
+    for column in date_columns(problem)[:1]:
         yield TEST_BY_TIME(column=column.name)
 
 
-def split_columns(table: Table, target: str | None) -> SplitColumns:
+def _is_in_several_folds(column: Column, problem: Problem, folds: np.ndarray) -> bool:
+    """Tell whether the rows of some value lie in several folds, which those of a copied row do not."""
+    codes, spellings = column.coded
+    codes = codes[problem.table_rows(np.arange(len(problem)))]
+    fold_of = np.zeros(len(spellings.labels) + 1, dtype=folds.dtype)
+    fold_of[codes] = folds
+    return bool(((fold_of[codes] != folds) & (codes >= 0)).any())
+
+
+def repeated_identifiers(problem: Problem) -> list[Column]:
+    """Return the identifiers that could make the problem's groups, unless the user has chosen those."""
+    return [] if problem.settings.group else _repeated_identifiers(_beside_target(problem))
+
+
+def date_columns(problem: Problem) -> list[Column]:
+    """Return the columns of dates that could order the problem's rows."""
+    return _date_columns(_beside_target(problem))
+
+
+def _beside_target(problem: Problem) -> list[Column]:
+    return [column for column in problem.source.columns if column.name != problem.target]
+
+
+def split_columns(table: Table, target: str | None, settings: Settings) -> SplitColumns:
     """List the columns that could serve as groups, and those that could serve as times."""
     columns = [column for column in table.columns if column.name != target]
     labels = [
@@ -51,9 +74,13 @@ def split_columns(table: Table, target: str | None) -> SplitColumns:
         for c in columns
         if (guess_kind(c) in ("categorical", "ignore") or _holds_whole_numbers(c)) and _rows_per_value(c) > 1
     ]
-    groups = [*_repeated_identifiers(labels), *labels]
+    identifiers = _repeated_identifiers(labels)
+    # The first is taken without asking, so it should not be one that the user wants to learn from.
+    wanted = {name for name, spec in settings.columns.items() if spec.reads != "nothing"}
+    groups = sorted([*identifiers, *labels], key=lambda column: column.name in wanted)
     times = [*_date_columns(columns), *filter(holds_numbers, columns)]
-    return SplitColumns(*([*dict.fromkeys(column.name for column in each)] for each in (groups, times)))
+    group_names, time_names = ([*dict.fromkeys(column.name for column in each)] for each in (groups, times))
+    return SplitColumns(group_names, time_names, bool(identifiers or _date_columns(columns)))
 
 
 def _repeated_identifiers(columns: Sequence[Column]) -> list[Column]:

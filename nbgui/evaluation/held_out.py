@@ -236,7 +236,7 @@ def evaluate(
         kind = _UNDECIDED_ROWS if by_row else _UNDECIDED_CASES
         notes.append(kind(count=undecided))
     seconds = time.perf_counter() - started
-    advice = () if plan.method in ("test", "time") else split_advice(problem)
+    advice = () if plan.method in ("test", "time") else split_advice(problem, folds)
     all_notes = (*problem.notes, *notes, *advice)
     made = tuple(filter(None, choices))
     return HeldOutPredictions(

@@ -1,7 +1,7 @@
 """Which rows are held out."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -30,6 +30,10 @@ _FEW_CASES = info_kind(
 _FEW_GROUPS = info_kind(
     "few-groups", "The {count} group make only {folds:d} folds.", "The {count} groups make only {folds:d} folds."
 )
+_COPIES_TOGETHER = info_kind(
+    "copies-together",
+    "{count} rows are copies of others, as after oversampling. Each is held out together with its original.",
+)
 _UNSTRATIFIED = info_kind(
     "unstratified", "There are too few rows to share every class evenly, so the held-out rows are drawn freely."
 )
@@ -48,6 +52,7 @@ class ValidationPlan:
     test_notes: tuple[Note, ...] = ()  # on how that file was read
     time: str = ""  # the column that says which rows are the latest
     since: str = ""  # the first time that is tested, in place of the share
+    or_stricter: bool = False  # no way was named, so a test by group or by time may take the place of the folds
 
     def __post_init__(self) -> None:
         if not 2 <= self.folds <= _MOST_FOLDS:
@@ -68,9 +73,14 @@ class ValidationPlan:
             else f"the latest {self.holdout * 100:.4g}% by {self.time}",
         }[self.method]
 
+    @property
+    def as_asked(self) -> "ValidationPlan":
+        """This is the plan before a stricter test took the place of its folds."""
+        return replace(self, method="folds", time="", since="") if self.or_stricter else self
+
     def tests_like(self, other: "ValidationPlan") -> bool:
         """Tell whether two plans test alike. Fields that the method does not read may differ."""
-        return str(self) == str(other) and self.test is other.test
+        return str(self) == str(other) and self.test is other.test and self.or_stricter == other.or_stricter
 
     def split(self, problem: Problem) -> tuple[SplitProblem, list[Note]]:
         """Assign each row the fold that tests it, and return that with notes. A fold's model learns from all others."""
@@ -78,10 +88,22 @@ class ValidationPlan:
             return SplitProblem(problem, np.full(len(problem), NEVER_TESTED)), list(self.test_notes)
         if self.method == "time":
             return split_by_time(problem, self.time, self.holdout, self.since)
-        if problem.training.groups is not None:
-            return self._by_group(problem, problem.training.groups)
+        problem = problem.with_copies_grouped()
+        groups = problem.training.groups
+        if groups is not None and problem.settings.group:
+            return self._by_group(problem, groups)
+        split, notes = self._at_random(problem)
+        if groups is not None:
+            notes.insert(0, _COPIES_TOGETHER(count=len(groups) - np.count_nonzero(np.bincount(groups))))
+        return split, notes
+
+    def _at_random(self, problem: Problem) -> tuple[SplitProblem, list[Note]]:
+        """Deal the rows by class, each with its copies, and return the folds with notes."""
         # Weights stay with their rows; whole frequencies are split case by case.
         counts = problem.training.class_cases
+        if problem.training.groups is not None:
+            firsts = np.unique(problem.training.groups, return_index=True)[1]
+            counts = np.bincount(problem.training.labels[firsts], minlength=len(counts))
         unit = problem.training.sample_weights.as_cases().unit
         if self.method == "holdout":
             if np.ceil(self.holdout * counts.sum()) >= counts.sum():
@@ -153,3 +175,6 @@ class ValidationPlan:
             notes.append(_UNSTRATIFIED())
         folds[tested] = 0
         return folds
+
+
+UNNAMED_PLAN = ValidationPlan(or_stricter=True)

@@ -8,9 +8,9 @@ from datetime import date
 from nbgui.engine.settings import Settings
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.errors import RuleMisfit
-from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.metrics import Metrics, rescore, score
+from nbgui.evaluation.metrics import Metrics, rescore
 from nbgui.evaluation.plan import ValidationPlan
+from nbgui.evaluation.stricter import reported_scores
 from nbgui.progress import SILENT, Progress
 from nbgui.project.run_summary import PlanSummary, RunChange, RunSummary
 from nbgui.project.state import ProjectState, TableState
@@ -30,7 +30,8 @@ class Run:
 
     @property
     def plan(self) -> ValidationPlan:
-        return self.scores.held_out.plan
+        """This is the plan that was asked for, which may have given way to a stricter test."""
+        return self.scores.held_out.plan.as_asked
 
     def restored(self, state: ProjectState) -> ProjectState:
         """Return the run's table and settings, with the queries and the rule of the present ``state``."""
@@ -46,12 +47,17 @@ class Run:
     def summary(self, change: RunChange, state: ProjectState) -> RunSummary:
         """Return what a project saves of the run, under the state's decision rule."""
         scores = self.scores_under(state)
-        plan = self.plan
         held_out = scores.held_out
-        kept = PlanSummary(plan.method, plan.folds, plan.holdout, plan.seed, plan.time, plan.since)
+        plan = held_out.plan
+        kept = PlanSummary(plan.method, plan.folds, plan.holdout, plan.seed, plan.time, plan.since, plan.or_stricter)
         focus = held_out.classes[scores.focus]
+        settings = self.state.settings
+        model = "automatic" if settings.automatic else settings.model_type.value
+        group = held_out.problem.settings.group or ""
+        tested_by = {"test": plan.test_name, "time": plan.time}.get(plan.method, group)
+        target = held_out.problem.target
         return RunSummary(
-            change, self.day, held_out.problem.target, focus, held_out.rule, kept, scores.card, self.state
+            change, self.day, target, focus, held_out.rule, kept, scores.card, self.state, model, tested_by
         )
 
     def changes_from(self, before: TableState | None, same_plan: bool = True) -> RunChange:
@@ -91,7 +97,7 @@ def restored(earlier: TableState, present: ProjectState) -> ProjectState:
 
 def saved_plan(summary: RunSummary) -> ValidationPlan | None:
     """Return the plan of a saved run, or None if it used a test file, which is not saved."""
-    return None if summary.plan.method == "test" else ValidationPlan(**summary.plan._asdict())
+    return None if summary.plan.method == "test" else ValidationPlan(**summary.plan._asdict()).as_asked
 
 
 def _setting_changes(before: Settings, now: Settings) -> list[RunChange]:
@@ -128,4 +134,4 @@ def make_run(
     state: TableState, plan: ValidationPlan, progress: Progress = SILENT, kept_vectors: Sequence[WordVectors] = ()
 ) -> Run:
     """Evaluate a state by a plan, and score it under the state's rule."""
-    return Run(state, score(evaluate(problem_of(state, kept_vectors), plan, progress, state.rule)))
+    return Run(state, reported_scores(problem_of(state, kept_vectors), plan, progress, state.rule))

@@ -105,10 +105,14 @@ class Scoring:
     @cached_property
     def losses(self) -> np.ndarray:
         """These are the rows' parts in the criterion, where lower is better."""
-        wrong = self.decider.costs_of(self.truth, self.verdicts)
-        if self.criterion != "balanced accuracy":
-            return wrong
-        return wrong * self.support.sum() / np.count_nonzero(self.support) / self.support[self.truth]
+        if self.criterion == "balanced accuracy":
+            return self.balanced_errors
+        return self.decider.costs_of(self.truth, self.verdicts)
+
+    @property
+    def balanced_errors(self) -> np.ndarray:
+        """These are the rows' mistakes, weighted so that their mean is 1 less the balanced accuracy."""
+        return ~self.right * self.support.sum() / np.count_nonzero(self.support) / self.support[self.truth]
 
     @cached_property
     def loss(self) -> float:

@@ -27,6 +27,7 @@ class PlanSummary(NamedTuple):
     seed: int
     time: str
     since: str
+    or_stricter: bool = False
 
 
 class RunChange(NamedTuple):
@@ -46,3 +47,13 @@ class RunSummary:
     plan: PlanSummary
     card: ScoreCard
     state: TableState | None  # None where its table was not saved with it
+    model: str = ""  # "automatic" or a type of model; blank where an earlier release did not keep it
+    tested_by: str = ""  # the column of groups or of times, or the test file's name
+
+    @property
+    def test(self) -> tuple[object, ...]:
+        """This is what the run's scores estimate. Folds, shares and seeds of a random split do not change that."""
+        plan = self.plan
+        if plan.method == "time":
+            return self.target, plan.method, self.tested_by, plan.since or plan.holdout
+        return self.target, plan.method == "test", self.tested_by

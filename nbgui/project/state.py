@@ -127,7 +127,12 @@ class TableState(_BaseState):
             return self
         priors = None if isinstance(self.settings.priors, Mapping) else self.settings.priors
         group = None if self.settings.group == target else self.settings.group
-        return replace(self, target=target, settings=replace(self.settings, priors=priors, group=group), rule=NO_RULE)
+        settings = replace(self.settings, priors=priors, group=group)
+        if settings.guesses:  # they were saved with another target, so they must not keep a copy of this one in use
+            columns = prepare(self.table, settings.steps, target).table.columns
+            copies = {column.name for column in columns if column.info.role == "copy"}
+            settings = replace(settings, guesses={n: spec for n, spec in settings.guesses.items() if n not in copies})
+        return replace(self, target=target, settings=settings, rule=NO_RULE)
 
     def without_table(self) -> "ModelState":
         """Return the state with only its table left out. ``shared_state`` also removes what was taken from rows."""

@@ -9,6 +9,9 @@ from nbgui.reports.decision import amount_text
 from nbgui.reports.grid import Cell, Grid
 from nbgui.wording import percent, shortened
 
+_MODELS = {"automatic": "Automatic", "textbook": "Textbook", "tuned": "Tuned", "linked": "Linked"}
+_OTHER_TEST = "This run was tested another way, so its scores do not compare with those on show."
+
 
 def card_headers(focus: str, criterion: Criterion) -> list[str]:
     headers = ["Accuracy", "Balanced", f"Recall of {shortened(focus, 14)}", "AUC", "Log loss"]
@@ -28,9 +31,10 @@ def card_cells(card: ScoreCard, criterion: Criterion) -> list[Cell]:
 
 
 def runs_grid(runs: Sequence[RunSummary], shown: int, present: int | None, criterion: Criterion) -> Grid:
-    """List the runs, the newest first. A score that is not comparable with the shown run's is left out."""
+    """List the runs, the newest first. A score that does not compare with the shown run's is left out or greyed."""
     rows = []
     basis = runs[shown]
+    tests_differ = any(run.test != basis.test for run in runs)
     for index, run in enumerate(runs):
         same_class = (run.target, run.focus) == (basis.target, basis.focus)
         card = run.card._replace(
@@ -41,5 +45,24 @@ def runs_grid(runs: Sequence[RunSummary], shown: int, present: int | None, crite
         title = f"{index + 1}.  {shortened(run.change.text, 150)}" + (f"  ({', '.join(remarks)})" if remarks else "")
         back = Cell("Go back to it", None, "accent", link=True) if run.state else Cell("Other rows", tone="muted")
         last = Cell("Present settings", tone="muted") if index == present else back
-        rows.append([Cell(title, tone="strong" if index == shown else ""), *card_cells(card, criterion), last])
-    return Grid.of(["Run, and what changed", *card_headers(basis.focus, criterion), ""], rows[::-1])
+        scores = card_cells(card, criterion)
+        test = Cell(_test_title(run, any(each.target != basis.target for each in runs)))
+        if run.test != basis.test:
+            test, *scores = (cell._replace(tone="muted", tip=_OTHER_TEST) for cell in (test, *scores))
+        name = Cell(title, tone="strong" if index == shown else "")
+        rows.append([name, Cell(_MODELS.get(run.model, "–")), *[test] * tests_differ, *scores, last])
+    headers = ["Run, and what changed", "Model", *["Test"] * tests_differ, *card_headers(basis.focus, criterion), ""]
+    return Grid.of(headers, rows[::-1])
+
+
+def _test_title(run: RunSummary, with_target: bool) -> str:
+    """Name a run's test in a few words."""
+    plan = run.plan
+    name = shortened(run.tested_by, 16)
+    if plan.method == "test":
+        title = name or "A test file"
+    elif plan.method == "time":
+        title = f"{name} from {plan.since}" if plan.since else f"Latest {plan.holdout:.0%} by {name}"
+    else:
+        title = f"By {name}" if name else "Random rows"
+    return f"{shortened(run.target, 16)}: {title}" if with_target else title

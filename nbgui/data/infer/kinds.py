@@ -135,6 +135,8 @@ def _corrected(column: Column, guess: _Guess) -> _Guess:
         return guess if guess.kind == "ignore" else _Guess("ignore", reason, guess.numeric)
     if column.info.role == "answer":
         return _Guess("ignore", "tied to the target by a formula", guess.numeric)
+    if column.info.role == "copy":
+        return _Guess("ignore", "matches the target one to one", guess.numeric)
     if column.info.role == "frequency":
         return _Guess("frequency", "how often each row counts", guess.numeric)
     if column.declared == "category" or guess.kind == "text" or guess.holds is _Holds.NOTHING:

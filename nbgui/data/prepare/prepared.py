@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary, ref
 import numpy as np
 
 from nbgui.data import cells
-from nbgui.data.column import Column
+from nbgui.data.column import Column, Role
 from nbgui.data.editing import merged
+from nbgui.data.infer.target_copies import target_copies
 from nbgui.data.prepare.bare_dates import refuse_bare_dates
 from nbgui.data.prepare.formula import calculated
 from nbgui.data.prepare.steps import MOST_STEPS, Derive, Keep, Merge, Step
@@ -46,9 +47,10 @@ class Prepared:
 
 
 def prepare(table: Table, steps: Sequence[Step], target: str | None = None, progress: Progress = SILENT) -> Prepared:
-    """Apply the steps to a table, collecting their faults. Columns tied to the ``target`` get the role "answer"."""
-    if not steps:
-        return Prepared(table)
+    """Apply the steps to a table, collecting their faults.
+
+    Columns that a formula ties to the ``target`` get the role "answer", and those that match it the role "copy".
+    """
     raw = table
     done: list[Derive | Merge] = []
     kept = None
@@ -77,7 +79,9 @@ def prepare(table: Table, steps: Sequence[Step], target: str | None = None, prog
                 table = Table((*table.columns, Column.blank(name, len(table))))
                 origins[name] = set()
     if target := target and table.index.get(target):
-        table = _with_answers(with_true_target(raw, table, done, target), target, origins)
+        if steps:
+            table = _with_answers(with_true_target(raw, table, done, target), target, origins)
+        table = _with_role(table, target_copies(table, target, kept), "copy")
     return Prepared(table, kept, faults, [*dict.fromkeys(notes)], origins)
 
 
@@ -177,4 +181,10 @@ def _doubts(table: Table, step: Step) -> list[Note]:
 
 def _with_answers(table: Table, target: str, origins: dict[str, set[str]]) -> Table:
     tied = {*origins.get(target, ()), *(name for name, made_of in origins.items() if target in made_of)}
-    return Table(tuple(_with_info(each, role="answer") if each.name in tied else each for each in table.columns))
+    return _with_role(table, tied, "answer")
+
+
+def _with_role(table: Table, names: Collection[str], role: Role) -> Table:
+    if not names:
+        return table
+    return Table(tuple(_with_info(each, role=role) if each.name in names else each for each in table.columns))

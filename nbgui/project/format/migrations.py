@@ -102,6 +102,8 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     for settings in filter(None, [document["settings"], *(run["settings"] for run in document["runs"])]):
         settings["drop_lone"] = False
         settings["automatic"] = False
+        if settings["columns"].get(settings["group"], "").startswith("text"):
+            del settings["columns"][settings["group"]]  # the groups' column was never learned from
     if (model := document["model"]) is not None:
         model["drop_lone"] = False
         model["choice"] = None
@@ -111,6 +113,19 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     for query in document["queries"]:
         query["from_row"] = list(query["values"])
     document["query_from_row"] = list(document["query"]) if _may_be_a_row(document) else []
+    for run in document["runs"]:
+        _complete_run(run)
+
+
+def _complete_run(run: JsonObject) -> None:
+    """Version 2 kept a run's type of model and its groups only among its settings, which may be absent."""
+    settings, plan = run["settings"], run["plan"]
+    plan["or_stricter"] = False
+    run["model"] = run["tested_by"] = ""
+    if settings is not None:
+        run["model"] = "linked" if settings["link"] else "tuned" if settings["tune"] else "textbook"
+        run["tested_by"] = settings["group"] or ""
+    run["tested_by"] = {"time": plan["time"], "test": ""}.get(plan["method"], run["tested_by"])
 
 
 def _notes_as_records(document: JsonObject) -> None:

@@ -16,7 +16,7 @@ _METHODS = ("folds", "holdout", "leave-one-out", "test", "time")
 def run_to_plain(run: RunSummary, saved: ProjectState) -> dict[str, Any]:
     """Turn a run's summary into data for JSON. Its settings are kept only with the table that they belong to."""
     has_table = run.state is not None and isinstance(saved, TableState) and run.state.table is saved.table
-    method, folds, holdout, seed, time, since = run.plan
+    method, folds, holdout, seed, time, since, or_stricter = run.plan
     return {
         "change": run.change.text,
         "change_is_private": run.change.is_private,
@@ -31,7 +31,10 @@ def run_to_plain(run: RunSummary, saved: ProjectState) -> dict[str, Any]:
             "seed": seed,
             "time": time,
             "since": since,
+            "or_stricter": or_stricter,
         },
+        "model": run.model,
+        "tested_by": run.tested_by,
         "scores": dict(zip(_SCORES, run.card, strict=True)),
         "settings": settings_to_plain(run.state) if run.state and has_table else None,
     }
@@ -54,5 +57,7 @@ def run_from_plain(data: dict[str, Any], saved: ProjectState) -> RunSummary:
         settings = settings_from_plain(data["settings"], saved.table)
         state = replace(saved, target=target, settings=settings, rule=rule_from_plain(data["settings"]["rule"]))
         state.names.require(target)
-    summary = PlanSummary(plan["method"], folds, holdout, seed, expect(str, plan["time"]), expect(str, plan["since"]))
-    return RunSummary(change, day, target, focus, rule_from_plain(data["rule"]), summary, card, state)
+    time, since = (expect(str, plan[key]) for key in ("time", "since"))
+    summary = PlanSummary(plan["method"], folds, holdout, seed, time, since, expect(bool, plan["or_stricter"]))
+    model, tested_by = (expect(str, data[key]) for key in ("model", "tested_by"))
+    return RunSummary(change, day, target, focus, rule_from_plain(data["rule"]), summary, card, state, model, tested_by)

@@ -202,6 +202,8 @@ def _guesses(state: ProjectState) -> dict[str, Spec]:
     settled = {state.target, *state.settings.columns, *(c.name for c in columns if c.info.role == "answer")}
     blank = (c.name for c in columns[len(state.table.columns) :] if c.missing.all())
     settled.update(blank)
+    # A copy of the target is left out only while that is the target.
+    settled.update(c.name for c in columns if c.info.role == "copy" and c.name not in state.settings.guesses)
     return {column.name: state.settings.guess_for(column) for column in columns if column.name not in settled}
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from nbgui.errors import NbguiError
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.model_comparison import Comparison
-from nbgui.evaluation.plan import ValidationPlan
+from nbgui.evaluation.plan import UNNAMED_PLAN, ValidationPlan
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.progress import SILENT, Activity, Progress
 from nbgui.project.run_summary import RunSummary
@@ -57,7 +57,7 @@ def _scores(trained: Trained, run: Run | ValidationPlan | None, progress: Progre
     try:
         if not isinstance(run, Run):
             vectors = tuple(trained.model.word_vectors().values())
-            run = make_run(trained.state, run or ValidationPlan(), progress.named(Activity.EVALUATING), vectors)
+            run = make_run(trained.state, run or UNNAMED_PLAN, progress.named(Activity.EVALUATING), vectors)
     except NbguiError as error:
         return f"This table could not be evaluated. {error}"
     return run.scores_under(trained.state)

@@ -45,4 +45,4 @@ def test_a_value_that_columns_share_is_found():
     table = table_of(
         net="no dsl fibre " * 20, tv="none yes no none no yes " * 10, mail="none no no " * 20, y="a b " * 30
     )
-    assert largest_repeat(learn(table)[1]) == (["net", "tv", "mail"], "none")
+    assert largest_repeat(learn(table)[1]) == (["tv", "mail"], "none")  # net says “no” in those rows

@@ -8,9 +8,12 @@ from nbgui.data.prepare.prepared import StepError
 from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.engine.diagnostics.data_checks import DataFlaw, continuous_target, data_flaws
 from nbgui.engine.fitting import STRAY_CELLS
-from nbgui.engine.likelihoods import parse_spec
+from nbgui.engine.guessing import guess_as_feature
+from nbgui.engine.likelihoods import KINDS, parse_spec
 from nbgui.engine.likelihoods.common.base import Unsupported
+from nbgui.engine.problem import TARGET_COPY
 from nbgui.errors import NbguiError
+from nbgui.notes import Note
 from nbgui.progress import Progress
 from nbgui.project.edits import FIX_TITLES, fixed
 from nbgui.project.state import TableState
@@ -45,8 +48,17 @@ def advise(
         *(() if continuous else obstacles),
         *(table_question(session, each) for each in _unit_questions(state) if str(each) != str(refusal)),
         *warnings,
-        *messages_for((note for note in notes if note.kind != MIXED_UNITS), *reread),
+        *(_copy_message(session, state, note, progress) for note in notes if note.kind == TARGET_COPY),
+        *messages_for((note for note in notes if note.kind not in (MIXED_UNITS, TARGET_COPY)), *reread),
     ]
+
+
+def _copy_message(session: Session, state: TableState, note: Note, progress: Progress) -> Message:
+    """Say that a copy of the target is left out, and offer to learn from it all the same."""
+    name = note.arguments["column"]
+    spec = guess_as_feature(state.prepared(progress).table[name])
+    use = KINDS["categorical"] if spec.reads == "nothing" else spec
+    return Message(note.text, False, (Fix("Use it", partial(session.change_kinds, {name: use})),))
 
 
 def _unit_questions(state: TableState) -> Iterator[OpenQuestion]:

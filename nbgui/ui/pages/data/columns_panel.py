@@ -144,7 +144,7 @@ def _cell(
         reason = (
             "The classes to predict" if is_target else chosen if source.name in state.settings.columns else found.reason
         )
-        if source.name == state.settings.group:
+        if source.name == state.settings.group and left_out:
             reason = "Its rows are tested together, so it is no feature"
         elif source.info.role == "answer" and source.name not in state.settings.columns:
             reason = found.reason

@@ -11,6 +11,7 @@ from nbgui.evaluation.dependent_rows import TEST_BY_GROUP, TEST_BY_TIME
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.runs import Run, restored, saved_plan
+from nbgui.evaluation.stricter import PASSED_BY_GROUP, PASSED_BY_TIME, REPORTED_BY_GROUP, REPORTED_BY_TIME
 from nbgui.evaluation.weakness import Remedy, Weakness, weakness
 from nbgui.notes import NoteKind
 from nbgui.progress import Progress
@@ -36,6 +37,8 @@ _VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves"}
 _VIEWS |= {"decide": "Decide", "others": "Other models"}
 
 _SPLITS: dict[NoteKind, Literal["group", "time"]] = {TEST_BY_GROUP: "group", TEST_BY_TIME: "time"}
+_SPLITS |= {PASSED_BY_GROUP: "group", PASSED_BY_TIME: "time"}
+_REPORTED = (REPORTED_BY_GROUP, REPORTED_BY_TIME)
 
 
 def _judged(run: Run, state: ProjectState, progress: Progress) -> tuple[Run, Metrics, Weakness | None]:
@@ -166,6 +169,10 @@ class EvaluatePage(Page):
         self.plan.test_by(by, column)
         self.evaluate()
 
+    def _test_at_random(self) -> None:
+        self.plan.test_at_random("folds")
+        self.evaluate()
+
     def _refusal(self) -> Message | None:
         if isinstance(refusal := self.notebook.refusal, OpenQuestion):
             return table_question(self.session, refusal)
@@ -181,6 +188,8 @@ class EvaluatePage(Page):
                 f"{held_out.method} · {duration(held_out.seconds)}"
             )
             current = run.state.training_inputs == state.training_inputs and run.plan.tests_like(self.notebook.plan)
+            at_random = (Fix("Test at random", self._test_at_random),) if current else ()
+            messages += [Message(note.text, True, at_random) for note in held_out.notes if note.kind in _REPORTED]
             if current and (weak := self._weakness) and self.views.key == "summary":
                 messages.append(Message(weak.note.text, weak.remedy is not None, self._fix_for(weak.remedy)))
             if not current:
@@ -189,11 +198,11 @@ class EvaluatePage(Page):
                 messages.append(
                     Message(f"{text} A new one is under way." if self.notebook.running else text, True, fixes)
                 )
-            messages += messages_for(note for note in held_out.notes if note.kind not in _SPLITS)
+            messages += messages_for(note for note in held_out.notes if note.kind not in (*_SPLITS, *_REPORTED))
             for note in held_out.notes if current and self.views.key == "summary" else ():
                 if by := _SPLITS.get(note.kind):
                     test = Fix(f"Test by {by}", partial(self._test_by, by, note.arguments["column"]))
-                    messages.append(Message(note.text, True, (test,)))
+                    messages.append(Message(note.text, note.is_warning, (test,)))
         if self.session.misfit:
             messages = [Message(str(self.session.refusal), True, (Fix("Remove the rule", self.session.remove_rule),))]
         self.notices.say(messages)

@@ -21,6 +21,7 @@ from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import shortened
 
 _METHODS = {
+    "unnamed": "Automatic test",
     "folds": "Cross-validation",
     "holdout": "Hold out a share",
     "leave-one-out": "Leave one out",
@@ -66,7 +67,7 @@ class PlanBar(QWidget):
 
     def _find_columns(self, state: TableState) -> None:
         def work(progress: Progress) -> SplitColumns:
-            return split_columns(state.prepared(progress).table, state.target)
+            return split_columns(state.prepared(progress).table, state.target, state.settings)
 
         def done(found: SplitColumns) -> None:
             self._columns = found
@@ -79,7 +80,7 @@ class PlanBar(QWidget):
     def test_by(self, by: str, name: str) -> None:
         """The groups belong to the model's settings, since tuning keeps them together too."""
         self._session.change_settings("change of groups", group=name if by == "group" else None)
-        plan = replace(self._plan, test=None, test_name="")
+        plan = replace(self._plan, test=None, test_name="", or_stricter=False)
         since = plan.since if name == plan.time else ""
         self.changed.emit(
             replace(plan, method="folds") if by == "group" else replace(plan, method="time", time=name, since=since)
@@ -92,7 +93,10 @@ class PlanBar(QWidget):
         group = state.settings.group if plan.method not in ("test", "time") else None
         key, name = ("group", group) if group else (plan.method, plan.time)
         idle = {"group": not columns.groups, "time": not columns.times}
-        self.method.offer({k: words for k, words in _METHODS.items() if k == key or not idle.get(k)}, key)
+        if key == "folds" and plan.or_stricter and columns.has_stricter_test:
+            key = "unnamed"
+        hidden = idle | {"unnamed": not columns.has_stricter_test}
+        self.method.offer({k: words for k, words in _METHODS.items() if k == key or not hidden.get(k)}, key)
         self.column.offer({n: shortened(n, 30) for n in (*(columns.groups if group else columns.times), name)}, name)
         self.column.setVisible(key in idle)
         self.since.setVisible(key == "time")
@@ -118,8 +122,14 @@ class PlanBar(QWidget):
             self.method.select(self._plan.method)  # until the file has been read
             self._pick_file()
         else:
-            self._session.change_settings("change of groups", group=None)
-            self.changed.emit(replace(self._plan, method=method, test=None, test_name=""))
+            self.test_at_random(method)
+
+    def test_at_random(self, method: Any) -> None:
+        """Where the table has no stricter test, cross-validation and the automatic test are one."""
+        unnamed = method == "unnamed" or (method == "folds" and not self._columns.has_stricter_test)
+        self._session.change_settings("change of groups", group=None)
+        plan = replace(self._plan, test=None, test_name="", or_stricter=unnamed)
+        self.changed.emit(replace(plan, method="folds" if unnamed else method))
 
     def _pick_file(self) -> None:
         session, state, plan = self._session, self._session.state, self._plan
@@ -132,7 +142,8 @@ class PlanBar(QWidget):
 
         def work(options: ImportOptions, progress: Progress) -> ValidationPlan:
             reading = read_queries(path, options, state.source, model, progress)
-            return replace(plan, method="test", test=reading.table, test_name=path.name, test_notes=reading.notes)
+            named = replace(plan, method="test", or_stricter=False)
+            return replace(named, test=reading.table, test_name=path.name, test_notes=reading.notes)
 
         def read(options: ImportOptions) -> None:
             session.jobs.start(

@@ -1,0 +1,80 @@
+"""Rows that are copies of each other, as after oversampling. A test must not meet a copy of a row that was learned."""
+
+import math
+from collections.abc import Container, Sequence
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.engine.sampling import sample_rows
+
+_TIMES_CHANCE = 5
+_FEWEST_COPIES = 10  # in one class
+_LEAST_SHARE = 0.05  # of that class's rows
+_LEAST_SHARE_OF_TEXTS = 0.25  # short messages repeat by themselves
+_FEWEST_DISTINCT = (30, 0.02)  # rows, and their share; fewer are combinations of categories that later rows have too
+_MOST_NEAR_PAIRS = 3  # for each identical pair
+_MOSTLY_COPIES = 0.5
+_MOST_ROWS = 5_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def copy_groups(columns: Sequence[Column], labels: np.ndarray, texts: Container[str] = ()) -> np.ndarray | None:
+    """Give identical rows one number, if some class has far more identical pairs than chance would give it.
+
+    Chance is the larger of two rates: that which the columns' shares of values in the class give, and that at which
+    its rows equal those of other classes. ``texts`` names the columns of prose.
+    """
+    if not columns or len(labels) < _FEWEST_DISTINCT[0] + _FEWEST_COPIES:
+        return None
+    hashes = np.zeros(len(labels), dtype=np.uint64)
+    for place, column in enumerate(columns):
+        hashes += _cell_hashes(column.values, place)
+    distinct = 1 + np.count_nonzero(np.diff(np.sort(hashes)))
+    if not max(_FEWEST_DISTINCT[0], _FEWEST_DISTINCT[1] * len(labels)) <= distinct <= len(labels) - _FEWEST_COPIES:
+        return None
+    _, firsts, groups, sizes = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
+    rows = np.bincount(labels)
+    cells, counts = np.unique(groups * len(rows) + labels, return_counts=True)
+    group_of, class_of = np.divmod(cells, len(rows))
+    copies = np.bincount(class_of, counts - 1, len(rows))
+    within = np.bincount(class_of, counts * (counts - 1), len(rows)) / np.maximum(rows * (rows - 1), 1)
+    across = np.bincount(class_of, counts * (sizes[group_of] - counts), len(rows))
+    across /= np.maximum(rows * (len(labels) - rows), 1)
+    suspects = (copies >= np.maximum(_FEWEST_COPIES, _LEAST_SHARE * rows)) & (within >= _TIMES_CHANCE * across)
+    has_prose = any(column.name in texts for column in columns)
+    for label in np.flatnonzero(suspects):
+        copied = copies[label] / rows[label]
+        # A text's own share of equal pairs is the very thing in doubt, so it is no measure of chance.
+        is_copied_prose = has_prose and copied >= _LEAST_SHARE_OF_TEXTS
+        if is_copied_prose or _is_beyond_chance(columns, np.flatnonzero(labels == label), within[label], copied):
+            return np.argsort(np.argsort(firsts))[groups]
+    return None
+
+
+def _is_beyond_chance(columns: Sequence[Column], rows: np.ndarray, identical: float, copied: float) -> bool:
+    """Judge one class, from its rate of ``identical`` pairs and the share of its rows that repeat an earlier one."""
+    rows = rows[sample_rows(len(rows), _MOST_ROWS)]
+    cells = [_cell_hashes(column.values[rows], place) for place, column in enumerate(columns)]
+    if identical < _TIMES_CHANCE * math.prod(map(_equal_pairs, cells)):
+        return False
+    # Columns that go together, as votes do, give identical rows too, but then many more that differ in one cell.
+    whole = np.sum(cells, axis=0)
+    nearly_identical = sum(_equal_pairs(whole - each) for each in cells) - len(cells) * _equal_pairs(whole)
+    return copied >= _MOSTLY_COPIES or nearly_identical <= _MOST_NEAR_PAIRS * identical
+
+
+def _equal_pairs(values: np.ndarray) -> float:
+    """Return the share of all pairs of values that are equal."""
+    counts = np.unique(values, return_counts=True)[1]
+    return float(counts @ (counts - 1) / (len(values) * (len(values) - 1)))
+
+
+def _cell_hashes(values: np.ndarray, place: int) -> np.ndarray:
+    """Hash a column's cells, so that a row's hash is their sum. A collision would only put two rows in one fold."""
+    hashes = values.astype(np.float64).view(np.uint64)
+    for _ in range(2):
+        hashes ^= hashes >> np.uint64(32)
+        hashes += np.uint64(place + 1)
+        hashes *= _MIXER
+    return hashes ^ (hashes >> np.uint64(32))
