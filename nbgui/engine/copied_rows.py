@@ -44,6 +44,10 @@ def copy_groups(columns: Sequence[Column], labels: np.ndarray, texts: Container[
     suspects = (copies >= np.maximum(_FEWEST_COPIES, _LEAST_SHARE * rows)) & (within >= _TIMES_CHANCE * across)
     has_prose = any(column.name in texts for column in columns)
     for label in np.flatnonzero(suspects):
+        own = counts[class_of == label]
+        pairs = own * (own - 1)
+        if 2 * pairs.max() > pairs.sum():  # one usual row, such as that of all zeros
+            continue
         copied = copies[label] / rows[label]
         # A text's own share of equal pairs is the very thing in doubt, so it is no measure of chance.
         is_copied_prose = has_prose and copied >= _LEAST_SHARE_OF_TEXTS

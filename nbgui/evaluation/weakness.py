@@ -21,6 +21,7 @@ _LEEWAY = 0.25
 _HARDLY_BETTER = 0.02  # in balanced accuracy
 _OTHER_SHARE = 0.02  # a prior that is nearer to the share is the same
 _TOO_SURE_BY = 0.05
+_STANDARD_ERRORS = 2.5
 _SHIFT_COSTS = 0.02  # of the log loss
 _SHIFT_COSTS_ALONE = 0.1  # to be named although the model beats guessing
 _LEAST_REPEATING = 0.2  # of the columns; fewer are not the cause
@@ -53,7 +54,7 @@ _HARDLY_BALANCED = info_kind(
 _FINDS_BUT_ERRS = info_kind(
     "balanced-but-inaccurate",
     "This model beats guessing in balanced accuracy, but not in accuracy: {score:percent} are right, against "
-    "{baseline:percent} for always {label:quoted}.",
+    "{baseline:percent} for always guessing {label:quoted}.",
 )
 _MISCALIBRATED = warning_kind(
     "miscalibrated",
@@ -186,15 +187,17 @@ def _finding_with_rare_class(scores: Metrics) -> Note | None:
 def _shift(scores: Metrics, least_cost: float = _SHIFT_COSTS) -> Note | None:
     """Name the class whose share moved most between learning and testing, if the old shares cost the model."""
     held_out = scores.held_out
-    training = held_out.problem.training
     if held_out.plan.method not in ("test", "time"):
         return None
-    counts = training.take(held_out.folds != 0).class_counts
+    training = held_out.problem.training.take(held_out.folds != 0)
+    counts = training.class_counts
     learned = np.pad(counts, (0, len(scores.support) - len(counts))) / counts.sum()
     tested = scores.support / scores.support.sum()
     label = scores.focus if len(tested) == 2 else int(np.abs(tested - learned).argmax())
-    low, high = Share(scores.support[label], scores.support.sum(), scores.accuracy.effective).interval
-    if low <= learned[label] <= high:
+    learned_size = training.sample_weights.effective_size() or counts.sum()
+    tested_size = held_out.sample_weights.effective_size() or held_out.cases
+    variance = sum(p * (1 - p) / size for p, size in ((learned[label], learned_size), (tested[label], tested_size)))
+    if abs(tested[label] - learned[label]) <= _STANDARD_ERRORS * variance**0.5:
         return None
     moved = log_shares(tested) - np.where(learned > 0, log_shares(learned), 0)
     corrected = pooled(held_out.problem, held_out.classes, held_out.log_joint + moved, held_out.rule)

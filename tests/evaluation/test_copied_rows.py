@@ -45,7 +45,7 @@ def test_every_random_split_keeps_copies_together(method, kinds):
     assert keeps_copies_together(folds) and notes[0].arguments["count"] == 800 - len(set(ORIGINS))
 
 
-@pytest.mark.parametrize("how", [{"tune": True, "link": True}, {"automatic": True}])
+@pytest.mark.parametrize("how", [{"tune": True}, {"automatic": True}])
 def test_tuning_and_the_automatic_choice_do_not_trust_copies(how):
     model = fit(make_problem(oversampled(), "y", Settings(**how)))
     assert model.weights.max() < 0.5
@@ -68,7 +68,7 @@ def natural_tables():
     yield "profiles", np.array([town, town // 3, town // 10, town % 7]), y
 
 
-@pytest.mark.parametrize(("name", "cells", "y"), natural_tables())
+@pytest.mark.parametrize(("name", "cells", "y"), [*natural_tables()])
 def test_natural_repeats_keep_the_folds_of_scikit_learn(name, cells, y):
     assert len(np.unique(cells, axis=1).T) < 520
     columns = {f"c{n}": [f"v{value}" for value in column] for n, column in enumerate(cells)}
