@@ -102,7 +102,7 @@ SAMPLES = _limits(
         "engine.explain.decision_map": {"MOST_ROWS": 600},
         "engine.explain.density_curves": {"_MOST_ROWS": 600},
         "engine.explain.feature_sweeps": {"_MOST_ROWS": 600},
-        "engine.folds": {"_MOST_REPEATED": 600, "_MOST_BALANCED_GROUPS": 600},
+        "engine.folds": {"_MOST_REPEATED": 600},
         "engine.inputs": {"SAMPLE": 600},
         "engine.likelihoods.common.held_out": {"_MOST_ROWS": 600, "_MOST_SCORES": 1_800},
         "engine.likelihoods.common.transforms": {"_POWER_SAMPLE": 600},

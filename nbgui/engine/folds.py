@@ -14,7 +14,6 @@ LARGEST_LOSS = -math.log(1e-15)
 INNER_FOLDS = 5
 NEVER_TESTED = -1  # the fold of a row that is only learned from
 _MOST_REPEATED = 5_000_000
-_MOST_BALANCED_GROUPS = 5_000  # scikit-learn places them one by one, and so many balance themselves
 
 
 def stratified_folds(labels: np.ndarray, folds: int, seed: int = 0) -> np.ndarray:
@@ -43,9 +42,7 @@ def group_folds(labels: np.ndarray, groups: np.ndarray, folds: int, seed: int = 
     """Return each row's fold, as scikit-learn's shuffled ``StratifiedGroupKFold`` does; fewer where it would refuse."""
     from sklearn.model_selection import StratifiedGroupKFold
 
-    distinct, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
-    if len(distinct) > _MOST_BALANCED_GROUPS:
-        return stratified_folds(labels[firsts], folds, seed)[numbers]
+    distinct, numbers = np.unique(groups, return_inverse=True)
     folds = min(folds, len(distinct), int(np.bincount(labels).max()))
     if folds < 2:
         return numbers

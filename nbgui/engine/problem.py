@@ -208,10 +208,13 @@ class Problem:
         split = split_cases(labels, sample_weights.per_row(len(self)), assign_folds, shares, seed)
         return SplitProblem(self.recounted(split.rows, SampleWeights.of(split.frequencies)), split.folds)
 
-    def in_folds(self, folds: int, seed: int = 0) -> "SplitProblem":
-        """Split the cases into stratified folds, keeping each group together, or else the copies of a row."""
+    def in_folds(self, folds: int, seed: int = 0, most_balanced: int = 100) -> "SplitProblem":
+        """Split the cases into stratified folds, keeping each group together, or else the copies of a row.
+
+        Up to ``most_balanced`` groups are placed one by one, which is slow. More are dealt like single rows.
+        """
         groups = self.training.groups
-        if groups is not None and self.settings.group:
+        if groups is not None and self.settings.group and len(np.unique(groups)) <= most_balanced:
             return SplitProblem(self, group_folds(self.training.labels, groups, folds, seed))
         shares = dict.fromkeys(range(folds), 1 / folds)
         return self.with_copies_grouped().split(lambda labels: stratified_folds(labels, folds, seed), shares, seed)

@@ -16,6 +16,7 @@ from nbgui.wording import counted
 
 Method = Literal["folds", "holdout", "leave-one-out", "test", "time"]
 _MOST_FOLDS = 10_000
+_MOST_BALANCED_GROUPS = 5_000  # more than in tuning, which splits many times
 
 _EACH_ROW_IN_TURN = info_kind("each-row-in-turn", "No class has {folds:d} rows, so each row is left out in turn.")
 _FEWER_FOLDS_OF_ROWS = info_kind("fewer-folds-of-rows", "No class has {folds:d} rows, so {used:d} folds are used.")
@@ -127,7 +128,7 @@ class ValidationPlan:
 
         distinct, numbers = np.unique(groups, return_inverse=True)
         if self.method == "folds":
-            split = problem.in_folds(self.folds, self.seed)
+            split = problem.in_folds(self.folds, self.seed, _MOST_BALANCED_GROUPS)
             made = int(split.folds.max()) + 1
             few = made < self.folds
             return split, [_FEW_GROUPS(count=len(distinct), folds=made)] * few

@@ -2,7 +2,6 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from nbgui.engine import folds
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
@@ -76,7 +75,7 @@ def test_a_text_that_makes_the_groups_is_still_learned_from_and_is_not_the_first
 
 
 def test_very_many_groups_stay_together_too(monkeypatch):
-    monkeypatch.setattr(folds, "_MOST_BALANCED_GROUPS", 10)
+    monkeypatch.setattr("nbgui.evaluation.plan._MOST_BALANCED_GROUPS", 10)
     scores = reported(visits(), group="Customer ID")
     assert len(set(zip(WHO, scores.held_out.folds, strict=True))) == 60 and scores.accuracy.value < 0.65
     assert np.bincount(scores.held_out.folds).tolist() == [60] * 10

@@ -31,7 +31,7 @@ def test_a_rule_learns_and_evaluates_nothing_again(user, page):
     assert [*run[1:5], *run[7:]] == ["Textbook", "83.0%", "81.6%", "80.0%", "0.26", "Present settings"]
     assert "no longer matches" not in user.sees() and "no better" not in user.sees()
     user.command("undo")
-    assert user.read(page.summary.runs)[0][1:4] == ["95.0%", "50.0%", "0.0%"]
+    assert user.read(page.summary.runs)[0][2:5] == ["95.0%", "50.0%", "0.0%"]
 
 
 def test_a_cost_that_is_no_number_is_named_and_changes_nothing(user, page):
