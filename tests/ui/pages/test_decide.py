@@ -28,7 +28,7 @@ def test_a_rule_learns_and_evaluates_nothing_again(user, page):
     assert user.session.trained.model.likelihoods is likelihoods and user.session.trained.model.rule.costs == MISS.costs
     user.press("Scores")
     (run,) = user.read(page.summary.runs)
-    assert [*run[1:5], *run[7:]] == ["Textbook", "83.0%", "81.6%", "80.0%", "0.26", "Present settings"]
+    assert [*run[1:5], *run[7:]] == ["Automatic", "83.0%", "81.6%", "80.0%", "0.26", "Present settings"]
     assert "no longer matches" not in user.sees() and "no better" not in user.sees()
     user.command("undo")
     assert user.read(page.summary.runs)[0][2:5] == ["95.0%", "50.0%", "0.0%"]
