@@ -33,7 +33,7 @@ class ModelSwitch(QWidget):
         self.compare = button("Compare…", compare, role="link", tip="See the three models side by side")
         self.compare.setAccessibleName("Compare the three models")
         self._title = label("Model", "small")
-        self.setLayout(row(16, self._title, self.types, (self.reason, 100), STRETCH, self.compare, 8))
+        self.setLayout(row(10, self._title, self.types, (self.reason, 1000), STRETCH, self.compare, spacing=5))
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_choice)
         session.opened.connect(self._show_choice)

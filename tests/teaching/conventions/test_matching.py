@@ -52,7 +52,7 @@ def test_what_is_no_figure_is_refused(typed):
     [
         ("tennis-classic", "79.5%", {}, "The posterior of “No” is 79.54% | "),
         ("tennis-classic", "79.5", {"alpha": 1}, "Use plain fractions, without smoothing | The posterior of “No”"),
-        ("tennis-classic", "79.5%", {"tune": True}, "Do not tune | The posterior of “No”"),
+        ("tennis-classic", "79.5%", {"tune": True}, "Use the textbook model | The posterior of “No”"),
         ("tennis-classic", "0.0053", {}, "The product for “Yes” is 0.005291 | "),
         ("tennis", "75.5%", {"priors": {"Yes": 0.1}}, "Take the priors from the table | "),
         ("tennis", "67.7%", {}, "Add 1 to every count (Laplace); smooth the priors too (as Weka does) | "),
