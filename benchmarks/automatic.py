@@ -1,8 +1,8 @@
 """The automatic fit beside a random forest's, on public tables."""
 
-from collections.abc import Iterator
-from copy import deepcopy
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
@@ -29,13 +29,18 @@ def run() -> Iterator[Figure]:
         return
     ratios = []
     for name, target in TARGETS.items():
-        ours, forest = _times(read_file(paths[name]).table, target, turns=3)
+        ours, forest = _times(partial(_read, paths[name]), target, turns=3)
         ratios.append(ours / forest)
         yield from _figures(name, ours, forest, most=5)
     yield Figure("geometric mean of the ratios", geometric_mean(ratios), "×", most=1)
     yield Figure("worst ratio", max(ratios), "×", most=5)
     if paths := public_tables("flights"):
-        yield from _figures("flights", *_times(late_flights(read_file(paths["flights"]).table), "late", 1), most=0.2)
+        ours, forest = _times(lambda: late_flights(_read(paths["flights"])), "late", turns=1)
+        yield from _figures("flights", ours, forest, most=0.2)
+
+
+def _read(path: Path) -> Table:
+    return read_file(path).table
 
 
 def late_flights(flights: Table) -> Table:
@@ -45,16 +50,9 @@ def late_flights(flights: Table) -> Table:
     return Table((*(flights[name] for name in _KNOWN_BEFORE_A_FLIGHT), late))
 
 
-def fresh(table: Table) -> Table:
-    """Copy a table without anything that was worked out from its cells."""
-    return Table(
-        tuple(Column(c.name, c.values.copy(), deepcopy(c.spellings), c.declared, c.info) for c in table.columns)
-    )
-
-
 def forest_arrays(table: Table, target: str) -> tuple[np.ndarray, np.ndarray]:
     """Return the rows and columns that nbgui learns from, with categories as ordinal codes, and the labels."""
-    problem = make_problem(fresh(table), target, _AUTOMATIC)
+    problem = make_problem(table, target, _AUTOMATIC)
     columns = [
         problem.table[name].numbers if spec.reads == "numbers" else problem.table[name].categories()[0]
         for name, spec in problem.used.items()
@@ -62,12 +60,15 @@ def forest_arrays(table: Table, target: str) -> tuple[np.ndarray, np.ndarray]:
     return np.array(columns, dtype=np.float32).T, problem.training.labels
 
 
-def _times(table: Table, target: str, turns: int) -> tuple[float, float]:
-    """Return the medians of our seconds and the forest's. The first of three turns pays for any imports."""
-    features, labels = forest_arrays(table, target)
+def _times(read: Callable[[], Table], target: str, turns: int) -> tuple[float, float]:
+    """Return the medians of our seconds and the forest's, which leave out the first turn's imports.
+
+    The table is read anew for each fit, so that nothing is remembered from an earlier one.
+    """
+    features, labels = forest_arrays(read(), target)
     ours, forest = [], []
     for _ in range(turns):
-        ours.append(seconds(partial(train, fresh(table), target, _AUTOMATIC), 1))
+        ours.append(seconds(partial(train, read(), target, _AUTOMATIC), 1))
         forest.append(seconds(partial(RandomForestClassifier(random_state=0).fit, features, labels), 1))
     return median(ours), median(forest)
 

@@ -58,7 +58,7 @@ BLOCKS = _limits(
         "engine.prediction": {"_CELLS_A_CHUNK": 1, "_FEWEST_ROWS_A_CHUNK": 100},
         "engine.text.chunks": {"_BATCH": 30, "_HASHED_FROM": 10},
         "engine.text.corpus": {"_BATCH": 7},
-        "engine.tuning.candidates": {"_MOST_KEPT": 0},
+        "engine.tuning.candidates": {"_MOST_KEPT": 0, "_MOST_UNSORTED": 0},
         "engine.tuning.search": {"_CELLS_A_BATCH": 20_000},
         "evaluation.learners": {"_ROWS_FOR_THREADS": 20, "_SHARES_A_BATCH": 50_000},
         "project.format.archive": {"_BLOCK": 1_024, "_PIECES": 10},

@@ -31,7 +31,7 @@ class Contest:
         self.problem = problem
         self.cases = problem.training.sample_weights.as_cases().count(len(problem))
         # Weights are learned under the classes' shares, and other priors would blur every type's loss alike.
-        by_shares = replace(problem, settings=replace(problem.settings, priors=None))
+        by_shares = replace(problem, settings=replace(problem.settings, priors=None), is_trial=True)
         split = _split(_sample(by_shares))
         numbers = np.unique(split.folds[split.folds != NEVER_TESTED]).tolist()
         rounds: list[_Round] = []

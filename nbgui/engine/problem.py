@@ -84,6 +84,7 @@ class Problem:
     raw: Table = field(default_factory=lambda: Table(()))  # the user's table before its steps
     times: np.ndarray | None = None  # for each row of ``source``, where the latest rows are the ones to test
     sought_copies: bool = False  # whether identical rows have been looked for
+    is_trial: bool = False  # its model only scores other rows of the same table, so it needs no formats
 
     def __len__(self) -> int:
         return len(self.training.labels)
@@ -110,6 +111,8 @@ class Problem:
     @cached_property
     def formats(self) -> tuple[InputFormat, ...]:
         """These say how each column that the model needs was written, so that queries can be read alike."""
+        if self.is_trial:
+            return ()
         found = {name: InputFormat.of(self.table[name], spec.reads == "numbers") for name, spec in self.used.items()}
         read = {each.column for each in self.preparation.making(found).sources}
         for each in self.source_formats:

@@ -1,6 +1,7 @@
 """The linked terms that the search may try, each scored on rows that did not count towards it."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ _BINS = (2, 4, 8, 16, 32)
 MOST_SEEDED = 64
 _MOST_LEVELS = 30_000  # so that four of them still make one 64-bit key
 _MOST_KEPT = 25_000_000  # scores
+_MOST_UNSORTED = 300_000  # cells of one join
 _MOST_COVARIANCES = 1_000_000  # classes × columns²
 
 Coding = tuple[int, np.ndarray, int]  # a join's ``bins`` for a column, each row's place, and the number of places
@@ -32,10 +34,13 @@ class Link(NamedTuple):
     columns: tuple[int, ...]
 
 
+_shared_join = cache(Join)  # a search proposes thousands, which have few distinct bins
+
+
 def _join(parts: Sequence[tuple[int, int]]) -> Link:
     """Make the join of some (column, bins) pairs, in the order of the columns."""
     columns, bins = zip(*sorted(parts), strict=True)
-    return Link(Join(bins), columns)
+    return Link(_shared_join(bins), columns)
 
 
 def _parts(join: Link) -> list[tuple[int, int]]:
@@ -148,16 +153,16 @@ class Candidates:
     def _cells(self, joins: Sequence[Link]) -> tuple[np.ndarray, int]:
         """Return the (joins, rows) cells of joins of one width, numbered through all of them, and their count."""
         axes = np.array([[self._axes[part] for part in _parts(join)] for join in joins])
-        cells = self._codes[axes[:, 0]].astype(np.intp)
-        for others in axes.T[1:]:
-            cells *= self._sizes[others, None]
-            cells += self._codes[others]
         sizes = self._sizes[axes].prod(axis=1)
-        for at in np.flatnonzero(sizes > 2 * cells.shape[1]).tolist():
-            occupied, cells[at] = np.unique(cells[at], return_inverse=True)
-            sizes[at] = len(occupied)
-        cells += (sizes.cumsum() - sizes)[:, None]
-        return cells, int(sizes.sum())
+        narrow = np.promote_types(np.min_scalar_type(-sizes.max() - 1), np.int16)  # several times quicker than 64 bits
+        cells = self._codes[axes[:, 0]].astype(narrow, copy=False)
+        for others in axes.T[1:]:
+            cells *= self._sizes[others, None].astype(narrow)
+            cells += self._codes[others]
+        for at in np.flatnonzero(sizes > cells.shape[1]).tolist():
+            cells[at] = _renumbered(cells[at], sizes[at])
+            sizes[at] = cells.shape[1]
+        return cells + (sizes.cumsum() - sizes)[:, None], int(sizes.sum())
 
     def _join_scores(self, joins: Sequence[Link], rows: np.ndarray) -> np.ndarray:
         """Return the (classes, joins, rows) scores of joins of one width, less each row or, with groups, its fold."""
@@ -263,6 +268,15 @@ class Candidates:
             rest = [*parts[:at], *parts[at + 1 :]]
             yield from (_join([*rest, (place, other)]) for other in self._bins[place] if other != bins)
             yield from [_join(rest)] if len(rest) > 1 else ()
+
+
+def _renumbered(cells: np.ndarray, size: int) -> np.ndarray:
+    """Give the occupied ones among ``size`` cells numbers below that of the rows."""
+    if size > _MOST_UNSORTED:
+        return np.unique(cells, return_inverse=True)[1]
+    some_row = np.empty(size, dtype=np.int32)
+    some_row[cells] = np.arange(len(cells))
+    return some_row[cells]
 
 
 def _capped(logs: np.ndarray, axis: int) -> np.ndarray:

@@ -197,3 +197,17 @@ def test_terms_of_the_same_columns_make_one_reason():
     # The first row's cells hold 2 and 1 rows of a, and none of b; each class gets 1 more.
     assert reasons.terms[0].tolist() == [0, -1]
     assert_allclose(reasons.log_odds[0, 0], np.log(3 * 2))
+
+
+@pytest.mark.parametrize("most_unsorted", [0, 10**6])
+def test_candidates_score_alike_in_a_batch_on_some_rows_and_alone_on_all(most_unsorted, monkeypatch):
+    random = np.random.default_rng(0)
+    columns = {name: np.where(random.random(300) < 0.1, np.nan, random.normal(size=300)) for name in "abcd"}
+    _, problem = learn(table_of(**columns, y=random.integers(3, size=300)))
+    folds = np.arange(300) % 5
+    candidates = Candidates([(problem.table[name], None) for name in columns], problem.training, folds)
+    links = [*candidates.seeds(), Link(Join((32,) * 4), (0, 1, 2, 3)), Link(Join((2, 8, 32)), (0, 1, 3))]
+    alone = np.concatenate([candidates.scores([link]) for link in links])
+    monkeypatch.setattr("nbgui.engine.tuning.candidates._MOST_UNSORTED", most_unsorted)
+    rows = np.arange(0, 300, 7)
+    assert_allclose(candidates.scores(links, rows), alone[:, :, rows], atol=1e-5)

@@ -52,6 +52,11 @@ class Moments(NamedTuple):
         """Return each class's mean and variance, borrowed where it has too few values, and the column's variance."""
         whole = self.merged()
         degrees_of_freedom = self.degrees_of_freedom
+        if degrees_of_freedom.all():  # nothing is borrowed, and no divisor is 0
+            if variance != "sample":
+                return self.means, self.squares / self.counts, float(whole.squares / whole.counts)
+            overall = float(whole.squares / (whole.counts - whole.square_weights / whole.counts))
+            return self.means, self.squares / degrees_of_freedom, overall
         overall = float(whole.variances(variance))
         pooled = self.squares.sum() / degrees_of_freedom.sum() if degrees_of_freedom.any() else overall
         variances = np.where(degrees_of_freedom, self.variances(variance), np.where(self.counts, pooled, overall))
@@ -72,4 +77,4 @@ class SummedSample(Sample):
 
 def _safe_ratio(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Divide the sums by the counts, taking a count of 0 as 1."""
-    return sums / np.where(counts, counts, 1)
+    return sums / (counts + (counts == 0))

@@ -100,14 +100,16 @@ class Sample:
 
     def gap(self, matters_above: float = 0.0) -> float:
         """Return the smallest gap between distinct values, or 0 where it is surely no more than ``matters_above``."""
-        if smallest_gap(self.values[:GAP_SAMPLE]) <= matters_above:
+        among_first = smallest_gap(self.values[:GAP_SAMPLE])
+        if among_first <= matters_above:
             return 0.0
-        return smallest_gap(self.values)
+        return among_first if len(self.values) <= GAP_SAMPLE else smallest_gap(self.values)
 
 
 def smallest_gap(values: np.ndarray) -> float:
     """Return the smallest distance between two distinct values, or ∞ if there are no two."""
-    gaps = np.diff(np.sort(values))
+    ascending = np.sort(values)
+    gaps = ascending[1:] - ascending[:-1]
     return float(gaps[gaps > 0].min(initial=np.inf))
 
 
