@@ -125,7 +125,7 @@ def _entered(program: Program, table: Table) -> list[_Entered]:
 def _calculation_rows(model: Model, top: int) -> tuple[dict[int, int], dict[TermGroup, int]]:
     """Return the row of each term that counts, and of each group of several, which stands above its terms."""
     rows = count(top)
-    term_rows = {}
+    term_rows: dict[int, int] = {}
     group_rows = {}
     for group in model.counted_groups:
         if len(group.terms) > 1:

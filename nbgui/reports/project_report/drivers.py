@@ -71,7 +71,7 @@ def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> li
         level = int(levels[at])
         value = likelihood.level_phrase(level) or shortened(table.levels[level], 200 if likelihood.linked else 30)
         name = shortened(class_name(model, label), 24)
-        among = f" of {counted(sizes[level].item(), model.unit)}" if likelihood.linked else ""
+        among = f" ({counted(sizes[level].item(), model.unit)})" if likelihood.linked else ""
         return f"{value}: {percent(rates[at, label])} {name}{among}"
 
     if focus is not None:

@@ -132,7 +132,10 @@ def size_icon(target: QAbstractButton | QAbstractItemView, size: int) -> None:
     styled(target, "icon size", lambda each: each.setIconSize(QSize(px(size), px(size))))
 
 
-_ICON_COLOURS = {"primary": "on_accent", "link": "accent"}  # by a button's role
+_ICON_COLOURS: dict[str, IconTone] = {
+    "primary": "on_accent",
+    "link": "accent",
+}  # by a button's role
 
 
 def button(text: str, pressed: Callable[[], object], symbol: str = "", role: str = "", tip: str = "") -> QPushButton:
