@@ -39,8 +39,8 @@ def copy_groups(columns: Sequence[Column], labels: np.ndarray, texts: Container[
     group_of, class_of = np.divmod(cells, len(rows))
     copies = np.bincount(class_of, counts - 1, len(rows))
     within = np.bincount(class_of, counts * (counts - 1), len(rows)) / np.maximum(rows * (rows - 1), 1)
-    across = np.bincount(class_of, counts * (sizes[group_of] - counts), len(rows))
-    across /= np.maximum(rows * (len(labels) - rows), 1)
+    pairs_across = np.bincount(class_of, counts * (sizes[group_of] - counts), len(rows))
+    across = pairs_across / np.maximum(rows * (len(labels) - rows), 1)
     suspects = (copies >= np.maximum(_FEWEST_COPIES, _LEAST_SHARE * rows)) & (within >= _TIMES_CHANCE * across)
     has_prose = any(column.name in texts for column in columns)
     for label in np.flatnonzero(suspects):
