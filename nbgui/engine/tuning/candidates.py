@@ -89,7 +89,7 @@ class Candidates:
         self._kept: dict[Link, np.ndarray] = {}
         self._axes: dict[tuple[int, int], int] = {}  # the index, by column and bins, in the codes and their sizes
         self._bins: dict[int, list[int]] = {}
-        codes = []
+        codes: list[np.ndarray] = []
         sizes = []
         numbers: dict[int, np.ndarray] = {}
         for (place, (column, kind)), _ in progress.each(list(enumerate(columns))):

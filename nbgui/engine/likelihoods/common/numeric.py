@@ -242,7 +242,8 @@ class NumericLikelihood(Likelihood):
         parts: dict[str, Any] = {each.name: getattr(self, each.name) for each in fields(self)}
         arrays = {name: part[classes] for name, part in parts.items() if isinstance(part, np.ndarray)}
         fits = {name: part.of_classes(classes) for name, part in parts.items() if isinstance(part, NumericLikelihood)}
-        return type(self)(**parts | arrays | fits)
+        parts.update(arrays | fits)
+        return type(self)(**parts)
 
     @abstractmethod
     def formula(self, value: float) -> Formula | None:
