@@ -24,6 +24,8 @@ JsonObject = dict[str, Any]
 Context = ParamSpec("Context")
 T = TypeVar("T")
 _type_hints = cache(get_type_hints)
+# As the metadata of a dataclass's field, it lets a document leave that key out, for the field's default.
+OPTIONAL = {"optional": True}
 
 
 class ForeignDocument(Exception):
@@ -91,7 +93,8 @@ def expect(kind: Any, value: Any) -> Any:
         return value
     elif is_dataclass(kind) and isinstance(kind, type):
         hints = _type_hints(kind)
-        return kind(**{each.name: expect(hints[each.name], value[each.name]) for each in fields(kind)})
+        names = [each.name for each in fields(kind) if each.metadata != OPTIONAL or each.name in value]
+        return kind(**{name: expect(hints[name], value[name]) for name in names})
     raise TypeError(f"{type(value).__name__} stands in place of {kind}")
 
 

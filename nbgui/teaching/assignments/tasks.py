@@ -1,10 +1,11 @@
 """What is set, handed out and handed in. The fields' names are the keys of the stored files."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from nbgui.errors import NbguiError
+from nbgui.stored import OPTIONAL
 
 MOST_STUDENTS = 999
 MOST_QUESTIONS = 12
@@ -82,6 +83,12 @@ class Assignment:
     hints: bool = False
     checks: bool = False
     seed: int = 0
+    # For each student in order, the IDs, user names and addresses that the class list gave. Empty if it gave none.
+    identities: tuple[tuple[str, ...], ...] = field(default=(), metadata=OPTIONAL)
+
+    def identities_of(self, number: int) -> tuple[str, ...]:
+        """Return the IDs, user names and addresses of the student with this number, from 1."""
+        return self.identities[number - 1] if number <= len(self.identities) else ()
 
 
 def drawn_seed() -> int:
