@@ -79,11 +79,9 @@ class FeatureHands(Hands):
         return self._command("export model", "export model", "export summary", "report answer", "add rows")
 
     def set_work(self) -> bool:
-        self._command("page learn")
-        self._page.show_entry("assignments")
-        if not self._press("Set"):
+        if not self._command("set work") or self.window.lecturer is None:
             return False
-        view = self._page.view.setting
+        view = self.window.lecturer.setting
         view.students.setPlainText(self._chance.choice(("2", "Ada\n<b>&$\nAda")))
         for _ in range(3):
             self._poke_within(view.questions)
@@ -124,7 +122,8 @@ class FeatureHands(Hands):
         return all(self._press(view) and self._settle() for view in views)
 
     def _press(self, *titles: str) -> bool:
-        buttons = self._page.findChildren(QAbstractButton)
+        places = filter(None, [self._page, self.window.lecturer])
+        buttons = [each for place in places for each in place.findChildren(QAbstractButton)]
         found = [each for each in buttons if each.text().strip() in titles and each.isVisible() and each.isEnabled()]
         if found:
             self._note((button := self._chance.choice(found)).text())

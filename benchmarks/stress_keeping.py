@@ -238,8 +238,8 @@ class Mishaps:
 
     def _form(self) -> Any:
         window: Any = self._desktop.window
-        window.session.view_wanted.emit("learn", "")
-        return window.page.view.setting
+        window.session.view_wanted.emit("lecturer", "set")
+        return window.lecturer.setting
 
     @staticmethod
     def _copy_of(work: Work) -> Path:

@@ -10,7 +10,6 @@ from nbgui.teaching.assignments.own_sources import question_from
 from nbgui.teaching.assignments.storage import read_stored
 from nbgui.teaching.assignments.tasks import Assignment, Task
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.learn.assignments.marking_view import MarkingView
 from nbgui.ui.pdf.writer import write_pdf
 from nbgui.ui.task.window import TaskWindow
 from tests.teaching.assignments.test_marking_again import Lecturer
@@ -46,7 +45,7 @@ def test_the_marks_say_who_is_missing_and_show_each_slip_in_full(user):
     window.close()
     user.wait(window.session)
     user.window.documents.open_path(user.folder / "key.nbkey")
-    view = user.wait().findChild(MarkingView)
+    view = user.lecturer("mark").marking
     user.will_pick("students")
     user.press("A folder…")
     assert [line[:2] for line in user.read(view.table)] == [["Ada", "0"], ["Bo", "missing"]]
@@ -102,7 +101,7 @@ def test_the_window_keeps_typed_marks_and_spares_a_hand_in(user):
 def test_marking_again_proposes_the_keys_workbook_and_shows_one_mean(user, another_user, proposals):
     def mark(pilot):
         pilot.window.documents.open_path(user.folder / "key.nbkey")
-        view = pilot.wait().findChild(MarkingView)
+        view = pilot.lecturer("mark").marking
         pilot.will_pick("in")
         pilot.press("A folder…")
         return view

@@ -88,8 +88,7 @@ def test_long_names_of_classes_are_whole_beside_a_list(user):
 def test_no_view_of_play_tennis_runs_off_to_the_side(user):
     user.example("tennis")
     zoomed(user)
-    views = {"model": ["½"], "evaluate": ["Scores", "Mistakes", "Curves", "Decide"], "learn": ["Set"]}
-    user.go("learn").show_entry("assignments")
+    views = {"model": ["½"], "evaluate": ["Scores", "Mistakes", "Curves", "Decide"]}
     for name, titles in views.items():
         user.go(name)
         for title in titles:

@@ -7,9 +7,7 @@ from nbgui.ui.task.window import TaskWindow
 
 def homework_is_set_done_and_marked(pilot: Pilot) -> None:
     pilot.example("penguins")
-    pilot.go("learn").show_entry("assignments")
-    view = pilot.wait().view
-    pilot.click(view.job.buttons["set"])
+    view = pilot.lecturer()
     form = view.setting
     form.students.setPlainText("Ada\nBo")
     pilot.press("Add a question")
@@ -20,7 +18,7 @@ def homework_is_set_done_and_marked(pilot: Pilot) -> None:
         folder = pilot.will_pick("homework")
         pilot.click(form.save_button)
         expect((folder / name).exists(), True, f"whether {name} was written")
-    pilot.look("assignment")
+    pilot.look("assignment", view)
     pilot.window.documents.open_path(folder / "students" / "002 Bo.nbtask")
     (task,) = pilot.window.findChildren(TaskWindow)
     pilot.wait(task.session)
@@ -44,7 +42,8 @@ def homework_is_set_done_and_marked(pilot: Pilot) -> None:
     pilot.will_pick("marks.xlsx")
     pilot.click(view.marking.save_button)
     expect((pilot.folder / "marks feedback" / "002 Bo.html").exists(), True, "whether Bo has feedback")
-    pilot.look("marking")
+    pilot.look("marking", view)
+    view.close()
 
 
 CHECKS = (homework_is_set_done_and_marked,)

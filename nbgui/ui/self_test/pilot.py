@@ -49,6 +49,11 @@ class Pilot:
         self.window.menus.actions[name].trigger()
         return self.wait()
 
+    def lecturer(self, job: str = "set") -> Any:
+        """Open the lecturer's window at "set" or "mark", and return it."""
+        self.command(f"{job} work")
+        return self.window.lecturer
+
     def forget_changes(self) -> None:
         """So that opening something else does not ask about them."""
         if self.session.state is not None:

@@ -120,7 +120,7 @@ class AssignmentDraft(Work):
         def show(assignment: Assignment) -> None:
             self._replace(assignment, None)
             self.recovery.adopt(path)
-            self._session.view_wanted.emit("learn", "")
+            self._session.view_wanted.emit("lecturer", "set")
 
         def settle(assignment: Assignment) -> None:
             after_settling([self], lambda: show(assignment))

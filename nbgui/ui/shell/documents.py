@@ -70,7 +70,7 @@ class Documents(QObject):
         if path.name in ("", ".."):  # “nbgui .” names no folder
             path = path.resolve()
         if path.suffix.lower() == ".nbkey":
-            self._session.view_wanted.emit("learn", str(path))
+            self._session.view_wanted.emit("lecturer", str(path.absolute()))
             return
         if path.suffix.lower() in TASK_SUFFIXES:
             from nbgui.ui.task.window import TaskWindow

@@ -61,6 +61,12 @@ class Menus(QObject):
             "E&xamples",
             *(Command(f"example {e.key}", e.title, partial(self._documents.open_example, e)) for e in examples()),
         )
+        teach = partial(session.view_wanted.emit, "lecturer")
+        self._add(
+            "&Teach",
+            Command("set work", "&Set an assignment", partial(teach, "set")),
+            Command("mark work", "&Mark hand-ins", partial(teach, "mark")),
+        )
         self._add(
             "&Help",
             Command("help", "&User guide", partial(self._navigation.show_reader, "Manual"), "F1"),

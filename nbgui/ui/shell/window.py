@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -24,6 +25,9 @@ from nbgui.ui.widgets.notices import Fix, Message, Notices
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import restyle_all, sized
 
+if TYPE_CHECKING:
+    from nbgui.ui.lecturer.window import LecturerWindow
+
 TITLE = "Naive Bayes Workbench"
 
 
@@ -35,6 +39,7 @@ class Window(QMainWindow):
         self.menus = Menus(self, self, session, self.documents)
         self.model_switch = ModelSwitch(session)
         self.fault_dialog: FaultDialog | None = None
+        self.lecturer: LecturerWindow | None = None
         self.page_name = "start"
         self._pages: dict[str, Page] = {}
         self._leaving = False
@@ -84,8 +89,21 @@ class Window(QMainWindow):
             self._pages[name].setFocus()  # Tab then goes on inside the page
 
     def _show_view(self, page: str, view: str) -> None:
-        self.show_page(page)
-        self.page.show_view(view)
+        if page == "lecturer":
+            self._show_lecturer().show_view(view)
+        else:
+            self.show_page(page)
+            self.page.show_view(view)
+
+    def _show_lecturer(self) -> "LecturerWindow":
+        from nbgui.ui.lecturer.window import LecturerWindow
+
+        self.lecturer = self.lecturer or LecturerWindow(self, self.session)
+        self.lecturer.setWindowState(self.lecturer.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.lecturer.show()
+        self.lecturer.raise_()
+        self.lecturer.activateWindow()
+        return self.lecturer
 
     def restyle(self, key: str, value: str) -> None:
         preferences = self.session.preferences
@@ -180,6 +198,9 @@ class Window(QMainWindow):
         self._discard_pages()
 
     def _complain(self, message: Message) -> None:
+        if self.lecturer and self.lecturer.isVisible() and not (self.isActiveWindow() or message.asks):
+            self.lecturer.complain(message)
+            return
         dismiss = Fix("Dismiss", lambda: self.complaints.say([]))
         fixes = message.fixes
         if message.asks:
@@ -238,6 +259,8 @@ class Window(QMainWindow):
             event.ignore()
             after_settling(works, self.leave)
             return
+        if self.lecturer:
+            self.lecturer.close()
         self.session.preferences.put("geometry", self.saveGeometry())
         self.session.jobs.shut_down()
         for work in works:

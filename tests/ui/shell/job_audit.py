@@ -73,9 +73,7 @@ def files(user: Pilot) -> None:
 
 
 def homework(user: Pilot) -> None:
-    user.go("learn").show_entry("assignments")
-    view = user.wait().view
-    user.click(view.job.buttons["set"])
+    view = user.lecturer()
     view.setting.students.setPlainText("Ada")
     user.choose(view.setting.way, "pdf")
     user.will_pick("homework")

@@ -18,8 +18,12 @@ KEEP, DISCARD, CANCEL = (QMessageBox.StandardButton[name] for name in ("Save", "
 
 
 def form_of(user):
-    user.go("learn").show_entry("assignments")
-    return user.wait().view.setting
+    return user.lecturer().setting
+
+
+def restored_form(user):
+    user.press("Restore it")
+    return user.window.lecturer.setting
 
 
 def saved(user, form):
@@ -39,7 +43,7 @@ def test_closing_asks_and_what_is_kept_is_offered(user, form, answers, another_u
         answers.append(answer)
         user.command("quit")
         assert user.window.isVisible() == (answer == CANCEL)
-    assert another_user().press("Restore it").view.setting.title.text() == "Half"
+    assert restored_form(another_user()).title.text() == "Half"
 
 
 @pytest.mark.parametrize(("answer", "title"), [(CANCEL, "Half"), (DISCARD, "Old"), (KEEP, "Old")])
@@ -58,7 +62,7 @@ def test_it_outlasts_another_table_and_a_kill(user, form, another_user):
     user.wait()
     kill(user.window, delete=False)
     assert (written.title, len(written.students)) == ("Half", 1200)
-    restored = another_user().press("Restore it").view.setting
+    restored = restored_form(another_user())
     assert restored.assignment == written and not restored.paper.image.isNull()
 
 
@@ -85,7 +89,7 @@ def test_a_released_key_keeps_its_tasks_in_another_folder(user):
     old = read_stored(Key, shutil.copy(KEPT / "format-1.nbkey", user.folder / "key.nbkey"))
     form = form_of(user)
     user.open(None, "key.nbkey")
-    user.wait().view.show_job("set")
+    user.lecturer()
     form.students.setPlainText("Zoë\nBo\nLate")
     *kept, late = saved(user, form).tasks
     assert (tuple(kept), late.student) == (old.tasks, "Late")

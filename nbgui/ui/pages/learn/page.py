@@ -2,7 +2,6 @@
 
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -69,14 +68,6 @@ class LearnPage(Page):
 
     def show_entry(self, key: str) -> None:
         self.entries.setCurrentRow(_ENTRIES.index(key) if key in _ENTRIES else 0)
-
-    def show_view(self, key: str) -> None:
-        """``key`` is the path of an assignment's key, or blank for the assignment that is being written."""
-        self.show_entry("assignments")
-        if key:
-            self.view.open_key(Path(key))  # type: ignore[attr-defined]
-        else:
-            self.view.show_job("set")  # type: ignore[attr-defined]
 
     def _show_view(self, index: int) -> None:
         key = _ENTRIES[index]

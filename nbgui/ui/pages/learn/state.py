@@ -1,17 +1,12 @@
 """What the Learn page remembers. It lasts as long as the window, whichever table is open."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nbgui.project.state import ProjectState
-from nbgui.teaching.assignments.tasks import Key
 from nbgui.teaching.course.step_context import LessonData
 from nbgui.teaching.practice.checking import Attempt
 from nbgui.teaching.practice.questions import PracticeQuestion
-
-if TYPE_CHECKING:
-    from nbgui.teaching.assignments.collecting import ClassResults
-    from nbgui.teaching.assignments.typed_marks import TypedMarks
 
 
 @dataclass
@@ -36,16 +31,6 @@ class PracticeState:
 
 
 @dataclass
-class AssignmentsState:
-    job: str = "set"
-    way: str = "files"
-    key: Key | None = None
-    marked: "ClassResults | None" = None
-    typed: "TypedMarks | None" = None  # in the key's workbook
-
-
-@dataclass
 class LearnPageState:
     lessons: dict[str, LessonState] = field(default_factory=dict)
     practice: PracticeState = field(default_factory=PracticeState)
-    assignments: AssignmentsState = field(default_factory=AssignmentsState)

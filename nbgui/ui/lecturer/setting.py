@@ -26,9 +26,9 @@ from nbgui.teaching.assignments.tasks import (
     drawn_seed,
 )
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.learn.assignments.paper import PagePreview, printed, scrolled
-from nbgui.ui.pages.learn.assignments.questions import QuestionList
-from nbgui.ui.pages.learn.state import LearnPageState
+from nbgui.ui.lecturer.paper import PagePreview, printed, scrolled
+from nbgui.ui.lecturer.questions import QuestionList
+from nbgui.ui.lecturer.state import AssignmentsState
 from nbgui.ui.pdf.writer import write_pdf
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.assignment_draft import AssignmentDraft
@@ -71,7 +71,7 @@ class SettingView(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self._kept = session, session.lasting_state(LearnPageState).assignments
+        self.session, self._kept = session, session.lasting_state(AssignmentsState)
         self._draft, self._filling = AssignmentDraft.of(session), False
         self._shown = self._draft.assignment  # as the form last read
         self._listed: tuple[str, ...] | None = None

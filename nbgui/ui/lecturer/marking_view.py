@@ -21,8 +21,8 @@ from nbgui.teaching.assignments.sheet_titles import SHEET_TITLES
 from nbgui.teaching.assignments.tasks import Key
 from nbgui.teaching.assignments.typed_marks import TypedMarks
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.learn.assignments.paper import PagePreview, printed, scrolled
-from nbgui.ui.pages.learn.state import LearnPageState
+from nbgui.ui.lecturer.paper import PagePreview, printed, scrolled
+from nbgui.ui.lecturer.state import AssignmentsState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.session import Session
@@ -73,7 +73,7 @@ class MarkingView(QWidget):
     def __init__(self, session: Session, ask_key: Callable[[], object]) -> None:
         super().__init__()
         self.session, self._ask_key = session, ask_key
-        self._kept = session.lasting_state(LearnPageState).assignments
+        self._kept = session.lasting_state(AssignmentsState)
         self.empty, self._shown, self.told = EmptyState(), Stack(), label(wrap=True)
         self.which, self.table = (
             Segments("Table", _TABLES),

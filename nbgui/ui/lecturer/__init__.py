@@ -1,0 +1,1 @@
+"""A lecturer's window: setting assignments, and marking what comes back."""

@@ -1,0 +1,72 @@
+"""The window in which assignments are set and marked. It shares the main window's session, for the open table."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
+
+from nbgui.teaching.assignments.storage import read_stored
+from nbgui.teaching.assignments.tasks import Key
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.lecturer.marking_view import MarkingView
+from nbgui.ui.lecturer.setting import SettingView
+from nbgui.ui.shell.assignment_draft import AssignmentDraft
+from nbgui.ui.shell.session import Session
+from nbgui.ui.shell.status_bar import StatusBar
+from nbgui.ui.widgets.basics import STRETCH, Segments, button, column, label, row
+from nbgui.ui.widgets.notices import Fix, Message, Notices
+from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.stack import Stack
+
+
+class LecturerWindow(Page):
+    """Closing it only hides it. Its work is asked about when the main window closes."""
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(session)
+        self.setParent(window, Qt.WindowType.Window)
+        self.setWindowTitle("Assignments")
+        self.job = Segments("Job", {"set": "Set", "mark": "Mark"})
+        self.setting = SettingView(session)
+        self.marking = MarkingView(session, self.ask_key)
+        self.complaints = Notices()
+        self._shown = Stack()
+        self._shown.addWidget(self.setting)
+        self._shown.addWidget(self.marking)
+        self.job.chosen.connect(self.show_view)
+        self.setting.handed_out.connect(self._take_key)
+        opening = button("Open a key…", self.ask_key, role="link", tip="To mark that assignment, or to set it again")
+        status = StatusBar(session)
+        status.summary.hide()
+        top = row(label("Assignments", "title"), 8, self.job, STRETCH, status, opening)
+        self.set_body(column(top, self.complaints, (self._shown, 1)))
+        self.resize(window.size().boundedTo(self.screen().availableSize() - QSize(20, 50)))
+
+    def refresh(self) -> None:
+        self.show_body()
+
+    def show_view(self, key: str) -> None:
+        """``key`` is "set", "mark" or the path of an assignment's key."""
+        if key in self.job.buttons:
+            self.job.select(key)
+            self._shown.setCurrentWidget(self.setting if key == "set" else self.marking)
+        else:
+            self.open_key(Path(key))
+
+    def complain(self, message: Message) -> None:
+        dismiss = Fix("Dismiss", lambda: self.complaints.say([]))
+        self.complaints.say([message._replace(fixes=(*message.fixes, dismiss))])
+
+    def ask_key(self) -> None:
+        if path := file_dialogs.ask_open(self, self.session.preferences, "Open an assignment's key", "Keys (*.nbkey)"):
+            self.open_key(path)
+
+    def open_key(self, path: Path) -> None:
+        def done(key: Key) -> None:
+            self.marking.use_key(key)
+            self.show_view("mark")
+
+        AssignmentDraft.of(self.session).open_key(path, done)
+
+    def _take_key(self, path: Path) -> None:
+        self.session.jobs.start(self, "key", lambda _: read_stored(Key, path), self.marking.use_key)
