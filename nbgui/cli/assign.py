@@ -11,7 +11,7 @@ from nbgui.cli.window import needing_qt
 from nbgui.files import holds_something
 from nbgui.project.file import load_project
 from nbgui.project.trained import train_state
-from nbgui.teaching.assignments.class_list import listed_students, typed_students
+from nbgui.teaching.assignments.class_list import in_earlier_order, listed_students, typed_students, with_students
 from nbgui.teaching.assignments.handing_out import KEY_NAME, WAYS, PdfWriter, hand_out
 from nbgui.teaching.assignments.own_sources import question_from
 from nbgui.teaching.assignments.storage import read_stored
@@ -20,7 +20,7 @@ from nbgui.teaching.assignments.tasks import SEED_DIGITS, Assignment, Convention
 
 @click.command()
 @click.argument("project", type=PATH, required=False)
-@click.option("--students", required=True, metavar="LIST", help="A table with the names first, or how many there are.")
+@click.option("--students", required=True, metavar="LIST", help="Names, a course site's sheet, or how many.")
 @click.option("--as", "way", type=click.Choice(list(WAYS)), default="files", show_default=True)
 @click.option(
     "--seed", type=click.IntRange(0, 10**SEED_DIGITS - 1), help="Whoever knows it can make the keys.  [default: drawn]"
@@ -31,15 +31,19 @@ def assign(project: Path | None, students: str, way: str, seed: int | None, outp
 
     It is one calculation, on a made-up table or on the PROJECT. A key in its place sets that key's questions again.
     """
-    names = typed_students(students) if students.isascii() and students.isdigit() else listed_students(Path(students))
+    is_count = students.isascii() and students.isdigit()
+    listed = typed_students(students) if is_count else listed_students(Path(students))
     opened = read_stored(Key, project) if project is not None and _is_key(project) else None
     if opened is not None:
         assignment = opened.assignment
     else:
         assignment = Assignment() if project is None else _assignment_of(project)
+    earlier = opened or _key_in(output)
     if seed is None:
-        seed = assignment.seed if opened else _seed_for(output)
-    assignment = replace(assignment, students=names, seed=seed)
+        seed = earlier.assignment.seed if earlier else drawn_seed()
+    if earlier and earlier.assignment.seed == seed:
+        listed = in_earlier_order(listed, earlier.assignment)
+    assignment = with_students(replace(assignment, seed=seed), listed)
     writer: PdfWriter | None = None
     if way == "pdf":
         with needing_qt(display=False):
@@ -53,10 +57,10 @@ def _is_key(path: Path) -> bool:
     return path.suffix.lower() == ".nbkey"
 
 
-def _seed_for(folder: Path) -> int:
-    """A folder that has a key keeps its seed, so that a late student can be added."""
+def _key_in(folder: Path) -> Key | None:
+    """Return the folder's key, if it has one. Its seed is kept, so that a late student can be added."""
     key = folder / KEY_NAME
-    return read_stored(Key, key).assignment.seed if holds_something(key) else drawn_seed()
+    return read_stored(Key, key) if holds_something(key) else None
 
 
 def _assignment_of(path: Path) -> Assignment:

@@ -7,26 +7,66 @@ import click
 from nbgui.cli.file_kinds import table_kind
 from nbgui.cli.inputs import PATH
 from nbgui.cli.output import progress_line, remark, say, spare_inputs, spare_other_kinds
+from nbgui.errors import NbguiError
 from nbgui.notes import texts_of
 from nbgui.teaching.assignments.collecting import mark_class
+from nbgui.teaching.assignments.feedback_zip import check_feedback_zip, write_feedback_zip
+from nbgui.teaching.assignments.gradebook import Gradebook, MarkColumn, earned_totals, fill_gradebook, read_gradebook
 from nbgui.teaching.assignments.mark_book import headline
 from nbgui.teaching.assignments.saving_marks import save_marks
 from nbgui.teaching.assignments.storage import read_stored
 from nbgui.teaching.assignments.tasks import Key
+from nbgui.wording import names, quoted
 
 
 @click.command()
 @click.argument("folder", type=PATH)
 @click.option("--key", type=PATH, required=True, metavar="KEY", help="The key.nbkey that assign wrote.")
-@click.option("-o", "--output", type=PATH, required=True, metavar="FILE", help="Ends in .xlsx or .csv.")
-@click.option("--feedback", type=PATH, metavar="FOLDER", help="Write a page for each student there.")
-def mark(folder: Path, key: Path, output: Path, feedback: Path | None) -> None:
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="Ends in .xlsx or .csv.")
+@click.option("--gradebook", type=PATH, metavar="SHEET", help="A course site's sheet, of which -o is a filled-in copy.")
+@click.option("--column", metavar="NAME", help="The sheet's column for the marks, where that is not clear.")
+@click.option("--feedback", type=PATH, metavar="FOLDER", help="A page for each student. FILE.zip is for Moodle.")
+def mark(
+    folder: Path, key: Path, output: Path | None, gradebook: Path | None, column: str | None, feedback: Path | None
+) -> None:
     """Mark the hand-ins in a FOLDER, or in a course site's zip."""
-    spare_inputs(output, key, None if folder.is_dir() else folder)
-    spare_other_kinds(output, table_kind(output))
+    if output is None and (gradebook or not feedback):
+        raise click.UsageError("Missing option '-o' / '--output'.")
+    if column and not gradebook:
+        raise click.UsageError("--column needs --gradebook.")
+    if output is not None:
+        spare_inputs(output, key, gradebook, None if folder.is_dir() else folder)
+    if output is not None and gradebook is None:
+        spare_other_kinds(output, table_kind(output))
+    archive = feedback if feedback and feedback.suffix.lower() == ".zip" and not feedback.is_dir() else None
+    if archive and output and archive.resolve() == output.resolve():
+        raise click.UsageError("Give -o and --feedback different names.")
+    stored = read_stored(Key, key)
+    book = read_gradebook(gradebook) if gradebook else None
+    chosen = _column_of(book, column, stored.assignment.title) if book else None
+    worksheet = book.roster if book else None
     with progress_line() as progress:
-        marked = mark_class(read_stored(Key, key), folder, progress.part(0, 0.7))
-        saved = save_marks(marked, output, feedback, progress.part(0.7, 1))
+        marked = mark_class(stored, folder, progress.part(0, 0.7))
+        if archive:
+            check_feedback_zip(marked, archive, worksheet)
+        writing = progress.part(0.7, 1)
+        saved = save_marks(marked, None if book else output, None if archive else feedback, writing)
+        notes = [*saved.warnings]
+        if book and chosen and output:
+            notes += fill_gradebook(marked, earned_totals(marked), book, chosen, output)
+        if archive:
+            notes += write_feedback_zip(marked, archive, worksheet, writing)
     remark(f"{each.file}: {each.note.text}" for each in marked.remarks)
-    remark(texts_of(saved.warnings))
+    remark(texts_of(notes))
     say(headline(marked, saved.typed))
+
+
+def _column_of(book: Gradebook, name: str | None, title: str) -> MarkColumn:
+    """Return the column that was named, or else the one that clearly belongs to the assignment with this title."""
+    found = book.named_column(name) if name else book.clear_column(title)
+    if found is None:
+        raise NbguiError(
+            f"It is not clear which column of {quoted(book.path.name)} takes the marks. "
+            f"Name it with --column. The sheet has {names([each.header for each in book.columns], 20)}."
+        )
+    return found

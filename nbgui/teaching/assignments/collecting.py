@@ -1,5 +1,6 @@
 """Finding the hand-ins in a folder or a zip, and marking the class. No bad file stops the rest."""
 
+import io
 import os
 import re
 import zipfile
@@ -13,11 +14,13 @@ from nbgui.errors import NbguiError
 from nbgui.notes import Note, info_kind
 from nbgui.progress import SILENT, Activity, Progress
 from nbgui.teaching.assignments.grading import GradedQuestion, graded
+from nbgui.teaching.assignments.senders import Senders, is_receipt
 from nbgui.teaching.assignments.storage import MOST_BYTES, file_stem, parsed
 from nbgui.teaching.assignments.tasks import Assignment, HandIn, Key, Question, Task
 from nbgui.wording import quoted
 
 _HANDED_OUT = ("sheets.pdf", "keys.pdf", "moodle.xml", "qti.zip")
+_MOST_INNER_ZIP_BYTES, _MOST_ZIP_DEPTH = 100_000_000, 2
 _UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 _NOT_MARKED = info_kind("hand-in-not-marked", "Not marked. {why}")
@@ -27,6 +30,8 @@ _NOT_UNPACKED = info_kind("hand-in-not-unpacked", "Not marked. It cannot be unpa
 _FOREIGN = info_kind("hand-in-foreign", "Not marked. It belongs to {title:quoted}, but to no task of this key.")
 _COPY = info_kind("hand-in-copy", "Doubled: a copy of {file}.")
 _SUPERSEDED = info_kind("hand-in-superseded", "Doubled: not marked, in favour of the later {file}.")
+_MISPLACED = info_kind("hand-in-misplaced", "Marked, but it lies in the folder of {sender}: check who did the work.")
+_MISPLACED_COPY = info_kind("hand-in-misplaced-copy", "Not marked. It lies in the folder of {sender}.")
 _RENAMED = info_kind("hand-in-renamed", "Marked, but renamed: check that this student sent it.")
 _NAME_CHANGED = info_kind("hand-in-name-changed", "Marked, but the name inside was changed to {student:quoted}.")
 _TASK_ITSELF = info_kind("hand-in-is-task", "Marked, though it is the task itself and no hand-in.")
@@ -96,14 +101,21 @@ def mark_class(key: Key, place: Path, progress: Progress = SILENT) -> ClassResul
         else:
             remarks.append(Remark(name, work.student, _FOREIGN(title=work.title)))
     results = []
+    senders = Senders(key.assignment)
     for task, share in progress.each(key.tasks):
         share.report(0, Activity.MARKING)
         copies = sorted(found.get(task.code, []), key=lambda each: getattr(each[1], "time", ""))
         if not copies:
             results.append(Result(task, "", []))
             continue
+        strangers = {name: senders.other_than(task.number, name) for name, _ in copies}
+        copies.sort(key=lambda each: not strangers[each[0]])  # what a student sent beats what another sent for them
         name, work = copies[-1]
-        remarks += [Remark(other, task.student, _duplicate_note(old, work, name)) for other, old in copies[:-1]]
+        for other, old in copies[:-1]:
+            note = _MISPLACED_COPY(sender=strangers[other]) if strangers[other] else _duplicate_note(old, work, name)
+            remarks.append(Remark(other, task.student, note))
+        if strangers[name]:
+            remarks.append(Remark(name, task.student, _MISPLACED(sender=strangers[name])))
         remarks += [Remark(name, task.student, note) for note in _irregularities(task, name, work)]
         results.append(Result(task, name, graded(task, work.answers)))
     return ClassResults(key, results, remarks)
@@ -162,8 +174,11 @@ def _read_files(place: Path, progress: Progress) -> Iterator[tuple[str, bytes | 
             yield name, _FILE_UNREADABLE()
 
 
-def _read_zip(path: Path, prefix: str) -> Iterator[tuple[str, bytes | Note]]:
-    """Yield each file of a zip as ``prefix`` plus its name, with its bytes or a note that it cannot be unpacked."""
+def _read_zip(path: Path | io.BytesIO, prefix: str, depth: int = 0) -> Iterator[tuple[str, bytes | Note]]:
+    """Yield each file of a zip as ``prefix`` plus its name, with its bytes or a note that it cannot be unpacked.
+
+    A student's own zip inside it is opened too.
+    """
     with zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
             if member.is_dir() or _is_litter(member.filename):
@@ -172,12 +187,18 @@ def _read_zip(path: Path, prefix: str) -> Iterator[tuple[str, bytes | Note]]:
                 if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # others have no bound
                     raise ValueError
                 with archive.open(member) as file:
-                    yield prefix + member.filename, file.read(MOST_BYTES + 1)
+                    if member.filename.lower().endswith(".zip") and depth < _MOST_ZIP_DEPTH:
+                        inner = io.BytesIO(file.read(_MOST_INNER_ZIP_BYTES))
+                        yield from _read_zip(inner, f"{prefix}{member.filename}/", depth + 1)
+                    else:
+                        yield prefix + member.filename, file.read(MOST_BYTES + 1)
             except _UNREADABLE:
                 yield prefix + member.filename, _NOT_UNPACKED()
 
 
 def _is_litter(name: str) -> bool:
-    """Tell whether a path is a hidden file or one that an operating system leaves behind, such as Thumbs.db."""
+    """Tell whether a path is a hidden file, a site's receipt, or one that a system leaves, such as Thumbs.db."""
+    if is_receipt(name):
+        return True
     parts = PurePosixPath(name).parts
     return any(part.startswith(".") or part.lower() in ("__macosx", "thumbs.db", "desktop.ini") for part in parts)

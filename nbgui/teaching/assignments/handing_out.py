@@ -48,7 +48,7 @@ def hand_out(
     if way == "files":
         make_folder(folder / "students")
         for task, _ in rest.each(key.tasks):
-            _write_task(task, folder / "students" / f"{file_stem(task)}.nbtask")
+            _write_task(task, folder / "students" / f"{file_stem(task, assignment)}.nbtask")
         return f"Hand out the {counted(len(key.tasks), 'file')} in “students”, and keep key.nbkey for marking."
     if way == "pdf":
         assert write_pdf is not None

@@ -35,9 +35,9 @@ def _question(question: SolvedQuestion, solved: bool) -> list[Block]:
     return [told, TableBlock(question.data), TableBlock(Grid.of(["Score", "Value"], rows), ruled=True)]
 
 
-def task_blocks(task: Task, solved: bool = False) -> Iterator[Block]:
-    """Yield the printed blocks of one student's sheet, or if ``solved`` of its answer key."""
-    yield Heading(f"{'Key' if solved else 'Sheet'} {task.number}: {task.student}")
+def task_blocks(task: Task, solved: bool = False, label: str = "") -> Iterator[Block]:
+    """Yield the printed blocks of one student's sheet, or if ``solved`` of its answer key, under any ``label``."""
+    yield Heading(f"{'Key' if solved else 'Sheet'} {task.number}: {label or task.student}")
     yield Paragraph(task.title, "muted")
     yield from () if solved else _prose(task.instructions)
     for number, question in enumerate(solve_task(task), 1):
@@ -50,7 +50,8 @@ def paper(key: Key, solved: bool, progress: Progress) -> Document:
 
     No page carries the seed: a student who is given their own key could make everybody's.
     """
-    pages = ((PageBreak(), *task_blocks(task, solved)) for task, _ in progress.each(key.tasks))
+    label_of = key.assignment.label_of
+    pages = ((PageBreak(), *task_blocks(task, solved, label_of(task.number))) for task, _ in progress.each(key.tasks))
     blocks = [block for page in pages for block in page][1:]
     return Document(key.assignment.title + ": keys" * solved, blocks, headed=False)
 

@@ -34,12 +34,17 @@ class SavedMarks(NamedTuple):
     warnings: list[Note]
 
 
-def save_marks(marked: ClassResults, path: Path, folder: Path | None = None, progress: Progress = SILENT) -> SavedMarks:
+def save_marks(
+    marked: ClassResults, path: Path | None, folder: Path | None = None, progress: Progress = SILENT
+) -> SavedMarks:
     """Write a workbook, or as CSV its first sheet, and into ``folder`` a page of feedback for each student."""
-    pages = {folder / f"{file_stem(result.task)}.html": result for result in marked.handed_in} if folder else {}
+    stems = {file_stem(result.task, marked.key.assignment): result for result in marked.handed_in}
+    pages = {folder / f"{stem}.html": result for stem, result in stems.items()} if folder else {}
     for page, result in pages.items():
         _check_earlier_page(page, result.task)
-    saved = _save_workbook(marked, path) if wants_xlsx(path) else _save_csv(marked, path)
+    saved = SavedMarks(TypedMarks(), [])
+    if path is not None:
+        saved = _save_workbook(marked, path) if wants_xlsx(path) else _save_csv(marked, path)
     if folder is not None:
         make_folder(folder)
     for (page, result), share in progress.each([*pages.items()]):

@@ -30,10 +30,15 @@ _NOUNS: dict[type, str] = {Task: "task", HandIn: "hand-in", Key: "key", Assignme
 _FORMATS = {f"nbgui-{noun}": kind for kind, noun in _NOUNS.items()}
 
 
-def file_stem(task: Task) -> str:
-    """Return a task's file name without a suffix: safe on any disk, and distinct for two students of one name."""
+def file_stem(task: Task, assignment: Assignment | None = None) -> str:
+    """Return a task's file name without a suffix: safe on any disk, and distinct for two students of one name.
+
+    With the ``assignment``, it also says which of those is which.
+    """
     name = " ".join(re.sub(r'[\\/:*?"<>|.]', " ", "".join(filter(str.isprintable, task.student))).split())
-    return f"{task.number:03} {name[:50]}".strip()
+    stem = f"{task.number:03} {name[:50]}".strip()
+    distinction = re.sub(r"[^\w@.+-]", " ", assignment.distinction_of(task.number)) if assignment else ""
+    return f"{stem} ({distinction[:50]})" if distinction else stem
 
 
 def write_stored(what: Task | HandIn | Key | Assignment, path: Path, guard: Guard = nullcontext) -> None:

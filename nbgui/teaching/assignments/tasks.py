@@ -90,6 +90,16 @@ class Assignment:
         """Return the IDs, user names and addresses of the student with this number, from 1."""
         return self.identities[number - 1] if number <= len(self.identities) else ()
 
+    def distinction_of(self, number: int) -> str:
+        """Return the ID or address that tells a student from others of the same name, or a blank if none is needed."""
+        identities = self.identities_of(number)
+        return identities[-1] if identities and self.students.count(self.students[number - 1]) > 1 else ""
+
+    def label_of(self, number: int) -> str:
+        """Return a student's name, with their ID or address if another student has the same name."""
+        name, distinction = self.students[number - 1], self.distinction_of(number)
+        return f"{name} ({distinction})" if distinction else name
+
 
 def drawn_seed() -> int:
     """Draw a seed from so many that a student cannot find it by trying them against their own task."""

@@ -6,15 +6,22 @@ from pathlib import Path
 
 from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QImage, QRegularExpressionValidator
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
 from nbgui.errors import NbguiError
 from nbgui.files import Guard
 from nbgui.progress import Progress
-from nbgui.teaching.assignments.class_list import listed_students, typed_students
+from nbgui.teaching.assignments.class_list import (
+    as_typed,
+    in_earlier_order,
+    listed_students,
+    typed_students,
+    with_students,
+)
 from nbgui.teaching.assignments.drawing import draw
 from nbgui.teaching.assignments.handing_out import KEY_NAME, WAYS, hand_out
+from nbgui.teaching.assignments.matching import students_of
 from nbgui.teaching.assignments.pages import task_blocks
 from nbgui.teaching.assignments.tasks import (
     LONGEST_ANSWER,
@@ -59,7 +66,15 @@ _PRIORS = {"": "Priors from the rows", "smoothed": "Smoothed priors", "equal": "
 
 def _page(assignment: Assignment, opened: Key | None, number: int, solved: bool, progress: Progress) -> QImage:
     first = replace(assignment, students=assignment.students[:number] or ("A student",))
-    return printed(task_blocks(draw(first, progress, opened).tasks[-1], solved))
+    label = assignment.label_of(len(first.students)) if assignment.students else ""
+    return printed(task_blocks(draw(first, progress, opened).tasks[-1], solved, label))
+
+
+def _class_list(path: Path, opened: Key | None, seed: int, _: Progress) -> str:
+    """Return a file's class list as text, with the students of a key that is set again in their places."""
+    students = listed_students(path)
+    is_set_again = opened is not None and opened.assignment.seed == seed
+    return as_typed(in_earlier_order(students, opened.assignment) if opened and is_set_again else students)
 
 
 def _write(assignment: Assignment, opened: Key | None, way: str, key: Path, guard: Guard, progress: Progress) -> str:
@@ -91,6 +106,7 @@ class SettingView(QWidget):
         self.title, self.instructions = line_edit("Title", "Title"), text_area("Instructions", "Instructions, if any")
         self.title.setMaxLength(200)
         self.students = text_area("Class list", "A name on each line, or just how many")
+        self.students.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         sized(self.instructions.setFixedHeight, 50)
         sized(self.students.setFixedHeight, 68)
         self.questions, self._count = QuestionList(self.session), label(role="strong")
@@ -139,7 +155,7 @@ class SettingView(QWidget):
         rules, self._filling = assignment.conventions, True
         self.title.setText(assignment.title)
         self.instructions.setPlainText(assignment.instructions)
-        self.students.setPlainText("\n".join(assignment.students))
+        self.students.setPlainText(as_typed(students_of(assignment).values()))
         self.questions.show_questions(assignment.questions)
         key = f"{rules.alpha:g}" if rules.m is None else f"m{rules.m:g}"
         self.smoothing.offer({key: f"Smoothing {key}"} | _SMOOTHINGS if key not in _SMOOTHINGS else _SMOOTHINGS, key)
@@ -157,16 +173,18 @@ class SettingView(QWidget):
     def assignment(self) -> Assignment:
         key = self.smoothing.key
         alpha, m = (1.0, float(key[1:])) if key.startswith("m") else (float(key), None)
-        return Assignment(
+        students = typed_students(self.students.toPlainText(), self._draft.assignment.students)
+        chosen = Assignment(
             self.title.text().strip() or Assignment.title,
             self.instructions.toPlainText().strip()[:LONGEST_ANSWER],
-            typed_students(self.students.toPlainText()),
+            (),
             self.questions.questions,
             Conventions(alpha, m, self.variance.key, self.priors.key or None),
             self.hints.isChecked(),
             self.checks.isChecked(),
             self._seed,
         )
+        return with_students(chosen, students)
 
     def _follow_seed(self, text: str) -> None:
         if not self._filling:
@@ -197,9 +215,8 @@ class SettingView(QWidget):
     def _ask_students(self) -> None:
         kinds = "Class lists (*.csv *.txt *.tsv *.xlsx *.xls *.ods)"
         if path := file_dialogs.ask_open(self, self.session.preferences, "Open a class list", kinds):
-            self.session.jobs.start(
-                self, "list", lambda _: "\n".join(listed_students(path)), self.students.setPlainText
-            )
+            work = partial(_class_list, path, self._draft.opened_key, self._seed)
+            self.session.jobs.start(self, "list", work, self.students.setPlainText)
 
     def save(self) -> None:
         session, assignment, way = self.session, self.assignment, self.way.key

@@ -259,7 +259,7 @@ def test_canvas_gets_a_group_for_each_line(key, tmp_path):
 )
 def test_class_lists(text, tmp_path):
     (tmp_path / "class.csv").write_bytes(text.encode())
-    assert listed_students(tmp_path / "class.csv") == ("Ada Lovelace", "Alan Turing")
+    assert [each.name for each in listed_students(tmp_path / "class.csv")] == ["Ada Lovelace", "Alan Turing"]
 
 
 def test_the_commands(tmp_path):
