@@ -135,7 +135,12 @@ class _MarkFile:
             for line in self.lines[MarkSheet.MARKS]
             if line["number"]
         }
-        same_class = students <= {(task.number, _single_spaced(task.student)) for task in self._marked.key.tasks}
+        key = self._marked.key
+        same_class = students <= {
+            (task.number, _single_spaced(name))
+            for task in key.tasks
+            for name in (task.student, key.assignment.label_of(task.number))
+        }
         return same_class and question_column(len(self.questions) + 1) not in headers and self._has_our_solutions()
 
     def _has_our_solutions(self) -> bool:

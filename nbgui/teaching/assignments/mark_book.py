@@ -41,7 +41,7 @@ def marks_grid(marked: ClassResults) -> Grid:
         state = Cell(result.file, tone="muted") if result.file else Cell(NOT_HANDED_IN, tone="warning")
         total = _number_cell(result.score)._replace(tone="strong")
         return [
-            Cell(result.task.student),
+            Cell(marked.key.assignment.label_of(result.task.number)),
             total,
             _number_cell(marked.out_of),
             *scores,

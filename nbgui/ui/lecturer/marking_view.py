@@ -13,6 +13,7 @@ from nbgui.progress import Activity, Progress
 from nbgui.reports.document import Heading, Paragraph
 from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.assignments.collecting import ClassResults, Result, mark_class
+from nbgui.teaching.assignments.gradebook import earned_totals
 from nbgui.teaching.assignments.mark_book import FIRST_QUESTION, headline, tables_of
 from nbgui.teaching.assignments.mark_sheets import MarkSheet
 from nbgui.teaching.assignments.pages import feedback
@@ -21,6 +22,7 @@ from nbgui.teaching.assignments.sheet_titles import SHEET_TITLES
 from nbgui.teaching.assignments.tasks import Key
 from nbgui.teaching.assignments.typed_marks import TypedMarks
 from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.lecturer.course_site import CourseSiteButton, Totals
 from nbgui.ui.lecturer.paper import PagePreview, printed, scrolled
 from nbgui.ui.lecturer.state import AssignmentsState
 from nbgui.ui.shell import exports
@@ -82,10 +84,14 @@ class MarkingView(QWidget):
         self.paper, self.notices = PagePreview(), Notices()
         self._feedback = card((scrolled(self.paper), 1))
         self.save_button = button("Save marks and feedback…", self.save, "export", "primary")
+        self.course_site = CourseSiteButton(session, self._totals)
+        self.course_site.reported.connect(self.notices.say)
         again = button("Other hand-ins…", self._offer, role="link")
         tables = card(row(self.which, STRETCH), (self.table, 1))
         panes = row((tables, 1), (self._feedback, 1), spacing=10)
-        self._body = holding(column(row((self.told, 1), again, self.save_button), self.notices, (panes, 1)))
+        self._body = holding(
+            column(row((self.told, 1), again, self.course_site, self.save_button), self.notices, (panes, 1))
+        )
         self._shown.addWidget(self.empty)
         self._shown.addWidget(self._body)
         self.setLayout(column(self._shown))
@@ -152,6 +158,10 @@ class MarkingView(QWidget):
         if self.which.key == MarkSheet.MARKS and self._kept.marked is not None and line >= 0:
             work = partial(_page, self._kept.marked.results[line])
             self.session.jobs.start(self, "feedback", work, self.paper.show_image)
+
+    def _totals(self) -> tuple[ClassResults, Totals]:
+        assert self._kept.marked is not None
+        return self._kept.marked, earned_totals(self._kept.marked, self._kept.typed)
 
     def save(self) -> None:
         session, marked = self.session, self._kept.marked
