@@ -92,6 +92,7 @@ VIAddVersionKey LegalCopyright ""
 !macro EachKindOfFile ACTION
     !insertmacro ${ACTION} ".nbgui" "nbgui.Project" "${TITLE} project"
     !insertmacro ${ACTION} ".nbtask" "nbgui.Task" "${TITLE} task"
+    !insertmacro ${ACTION} ".nbwork" "nbgui.HandIn" "${TITLE} hand-in"
     !insertmacro ${ACTION} ".nbkey" "nbgui.Key" "${TITLE} key"
     System::Call "shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)" ; Explorer reads the kinds again
 !macroend

@@ -1,5 +1,5 @@
 # PyInstaller's recipe. build.py runs it, after drawing the icon.
-from build_spec import contents, pe
+from build_spec import contents, file_types, pe
 from build_spec.notices import write_licences
 from build_spec.places import APP, LINUX, MACOS, ROOT, SPEC, TITLE, WINDOWS, WORK
 from nbgui import __version__
@@ -47,4 +47,11 @@ programs = [
 ]
 folder = COLLECT(*programs, binaries, datas, name="nbgui", upx=False)
 if MACOS:
-    BUNDLE(folder, name=APP, icon=icon, bundle_identifier="org.nbgui.workbench", version=__version__)
+    BUNDLE(
+        folder,
+        name=APP,
+        icon=icon,
+        bundle_identifier=file_types.BUNDLE_IDENTIFIER,
+        version=__version__,
+        info_plist=file_types.info_plist(),
+    )

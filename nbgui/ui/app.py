@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
@@ -10,10 +11,14 @@ from PySide6.QtWidgets import QApplication
 from nbgui.ui.shell.documents import TASK_SUFFIXES
 from nbgui.ui.shell.loading_ahead import load_ahead
 from nbgui.ui.shell.memory import collect_on_this_thread, keep_heap_small
+from nbgui.ui.shell.open_events import Application
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.icons import application_icon
+
+if TYPE_CHECKING:
+    from nbgui.ui.task.window import TaskWindow
 
 
 def make_application() -> QApplication:
@@ -22,7 +27,7 @@ def make_application() -> QApplication:
     if isinstance(application, QApplication):
         application.setStyle("Fusion")
     else:  # setStyle would make PySide build QStyle's 570 constants before the first paint
-        application = QApplication([*sys.argv[:1], "-style", "Fusion"])
+        application = Application([*sys.argv[:1], "-style", "Fusion"])
     application.setApplicationName("nbgui")
     application.setDesktopFileName("nbgui")
     theme.load_fonts()
@@ -44,24 +49,46 @@ def _applied_preferences(folder: Path | None = None) -> Preferences:
     return preferences
 
 
+class _Windows:
+    """The windows without a parent. A task gets one of its own, unless the main window is open."""
+
+    def __init__(self) -> None:
+        self.made: list[Window | TaskWindow] = []
+
+    def open(self, path: Path | None) -> None:
+        main = next((each for each in self.made if isinstance(each, Window) and each.isVisible()), None)
+        if main is None and path is not None and path.suffix.lower() in TASK_SUFFIXES:
+            from nbgui.ui.task.window import TaskWindow
+
+            self._show(TaskWindow(_applied_preferences(), path))
+            return
+        if main is None:
+            main = make_window()
+            self._show(main)
+            QTimer.singleShot(150, lambda: load_ahead(main, main.session.jobs))
+        elif main.isMinimized():
+            main.showNormal()
+        if path is not None:
+            main.documents.open_path(path)
+
+    def _show(self, window: "Window | TaskWindow") -> None:
+        self.made.append(window)
+        sys.excepthook = lambda _kind, error, _trace: window.show_fault(error)
+        window.show()
+
+
 def run(path: Path | None = None) -> int:
     application = make_application()
-    if path is not None and path.suffix.lower() in TASK_SUFFIXES:
-        from nbgui.ui.task.window import TaskWindow
-
-        window: Window | TaskWindow = TaskWindow(_applied_preferences(), path)
-    else:
-        window = make_window()
-    sys.excepthook = lambda _kind, error, _trace: window.show_fault(error)
-    window.show()
+    windows = _Windows()
+    windows.open(path)
+    if isinstance(application, Application):
+        application.open_files_with(windows.open)
     QTimer.singleShot(0, lambda: application.setWindowIcon(application_icon()))
-    if isinstance(window, Window):
-        QTimer.singleShot(150, lambda: load_ahead(window, window.session.jobs))
-        if path is not None:
-            window.documents.open_path(path)
     status = application.exec()
-    window.session.preferences.flush()
-    if not window.session.jobs.shut_down(patience=0):
+    for window in windows.made:
+        window.session.preferences.flush()
+    stopped = [window.session.jobs.shut_down(patience=0) for window in windows.made]
+    if not all(stopped):
         if sys.platform == "win32":
             import ctypes
 

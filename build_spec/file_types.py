@@ -1,0 +1,31 @@
+"""The files that a double click opens, as macOS wants them declared. installer.nsi and add-to-menu list the same."""
+
+from build_spec.places import TITLE
+
+BUNDLE_IDENTIFIER = "org.nbgui.workbench"
+FILE_TYPES = {"nbgui": "project", "nbtask": "task", "nbwork": "hand-in", "nbkey": "key"}
+
+
+def info_plist() -> dict[str, list[dict[str, object]]]:
+    """Return the entries of Info.plist that define each type and make the program its owner."""
+    return {
+        "UTExportedTypeDeclarations": [
+            {
+                "UTTypeIdentifier": f"{BUNDLE_IDENTIFIER}.{noun}",
+                "UTTypeDescription": f"{TITLE} {noun}",
+                # Not public.json or a zip, or the system would offer editors and unpack a project.
+                "UTTypeConformsTo": ["public.data", "public.content"],
+                "UTTypeTagSpecification": {"public.filename-extension": [suffix]},
+            }
+            for suffix, noun in FILE_TYPES.items()
+        ],
+        "CFBundleDocumentTypes": [
+            {
+                "CFBundleTypeName": f"{TITLE} {noun}",
+                "CFBundleTypeRole": "Editor",
+                "LSHandlerRank": "Owner",
+                "LSItemContentTypes": [f"{BUNDLE_IDENTIFIER}.{noun}"],
+            }
+            for noun in FILE_TYPES.values()
+        ],
+    }
