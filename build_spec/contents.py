@@ -17,7 +17,7 @@ _CJK_FONT = Path("/usr/share/fonts/truetype/wqy/wqy-microhei.ttc")
 _LEMMA_LANGUAGES = "de en es fr it nl ru"
 
 _LIBRARIES = """
-    PySide6.QtSvg PySide6.QtTest Stemmer jinja2 lark pyreadstat python_calamine regex simplemma stopwords
+    PySide6.QtSvg PySide6.QtTest Stemmer _cffi_backend jinja2 lark pyreadstat python_calamine regex simplemma stopwords
     pyarrow.compute pyarrow.csv pyarrow.parquet
     sqlglot.dialects.duckdb sqlglot.dialects.mysql sqlglot.dialects.postgres sqlglot.dialects.sqlite
     sqlglot.dialects.tsql

@@ -35,6 +35,10 @@ from nbgui.project.state import SavedQuery, Source, TableState
 from nbgui.reports.breakdown import breakdown_text
 from nbgui.reports.grid import as_text
 from nbgui.reports.model_tables import description_grid, description_notes, priors_grid
+from nbgui.teaching.assignments import class_file
+from nbgui.teaching.assignments.drawing import draw
+from nbgui.teaching.assignments.logins import logins_of
+from nbgui.teaching.assignments.tasks import Assignment, SetQuestion
 from nbgui.teaching.practice.answers import read_answer
 from tests.tables import learn, table_of
 
@@ -211,6 +215,23 @@ def test_project_contents(saved, tmp_path):
             save_project(project, tmp_path / "again.nbgui")
             if change[0][0] != "model":
                 assert_sound(replace(project, model=None).trained().model, TABLE)
+
+
+def test_class_files(tmp_path):
+    path = tmp_path / "class.nbtask"
+    key = draw(Assignment(students=("Ada", "Bo"), questions=(SetQuestion("confusion"),)))
+    with mock.patch.object(class_file, "_MEMORY_BYTES", 8192):
+        class_file.write_class_file(key, logins_of(key.assignment), path)
+        whole = path.read_bytes()
+        for rng in rounds(400):
+            document = json.loads(whole)
+            change_json(rng, document)
+            at = rng.randrange(len(whole))
+            flipped = whole[:at] + b"A" + whole[at + 1 :]
+            path.write_bytes(content := rng.choice([json.dumps(document).encode(), mangled_bytes(rng, whole), flipped]))
+            typed = rng.choice(["Ada", mangled(rng, "Ada", ODD)])
+            with trying((content, typed)):
+                assert class_file.unlock(class_file.read_class_file(path), typed) in ([], [key.tasks[0]])
 
 
 def cells_or_refusal(text, separator):

@@ -19,7 +19,7 @@ from nbgui.teaching.assignments.storage import MOST_BYTES, file_stem, parsed
 from nbgui.teaching.assignments.tasks import Assignment, HandIn, Key, Question, Task
 from nbgui.wording import quoted
 
-_HANDED_OUT = ("sheets.pdf", "keys.pdf", "moodle.xml", "qti.zip")
+_HANDED_OUT = ("class.nbtask", "sheets.pdf", "keys.pdf", "moodle.xml", "qti.zip")
 _MOST_INNER_ZIP_BYTES, _MOST_ZIP_DEPTH = 100_000_000, 2
 _UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 

@@ -9,13 +9,21 @@ from nbgui.files import Guard, make_folder
 from nbgui.progress import Progress
 from nbgui.reports.document import Document
 from nbgui.teaching.assignments.drawing import draw
+from nbgui.teaching.assignments.logins import Logins, logins_of
 from nbgui.teaching.assignments.pages import paper
 from nbgui.teaching.assignments.storage import file_stem, read_stored, write_stored
 from nbgui.teaching.assignments.tasks import Assignment, Key, Task
 from nbgui.wording import counted, quoted
 
-WAYS = {"files": "Task files", "pdf": "Paper", "moodle": "Moodle quiz", "qti": "Canvas quiz"}
+WAYS = {
+    "files": "A file each",
+    "class": "One file for all",
+    "pdf": "Paper",
+    "moodle": "Moodle quiz",
+    "qti": "Canvas quiz",
+}
 KEY_NAME = "key.nbkey"
+CLASS_FILE_NAME = "class.nbtask"
 PdfWriter = Callable[[Document, Path, Progress], None]
 
 
@@ -50,6 +58,12 @@ def hand_out(
         for task, _ in rest.each(key.tasks):
             _write_task(task, folder / "students" / f"{file_stem(task, assignment)}.nbtask")
         return f"Hand out the {counted(len(key.tasks), 'file')} in “students”, and keep key.nbkey for marking."
+    if way == "class":
+        from nbgui.teaching.assignments.class_file import write_class_file
+
+        logins = logins_of(key.assignment)
+        write_class_file(key, logins, folder / CLASS_FILE_NAME, rest)
+        return _class_file_advice(key, logins)
     if way == "pdf":
         assert write_pdf is not None
         for (name, solved), share in rest.each([("sheets.pdf", False), ("keys.pdf", True)]):
@@ -62,6 +76,25 @@ def hand_out(
         return "Import moodle.xml into the question bank, then give the quiz one random question from each category."
     write_qti(key, folder / "qti.zip", rest)
     return "In the course's settings, import qti.zip as a QTI .zip file."
+
+
+def _class_file_advice(key: Key, logins: Logins) -> str:
+    """Return what the lecturer must tell the class about its one file."""
+
+    def listed(places: list[int]) -> str:
+        """Return the students at these places, each after their number."""
+        return "; ".join(f"{place + 1}. {key.tasks[place].student}" for place in places)
+
+    sentences = ["Give class.nbtask to the whole class, and keep key.nbkey for marking."]
+    if not logins.takes_ids:
+        sentences.append(f"Each student opens it with their name on the list, such as {quoted(key.tasks[0].student)}.")
+    elif logins.takes_names:
+        sentences.append("Each student opens it with their ID or address, or with their name if the list gave neither.")
+    else:
+        sentences.append("Each student opens it with their ID or address.")
+    if logins.namesakes:
+        sentences.append(f"These students share a name, so tell each their number: {listed(logins.namesakes)}.")
+    return " ".join(sentences)
 
 
 def _write_task(task: Task, path: Path) -> None:

@@ -25,6 +25,8 @@ from nbgui.wording import quoted
 
 Stored = TypeVar("Stored", Task, HandIn, Key, Assignment)
 MOST_BYTES, _MOST_KEY_BYTES = 2_000_000, 100_000_000
+CLASS_FORMAT = "nbgui-class"
+_HEADER_BYTES = 40
 SUFFIXES = {Task: ".nbtask", HandIn: ".nbwork", Key: ".nbkey", Assignment: ".nbdraft"}
 _NOUNS: dict[type, str] = {Task: "task", HandIn: "hand-in", Key: "key", Assignment: "draft"}
 _FORMATS = {f"nbgui-{noun}": kind for kind, noun in _NOUNS.items()}
@@ -43,9 +45,29 @@ def file_stem(task: Task, assignment: Assignment | None = None) -> str:
 
 def write_stored(what: Task | HandIn | Key | Assignment, path: Path, guard: Guard = nullcontext) -> None:
     """Write a task, hand-in, key or draft as a JSON file, which replaces any old one only when it is whole."""
-    document = FORMAT.header(f"nbgui-{_NOUNS[type(what)]}") | asdict(what)
+    content = serialised(what)
     with replacing(path, guard) as file:
-        file.write(json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"))
+        file.write(content)
+
+
+def serialised(what: Task | HandIn | Key | Assignment) -> bytes:
+    """Return the bytes of a record's file."""
+    document = FORMAT.header(f"nbgui-{_NOUNS[type(what)]}") | asdict(what)
+    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def is_class_file(path: Path) -> bool:
+    """Tell whether a file can be read and starts as the task file for a whole class does."""
+    try:
+        with path.open("rb") as file:
+            return _starts_as_class_file(file.read(_HEADER_BYTES))
+    except OSError:
+        return False
+
+
+def _starts_as_class_file(content: bytes) -> bool:
+    """Tell whether these bytes name the format of the task file for a whole class."""
+    return f'"{CLASS_FORMAT}"'.encode() in content[:_HEADER_BYTES]
 
 
 def read_stored(kind: type[Stored], path: Path) -> Stored:
@@ -68,6 +90,8 @@ def read_stored(kind: type[Stored], path: Path) -> Stored:
 
 def parsed(content: bytes, most: int = MOST_BYTES) -> Task | HandIn | Key | Assignment:
     """Return the task, hand-in, key or draft in a file's bytes, migrated and checked, or raise ``NbguiError``."""
+    if _starts_as_class_file(content):
+        raise NbguiError("It is the file for the whole class, which holds nobody's answers.")
     if len(content) > most:
         raise NbguiError("It is far too large for a file of an assignment.")
     try:
@@ -95,7 +119,7 @@ def parsed(content: bytes, most: int = MOST_BYTES) -> Task | HandIn | Key | Assi
 
 def _unrecognised(content: bytes) -> NbguiError:
     """Return the error for bytes that cannot be read: a damaged file of ours, or some other file."""
-    is_ours = b'"nbgui-' in content[:40]
+    is_ours = b'"nbgui-' in content[:_HEADER_BYTES]
     return NbguiError("It is damaged or cut short." if is_ours else "It is no task, hand-in or key.")
 
 

@@ -2,6 +2,7 @@
 
 from nbgui.ui.self_test.pilot import Pilot, expect
 from nbgui.ui.task.question import Calculation
+from nbgui.ui.task.unlocking import UnlockView
 from nbgui.ui.task.window import TaskWindow
 
 
@@ -13,15 +14,27 @@ def homework_is_set_done_and_marked(pilot: Pilot) -> None:
     pilot.press("Add a question")
     pilot.choose(form.questions.editors[0].kind, "own")
     expect(form.paper.image.isNull(), False, "whether the preview is blank")
-    for way, name in (("pdf", "sheets.pdf"), ("moodle", "moodle.xml"), ("qti", "qti.zip"), ("files", "students")):
+    written = {
+        "pdf": "sheets.pdf",
+        "moodle": "moodle.xml",
+        "qti": "qti.zip",
+        "files": "students",
+        "class": "class.nbtask",
+    }
+    for way, name in written.items():
         pilot.choose(form.way, way)
         folder = pilot.will_pick("homework")
         pilot.click(form.save_button)
         expect((folder / name).exists(), True, f"whether {name} was written")
     pilot.look("assignment", view)
-    pilot.window.documents.open_path(folder / "students" / "002 Bo.nbtask")
+    pilot.window.documents.open_path(folder / "class.nbtask")
     (task,) = pilot.window.findChildren(TaskWindow)
     pilot.wait(task.session)
+    (unlocking,) = task.findChildren(UnlockView)
+    unlocking.login.setText("bo")
+    for words in ("Find my task", "That is me: open the task"):
+        pilot.press(words, task)
+        pilot.wait(task.session)
     pilot.click(task.which.buttons["1"])
     scores = task.views[1]
     assert isinstance(scores, Calculation) and task.task is not None

@@ -78,6 +78,15 @@ class TaskNotices(Notices):
     def _text_beside(self, rival: Rival) -> str:
         return self._work.task.answers[rival.question][rival.box]
 
+    def _about_own_file(self) -> Message:
+        work = self._work
+        text = "Your work is kept on this computer. To go on with it on another, save a task file of your own."
+        fixes = [Fix("Save my own file…", work.move)]
+        if work.brought_back:
+            text = f"Your work from {work.brought_back.copy.when} is back. It is kept only on this computer."
+            fixes.append(Fix("Not mine: start blank", work.start_blank))
+        return Message(text, False, tuple(fixes))
+
     def _news(self) -> Iterator[Message]:
         work = self._work
         if self._handed_in and work.task.answers == work.last_handed_in:
@@ -85,6 +94,8 @@ class TaskNotices(Notices):
             yield Message(self._handed_in, False, forget)
         elif self._handed_in:
             yield Message("You have changed your work since you handed it in. Hand it in again.")
+        elif work.is_from_class_file and work.home is None:
+            yield self._about_own_file()
         elif work.brought_back:
             text = f"This task was blank, so the work typed on this computer on {work.brought_back.copy.when} is back."
             yield Message(text, False, (Fix("Not mine: start blank", work.start_blank),))

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from nbgui.errors import NbguiError
 from nbgui.progress import Progress
+from nbgui.teaching.assignments.class_file import ClassFile, read_class_file
 from nbgui.teaching.assignments.merging import blank, with_rivals
 from nbgui.teaching.assignments.solving import SolvedQuestion, solve_task
-from nbgui.teaching.assignments.storage import SUFFIXES, read_stored
+from nbgui.teaching.assignments.storage import SUFFIXES, is_class_file, read_stored
 from nbgui.teaching.assignments.tasks import HandIn, Task
 from nbgui.ui.shell.file_versions import FileVersions
 from nbgui.ui.shell.kept_tasks import kept_copies
@@ -30,17 +31,29 @@ class OpenedTask:
     questions: list[SolvedQuestion]
     kept: list[KeptWork]  # newest first
     versions: FileVersions
+    is_shared: bool = False  # the path is the file for the whole class, and is never written
 
     @property
     def is_hand_in(self) -> bool:
-        return self.path.suffix.lower() == SUFFIXES[HandIn]
+        return not self.is_shared and self.path.suffix.lower() == SUFFIXES[HandIn]
 
 
-def open_task(preferences: Preferences, path: Path, progress: Progress) -> OpenedTask:
+def open_task(preferences: Preferences, path: Path, progress: Progress) -> OpenedTask | ClassFile:
+    if is_class_file(path):
+        return read_class_file(path)
     versions = FileVersions()
     versions.note(path)  # first, so that a change during the reading counts as one
     is_hand_in = path.suffix.lower() == SUFFIXES[HandIn]
     task = _task_of_hand_in(preferences, path) if is_hand_in else read_stored(Task, path)
+    return _with_kept_work(preferences, path, task, versions)
+
+
+def open_unlocked(preferences: Preferences, path: Path, task: Task, progress: Progress) -> OpenedTask:
+    """Open a student's own task, which was found in the class file at ``path``."""
+    return replace(_with_kept_work(preferences, path, task, FileVersions()), is_shared=True)
+
+
+def _with_kept_work(preferences: Preferences, path: Path, task: Task, versions: FileVersions) -> OpenedTask:
     questions = solve_task(task)
     typed = (task.answers[at] if at < len(task.answers) else () for at in range(len(questions)))
     answers = tuple(tuple(question.padded(texts)) for question, texts in zip(questions, typed, strict=True))

@@ -1,5 +1,6 @@
 """A task and nothing else."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -7,14 +8,17 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
+from nbgui.progress import Progress
+from nbgui.teaching.assignments.class_file import ClassFile
 from nbgui.teaching.assignments.tasks import Task
 from nbgui.ui.dialogs.fault import FaultDialog
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.work import Then, after_settling
 from nbgui.ui.task.notices import TaskNotices
-from nbgui.ui.task.opening import OpenedTask, open_task
+from nbgui.ui.task.opening import OpenedTask, open_task, open_unlocked
 from nbgui.ui.task.question import Calculation, FreeAnswer
+from nbgui.ui.task.unlocking import UnlockView
 from nbgui.ui.task.work import TaskWork
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import (
@@ -51,10 +55,8 @@ class TaskWindow(QMainWindow):
         self.resize(QSize(theme.px(1100), theme.px(720)).boundedTo(self.screen().availableSize() - QSize(20, 50)))
         self.session.jobs.faulted.connect(self.show_fault)
         self._say("hourglass-medium", "Opening the task…", "")
-        refused = partial(self._say, "warning", "There is nothing to work on")
-        self.session.jobs.start(
-            self, "open", partial(open_task, preferences, path.absolute()), self._show, refused=refused
-        )
+        self._path = path.absolute()
+        self._open(partial(open_task, preferences, self._path))
 
     @property
     def task(self) -> Task | None:
@@ -67,7 +69,21 @@ class TaskWindow(QMainWindow):
         self.setCentralWidget(empty := EmptyState())
         empty.say(symbol, title, str(text))
 
-    def _show(self, opened: OpenedTask) -> None:
+    def _open(self, read: Callable[[Progress], OpenedTask | ClassFile]) -> None:
+        refused = partial(self._say, "warning", "There is nothing to work on")
+        self.session.jobs.start(self, "open", read, self._show, refused=refused)
+
+    def _ask_who(self, file: ClassFile) -> None:
+        view = UnlockView(self.session, file)
+        view.chosen.connect(lambda task: self._open(partial(open_unlocked, self.session.preferences, self._path, task)))
+        self.setCentralWidget(named(holding(column(view)), "pageBody"))
+        self.setWindowTitle(file.title)
+        view.setFocus()
+
+    def _show(self, opened: OpenedTask | ClassFile) -> None:
+        if isinstance(opened, ClassFile):
+            self._ask_who(opened)
+            return
         work = self.work = TaskWork(self, self.session, opened)
         task, questions, stack = work.task, opened.questions, QStackedWidget()
         self.notices = TaskNotices(self.session, work, questions)

@@ -39,7 +39,8 @@ class TaskWork(Work):
         self.hand_in_path = opened.path if opened.is_hand_in else None
         self.is_hand_in, self.last_handed_in = opened.is_hand_in, task.answers if opened.is_hand_in else None
         is_copy = kept_tasks.is_kept_copy(session.preferences, opened.path)
-        self.home = None if is_copy or opened.is_hand_in else opened.path
+        self.is_from_class_file = opened.is_shared
+        self.home = None if is_copy or opened.is_hand_in or opened.is_shared else opened.path
         self.trouble = ""  # why the task's file cannot take the work
         self.brought_back: KeptWork | None = None  # into a blank task
         self.offered: KeptWork | None = None
@@ -52,10 +53,11 @@ class TaskWork(Work):
         self.watch = QTimer(self, interval=_LOOK_MS)
         self.watch.timeout.connect(self._look)
         self.watch.start()
-        self._other_copies = opened.kept if is_copy else []
-        self._offer_other_copy()
+        self._other_copies = opened.kept if is_copy or opened.is_shared else []
         if opened.kept and not is_copy and not holds(task, opened.kept[0].task):
             self._meet(opened.kept[0])
+        if self._other_copies:
+            self._offer_other_copy()
 
     def _offer_other_copy(self) -> None:
         """Offer what another window of this task left in boxes that are empty here."""
