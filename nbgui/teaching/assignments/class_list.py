@@ -8,7 +8,8 @@ from pathlib import Path
 from nbgui.data.io.raw_cells import cells_of_file
 from nbgui.errors import NbguiError
 from nbgui.teaching.assignments.matching import matched, students_of
-from nbgui.teaching.assignments.roster import LONGEST_NAME, Student, roster_of
+from nbgui.teaching.assignments.roster import LONGEST_NAME, Site, Student, roster_of
+from nbgui.teaching.assignments.site_sheet import read_site_sheet
 from nbgui.teaching.assignments.tasks import MOST_STUDENTS, Assignment
 
 _WITH_IDENTITIES = re.compile(r"(.+) <([^<>]+)>")
@@ -37,11 +38,13 @@ def as_typed(students: Iterable[Student]) -> str:
 
 def listed_students(path: Path) -> tuple[Student, ...]:
     """Read the students from a list of names, or from a sheet that a course site exports."""
-    cells = cells_of_file(path)
-    rows = [[" ".join(row)] for row in cells.rows] if cells.separator == " " else cells.rows
+    roster = roster_of(read_site_sheet(path).rows)
+    if roster.site is Site.OTHER:  # a list of one's own may be separated in more ways
+        cells = cells_of_file(path)
+        roster = roster_of([[" ".join(row)] for row in cells.rows] if cells.separator == " " else cells.rows)
     students = list[Student]()
     seen = set[Student]()
-    for student in roster_of(rows).students.values():
+    for student in roster.students.values():
         if not (student.identities and student in seen):  # a student in two groups may be listed twice
             students.append(student)
         seen.add(student)

@@ -23,7 +23,11 @@ _BLACKBOARD_COLUMN = re.compile(r"(.*) \[[^\[]*[:：] ?([\d.,]+) ?([^\]]*)\](?: 
 _NOT_POINTS = ("Percentage", "Letter", "Text", "Complete/Incomplete")
 _EXCUSED = "EX"
 
-_FILLED = info_kind("gradebook-filled", "Marks in {column:quoted}, out of {maximum}: {count}.")
+_FILLED = info_kind(
+    "gradebook-filled",
+    "The column {column:quoted} has {count} student's mark, out of {maximum}.",
+    "The column {column:quoted} has {count} students' marks, out of {maximum}.",
+)
 _NO_SCALE = warning_kind(
     "gradebook-no-scale", "The sheet does not say what {column:quoted} is out of, so the marks are out of {maximum}."
 )

@@ -56,7 +56,7 @@ def read_site_sheet(path: Path) -> SiteSheet:
     encoding = _exact_encoding(data)
     text = data.decode(encoding, errors="replace")
     if text.encode(encoding, errors="replace") != data:
-        raise NbguiError(f"Some letters in {quoted(path.name)} cannot be read. Download it from the course site again.")
+        raise NbguiError(f"Some letters in {quoted(path.name)} cannot be read. Download it again, or save it as UTF-8.")
     start = _START.match(text)
     assert start is not None
     header = re.sub(r'"[^"]*"', "", text[start.end() :]).partition("\n")[0]

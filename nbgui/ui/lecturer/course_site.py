@@ -28,7 +28,7 @@ class CourseSiteButton(QPushButton):
     reported = Signal(list)  # the messages on a file that was written
 
     def __init__(self, session: Session, current: Callable[[], tuple[ClassResults, Totals]]) -> None:
-        super().__init__("For the course site")
+        super().__init__("For the course site…")
         self._session, self._current = session, current
         self._worksheet: tuple[ClassResults, Roster] | None = None  # the last one filled in, for its participants
         menu = QMenu(self)

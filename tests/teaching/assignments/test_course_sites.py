@@ -97,6 +97,11 @@ def filled(tmp_path, key, sheet, rights):
         (CANVAS, [("A, Student", ("7000", "0024000", "s24000")), ("B, Student", ("7001", "0024001", "s24001"))]),
         (GERMAN, [("Jörg Weiß", ("Participant 31", "0815")), ("Änne Öz", ("Participant 32", "4711"))]),
         (BLACKBOARD.encode("utf-16-le"), [("Lee Zoë", ("z_lee", "00123")), ("Wu Bo", ("bwu",))]),
+        (BLACKBOARD.replace("\t", ",").replace('"', ""), [("Lee Zoë", ("z_lee", "00123")), ("Wu Bo", ("bwu",))]),
+        (
+            "名,姓,电子邮件地址,小组\n伟,王,a@x.org,\n芳,王,b@x.org,\n",
+            [("伟 王", ("a@x.org",)), ("芳 王", ("b@x.org",))],
+        ),
         ("Identifier,Status,Grade,Maximum grade\nParticipant 5,Done,,10\n", [("Participant 5", ("Participant 5",))]),
         ("Prénom,Nom,Adresse de courriel,Groupes\nAda,Lovelace,a@x.org,G1\nAlan,Turing,b@x.org,G2\n", ADA_AND_ALAN),
         ("Etunimi,Sukunimi,Sähköposti\nAda,Lovelace,a@x.org\nAlan,Turing,b@x.org\n", ADA_AND_ALAN),
