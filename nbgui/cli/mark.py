@@ -8,15 +8,18 @@ from nbgui.cli.file_kinds import table_kind
 from nbgui.cli.inputs import PATH
 from nbgui.cli.output import progress_line, remark, say, spare_inputs, spare_other_kinds
 from nbgui.errors import NbguiError
-from nbgui.notes import texts_of
+from nbgui.notes import Note, texts_of, warning_kind
 from nbgui.teaching.assignments.collecting import mark_class
 from nbgui.teaching.assignments.feedback_zip import check_feedback_zip, write_feedback_zip
+from nbgui.teaching.assignments.given_marks import set_aside_warnings
 from nbgui.teaching.assignments.gradebook import Gradebook, MarkColumn, earned_totals, fill_gradebook, read_gradebook
 from nbgui.teaching.assignments.mark_book import headline
 from nbgui.teaching.assignments.saving_marks import save_marks
-from nbgui.teaching.assignments.storage import read_stored
+from nbgui.teaching.assignments.storage import add_to_key, read_stored
 from nbgui.teaching.assignments.tasks import Key
 from nbgui.wording import names, quoted
+
+_NOT_IN_KEY = warning_kind("marks-not-in-key", "The typed marks count here, but are not yet in the key. {why}")
 
 
 @click.command()
@@ -51,14 +54,26 @@ def mark(
             check_feedback_zip(marked, archive, worksheet)
         writing = progress.part(0.7, 1)
         saved = save_marks(marked, None if book else output, None if archive else feedback, writing)
-        notes = [*saved.warnings]
+        marked = saved.marked
+        notes = [*saved.warnings, *set_aside_warnings(marked), *_keep_typed_marks(stored, marked.key, key)]
         if book and chosen and output:
             notes += fill_gradebook(marked, earned_totals(marked), book, chosen, output)
         if archive:
             notes += write_feedback_zip(marked, archive, worksheet, writing)
     remark(f"{each.file}: {each.note.text}" for each in marked.remarks)
     remark(texts_of(notes))
-    say(headline(marked, saved.typed))
+    say(headline(marked))
+
+
+def _keep_typed_marks(before: Key, after: Key, path: Path) -> list[Note]:
+    """Add to the key's file what was typed into the workbook. If that fails, warn: the workbook still holds it."""
+    changes = after.decisions.since(before.decisions)
+    try:
+        if changes:
+            add_to_key(after, changes, path)
+    except NbguiError as error:
+        return [_NOT_IN_KEY(why=str(error))]
+    return []
 
 
 def _column_of(book: Gradebook, name: str | None, title: str) -> MarkColumn:

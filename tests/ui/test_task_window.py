@@ -95,7 +95,7 @@ def test_the_window_keeps_typed_marks_and_spares_a_hand_in(user):
         user.will_pick(path)
         user.press("Save marks and feedback…")
     assert (lecturer.scores(), hand_in.read_bytes()) == ([4, 1, 0], before)
-    assert "the mark 2 is on the sheet “Set aside”" in user.sees()
+    assert "1 mark of yours is set aside" in user.sees()
 
 
 def test_marking_again_proposes_the_keys_workbook_and_shows_one_mean(user, another_user, proposals):

@@ -1,18 +1,22 @@
 """Finding the hand-ins in a folder or a zip, and marking the class. No bad file stops the rest."""
 
 import io
+import math
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from nbgui.errors import NbguiError
 from nbgui.notes import Note, info_kind
 from nbgui.progress import SILENT, Activity, Progress
+from nbgui.teaching.assignments.deciding import DecisionIndex
+from nbgui.teaching.assignments.decisions import TOTAL, Decisions, GivenMark, MarkPlace
 from nbgui.teaching.assignments.grading import GradedQuestion, graded
 from nbgui.teaching.assignments.senders import Senders, is_receipt
 from nbgui.teaching.assignments.storage import MOST_BYTES, file_stem, parsed
@@ -53,11 +57,44 @@ class Result:
     task: Task
     file: str  # blank if nothing was handed in
     questions: list[GradedQuestion]
+    # The lecturer's marks for the total and, without a hand-in, for questions; by TOTAL or the question's number.
+    given: Mapping[int, GivenMark] = field(default_factory=dict)
+
+    def score_of(self, question: int) -> float | None:
+        """Return the final marks for a question, from 1, or for TOTAL. None stands for nothing to count yet."""
+        mark = self.given.get(question)
+        if mark is not None and mark.value is not None:
+            return mark.value
+        if question != TOTAL:
+            return self.questions[question - 1].score if self.questions else None
+        scores = [self.score_of(at + 1) for at in range(len(self.task.puzzles))]
+        if not self.file and all(score is None for score in scores):
+            return None
+        return round(math.fsum(score or 0 for score in scores), 6)
+
+    @property
+    def total(self) -> float | None:
+        """Return the final total, with all that the lecturer decided, or None for a missing student without marks."""
+        return self.score_of(TOTAL)
 
     @property
     def score(self) -> float:
-        """Return the student's total marks, without the free answers that the lecturer has to mark."""
-        return round(sum(question.score or 0 for question in self.questions), 2)
+        """Return the final total, in which a missing student and a free answer without a mark have 0."""
+        return self.total or 0.0
+
+    @property
+    def unmarked(self) -> int:
+        """Return how many of the student's free answers the total still waits for."""
+        has_given_total = TOTAL in self.given and self.given[TOTAL].value is not None
+        return 0 if has_given_total else sum(question.score is None for question in self.questions)
+
+    def under(self, index: DecisionIndex) -> "Result":
+        """Return this result under these decisions, in place of any that were applied before."""
+        number = self.task.number
+        places = range(1 if self.questions else len(self.task.puzzles) + 1)
+        marks = (index.mark_at(self.questions, MarkPlace(number, question)) for question in places)
+        given = {mark.question: mark for mark in marks if mark}
+        return replace(self, questions=index.applied(number, self.questions), given=given)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +114,24 @@ class ClassResults:
     def handed_in(self) -> list[Result]:
         """Return the results of those students who handed something in."""
         return [result for result in self.results if result.file]
+
+    @cached_property
+    def index(self) -> DecisionIndex:
+        """Return the key's decisions, ready to be looked up."""
+        return DecisionIndex(self.key.decisions)
+
+    def result_of(self, number: int) -> Result:
+        """Return the result of the student with this number."""
+        return next(result for result in self.results if result.task.number == number)
+
+    def deciding(self, changes: Decisions) -> "ClassResults":
+        """Return the results with more decisions in their key. Nothing is graded again."""
+        key = replace(self.key, decisions=self.key.decisions.updated(changes))
+        index = DecisionIndex(key.decisions)
+        touches_all = bool(changes.slips or changes.steps)
+        touched = {mark.number for mark in changes.marks}
+        results = [each.under(index) if touches_all or each.task.number in touched else each for each in self.results]
+        return replace(self, key=key, results=results)
 
 
 def mark_class(key: Key, place: Path, progress: Progress = SILENT) -> ClassResults:
@@ -118,7 +173,7 @@ def mark_class(key: Key, place: Path, progress: Progress = SILENT) -> ClassResul
             remarks.append(Remark(name, task.student, _MISPLACED(sender=strangers[name])))
         remarks += [Remark(name, task.student, note) for note in _irregularities(task, name, work)]
         results.append(Result(task, name, graded(task, work.answers)))
-    return ClassResults(key, results, remarks)
+    return ClassResults(key, results, remarks).deciding(key.decisions)
 
 
 def _duplicate_note(old: HandIn | Task, taken: HandIn | Task, name: str) -> Note:

@@ -3,42 +3,39 @@
 import io
 import math
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from nbgui.data.cells import typed_number
-from nbgui.data.io.raw_cells import cells_of_file
 from nbgui.data.io.workbook.book import opened
 from nbgui.errors import NbguiError
+from nbgui.notes import Note, warning_kind
 from nbgui.teaching.assignments.collecting import ClassResults, Result
+from nbgui.teaching.assignments.deciding import NOT_HANDED_IN, UNKNOWN, DecisionIndex, fingerprint_of
+from nbgui.teaching.assignments.decisions import TOTAL, Decisions, GivenMark, MarkPlace
+from nbgui.teaching.assignments.given_marks import WorkbookMark, place_name, taken_in
 from nbgui.teaching.assignments.grading import graded
 from nbgui.teaching.assignments.mark_sheets import COLUMNS, Cells, Legend, MarkSheet, marks_columns, question_column
-from nbgui.teaching.assignments.typed_marks import (
-    NOT_HANDED_IN,
-    TOTAL,
-    UNKNOWN,
-    MarkPlace,
-    TypedMark,
-    fingerprint_of,
-    summed,
-)
+from nbgui.teaching.assignments.tasks import LONGEST_ANSWER
 from nbgui.wording import quoted
 
 Line = Mapping[str, Any]  # a row's cells by their columns' stable names, so that rows may be sorted and columns moved
 _ROUNDING = 1e-6
-_TYPED_SHEETS = {sheet.value: sheet for sheet in (MarkSheet.MARKS, MarkSheet.FREE_ANSWERS)}
+
+_IS_NO_NUMBER = warning_kind("marks-no-number", "{place}: the mark {value:quoted} is no number, and was not taken.")
+_IS_TYPED_OVER = warning_kind("marks-typed-over", "{place}: both sheets have a new mark, and that on the first counts.")
 
 
 @dataclass(frozen=True)
 class EarlierMarks:
     """What a lecturer typed into, or added to, an earlier workbook of marks."""
 
-    typed: Sequence[TypedMark] = ()
-    set_aside: Sequence[TypedMark] = ()
-    has_additions: bool = False  # sheets, columns, rows or comments that a new workbook would lack
+    changes: Decisions = field(default_factory=Decisions)  # to the key's decisions
+    warnings: Sequence[Note] = ()
+    has_additions: bool = False  # sheets, columns, rows, texts or comments that a new workbook would lack
 
 
 def earlier_workbook(marked: ClassResults, path: Path) -> EarlierMarks:
@@ -50,32 +47,21 @@ def earlier_workbook(marked: ClassResults, path: Path) -> EarlierMarks:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             has_comments = any("comments" in name.lower() for name in archive.namelist())
     except (NbguiError, OSError, zipfile.BadZipFile):
-        raise _refusal(path) from None
+        raise refusal(path) from None
     workbook = _MarkFile(marked, cells)
     if not workbook.is_ours():
-        raise _refusal(path)
-    typed = [*workbook.free_marks(), *workbook.typed_over()]
-    return EarlierMarks(typed, [*workbook.set_aside()], has_comments or workbook.has_additions())
+        raise refusal(path)
+    changes, warnings = taken_in(marked, [*workbook.marks()], workbook.edition)
+    has_additions = has_comments or workbook.has_additions() or bool(workbook.warnings)
+    return EarlierMarks(changes, [*workbook.warnings, *warnings], has_additions)
 
 
-def check_earlier_csv(marked: ClassResults, path: Path) -> None:
-    """Refuse a file that is not this class's marks, or that holds typed marks: a CSV cannot say what they were for."""
-    try:
-        table = _MarkFile(marked, {MarkSheet.MARKS: cells_of_file(path).rows})
-    except NbguiError:
-        raise _refusal(path) from None
-    if not table.is_ours():
-        raise _refusal(path)
-    free = [at for at, question in enumerate(marked.key.tasks[0].puzzles, 1) if question.kind == "free"]
-    for line in table.lines[MarkSheet.MARKS]:
-        never_computed = table.questions if line["file"] == NOT_HANDED_IN else free
-        if table.has_additions() or any(_cell_value(line[question_column(at)]) for at in never_computed):
-            raise NbguiError(
-                f"{quoted(path.name)} has been typed into, and only a workbook keeps that. Choose another name."
-            )
+def is_class_table(marked: ClassResults, rows: Cells) -> bool:
+    """Tell whether these rows have the headers and the students of this assignment's table of marks."""
+    return _MarkFile(marked, {MarkSheet.MARKS: rows}).is_ours()
 
 
-def _refusal(path: Path) -> NbguiError:
+def refusal(path: Path) -> NbguiError:
     """Return the error that says that a file is not this assignment's marks, and will not be replaced."""
     return NbguiError(
         f"{quoted(path.name)} cannot be read as the marks of this assignment, so it is left as it is. "
@@ -95,6 +81,16 @@ def _cell_value(cell: object) -> float | str | None:
 def _differs(value: float | str, computed: object) -> bool:
     """Tell whether a cell holds something else than the computed score, beyond rounding."""
     return not (isinstance(value, float) and isinstance(computed, float | int) and abs(value - computed) < _ROUNDING)
+
+
+def _summed(values: Iterable[object]) -> float:
+    """Add as a spreadsheet does, which passes over text."""
+    return math.fsum(value for value in values if isinstance(value, float | int))
+
+
+def _comment(cell: object) -> str:
+    """Return a cell as a comment, which has one line."""
+    return _single_spaced(cell)[:LONGEST_ANSWER]
 
 
 def _single_spaced(cell: object) -> str:
@@ -121,7 +117,9 @@ class _MarkFile:
         self._record = {
             (line.get("Number"), line.get("Question")): line for line in self.lines.get(MarkSheet.RECORD, [])
         }
-        self._free = {place: line for place, line in self._placed(MarkSheet.FREE_ANSWERS) if place}
+        self._free = dict(self._free_places())
+        self.edition = str(next(iter(self._record.values()), {}).get("Edition", ""))
+        self.warnings: list[Note] = []  # on cells that were typed into, but cannot be taken
 
     def is_ours(self) -> bool:
         """Tell whether the file holds the marks of this very assignment and class."""
@@ -169,64 +167,74 @@ class _MarkFile:
             or len(self._free) < len(self.lines.get(MarkSheet.FREE_ANSWERS, []))
         )
 
-    def _placed(self, sheet: MarkSheet) -> Iterator[tuple[MarkPlace | None, Line]]:
-        """Yield each row of a sheet with the student and question that it is about, or None if it names none."""
-        for line in self.lines.get(sheet, []):
+    def _free_places(self) -> Iterator[tuple[MarkPlace, Line]]:
+        """Yield each row of the free answers that names a student and a question, with that place."""
+        for line in self.lines.get(MarkSheet.FREE_ANSWERS, []):
             result = self._results.get(_cell_value(line.get("Number")))
             question = _cell_value(line.get("Question"))
-            question = TOTAL if sheet == MarkSheet.SET_ASIDE and question == "score" else question
-            if result is None or question is None or question not in (TOTAL, *self.questions):
-                yield None, line
-            else:
-                typed_in = _TYPED_SHEETS.get(self._legend.sheet_name(line.get("Typed in", "")), sheet)
-                yield MarkPlace(typed_in, result.task.number, int(question)), line
+            if result is not None and question is not None and question in self.questions:
+                yield MarkPlace(result.task.number, int(question)), line
 
-    def _fingerprint(self, number: int, question: int) -> str:
-        """Return the fingerprint of the answer that the file was made from, by student and question number."""
-        record = self._record.get((number, question))
-        if record:
-            return str(record.get("Fingerprint"))
-        free = self._free.get(MarkPlace(MarkSheet.FREE_ANSWERS, number, question))
+    def marks(self) -> Iterator[WorkbookMark]:
+        """Yield every student's total and questions, each with any mark of the lecturer's, now and as written."""
+        lines = {_cell_value(line["number"]): line for line in self.lines[MarkSheet.MARKS]}
+        for result in self._marked.results:
+            for question in (TOTAL, *self.questions):
+                yield self._mark(MarkPlace(result.task.number, question), lines.get(result.task.number))
+
+    def _mark(self, place: MarkPlace, line: Line | None) -> WorkbookMark:
+        """Read one place from its row of the free answers, if it has one, and its ``line`` of the Marks sheet."""
+        record, free = self._record.get(place[:2], {}), self._free.get(place, {})
+        given = _cell_value(record.get("Given"))
+        written = GivenMark(
+            *place,
+            self._fingerprint(place, line),
+            given if isinstance(given, float) else None,
+            _comment(record.get("Comment", "")),
+            str(free.get("Answer", ""))[:LONGEST_ANSWER],
+        )
+        value = self._number(place, free["Your mark"], written.value) if "Your mark" in free else written.value
+        if line is not None:
+            cell = line["score" if place.question == TOTAL else question_column(place.question)]
+            typed = self._number(place, cell, written.value)
+            if typed is None:
+                value = value if free else None  # a formula may have been saved without its result
+            elif all(_differs(typed, each) for each in self._untouched(place, line, written)):
+                if value != written.value:
+                    self.warnings.append(_IS_TYPED_OVER(place=place_name(self._marked, place)))
+                value = typed
+        comment = _comment(free.get("Comment", written.comment))
+        return WorkbookMark(replace(written, value=value, comment=comment), written)
+
+    def _number(self, place: MarkPlace, cell: object, otherwise: float | None) -> float | None:
+        """Return a cell's number or None if it is empty. For a text, warn and return ``otherwise``."""
+        value = _cell_value(cell)
+        if not isinstance(value, str):
+            return value
+        self.warnings.append(_IS_NO_NUMBER(place=place_name(self._marked, place), value=value))
+        return otherwise
+
+    def _fingerprint(self, place: MarkPlace, line: Line | None) -> str:
+        """Return the fingerprint of the work that the file was made from."""
+        if place[:2] in self._record:
+            return str(self._record[place[:2]].get("Fingerprint"))
+        free = self._free.get(place)
         if free:
-            return fingerprint_of([(summed([_cell_value(free.get("Out of"))]), [str(free.get("Answer"))])])
-        return UNKNOWN
+            return fingerprint_of([(_summed([_cell_value(free.get("Out of"))]), [str(free.get("Answer"))])])
+        return NOT_HANDED_IN if line and line["file"] == NOT_HANDED_IN else UNKNOWN
 
-    def free_marks(self) -> Iterator[TypedMark]:
-        """Yield the marks that the lecturer typed beside the free answers."""
-        for place, line in self._free.items():
-            value = _cell_value(line.get("Your mark"))
-            if value is not None:
-                yield TypedMark(place, value, self._fingerprint(*place[1:]), str(line.get("Answer", "")))
-
-    def set_aside(self) -> Iterator[TypedMark]:
-        """Yield the typed marks that an earlier marking moved to the sheet of marks set aside."""
-        for place, line in self._placed(MarkSheet.SET_ASIDE):
-            value = _cell_value(line.get("Mark"))
-            if place and value is not None:
-                yield TypedMark(place, value, str(line.get("Fingerprint")), str(line.get("The answer then", "")))
-
-    def typed_over(self) -> Iterator[TypedMark]:
-        """Yield the cells of the Marks sheet that hold something else than their number or formula gives."""
-        for line in self.lines[MarkSheet.MARKS]:
-            result = self._results.get(_cell_value(line["number"]))
-            if result is None:
-                continue
-            number, was_missing = result.task.number, line["file"] == NOT_HANDED_IN
-            cells = {at: line[question_column(at)] for at in self.questions}
-            computed = {at: None if was_missing else self._computed(result, at) for at in self.questions}
-            cells[TOTAL], computed[TOTAL] = line["score"], summed(cells.values())
-            for question, cell in cells.items():
-                value = _cell_value(cell)
-                if value is not None and _differs(value, computed[question]):
-                    work = NOT_HANDED_IN if was_missing else self._fingerprint(number, question)
-                    yield TypedMark(MarkPlace(MarkSheet.MARKS, number, question), value, work)
-
-    def _computed(self, result: Result, question: int) -> object:
-        """Return the score that a question's cell on the Marks sheet showed before anything was typed over it."""
-        free = self._free.get(MarkPlace(MarkSheet.FREE_ANSWERS, result.task.number, question))
-        if free:
-            return summed([free.get("Your mark")])
-        record = self._record.get((result.task.number, question))
+    def _untouched(self, place: MarkPlace, line: Line, written: GivenMark) -> Iterator[object]:
+        """Yield what a cell of the Marks sheet may show if nobody typed over it: as written, or calculated again."""
+        record, free = self._record.get(place[:2]), self._free.get(place)
+        yield written.value
         if record:
-            return record.get("Score") or 0
-        return (result.questions[question - 1].score or 0) if result.file else None
+            is_formula = bool(free) or place.question == TOTAL  # which gives 0 for nothing
+            yield _summed([record.get("Score")]) if is_formula else record.get("Score")
+        if free:
+            yield _summed([free.get("Your mark")])
+        elif place.question == TOTAL:
+            if written.value is None:
+                yield _summed(line[question_column(at)] for at in self.questions)
+        elif not record and line["file"] != NOT_HANDED_IN:
+            questions = DecisionIndex(Decisions()).applied(place.number, self._results[place.number].questions)
+            yield (questions[place.question - 1].score or 0) if questions else None

@@ -11,11 +11,9 @@ from nbgui.errors import NbguiError
 from nbgui.files import holds_something, replacing, would_replace
 from nbgui.notes import Note, first_of, info_kind, warning_kind
 from nbgui.teaching.assignments.collecting import ClassResults
-from nbgui.teaching.assignments.mark_sheets import MarkSheet
 from nbgui.teaching.assignments.matching import matched, name_words, students_of
 from nbgui.teaching.assignments.roster import NUMBER, Roster, Site, moodle_maximum, roster_of
 from nbgui.teaching.assignments.site_sheet import SiteSheet, read_site_sheet
-from nbgui.teaching.assignments.typed_marks import TOTAL, TypedMarks, summed
 from nbgui.wording import names, quoted
 
 _CANVAS_COLUMN = re.compile(r"(.*) \(\d+\)")
@@ -131,18 +129,10 @@ def _number(text: str) -> Decimal | None:
     return Decimal(plain.replace(",", ".")) if NUMBER.fullmatch(plain) else None
 
 
-def earned_totals(marked: ClassResults, typed: TypedMarks | None = None) -> dict[int, float | None]:
+def earned_totals(marked: ClassResults) -> dict[int, float | None]:
     """Return the total of each student who handed in or was given one, by number. None waits for a free answer."""
-    typed = typed or TypedMarks()
-    totals: dict[int, float | None] = {}
-    for result in marked.results:
-        places = range(TOTAL, len(result.task.puzzles) + 1)
-        given = [place for place in places if typed.value(MarkSheet.MARKS, result, place) is not None]
-        if result.file or given:
-            answered = (at for at, question in enumerate(result.questions, 1) if "".join(question.typed).strip())
-            waits = TOTAL not in given and any(typed.is_unread(result, at) for at in answered)
-            totals[result.task.number] = None if waits else summed([typed.score(result, TOTAL)])
-    return totals
+    counted_results = (result for result in marked.results if result.total is not None)
+    return {result.task.number: None if result.unmarked else result.total for result in counted_results}
 
 
 def fill_gradebook(

@@ -28,6 +28,17 @@ class Box(NamedTuple):
     earned: bool
     slip: Diagnosis | None = None  # None if it is right
     advice: str = ""
+    error: float = math.inf  # how far the number is from the right one, as a share of that
+    # The rest is the lecturer's, from deciding.py.
+    weight: float = 1.0
+    is_tolerated: bool = False
+    given: float | None = None  # the share of its marks
+    comment: str = ""
+
+    @property
+    def credit(self) -> float:
+        """Return the share of its marks that the box gets in the end."""
+        return float(self.earned or self.is_tolerated) if self.given is None else self.given
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +48,26 @@ class GradedQuestion:
     solved: SolvedQuestion
     typed: Sequence[str]
     boxes: Sequence[Box]  # none for a free answer
+    given: float | None = None  # the lecturer's mark for the whole question
+    comment: str = ""
 
     @property
     def score(self) -> float | None:
-        """Return the marks earned, shared evenly by the boxes, or None for a free answer that must be read."""
+        """Return the lecturer's mark or else the boxes' sum, or None for a free answer that must still be read."""
+        if self.given is not None:
+            return self.given
         if not self.boxes:
             return None if self.typed[0].strip() else 0.0
-        return round(self.solved.stored.marks * sum(box.earned for box in self.boxes) / len(self.boxes), 2)
+        return round(self.marks_for(sum(box.weight * box.credit for box in self.boxes)), 2)
+
+    def marks_for(self, weight: float) -> float:
+        """Return the marks that boxes of this much weight are worth."""
+        return self.solved.stored.marks * weight / (sum(box.weight for box in self.boxes) or 1)
+
+    @property
+    def is_free_answer(self) -> bool:
+        """Tell whether the student wrote something that only the lecturer can mark."""
+        return not self.boxes and bool(self.typed[0].strip())
 
 
 def graded(task: Task, answers: Rows) -> list[GradedQuestion]:
@@ -77,6 +101,7 @@ def marked_boxes(question: SolvedQuestion, typed: Sequence[str]) -> list[Box]:
                 box = _mark_number(box, question, step, answer, checker, inputs, held)
                 slips = (_apply_rule(s.value, held) if callable(s.value) else s.value for s in question.slips(step))
                 meant = (value for value in (unrounded[step], step.value, *slips) if _is_rounding_of(answer, value))
+                box = box._replace(error=abs(answer.value / step.value - 1) if step.value else math.inf)
                 own[step] = answer.value
                 unrounded[step] = next(meant, answer.value)
         boxes.append(box)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from nbgui.errors import NbguiError
@@ -46,11 +47,14 @@ def hand_out(
     earlier = [each for each in (present, opened) if each and each.assignment.seed == assignment.seed]
     key = draw(assignment, progress.part(0, 0.4), max(earlier, key=lambda each: len(each.tasks), default=None))
     rest = progress.part(0.4, 1)
-    if present and not {task.code for task in present.tasks} <= {task.code for task in key.tasks}:
+    if present and not key.has_tasks_of(present):
         raise NbguiError(
             f"{quoted(folder.name)} holds the key of other tasks, which could not be marked without it. "
             "Choose an empty folder."
         )
+    for each in (opened, present):
+        if each and key.has_tasks_of(each):
+            key = replace(key, decisions=key.decisions.updated(each.decisions))
     make_folder(folder)
     write_stored(key, path, guard)
     if way == "files":

@@ -1,11 +1,15 @@
 """A class's results as tables."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.assignments.collecting import ClassResults, Result
+from nbgui.teaching.assignments.deciding import NOT_HANDED_IN, answer_at
+from nbgui.teaching.assignments.decisions import TOTAL, WHOLE, MarkPlace
+from nbgui.teaching.assignments.given_marks import set_aside, value_text, why_set_aside
+from nbgui.teaching.assignments.grading import Box
 from nbgui.teaching.assignments.mark_sheets import MarkSheet, marks_columns
-from nbgui.teaching.assignments.typed_marks import NOT_HANDED_IN, TOTAL, TypedMarks, summed
 from nbgui.teaching.practice.diagnoses import Diagnosis
 from nbgui.teaching.practice.exercise import StepKind
 from nbgui.wording import counted, percent, rounded
@@ -19,16 +23,14 @@ def _number_cell(value: float | None) -> Cell:
     return Cell() if value is None else Cell(rounded(round(value, 2), 6), round(value, 2))
 
 
-def headline(marked: ClassResults, typed: TypedMarks | None = None) -> str:
-    """Return a summary of the marking: how many handed in, their mean, and the typed and unmarked free answers."""
+def headline(marked: ClassResults) -> str:
+    """Return a summary of the marking: how many handed in, their mean, and how many free answers are unmarked."""
     done = marked.handed_in
-    typed = typed or TypedMarks()
-    total = summed(typed.score(result, TOTAL) for result in done)
+    total = sum(result.score for result in done)
     mean = f" Their mean is {total / len(done):.1f} of {marked.out_of:g}." if done else ""
-    kept = f" {counted(len(typed.standing), 'typed mark is', 'typed marks are')} kept." * bool(typed.standing)
-    unread = sum(typed.is_unread(result, at + 1) for at, result in free_answers(marked))
-    left = f" {counted(unread, 'free answer is', 'free answers are')} yours to mark, in the workbook." * bool(unread)
-    return f"{len(done):,} of {counted(len(marked.results), 'student')} handed in.{mean}{kept}{left}"
+    unread = sum(result.unmarked for result in done)
+    left = f" {counted(unread, 'free answer is', 'free answers are')} yours to mark." * bool(unread)
+    return f"{len(done):,} of {counted(len(marked.results), 'student')} handed in.{mean}{left}"
 
 
 def marks_grid(marked: ClassResults) -> Grid:
@@ -37,7 +39,7 @@ def marks_grid(marked: ClassResults) -> Grid:
 
     def line(result: Result) -> list[Cell]:
         """Return one student's row of the table of marks."""
-        scores = [_number_cell(result.questions[at].score if result.file else None) for at in questions]
+        scores = [_number_cell(result.score_of(at + 1)) for at in questions]
         state = Cell(result.file, tone="muted") if result.file else Cell(NOT_HANDED_IN, tone="warning")
         total = _number_cell(result.score)._replace(tone="strong")
         return [
@@ -52,24 +54,42 @@ def marks_grid(marked: ClassResults) -> Grid:
     return Grid.of(marks_columns(len(questions)), [*map(line, marked.results)])
 
 
-def wrong_boxes_grid(marked: ClassResults) -> Grid:
-    """Return a table of every box with a slip in the class, with what was typed and what is right."""
-    rows = [
-        [
-            Cell(result.task.student),
-            _number_cell(number),
-            Cell(box.name),
-            Cell(box.typed),
-            Cell("earned") if box.earned else Cell("lost", tone="warning"),
-            Cell(box.slip.marked_title),
-            Cell(box.worked, keeps=len(box.worked.rpartition("=")[2]) + 1),
-        ]
+def box_places(marked: ClassResults, every: bool = False) -> list[tuple[MarkPlace, Result, Box]]:
+    """Return ``every`` box of the class, or only the typed ones with a slip and those that were decided on."""
+    return [
+        (MarkPlace(result.task.number, number, at), result, box)
         for result in marked.handed_in
         for number, question in enumerate(result.questions, 1)
-        for box in question.boxes
-        if box.slip is not None and box.slip is not Diagnosis.BLANK
+        for at, box in enumerate(question.boxes, 1)
+        if every or box.slip not in (None, Diagnosis.BLANK) or box.given is not None or box.comment
     ]
-    return Grid.of(["Student", "Question", "Box", "Typed", "Mark", "Slip", "Right"], rows)
+
+
+def box_at(marked: ClassResults, place: MarkPlace) -> Box | None:
+    """Return the box at a place, or None if the place is no box or nothing was handed in."""
+    questions = marked.result_of(place.number).questions
+    if place.box == WHOLE or not questions:
+        return None
+    return next(iter(questions[place.question - 1].boxes[place.box - 1 : place.box]), None)
+
+
+def boxes_grid(marked: ClassResults, boxes: Sequence[tuple[MarkPlace, Result, Box]]) -> Grid:
+    """Return a table of these boxes, with what was typed and what is right."""
+
+    def cell(line: int, column: int) -> Cell:
+        place, result, box = boxes[line]
+        credit = {0.0: "lost", 1.0: "earned"}.get(box.credit, f"{100 * box.credit:g}%")
+        return (
+            Cell(marked.key.assignment.label_of(result.task.number)),
+            Cell(str(place.question), place.question),
+            Cell(box.name),
+            Cell(box.typed),
+            Cell(credit, tone="accent" if box.given is not None else "" if box.credit else "warning"),
+            Cell(box.slip.marked_title if box.slip else ""),
+            Cell(box.worked, keeps=len(box.worked.rpartition("=")[2]) + 1),
+        )[column]
+
+    return Grid(["Student", "Question", "Box", "Typed", "Mark", "Slip", "Right"], len(boxes), cell)
 
 
 def summary_grid(marked: ClassResults) -> Grid:
@@ -78,10 +98,14 @@ def summary_grid(marked: ClassResults) -> Grid:
     students = Counter[tuple[int, StepKind, Diagnosis]]()
     for result in marked.handed_in:
         for number, question in enumerate(result.questions, 1):
-            keys = [(number, box.kind, box.slip) for box in question.boxes if box.slip and not box.earned]
-            students.update(set(keys))
-            for key in keys:
-                lost[key] = lost.get(key, 0) + question.solved.stored.marks / len(question.boxes)
+            costs = [
+                ((number, box.kind, box.slip), question.marks_for(box.weight * (1 - box.credit)))
+                for box in question.boxes
+                if box.slip and box.credit < 1
+            ]
+            students.update({key for key, _ in costs})
+            for key, cost in costs:
+                lost[key] = lost.get(key, 0) + cost
     rows = []
     for key in sorted(lost, key=lambda key: -round(lost[key], 9)):
         number, kind, slip = key
@@ -92,25 +116,48 @@ def summary_grid(marked: ClassResults) -> Grid:
 
 
 def free_answers(marked: ClassResults) -> list[tuple[int, Result]]:
-    """Return each free answer that the lecturer has to mark, as its question's place from 0 and the result."""
+    """Return each free answer that is the lecturer's to mark, as its question's place from 0 and the result."""
     places = range(len(marked.key.assignment.questions))
-    return [(at, result) for at in places for result in marked.handed_in if result.questions[at].score is None]
+    return [(at, result) for at in places for result in marked.handed_in if result.questions[at].is_free_answer]
 
 
 def free_grid(marked: ClassResults) -> Grid:
-    """Return a table of the free answers, with an empty column for the lecturer's marks."""
+    """Return a table of the free answers, with the lecturer's marks and comments."""
     rows = [
         [
-            Cell(result.task.student),
+            Cell(marked.key.assignment.label_of(result.task.number)),
             _number_cell(at + 1),
             Cell(result.questions[at].typed[0]),
-            Cell(),
+            _number_cell(result.questions[at].given),
             _number_cell(result.task.puzzles[at].marks),
             _number_cell(result.task.number),
+            Cell(result.questions[at].comment),
         ]
         for at, result in free_answers(marked)
     ]
-    return Grid.of(["Student", "Question", "Answer", "Your mark", "Out of", "Number"], rows)
+    return Grid.of(["Student", "Question", "Answer", "Your mark", "Out of", "Number", "Comment"], rows)
+
+
+def set_aside_grid(marked: ClassResults) -> Grid:
+    """Return a table of the marks that no longer count, each with the reason and the work then and now."""
+    rows = []
+    for mark in set_aside(marked):
+        result = marked.result_of(mark.number)
+        box = box_at(marked, mark.place)
+        rows.append(
+            [
+                Cell(marked.key.assignment.label_of(result.task.number)),
+                Cell("score") if mark.question == TOTAL else _number_cell(mark.question),
+                Cell(box.name if box else ""),
+                Cell(value_text(mark), mark.value if mark.box == WHOLE else None),
+                Cell(mark.comment),
+                Cell(why_set_aside(marked, mark).text),
+                Cell(mark.answer),
+                Cell(answer_at(result.questions, mark.place)),
+            ]
+        )
+    headers = ["Student", "Question", "Box", "Mark", "Comment", "Why", "The answer then", "The answer now"]
+    return Grid.of(headers, rows)
 
 
 def files_grid(marked: ClassResults) -> Grid:
@@ -121,13 +168,15 @@ def files_grid(marked: ClassResults) -> Grid:
 
 
 def tables_of(marked: ClassResults) -> dict[MarkSheet, Grid]:
-    """Return all tables of a class's results by their sheets; that of free answers only if there are any."""
+    """Return a class's tables by their sheets; those of free answers and marks set aside only if there are any."""
     tables = {
         MarkSheet.MARKS: marks_grid(marked),
         MarkSheet.SUMMARY: summary_grid(marked),
-        MarkSheet.WRONG_BOXES: wrong_boxes_grid(marked),
+        MarkSheet.WRONG_BOXES: boxes_grid(marked, box_places(marked)),
     }
     if free_answers(marked):
         tables[MarkSheet.FREE_ANSWERS] = free_grid(marked)
     tables[MarkSheet.FILES] = files_grid(marked)
+    if set_aside(marked):
+        tables[MarkSheet.SET_ASIDE] = set_aside_grid(marked)
     return tables

@@ -21,7 +21,7 @@ class MarkSheet(StrEnum):
     FREE_ANSWERS = "Free answers"
     FILES = "Files"
     SET_ASIDE = "Set aside"
-    RECORD = "Record"  # hidden: the work that each score was computed from
+    RECORD = "Record"  # hidden: each score and comment as it was written, and the work that it was for
     LEGEND = "Legend"  # hidden: the label of each sheet and column
 
 
@@ -29,10 +29,10 @@ class MarkSheet(StrEnum):
 COLUMNS = {
     MarkSheet.SUMMARY: ("Question", "Step", "Slip", "Students", "Of those who handed in", "Marks lost"),
     MarkSheet.WRONG_BOXES: ("Student", "Question", "Box", "Typed", "Mark", "Slip", "Right"),
-    MarkSheet.FREE_ANSWERS: ("Student", "Question", "Answer", "Your mark", "Out of", "Number"),
+    MarkSheet.FREE_ANSWERS: ("Student", "Question", "Answer", "Your mark", "Out of", "Number", "Comment"),
     MarkSheet.FILES: ("File", "Student", "Remark"),
-    MarkSheet.SET_ASIDE: ("Student", "Question", "Mark", "Typed in", "Why", "The answer then", "Number", "Fingerprint"),
-    MarkSheet.RECORD: ("Code", "Number", "Question", "Score", "Fingerprint"),
+    MarkSheet.SET_ASIDE: ("Student", "Question", "Box", "Mark", "Comment", "Why", "The answer then", "The answer now"),
+    MarkSheet.RECORD: ("Code", "Number", "Question", "Score", "Fingerprint", "Given", "Comment", "Edition"),
     MarkSheet.LEGEND: ("Sheet", "Column", "Label"),
 }
 

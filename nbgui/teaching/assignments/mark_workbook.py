@@ -1,39 +1,34 @@
 """A class's results as a workbook, in which the lecturer marks the free answers."""
 
 import io
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.xlsx import MOST_CHARACTERS, write_text
 from nbgui.teaching.assignments.collecting import ClassResults
+from nbgui.teaching.assignments.deciding import fingerprint
+from nbgui.teaching.assignments.decisions import TOTAL, MarkPlace
 from nbgui.teaching.assignments.mark_book import FIRST_QUESTION, SHARE_OF_CLASS, free_answers, tables_of
 from nbgui.teaching.assignments.mark_sheets import COLUMNS, MarkSheet, legend_grid
 from nbgui.teaching.assignments.sheet_titles import SHEET_TITLES
-from nbgui.teaching.assignments.typed_marks import (
-    TOTAL,
-    TypedMarks,
-    fingerprint,
-    why_set_aside,
-)
 
 _SCORE, _YOUR_MARK = 1, 3  # their columns
 
 
-def packed_workbook(marked: ClassResults, typed: TypedMarks) -> bytes:
-    """Return the bytes of the workbook, with the typed marks in their yellow cells."""
+def packed_workbook(marked: ClassResults) -> bytes:
+    """Return the bytes of the workbook, with the lecturer's marks in yellow cells."""
     import xlsxwriter
 
     tables = tables_of(marked)
-    if typed.set_aside:
-        tables[MarkSheet.SET_ASIDE] = _set_aside_grid(marked, typed)
     tables[MarkSheet.RECORD] = _record_grid(marked)
     tables[MarkSheet.LEGEND] = legend_grid(tables, SHEET_TITLES)
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
         for name, grid in tables.items():
             _write_sheet(book, name, grid)
-        _write_scores(book, marked, typed)
+        _write_scores(book, marked)
     return packed.getvalue()
 
 
@@ -47,26 +42,18 @@ def _grid(headers: Sequence[str], lines: Sequence[Sequence[float | str | None]])
     return Grid.of(headers, [[*map(cell, line)] for line in lines])
 
 
-def _set_aside_grid(marked: ClassResults, typed: TypedMarks) -> Grid:
-    """Return a table of the typed marks that no longer count, each with the reason and the work that it was for."""
-    results = {result.task.number: result for result in marked.results}
-    lines = []
-    for mark in typed.set_aside:
-        sheet, number, question = mark.place
-        why = why_set_aside(mark, results[number]).text
-        what: list[float | str] = [results[number].task.student, question or "score", mark.value]
-        lines.append([*what, SHEET_TITLES[sheet], why, mark.answer, number, mark.fingerprint])
-    return _grid(["Student", "Question", "Mark", "Typed in", "Why", "The answer then", "Number", "Fingerprint"], lines)
-
-
 def _record_grid(marked: ClassResults) -> Grid:
-    """Return the hidden table of computed scores and fingerprints, by which the next marking finds what changed."""
-    computed = TypedMarks()
-    lines = [
-        (result.task.code, result.task.number, at, computed.score(result, at), fingerprint(result, at))
-        for result in marked.results
-        for at in range(len(result.task.puzzles) + 1)
-    ]
+    """Return the hidden table of what was written and for which work, to tell later what was typed."""
+    edition = "e" + secrets.token_hex(6)
+    lines = []
+    for result in marked.results:
+        task = result.task
+        for at in range(len(task.puzzles) + 1):
+            place = MarkPlace(task.number, at)
+            mark = marked.index.mark_at(result.questions, place)
+            given = (mark.value, mark.comment) if mark else (None, "")
+            work = fingerprint(result.questions, place)
+            lines.append((task.code, task.number, at, result.score_of(at), work, *given, edition))
     return _grid(COLUMNS[MarkSheet.RECORD], lines)
 
 
@@ -93,8 +80,8 @@ def _write_sheet(book: Any, name: MarkSheet, grid: Grid) -> None:
     sheet.autofilter(0, 0, len(rows), len(grid.headers) - 1)
 
 
-def _write_scores(book: Any, marked: ClassResults, typed: TypedMarks) -> None:
-    """Fill in the formulas for totals and free answers, and put the lecturer's typed marks back in their cells."""
+def _write_scores(book: Any, marked: ClassResults) -> None:
+    """Fill in the formulas for totals and free answers, and put the lecturer's own marks in their cells."""
     from xlsxwriter.utility import quote_sheetname, xl_range
 
     bold = book.add_format({"bold": True})
@@ -106,22 +93,15 @@ def _write_scores(book: Any, marked: ClassResults, typed: TypedMarks) -> None:
     questions = range(1, len(marked.key.assignment.questions) + 1)
     columns = {TOTAL: _SCORE} | {question: FIRST_QUESTION + question - 1 for question in questions}
 
-    def fill(sheet: Any, line: int, column: int, value: float | str | None) -> None:
-        """Write a typed mark into a cell: a number or a blank in yellow, and a text as plain text."""
-        if isinstance(value, str):
-            write_text(sheet, line, column, value)
-        else:
-            sheet.write(line, column, value, yellow)
-
-    for line, (at, result) in enumerate(free_answers(marked), 1):
-        fill(free, line, _YOUR_MARK, typed.value(MarkSheet.FREE_ANSWERS, result, at + 1))
-        # By the student's number, so that either sheet may be sorted.
-        formula = f"=SUMIFS({there}!D:D,{there}!F:F,{result.task.number},{there}!B:B,{at + 1})"
-        marks.write_formula(lines[result], columns[at + 1], formula, None, typed.score(result, at + 1))
     for result, line in lines.items():
         formula = f"=SUM({xl_range(line, FIRST_QUESTION, line, columns[questions[-1]])})"
-        marks.write_formula(line, _SCORE, formula, bold, typed.score(result, TOTAL))
+        marks.write_formula(line, _SCORE, formula, bold, result.score)
         for question, column in columns.items():
-            value = typed.value(MarkSheet.MARKS, result, question)
-            if value is not None:
-                fill(marks, line, column, value)
+            mark = marked.index.mark_at(result.questions, MarkPlace(result.task.number, question))
+            if mark and mark.value is not None:
+                marks.write_number(line, column, mark.value, yellow)
+    for line, (at, result) in enumerate(free_answers(marked), 1):
+        free.write(line, _YOUR_MARK, result.questions[at].given, yellow)
+        # By the student's number, so that either sheet may be sorted.
+        formula = f"=SUMIFS({there}!D:D,{there}!F:F,{result.task.number},{there}!B:B,{at + 1})"
+        marks.write_formula(lines[result], columns[at + 1], formula, None, result.score_of(at + 1) or 0)

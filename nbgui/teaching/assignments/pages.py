@@ -6,6 +6,7 @@ from nbgui.progress import Progress
 from nbgui.reports.document import AnswerLines, Block, Document, Heading, PageBreak, Paragraph, TableBlock, Together
 from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.assignments.collecting import Result
+from nbgui.teaching.assignments.decisions import TOTAL
 from nbgui.teaching.assignments.grading import Box, GradedQuestion
 from nbgui.teaching.assignments.solving import SolvedQuestion, solve_task
 from nbgui.teaching.assignments.tasks import Key, Task
@@ -58,9 +59,21 @@ def paper(key: Key, solved: bool, progress: Progress) -> Document:
 
 def _box_cells(box: Box) -> list[Cell]:
     """Return a box's row of the feedback table: its name, what was typed, its mark and the advice."""
-    said = Cell(" ".join(filter(None, [f"{box.slip.marked_title}." if box.slip else "Right.", box.advice])))
-    mark = Cell("Earned", tone="strong") if box.earned else Cell("Lost", tone="warning")
+    found = f"{box.slip.marked_title}." if box.slip else "Right."
+    advice = box.advice
+    if box.given is not None:
+        advice = " ".join(filter(None, [advice, "Your lecturer set this mark."]))
+    elif box.is_tolerated:
+        found, advice = "Close enough.", ""
+    said = Cell(" ".join(filter(None, [found, advice, box.comment])))
+    credits = {1.0: Cell("Earned", tone="strong"), 0.0: Cell("Lost", tone="warning")}
+    mark = credits.get(box.credit, Cell(f"{100 * box.credit:g}%"))
     return [Cell(box.name), Cell(box.typed[:80]), mark, said]
+
+
+def _lecturers_comment(comment: str) -> list[Block]:
+    """Return the paragraph of a comment, or none for a blank one."""
+    return [Paragraph(f"Your lecturer's comment: {comment}", "strong")] if comment else []
 
 
 def _feedback(number: int, question: GradedQuestion) -> Iterator[Block]:
@@ -71,8 +84,17 @@ def _feedback(number: int, question: GradedQuestion) -> Iterator[Block]:
     if not question.boxes:
         yield Paragraph(solved.prompt, "muted")
         yield from _prose(question.typed[0] or "No answer.")
+        yield from _lecturers_comment(question.comment)
         return
-    yield TableBlock(Grid.of(["Step", "You typed", "Mark", ""], [*map(_box_cells, question.boxes)]))
+    if question.given is not None:
+        yield Paragraph("Your lecturer set the mark for this question as a whole.", "muted")
+    yield from _lecturers_comment(question.comment)
+    headers, rows = ["Step", "You typed", "Mark", ""], [*map(_box_cells, question.boxes)]
+    if len({box.weight for box in question.boxes}) > 1:
+        headers.insert(2, "Worth")
+        for cells, box in zip(rows, question.boxes, strict=True):
+            cells.insert(2, Cell(f"{question.marks_for(box.weight):.2f}"))
+    yield TableBlock(Grid.of(headers, rows))
     yield Heading("The worked solution", 2)
     yield from _question(solved, True)
 
@@ -80,6 +102,11 @@ def _feedback(number: int, question: GradedQuestion) -> Iterator[Block]:
 def feedback(result: Result) -> Document:
     """Return one student's feedback on all their questions as a document."""
     blocks = [block for number, each in enumerate(result.questions, 1) for block in _feedback(number, each)]
-    out_of = sum(each.solved.stored.marks for each in result.questions if each.score is not None)
-    rest = ", before the free answers" * any(each.score is None for each in result.questions)
+    if TOTAL in result.given:
+        blocks[:0] = _lecturers_comment(result.given[TOTAL].comment)
+        if result.given[TOTAL].value is not None:
+            blocks.insert(0, Paragraph("Your lecturer set the total as a whole.", "muted"))
+    counting = [each for each in result.questions if each.score is not None or not result.unmarked]
+    out_of = sum(each.solved.stored.marks for each in counting)
+    rest = ", before the free answers" * bool(result.unmarked)
     return Document(result.task.student, blocks, f"{result.task.title} · {result.score:g} of {out_of:g}{rest}")

@@ -1,5 +1,6 @@
 """Saving a class's marks and feedback over earlier ones, and over nothing else."""
 
+import filecmp
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,24 +14,27 @@ from nbgui.reports.html import write_html
 from nbgui.reports.spreadsheet import grid_to_csv
 from nbgui.reports.xlsx import wants_xlsx
 from nbgui.teaching.assignments.collecting import ClassResults
-from nbgui.teaching.assignments.earlier_marks import EarlierMarks, check_earlier_csv, earlier_workbook
+from nbgui.teaching.assignments.earlier_csv import check_earlier_csv, stamp_csv
+from nbgui.teaching.assignments.earlier_marks import EarlierMarks, earlier_workbook
 from nbgui.teaching.assignments.mark_book import marks_grid
 from nbgui.teaching.assignments.mark_workbook import packed_workbook
 from nbgui.teaching.assignments.pages import feedback
 from nbgui.teaching.assignments.storage import MOST_BYTES, file_stem
 from nbgui.teaching.assignments.tasks import Task
-from nbgui.teaching.assignments.typed_marks import TypedMarks, carried_over, uncounted_mark_warnings
 from nbgui.wording import quoted
 
 _ADDITIONS_KEPT = warning_kind(
-    "marks-additions-kept", "The sheets, columns, rows or comments that you added are kept in {file:quoted}."
+    "marks-additions-kept", "What you added to the workbook, other than marks, is kept in {file:quoted}."
+)
+_CSV_KEPT = warning_kind(
+    "marks-csv-kept", "The file that was replaced may hold other marks, so it is kept as {file:quoted}."
 )
 
 
 class SavedMarks(NamedTuple):
-    """The typed marks that a save carried over, and the warnings for the lecturer."""
+    """The results with the marks that a save took from the workbook, and the warnings for the lecturer."""
 
-    typed: TypedMarks
+    marked: ClassResults
     warnings: list[Note]
 
 
@@ -42,7 +46,7 @@ def save_marks(
     pages = {folder / f"{stem}.html": result for stem, result in stems.items()} if folder else {}
     for page, result in pages.items():
         _check_earlier_page(page, result.task)
-    saved = SavedMarks(TypedMarks(), [])
+    saved = SavedMarks(marked, [])
     if path is not None:
         saved = _save_workbook(marked, path) if wants_xlsx(path) else _save_csv(marked, path)
     if folder is not None:
@@ -50,41 +54,49 @@ def save_marks(
     for (page, result), share in progress.each([*pages.items()]):
         share.report(0, "Writing the feedback")
         _check_earlier_page(page, result.task)  # the marks may have been given this very name
-        write_html(feedback(result), page)
+        write_html(feedback(saved.marked.result_of(result.task.number)), page)
     return saved
 
 
-def typed_marks_in(marked: ClassResults, path: Path) -> TypedMarks:
-    """Return the typed marks that a save to this workbook would carry over, or none if it cannot be read."""
+def typed_marks_in(marked: ClassResults, path: Path) -> EarlierMarks:
+    """Return what a save to this workbook would take from it, or nothing if it cannot be read."""
     try:
-        earlier = earlier_workbook(marked, path)
+        return earlier_workbook(marked, path)
     except NbguiError:
-        return TypedMarks()
-    return carried_over(marked, earlier.typed, earlier.set_aside)
+        return EarlierMarks()
 
 
 def _save_csv(marked: ClassResults, path: Path) -> SavedMarks:
-    """Write the table of marks as CSV, unless that would replace another file or typed marks."""
-    if holds_something(path):
-        check_earlier_csv(marked, path)
+    """Write the table of marks as CSV. One that may be another assignment's is refused, or else kept in a copy."""
+    is_unknown = holds_something(path) and not check_earlier_csv(marked, path)
+    copy = _keep_copy(path) if is_unknown else None
     grid_to_csv(marks_grid(marked), path)
-    return SavedMarks(TypedMarks(), [])
+    stamp_csv(marked, path)
+    if copy is not None and filecmp.cmp(copy, path, shallow=False):
+        copy.unlink()
+        copy = None
+    return SavedMarks(marked, [_CSV_KEPT(file=copy.name)] if copy else [])
 
 
 def _save_workbook(marked: ClassResults, path: Path) -> SavedMarks:
-    """Write the workbook, carrying over the marks typed into the old one, which is copied if it has additions."""
+    """Write the workbook, taking in the marks typed into the old one, which is copied if it has additions."""
     earlier = earlier_workbook(marked, path) if holds_something(path) else EarlierMarks()
-    typed = carried_over(marked, earlier.typed, earlier.set_aside)
-    warnings = uncounted_mark_warnings(typed, marked)
-    content = packed_workbook(marked, typed)
+    marked = marked.deciding(earlier.changes)
+    warnings = [*earlier.warnings]
+    content = packed_workbook(marked)
     with replacing(path) as file:
         file.write(content)
         if earlier.has_additions:
-            copy = unused_name(path.with_stem(f"{path.stem} before"))
-            with replacing(copy) as kept:
-                kept.write(path.read_bytes())
-            warnings.insert(0, _ADDITIONS_KEPT(file=copy.name))
-    return SavedMarks(typed, warnings)
+            warnings.insert(0, _ADDITIONS_KEPT(file=_keep_copy(path).name))
+    return SavedMarks(marked, warnings)
+
+
+def _keep_copy(path: Path) -> Path:
+    """Copy a file that is about to be replaced, and return the copy's path."""
+    copy = unused_name(path.with_stem(f"{path.stem} before"))
+    with replacing(copy) as kept:
+        kept.write(path.read_bytes())
+    return copy
 
 
 def _check_earlier_page(path: Path, task: Task) -> None:

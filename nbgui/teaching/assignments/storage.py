@@ -4,13 +4,14 @@ import json
 import re
 import sys
 from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from nbgui.errors import NbguiError
 from nbgui.files import Guard, replacing
 from nbgui.stored import ForeignDocument, NewerDocument, expect
+from nbgui.teaching.assignments.decisions import Decisions
 from nbgui.teaching.assignments.migrations import FORMAT
 from nbgui.teaching.assignments.tasks import (
     LONGEST_ANSWER,
@@ -88,6 +89,16 @@ def read_stored(kind: type[Stored], path: Path) -> Stored:
     return found
 
 
+def add_to_key(key: Key, changes: Decisions, path: Path, guard: Guard = nullcontext) -> Key:
+    """Add decisions to the key's file as it is now, which may have gained students or marks, and return that key."""
+    stored = read_stored(Key, path) if path.exists() else key
+    if not stored.has_tasks_of(key):
+        raise NbguiError(f"{quoted(path.name)} is now the key of other tasks, so your marks were not saved in it.")
+    updated = replace(stored, decisions=stored.decisions.updated(changes))
+    write_stored(updated, path, guard)
+    return updated
+
+
 def parsed(content: bytes, most: int = MOST_BYTES) -> Task | HandIn | Key | Assignment:
     """Return the task, hand-in, key or draft in a file's bytes, migrated and checked, or raise ``NbguiError``."""
     if _starts_as_class_file(content):
@@ -142,5 +153,5 @@ def _check_sizes(data: object, longest_list: int) -> None:
     elif isinstance(data, list | dict):
         if len(data) > longest_list:
             raise ValueError("a list is too long")
-        for each in data.values() if isinstance(data, dict) else data:
-            _check_sizes(each, longest_list)
+        for name, each in data.items() if isinstance(data, dict) else enumerate(data):
+            _check_sizes(each, sys.maxsize if name == "decisions" else longest_list)  # each student may have many

@@ -6,6 +6,7 @@ from typing import Literal
 
 from nbgui.errors import NbguiError
 from nbgui.stored import OPTIONAL
+from nbgui.teaching.assignments.decisions import Decisions
 
 MOST_STUDENTS = 999
 MOST_QUESTIONS = 12
@@ -152,7 +153,19 @@ class HandIn:
 
 @dataclass(frozen=True)
 class Key:
-    """The lecturer's file: an assignment with every student's task."""
+    """The lecturer's file: an assignment with every student's task, and what was decided in marking it."""
 
     assignment: Assignment
     tasks: tuple[Task, ...]
+    decisions: Decisions = field(default=Decisions(), metadata=OPTIONAL)
+
+    def __post_init__(self) -> None:
+        """Refuse a mark for a student or question that the key lacks."""
+        numbers = {task.number for task in self.tasks}
+        for mark in self.decisions.marks:
+            if mark.number not in numbers or not 0 <= mark.question <= len(self.assignment.questions):
+                raise NbguiError("It has a mark for a student or a question that it lacks.")
+
+    def has_tasks_of(self, other: "Key") -> bool:
+        """Tell whether this key marks every hand-in that the other does. It may have more students."""
+        return {task.code for task in other.tasks} <= {task.code for task in self.tasks}

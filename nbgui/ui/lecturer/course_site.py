@@ -59,7 +59,7 @@ class CourseSiteButton(QPushButton):
 
     def save_feedback(self) -> None:
         marked, _ = self._current()
-        worksheet = self._worksheet[1] if self._worksheet and self._worksheet[0] is marked else None
+        worksheet = self._worksheet[1] if self._worksheet and marked.key.has_tasks_of(self._worksheet[0].key) else None
         proposed = f"{marked.key.assignment.title} feedback"
         if path := file_dialogs.ask_save(self, self._session.preferences, proposed, {".zip": "Zip"}):
             advice = f"Saved {path.name}. In Moodle, choose “Upload multiple feedback files in a zip”."

@@ -39,8 +39,9 @@ from nbgui.ui.lecturer.state import AssignmentsState
 from nbgui.ui.pdf.writer import write_pdf
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.assignment_draft import AssignmentDraft
+from nbgui.ui.shell.marking_work import MarkingWork
 from nbgui.ui.shell.session import Session
-from nbgui.ui.shell.work import Then
+from nbgui.ui.shell.work import Then, after_settling
 from nbgui.ui.widgets.basics import (
     STRETCH,
     Choice,
@@ -219,6 +220,9 @@ class SettingView(QWidget):
             self.session.jobs.start(self, "list", work, self.students.setPlainText)
 
     def save(self) -> None:
+        after_settling([MarkingWork.of(self.session)], self._save)  # so that the new key gets every mark
+
+    def _save(self) -> None:
         session, assignment, way = self.session, self.assignment, self.way.key
         mark_saved = self._draft.saved_marker()
         if not assignment.students:

@@ -1,8 +1,10 @@
 """The window in which assignments are set and marked. It shares the main window's session, for the open table."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
 from nbgui.teaching.assignments.storage import read_stored
@@ -11,8 +13,10 @@ from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.lecturer.marking_view import MarkingView
 from nbgui.ui.lecturer.setting import SettingView
 from nbgui.ui.shell.assignment_draft import AssignmentDraft
+from nbgui.ui.shell.marking_work import MarkingWork
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.status_bar import StatusBar
+from nbgui.ui.shell.work import after_settling
 from nbgui.ui.widgets.basics import STRETCH, Segments, button, column, label, row
 from nbgui.ui.widgets.notices import Fix, Message, Notices
 from nbgui.ui.widgets.page import Page
@@ -26,6 +30,7 @@ class LecturerWindow(Page):
         super().__init__(session)
         self.setParent(window, Qt.WindowType.Window)
         self.setWindowTitle("Assignments")
+        self._marks = MarkingWork.of(session)
         self.job = Segments("Job", {"set": "Set", "mark": "Mark"})
         self.setting = SettingView(session)
         self.marking = MarkingView(session, self.ask_key)
@@ -63,10 +68,17 @@ class LecturerWindow(Page):
 
     def open_key(self, path: Path) -> None:
         def done(key: Key) -> None:
-            self.marking.use_key(key)
+            self._use_key(path, key)
             self.show_view("mark")
 
-        AssignmentDraft.of(self.session).open_key(path, done)
+        # Marks are saved first, since this may be their own key.
+        after_settling([self._marks], partial(AssignmentDraft.of(self.session).open_key, path, done))
 
     def _take_key(self, path: Path) -> None:
-        self.session.jobs.start(self, "key", lambda _: read_stored(Key, path), self.marking.use_key)
+        self.session.jobs.start(self, "key", lambda _: read_stored(Key, path), partial(self._use_key, path))
+
+    def _use_key(self, path: Path, key: Key) -> None:
+        after_settling([self._marks], partial(self._marks.use, key, path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._marks.finish_typing()

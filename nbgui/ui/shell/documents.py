@@ -21,6 +21,7 @@ from nbgui.progress import Activity, Progress
 from nbgui.ui.dialogs import file_dialogs, questions
 from nbgui.ui.shell.assignment_draft import AssignmentDraft
 from nbgui.ui.shell.file_versions import FileVersions
+from nbgui.ui.shell.marking_work import MarkingWork
 from nbgui.ui.shell.saving import SUFFIX, Saving
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.work import Then, Work, after_settling
@@ -45,7 +46,7 @@ class Documents(QObject):
         self._openings = 0
         self.saving = Saving(window, session, self.restore)
         self.recovery = self.saving.recovery
-        self.works: list[Work] = [AssignmentDraft(window, session), self.saving]
+        self.works: list[Work] = [AssignmentDraft(window, session), MarkingWork(window, session), self.saving]
         for work in self.works:
             work.recovery.failed.connect(partial(self._warn_of_no_copy, work))
 

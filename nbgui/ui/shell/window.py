@@ -254,7 +254,8 @@ class Window(QMainWindow):
                 event.ignore()
                 return
         works = self.documents.works
-        self.documents.saving.finish_typing()
+        for work in works:
+            work.finish_typing()
         if any(work.unsaved for work in works) and not self._leaving:
             event.ignore()
             after_settling(works, self.leave)

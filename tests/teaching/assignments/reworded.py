@@ -76,7 +76,7 @@ def outcome(folder):
     for version in (1, 2):
         marked = mark_class(read_stored(Key, KEPT / f"format-{version}.nbkey"), KEPT)
         saved = save_marks(marked, folder / f"marks-{version}.xlsx")
-        workbooks.append((saved.typed.score(marked.results[0], 0), len(saved.warnings)))
+        workbooks.append((saved.marked.results[0].total, len(saved.warnings)))
     same = {
         "codes": [task.code for task in key.tasks],
         "marks": marks,

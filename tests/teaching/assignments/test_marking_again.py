@@ -83,7 +83,7 @@ def test_free_marks_outlast_sorting_and_a_late_hand_in(lecturer, typed, has_reco
     for _ in range(2):
         assert lecturer.mark() == 0
         assert ([row[3] for row in lecturer.rows("Free answers")], lecturer.scores()) == ([2.5, 0, None], [3.5, 1, 1])
-    assert "2 typed marks are kept. 1 free answer is yours" in capsys.readouterr().out
+    assert "1 free answer is yours" in capsys.readouterr().out
     assert [*lecturer.folder.glob("*.xlsx")] == [lecturer.book]
 
 
@@ -95,7 +95,9 @@ def test_marks_typed_over_the_first_sheet_are_kept(lecturer):
     lecturer.receive(2, "Late.")
     lecturer.mark()
     assert lecturer.scores() == [7, 9, 1]
-    assert [row[:5] for row in lecturer.rows("Set aside")] == [("Cy", 1, 2, "Marks", "A hand-in has come since")]
+    assert [(*row[:2], row[3], row[5]) for row in lecturer.rows("Set aside")] == [
+        ("Cy", 1, 2, "A hand-in has come since")
+    ]
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
@@ -108,24 +110,25 @@ def test_a_workbook_that_libreoffice_has_saved_keeps_its_marks(lecturer, tmp_pat
     (tmp_path / "out" / "marks.xlsx").replace(lecturer.book)
     assert lecturer.scores() == [4, 5, 0]
     saved = save_marks(mark_class(lecturer.key, tmp_path / "in"), lecturer.book)
-    assert (lecturer.scores(), len(saved.typed.standing), saved.warnings) == ([4, 7, 0], 3, [])
+    assert (lecturer.scores(), len(saved.marked.key.decisions.marks), saved.warnings) == ([4, 7, 0], 3, [])
 
 
 def test_the_mark_of_a_changed_answer_is_set_aside_until_that_answer_is_back(lecturer, capsys):
     lecturer.type("Free answers", D2=3, D3="good")
     lecturer.receive(0, "Better.")
-    for _ in range(2):
+    for is_first in (True, False):
         lecturer.mark()
         said = capsys.readouterr().err
-        assert "Ada, question 2: the mark 3 is on the sheet" in said and "“good” is no number" in said
-        assert (lecturer.scores(), lecturer.rows("Set aside")[0][5]) == ([1, 1, 0], "First.")
+        assert "Ada, question 2: the mark 3 is set aside" in said and ("“good” is no number" in said) == is_first
+        assert openpyxl.load_workbook(lecturer.folder / "marks before.xlsx")["Free answers"]["D3"].value == "good"
+        assert (lecturer.scores(), lecturer.rows("Set aside")[0][6]) == ([1, 1, 0], "First.")
     lecturer.receive(0, "First.")
     lecturer.mark()
     assert lecturer.scores() == [4, 1, 0]
 
 
 def test_a_column_of_the_lecturers_own_is_kept_in_a_copy(lecturer, capsys):
-    lecturer.type("Free answers", G1="Remark", G2="See me")
+    lecturer.type("Free answers", H1="Remark", H2="See me")
     before = lecturer.book.read_bytes()
     lecturer.mark()
     assert (lecturer.folder / "marks before.xlsx").read_bytes() == before
