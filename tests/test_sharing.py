@@ -147,15 +147,15 @@ def test_a_vector_files_folder_and_a_quoted_cell_stay_behind(tmp_path):
     X = pd.DataFrame(
         {"text": ["good", "bad", "good good bad", "bad bad good"], "born": ["03/04/1961", "05/06/1972"] * 2}
     )
-    model = NaiveBayes(
-        {"text": f"text:vectors=embedding,file={folder / 'v.txt'}"}, steps=[("derive", "y", "YEAR([born])")]
-    )
+    # A note quotes the value that is not there to merge.
+    steps = [("derive", "y", "YEAR([born])"), ("merge", "born", "early", ["07/08/1961"])]
+    model = NaiveBayes({"text": f"text:vectors=embedding,file={folder / 'v.txt'}"}, steps=steps)
     model.fit(X, list("abab")).save(tmp_path / "whole.nbgui")
-    assert "03/04/1961" in " ".join(texts_of(load_project(tmp_path / "whole.nbgui").model.notes))
+    assert "07/08/1961" in " ".join(texts_of(load_project(tmp_path / "whole.nbgui").model.notes))
     model.save(tmp_path / "m.nbgui", data=False)
     assert not found_in(tmp_path / "m.nbgui", AMOUNTS)
     assert "1961" not in " ".join(texts_of(load_project(tmp_path / "m.nbgui").model.notes))
-    assert load_project(tmp_path / "m.nbgui").state.settings.steps == (Derive("y", "YEAR([born])"),)
+    assert load_project(tmp_path / "m.nbgui").state.settings.steps[0] == Derive("y", "YEAR([born])")
 
 
 def test_a_row_stays_a_row_until_none_of_its_values_is_left():

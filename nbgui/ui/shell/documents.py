@@ -239,11 +239,12 @@ class Documents(QObject):
             session.page_wanted.emit("predict" if ready else "model" if session.given and page == "data" else page)
 
         def refuse(error: NbguiError) -> None:
-            if retry and isinstance(error, OpenQuestion):
-                self.failed.emit(file_refusal(error, options or ImportOptions(), retry))
-                return
             adjustable = path is not None and path.suffix.lower() != SUFFIX and path.is_file()
             fixes = (Fix("Import settings…", partial(self.ask_import_settings, path)),) if adjustable else ()
+            if retry and isinstance(error, OpenQuestion):  # the settings show the file's cells, to answer by
+                asked = file_refusal(error, options or ImportOptions(), retry)
+                self.failed.emit(asked._replace(fixes=(*asked.fixes, *fixes)))
+                return
             self.failed.emit(Message(f"{name} was not opened. {error}" if path else str(error), True, fixes))
 
         def settle(project: Project) -> None:

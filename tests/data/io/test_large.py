@@ -138,8 +138,8 @@ def test_random_tables_in_random_dialects(rows, separator, marks, line_end, quot
         table = read_text(text.getvalue()).table
     x, words, codes, z = zip(*rows, strict=True)
     assert table.names == ("x", "word", "code", "z")
-    np.testing.assert_array_equal(table["x"].numbers, x)
-    np.testing.assert_array_equal(table["z"].numbers, np.array(z, dtype=float))
+    np.testing.assert_array_equal(table["x"].as_written.numbers, x)  # a repeated 9999999.99 is a code
+    np.testing.assert_array_equal(table["z"].as_written.numbers, np.array(z, dtype=float))
     assert [(table["word"].as_written.text(row), table["code"].text(row)) for row in range(len(rows))] == [
         *zip(words, codes, strict=True)
     ]

@@ -5,6 +5,7 @@ from sklearn.naive_bayes import BernoulliNB
 
 from nbgui.data.io.frames import frame_from_table, table_from_frame
 from nbgui.data.io.read import read_text
+from nbgui.data.repairs.questions import OpenQuestion
 from nbgui.engine.explain.counterfactuals import counterfactuals
 from nbgui.engine.explain.explanation import explain
 from nbgui.engine.explain.feature_sweeps import sweeps_of
@@ -83,10 +84,11 @@ def test_practice_asks_for_each_factor():
     assert workings == ["(3+1)/(3+2)", "(2+1)/(3+2)", "(2+1)/(3+2)"]
 
 
-def test_codes_stay_decimals_with_an_offer_and_can_be_read_as_ticks():
+def test_codes_that_may_be_decimals_are_asked_about_and_can_be_read_as_ticks():
     reading = read_text(CODES)
     assert Settings().spec_for(reading.table["owns"]).kind == "gaussian"
-    assert sum("choices" in note.text for note in reading.notes) == 1
+    with pytest.raises(OpenQuestion, match="choices"):
+        train(reading.table, "y", Settings())
     model = train(reading.table, "y", Settings({"owns": KINDS["choices"]}))
     assert model.fields["owns"].choices == ("1", "2", "3", "10")
     ticks = [[1, 1, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [1, 0, 1, 0], [1, 0, 0, 0], [0, 1, 0, 1]]
@@ -98,5 +100,5 @@ def test_codes_stay_decimals_with_an_offer_and_can_be_read_as_ticks():
 
 
 @pytest.mark.parametrize("text", ['owns,w,y\n"1,2","0,75",a\n2,"1,5",b\n', "owns;y\n1,2;a\n2;b\n"])
-def test_no_offer_where_the_file_has_decimal_commas(text):
-    assert not any("choices" in note.text for note in read_text(text).notes)
+def test_no_question_where_the_file_has_decimal_commas(text):
+    assert not read_text(text).table["owns"].info.may_be_ticks

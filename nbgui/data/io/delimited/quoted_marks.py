@@ -13,6 +13,7 @@ from nbgui.data.coding import merged
 from nbgui.data.column import Column, Spellings
 from nbgui.data.infer.kinds import holds_numbers
 from nbgui.data.io.delimited.splitting import SplitText
+from nbgui.data.io.number_formats import number_column
 from nbgui.data.io.raw_grid import RawGrid
 from nbgui.data.io.records import GAPS, looks_numeric
 from nbgui.notes import Note, info_kind
@@ -48,7 +49,7 @@ def _may_hold_words(column: pa.DictionaryArray) -> bool:
     return not first or not all(map(looks_numeric, first))
 
 
-def with_marks_told_apart(grid: RawGrid, names: Sequence[str], head: str) -> tuple[RawGrid, list[Note]]:
+def with_marks_told_apart(grid: RawGrid, names: Sequence[str], head: str, separator: str) -> tuple[RawGrid, list[Note]]:
     """Blank the bare marks among quoted words, and note in the grid which quoted marks are values.
 
     ``head`` is the start of the file, which shows whose words are quoted.
@@ -59,12 +60,16 @@ def with_marks_told_apart(grid: RawGrid, names: Sequence[str], head: str) -> tup
         return grid, []
     columns = [_unflagged(column) if marks else column for column, marks in zip(grid.columns, quoted, strict=True)]
     # A program that quotes every cell quotes its gaps too, as its number columns show.
-    gaps = set[str]().union(*(marks for at, marks in enumerate(quoted) if marks and holds_numbers(columns[at])))
+    used = [{label.casefold() for label in each.coded[1].spelled_as(cells.MISSING_AMONG_NUMBERS)} for each in columns]
+    numeric = {at for at, marks in enumerate(used) if marks and _is_of_numbers(columns[at])}
+    gaps = set[str]().union(
+        *(used[at] if _quotes_its_numbers(spellings[at], head, separator) else quoted[at] for at in numeric)
+    )
     bare = [each.spelled_as(cells.MISSING_AMONG_NUMBERS - gaps) for each in spellings]
     blanked = [
         at
         for at, marks in enumerate(bare)
-        if marks and (quoted[at] or _quotes_its_words(spellings[at], head)) and not holds_numbers(columns[at])
+        if marks and (quoted[at] or _quotes_its_words(spellings[at], head)) and at not in numeric
     ]
     for at in blanked:
         columns[at] = _unflagged(grid.columns[at], spellings[at].among(cells.MISSING_AMONG_NUMBERS - gaps)[:-1])
@@ -74,6 +79,17 @@ def with_marks_told_apart(grid: RawGrid, names: Sequence[str], head: str) -> tup
         return grid, []
     marks = sorted({mark for at in blanked for mark in bare[at]})
     return grid, [_BARE_MARKS(marks=marks, columns=[names[at] or f"Column {at + 1}" for at in blanked])]
+
+
+def _is_of_numbers(column: Column) -> bool:
+    """Tell whether a column holds numbers, even with decimal commas or currency signs, which are not read yet."""
+    return holds_numbers(column) or number_column(column, cells.ALWAYS_MISSING) is not None
+
+
+def _quotes_its_numbers(spellings: Spellings, head: str, separator: str) -> bool:
+    """Tell whether a column's first numbers stand in needless quotes. Its marks then do too, flagged or not."""
+    first = [label for label in spellings.labels[:_WORDS_TRIED] if looks_numeric(label) and separator not in label]
+    return bool(first) and all(f'"{label}"' in head for label in first[:2])
 
 
 def _quotes_its_words(spellings: Spellings, head: str) -> bool:

@@ -46,7 +46,7 @@ def read_delimited(blocks: list[str], options: ImportOptions, progress: Progress
     guesses_marks = options.missing is None
     grid = read_body(body, layout, separator, progress.part(0.6, 0.9), flags_marks=guesses_marks)
     grid = with_rows_freed(grid, separator, options.repairs(RepairKind.SWALLOWED_ROWS))
-    grid, mark_notes = with_marks_told_apart(grid, layout.names, head) if guesses_marks else (grid, [])
+    grid, mark_notes = with_marks_told_apart(grid, layout.names, head, separator) if guesses_marks else (grid, [])
     progress.report(0.9, "Checking the columns")
     table, used, notes, records = assemble(grid, layout, options)
     progress.report(1)
