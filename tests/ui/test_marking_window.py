@@ -77,6 +77,17 @@ def test_a_changed_answer_comes_up_again(user, lecturer, desk):
     assert totals(lecturer) == [4, 3, None] and "set aside" not in user.sees()
 
 
+def test_a_mark_that_was_set_aside_is_not_dropped_by_passing_over_it(user, lecturer, desk):
+    user.press("Free answers")
+    keys(user, "3\n")
+    lecturer.receive(0, "Better.")
+    user.press("Mark again")
+    user.press("Free answers")
+    keys(user, "\n\n")
+    assert "1 mark of yours is set aside" in user.sees()
+    saved(user)
+
+
 def test_marks_that_cannot_be_saved_are_asked_about_and_outlast_a_kill(user, lecturer, desk, answers, another_user):
     key = user.folder / "key.nbkey"
     whole = key.read_bytes()

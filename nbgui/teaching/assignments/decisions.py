@@ -118,7 +118,7 @@ class Decisions:
 
 def _updated(records: Iterable[Record], newer: Iterable[Record]) -> tuple[Record, ...]:
     """Return the records followed by the newer ones, with only the last on each subject."""
-    latest = dict[object, Record]()
+    latest: dict[object, Record] = {}
     for record in (*records, *newer):
         latest.pop(record.subject, None)
         latest[record.subject] = record

@@ -34,6 +34,7 @@ class MarkEditor(QWidget):
         self._marked: ClassResults | None = None
         self._shown = "", ""  # the texts as they were filled in
         self._was_for_all = False
+        self._is_offer = False  # of a mark that was set aside, which Enter gives again
         self.heading, self._unit = ElidedLabel(role="strong"), label()
         self.mark, self.comment = line_edit("Mark"), line_edit("Comment", "A comment for the student")
         self.comment.setMaxLength(LONGEST_ANSWER)
@@ -50,7 +51,7 @@ class MarkEditor(QWidget):
 
     def edit(self, marked: ClassResults, place: MarkPlace | None, earlier: GivenMark | None = None) -> None:
         """Show the mark at a place, or offer an ``earlier`` one that was set aside."""
-        self._marked, self.place = marked, place
+        self._marked, self.place, self._is_offer = marked, place, earlier is not None
         self.setVisible(place is not None)
         self.objection.hide()
         if place is None:
@@ -96,7 +97,8 @@ class MarkEditor(QWidget):
         most = 100 if is_box else most_at(self._marked, self.place)
         value = math.nan if ":" in text else typed_number(text.strip().removesuffix("%") if is_box else text)
         # A mark beyond the range may have come from the workbook, as a bonus.
-        if not (0 <= value <= most or text == self._shown[0]) or (not is_box and "%" in text):
+        is_standing = text == self._shown[0] and not self._is_offer
+        if not (0 <= value <= most or is_standing) or (not is_box and "%" in text):
             raise NbguiError(f"A mark here is a number from 0 to {most:g}.")
         return value / 100 if is_box else value
 
@@ -145,7 +147,7 @@ class MarkEditor(QWidget):
             return False
         place, key = self.place, Qt.Key(event.key())
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            if self.commit(always=True):
+            if self.commit(always=self._is_offer):
                 self.entered.emit(place)
         elif key in _STEPS:
             if self.commit():

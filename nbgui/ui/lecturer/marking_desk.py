@@ -108,6 +108,8 @@ class MarkingDesk(QWidget):
         line, at = max(current.row(), 0), max(current.column(), 0)
         kept = self._places[self.table.cells.source(line)] if line < len(self._places) else None
         self._places, self._filling = [*places], True
+        selects = GridView.SelectionBehavior
+        self.table.setSelectionBehavior(selects.SelectItems if sheet is MarkSheet.MARKS else selects.SelectRows)
         self.table.show_grid(grid)
         if first:
             waiting = (index for index, place in enumerate(places) if self._wants_attention(place))

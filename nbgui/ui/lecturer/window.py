@@ -17,7 +17,7 @@ from nbgui.ui.shell.marking_work import MarkingWork
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.status_bar import StatusBar
 from nbgui.ui.shell.work import after_settling
-from nbgui.ui.widgets.basics import STRETCH, Segments, button, column, label, row
+from nbgui.ui.widgets.basics import STRETCH, Segments, button, column, label, named, row
 from nbgui.ui.widgets.notices import Fix, Message, Notices
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.stack import Stack
@@ -41,7 +41,7 @@ class LecturerWindow(Page):
         self.job.chosen.connect(self.show_view)
         self.setting.handed_out.connect(self._take_key)
         opening = button("Open a key…", self.ask_key, role="link", tip="To mark that assignment, or to set it again")
-        status = StatusBar(session)
+        status = named(StatusBar(session), "inline")
         status.summary.hide()
         top = row(label("Assignments", "title"), 8, self.job, STRETCH, status, opening)
         self.set_body(column(top, self.complaints, (self._shown, 1)))
