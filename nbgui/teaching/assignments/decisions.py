@@ -5,6 +5,7 @@ No record is ever removed: one without a value takes an earlier one back. So two
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from nbgui.errors import NbguiError
@@ -119,7 +120,7 @@ class Decisions:
 def _updated(records: Iterable[Record], newer: Iterable[Record]) -> tuple[Record, ...]:
     """Return the records followed by the newer ones, with only the last on each subject."""
     latest: dict[object, Record] = {}
-    for record in (*records, *newer):
+    for record in chain(records, newer):
         latest.pop(record.subject, None)
         latest[record.subject] = record
     return tuple(latest.values())
