@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-{% macro start(ident, title, kind, points, question, asked) %}
+{% macro start(ident, title, kind, points, question, asked, power=0) %}
 <item ident="{{ ident }}" title="{{ title }}">
   <itemmetadata><qtimetadata>
     <qtimetadatafield><fieldlabel>question_type</fieldlabel><fieldentry>{{ kind }}</fieldentry></qtimetadatafield>
@@ -7,7 +7,8 @@
   </qtimetadata></itemmetadata>
   <presentation>
     <material><mattext texttype="text/html"><![CDATA[<div>{{ parts.opening(question, assignment.instructions) }}
-{% if asked %}<p>Type just this one number: <b>{{ asked }}</b></p>{% endif %}</div>]]></mattext></material>
+{% if asked %}<p>Type just this one number: <b>{{ asked }}</b></p>{% endif %}
+{% if power %}<p><b>Multiply it by 10<sup>{{ power }}</sup> before you type it,</b> because this site keeps only four decimals. That moves the decimal point {{ power }} places to the right.</p>{% endif %}</div>]]></mattext></material>
     <response_str ident="response1" rcardinality="Single">
       <render_fib{% if asked %} fibtype="Decimal"{% endif %}><response_label ident="answer1"/></render_fib>
     </response_str>
@@ -37,11 +38,12 @@
 </selection></selection_ordering>
 {% for question in variants %}
 {% set step = question.asked[box] %}
-{{ start(group ~ "-" ~ loop.index, title, "numerical_question", points, question, step.name) }}
+{% set power = canvas_power(step) %}
+{{ start(group ~ "-" ~ loop.index, title, "numerical_question", points, question, step.name, power) }}
     <respcondition continue="No">
       <conditionvar>
-        <vargte respident="response1">{{ "%.8g" % (step.value - tolerance(step)) }}</vargte>
-        <varlte respident="response1">{{ "%.8g" % (step.value + tolerance(step)) }}</varlte>
+        <vargte respident="response1">{{ "%.8g" % ((step.value - tolerance(step)) * 10 ** power) }}</vargte>
+        <varlte respident="response1">{{ "%.8g" % ((step.value + tolerance(step)) * 10 ** power) }}</varlte>
       </conditionvar>
       <setvar action="Set" varname="SCORE">100</setvar>
     </respcondition>

@@ -8,10 +8,11 @@ from nbgui.project.file import load_project
 from nbgui.teaching.assignments.handing_out import hand_out
 from nbgui.teaching.assignments.own_sources import question_from
 from nbgui.teaching.assignments.storage import read_stored
-from nbgui.teaching.assignments.tasks import Assignment, Task
+from nbgui.teaching.assignments.tasks import Assignment, SetQuestion, Task
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pdf.writer import write_pdf
 from nbgui.ui.task.window import TaskWindow
+from nbgui.ui.widgets.plot_view import PlotView
 from tests.teaching.assignments.test_marking_again import Lecturer
 
 
@@ -36,6 +37,26 @@ def test_work_is_kept_and_checked_only_if_allowed(user, checks):
     again = opened(user, path)
     assert again.views[0].boxes[0].text() == "1/2"
     again.close()
+
+
+def test_the_task_says_what_to_do_and_hand_in_names_unreadable_boxes(user, monkeypatch):
+    questions = (SetQuestion("gaussian"), SetQuestion("text"))
+    hand_out(Assignment(students=("Ada",), questions=questions), "files", user.folder, None, SILENT)
+    window = opened(user, user.folder / "students" / "001 Ada.nbtask")
+    assert all(words in user.sees(window) for words in ("What to do", "The variance divides by n − 1"))
+    assert len(window.views[0].findChildren(PlotView)) == 1
+    window.views[0].boxes[0].setText("４/８ = ٠٫٥")
+    window.views[1].boxes[1].setText("a half")
+    asked, replies = [], [QMessageBox.StandardButton.Cancel, QMessageBox.StandardButton.Discard]
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or replies.pop(0))
+    user.press("Hand in…", window)
+    assert re.fullmatch(r"These boxes .*\n\nQuestion 2, P\(.*\): a half", asked[0])
+    assert window.views[1].isVisible() and "cannot be read here" in user.sees(window)
+    path = user.will_pick("ada.nbwork")
+    user.press("Hand in…", window)
+    user.wait(window.session)
+    assert path.exists()
+    window.close()
 
 
 def test_the_marks_say_who_is_missing_and_show_each_slip_in_full(user):

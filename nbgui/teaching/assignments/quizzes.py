@@ -17,6 +17,7 @@ from nbgui.teaching.assignments.tasks import Key
 from nbgui.teaching.practice.exercise import Step, StepKind
 
 _CARRIED = 0.02  # of a value that comes from rounded ones
+_SMALLEST_UNSCALED = 0.01  # Canvas rounds a typed number to four decimals, which leaves this one three digits
 _MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 <manifest identifier="{code}-manifest" xmlns="http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1">
   <metadata><schema>IMS Content</schema><schemaversion>1.1.3</schemaversion></metadata>
@@ -35,6 +36,13 @@ def tolerance(step: Step) -> float:
     if step.inputs and step.kind is not StepKind.DEVIATION:
         return _CARRIED * abs(step.value)
     return 10.0 ** (math.floor(math.log10(abs(step.value))) - 2)
+
+
+def canvas_power(step: Step) -> int:
+    """Return the power of ten, a multiple of 3, by which a number must be scaled for Canvas to keep three digits."""
+    if not step.value or abs(step.value) >= _SMALLEST_UNSCALED:
+        return 0
+    return 3 * math.ceil(math.log10(_SMALLEST_UNSCALED / abs(step.value)) / 3)
 
 
 def _inert(value: object) -> Markup:
@@ -73,7 +81,7 @@ def write_moodle(key: Key, path: Path, progress: Progress) -> None:
 def write_qti(key: Key, path: Path, progress: Progress) -> None:
     """Write the key's questions as a QTI 1.2 zip, which Canvas imports."""
     code = f"q{key.tasks[0].code}"
-    content = _rendered("qti.xml", key, progress, code=code)
+    content = _rendered("qti.xml", key, progress, code=code, canvas_power=canvas_power)
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("imsmanifest.xml", _MANIFEST.format(code=code))
         archive.writestr(f"{code}/{code}.xml", content)

@@ -20,6 +20,7 @@ from nbgui.teaching.practice.checking import slips_at
 from nbgui.teaching.practice.diagnoses import Diagnosis
 from nbgui.teaching.practice.exercise import Exercise, Step, StepKind
 from nbgui.teaching.practice.questions import prompt_for, rules_of
+from nbgui.teaching.practice.readings import readings
 from nbgui.teaching.practice.slips import Slip
 from nbgui.teaching.practice.synthetic import WorkedExample
 from nbgui.wording import quoted
@@ -60,6 +61,16 @@ class SolvedQuestion:
     def slips(self, step: Step) -> Sequence[Slip]:
         """Return the usual mistakes at one step of this question."""
         return [*slips_at(self.exercise, step)] if self.exercise else step.slips
+
+    def unreadable(self, typed: Sequence[str]) -> dict[int, str]:
+        """Return the place of each box whose text cannot be read as a number, with what to mend there."""
+        found = {}
+        for at, (step, text) in enumerate(zip(self.asked, typed, strict=False)):
+            try:
+                readings(step, text.strip() or "0")
+            except NbguiError as error:
+                found[at] = str(error)
+        return found
 
     def padded(self, typed: Sequence[str]) -> list[str]:
         """Return the typed answers, cut or filled with blanks so that each box has exactly one."""
@@ -161,6 +172,6 @@ def _score_steps(question: Question) -> Iterator[Step]:
 
 def _ratio_step(kind: StepKind, top: int, bottom: int, hint: str, *wrong: tuple[Diagnosis, float]) -> Step:
     """Return a step whose answer is ``top / bottom``, with the ``wrong`` values and those of any ratio as its slips."""
-    usual = (*wrong, (Diagnosis.COUNT_FOR_SHARE, top), (Diagnosis.PERCENT_SIGN_MISSING, 100 * top / bottom))
+    usual = (*wrong, (Diagnosis.COUNT_FOR_SHARE, top))
     slips = tuple(Slip(diagnosis, hint, value) for diagnosis, value in usual)
     return Step(kind, kind.title, 0, top / bottom, f"{top}/{bottom}", hint, slips, exact=True)

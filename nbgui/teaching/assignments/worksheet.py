@@ -37,7 +37,7 @@ class Worksheet:
         """Return the blocks of the student's sheet: the data, the instructions and an empty calculation."""
         example, exercise = self.example, self.exercise
         return [
-            Beside([Heading("The data", 2), Paragraph(example.story), self._rows()], list(self._tasks())),
+            Beside([Heading("The data", 2), Paragraph(example.story), self._rows()], list(self.what_to_do())),
             Heading(prompt_for(exercise), 2),
             TableBlock(
                 self._calculation(
@@ -77,7 +77,7 @@ class Worksheet:
         """Return the question's table as a block, without row numbers."""
         return TableBlock(replace(rows_grid(self.example.table), row_numbers=None))
 
-    def _tasks(self) -> Iterator[Block]:
+    def what_to_do(self) -> Iterator[Block]:
         """Yield the numbered instructions of the sheet, with the formulas that they need."""
         ways = dict(self._way(term) for term in self.exercise.terms)
         yield Heading("What to do", 2)

@@ -9,15 +9,14 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from nbgui.errors import NbguiError
+from nbgui.teaching.practice.notation import plain_notation
 from nbgui.wording import quoted
 
 LEAST_DIGITS = 2
 _LONGEST = 300  # characters
 _DEEPEST = 30  # brackets, signs and powers within each other
-_SPELLINGS = str.maketrans(
-    dict(zip("×·⋅∙÷:⁄−–[]{}", "****///--()()", strict=True)) | {"²": "^2", "³": "^3", "π": "pi", "√": "sqrt"}
-)
 _NUMBER = re.compile(r"([0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:\s*(?:e|[*x]\s*10\s*\^\s*)([+-]?[0-9]+))?\s*(%)?")
+_RESTATED = re.compile(r"([^()]*[0-9%])\s+\(([^()]+)\)")  # 4/8 (0.5)
 # An "implied" factor needs no sign before it, as in (2/9)(3/9) and 2π.
 _GRAMMAR = rf"""
 ?start: sum
@@ -52,15 +51,52 @@ class Answer(NamedTuple):
     value: float
     slack: float = 0.0  # how far rounding may have moved it
     digits: int | None = None  # the significant ones, if it is a lone number
+    result: float | None = None  # what was written after a calculation, as in 2/9 = 0.22
+
+    @property
+    def stated(self) -> float:
+        """Return the number that was written last, with which the student may have gone on."""
+        return self.value if self.result is None else self.result
+
+    def hundredth(self) -> "Answer":
+        """Return this answer as it would be with a % after it."""
+        value, stated = (float(f"{number / 100:.15g}") for number in (self.value, self.stated))
+        return Answer(value, self.slack / 100, self.digits, stated)
 
 
 def read_answer(text: str) -> Answer:
-    """Return the value of a typed number or calculation, or raise ``NbguiError`` with what to mend."""
+    """Return the value of a typed number or calculation, or raise ``NbguiError`` with what to mend.
+
+    Of ``P(yes) = 2/9 = 0.2`` the last part counts, with the precision of an earlier part that it is a rounding of.
+    """
     if len(text) > _LONGEST:
         raise NbguiError(f"That is too long. {_EXAMPLES}")
-    text = text.lower().translate(_SPELLINGS).strip().lstrip("=≈~").strip()
-    if not text:
+    *earlier, last = (part.strip() for part in plain_notation(text).split("="))
+    if not last:
         raise NbguiError(_EXAMPLES)
+    restated = _RESTATED.fullmatch(last)
+    if restated and any((sign in restated[1]) != (sign in restated[2]) for sign in "/%"):
+        for working, result in (restated.groups(), restated.groups()[::-1]):
+            with suppress(NbguiError):
+                if both := _with_working(_read_part(result.strip()), working.strip()):
+                    return both
+    answer = _read_part(last)
+    return next(filter(None, (_with_working(answer, part) for part in reversed(earlier))), answer)
+
+
+def _with_working(result: Answer, text: str) -> Answer | None:
+    """Return the value of ``text`` if it is more exact than ``result`` and comes to it, rounded or cut off."""
+    try:
+        working = _read_part(text)
+    except NbguiError:  # a name, such as P(yes)
+        return None
+    if result.digits and working.slack < result.slack and abs(working.value - result.value) < 1.999 * result.slack:
+        return working._replace(result=result.value)
+    return None
+
+
+def _read_part(text: str) -> Answer:
+    """Return the value of one number or calculation in plain notation."""
     try:
         if not _NUMBER.fullmatch(text.removeprefix("-")):
             return _evaluate(text)

@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from nbgui.errors import NbguiError
-from nbgui.teaching.practice.answers import LEAST_DIGITS, Answer, read_answer
+from nbgui.teaching.practice.answers import LEAST_DIGITS, Answer
 from nbgui.teaching.practice.diagnoses import Diagnosis
 from nbgui.teaching.practice.exercise import Exercise, Step
-from nbgui.teaching.practice.slips import Rule, Slip
+from nbgui.teaching.practice.readings import readings
+from nbgui.teaching.practice.slips import Rule, Slip, outcome
 from nbgui.wording import percent, quoted
 
 _NOISE = 1e-9
@@ -67,10 +68,7 @@ class Checker:
         """Return the numbers that ``rule`` gives for each version of a step's inputs; a plain number gives itself."""
         if not callable(rule):
             return [] if rule is None else [rule]
-        values = []
-        for inputs in self._inputs(step):
-            with suppress(ArithmeticError):
-                values.append(rule(inputs))
+        values = (outcome(rule, inputs) for inputs in self._inputs(step))
         return [value for value in values if math.isfinite(value)]
 
     def judge(self, step: Step, answer: Answer, usual: Iterable[Slip]) -> Mark:
@@ -121,6 +119,7 @@ class Attempt:
         self.typed: dict[Step, str] = {}
         self.marks: dict[Step | None, Mark] = {}  # None stands for the verdict
         self._checker = Checker()
+        self._wrong: dict[Step, float] = {}  # the numbers of boxes that were checked and did not hold
 
     def settled(self, step: Step | None) -> bool:
         """Tell whether a step, or the verdict for None, has been answered rightly or shown."""
@@ -141,19 +140,33 @@ class Attempt:
         self.typed[step] = text
         self.marks.pop(step, None)
         self._checker.own.pop(step, None)
+        self._wrong.pop(step, None)
 
     def check(self, step: Step, text: str) -> Mark:
         """Mark the text typed for a step, and store and return that mark."""
         self.typed[step] = text
+        self._wrong.pop(step, None)
         try:
-            answer = read_answer(text)
+            answers = readings(step, text, [self.typed.get(each, "") for each in self.exercise.line_of(step).steps])
         except NbguiError as error:
             mark = Mark("close", Diagnosis.NOT_A_NUMBER, str(error))
         else:
-            mark = self._checker.judge(step, answer, slips_at(self.exercise, step))
-            if mark.settled:
-                self._checker.own[step] = answer.value
+            marks = [(self._judge(step, answer), answer) for answer in answers]
+            mark, answer = max(marks, key=lambda each: (each[0].settled, each[0].diagnosis != Diagnosis.UNEXPLAINED))
+            (self._checker.own if mark.settled else self._wrong)[step] = answer.stated
         self.marks[step] = mark
+        return mark
+
+    def _judge(self, step: Step, answer: Answer) -> Mark:
+        """Mark one reading of a box. No new slip is named where an earlier wrong box accounts for the number."""
+        mark = self._checker.judge(step, answer, slips_at(self.exercise, step))
+        wrong = [each for each in step.inputs if each in self._wrong and not self.settled(each)]
+        if mark.settled or not wrong or step.rule is None:
+            return mark
+        own = self._checker.own | {each: self._wrong[each] for each in wrong}
+        carried = outcome(step.rule, [own.get(each, each.value) for each in step.inputs])
+        if math.isfinite(carried) and agrees(answer._replace(slack=2 * answer.slack), [carried]):
+            return Mark("close", Diagnosis.CARRIED_FORWARD, f"Correct this box first: {wrong[0].name}.")
         return mark
 
     def reveal(self, step: Step | None) -> Mark:

@@ -18,12 +18,14 @@ class Diagnosis(Enum):
     LAST_DIGIT_OFF = auto(), "Nearly", "The last digit is off"
     UNEXPLAINED = auto(), "Not yet", "No usual slip"
     WRONG_VERDICT = auto(), "Not that one", "The wrong class"
+    UNFOUNDED = auto(), "Follows only from unexplained numbers"
+    REPEATED = auto(), "The same number in many boxes"
+    GUESSED_VERDICT = auto(), "No working supports it"
 
     # Slips in any step
     OTHER_CLASS = auto(), "The other class"
     WRONG_DENOMINATOR = auto(), "Wrong denominator"
     COUNT_FOR_SHARE = auto(), "That is the count"
-    PERCENT_SIGN_MISSING = auto(), "The % is missing"
 
     # In priors and counted likelihoods
     PRIOR_SMOOTHING_LEFT_OUT = auto(), "The priors are smoothed here"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from nbgui.engine.likelihoods.common.descriptions import CountTable
@@ -19,6 +20,15 @@ class Slip(NamedTuple):
     diagnosis: Diagnosis
     advice: str
     value: float | Rule
+
+
+def outcome(rule: float | Rule, inputs: Sequence[float]) -> float:
+    """Return what a rule gives for these inputs, or NaN if that is no real number. A plain number gives itself."""
+    with suppress(ArithmeticError, ValueError):
+        value = rule(inputs) if callable(rule) else rule
+        if isinstance(value, float | int):  # a negative number's root is complex
+            return float(value)
+    return math.nan
 
 
 def _ratio(top: float, bottom: float) -> float:
@@ -175,6 +185,3 @@ def of_posterior(index: int, priors: Sequence[float]) -> Iterator[Slip]:
     yield Slip(Diagnosis.NOT_NORMALISED, rule, lambda given: given[index])
     yield Slip(Diagnosis.ODDS_FOR_PROBABILITY, rule, lambda given: given[index] / (sum(given) - given[index]))
     yield Slip(Diagnosis.PRIOR_FORGOTTEN, "Normalise the whole products, priors included.", without_priors)
-    yield Slip(
-        Diagnosis.PERCENT_SIGN_MISSING, "A probability is at most 1.", lambda given: 100 * given[index] / sum(given)
-    )

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 Reply = Literal["Save", "Discard", "Cancel"]
+_MOST_LINES = 20  # more would push the buttons off a small screen
 
 
 def about_unsaved_work(window: QWidget, question: str) -> Reply:
@@ -26,6 +27,15 @@ def about_unfinished_assignment(window: QWidget, title: str) -> Reply:
 
 def about_changed_hand_in(window: QWidget, name: str) -> Reply:
     return _ask(window, "Changes not handed in", f"Your changes are not in {name}.", "", {"Save": "&Hand in…"}, "Save")
+
+
+def may_hand_in_unreadable(window: QWidget, boxes: Sequence[str]) -> bool:
+    """Name the boxes that cannot be read, and ask whether to hand in all the same."""
+    more = [f"Other boxes that cannot be read: {len(boxes) - _MOST_LINES}"] if len(boxes) > _MOST_LINES else []
+    words: dict[Reply, str] = {"Discard": "&Hand in anyway", "Cancel": "&Go back"}
+    text = "These boxes cannot be read as numbers, so they may earn no marks."
+    detail = "\n".join([*boxes[:_MOST_LINES], *more])
+    return _ask(window, "Unreadable boxes", text, detail, words, "Cancel", ("Discard", "Cancel")) == "Discard"
 
 
 def about_changed_file(window: QWidget, name: str, copy_name: str) -> Reply:

@@ -7,14 +7,14 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from nbgui.errors import NbguiError
 from nbgui.teaching.assignments.grading import marked_boxes
 from nbgui.teaching.assignments.solving import SolvedQuestion
 from nbgui.teaching.assignments.tasks import LONGEST_ANSWER, Task
-from nbgui.teaching.practice.answers import read_answer
+from nbgui.teaching.assignments.worksheet import Worksheet
 from nbgui.teaching.practice.diagnoses import Diagnosis
 from nbgui.teaching.practice.exercise import Step
 from nbgui.ui.shell.session import Session
+from nbgui.ui.task.instructions import instructions_card
 from nbgui.ui.widgets.basics import (
     STRETCH,
     Choice,
@@ -80,10 +80,10 @@ class Calculation(QWidget):
         self.table.show_grid(question.data)
         data = card(label(question.stored.story, "muted", True), (self.table, 1))
         work = card((scrolling(column(self._grid(), STRETCH)), 1), self.told, *hint, spacing=4)
-        rules = [label(question.rules, "muted", True)] if question.rules else []
-        self.setLayout(
-            column(label(question.prompt, "heading", True), *rules, (row((data, 4), (work, 5)), 1), spacing=4)
-        )
+        cards: list[tuple[QWidget, int]] = [(data, 4), (work, 5)]
+        if question.example and question.exercise:
+            cards.insert(1, (instructions_card(session, Worksheet(question.example, question.exercise)), 3))
+        self.setLayout(column(label(question.prompt, "heading", True), (row(*cards), 1), spacing=4))
         self.boxes[0].setFocus()  # or turning to this question would focus its table
 
     def _box(self, at: int, step: Step) -> QLineEdit:
@@ -132,13 +132,17 @@ class Calculation(QWidget):
 
     def _read(self, at: int) -> bool:
         """Even without checks, nobody should lose a mark to a typing slip that they were not shown."""
-        try:
-            read_answer(self.boxes[at].text().strip() or "0")
-        except NbguiError as error:
+        trouble = self._question.unreadable(self.typed).get(at)
+        if trouble:
             set_style(self.boxes[at], "tone", "warning")
-            self.told.setText(f"{self._question.asked[at].name}: {error}")
-            return False
-        return True
+            self.told.setText(f"{self._question.asked[at].name}: {trouble}")
+        return trouble is None
+
+    def point_out_unreadable(self) -> None:
+        """Mark every box that cannot be read, and put the cursor into the first."""
+        for at in reversed(self._question.unreadable(self.typed)):
+            self.boxes[at].setFocus()
+            self._read(at)
 
     def _enter(self, at: int) -> None:
         if not self._read(at):

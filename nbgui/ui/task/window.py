@@ -52,7 +52,7 @@ class TaskWindow(QMainWindow):
         if parent is None:
             self.setStyleSheet(theme.style_sheet)
         self.setWindowTitle(path.name)
-        self.resize(QSize(theme.px(1100), theme.px(720)).boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        self.resize(QSize(theme.px(1240), theme.px(720)).boundedTo(self.screen().availableSize() - QSize(20, 50)))
         self.session.jobs.faulted.connect(self.show_fault)
         self._say("hourglass-medium", "Opening the task…", "")
         self._path = path.absolute()
@@ -102,6 +102,14 @@ class TaskWindow(QMainWindow):
             stack.setCurrentIndex(at := int(self.which.key))
             self.worth.setText(counted(questions[at].stored.marks, "mark"))
 
+        def go_back(at: int) -> None:
+            self.which.select(str(at))
+            turn()
+            for view in self.views:
+                if isinstance(view, Calculation):
+                    view.point_out_unreadable()
+
+        work.sent_back.connect(go_back)
         self.which.chosen.connect(turn)
         turn()
         head = row(

@@ -20,6 +20,7 @@ from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.work import Then, Work
 from nbgui.ui.task.opening import KeptWork, OpenedTask
 from nbgui.ui.task.task_file import Exchange, exchange, write_hand_in
+from nbgui.wording import shortened
 
 _PAUSE_MS, _LOOK_MS = 400, 1_000
 _TASK = {kept_tasks.SUFFIX: "Task"}
@@ -30,12 +31,14 @@ class TaskWork(Work):
 
     suffix = kept_tasks.SUFFIX
     handed_in = Signal(Path)
+    sent_back = Signal(int)  # to the question that has the first unreadable box
 
     def __init__(self, window: QWidget, session: Session, opened: OpenedTask) -> None:
         task = opened.task
         super().__init__(window, session, kept_tasks.copy_name(task.student, task.title, task.code))
         self.task = self._seen = task  # the second as it was last read from the file, or written there
         self.versions, self._opened = opened.versions, opened.path
+        self._questions = opened.questions
         self.hand_in_path = opened.path if opened.is_hand_in else None
         self.is_hand_in, self.last_handed_in = opened.is_hand_in, task.answers if opened.is_hand_in else None
         is_copy = kept_tasks.is_kept_copy(session.preferences, opened.path)
@@ -146,7 +149,22 @@ class TaskWork(Work):
             self._change(self.task)
             self.flush(then or (lambda: None))
 
+    def _goes_back_to_unreadable(self) -> bool:
+        """Name each box that cannot be read, and tell whether the student chose to correct them first."""
+        boxes = [
+            (place, question.asked[at].name, typed[at])
+            for place, (question, typed) in enumerate(zip(self._questions, self.task.answers, strict=False))
+            for at in question.unreadable(typed)
+        ]
+        lines = [f"Question {place + 1}, {name}: {shortened(text, 30)}" for place, name, text in boxes]
+        if not boxes or questions.may_hand_in_unreadable(self._window, lines):
+            return False
+        self.sent_back.emit(boxes[0][0])
+        return True
+
     def hand_in(self, then: Then | None = None) -> None:
+        if self._goes_back_to_unreadable():
+            return
         preferences, own = self._session.preferences, self.hand_in_path
         if (near := own or self.home) and near.parent.is_dir():
             preferences.put("folder", str(near.parent))

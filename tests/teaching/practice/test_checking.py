@@ -55,7 +55,13 @@ SUNNY, ROUNDED, HALF = "Sunny | Yes", "Right, from rounded numbers", "Smoothing 
         ("tennis", "product for Yes", "0.0165", "The prior is forgotten"),
         ("tennis", "product for Yes", "0.0476", "A factor is missing"),
         ("tennis", "posterior of Yes", "75.5%", "Right"),
-        ("tennis", "posterior of Yes", "75.5", "The % is missing"),
+        ("tennis", "posterior of Yes", "75.5", "Right"),
+        ("tennis", "posterior of Yes", "63.2", "The prior is forgotten"),
+        ("tennis", "posterior of Yes", "3.09", "Those are the odds"),
+        ("tennis", SUNNY, "2", "That is the count"),
+        ("tennis", SUNNY, "2/9 = 0.2", "Right"),
+        ("tennis", SUNNY, "2/9 = 0.7", "Not yet"),
+        ("numbers", "6 | a", "12.1", "Not yet"),
         ("tennis", "posterior of Yes", "0.01058", "Not normalised"),
         ("tennis", "posterior of Yes", "63.2%", "The prior is forgotten"),
         ("tennis smoothed", SUNNY, "(2+1)/(9+3)", "Right"),
@@ -87,6 +93,21 @@ def test_own_rounding_is_carried_forward():
     for factor, typed in zip(product.inputs, ("0.643", "0.22", "1/3", "0.666667", "0.33"), strict=True):
         assert attempt.check(factor, typed).settled
     assert attempt.check(product, "0.010374").title == ROUNDED  # 0.643 × 0.22 × 1/3 × 0.666667 × 0.33
+
+
+def test_no_new_slip_is_named_where_an_earlier_one_explains_the_number():
+    found = exercise("notes")
+    attempt = Attempt(found)
+    assert attempt.check(step(found, "“great” | Bad"), "0").title == "Smoothing left out"
+    for name, typed in (("product for Bad", "0"), ("posterior of Bad", "0"), ("posterior of Good", "100")):
+        mark = attempt.check(step(found, name), typed)
+        assert (mark.title, mark.settled) == ("Follows from an earlier slip", False)
+
+
+def test_a_comma_in_a_mean_may_mark_thousands():
+    found = on("x,y\n4200,a\n4214,a\n4100,b\n4300,b\n", {"x": "4205"}, {"x": "gaussian"}).exercise
+    assert Attempt(found).check(step(found, "μ of x for a"), "4,207").title == "Right"
+    assert Attempt(found).check(step(found, "σ of x for a"), "9,899").title == "Right"
 
 
 def test_a_mean_of_zero():
