@@ -84,6 +84,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         to every table and query, and ``("keep", formula)`` chooses the training rows.
     group : column name, default=None
         A column that is no feature, and whose rows stay together in tuning's folds.
+    time : column name, default=None
+        With ``tune="auto"``, the model is chosen on the latest rows by this column.
     drop_lone : bool, default=False
         Whether to learn no word or name from one row alone, as tuning always does.
     as_written : sequence of str, default=None
@@ -138,6 +140,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         review_below: float | None = None,
         steps: Sequence[tuple[Any, ...]] | None = None,
         group: Any = None,
+        time: Any = None,
         drop_lone: bool = False,
         as_written: Sequence[str] | None = None,
     ) -> None:
@@ -154,6 +157,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self.review_below = review_below
         self.steps = steps
         self.group = group
+        self.time = time
         self.drop_lone = drop_lone
         self.as_written = as_written
 

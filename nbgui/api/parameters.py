@@ -25,6 +25,7 @@ def settings_of(given: Any, table: Table, features: Sequence[str]) -> Settings:
     steps = tuple(step_of(each, cell_text) for each in given.steps or ())
     index = NameIndex([*table.names, *derived_names(steps)])
     group = None if given.group is None else index.require(column_name(given.group))
+    time = None if given.time is None else index.require(column_name(given.time))
     specs = {index.require(column_name(name)): parse_spec(str(kind)) for name, kind in kinds}
     priors: Any = given.priors
     if isinstance(priors, Mapping | pd.Series):
@@ -35,7 +36,7 @@ def settings_of(given: Any, table: Table, features: Sequence[str]) -> Settings:
     if is_auto and given.link:
         raise NbguiError('tune="auto" chooses whether to link. Leave out link, or leave out tune.')
     tune = False if is_auto else given.tune
-    settings = Settings(specs, given.alpha, given.variance, priors, tune, m=given.m, automatic=is_auto)
+    settings = Settings(specs, given.alpha, given.variance, priors, tune, m=given.m, automatic=is_auto, time=time)
     joins = tuple(tuple(map(column_name, join)) for join in given.joins or ())
     tune = not is_auto and (settings.tune or bool(given.link or joins))
     return replace(

@@ -1,5 +1,6 @@
 """nbgui train"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -28,15 +29,19 @@ _LEFT_OUT = info_kind("left-out-columns", "Left out {columns}. To use a column, 
 @click.argument("data", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, metavar="PROJECT", help=f"The {SUFFIX} file to write.")
 @click.option("--no-data", is_flag=True, help="Leave the table's rows out of the project.")
+@click.option("--time", metavar="COLUMN", help="Choose the automatic model on the latest rows by this column.")
 @model_options
 @import_options
-def train(data: Path, output: Path, no_data: bool, choices: ModelChoices, overrides: ImportOptions) -> None:
+def train(
+    data: Path, output: Path, no_data: bool, time: str | None, choices: ModelChoices, overrides: ImportOptions
+) -> None:
     """Learn a model from a table, and save it as a project."""
     spare_inputs(output, data)
     spare_other_kinds(output, FileKind.PROJECT)
     reading = read_data(data, overrides)
     table = reading.table
     target, settings = choices.names(table).require(choices.target), choices.settings(table)
+    settings = replace(settings, time=time and choices.names(table).require(time))
     state = TableState(
         Source.of(data.name, str(data.absolute()), overrides, reading), table, target, settings, rule=choices.rule()
     )

@@ -20,20 +20,15 @@ _NAMED_VARIANCE = info_kind("textbook-by-variance", "You set the variance, so th
 _FEW_ROWS = info_kind("too-few-rows-to-choose", "With fewer than {least} rows, the simplest model is the safest.")
 _FEW_CASES = info_kind("too-few-cases-to-choose", "With fewer than {least} cases, the simplest model is the safest.")
 _NO_COLUMN = info_kind("nothing-to-tune", "No column is in use, so there is nothing to tune.")
-_NO_TEST = info_kind("no-rows-to-choose-on", "No rows could be held out for a test, so the simplest model is used.")
+_NO_TEST = info_kind("no-rows-to-choose-on", "No rows could be held out, so the simplest model is used.")
 _JOINED = info_kind("tuned-for-joins", "You joined columns, and a join needs the weights that tuning learns.")
-_UNBEATABLE = info_kind(
-    "textbook-unbeatable", "It does so well on unseen rows that no other model could be clearly better."
-)
+_UNBEATABLE = info_kind("textbook-unbeatable", "It does so well on unseen rows that no model can be clearly better.")
 _UNBEATEN = info_kind("textbook-unbeaten", "No other model was clearly better on unseen rows.")
 _TUNING_HELPS = info_kind(
-    "tuning-helps",
-    "Tuning gave better probabilities on unseen rows, with a log loss of {tuned:.3f} against {textbook:.3f}.",
+    "tuning-helps", "Tuning lowered the log loss on unseen rows from {textbook:.3f} to {tuned:.3f}."
 )
 _LINKING_HELPS = info_kind(
-    "linking-helps",
-    "Linked terms gave better probabilities on unseen rows, with a log loss of {linked:.3f} against {tuned:.3f} "
-    "for tuning alone.",
+    "linking-helps", "Linking lowered the log loss on unseen rows from {tuned:.3f} to {linked:.3f}."
 )
 
 

@@ -127,8 +127,9 @@ def _split(problem: Problem) -> SplitProblem:
     """Split the rows into folds that keep groups together or, where they are tested by time, hold out the latest."""
     if problem.times is not None:
         times = problem.times[problem.table_rows(np.arange(len(problem)))]
-        if np.ptp(times):
-            first = first_tested_time(times, problem.training.sample_weights, 1 / _FOLDS)
+        dated = np.isfinite(times)
+        if dated.any() and np.ptp(times[dated]):
+            first = first_tested_time(times[dated], problem.training.sample_weights.take(dated), 1 / _FOLDS)
             return SplitProblem(problem, np.where(times >= first, 0, NEVER_TESTED))
     return problem.in_folds(_FOLDS)
 

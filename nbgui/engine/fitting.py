@@ -45,12 +45,8 @@ def fit_as_set(problem: Problem, progress: Progress, findings: TuningFindings | 
 
 def fit_terms(problem: Problem, progress: Progress, findings: TuningFindings | None = None) -> Model:
     """Learn the priors and a likelihood for each term, and return them as a model whose weights are all 1."""
-    kinds = findings.kinds if findings else {}
-    found = [kinds.get((term.columns[0].name, term.spec)) if len(term.columns) == 1 else None for term in problem.terms]
-    settled = [
-        TermSpec(parse_spec(kind.chosen), term.columns) if kind and kind.chosen else term
-        for term, kind in zip(problem.terms, found, strict=True)
-    ]
+    found = [_found_kind(term, findings) for term in problem.terms]
+    settled = settled_terms(problem.terms, findings)
     together: dict[Column, Likelihood] = {}
     for spec, columns in alike_terms(replace(problem, terms=tuple(settled))).items():
         together |= spec.fit_many(columns, replace(problem.training, progress=progress.part(0, 0)))
@@ -67,16 +63,28 @@ def fit_terms(problem: Problem, progress: Progress, findings: TuningFindings | N
     return replace(model, notes=(*model.notes, *_stray_notes(problem, together)))
 
 
+def settled_terms(terms: Sequence[TermSpec], findings: TuningFindings | None) -> list[TermSpec]:
+    """Return the terms with the kinds and text options that were found for them, where there are any."""
+    found = ((term, _found_kind(term, findings)) for term in terms)
+    return [TermSpec(parse_spec(kind.chosen), term.columns) if kind and kind.chosen else term for term, kind in found]
+
+
+def _found_kind(term: TermSpec, findings: TuningFindings | None) -> FoundKind | None:
+    if findings is None or len(term.columns) != 1:
+        return None
+    return findings.kinds.get((term.columns[0].name, str(term.spec)))
+
+
 def _fit_term(term: TermSpec, problem: Problem, progress: Progress) -> Likelihood | None:
     if problem.settings.tune and isinstance(term.spec, Text):
         return tuned_text(term.spec, term.columns[0], problem, progress)
     return term.spec.fit(term.columns, replace(problem.training, progress=progress))
 
 
-def found_kinds(model: Model, problem: Problem) -> dict[tuple[str, Spec], FoundKind]:
+def found_kinds(model: Model, problem: Problem) -> dict[tuple[str, str], FoundKind]:
     """Return the kinds and text options that were picked for the columns of a model without links."""
     return {
-        (term.columns[0].name, term.spec): FoundKind(likelihood.chosen, likelihood.remark)
+        (term.columns[0].name, str(term.spec)): FoundKind(likelihood.chosen, likelihood.remark)
         for term, likelihood in zip(problem.fitted_terms, model.likelihoods, strict=True)
         if likelihood.chosen or isinstance(term.spec, Text)
     }

@@ -32,4 +32,4 @@ class ModelChoice:
     reason: Note
     scores: Mapping[ModelType, HeldOutScore] = field(default_factory=dict)  # of those that had to be tried
     tested_rows: int = 0  # cases, with frequencies
-    findings: TuningFindings | None = field(default=None, compare=False, repr=False)  # they are not stored
+    findings: TuningFindings | None = field(default=None, compare=False, repr=False)

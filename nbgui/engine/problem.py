@@ -11,6 +11,7 @@ from nbgui.data.column import Column
 from nbgui.data.editing import replacing_columns
 from nbgui.data.infer.kinds import holds_numbers, is_identifier
 from nbgui.data.prepare.prepared import Prepared, prepare
+from nbgui.data.prepare.values import amounts
 from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.repairs.values import with_repair
 from nbgui.data.table import NameIndex, Table
@@ -281,6 +282,8 @@ def make_problem(
         training = replace(training, groups=_groups(table, target_column, group, learned))
     frequency = "" if counter is None else counter.name
     problem = Problem(target_column.name, classes, terms, training, settings, tuple(notes), frequency, table, raw=raw)
+    if settings.time and settings.automatic:
+        problem = replace(problem, times=amounts(table[table.index.require(settings.time)]))
     if settings.steps:
         preparation = _preparation_of(raw, settings)
         formats = tuple(

@@ -47,6 +47,7 @@ class Settings:
     joins: tuple[tuple[str, ...], ...] = ()  # columns that the user has joined; tuning weighs them
     drop_lone: bool = False  # no word or name is learned from one row alone; tuning does that anyway
     automatic: bool = False  # training chooses the type of model; a problem's ``tune`` and ``link`` then say which
+    time: str | None = None  # the column whose latest rows the automatic choice is tested on
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
@@ -151,6 +152,7 @@ class Settings:
             guesses=under_new_names(self.guesses),
             steps=steps,
             group=group,
+            time=self.time and new_name(self.time),
             joins=joins,
         )
 

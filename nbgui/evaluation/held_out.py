@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import mode
@@ -16,21 +15,21 @@ from nbgui.data.table import Table
 from nbgui.data.value_format import ValueFormat
 from nbgui.engine.choosing import untested_choice
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
-from nbgui.engine.fitting import assemble, quick_fold_fitters
+from nbgui.engine.fitting import quick_fold_fitters
 from nbgui.engine.folds import NEVER_TESTED
 from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.likelihoods.common.base import FoldFitter
 from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.model import Model
-from nbgui.engine.model_types import ModelChoice, ModelType
+from nbgui.engine.model_types import ModelChoice
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.prediction import predict
 from nbgui.engine.priors import class_priors
 from nbgui.engine.problem import Problem
 from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
-from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.evaluation.dependent_rows import split_advice
+from nbgui.evaluation.fold_models import fold_models, is_textbook, one_fold_model, shares_choices, without_fold
 from nbgui.evaluation.plan import ValidationPlan
 from nbgui.notes import Note, first_of, info_kind, warning_kind
 from nbgui.progress import SILENT, Progress
@@ -70,6 +69,11 @@ _NO_FREQUENCIES = info_kind(
 )
 _RESPELLED = info_kind(
     "respelled-classes", "The test file spells some classes otherwise, so it is read with {readings}."
+)
+_SHARED_CHOICES = info_kind(
+    "shared-choices",
+    "The model and its weights were chosen ten times, each time without a tenth of the rows. "
+    "Each row was then tested on the model that had not seen it, counted again without just that row or its group.",
 )
 _READ_AS = info_kind("class-read-as", "{spelling:quoted} as {label:quoted}")
 
@@ -154,8 +158,8 @@ class HeldOutPredictions:
         """Train one fold's model again, and return it with its problem. Keeping all would take too much memory."""
         found = self._models.get(fold)
         if found is None:
-            known = _without_fold(self.problem, self.folds, fold)
-            found = fit(known, progress), known
+            model = one_fold_model(self.problem, self.plan, self.folds, fold, progress)
+            found = model, without_fold(self.problem, self.folds, fold)
             self._models.clear()
             self._models[fold] = found
         return found[0].with_rule(self.rule), found[1]
@@ -207,14 +211,16 @@ def evaluate(
     ends = np.append(0, sizes.cumsum())
     quick: dict[str, FoldFitter] = {}
     by_fold = (table if len(rows) == len(table) else table.take(rows)).moved_to(places)
-    if len(sizes) > 1 and len(rows) == len(problem) and _is_textbook(problem):
+    if len(sizes) > 1 and len(rows) == len(problem) and is_textbook(problem):
         weights = sample_weights.take(order)
         in_order = problem.with_rows(by_fold, replace(problem.training, labels=truth[order], sample_weights=weights))
         quick = quick_fold_fitters(in_order, np.repeat(np.arange(len(sizes)), sizes), progress.part(0, 0))
-    choices = []
-    for fold, model, share in _fold_models(problem, folds, len(sizes), quick, progress):
+    if shares_choices(problem, plan, folds):
+        notes.append(_SHARED_CHOICES())
+    choices = {}
+    for fold, model, share in fold_models(problem, plan, folds, len(sizes), quick, progress):
         if problem.settings.automatic:
-            choices.append(model.choice or untested_choice(problem))
+            choices[fold] = model.choice or untested_choice(problem)
         own = slice(ends[fold], ends[fold + 1])
         predictions = predict(model.without_steps if plan.test is None else model, by_fold.take(own), share)
         log_joint[: len(model.classes), own] = predictions.posterior.log_joint.T
@@ -238,7 +244,7 @@ def evaluate(
     seconds = time.perf_counter() - started
     advice = () if plan.method in ("test", "time") else split_advice(problem, folds)
     all_notes = (*problem.notes, *notes, *advice)
-    made = tuple(filter(None, choices))
+    made = tuple(filter(None, map(choices.get, sorted(choices))))
     return HeldOutPredictions(
         problem.as_type(mode(choice.chosen for choice in made)) if made else problem,
         plan,
@@ -258,14 +264,6 @@ def evaluate(
     )
 
 
-def _is_textbook(problem: Problem) -> bool:
-    """Tell whether every fold is sure to get the textbook model, so that the folds can share their sums."""
-    if problem.settings.tune or not problem.settings.automatic:
-        return not problem.settings.tune
-    choice = untested_choice(problem)
-    return choice is not None and choice.chosen is ModelType.TEXTBOOK
-
-
 def _check_priors(problem: Problem, folds: np.ndarray) -> None:
     """Raise ``NbguiError`` if the user's priors leave some fold's model with no class that it can predict."""
     labels = problem.training.labels
@@ -278,30 +276,6 @@ def _check_priors(problem: Problem, folds: np.ndarray) -> None:
             "All rows of the classes with a prior above 0 are held out together, so their model can predict nothing. "
             "Give another class a prior above 0."
         )
-
-
-def _without_fold(problem: Problem, folds: np.ndarray, fold: int) -> Problem:
-    return problem.take(np.flatnonzero(folds != fold))
-
-
-def _fold_models(
-    problem: Problem, folds: np.ndarray, count: int, quick: Mapping[str, FoldFitter], progress: Progress
-) -> Iterator[tuple[int, Model, Progress]]:
-    """Yield each fold with the model that has not seen it, and the progress that is left for predicting."""
-    if count == 1 or not _is_textbook(problem):
-        for fold, share in progress.each(range(count)):
-            share = share.named(f"Fold {fold + 1} of {count}") if count > 1 else share
-            yield fold, fit(_without_fold(problem, folds, fold), share.part(0, 0.8)), share.part(0.8, 1)
-        return
-    training = problem.training
-    terms = progress.part(0, 0.2).each(problem.terms)
-    fitters = [quick.get(t.columns[0].name) or t.spec.fold_fitter(t.columns, training, folds) for t, _ in terms]
-    cells = (folds + 1) * training.classes + training.labels
-    held = training.sample_weights.tally(cells, (count + 1) * training.classes).reshape(-1, training.classes)[1:]
-    for fold, share in progress.part(0.2, 1).each(range(count)):
-        share = share.named(f"Fold {fold + 1} of {count}")
-        fitted = [fit_without(fold, step) for fit_without, step in share.part(0, 0.8).each(fitters)]
-        yield fold, assemble(problem, fitted, training.class_counts - held[fold]), share.part(0.8, 1)
 
 
 def _test_rows(

@@ -61,6 +61,7 @@ def optional_arguments(state: ProjectState) -> dict[str, Any]:
         "review_below": rule.review_below,
         "steps": written_steps(settings.steps),
         "group": settings.group,
+        "time": settings.automatic and settings.time,
         "link": settings.link and not settings.automatic,
         "joins": list(settings.joins),
         "drop_lone": settings.drop_lone,

@@ -68,7 +68,7 @@ def test_the_script_and_the_report_reproduce_and_name_the_model(nbgui, frame, tm
     assert "The Linked model was chosen automatically." in (tmp_path / "xor.html").read_text(encoding="utf-8")
     names = {}
     exec(python_script(load_project(tmp_path / "xor.nbgui").state, {"a": "v0"}), names)
-    assert capsys.readouterr().out.startswith("linked: Linked terms gave better")
+    assert capsys.readouterr().out.startswith("linked: Linking lowered the log loss")
     assert names["model"].predict_proba(names["X"]) == pytest.approx(load("xor.nbgui").predict_proba(names["X"]))
 
 

@@ -16,9 +16,12 @@ from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
 from nbgui.engine.training import fit
 from nbgui.engine.tuning.findings import FoundKind, TuningFindings
+from nbgui.evaluation import fold_models
 from nbgui.evaluation.held_out import evaluate
 from nbgui.evaluation.metrics import score
 from nbgui.evaluation.plan import ValidationPlan
+from nbgui.project.file import Project, load_project, save_project
+from nbgui.project.state import Source, TableState
 from tests.tables import example, table_of
 
 TEXTBOOK, TUNED, LINKED = ModelType
@@ -51,6 +54,15 @@ def exclusive_or(rows=600):
     rng = np.random.default_rng(0)
     a, b, c = rng.random((3, rows)) < 0.5
     return {"a": words(a), "b": words(b), "c": words(c), "y": words(flipped(a ^ b, 0.05, rng))}
+
+
+def changing_rule(rows=800):
+    """The class is the exclusive or of two columns, and mere chance in the latest quarter of the days."""
+    rng = np.random.default_rng(0)
+    a, b, chance = rng.random((3, rows)) < 0.5
+    y = np.where(np.arange(rows) < 0.75 * rows, a ^ b, chance)
+    days = np.datetime64("2020-01-01") + np.arange(rows)
+    return {"day": [*map(str, days)], "a": words(a), "b": words(b), "y": words(y)}
 
 
 def problem_of(columns, /, **settings):
@@ -224,7 +236,7 @@ def test_a_kind_that_was_found_is_kept_unless_the_other_rows_do_not_fit_it():
     problem = problem_of(
         copies() | {"whole": counts, "odd": counts - 0.5}, columns=dict.fromkeys(("whole", "odd"), AUTO)
     )
-    findings = TuningFindings({(name, AUTO): FoundKind("poisson", None) for name in ("whole", "odd")})
+    findings = TuningFindings({(name, "auto"): FoundKind("poisson", None) for name in ("whole", "odd")})
     model = fit(problem, choice=replace(choose_model(problem_of(copies())), findings=findings))
     chosen = {each.column: each.chosen for each in model.likelihoods}
     assert chosen["whole"] == "poisson"
@@ -250,3 +262,45 @@ def test_a_long_tables_sample_grows_for_a_rare_class(monkeypatch):
     monkeypatch.setattr(contest, "_WANTED_IN_SMALLER_CLASSES", 60)
     columns = independent(4_000) | {"y": words(np.arange(4_000) % 40 == 0)}
     assert choose_model(problem_of(columns)).tested_rows == 60 * 40 / 4
+
+
+def test_the_final_model_is_chosen_on_the_latest_rows_where_the_settings_name_a_time():
+    columns = changing_rule()
+    columns["day"][5] = ""
+    assert fit(problem_of(columns)).model_type is LINKED
+    assert fit(problem_of(columns, time="day")).model_type is not LINKED
+
+
+def test_a_reopened_project_keeps_its_kinds_and_links(tmp_path):
+    numbers = np.random.default_rng(1).lognormal(size=600)
+    table = table_of(**exclusive_or(), size=[f"{each:.3f}" for each in numbers])
+    state = TableState(Source("table"), table, "y", Settings(automatic=True, time="size"))
+    model = fit(make_problem(table, "y", state.settings))
+    save_project(Project(state, model), tmp_path / "kept.nbgui")
+    opened = load_project(tmp_path / "kept.nbgui")
+    before, after = model.choice.findings, opened.model.choice.findings
+    assert before.links and before.kinds
+    assert (after.links, after.kinds) == (before.links, before.kinds)
+    assert opened.state.settings.time == "size"
+
+
+@pytest.mark.parametrize("made", [independent, copies, exclusive_or])
+def test_leave_one_out_chooses_ten_times_and_never_sees_the_tested_class(made, monkeypatch):
+    choices = []
+    monkeypatch.setattr(fold_models, "choose_model", lambda *given: choices.append(1) or choose_model(*given))
+    columns, plan = made(200), ValidationPlan("leave-one-out")
+    held_out = evaluate(problem_of(columns), plan)
+    assert len(choices) == 10
+    assert held_out.problem.settings.model_type is {independent: TEXTBOOK, copies: TUNED, exclusive_or: LINKED}[made]
+    model, known = held_out.fold_model(77)
+    assert model.class_counts.sum() == len(known) == 199
+    again = predict(model, held_out.problem.table.take(np.array([77]))).posterior.log_joint
+    assert again[0] == pytest.approx(held_out.log_joint[77])
+    columns["y"][77] = "v0" if columns["y"][77] == "v1" else "v1"
+    assert evaluate(problem_of(columns), plan).log_joint[77] == pytest.approx(held_out.log_joint[77])
+
+
+def test_leave_one_out_gives_the_textbook_scores_where_that_model_is_chosen():
+    plan = ValidationPlan("leave-one-out")
+    automatic, textbook = (evaluate(problem_of(independent(200), automatic=each), plan) for each in (True, False))
+    assert automatic.log_joint == pytest.approx(textbook.log_joint)

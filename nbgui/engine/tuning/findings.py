@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from nbgui.notes import Note
 
 if TYPE_CHECKING:  # they load numpy, which the start page does without
-    from nbgui.engine.likelihoods.common.base import Spec
     from nbgui.engine.likelihoods.join import Join
     from nbgui.engine.likelihoods.line import Line
 
@@ -30,5 +29,5 @@ class FoundLink(NamedTuple):
 class TuningFindings:
     """The kinds, text options and links of a tuned model, without anything that was counted or weighed."""
 
-    kinds: Mapping[tuple[str, "Spec"], FoundKind] = field(default_factory=dict)  # by the column and its own spec
+    kinds: Mapping[tuple[str, str], FoundKind] = field(default_factory=dict)  # by the column and its spec's text
     links: tuple[FoundLink, ...] = ()

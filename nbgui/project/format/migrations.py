@@ -102,6 +102,7 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     for settings in filter(None, [document["settings"], *(run["settings"] for run in document["runs"])]):
         settings["drop_lone"] = False
         settings["automatic"] = False
+        settings["time"] = None
         if settings["columns"].get(settings["group"], "").startswith("text"):
             del settings["columns"][settings["group"]]  # the groups' column was never learned from
     if (model := document["model"]) is not None:

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 
 from nbgui.engine.likelihoods.common.base import Likelihood
+from nbgui.engine.likelihoods.join import Join
+from nbgui.engine.likelihoods.line import Line
 from nbgui.engine.model_types import HeldOutScore, ModelChoice, ModelType
+from nbgui.engine.tuning.findings import FoundKind, FoundLink, TuningFindings
 from nbgui.notes import Note
 from nbgui.project.format.notes import note_from_plain, note_to_plain
 from nbgui.project.format.schema import SCHEMA
-from nbgui.stored import JsonObject, expect
+from nbgui.stored import JsonObject, expect, texts
 
 
 def to_plain(value: Any, put_array: Callable[[np.ndarray], str]) -> Any:
@@ -62,6 +65,7 @@ def _choice_to_plain(choice: ModelChoice) -> JsonObject:
         "reason": note_to_plain(choice.reason),
         "scores": {each.value: {"log_loss": loss, "accuracy": share} for each, (loss, share) in choice.scores.items()},
         "tested_rows": choice.tested_rows,
+        "findings": choice.findings and _findings_to_plain(choice.findings),
     }
 
 
@@ -71,4 +75,38 @@ def _choice_from_plain(data: JsonObject) -> ModelChoice:
         for name, score in expect(dict, data["scores"]).items()
     }
     reason = note_from_plain(data["reason"])
-    return ModelChoice(ModelType(data["chosen"]), reason, scores, expect(int, data["tested_rows"]))
+    findings = None if data["findings"] is None else _findings_from_plain(data["findings"])
+    return ModelChoice(ModelType(data["chosen"]), reason, scores, expect(int, data["tested_rows"]), findings)
+
+
+def _findings_to_plain(findings: TuningFindings) -> JsonObject:
+    kinds = [
+        {"column": column, "asked": asked, "chosen": chosen, "remark": remark and note_to_plain(remark)}
+        for (column, asked), (chosen, remark) in findings.kinds.items()
+    ]
+    links = [
+        {"columns": list(columns)}
+        | ({"bins": [*map(int, spec.bins)]} if isinstance(spec, Join) else {"by_class": bool(spec.by_class)})
+        for spec, columns in findings.links
+    ]
+    return {"kinds": kinds, "links": links}
+
+
+def _findings_from_plain(data: JsonObject) -> TuningFindings:
+    kinds = {}
+    for each in expect(list, data["kinds"]):
+        remark = None if each["remark"] is None else note_from_plain(each["remark"])
+        kinds[expect(str, each["column"]), expect(str, each["asked"])] = FoundKind(expect(str, each["chosen"]), remark)
+    return TuningFindings(kinds, tuple(map(_link_from_plain, expect(list, data["links"]))))
+
+
+def _link_from_plain(data: JsonObject) -> FoundLink:
+    columns = texts(data["columns"])
+    if len(set(columns)) < max(len(columns), 2):
+        raise TypeError("a link needs several different columns")
+    if "bins" not in data:
+        return FoundLink(Line(by_class=expect(bool, data["by_class"])), columns)
+    bins = tuple(expect(int, each) for each in data["bins"])
+    if len(bins) != len(columns):
+        raise TypeError("a join's bins do not fit its columns")
+    return FoundLink(Join(bins=bins), columns)

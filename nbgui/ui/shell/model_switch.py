@@ -14,6 +14,7 @@ from nbgui.ui.widgets.theme import px
 _AUTOMATIC = "automatic"
 _PATIENCE_MS = 200  # a quicker choice shows without a flash of the words in between
 _ROOMY = 850  # pixels of the window's width
+_BEFORE_EDITS = "This model was chosen on unseen rows, before your edits."
 _TIPS = {
     _AUTOMATIC: "The simplest of the three models that does as well as the best, on rows that it did not see.",
     **{model_type.value: describe().text for model_type, describe in DESCRIPTIONS.items()},
@@ -73,7 +74,11 @@ class ModelSwitch(QWidget):
         self.types.abbreviate({_AUTOMATIC: AUTOMATIC_TITLES[chosen]} if chosen else {})
         for key, tip in _TIPS.items():
             self.types.buttons[key].setToolTip(tooltip(tip if session.table_state else "Another model needs the rows."))
-        self.reason.setText(self._reason())
+        reason = self._reason()
+        if chosen and session.table_state is not None and session.table_state.is_edited_since_choice:
+            self.reason.setText(f"{_BEFORE_EDITS} {reason}", brief=_BEFORE_EDITS)
+        else:
+            self.reason.setText(reason)
 
     def _reason(self) -> str:
         session, state = self._session, self._session.state
@@ -83,7 +88,5 @@ class ModelSwitch(QWidget):
         if session.is_choosing:
             return "The three models are being tested on held-out rows…"
         if session.choice is None:
-            return _TIPS[_AUTOMATIC]
-        if session.table_state is not None and session.table_state.is_edited_since_choice:
-            return f"This was chosen before your edits. {session.choice.reason.text}"
+            return "It takes the simplest model that does as well as the best."
         return session.choice.reason.text

@@ -73,7 +73,6 @@ class ExplanationPanel(QWidget):
         self._present = button(
             "Present", self.present, "projector-screen", "quiet", "Full screen, a line at a time (Shift+F5)"
         )
-        self.notation.folded.connect(self._present.setHidden)
         self._head = row(
             (self.verdict, 1), row(self.notation, STRETCH, self._copy, self._present, spacing=2), spacing=12
         )
@@ -114,7 +113,8 @@ class ExplanationPanel(QWidget):
         room = self.width() - px(10 * min(max(longest - 16, 0), 24))  # long names of classes come first
         self.notation.abbreviate({"fractions": "½", "decimals": "0.5", "logs": "ln"} if room < px(540) else {})
         self.look.abbreviate({"waterfall": "Steps", "line": "Line", "match": "Match"} if narrow else {})
-        self._present.setText(" Present" if room >= px(620) else "")
+        is_tuned = self._trained is not None and self._trained.model.tuned
+        self._present.setText(" Present" if room >= px(620) and not is_tuned else "")
         stacked = longest > 16 and room < px(360)
         self._head.setDirection(QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight)
         if event is not None and self.breakdown is not None and self._classes_shown != self._room_for_classes():

@@ -15,6 +15,7 @@ from nbgui.engine.model_types import ModelType
 from nbgui.project.edits import relabelled, with_table
 from nbgui.project.trained import train_state
 from nbgui.ui.pages.learn.state import LearnPageState
+from tests.engine.test_choosing import changing_rule
 from tests.ui.pages.test_lessons import on_own_table
 
 SMALL = "x,y\n" + "a,k\nb,m\nb,k\n" * 10
@@ -153,12 +154,11 @@ def test_a_smoothing_picks_the_textbook_model_in_one_step_and_stays_with_it(user
     assert session.state.settings.automatic and session.trained.model.tuned
 
 
-def test_logs_and_present_are_a_click_away(user):
+def test_logs_and_present_are_in_plain_view_under_a_tuned_model(user):
     user.open(repeating_table())
     user.go("predict").row.setValue(1)
     panel = user.wait().panel
-    assert not panel.notation.buttons["logs"].isVisible()
-    user.press("More notations")
+    assert user.session.trained.model.tuned
     user.press("Logs")
     assert panel.breakdown.notation == "logs"
     assert any(each.accessibleName() == "Present" and each.isVisible() for each in panel.findChildren(QPushButton))
@@ -218,3 +218,22 @@ def test_the_three_models_stand_side_by_side(user):
     user.press("Use Textbook", dialog)
     assert not user.session.trained.model.tuned and not dialog.weights.isVisible()
     assert dialog.cards[ModelType.TUNED].mark.text() == "Automatic's choice"
+
+
+def test_the_reason_fits_beside_the_menus(user):
+    user.open(repeating_table())
+    reason = user.window.model_switch.reason
+    assert "log loss" in reason.text()
+    assert reason.fontMetrics().horizontalAdvance(reason.text()) <= reason.width()
+
+
+def test_a_test_by_time_chooses_the_model_in_use_by_time(user):
+    user.open(pd.DataFrame(changing_rule()).to_csv(index=False))
+    assert user.session.model_type is ModelType.LINKED
+    user.go("evaluate")
+    user.press("Train by time")
+    assert user.session.state.settings.time == "day"
+    assert user.session.model_type is not ModelType.LINKED
+    page = user.window.page
+    user.choose(page.plan.method, "folds")
+    assert user.session.model_type is ModelType.LINKED

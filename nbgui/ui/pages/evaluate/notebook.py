@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from nbgui.errors import NbguiError
 from nbgui.evaluation.curves import Learning, learning_curve
 from nbgui.evaluation.model_comparison import Comparison, compare
-from nbgui.evaluation.plan import UNNAMED_PLAN
+from nbgui.evaluation.plan import UNNAMED_PLAN, ValidationPlan
 from nbgui.evaluation.runs import Run, make_run, saved_plan
 from nbgui.progress import Activity, Progress
 from nbgui.project.run_summary import RunChange, RunSummary
@@ -27,6 +27,8 @@ class Notebook(QObject):
         self._session, self._jobs = session, session.jobs
         self.earlier = list(session.runs)  # those that the project was saved with
         self.plan = (saved_plan(self.earlier[-1]) if self.earlier else None) or UNNAMED_PLAN
+        if session.state is not None and session.state.settings.time and self.plan.method != "time":
+            self.plan = ValidationPlan("time", time=session.state.settings.time)
         self.view = "summary"
         self.runs: list[Run] = []
         self.summaries: dict[Run, RunSummary] = {}

@@ -78,8 +78,9 @@ class PlanBar(QWidget):
             self._session.jobs.start(self, "columns", work, done)
 
     def test_by(self, by: str, name: str) -> None:
-        """The groups belong to the model's settings, since tuning keeps them together too."""
-        self._session.change_settings("change of groups", group=name if by == "group" else None)
+        """Groups and times belong to the model's settings, since the model is chosen by the same test."""
+        columns = {"group": None, "time": None} | {by: name}
+        self._session.change_settings("change of test", **columns)
         plan = replace(self._plan, test=None, test_name="", or_stricter=False)
         since = plan.since if name == plan.time else ""
         self.changed.emit(
@@ -127,7 +128,7 @@ class PlanBar(QWidget):
     def test_at_random(self, method: Any) -> None:
         """Where the table has no stricter test, cross-validation and the automatic test are one."""
         unnamed = method == "unnamed" or (method == "folds" and not self._columns.has_stricter_test)
-        self._session.change_settings("change of groups", group=None)
+        self._session.change_settings("change of test", group=None, time=None)
         plan = replace(self._plan, test=None, test_name="", or_stricter=unnamed)
         self.changed.emit(replace(plan, method="folds" if unnamed else method))
 
