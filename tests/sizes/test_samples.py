@@ -133,7 +133,8 @@ def test_importances_and_dependence(read):
 def test_planted_flaws_are_found(read):
     frame = FRAME[:ROWS]
     absent = {name: np.where(frame["member"] == "1", "No card", frame[name]) for name in ("tier", "zip", "branch")}
-    problem = problem_of(read(frame.assign(status=frame[TARGET].str.upper(), **absent)))
+    status = frame[TARGET].str.upper() + np.where(frame["member"] == "1", " A", " B")  # an exact copy is left out
+    problem = problem_of(read(frame.assign(status=status, **absent)))
     sampled, whole = both_sides(lambda: [flaw.columns for flaw in data_flaws(problem)])
     assert ("status",) in whole
     assert sampled == whole

@@ -92,6 +92,7 @@ class DataPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._survey: Survey | None = None
+        self._advised_target: str | None = None
         self.title, self.reading = ElidedLabel(role="title"), ElidedLabel(role="small")
         self.target = Choice("Target", width=16)
         self.target.setPlaceholderText("Choose a column")
@@ -165,6 +166,10 @@ class DataPage(Page):
             session.jobs.start(
                 self, "advice", partial(advise, session, state, session.trained, session.refusal), self.notices.say
             )
+        elif state.target != self._advised_target:  # choosing a model takes long, and the old advice would be untrue
+            self.session.jobs.drop(self, "advice")
+            self.notices.say([])
+        self._advised_target = state.target
 
     def _take_survey(self, found: Survey) -> None:
         state = self.session.table_state

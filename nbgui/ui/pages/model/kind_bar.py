@@ -12,6 +12,7 @@ from nbgui.ui.dialogs.value_order import ask_order, listed_values
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import Choice, button, clear, column, label, row
 from nbgui.ui.widgets.option_form import OptionForm
+from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.slider import NumberSlider
 
 
@@ -21,6 +22,7 @@ class KindBar(QWidget):
         self._session = session
         self._names: tuple[str, ...] = ()
         self.kind = Choice("Kind", {kind: spec.title for kind, spec in KINDS.items()}, width=14)
+        sized(self.kind.setMinimumWidth, 90)  # it gives way to a wide list of terms
         self.kind.chosen.connect(lambda kind: self._set(KINDS[kind], "kind"))
         self.options = OptionForm(session, across=True, most=4)
         self.options.changed.connect(self._set)
