@@ -80,5 +80,6 @@ def concrete(cls):
 def test_the_schema_covers_every_likelihood_and_every_field():
     assert concrete(Likelihood) <= {entry.cls for entry in SCHEMA.values()}
     for cls, attributes in SCHEMA.values():
-        # A model's rule is stored once, with the settings.
-        assert sorted(attributes.values()) == sorted(each.name for each in fields(cls) if each.name != "rule")
+        # A model's rule is stored once, with the settings, and it gives its terms their qualifiers when it is made.
+        stored = (each.name for each in fields(cls) if each.name not in ("rule", "qualifier"))
+        assert sorted(attributes.values()) == sorted(stored)
