@@ -19,6 +19,7 @@ BENCHMARKS = (
     "window",
     "undo",
     "formulas",
+    "lookup",
     "kde",
     "text",
     "classes",

@@ -82,6 +82,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
     steps : sequence of tuples, default=None
         Steps that prepare the data: ``("derive", name, formula)`` and ``("merge", column, new, [old, ...])`` apply
         to every table and query, and ``("keep", formula)`` chooses the training rows.
+        ``("lookup", table, keys)`` adds the columns of a DataFrame or a file to the rows with the same keys.
     group : column name, default=None
         A column that is no feature, and whose rows stay together in tuning's folds.
     time : column name, default=None

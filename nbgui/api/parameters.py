@@ -6,7 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from nbgui.data.io import arrays
 from nbgui.data.io.frames import cell_text, column_name
+from nbgui.data.prepare.lookup_requests import resolved_steps
 from nbgui.data.prepare.steps import derived_names
 from nbgui.data.prepare.written import step_of
 from nbgui.data.table import NameIndex, Table
@@ -22,7 +24,7 @@ def settings_of(given: Any, table: Table, features: Sequence[str]) -> Settings:
     if not isinstance(given.columns, Mapping | str | None):
         raise NbguiError("columns takes one kind for all, or a kind by column name, such as {'age': 'gaussian'}.")
     kinds = (dict.fromkeys(features, given.columns) if isinstance(given.columns, str) else given.columns or {}).items()
-    steps = tuple(step_of(each, cell_text) for each in given.steps or ())
+    steps, _ = resolved_steps(table, [step_of(each, cell_text, arrays.as_table) for each in given.steps or ()])
     index = NameIndex([*table.names, *derived_names(steps)])
     group = None if given.group is None else index.require(column_name(given.group))
     time = None if given.time is None else index.require(column_name(given.time))

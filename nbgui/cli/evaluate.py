@@ -61,6 +61,7 @@ def evaluate(
     elif since is not None:
         raise NbguiError("--since needs --time, which names the column of dates.")
     reading = read_data(data, overrides)
+    choices = choices.with_lookups_read(reading.table, overrides)
     rule = choices.rule()
     problem = make_problem(reading.table, choices.target, choices.settings(reading.table))
     if test is not None:

@@ -4,14 +4,17 @@ import functools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any
 
 import click
 
 from nbgui.cli.inputs import Callback, named_values, with_options
-from nbgui.cli.output import note
+from nbgui.cli.output import note, spare_from_printing
 from nbgui.data.cells import typed_number
-from nbgui.data.prepare.steps import Derive, Keep, Merge, Step, derived_names, gathered
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.prepare.lookup_requests import LookupRequest, resolved_steps
+from nbgui.data.prepare.steps import Derive, Keep, Merge, Step, Summary, derived_names, gathered
 from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.rule import Cost, DecisionRule, Threshold
 from nbgui.engine.likelihoods import KINDS, parse_spec
@@ -86,9 +89,23 @@ _OPTIONS = (
     click.option(
         "--keep", multiple=True, metavar="FORMULA", help="Learn only from the rows where it holds. Repeatable."
     ),
+    click.option(
+        "--lookup",
+        multiple=True,
+        nargs=2,
+        metavar="FILE KEY",
+        help="Add FILE's columns to the rows with the same KEY. Join several keys by commas, and write "
+        "KEY=NAME where FILE has another name for one. Repeatable.",
+    ),
+    click.option(
+        "--repeated-keys",
+        type=click.Choice(["mean", "sum", "count"], case_sensitive=False),
+        default="mean",
+        help="What --lookup makes of the numbers in rows that share a key.  [default: mean]",
+    ),
     click.option("--group", metavar="COLUMN", help="Rows that share its value stay in one fold; it is no feature."),
 )
-_STEPS = ("derive", "merge", "keep")
+_STEPS = ("derive", "merge", "keep", "lookup")
 
 
 class TrainingCommand(click.Command):
@@ -115,7 +132,7 @@ class ModelChoices:
     costs: Sequence[tuple[str, str, str]] = ()
     threshold: str | None = None
     review_below: str | None = None
-    steps: tuple[Step, ...] = ()
+    asked_steps: tuple[Step | LookupRequest, ...] = ()
     group: str | None = None
     link: bool = False
     joins: tuple[tuple[str, ...], ...] = ()
@@ -127,6 +144,24 @@ class ModelChoices:
         """Tell whether the model is left open. A smoothing or a variance names the textbook's, even at its default."""
         names_convention = any(each is not None for each in (self.alpha, self.m, self.variance))
         return not (self.textbook or self.tune or self.link or self.joins or names_convention)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """These are the steps, which hold the lookups once ``with_lookups_read`` has been called."""
+        return tuple(step for step in self.asked_steps if not isinstance(step, LookupRequest))
+
+    @property
+    def lookup_files(self) -> list[Path]:
+        requests = (step for step in self.asked_steps if isinstance(step, LookupRequest))
+        return [each.source for each in requests if isinstance(each.source, Path)]
+
+    def with_lookups_read(self, table: Table, overrides: ImportOptions) -> "ModelChoices":
+        """Read the second tables, and say what they match. Of the import options, only the dates' order is theirs."""
+        for path in self.lookup_files:
+            spare_from_printing(path)
+        steps, notes = resolved_steps(table, self.asked_steps, ImportOptions(dates=overrides.dates))
+        note(notes)
+        return replace(self, asked_steps=steps)
 
     def names(self, table: Table) -> NameIndex:
         return NameIndex([*table.names, *derived_names(self.steps)])
@@ -175,15 +210,19 @@ def model_options(command: Callback) -> Callback:
     @functools.wraps(command)
     def with_choices(**given: Any) -> None:
         typed = {kind: iter(given.pop(kind)) for kind in _STEPS}
+        summary = given.pop("repeated_keys")
         order = click.get_current_context().meta["steps"]
-        given["steps"] = tuple(gathered([_step(kind, next(typed[kind])) for kind in order]))
+        given["asked_steps"] = tuple(gathered([_step(kind, next(typed[kind]), summary) for kind in order]))
         choices = ModelChoices(**{field.name: given.pop(field.name) for field in fields(ModelChoices)})
         command(choices=choices, **given)
 
     return with_options(with_choices, _OPTIONS)
 
 
-def _step(kind: str, typed: Any) -> Step:
+def _step(kind: str, typed: Any, summary: Summary) -> Step | LookupRequest:
+    if kind == "lookup":
+        keys = (key.partition("=") for key in typed[1].split(","))
+        return LookupRequest(Path(typed[0]), {own: other or own for own, _, other in keys}, summary)
     if kind == "keep":
         return Keep(typed)
     if kind == "merge":

@@ -36,10 +36,11 @@ def train(
     data: Path, output: Path, no_data: bool, time: str | None, choices: ModelChoices, overrides: ImportOptions
 ) -> None:
     """Learn a model from a table, and save it as a project."""
-    spare_inputs(output, data)
+    spare_inputs(output, data, *choices.lookup_files)
     spare_other_kinds(output, FileKind.PROJECT)
     reading = read_data(data, overrides)
     table = reading.table
+    choices = choices.with_lookups_read(table, overrides)
     target, settings = choices.names(table).require(choices.target), choices.settings(table)
     settings = replace(settings, time=time and choices.names(table).require(time))
     state = TableState(

@@ -119,7 +119,7 @@ def _days(labels: Sequence[str], day_first: bool, first_year: int) -> np.ndarray
             moments = pd.to_datetime(given, errors="coerce", utc=True, **how).tz_localize(None)
         days[which] = (moments.to_numpy("datetime64[s]") - EPOCH) / np.timedelta64(1, "D")
 
-    iso = np.flatnonzero([len(text) in _PLAIN_ISO and text[4] == "-" for text in labels])
+    iso = np.flatnonzero([len(text.removesuffix("Z")) in _PLAIN_ISO and text[4] == "-" for text in labels])
     read(iso, texts[iso], format="ISO8601")
     unread = np.flatnonzero(np.isnan(days[:-1])).tolist()
     others = {at: _with_full_year(labels[at], first_year) for at in unread if DATE.fullmatch(labels[at])}

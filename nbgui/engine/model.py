@@ -257,12 +257,14 @@ class Model:
     def align(self, table: Table) -> tuple[Table, list[str]]:
         """Find the model's inputs in a table by name. Return them, and the names of the absent ones, which are blank.
 
-        A derived column is taken from the table only where that has nothing to make it from.
+        A derived column is taken from the table only where that has nothing to make it from. A looked-up one
+        is always taken from it.
         """
         found = {self.known_names.get(column.name): column for column in table.columns}
         found |= {column.name: column for column in table.columns}  # an exact name wins
-        made = self.steps.reached_from([name for name in self.inputs if name in found])
-        given = [name for name in self.steps.derived if name in found and name not in made]
+        own = [name for name in self.steps.looked_up if name in found]
+        made = self.steps.reached_from([*own, *(name for name in self.inputs if name in found)])
+        given = [name for name in self.steps.derived if name in own or (name in found and name not in made)]
         absent = [name for name in self.inputs if name not in found]
         absent = [n for n in absent if not self.steps.reached_from([n], given).isdisjoint(self.readers)]
         columns = (found[n].renamed(n) if n in found else Column.lacking(n, len(table)) for n in (*self.inputs, *given))

@@ -12,8 +12,9 @@ from nbgui.data.cells import clean, natural_order
 from nbgui.data.column import Column
 from nbgui.data.dates import date_text
 from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
+from nbgui.data.prepare.lookup import by_key
 from nbgui.data.prepare.prepared import applied, with_true_target
-from nbgui.data.prepare.steps import Derive, Keep, Merge, Step
+from nbgui.data.prepare.steps import ColumnStep, Derive, LookedUp, Merge, Step, column_steps
 from nbgui.data.prepare.syntax import literal, rewritten
 from nbgui.data.prepare.values import amounts
 from nbgui.data.repairs.day_or_month import require_date_order
@@ -76,18 +77,19 @@ class Origin(NamedTuple):
 class Preparation:
     """The steps that derive and merge a model's columns. Filters are absent, since they only choose training rows."""
 
-    steps: tuple[Derive | Merge, ...] = ()
+    steps: tuple[ColumnStep, ...] = ()
     sources: tuple[SourceColumn, ...] = ()
 
     @classmethod
     def of(cls, table: Table, steps: Iterable[Step]) -> "Preparation":
         """Collect a table's valid steps, with its spelling of their names, and the columns that they read."""
         index = table.index
-        exact: list[Derive | Merge] = []
-        for step in (step for step in steps if not isinstance(step, Keep)):
+        exact: list[ColumnStep] = []
+        for step in column_steps([*steps]):
             exact.append(step.renamed(index.get))
             if isinstance(step, Derive):
                 exact[-1] = Derive(clean(step.name), exact[-1].formula)  # type: ignore[union-attr]
+            if not isinstance(step, Merge):
                 index = NameIndex([*table.names, *(each.name for each in exact)])
         read = {name for step in exact for name in step.reads}
         return cls(tuple(exact), tuple(SourceColumn.of(column) for column in table.columns if column.name in read))
@@ -97,19 +99,32 @@ class Preparation:
         return replace(self, sources=tuple(each.without_singletons(table[each.column]) for each in self.sources))
 
     def for_sharing(self) -> "Preparation":
-        """Return it with the sources' ranges rounded outwards, so that they are no row's numbers."""
-        sources = (replace(each, span=outward(each.span)) if each.span else each for each in self.sources)
-        return replace(self, sources=tuple(sources))
+        """Return it with the sources' ranges rounded outwards, so that they are no row's numbers.
+
+        A second table is rows too. So the lookups go, and their columns are asked for.
+        """
+        steps = tuple(step for step in self.steps if not isinstance(step, LookedUp))
+        read = {name for step in steps for name in step.reads}
+        added = (by_key(step) for name, step in self.looked_up.items() if name in read)
+        asked = [each for each in self.sources if each.column in read]
+        asked += [SourceColumn.of(column).without_singletons(column) for column in added]
+        sources = (replace(each, span=outward(each.span)) if each.span else each for each in asked)
+        return replace(self, steps=steps, sources=tuple(sources))
 
     @cached_property
-    def derived(self) -> dict[str, Derive]:
-        """This maps the name of each derived column to its step."""
-        return {step.name: step for step in self.steps if isinstance(step, Derive)}
+    def looked_up(self) -> dict[str, LookedUp]:
+        """This maps the name of each column from a second table to its step."""
+        return {step.name: step for step in self.steps if isinstance(step, LookedUp)}
+
+    @cached_property
+    def derived(self) -> dict[str, Derive | LookedUp]:
+        """This maps the name of each derived or looked-up column to its step."""
+        return {step.name: step for step in self.steps if not isinstance(step, Merge)}
 
     def making(self, columns: Iterable[str]) -> "Preparation":
         """Return only the steps and sources that are needed to make these columns."""
         needed = set(columns)
-        steps: list[Derive | Merge] = []
+        steps: list[ColumnStep] = []
         for step in reversed(self.steps):
             if step.name in needed:
                 steps.insert(0, step)
@@ -125,7 +140,7 @@ class Preparation:
                 reached.add(step.name)
         return reached
 
-    def stages(self, table: Table) -> Iterator[tuple[Derive | Merge, Table, Table]]:
+    def stages(self, table: Table) -> Iterator[tuple[ColumnStep, Table, Table]]:
         """Yield each step with the table before and after it.
 
         A derived column that is there already stands as given.
@@ -153,6 +168,7 @@ class Preparation:
     def origins(self, query: Table) -> dict[str, Origin]:
         """Say, by column, how each derived or merged value of a one-row query came about."""
         found = {name: Origin("set by hand", f"{name} is set by hand") for name in self.derived if name in query.names}
+        found |= {name: Origin("as given", f"{name} is as given") for name in self.looked_up if name in found}
         for step, before, after in self.stages(query):
             value = after[step.name].text(0)
             if isinstance(step, Derive):
@@ -160,6 +176,10 @@ class Preparation:
                 filled = rewritten(formula, lambda name, row=before: literal(row[name].text(0)))  # type: ignore[misc]
                 sides = dict.fromkeys([step.name, formula, filled, value or "missing"])
                 found[step.name] = Origin(filled if value else "", " = ".join(sides))
+            elif isinstance(step, LookedUp):
+                keys = ", ".join(f"{name} = {before[name].text(0) or 'missing'}" for name in step.reads)
+                file = step.match.file_name
+                found[step.name] = Origin(f"from {file}", f"{step.name} = {value or 'missing'}, from {file} for {keys}")
             elif value != before[step.name].text(0):
                 old = before[step.name].text(0)
                 whole = found[step.name].whole if step.name in found else f"{step.name} = {old}"

@@ -129,8 +129,9 @@ class Problem:
             return table
         index = NameIndex([*self.source.names])
         named = {index.get(column.name) or column.name: column for column in table.columns}
-        present = self.preparation.reached_from(named.keys() - self.preparation.derived.keys())
-        columns = {n: c.renamed(n) for n, c in named.items() if n not in self.preparation.derived or n not in present}
+        calculated = self.preparation.derived.keys() - self.preparation.looked_up.keys()
+        present = self.preparation.reached_from(named.keys() - calculated)
+        columns = {n: c.renamed(n) for n, c in named.items() if n not in calculated or n not in present}
         absent = [each.column for each in self.preparation.sources if each.column not in columns]
         sources = Table((*columns.values(), *(Column.lacking(name, len(table)) for name in absent)))
         choices = {each.column: each.choices for each in self.preparation.sources}

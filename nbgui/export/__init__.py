@@ -30,6 +30,15 @@ def checked_program(model: Model, form: str, progress: Progress = SILENT) -> Pro
         raise NbguiError(f"{FORMS[form]} cannot hold this model. {error}") from None
 
 
+def _with_lookups(model: Model, rows: Table) -> Table:
+    """Return the rows with the columns that the model looks up, since a workbook asks for those."""
+    wanted = [name for name in model.steps.looked_up if not rows.index.get(name)]
+    if not wanted:
+        return rows
+    made = model.steps.apply(model.conformed(model.align(rows)[0])[0])
+    return Table((*rows.columns, *(made[name] for name in wanted)))
+
+
 def export_model(
     model: Model,
     path: Path,
@@ -45,9 +54,10 @@ def export_model(
         raise NbguiError(f"{quoted(path.name)} does not say which form to write. End it in .xlsx, .sql or .html.")
     if rows is not None and form != ".xlsx":
         raise NbguiError("Only a workbook can be filled with rows. Leave them out, or end the name in .xlsx.")
-    program, asked = checked_program(model, form, progress.part(0, 0.2)), shareable(query or {}, model)
+    program = checked_program(model, form, progress.part(0, 0.2))
+    asked = shareable(query or {}, program.model)
     if form == ".xlsx":
-        write_workbook(program, path, rows, asked, progress.part(0.2, 1))
+        write_workbook(program, path, rows and _with_lookups(model, rows), asked, progress.part(0.2, 1))
     else:
         text = sql_text(program, table, dialect) if form == ".sql" else page_text(program, asked)
         with replacing(path) as file:

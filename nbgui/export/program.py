@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from nbgui.data.prepare.steps import Merge
+from nbgui.data.prepare.steps import Derive, Merge
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.common.descriptions import CountTable
 from nbgui.engine.model import Model
@@ -110,7 +110,7 @@ def program_of(model: Model, splits_texts: bool, progress: Progress = SILENT) ->
     for step in model.steps.steps:
         if isinstance(step, Merge):
             cells[step.name], sources[step.name] = merged_cell(step, cells[step.name]), "text"
-        else:
+        elif isinstance(step, Derive):
             cells[step.name] = derived_cell(step, cells, sources, clocks, words)
     terms = [*_terms(model, cells, progress)]
     table = _priors(model)

@@ -4,16 +4,18 @@ from collections.abc import Collection, Mapping, Sequence
 
 from nbgui.data.prepare.functions import function_named
 from nbgui.data.prepare.functions.cell_builder import CellBuilder, text_constant, truth_constant, word_truth
-from nbgui.data.prepare.steps import Derive, Merge
+from nbgui.data.prepare.steps import ColumnStep, Derive, LookedUp, Merge
 from nbgui.data.prepare.syntax import parse
 from nbgui.engine.likelihoods.categorical import level_line, level_lookup
 from nbgui.expressions import CellValue, Constant, Named, Op, call, cases, known, where_known
 
 
-def texts_in(step: Derive | Merge) -> list[str]:
+def texts_in(step: ColumnStep) -> list[str]:
     """Return the texts that were typed into a step."""
     if isinstance(step, Merge):
         return [step.new, *step.old]
+    if isinstance(step, LookedUp):
+        return []
     return [each.value for each in parse(step.formula) if each.kind in ("text", "truth")]
 
 

@@ -10,7 +10,7 @@ from nbgui.data.cells import clean
 from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.infer.target import guess_target
 from nbgui.data.prepare.recipes import cut_formula, even_limits, range_names
-from nbgui.data.prepare.steps import Derive, Keep, Merge, Step
+from nbgui.data.prepare.steps import Derive, Keep, Lookup, Merge, Step, column_steps
 from nbgui.data.repairs.recorded import following_edit
 from nbgui.data.table import Table
 from nbgui.engine.diagnostics.data_checks import DataFlaw
@@ -59,7 +59,7 @@ def with_step(state: TableState, step: Step | None, place: int | None = None) ->
         state = with_names(state, {old[0].name: step.name})
     settings = state.settings
     steps = state.settings.steps
-    touched = {each.name for each in (*old, step) if isinstance(each, Derive | Merge)}
+    touched = {each.name for each in column_steps([*old, *filter(None, [step])])}
     guesses = {name: spec for name, spec in settings.guesses.items() if name not in touched}
     settings = replace(settings, steps=(*steps[:place], *filter(None, [step]), *steps[place + 1 :]), guesses=guesses)
     for merge, forward in (*((each, False) for each in old), (step, True)):
@@ -152,9 +152,17 @@ def unused_name(state: TableState, wanted: str) -> str:
     return next(name for n in count(1) if not state.names.get(name := wanted + f" ({n})" * (n > 1)))
 
 
+def _step_without(state: TableState, step: Step, names: Sequence[str]) -> Step | None:
+    """Return what is left of a step once some columns are removed."""
+    if isinstance(step, Lookup):
+        left = tuple(each for each in step.columns if each.name not in names)
+        return Lookup(left) if left else None
+    return step if isinstance(step, Keep) or state.names.get(step.name) not in names else None
+
+
 def without_columns(state: TableState, names: Sequence[str]) -> TableState:
     """Remove columns with their own steps. Raise ``NbguiError`` for one that another step reads."""
-    steps = tuple(s for s in state.settings.steps if isinstance(s, Keep) or state.names.get(s.name) not in names)
+    steps = tuple(filter(None, (_step_without(state, step, names) for step in state.settings.steps)))
     for step in steps:
         if needed := [name for name in map(state.names.get, step.reads) if name in names]:
             raise NbguiError(f"{quoted(needed[0] or '')} is read by the step {quoted(str(step))}. Remove that first.")

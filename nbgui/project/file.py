@@ -14,6 +14,7 @@ from nbgui.project.format.archive import DOCUMENT, Packer, Unpacker
 from nbgui.project.format.migrations import FORMAT, FORMAT_NAME
 from nbgui.project.format.model import from_plain, to_plain
 from nbgui.project.format.runs import run_from_plain, run_to_plain
+from nbgui.project.format.second_tables import pack_second_tables, unpack_second_tables
 from nbgui.project.format.soundness import check_model
 from nbgui.project.format.state import query_from_plain, state_from_plain, state_to_plain
 from nbgui.project.queries import row_fields, shareable
@@ -85,6 +86,7 @@ def save_project(
         "runs": [run_to_plain(run, state) for run in project.runs],
         "model": to_plain(project.model, packer.put),
     }
+    pack_second_tables(document, packer.put)
     with replacing(path, guard) as file:
         packer.write(document, file, progress)
 
@@ -129,6 +131,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         unpacker = Unpacker(zip_, size, progress)
         document = unpacker.document()
         FORMAT.upgrade(document, unpacker.get)
+        unpack_second_tables(document, unpacker.get)
         state = state_from_plain(document, unpacker.get)
         model = from_plain(document["model"], unpacker.get)
     if model is not None or isinstance(state, ModelState):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from nbgui.data.prepare.steps import Lookup
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
@@ -21,6 +22,9 @@ _POOLED = info_kind(
     "pooled-when-shared",
     "The file pools the lone values of {columns:quoted}, so its probabilities can differ from this model's, most "
     "where such values lie. With {switch}, both agree.",
+)
+_NO_SECOND_TABLE = info_kind(
+    "no-second-table", "The file holds no second table, so it asks for {columns:quoted} and does not look them up."
 )
 _SINGLETON_NAMES = info_kind(
     "lone-names",
@@ -84,6 +88,7 @@ def shared_state(state: ProjectState, model: Model) -> ProjectState:
     source = replace(state.source, path=None, notes=(), records=(), options=state.source.options.without_labels())
     queries = tuple(shared_queries(state.queries, model))
     settings = state.settings.for_sharing()
+    settings = replace(settings, steps=tuple(step for step in settings.steps if not isinstance(step, Lookup)))
     if isinstance(state, TableState):
         state = state.without_table()
     return replace(state, corrections=(), source=source, queries=queries, settings=settings)
@@ -103,9 +108,10 @@ def shared_run(run: RunSummary) -> RunSummary:
 def pooling_notes(model: Model, switch: str) -> list[Note]:
     """Say where a shared file departs from the model. ``switch`` is what the reader calls ``drop_lone``."""
     pooled = [each.name for each in model.likelihoods if each.changes_when_shared]
-    if not pooled:
-        return []
-    return [_POOLED(columns=first_of(pooled, 4), switch=switch)]
+    notes = [_POOLED(columns=first_of(pooled, 4), switch=switch)] if pooled else []
+    if looked_up := [*model.steps.looked_up]:
+        notes.append(_NO_SECOND_TABLE(columns=first_of(looked_up, 4)))
+    return notes
 
 
 def singleton_name_notes(model: Model, switch: str) -> list[Note]:

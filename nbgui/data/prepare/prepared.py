@@ -1,9 +1,7 @@
 """A table after its steps."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field
-from threading import Lock
-from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
@@ -13,7 +11,19 @@ from nbgui.data.editing import merged
 from nbgui.data.infer.target_copies import target_copies
 from nbgui.data.prepare.bare_dates import refuse_bare_dates
 from nbgui.data.prepare.formula import calculated
-from nbgui.data.prepare.steps import MOST_STEPS, Derive, Keep, Merge, Step
+from nbgui.data.prepare.lookup import looked_up
+from nbgui.data.prepare.remembering import remembered
+from nbgui.data.prepare.steps import (
+    MOST_STEPS,
+    ColumnStep,
+    Derive,
+    Keep,
+    LookedUp,
+    Merge,
+    Step,
+    column_steps,
+    derived_names,
+)
 from nbgui.data.prepare.syntax import tested_for_blanks
 from nbgui.data.prepare.values import truths
 from nbgui.data.table import Table
@@ -21,10 +31,6 @@ from nbgui.errors import NbguiError
 from nbgui.notes import Note, warning_kind
 from nbgui.progress import SILENT, Progress
 from nbgui.wording import quoted, shortened
-
-_MOST_REMEMBERED = 12  # results for one column
-_results: WeakKeyDictionary[Column, dict[Hashable, Column]] = WeakKeyDictionary()
-_remembering = Lock()
 
 _NOTHING_TO_MERGE = warning_kind("nothing-to-merge", "{column:quoted} has no value {values:quoted} to merge.")
 
@@ -52,7 +58,7 @@ def prepare(table: Table, steps: Sequence[Step], target: str | None = None, prog
     Columns that a formula ties to the ``target`` get the role "answer", and those that match it the role "copy".
     """
     raw = table
-    done: list[Derive | Merge] = []
+    done: list[ColumnStep] = []
     kept = None
     faults: list[StepError] = []
     notes: list[Note] = []
@@ -62,22 +68,24 @@ def prepare(table: Table, steps: Sequence[Step], target: str | None = None, prog
             if place >= MOST_STEPS:
                 raise NbguiError(f"A project may have {MOST_STEPS} steps.")
             notes += _doubts(table, step)
-            if not isinstance(step, Merge):
+            if isinstance(step, Derive | Keep):
                 refuse_bare_dates(step.formula, table)
             if isinstance(step, Keep):
                 chosen = truths(_calculated(step.formula, "", table, share)) == 1
                 kept = chosen if kept is None else kept & chosen
                 continue
             read = {name for name in map(table.index.get, step.reads) if name}
-            table = applied(table, step, share)
-            done.append(step)
-            if isinstance(step, Derive):
-                origins[table.names[-1]] = read.union(*(origins.get(name, ()) for name in read))
+            for part in column_steps([step]):
+                table = applied(table, part, share)
+                done.append(part)
+                if not isinstance(part, Merge):
+                    origins[table.names[-1]] = read.union(*(origins.get(name, ()) for name in read))
         except NbguiError as error:
             faults.append(StepError(place, step, error))
-            if isinstance(step, Derive) and (name := cells.clean(step.name)) and not table.index.get(name):
-                table = Table((*table.columns, Column.blank(name, len(table))))
-                origins[name] = set()
+            for name in derived_names([step]):
+                if name and not table.index.get(name):
+                    table = Table((*table.columns, Column.blank(name, len(table))))
+                    origins[name] = set()
     if target := target and table.index.get(target):
         if steps:
             table = _with_answers(with_true_target(raw, table, done, target), target, origins)
@@ -85,14 +93,14 @@ def prepare(table: Table, steps: Sequence[Step], target: str | None = None, prog
     return Prepared(table, kept, faults, [*dict.fromkeys(notes)], origins)
 
 
-def with_true_target(raw: Table, table: Table, steps: Sequence[Derive | Merge], target: str) -> Table:
+def with_true_target(raw: Table, table: Table, steps: Sequence[ColumnStep], target: str) -> Table:
     """Return the ``table`` that some steps made of a ``raw`` one, with no class that a blank input only seems to give.
 
     ``IF([status] = "left", "yes", "no")`` says nothing of a row without a status, unless a formula tests for that.
     """
     needed = {target}
     tested: set[str | None] = set()
-    making: list[Derive | Merge] = []
+    making: list[ColumnStep] = []
     for step in reversed(steps):
         name = table.index.get(step.name)
         if name in needed:
@@ -113,45 +121,30 @@ def with_true_target(raw: Table, table: Table, steps: Sequence[Derive | Merge], 
 
 
 def _with_info(column: Column, **changes: Hashable) -> Column:
-    return _remembered([column], (*changes.items(),), lambda: column.with_info(**changes))
+    return remembered([column], (*changes.items(),), lambda: column.with_info(**changes))
 
 
-def applied(table: Table, step: Derive | Merge, progress: Progress = SILENT) -> Table:
-    """Return the table with one column derived or merged."""
+def applied(table: Table, step: ColumnStep, progress: Progress = SILENT) -> Table:
+    """Return the table with one column derived, looked up or merged."""
     if isinstance(step, Merge):
         column = table[step.name]
         if not cells.clean(step.new):
             raise NbguiError("The merged values need a name.")
-        made = _remembered([column], step, lambda: _merged(column, step))
+        made = remembered([column], step, lambda: _merged(column, step))
         return Table(tuple(made if each is column else each for each in table.columns))
     name = cells.clean(step.name)
     if not name:
         raise NbguiError("The new column needs a name.")
     if taken := table.index.get(name):
         raise NbguiError(f"There is a column {quoted(taken)} already. Choose another name.")
+    if isinstance(step, LookedUp):
+        return Table((*table.columns, looked_up(table, step)))
     return Table((*table.columns, _calculated(step.formula, name, table, progress)))
 
 
 def _calculated(formula: str, name: str, table: Table, progress: Progress) -> Column:
     read = [table[each] for each in map(table.index.get, Keep(formula).reads) if each]
-    return _remembered(read, (formula, name), lambda: calculated(formula, table, progress).renamed(name))
-
-
-def _remembered(read: Sequence[Column], key: Hashable, compute: Callable[[], Column]) -> Column:
-    """Cache a step's column while its inputs live, so that it stays the same object with all that is known of it."""
-    if not read:
-        return compute()
-    key = key, *map(ref, read[1:])
-    with _remembering:
-        known = _results.setdefault(read[0], {})
-        made = known.get(key)
-    if made is None:
-        made = compute()
-        with _remembering:
-            known[key] = made
-            if len(known) > _MOST_REMEMBERED:
-                del known[next(iter(known))]
-    return made
+    return remembered(read, (formula, name), lambda: calculated(formula, table, progress).renamed(name))
 
 
 def _places(column: Column, values: Collection[str]) -> dict[str, list[int]]:

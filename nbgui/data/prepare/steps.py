@@ -1,11 +1,17 @@
 """The kinds of step."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
+from typing import Literal, TypeVar
 
 from nbgui.data.cells import clean
+from nbgui.data.column import Column
 from nbgui.data.prepare.syntax import FormulaError, bracketed, column_names, rewritten
+from nbgui.data.table import Table
 from nbgui.wording import names, quoted, shortened
+
+T = TypeVar("T")
 
 MOST_STEPS = 200
 NewName = Callable[[str], str | None]
@@ -75,14 +81,98 @@ class Keep:
         return f"Keep rows where {shortened(self.formula.lstrip('= '), 200)}"
 
 
-Step = Derive | Merge | Keep
+Summary = Literal["value", "count", "sum", "mean"]  # of the rows that share a key; they must agree on a "value"
+
+
+@dataclass(frozen=True)
+class KeyMatch:
+    """A second table, and the keys by which a row finds its partners there."""
+
+    path: str
+    table: Table = field(repr=False)
+    keys: tuple[str, ...]
+    file_keys: tuple[str, ...]
+
+    @property
+    def file_name(self) -> str:
+        return PureWindowsPath(self.path).name  # it knows the separators of every system
+
+    @property
+    def key_columns(self) -> list[Column]:
+        return [self.table[name] for name in self.file_keys]
+
+    def __str__(self) -> str:
+        return f"{shortened(self.file_name)} by {shortened(', '.join(self.keys), 100)}"
+
+
+@dataclass(frozen=True)
+class LookedUp:
+    """One column that a lookup adds."""
+
+    name: str
+    column: str  # in the second table; blank for a count
+    summary: Summary
+    match: KeyMatch
+
+    @property
+    def origin(self) -> tuple[str, str]:
+        return self.column, self.summary
+
+    @property
+    def reads(self) -> list[str]:
+        return list(self.match.keys)
+
+    def renamed(self, new_name: NewName) -> "LookedUp":
+        keys = tuple(new_name(key) or key for key in self.match.keys)
+        return replace(self, name=new_name(self.name) or self.name, match=replace(self.match, keys=keys))
+
+    def __str__(self) -> str:
+        return f"{shortened(self.name)} from {self.match}"
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Adds one or more columns from a second table, all by the same keys."""
+
+    columns: tuple[LookedUp, ...]
+
+    def __post_init__(self) -> None:
+        if not self.columns:
+            raise ValueError("a lookup adds at least one column")
+
+    @property
+    def match(self) -> KeyMatch:
+        return self.columns[0].match
+
+    @property
+    def reads(self) -> list[str]:
+        return self.columns[0].reads
+
+    def renamed(self, new_name: NewName) -> "Lookup":
+        return Lookup(tuple(each.renamed(new_name) for each in self.columns))
+
+    def __str__(self) -> str:
+        return f"From {self.match}: {names([each.name for each in self.columns], 3)}"
+
+
+Step = Derive | Merge | Keep | Lookup
+ColumnStep = Derive | Merge | LookedUp
+
+
+def column_steps(steps: Sequence[Step]) -> Iterator[ColumnStep]:
+    """Yield what the steps do to single columns."""
+    for step in steps:
+        if isinstance(step, Lookup):
+            yield from step.columns
+        elif not isinstance(step, Keep):
+            yield step
 
 
 def derived_names(steps: Sequence[Step]) -> list[str]:
-    return [clean(step.name) for step in steps if isinstance(step, Derive)]
+    return [clean(step.name) for step in column_steps(steps) if not isinstance(step, Merge)]
 
 
-def gathered(steps: Sequence[Step]) -> Iterator[Step]:
+def gathered(steps: Sequence[T | Merge]) -> Iterator[T | Merge]:
     """Yield the steps, with neighbouring merges into one value combined."""
     waiting: Merge | None = None
     for step in (*steps, None):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.likelihoods.join import Join
 from nbgui.engine.likelihoods.line import Line
@@ -23,6 +24,8 @@ def to_plain(value: Any, put_array: Callable[[np.ndarray], str]) -> Any:
         return note_to_plain(value)
     if isinstance(value, ModelChoice):
         return _choice_to_plain(value)
+    if isinstance(value, Table):
+        return value  # for pack_second_tables
     if is_dataclass(value):
         tag = next(tag for tag, entry in SCHEMA.items() if entry.cls is type(value))
         attributes = SCHEMA[tag].attributes.items()

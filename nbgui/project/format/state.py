@@ -55,7 +55,7 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
         ],
         "author": state.author,
         "answer": state.answer,
-        "table": _table_to_plain(state.table, put_array) if isinstance(state, TableState) else None,
+        "table": table_to_plain(state.table, put_array) if isinstance(state, TableState) else None,
         "given": _numbers_to_plain(state.numbers) if isinstance(state, GivenState) else None,
         "corrections": _corrections_to_plain(state.corrections),
     }
@@ -64,7 +64,7 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
 def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
     """Rebuild a stored state. Data of another shape raises ValueError, KeyError, TypeError or AttributeError."""
     source = _source(data["source"])
-    table = None if data["table"] is None else _table(data["table"], get_array)
+    table = None if data["table"] is None else table_from_plain(data["table"], get_array)
     if table is not None:
         source = replace(source, records=tuple(_record(each, table, get_array) for each in data["repairs"]))
     settings = settings_from_plain(data["settings"], table)
@@ -254,20 +254,20 @@ def _record_to_plain(record: RecordedRepair, put_array: PutArray) -> dict[str, A
         "note": note_to_plain(repair.note),
         "applied": repair.applied,
         "rows": put_array(record.rows.astype(np.int64)),
-        "cells": _table_to_plain(record.cells, put_array),
+        "cells": table_to_plain(record.cells, put_array),
     }
 
 
 def _record(data: dict[str, Any], table: Table, get_array: GetArray) -> RecordedRepair:
     note = note_from_plain(data["note"])
     repair = Repair(RepairKind(data["kind"]), expect(str, data["column"]), note, expect(bool, data["applied"]))
-    record = RecordedRepair(repair, get_array(data["rows"]), _table(data["cells"], get_array))
+    record = RecordedRepair(repair, get_array(data["rows"]), table_from_plain(data["cells"], get_array))
     if not record.fits(table):
         raise ValueError("a repair does not fit the table")
     return record
 
 
-def _table_to_plain(table: Table, put_array: PutArray) -> list[dict[str, Any]]:
+def table_to_plain(table: Table, put_array: PutArray) -> list[dict[str, Any]]:
     return [_column_to_plain(column, put_array) for column in table.columns]
 
 
@@ -344,7 +344,7 @@ def _info(data: dict[str, Any]) -> ColumnInfo:
     )
 
 
-def _table(data: list[dict[str, Any]], get_array: GetArray) -> Table:
+def table_from_plain(data: list[dict[str, Any]], get_array: GetArray) -> Table:
     limits.check_columns(len(data))
     table = Table(tuple(_column(column, get_array) for column in data))
     if len(set(table.names)) != len(data) or len({len(column) for column in table.columns}) != 1:

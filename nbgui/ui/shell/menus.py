@@ -100,6 +100,7 @@ class Menus(QObject):
             Command("reload", "Re&load the file", documents.reload, "F5", has_file),
             Command("import settings", "&Import settings…", documents.ask_import_settings, "Ctrl+I", has_file),
             Command("add rows", "Add ro&ws from a file…", self._add_rows, "", has_rows),
+            Command("add columns", "Add col&umns from a file…", self._add_columns, "", has_rows),
             None,
             Command(
                 "predict file", "&Predict a file…", self._navigation.predict_file, "Ctrl+P", lambda: session.trained
@@ -173,6 +174,11 @@ class Menus(QObject):
 
     def _add_rows(self) -> None:
         from nbgui.ui.dialogs.add_rows import ask_file
+
+        ask_file(self._window, self._session)
+
+    def _add_columns(self) -> None:
+        from nbgui.ui.dialogs.add_columns import ask_file
 
         ask_file(self._window, self._session)
 

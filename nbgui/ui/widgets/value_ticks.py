@@ -17,7 +17,7 @@ _STATES = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
 class ValueTicks(QWidget):
     changed = Signal()
 
-    def __init__(self, remarks: Mapping[str, str], ticked: Collection[str]) -> None:
+    def __init__(self, remarks: Mapping[str, str], ticked: Collection[str], prompt: str = "Find a value") -> None:
         """``remarks`` has what stands beside each value, such as its count."""
         super().__init__()
         self.values, self._count = named(QListWidget(), "ticks"), label(role="small")
@@ -28,7 +28,7 @@ class ValueTicks(QWidget):
             value: QListWidgetItem(f"{shortened(value, 70) or '(blank)'}    {remark}", self.values)
             for value, remark in remarks.items()
         }
-        self.search = search_box("Find a value", self._find)
+        self.search = search_box(prompt, self._find)
         self._tools = row((self.search, 1))
         self.offer("All", lambda: self._tick_found(True))
         self.offer("None", lambda: self._tick_found(False))

@@ -5,9 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from nbgui.data.io.options import ImportOptions
 from nbgui.data.prepare.prepared import prepare
-from nbgui.data.prepare.steps import Merge, Step
+from nbgui.data.prepare.steps import Lookup, Merge, Step
 from nbgui.project.edits import with_step
+from nbgui.ui.dialogs.add_columns import offer_columns
 from nbgui.ui.pages.data.formula_dialog import FormulaDialog
 from nbgui.ui.pages.data.value_dialogs import MergeDialog
 from nbgui.ui.shell.session import Session
@@ -20,7 +22,11 @@ def change_step(parent: QWidget, session: Session, place: int) -> None:
     table, steps = state.table, state.settings.steps
     if place >= len(steps):
         return
-    if not isinstance(step := steps[place], Merge):
+    step = steps[place]
+    if isinstance(step, Lookup):
+        offer_columns(parent, session, place, None, ImportOptions())
+        return
+    if not isinstance(step, Merge):
         FormulaDialog(parent, session, step, place).open()
         return
     session.jobs.start(

@@ -1,0 +1,66 @@
+"""Lookups as the command line and Python ask for them, before their files are read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.read import read_file
+from nbgui.data.prepare.lookup_offers import offer_of
+from nbgui.data.prepare.prepared import prepare
+from nbgui.data.prepare.steps import KeyMatch, LookedUp, Lookup, Step, Summary
+from nbgui.data.table import NameIndex, Table
+from nbgui.errors import NbguiError
+from nbgui.notes import Note
+from nbgui.wording import quoted
+
+
+@dataclass(frozen=True)
+class LookupRequest:
+    source: Path | Table
+    keys: Mapping[str, str]  # the second table's name for each key
+    summary: Summary = "mean"
+    columns: Mapping[str, tuple[str, Summary]] | None = None  # by their new names; None for the usual ones
+
+
+def resolved_steps(
+    table: Table, asked: Sequence[Step | LookupRequest], options: ImportOptions | None = None
+) -> tuple[tuple[Step, ...], list[Note]]:
+    """Return the steps with each request made a lookup, and notes on what those found."""
+    steps: list[Step] = []
+    notes: list[Note] = []
+    for each in asked:
+        if isinstance(each, LookupRequest):
+            before = prepare(table, steps)
+            if before.faults:
+                raise before.faults[0]
+            each, said = _lookup(before.table, each, options or ImportOptions())
+            notes += said
+        steps.append(each)
+    return tuple(steps), notes
+
+
+def _lookup(table: Table, request: LookupRequest, options: ImportOptions) -> tuple[Lookup, Sequence[Note]]:
+    source = request.source
+    notes: Sequence[Note] = ()
+    if isinstance(source, Table):
+        path, second = "second table", source
+    else:
+        reading = read_file(source, options)
+        path, second, notes = str(source.absolute()), reading.table, reading.notes
+    name = quoted(Path(path).name)
+    in_file = NameIndex(second.names, f"column in {name} called", "columns")
+    keys = tuple(map(table.index.require, request.keys))
+    match = KeyMatch(path, second, keys, tuple(map(in_file.require, request.keys.values())))
+    offer = offer_of(table, match)
+    if not offer.found:
+        raise NbguiError(f"No row finds a partner in {name}. Check the keys.")
+    columns = offer.usual(request.summary)
+    if request.columns is not None:
+        columns = tuple(
+            LookedUp(new, "" if summary == "count" else in_file.require(column), summary, match)
+            for new, (column, summary) in request.columns.items()
+        )
+    if not columns:
+        raise NbguiError(f"{name} has no column to add beside its keys and those that the table has already.")
+    return Lookup(columns), [*notes, *offer.notes]
