@@ -68,19 +68,19 @@ def progress_line() -> Iterator[Progress]:
             print(f"\r{'':45}\r", end="", file=sys.stderr, flush=True)
 
 
-def spare_inputs(output: Path, *inputs: Path | str | None) -> None:
+def spare_inputs(output: Path, *inputs: Path | str | None, option: str = "-o") -> None:
     for path in map(Path, filter(None, inputs)):
         if would_replace(output, path):
-            raise NbguiError(f"The output would replace the input {quoted(path.name)}. Give -o another name.")
+            raise NbguiError(f"The output would replace the input {quoted(path.name)}. Give {option} another name.")
 
 
-def spare_other_kinds(output: Path, kind: FileKind) -> None:
+def spare_other_kinds(output: Path, kind: FileKind, option: str = "-o") -> None:
     """Refuse to replace a file that is not of the kind that the command writes."""
     found = kind_of_file(output)
     if found not in (None, kind):
         raise NbguiError(
             f"{quoted(output.name)} is {found.value}, and this would replace it with {kind.value}. "
-            "Give -o another name, or delete that file first."
+            f"Give {option} another name, or delete that file first."
         )
 
 

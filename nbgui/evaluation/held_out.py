@@ -264,6 +264,23 @@ def evaluate(
     )
 
 
+def row_notes(held_out: HeldOutPredictions, progress: Progress = SILENT) -> list[str]:
+    """Return each tested row's note, as ``predict`` words it. The folds' models are trained again for that."""
+    problem = held_out.problem
+    test = held_out.plan.test
+    notes = [""] * len(held_out)
+    count = int(held_out.tested_in.max()) + 1
+    for fold, model, share in fold_models(problem, held_out.plan, held_out.folds, count, {}, progress):
+        own = np.flatnonzero(held_out.tested_in == fold)
+        table = (problem.table if test is None else test).take(held_out.rows[own])
+        predictions = predict(model.without_steps if test is None else model, table, share)
+        log_joint = held_out.log_joint[own, : len(problem.classes)]
+        predictions = replace(predictions, posterior=pooled(problem, problem.classes, log_joint, held_out.rule))
+        for row in np.flatnonzero(predictions.flagged).tolist():
+            notes[own[row]] = predictions.row_note(row)
+    return notes
+
+
 def _check_priors(problem: Problem, folds: np.ndarray) -> None:
     """Raise ``NbguiError`` if the user's priors leave some fold's model with no class that it can predict."""
     labels = problem.training.labels

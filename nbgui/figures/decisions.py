@@ -106,3 +106,19 @@ def review_figure(sheet: Sheet, scores: Metrics) -> Figure:
     axes.set_ylim(top=min(axes.get_ylim()[1], 1.004))
     fifth = percent(float(np.interp(0.2, curve.reviewed, curve.accuracy)))
     return described(figure, f"With the least sure 20% of the rows reviewed, {fifth} of the rest are right.")
+
+
+def routing_figure(sheet: Sheet, scores: Metrics) -> Figure:
+    """Draw the accuracy of the routed rows against their share, as the least confidence moves."""
+    figure, axes = _axes(sheet, "Routing", "Rows routed, the surest first", "Routed to the right class")
+    curve = ReviewCurve.of(scores)
+    kept = _thinned(len(curve.reviewed))
+    axes.plot(1 - curve.reviewed[kept], curve.accuracy[kept], color=sheet.palette.text, linewidth=1.5)
+    sent, rest = review_shares(scores)
+    if rest.whole:
+        _mark_rule(sheet, axes, 1 - sent.value, rest.value)
+        axes.legend(fontsize=8, loc="lower left")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_ylim(top=min(axes.get_ylim()[1], 1.004))
+    surest = percent(float(np.interp(0.2, curve.reviewed, curve.accuracy)))
+    return described(figure, f"With the surest 80% of the rows routed, {surest} of those go to the right class.")

@@ -6,6 +6,7 @@ from nbgui.data.prepare.steps import Keep
 from nbgui.engine.diagnostics.data_checks import data_flaws
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.policies import ThresholdSweep, policies
+from nbgui.evaluation.routing import is_routing
 from nbgui.evaluation.weakness import doubts_about
 from nbgui.figures import later
 from nbgui.project.trained import Trained
@@ -13,6 +14,7 @@ from nbgui.reports.decision import class_name, model_rule_text, outcome_text, po
 from nbgui.reports.document import HALF, Beside, Block, FactList, Figure, Heading, Paragraph, TableBlock
 from nbgui.reports.model_tables import IMPORTANCE_HELP
 from nbgui.reports.project_report.drivers import drivers_grid
+from nbgui.reports.routing import routing_grid, routing_points, routing_text
 from nbgui.reports.scores import interval
 from nbgui.wording import counted, names, percent, quoted, shortened
 
@@ -22,7 +24,7 @@ _MOST_WARNINGS, _LONGEST = 3, 230  # so that it stays one page
 def overview_blocks(trained: Trained, scores: Metrics | str) -> Iterator[Block]:
     """Yield the report's opening section. ``scores`` may be the reason that there are none."""
     model = trained.model
-    one_matters = len(model.classes) == 2 or model.decider.moves_verdicts or model.rule.focus is not None
+    one_matters = not is_routing(model.classes, model.rule)
     focus = model.decider.focus if one_matters else None
     subject = ("What is predicted", _subject(trained, focus))
     yield FactList([subject, *_scope(trained), ("The rule", model_rule_text(model))])
@@ -65,11 +67,11 @@ def _results(scores: Metrics, one_matters: bool) -> Iterator[Block]:
     """Yield what the rule catches and costs if one class matters, and else how often the model is right."""
     if not one_matters:
         yield Heading("How often it is right", 2)
-        right = (
-            f"It is right for {percent(scores.accuracy.value)} of {scores.held_out.size} that it had not learned from"
+        yield Paragraph(routing_text(scores), "strong")
+        yield Beside(
+            [Figure(later("decisions.routing_figure", scores), "Accuracy against the share routed", 200, HALF)],
+            [TableBlock(routing_grid(scores, routing_points(scores)))],
         )
-        baseline = f"always guessing the commonest class gives {percent(scores.baseline.value)}"
-        yield Paragraph(f"{right}; {baseline}. {review_text(scores)}".strip(), "strong")
         return
     scorings = policies(scores)
     sweep = ThresholdSweep.of(scores.held_out)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.policies import ThresholdSweep, policies
+from nbgui.evaluation.routing import RoutingPoint, is_routing
 from nbgui.evaluation.runs import Run
 from nbgui.evaluation.weakness import Weakness, doubts_about
 from nbgui.figures import later
@@ -15,6 +16,8 @@ from nbgui.progress import Progress
 from nbgui.project.state import GivenState, ModelState
 from nbgui.reports.decision import model_rule_text, outcome_text, policy_grid, review_text, scored_rule_text
 from nbgui.reports.grid import Grid
+from nbgui.reports.routing import routing_points, routing_text
+from nbgui.ui.pages.evaluate.routing import Routing
 from nbgui.ui.pages.evaluate.rule_form import RuleForm
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
@@ -37,13 +40,16 @@ class Decision:
     grid: Grid
     outcome: str
     doubts: list[Weakness]
+    routing: list[RoutingPoint]  # empty where one class matters
 
 
 def _decision(scores: Metrics, progress: Progress) -> Decision:
     scorings = policies(scores)
     outcome = f"{outcome_text(scores, scorings)} {review_text(scores)}".strip()
     sweep = ThresholdSweep.of(scores.held_out)
-    return Decision(scores, sweep, policy_grid(scores, scorings), outcome, doubts_about(scores))
+    points = routing_points(scores) if is_routing(scores.held_out.classes, scores.held_out.rule) else []
+    outcome = routing_text(scores) if points else outcome
+    return Decision(scores, sweep, policy_grid(scores, scorings), outcome, doubts_about(scores), points)
 
 
 class Decide(QWidget):
@@ -74,8 +80,10 @@ class Decide(QWidget):
         )
         sized(side.setFixedWidth, 280)
         results = card(self.rule, self.outcome, self.notices, self.table, spacing=4, margin=10)
-        plots = card(self._switch, *((pair, 1) for pair in self._pairs.values()), spacing=2, margin=6)
-        self.setLayout(row(side, (column(results, (plots, 1), spacing=10), 1), spacing=10))
+        self.routing = Routing(session)
+        self.routing.hide()
+        self._plots = card(self._switch, *((pair, 1) for pair in self._pairs.values()), spacing=2, margin=6)
+        self.setLayout(row(side, (column(results, (self._plots, 1), (self.routing, 1), spacing=10), 1), spacing=10))
         self.setEnabled(False)
         self._arrange()
 
@@ -115,6 +123,12 @@ class Decide(QWidget):
             text = "The threshold was set on another run, and no longer fits the capacity."
             messages.insert(0, Message(text, True, (Fix("Set it again", self.form.renew_capacity),)))
         self.notices.say(messages)
+        self.table.setHidden(bool(found.routing))
+        self._plots.setHidden(bool(found.routing))
+        self.routing.setVisible(bool(found.routing))
+        if found.routing:
+            self.routing.show_points(scores, found.routing)
+            return
         self.plots["cost"].show_figure(later("decisions.cost_figure", scores, found.sweep))
         self.plots["gains"].show_figure(later("decisions.gains_figure", scores, found.sweep))
         self.plots["lift"].show_figure(later("decisions.gains_figure", scores, found.sweep, True))

@@ -50,6 +50,13 @@ def tested_rows(
     return TestedRows(rows, tested_grid(scores, held_out.table, rows), title, scores.confused_pairs())
 
 
+def _texts_first(grid: Grid, scores: Metrics) -> Grid:
+    """Move the columns of text to the front, since a reviewer reads those."""
+    texts = {column.name for column in scores.held_out.problem.columns_read_as("text")}
+    order = sorted(range(len(grid.headers)), key=lambda index: grid.headers[index] not in texts)
+    return grid.part(np.arange(grid.length), order)
+
+
 class Mistakes(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -124,7 +131,8 @@ class Mistakes(QWidget):
         if self.window().focusWidget() is hidden:  # or hiding it would send the keys elsewhere
             shown.setFocus()
         hidden.hide()
-        self.table.show_grid(replace(grid, cell=partial(self._corrected, grid, found.rows)))
+        shown_grid = replace(grid, cell=partial(self._corrected, grid, found.rows))
+        self.table.show_grid(_texts_first(shown_grid, scores) if self.lists.key == "review" else shown_grid)
         self._beside.setVisible(grid.length > 0)
         self.relabel.hide()
         self.source.setText("")

@@ -22,6 +22,7 @@ from nbgui.ui.pages.evaluate.model_comparison import ComparisonView
 from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.pages.evaluate.plan_bar import PlanBar
 from nbgui.ui.pages.evaluate.plots import Plots
+from nbgui.ui.pages.evaluate.subgroups import Subgroups
 from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
 from nbgui.ui.shell.session import Session
@@ -33,7 +34,7 @@ from nbgui.ui.widgets.stack import Stack
 from nbgui.ui.widgets.weighing import weighing_fixes
 from nbgui.wording import duration
 
-_VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "plots": "Curves"}
+_VIEWS = {"summary": "Scores", "mistakes": "Mistakes", "subgroups": "Subgroups", "plots": "Curves"}
 _VIEWS |= {"decide": "Decide", "others": "Other models"}
 
 _SPLITS: dict[NoteKind, Literal["group", "time"]] = {TEST_BY_GROUP: "group", TEST_BY_TIME: "time"}
@@ -81,12 +82,18 @@ class EvaluatePage(Page):
         return self._added(Mistakes(self.session))
 
     @cached_property
+    def subgroups(self) -> Subgroups:
+        return self._added(Subgroups(self.session))
+
+    @cached_property
     def plots(self) -> Plots:
         return self._added(Plots(self.session))
 
     @cached_property
     def decide(self) -> Decide:
-        return self._added(Decide(self.session))
+        view = self._added(Decide(self.session))
+        view.routing.review_wanted.connect(self._open_review)
+        return view
 
     @cached_property
     def rule_alone(self) -> RuleAlone:
@@ -231,7 +238,7 @@ class EvaluatePage(Page):
     def _show_view(self) -> None:
         key, scores, state = self.views.key, self.scores, self.session.state
         fits = scores and state and len(scores.support) == 2 and scores.held_out.problem.target == state.target
-        self.threshold.setVisible(bool(fits) and key in ("summary", "mistakes", "plots"))
+        self.threshold.setVisible(bool(fits) and key in ("summary", "mistakes", "subgroups", "plots"))
         if self._run is not None:
             self._shown.setCurrentWidget(getattr(self, key))
             return
@@ -254,6 +261,11 @@ class EvaluatePage(Page):
                 self.summary.show_scores(self.scores)
             else:
                 getattr(self, self.views.key).show_scores(self._run, self.scores)
+
+    def _open_review(self) -> None:
+        self.mistakes.narrow_to(None)
+        self.mistakes.lists.select("review")
+        self.show_view("mistakes")
 
     def _open_cell(self, cell: tuple[int, int]) -> None:
         self.mistakes.narrow_to(cell)

@@ -11,6 +11,7 @@ from nbgui.data.cells import number_text, typed_number
 from nbgui.engine.decision.decider import LIKELIEST, Decider
 from nbgui.engine.decision.rule import LARGEST_COST, NO_RULE, Capacity, Cost, DecisionRule
 from nbgui.evaluation.policies import ThresholdSweep
+from nbgui.evaluation.routing import is_routing
 from nbgui.ui.pages.evaluate.cost_matrix import MOST_CLASSES, CostMatrix
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, Choice, Segments, button, column, holding, label, line_edit, row
@@ -20,6 +21,7 @@ from nbgui.wording import quoted, share_text, shortened
 _METHODS = {"cost": "By cost", "threshold": "Threshold", "capacity": "Capacity"}
 _USUAL_REVIEW = 0.8
 _MOST_ROWS = 1e9
+_ALL_ALIKE = -1  # in place of the class that matters
 
 
 class RuleForm(QWidget):
@@ -55,19 +57,24 @@ class RuleForm(QWidget):
         self._limit = holding(row(label("If no class reaches"), STRETCH, self.limit, label("%"), spacing=4))
         self._error = label(role="warning", wrap=True)
         self.remove = button("Remove the rule", session.remove_rule, role="link")
-        self.setLayout(
+        self._costs = holding(
             column(
-                label("Which class matters?", "strong"),
-                self.focus,
                 4,
                 label("What does a mistake cost?", "strong"),
                 row(label("Missing one"), STRETCH, self.miss),
                 row(label("A false alarm"), STRETCH, self.false_alarm),
+                spacing=5,
+            )
+        )
+        when = label("When is it predicted?", "strong")
+        self._when = holding(column(4, when, self.method, *self._parts.values(), spacing=5))
+        self.setLayout(
+            column(
+                label("Which class matters?", "strong"),
+                self.focus,
+                self._costs,
                 row(self.matrix, STRETCH),
-                4,
-                label("When is it predicted?", "strong"),
-                self.method,
-                *self._parts.values(),
+                self._when,
                 4,
                 self.reviews,
                 self._limit,
@@ -103,9 +110,13 @@ class RuleForm(QWidget):
         """A capacity needs the ``sweep`` of held-out rows."""
         if tuple(classes) != self._classes:
             self._classes = tuple(classes)
-            self.focus.offer({index: shortened(name, 30) for index, name in enumerate(classes)})
+            alike = {_ALL_ALIKE: "All alike: route each row"} if len(classes) > 2 else {}
+            self.focus.offer(alike | {index: shortened(name, 30) for index, name in enumerate(classes)})
         self._rule, self._decider, self._sweep = rule, decider, sweep
-        self.focus.select(decider.focus)
+        routing = is_routing(classes, rule)
+        self.focus.select(_ALL_ALIKE if routing else decider.focus)
+        self._costs.setHidden(routing)
+        self._when.setHidden(routing)
         pair = decider.mistake_costs()
         for at, field in enumerate((self.miss, self.false_alarm)):
             _fill(field, "" if pair is None else number_text(pair[at]))
@@ -131,7 +142,9 @@ class RuleForm(QWidget):
         self._session.change_rule(rule, merge)
 
     def _choose_focus(self, focus: int) -> None:
-        if focus != self._decider.focus:
+        if focus == _ALL_ALIKE:
+            self._change(DecisionRule(review_below=self._rule.review_below))
+        elif focus != self._decider.focus or is_routing(self._classes, self._rule):
             self._change(self._rule.with_focus(self._classes, self._decider, focus))
 
     def _set_cost(self, at: int, amount: float) -> None:

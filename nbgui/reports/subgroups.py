@@ -1,0 +1,142 @@
+"""Scores by subgroup as grids, notes and JSON data."""
+
+from typing import Any
+
+from nbgui.evaluation.metrics import CLASS_SCORES
+from nbgui.evaluation.scoring import Share
+from nbgui.evaluation.subgroups import Rate, SubgroupScores
+from nbgui.notes import Note, first_of, info_kind
+from nbgui.reports.data_tables import data_cell
+from nbgui.reports.grid import Cell, Grid
+from nbgui.reports.scores import UNDECIDED, fraction, interval
+from nbgui.wording import count_text, percent, quoted
+
+RATE_TITLES: dict[Rate, str] = {
+    "accuracy": "Accuracy",
+    "flagged": "Flagged",
+    "recall": "Recall",
+    "precision": "Precision",
+    "false alarms": "False alarms",
+}
+_MEANINGS: dict[Rate, str] = {
+    "accuracy": "The share of the rows that are predicted right.",
+    "flagged": "The share of the rows that are predicted as {name}.",
+    "recall": "Of the rows that are {name}, the share that is flagged.",
+    "precision": "Of the rows that are flagged, the share that is {name}.",
+    "false alarms": "Of the rows that are not {name}, the share that is flagged.",
+}
+_DIFFER = info_kind(
+    "subgroups-differ",
+    "{rate}: {overall:percent} in all. This subgroup differs from the rest by more than noise: {subgroups}.",
+    "{rate}: {overall:percent} in all. These subgroups differ from the rest by more than noise: {subgroups}.",
+)
+_SUBGROUP = info_kind("subgroup-rate", "{name:quoted} ({share:percent})")
+_ALIKE = info_kind("subgroups-alike", "No subgroup of {column:quoted} differs from the rest by more than noise.")
+_RATE_ALIKE = info_kind(
+    "subgroups-alike-in-rate",
+    "{rate}: {overall:percent} in all. No subgroup differs from the rest by more than noise.",
+)
+
+
+def rate_meaning(found: SubgroupScores, rate: Rate) -> str:
+    scored = found.scored
+    return _MEANINGS[rate].format(name=quoted(scored.classes[scored.scoring.decider.focus]))
+
+
+def rate_note(found: SubgroupScores, rate: Rate) -> Note:
+    """Name the subgroups whose rate differs from that of the other rows, or say that none does."""
+    counts = found.rates[rate]
+    labels = found.subgrouping.labels
+    named = [_SUBGROUP(name=labels[each], share=counts.share(each).value) for each in found.differing[rate]]
+    about = {"rate": RATE_TITLES[rate], "overall": counts.overall.value}
+    return _DIFFER(count=len(named), subgroups=first_of(named, 4), **about) if named else _RATE_ALIKE(**about)
+
+
+def subgroup_notes(found: SubgroupScores) -> list[Note]:
+    """Return a note for each rate in which some subgroup differs, or else one that says that none does."""
+    notes = [rate_note(found, rate) for rate, subgroups in found.differing.items() if subgroups]
+    return notes or [_ALIKE(column=found.subgrouping.column)]
+
+
+def subgroup_grid(found: SubgroupScores, in_full: Rate | None = None) -> Grid:
+    """List each subgroup's rates, and then those of all rows. An arrow marks a difference beyond noise.
+
+    With ``in_full``, only that rate has its count and interval in sight, and the others have them as tips.
+    """
+    labels = found.subgrouping.labels
+    differing = {rate: set(subgroups) for rate, subgroups in found.differing.items()}
+    columns: list[tuple[Rate, str]] = []
+    for rate in found.rates:
+        columns.append((rate, RATE_TITLES[rate]))
+        if in_full in (None, rate):
+            columns += [(rate, "Count"), (rate, "95% interval")]
+
+    def share_of(rate: Rate, line: int) -> Share:
+        return found.rates[rate].share(line) if line < len(labels) else found.rates[rate].overall
+
+    def cell(line: int, column: int) -> Cell:
+        if not column:
+            return Cell(labels[line], link=True) if line < len(labels) else Cell("All", tone="strong")
+        if column == 1:
+            cases = share_of("accuracy", line).whole
+            return Cell(count_text(cases), cases)
+        rate, header = columns[column - 2]
+        share = share_of(rate, line)
+        if not share.whole:
+            return Cell("–", tone="muted", tip="There are no such rows.")
+        if header != RATE_TITLES[rate]:
+            return Cell(fraction(share) if header == "Count" else interval(share), tone="muted")
+        tip = f"{rate_meaning(found, rate)}\n{fraction(share)} · 95% interval {interval(share)}"
+        if line not in differing[rate]:
+            return Cell(percent(share.value), share.value, tip=tip)
+        arrow = "▲" if share.value > found.rates[rate].overall.value else "▼"
+        return Cell(f"{arrow} {percent(share.value)}", share.value, "accent", tip)
+
+    unit = found.scored.scoring.sample_weights.unit
+    headers = [found.subgrouping.column, f"{unit.title()}s", *(header for _, header in columns)]
+    return Grid(headers, len(labels) + 1, cell)
+
+
+def subgroup_rows_grid(found: SubgroupScores, subgroup: int) -> Grid:
+    """List a subgroup's rows with their true class and their verdict, the wrong ones first."""
+    scored = found.scored
+    scoring = scored.scoring
+    rows = found.rows_of(subgroup)
+    names = dict.fromkeys([found.subgrouping.column, *scored.table.names])
+    columns = [scored.table[name] for name in names if name != scored.target]
+    own = ["True", "Predicted", *(() if scoring.sample_weights.is_uniform else ("Cases",))]
+
+    def cell(line: int, column: int) -> Cell:
+        row = rows[line]
+        if column >= len(own):
+            return data_cell(columns[column - len(own)], int(scored.rows[row]))
+        if column == 2:
+            cases = scoring.sample_weights.take(slice(row, row + 1)).count(1)
+            return Cell(count_text(cases), cases)
+        label = int((scoring.verdicts if column else scoring.truth)[row])
+        return Cell(scored.classes[label], label=label) if label >= 0 else Cell(UNDECIDED, tone="warning")
+
+    headers = [*own, *(column.name for column in columns)]
+    return Grid(headers, len(rows), cell, row_numbers=lambda line: int(scored.rows[rows[line]]) + 1)
+
+
+def subgroups_json(found: SubgroupScores) -> dict[str, Any]:
+    """Return what ``nbgui evaluate --by COLUMN --json`` prints under "by"."""
+    counts = {name: found.class_counts(label) for label, name in enumerate(found.scored.classes)}
+
+    def class_json(name: str, subgroup: int) -> dict[str, float]:
+        hits, predicted, support = (each[subgroup].item() for each in counts[name])
+        shares = Share(hits, predicted), Share(hits, support), Share(2 * hits, predicted + support)
+        return {key: share.value for key, share in zip(CLASS_SCORES, shares, strict=True)} | {"support": support}
+
+    def subgroup_json(subgroup: int) -> dict[str, Any]:
+        accuracy = found.rates["accuracy"].share(subgroup)
+        return {
+            "rows": accuracy.whole,
+            "accuracy": accuracy.value,
+            "interval": list(accuracy.interval),
+            "classes": {name: class_json(name, subgroup) for name in counts},
+            "differs": [rate for rate, subgroups in found.differing.items() if subgroup in subgroups],
+        }
+
+    return {label: subgroup_json(subgroup) for subgroup, label in enumerate(found.subgrouping.labels)}

@@ -1,0 +1,146 @@
+"""Scores by subgroup, for any verdicts and true classes that stand in a table."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.data.infer.kinds import profile
+from nbgui.data.repairs.questions import OpenQuestion
+from nbgui.data.subgrouping import Division, divisions_of
+from nbgui.errors import NbguiError
+from nbgui.evaluation.subgroups import Rate, ScoredRows, SubgroupScores, split_scores
+from nbgui.figures import later
+from nbgui.progress import Progress
+from nbgui.reports.grid import Grid
+from nbgui.reports.subgroups import RATE_TITLES, rate_meaning, rate_note, subgroup_grid, subgroup_rows_grid
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.asking import table_question
+from nbgui.ui.widgets.basics import Choice, ElidedLabel, card, column, label, row, split
+from nbgui.ui.widgets.grid_model import EMPTY
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.notices import Message, Notices
+from nbgui.ui.widgets.plot_view import PlotView
+from nbgui.wording import shortened
+
+_DIVISIONS: dict[Division, str] = {"values": "Each value", "ranges": "Ranges", "months": "Months", "years": "Years"}
+_FEW_VALUES = 20
+_TELLING: tuple[Rate, ...] = ("false alarms", "recall", "precision", "accuracy", "flagged")
+_CLICK = "Click a subgroup to see its rows."
+
+_Split = tuple[SubgroupScores, tuple[Division, ...], Division]
+
+
+def _split(scored: ScoredRows, name: str | None, division: Division | None, _: Progress) -> _Split:
+    """Until the user chooses, take the first column with a few values, and the division that suits it."""
+    if name is None or name not in scored.table.names:
+        others = [each for each in scored.table.columns if each.name != scored.target]
+        name = next((each.name for each in others if 1 < profile(each).distinct <= _FEW_VALUES), scored.target)
+    divisions = divisions_of(scored.table[name])
+    chosen = division if division in divisions and division else divisions[0]
+    found = split_scores(scored, name, chosen)
+    found.differing  # noqa: B018 (the tests belong on the job's thread)
+    return found, divisions, chosen
+
+
+class SubgroupsView(QWidget):
+    """Give it rows with ``show_rows``. ``actions`` stand at the end of its line of choices."""
+
+    def __init__(self, session: Session, *actions: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self._scored: ScoredRows | None = None
+        self._name: str | None = None
+        self._division: Division | None = None
+        self._rate: Rate | None = None
+        self.found: SubgroupScores | None = None
+        self.by = Choice("Column to split by", width=16)
+        self.by.chosen.connect(self._choose_column)
+        self.division = Choice("How to split", width=9)
+        self.division.chosen.connect(self._choose_division)
+        self.rate = Choice("Score to compare", width=11)
+        self.rate.chosen.connect(self._choose_rate)
+        self._meaning = ElidedLabel(role="small")
+        self.finding = label(wrap=True)
+        self.notices = Notices()
+        self.table = GridView(session, "Scores by subgroup", whole_rows=True, stretch=0)
+        self.table.picked.connect(self._open_subgroup)
+        self.plot = PlotView(session, "Chart of the subgroups")
+        self.caption = ElidedLabel(role="small")
+        self.rows = GridView(session, "Rows of the subgroup")
+        choices = row(label("Split by"), self.by, self.division, label("Compare"), self.rate, (self._meaning, 1))
+        for action in actions:
+            choices.addWidget(action)
+        scores = card(choices, self.notices, self.finding, (self.table, 1), spacing=4, margin=9)
+        listing = card(self.caption, (self.rows, 1), spacing=2, margin=9)
+        below = split((card(self.plot, margin=6), 2), (listing, 3), across=True)
+        self.setLayout(column(split((scores, 6), (below, 5))))
+
+    def show_rows(self, scored: ScoredRows) -> None:
+        self._scored = scored
+        self.by.offer({name: shortened(name, 40) for name in scored.table.names}, self._name)
+        self._start()
+
+    def _choose_column(self, name: str) -> None:
+        self._name = name
+        self._division = None
+        self._start()
+
+    def _choose_division(self, division: Division) -> None:
+        self._name = self.by.key
+        self._division = division
+        self._start()
+
+    def _choose_rate(self, rate: Rate) -> None:
+        self._rate = rate
+        self._show_rate()
+
+    def _start(self) -> None:
+        if self._scored is not None:
+            work = partial(_split, self._scored, self._name, self._division)
+            self._session.jobs.start(self, "split", work, self._show, refused=self._refuse)
+
+    def _clear_rows(self, caption: str) -> None:
+        self._session.jobs.drop(self, "rows")
+        self.rows.show_grid(EMPTY)
+        self.caption.setText(caption)
+
+    def _refuse(self, error: NbguiError) -> None:
+        self.found = None
+        question = table_question(self._session, error) if isinstance(error, OpenQuestion) else None
+        self.notices.say([question or Message(str(error), True)])
+        self.finding.setText("")
+        self.table.show_grid(EMPTY)
+        self.plot.show_figure(None)
+        self._clear_rows("")
+
+    def _show(self, result: _Split) -> None:
+        found, divisions, division = result
+        self.found = found
+        self.notices.say([])
+        self.by.select(found.subgrouping.column)
+        self.division.offer({each: _DIVISIONS[each] for each in divisions}, division)
+        self.division.setVisible(len(divisions) > 1)
+        telling = next((rate for rate in _TELLING if found.differing.get(rate)), "accuracy")
+        self.rate.offer({rate: RATE_TITLES[rate] for rate in found.rates}, self._rate or telling)
+        self._clear_rows(_CLICK)
+        self._show_rate()
+
+    def _show_rate(self) -> None:
+        if (found := self.found) is not None:
+            rate = self.rate.key
+            self._meaning.setText(rate_meaning(found, rate))
+            self.finding.setText(rate_note(found, rate).text)
+            self.table.show_grid(subgroup_grid(found, rate))
+            self.plot.show_figure(later("subgroups.rate_figure", found, rate, RATE_TITLES[rate]))
+
+    def _open_subgroup(self, line: int, _: int) -> None:
+        found = self.found
+        if found is None or line >= len(found.subgrouping.labels):
+            return
+
+        def show(grid: Grid) -> None:
+            self.rows.show_grid(grid)
+            subgroup = f"{shortened(found.subgrouping.column)}: {shortened(found.subgrouping.labels[line])}"
+            self.caption.setText(f"{subgroup} · The wrong rows come first.")
+
+        self._session.jobs.start(self, "rows", lambda _: subgroup_rows_grid(found, line), show)
