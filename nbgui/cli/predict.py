@@ -1,6 +1,7 @@
 """nbgui predict"""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -36,11 +37,20 @@ _TRAIN_WITHOUT = info_kind("train-without-columns", "{lack} For tables like this
 @click.option(
     "--rank", metavar="CLASS", help="Sort by this class's probability, the highest first; reasons are for it."
 )
+@click.option("--top", type=click.IntRange(1), metavar="N", help="With --rank, write only the first N rows.")
 @import_options
 def predict(
-    project: Path, data: Path, output: Path | None, reasons: int, rank: str | None, overrides: ImportOptions
+    project: Path,
+    data: Path,
+    output: Path | None,
+    reasons: int,
+    rank: str | None,
+    top: int | None,
+    overrides: ImportOptions,
 ) -> None:
     """Predict every row of a table, as CSV or xlsx."""
+    if top is not None and rank is None:
+        raise NbguiError("--top needs --rank CLASS, to say which rows come first.")
     if output is not None:
         spare_inputs(output, project, data)
         spare_other_kinds(output, table_kind(output))
@@ -56,6 +66,7 @@ def predict(
     with progress_line() as progress:
         predictions = prediction.predict(model, table, progress.part(0, 0.2))
         listing = list_for_scripts(table, predictions, reasons, label, progress.part(0.2, 0.3))
+        listing = replace(listing, rows=listing.rows[:top])
         if output is not None:
             listing.export(output, progress.part(0.3, 0.8))
         lacking = LackingColumns.of(model, table)

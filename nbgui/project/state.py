@@ -19,6 +19,7 @@ from nbgui.notes import Note
 from nbgui.progress import SILENT, Progress
 from nbgui.project.corrections import Correction
 from nbgui.project.kept_choices import KeptChoices
+from nbgui.project.list_choices import ListChoices
 from nbgui.project.queries import Query
 from nbgui.wording import shortened
 
@@ -69,6 +70,7 @@ class _BaseState:
     author: str = ""  # for the report, as is the answer
     answer: str = ""
     corrections: tuple[Correction, ...] = ()
+    list_choices: ListChoices = field(default_factory=ListChoices)
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ class TableState(_BaseState):
             columns = prepare(self.table, settings.steps, target).table.columns
             copies = {column.name for column in columns if column.info.role == "copy"}
             settings = replace(settings, guesses={n: spec for n, spec in settings.guesses.items() if n not in copies})
-        return replace(self, target=target, settings=settings, rule=NO_RULE)
+        return replace(self, target=target, settings=settings, rule=NO_RULE, list_choices=ListChoices())
 
     def without_table(self) -> "ModelState":
         """Return the state with only its table left out. ``shared_state`` also removes what was taken from rows."""

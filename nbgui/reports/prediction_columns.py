@@ -1,7 +1,7 @@
 """The columns of a predicted table. Each can be shown, sorted, and written as CSV or into a workbook."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -90,15 +90,15 @@ def class_column(header: str, classes: Sequence[str], labels: np.ndarray, tone: 
     )
 
 
-def corrections_column(classes: Mapping[int, str], rows: int) -> ListColumn:
-    """Return the column of true classes, which follows the mapping ``classes`` as the user fills it in by row."""
+def corrections_column(true_class: Callable[[int], str], rows: int) -> ListColumn:
+    """Return the column of true classes, which asks ``true_class`` anew as the user fills in rows."""
 
     def texts(wanted: np.ndarray) -> list[str]:
-        return [classes.get(row, "") for row in wanted.tolist()]
+        return [true_class(row) for row in wanted.tolist()]
 
     return ListColumn(
         "true class",
-        lambda row: Cell(classes.get(row, ""), tone="accent"),
+        lambda row: Cell(true_class(row), tone="accent"),
         lambda: text_ranks(texts(np.arange(rows))),
         lambda quoting: lambda wanted: [*map(quoting, texts(wanted))],
         lambda wanted: [*texts(wanted)],

@@ -77,7 +77,7 @@ class PredictionList:
         for rows in self._blocks(progress):
             yield "\n".join(map(",".join, zip(*(write(rows) for write in writers), strict=True))) + "\n"
 
-    def _sheet_rows(self) -> Iterator[tuple[Value, ...]]:
+    def sheet_rows(self) -> Iterator[tuple[Value, ...]]:
         for rows in self._blocks():
             yield from zip(*(column.values(rows) for column in self.columns), strict=True)
 
@@ -85,7 +85,7 @@ class PredictionList:
         """Write an Excel workbook if the name ends in ``.xlsx``, and else CSV that is safe to open in a spreadsheet."""
         if wants_xlsx(path):
             styles = [column.style for column in self.columns] if self.styled else None
-            write_xlsx(self.headers, self._sheet_rows(), len(self.rows), path, progress, styles)
+            write_xlsx(self.headers, self.sheet_rows(), len(self.rows), path, progress, styles)
         else:
             write_csv(self.csv_blocks(safe_field, progress), path)
 
@@ -94,9 +94,9 @@ def list_for_scripts(
     table: Table, predictions: Predictions, reasons: int = 0, rank: int | None = None, progress: Progress = SILENT
 ) -> PredictionList:
     """List the input's columns, the prediction, each class's probability, the notes and any reasons."""
-    added = [_verdicts(predictions), *_shares(predictions), notes_column(predictions)]
-    added += _reasons(predictions, reasons, rank, progress)
-    return PredictionList([*_inputs(table, added), *added], _ranked(predictions, rank))
+    added = [_verdicts(predictions), *share_columns(predictions), notes_column(predictions)]
+    added += reason_columns(predictions, reasons, rank, progress)
+    return PredictionList([*input_columns(table, added), *added], ranked_rows(predictions, rank))
 
 
 def list_for_reading(
@@ -107,24 +107,32 @@ def list_for_reading(
     ``rank`` is the class to rank by, for which the reasons then speak.
     """
     posterior = predictions.posterior
+    shares = share_columns(predictions)
+    first = [] if rank is None else [share_column(shares.pop(rank).header, posterior, rank, barred=True)]
+    first += verdict_columns(predictions, rank)
+    first += [notes_column(predictions)] if posterior.for_review.any() else []
+    first += reason_columns(predictions, min(_REASONS_SHOWN, len(predictions.model.likelihoods)), rank, progress)
+    first += [notes_column(predictions)] if predictions.flagged.any() and not posterior.for_review.any() else []
+    inputs = input_columns(table, [*first, *shares])
+    naming = naming_column(table, predictions)
+    name = [] if naming is None else [inputs.pop(naming)]
+    return PredictionList([*name, *first, *inputs, *shares], ranked_rows(predictions, rank), styled=True)
+
+
+def verdict_columns(predictions: Predictions, rank: int | None) -> list[ListColumn]:
+    """Return the verdict and how sure it is. With two classes, the ranked one's probability already says that."""
+    posterior = predictions.posterior
     classes = predictions.model.classes
-    shares = _shares(predictions)
-    first = [_verdicts(predictions), share_column("confidence", posterior, None, barred=rank is None)]
-    if rank is not None:
-        first.insert(0, share_column(shares.pop(rank).header, posterior, rank, barred=True))
+    columns = [_verdicts(predictions)]
+    if rank is None or len(classes) > 2:
+        columns.append(share_column("confidence", posterior, None, barred=rank is None))
     if len(classes) > 2:
         seconds = np.where(posterior.undecided, -1, posterior.rivals(posterior.winners))
-        first.append(class_column("second choice", classes, seconds))
-    first += [notes_column(predictions)] if posterior.for_review.any() else []
-    first += _reasons(predictions, min(_REASONS_SHOWN, len(predictions.model.likelihoods)), rank, progress)
-    first += [notes_column(predictions)] if predictions.flagged.any() and not posterior.for_review.any() else []
-    inputs = _inputs(table, [*first, *shares])
-    naming = _naming_column(table, predictions)
-    name = [] if naming is None else [inputs.pop(naming)]
-    return PredictionList([*name, *first, *inputs, *shares], _ranked(predictions, rank), styled=True)
+        columns.append(class_column("second choice", classes, seconds))
+    return columns
 
 
-def _naming_column(table: Table, predictions: Predictions) -> int | None:
+def naming_column(table: Table, predictions: Predictions) -> int | None:
     """Return the index of the first unused column that says whose row it is, if there is one."""
     model = predictions.model
     read = {*model.inputs, *model.columns, model.target}
@@ -136,12 +144,12 @@ def _verdicts(predictions: Predictions) -> ListColumn:
     return class_column("prediction", predictions.model.classes, predictions.posterior.winners, "strong")
 
 
-def _shares(predictions: Predictions) -> list[ListColumn]:
+def share_columns(predictions: Predictions) -> list[ListColumn]:
     classes = enumerate(predictions.model.classes)
     return [share_column(f"P({name})", predictions.posterior, label) for label, name in classes]
 
 
-def _reasons(predictions: Predictions, count: int, rank: int | None, progress: Progress) -> list[ListColumn]:
+def reason_columns(predictions: Predictions, count: int, rank: int | None, progress: Progress) -> list[ListColumn]:
     """Find each row's ``count`` strongest reasons, and return a column for each rank."""
     if not count:
         return []
@@ -149,13 +157,13 @@ def _reasons(predictions: Predictions, count: int, rank: int | None, progress: P
     return [reason_column(predictions, found, place) for place in range(count)]
 
 
-def _inputs(table: Table, added: Sequence[ListColumn]) -> list[ListColumn]:
+def input_columns(table: Table, added: Sequence[ListColumn]) -> list[ListColumn]:
     """Return the input's columns. One with an added column's name gives way, as ``notes (2)``, for scripts' sake."""
     headers = distinct_names([*(column.header for column in added), *table.names])[len(added) :]
     return [replace(input_column(column), header=name) for column, name in zip(table.columns, headers, strict=True)]
 
 
-def _ranked(predictions: Predictions, rank: int | None) -> np.ndarray:
+def ranked_rows(predictions: Predictions, rank: int | None) -> np.ndarray:
     """Return the rows in their own order or, for a class ``rank``, from its likeliest down."""
     if rank is None:
         return np.arange(len(predictions))

@@ -6,8 +6,8 @@ import math
 import re
 import tempfile
 import traceback
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
@@ -68,19 +68,9 @@ def write_xlsx(
     styles: Sequence[ColumnStyle] | None = None,
 ) -> None:
     """Write rows to a workbook. With ``styles`` the sheet is for reading, and its header has filters."""
-    import xlsxwriter
-    from xlsxwriter.exceptions import FileCreateError
-
-    for count, most, noun in ((length, MOST_ROWS - 1, "rows"), (len(headers), MOST_COLUMNS, "columns")):
-        if count > most:
-            raise NbguiError(f"The table has {count:,} {noun}, and Excel holds at most {most:,}. Export it as CSV.")
-    step = max(_CELLS_A_REPORT // max(len(headers), 1), 1)
-    with replacing(path) as file, tempfile.TemporaryDirectory(prefix="nbgui-", ignore_cleanup_errors=True) as scratch:
-        packed = io.BytesIO()  # XlsxWriter leaves its zip open when a write fails
-        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
-        book.use_zip64()
+    check_size(length, len(headers))
+    with new_workbook(path) as book:
         sheet = book.add_worksheet()
-        formats = {kind: book.add_format({"num_format": form}) for kind, form in _MOMENT_FORMATS.items()}
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, book.add_format({"bold": True}))
         percentage = book.add_format({"num_format": "0.0%"})
@@ -90,18 +80,54 @@ def write_xlsx(
             sheet.set_column(column, column, width, percentage if style == "percent" else None)
         if styles:
             sheet.autofilter(0, 0, length, len(headers) - 1)
+        write_rows(book, sheet, headers, rows, length, progress, {})
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Raise ``NbguiError`` if a table does not fit on a sheet."""
+    for count, most, noun in ((rows, MOST_ROWS - 1, "rows"), (columns, MOST_COLUMNS, "columns")):
+        if count > most:
+            raise NbguiError(f"The table has {count:,} {noun}, and Excel holds at most {most:,}. Export it as CSV.")
+
+
+@contextmanager
+def new_workbook(path: Path) -> Iterator[Any]:
+    """Yield a workbook whose rows must be written in order. It replaces ``path`` only once it is whole."""
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
+
+    with replacing(path) as file, tempfile.TemporaryDirectory(prefix="nbgui-", ignore_cleanup_errors=True) as scratch:
+        packed = io.BytesIO()  # XlsxWriter leaves its zip open when a write fails
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        book.use_zip64()
         try:
-            for row, values in enumerate(chain([headers], rows)):
-                if not row % step:
-                    progress.report(row / (length + 1), "Writing")
-                _write_row(sheet, row, values, headers, formats)
+            yield book
             book.close()
             file.write(packed.getbuffer())
         except FileCreateError as error:
             traceback.clear_frames(error.args[0].__traceback__)  # closes that zip while its buffer is open
             raise error.args[0] from None
         finally:
-            sheet.row_data_fh.close()
+            for sheet in book.worksheets():
+                sheet.row_data_fh.close()
+
+
+def write_rows(
+    book: Any,
+    sheet: Any,
+    headers: Sequence[str],
+    rows: Iterable[Sequence[Value]],
+    length: int,
+    progress: Progress,
+    date_style: Mapping[str, object],
+) -> None:
+    """Write the headers and the rows. Dates and times get ``date_style``, and other cells their column's format."""
+    formats = {kind: book.add_format({"num_format": form, **date_style}) for kind, form in _MOMENT_FORMATS.items()}
+    step = max(_CELLS_A_REPORT // max(len(headers), 1), 1)
+    for row, values in enumerate(chain([headers], rows)):
+        if not row % step:
+            progress.report(row / (length + 1), "Writing")
+        _write_row(sheet, row, values, headers, formats)
 
 
 def _write_row(sheet: Any, row: int, values: Sequence[Value], headers: Sequence[str], formats: dict[type, Any]) -> None:

@@ -48,6 +48,8 @@ def test_ranks_reasons_and_review(nbgui, train):
         ["Ada", "", "", ""],
     ]
     assert nbgui("predict", "m.nbgui", "new.csv", "--reasons", "1").rows[0]["reason 1"] == "late is no (×3.31 for good)"
+    assert nbgui("predict", "m.nbgui", "new.csv", "--rank", "bad", "--reasons", "2", "--top", "2").rows == rows[:2]
+    assert "needs --rank" in nbgui("predict", "m.nbgui", "new.csv", "--top", "2", status=2).err
     assert "“bad” and “good”" in nbgui("predict", "m.nbgui", "new.csv", "--rank", "worse", status=2).err
 
 

@@ -1,7 +1,7 @@
 """A project's state as JSON data, and back. The keys are part of the project file format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import groupby
 from typing import Any, get_args
 
@@ -23,6 +23,7 @@ from nbgui.engine.settings import Settings
 from nbgui.project.corrections import Correction, FileLayout
 from nbgui.project.format.model import from_plain, to_plain
 from nbgui.project.format.notes import note_from_plain, note_to_plain
+from nbgui.project.list_choices import ListChoices, Selection
 from nbgui.project.queries import marked, row_fields
 from nbgui.project.state import GivenState, ModelState, ProjectState, Query, SavedQuery, Source, TableState
 from nbgui.stored import expect, texts
@@ -53,6 +54,7 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
             {"name": query.name, "values": dict(query.values), "from_row": row_fields(query.values)}
             for query in state.queries
         ],
+        "list": asdict(state.list_choices),
         "author": state.author,
         "answer": state.answer,
         "table": table_to_plain(state.table, put_array) if isinstance(state, TableState) else None,
@@ -83,9 +85,25 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
     return replace(
         state,
         rule=rule_from_plain(data["settings"]["rule"]),
+        list_choices=_list_choices(data["list"]),
         author=expect(str, data["author"]),
         answer=expect(str, data["answer"]),
         corrections=corrections,
+    )
+
+
+def _list_choices(data: dict[str, Any]) -> ListChoices:
+    if data["selection"] not in get_args(Selection) or data["top"] < 1 or min(data["reasons"], data["file_rows"]) < 0:
+        raise ValueError("the choices for the list are impossible")
+    return ListChoices(
+        expect(str, data["title"]),
+        data["selection"],
+        expect(int, data["top"]),
+        expect(str, data["ranked_by"]),
+        None if data["columns"] is None else texts(data["columns"]),
+        expect(int, data["reasons"]),
+        expect(bool, data["every_probability"]),
+        expect(int, data["file_rows"]),
     )
 
 

@@ -31,7 +31,7 @@ def project_report(
     runs: Sequence[RunSummary] = (),
 ) -> Document:
     """Build a project's report. Without a ``run``, one is made: by the plan in its place, or of 10 folds."""
-    scores = _scores(trained, run, progress.part(0, 0.8))
+    scores = report_scores(trained, run, progress.part(0, 0.8))
     answer = [Paragraph(line) for line in trained.state.answer.splitlines() if line.strip()]
     blocks: list[Block] = [Heading("Answer"), *answer, Heading("Summary")] if answer else []
     blocks += overview_blocks(trained, scores)
@@ -47,10 +47,11 @@ def project_report(
         ]
     subtitle = f"A model of {quoted(trained.model.target)} · {date.today()} · Naive Bayes Workbench"
     subtitle = " · ".join(filter(None, [trained.state.author, subtitle]))
-    return Document(shortened(trained.state.source.name, 120), blocks, subtitle)
+    title = trained.state.list_choices.title if summary_only else ""
+    return Document(shortened(title or trained.state.source.name, 120), blocks, subtitle)
 
 
-def _scores(trained: Trained, run: Run | ValidationPlan | None, progress: Progress) -> Metrics | str:
+def report_scores(trained: Trained, run: Run | ValidationPlan | None, progress: Progress) -> Metrics | str:
     """Return the run's scores, evaluating first if need be, or else the reason why there are none."""
     if not isinstance(trained.state, TableState):
         return f"There are no rows to test on: {trained.state.why_no_rows}."

@@ -12,6 +12,7 @@ from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.decision import class_name, model_rule_text, outcome_text, policy_grid, review_text
 from nbgui.reports.document import HALF, Beside, Block, FactList, Figure, Heading, Paragraph, TableBlock
+from nbgui.reports.list_cover import summary_facts
 from nbgui.reports.model_tables import IMPORTANCE_HELP
 from nbgui.reports.project_report.drivers import drivers_grid
 from nbgui.reports.routing import routing_grid, routing_points, routing_text
@@ -27,7 +28,8 @@ def overview_blocks(trained: Trained, scores: Metrics | str) -> Iterator[Block]:
     one_matters = not is_routing(model.classes, model.rule)
     focus = model.decider.focus if one_matters else None
     subject = ("What is predicted", _subject(trained, focus))
-    yield FactList([subject, *_scope(trained), ("The rule", model_rule_text(model))])
+    listed = summary_facts(trained.state.list_choices, model, scores.held_out if isinstance(scores, Metrics) else None)
+    yield FactList([*listed, subject, *_scope(trained), ("The rule", model_rule_text(model))])
     if isinstance(scores, Metrics):
         yield from _results(scores, one_matters)
     drivers = drivers_grid(trained, focus)

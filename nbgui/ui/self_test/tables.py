@@ -19,8 +19,9 @@ def predictions_for_a_file(pilot: Pilot) -> None:
     pilot.look("predictions")
     path = pilot.will_pick("predictions.xlsx")
     pilot.press("Export…")
+    pilot.press("Save…", pilot.dialog())
     with zipfile.ZipFile(path) as workbook:
-        expect(b"0.755287" in workbook.read("xl/worksheets/sheet1.xml"), True, "whether the workbook holds 0.755287")
+        expect(b"0.755287" in workbook.read("xl/worksheets/sheet2.xml"), True, "whether the workbook holds 0.755287")
 
 
 CHECKS = (predictions_for_a_file,)

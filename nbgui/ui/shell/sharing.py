@@ -28,7 +28,7 @@ def export_report(parent: QWidget, session: Session, summary_only: bool = False)
     name = f"{state.source.name.rpartition('.')[0] or state.source.name} {'summary' if summary_only else 'report'}"
     if (path := file_dialogs.ask_save(parent, session.preferences, name, KINDS)) is None:
         return
-    run, comparison = _evaluation(session, state)
+    run, comparison = present_evaluation(session, state)
     vectors, runs = session.kept_vectors, session.runs
 
     def work(progress: Progress) -> None:
@@ -51,7 +51,7 @@ def ask_name_and_answer(parent: QWidget, session: Session) -> None:
     AnswerDialog(parent, session).show()
 
 
-def _evaluation(session: Session, state: ProjectState) -> tuple[Run | ValidationPlan, Comparison | None]:
+def present_evaluation(session: Session, state: ProjectState) -> tuple[Run | ValidationPlan, Comparison | None]:
     """The Evaluate page's run of these settings: under its present plan, else the newest; or just that plan."""
     from nbgui.ui.pages.evaluate.notebook import notebook_of
 

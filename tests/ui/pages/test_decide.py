@@ -118,15 +118,16 @@ def test_export_writes_what_is_shown(user, page):
     results = user.command("predict file").results
     user.choose(results.label, 0)
     headers = list(results.table.grid.headers)
-    assert headers[:5] == ["name", "P(bad)", "prediction", "confidence", "reason 1"]
+    assert headers[:4] == ["name", "P(bad)", "prediction", "reason 1"]
     results.table.sort_by((headers.index("day"), True))
     user.wait()
     path = user.will_pick("list.xlsx")
     user.press("Export…")
-    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
-    assert header == ["row", *headers]
-    assert [[row[0], row[3], row[1], row[6]] for row in rows] == [
-        [3, "bad", "Zed", datetime.date(2025, 3, 3)],
+    user.press("Save…", user.dialog())
+    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_name("List").to_python()
+    assert header == ["rank", "name", "day", "late", "P(bad)", "prediction", "reason 1"]
+    assert [[row[0], row[5], row[1], row[2]] for row in rows] == [
+        [2, "bad", "Zed", datetime.date(2025, 3, 3)],
         [1, "bad", "=A1", datetime.date(2025, 3, 1)],
     ]
 

@@ -221,6 +221,7 @@ def test_corrections_that_are_kept_are_not_asked_about(user, corrected, answers,
     else:
         user.will_pick("list.csv")
         user.press("Export…")
+        user.press("Save…", user.dialog())
     answers.append(QMessageBox.StandardButton.Cancel)
     user.example("iris")
     assert answers and user.session.state.target == "species"

@@ -110,6 +110,7 @@ def test_an_export_does_not_replace_a_file_in_use(user, alias, name, words):
     user.command("predict file")
     path = user.will_pick(alias(user.folder / name))
     user.press("Export…")
+    user.press("Save…", user.dialog())
     assert words in user.sees(user.window.complaints)
     assert (user.folder / name).read_text() == path.read_text() == TABLE
 
@@ -120,6 +121,7 @@ def test_an_export_may_replace_a_mere_copy(user):
     user.command("predict file")
     path = user.will_pick(shutil.copy(user.folder / "table.csv", user.folder / "copy.csv"))
     user.press("Export…")
+    user.press("Save…", user.dialog())
     assert path.read_text(encoding="utf-8-sig") != TABLE
 
 

@@ -39,6 +39,7 @@ def from_costs_to_a_ranked_list(pilot: Pilot) -> None:
     pilot.look("predict-ranked")
     written = pilot.will_pick("ranked.csv")
     pilot.press("Export…")
+    pilot.press("Save…", pilot.dialog())
     rows = csv.DictReader(written.read_text("utf-8-sig").splitlines())
     expect(
         [(row["name"], row["prediction"], row["reason 1"]) for row in rows],

@@ -1,6 +1,6 @@
 """Predictions for a whole file, to sort and filter, beside the breakdown of any row."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,29 +9,21 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from nbgui.data.io.options import ImportOptions
-from nbgui.data.io.reading import Reading
 from nbgui.engine.drift import DRIFTED
-from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.model import Model
-from nbgui.engine.prediction import Predictions, predict
 from nbgui.errors import NbguiError
-from nbgui.evaluation.lacking_columns import LackingColumns
-from nbgui.files import would_replace
-from nbgui.notes import Note, warning_kind
-from nbgui.progress import Activity, Progress
-from nbgui.project.corrections import Correction, FileLayout, corrected_rows, without
-from nbgui.project.query_files import read_queries
-from nbgui.project.state import TableState
+from nbgui.progress import Activity
+from nbgui.project.corrections import Correction, corrected_rows, without
 from nbgui.project.trained import Trained
 from nbgui.reports.decision import class_name, model_rule_text
 from nbgui.reports.prediction_columns import corrections_column
-from nbgui.reports.predictions import PredictionList, list_for_reading
-from nbgui.ui.dialogs import file_dialogs
+from nbgui.reports.predictions import PredictionList
 from nbgui.ui.dialogs.import_settings import ImportDialog
 from nbgui.ui.pages.predict import corrections
+from nbgui.ui.pages.predict.file_list_dialog import ListDialog
+from nbgui.ui.pages.predict.file_scoring import FLAGS, OWN_ROWS, Scored, filtered, score
 from nbgui.ui.pages.predict.lacking import LackingNotice
 from nbgui.ui.pages.predict.state import PredictPageState
-from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import file_refusal
 from nbgui.ui.widgets.basics import Choice, ElidedLabel, button, card, column, row, set_role, split
@@ -41,60 +33,6 @@ from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import Fix, Message, Notices, messages_for
 from nbgui.ui.widgets.relabel_bar import RelabelBar, text_of_row
 from nbgui.wording import counted, shortened
-
-_OWN_ROWS = warning_kind(
-    "own-rows", "The model learned from this very file, so it does better here than it will on new rows. See Evaluate."
-)
-_FLAGS = {
-    "any": ("With any note", lambda found: found.flagged),
-    "review": ("For review", lambda found: found.posterior.for_review),
-    "sure": ("Not for review", lambda found: ~found.posterior.for_review),
-    "missing": ("With a missing value", lambda found: found.rows_with(Status.MISSING)),
-    "unseen": ("With an unseen value", lambda found: found.rows_with(Status.UNSEEN)),
-    "invalid": ("With an invalid value", lambda found: found.rows_with(Status.INVALID)),
-    "outside": ("With a number far outside", lambda found: found.any_outside),
-    "tie": ("Tied", lambda found: found.posterior.tied),
-    "undecided": ("Undecided", lambda found: found.posterior.undecided),
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Scored:
-    trained: Trained
-    reading: Reading
-    predictions: Predictions
-    listing: PredictionList
-    rank: int | None
-    notes: list[Note]
-    layout: FileLayout
-    lacking: LackingColumns | None
-
-
-def score(
-    trained: Trained, path: Path, options: ImportOptions, reading: Reading | None, rank: int | None, progress: Progress
-) -> Scored:
-    reading = reading or read_queries(path, options, trained.state.source, trained.model, progress.part(0, 0.6))
-    predictions = predict(trained.model, reading.table, progress.part(0.6, 0.75))
-    listing = list_for_reading(reading.table, predictions, rank, progress.part(0.75, 1))
-    lacking = LackingColumns.of(trained.model, reading.table)
-    on_predictions = lacking.other_notes(predictions) if lacking else predictions.notes()
-    notes = [*_own_rows_note(trained, path, reading), *on_predictions, *reading.notes]
-    layout = FileLayout.of(path, trained.model.target, reading.table)
-    return Scored(trained, reading, predictions, listing, rank, notes, layout, lacking)
-
-
-def _own_rows_note(trained: Trained, path: Path, reading: Reading) -> list[Note]:
-    state = trained.state
-    own = state.source.path
-    same_rows = isinstance(state, TableState) and len(state.table) == len(reading.table)  # another sheet is other rows
-    return [_OWN_ROWS()] if own and same_rows and would_replace(path, Path(own)) else []
-
-
-def filtered(scored: Scored, label: int | None, flag: str | None) -> PredictionList:
-    predictions = scored.predictions
-    wanted = np.ones(len(predictions), dtype=bool) if flag is None else _FLAGS[flag][1](predictions)
-    wanted = wanted if label is None else wanted & (predictions.posterior.winners == label)
-    return scored.listing.take(wanted[scored.listing.rows])
 
 
 class FileResults(QWidget):
@@ -107,7 +45,7 @@ class FileResults(QWidget):
         self.scored: Scored | None = None
         self.listing: PredictionList | None = None  # as filtered
         self._corrected: dict[int, Correction] = {}  # by row of the file
-        self._classes: dict[int, str] = {}  # their true classes, which the list's first column follows
+        self._searched: tuple[Correction, ...] = ()  # the project's corrections that those were found among
         session.state_changed.connect(self._follow_corrections)
         self.title, self.count, self.notices = ElidedLabel(role="title"), ElidedLabel(role="small"), Notices()
         self._lacking = LackingNotice(session, self)
@@ -164,8 +102,11 @@ class FileResults(QWidget):
         )
 
     def _rank_in(self, model: Model) -> int | None:
-        """Until the user chooses, a rule ranks by the class that matters."""
+        """Until the user chooses, the file is ranked as the last list was, or by the class that matters to a rule."""
         if (name := self._state.rank) is None:
+            state = self._session.state
+            if state is not None and state.list_choices.ranked_by in model.classes:
+                return model.classes.index(state.list_choices.ranked_by)
             return model.decider.focus if model.decider.moves_verdicts or model.rule.focus else None
         return model.classes.index(name) if name in model.classes else None
 
@@ -191,29 +132,35 @@ class FileResults(QWidget):
         index = int(self.listing.rows[line])
         others = without(state.corrections, filter(None, [self._corrected.get(index)]))
         self._corrected[index] = correction = Correction.of(scored.layout, scored.reading.table, index, name)
-        self._classes[index] = name
+        if self._searched == state.corrections:
+            self._searched = (*others, correction)
         self._session.change("correction of a prediction", replace(state, corrections=(*others, correction)))
+
+    def _true_class(self, index: int) -> str:
+        correction = self._corrected.get(index)
+        return correction.true_class if correction else ""
 
     def _follow_corrections(self) -> None:
         """The project's corrections also change by Undo, and by being added to the table or discarded."""
         scored, state = self.scored, self._session.state
         if scored is None or state is None:
             return
+        if state.corrections == self._searched:
+            self._session.jobs.drop(self, "corrections")
+            self._show_corrections()
+            return
 
         def show(corrected: dict[int, Correction]) -> None:
             had_some = bool(self._corrected)
-            self._show_corrections(corrected)
+            self._corrected, self._searched = corrected, state.corrections
+            self._show_corrections()
             if corrected and not had_some:
                 self._filter()
 
         work = partial(corrected_rows, state.corrections, scored.layout, scored.reading.table)
         self._session.jobs.start(self, "corrections", lambda _: work(), show)
 
-    def _show_corrections(self, corrected: dict[int, Correction]) -> None:
-        assert self.scored is not None
-        self._corrected = corrected
-        self._classes.clear()
-        self._classes |= {index: each.true_class for index, each in corrected.items()}
+    def _show_corrections(self) -> None:
         self.table.viewport().update()
         batch = corrections.waiting(self._session)
         self.add.setText(f" Add {counted(len(batch), 'corrected row')}…")
@@ -226,7 +173,7 @@ class FileResults(QWidget):
         messages = self._lacking.messages(Fix("Import settings…", self._ask_options))
         set_role(self._export, "download-simple", "" if self._lacking.offers_training else "primary")
         for note in self.scored.notes:
-            fixes = [] if note.kind in (DRIFTED, _OWN_ROWS) else [Fix("Import settings…", self._ask_options)]
+            fixes = [] if note.kind in (DRIFTED, OWN_ROWS) else [Fix("Import settings…", self._ask_options)]
             messages += messages_for([note], *fixes)
         if absent := without(corrections.waiting(self._session), self._corrected.values()):
             text = f"The project also keeps {counted(len(absent), 'corrected row')} that this file does not have."
@@ -237,6 +184,7 @@ class FileResults(QWidget):
 
     def _clear(self, messages: list[Message], state: str) -> None:
         self.scored = self.listing = None
+        self._corrected, self._searched = {}, ()
         self._session.jobs.drop(self, "filter")
         self._session.jobs.drop(self, "corrections")
         self.notices.say(messages)
@@ -259,42 +207,31 @@ class FileResults(QWidget):
         )
         self.label.offer({None: "All classes", **dict(enumerate(f"Predicted {c}" for c in classes))}, self.label.key)
         flags = {
-            key: words for key, (words, _) in _FLAGS.items() if model.rule.review_below or key not in ("review", "sure")
+            key: words for key, (words, _) in FLAGS.items() if model.rule.review_below or key not in ("review", "sure")
         }
         self.flag.offer({None: "All rows", **flags}, self.flag.key)
         sheets = scored.reading.sheets
         self.sheet.offer({name: f"Sheet: {shortened(name, 30)}" for name in sheets}, scored.reading.used.sheet)
         self.sheet.setVisible(len(sheets) > 1)
         self._export.setEnabled(True)
+        self._follow_corrections()
         self._filter()
 
     def _filter(self) -> None:
-        scored, state, label, flag = self.scored, self._session.state, self.label.key, self.flag.key
-        if scored is None or state is None:
-            return
-
-        def work(_: Progress) -> tuple[PredictionList, dict[int, Correction]]:
-            return filtered(scored, label, flag), corrected_rows(state.corrections, scored.layout, scored.reading.table)
-
-        def show(found: tuple[PredictionList, dict[int, Correction]]) -> None:
-            if self._session.state is state:
-                self._show_corrections(found[1])
-                self._list(found[0])
-            else:
-                self._filter()
-
-        self._session.jobs.start(self, "filter", work, show)
+        scored, label, flag = self.scored, self.label.key, self.flag.key
+        if scored is not None:
+            self._session.jobs.start(self, "filter", lambda _: filtered(scored, label, flag), self._list)
 
     def _list(self, listing: PredictionList) -> None:
         assert self.scored is not None
         correcting = self._state.correcting or self.flag.key == "review"
-        if correcting or self._classes:
-            corrected = corrections_column(self._classes, len(self.scored.predictions))
+        if correcting or self._corrected:
+            corrected = corrections_column(self._true_class, len(self.scored.predictions))
             listing = replace(listing, columns=[corrected, *listing.columns])
         self.relabel.setVisible(correcting and len(listing.rows) > 0)
         self.listing, grid, model = listing, listing.grid(), self.scored.trained.model
         self.table.show_grid(grid)
-        if correcting or self._classes:  # its cells are empty as yet, and will be as long as the predictions
+        if correcting or self._corrected:  # its cells are empty as yet, and will be as long as the predictions
             self.table.widen(0, max(model.classes, key=len))
         every = counted(len(self.scored.predictions), "row")
         shown = every if grid.length == len(self.scored.predictions) else f"{grid.length:,} of {every}"
@@ -318,12 +255,12 @@ class FileResults(QWidget):
             )
 
     def export(self) -> None:
-        """What is shown, in its order."""
-        if (listing := self.listing) is None:
+        if self.scored is None or self.listing is None:
             return
-        shown, name = listing.take(self.table.shown_rows()), f"{self._path.stem} predictions"
-        if path := file_dialogs.ask_save(self, self._session.preferences, name, exports.TABLE_KINDS):
-            exports.write_file(self._session, path, lambda progress: shown.numbered().export(path, progress))
+        classes = {index: each.true_class for index, each in self._corrected.items()}  # as they are now, for the job
+        corrected = corrections_column(lambda index: classes.get(index, ""), len(self.scored.predictions))
+        shown = self.listing.rows[self.table.shown_rows()]
+        ListDialog(self, self._session, self.scored, shown, [corrected] if classes else []).open()
 
     def _ask_options(self) -> None:
         path, options = self._path, self._state.options

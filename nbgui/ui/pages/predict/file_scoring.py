@@ -1,0 +1,74 @@
+"""Reading and predicting a file, away from the window's thread."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from nbgui.data.io.options import ImportOptions
+from nbgui.data.io.reading import Reading
+from nbgui.engine.likelihoods.common.base import Status
+from nbgui.engine.prediction import Predictions, predict
+from nbgui.evaluation.lacking_columns import LackingColumns
+from nbgui.files import would_replace
+from nbgui.notes import Note, warning_kind
+from nbgui.progress import Progress
+from nbgui.project.corrections import FileLayout
+from nbgui.project.query_files import read_queries
+from nbgui.project.state import TableState
+from nbgui.project.trained import Trained
+from nbgui.reports.predictions import PredictionList, list_for_reading
+
+OWN_ROWS = warning_kind(
+    "own-rows", "The model learned from this very file, so it does better here than it will on new rows. See Evaluate."
+)
+FLAGS = {
+    "any": ("With any note", lambda found: found.flagged),
+    "review": ("For review", lambda found: found.posterior.for_review),
+    "sure": ("Not for review", lambda found: ~found.posterior.for_review),
+    "missing": ("With a missing value", lambda found: found.rows_with(Status.MISSING)),
+    "unseen": ("With an unseen value", lambda found: found.rows_with(Status.UNSEEN)),
+    "invalid": ("With an invalid value", lambda found: found.rows_with(Status.INVALID)),
+    "outside": ("With a number far outside", lambda found: found.any_outside),
+    "tie": ("Tied", lambda found: found.posterior.tied),
+    "undecided": ("Undecided", lambda found: found.posterior.undecided),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    trained: Trained
+    reading: Reading
+    predictions: Predictions
+    listing: PredictionList
+    rank: int | None
+    notes: list[Note]
+    layout: FileLayout
+    lacking: LackingColumns | None
+
+
+def score(
+    trained: Trained, path: Path, options: ImportOptions, reading: Reading | None, rank: int | None, progress: Progress
+) -> Scored:
+    reading = reading or read_queries(path, options, trained.state.source, trained.model, progress.part(0, 0.6))
+    predictions = predict(trained.model, reading.table, progress.part(0.6, 0.75))
+    listing = list_for_reading(reading.table, predictions, rank, progress.part(0.75, 1))
+    lacking = LackingColumns.of(trained.model, reading.table)
+    on_predictions = lacking.other_notes(predictions) if lacking else predictions.notes()
+    notes = [*_own_rows_note(trained, path, reading), *on_predictions, *reading.notes]
+    layout = FileLayout.of(path, trained.model.target, reading.table)
+    return Scored(trained, reading, predictions, listing, rank, notes, layout, lacking)
+
+
+def _own_rows_note(trained: Trained, path: Path, reading: Reading) -> list[Note]:
+    state = trained.state
+    own = state.source.path
+    same_rows = isinstance(state, TableState) and len(state.table) == len(reading.table)  # another sheet is other rows
+    return [OWN_ROWS()] if own and same_rows and would_replace(path, Path(own)) else []
+
+
+def filtered(scored: Scored, label: int | None, flag: str | None) -> PredictionList:
+    predictions = scored.predictions
+    wanted = np.ones(len(predictions), dtype=bool) if flag is None else FLAGS[flag][1](predictions)
+    wanted = wanted if label is None else wanted & (predictions.posterior.winners == label)
+    return scored.listing.take(wanted[scored.listing.rows])
