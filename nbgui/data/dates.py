@@ -94,7 +94,7 @@ def date_order(column: Column) -> tuple[DateOrder, str]:
 
 
 def _shown_order(spellings: Spellings) -> tuple[DateOrder, str]:
-    short = (label for label in spellings.labels if len(label) > 5 and not label[:3].isalnum())
+    short = spellings.strings[spellings.strings.matches(r"^\pN\pN?[-/.]")]
     matches = [match for match in map(_DAY_AND_MONTH.match, short) if match]
     days, months = (sum(int(match[at]) > 12 for match in matches) for at in (1, 3))
     example = next((match.string for match in matches if int(match[1]) != int(match[3])), "")

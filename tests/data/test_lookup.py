@@ -61,6 +61,8 @@ def test_two_keys_give_what_a_merge_gives(flights, weather):
 def test_keys_are_proposed_also_under_other_names(flights, weather):
     second = table_from_frame(weather.rename(columns={"origin": "airport"}))
     assert proposed_keys(table_from_frame(flights), second) == [("hour", "hour"), ("origin", "airport")]
+    one_an_hour = table_from_frame(flights.drop_duplicates("hour"))
+    assert proposed_keys(one_an_hour, second) == [("hour", "hour"), ("origin", "airport")]
     people = pd.DataFrame({"age": np.arange(300) % 50 + 20, "customer": np.arange(300) + 1})
     accounts = pd.DataFrame({"id": np.arange(300) + 1, "cards": np.arange(300) % 4})
     assert proposed_keys(table_from_frame(people), table_from_frame(accounts)) == [("customer", "id")]
@@ -146,3 +148,9 @@ def test_a_file_without_rows_and_an_export_ask_for_the_columns(models, tmp_path,
 def test_a_lookup_without_any_partner_is_refused(flights, weather):
     with pytest.raises(NbguiError, match="No row finds a partner"):
         NaiveBayes(steps=[("lookup", weather, {"origin": "sky"})]).fit(flights, "late")
+
+
+def test_a_workbook_gets_its_rows_with_the_columns_looked_up(models, flights, tmp_path):
+    models[0].export(tmp_path / "m.xlsx", rows=flights.head(5))
+    cases = pd.read_excel(tmp_path / "m.xlsx", "Cases").head(5)
+    assert "hour" not in cases and cases.temp.tolist() == models[2].temp.head(5).tolist()

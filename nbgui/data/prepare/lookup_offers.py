@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _ROWS_SAMPLED = 20_000
 _COLUMNS_TRIED = 60  # of each table, for keys under other names
 _PAIRS_TRIED = 10
 _LEAST_GAIN = 1.02  # in distinct keys that are met, for one more key to be proposed
+_LEAST_KEPT = 0.8  # of the rows with a partner, likewise
 
 _FOUND = "Rows that find a partner in {file:quoted}: {found} of {rows}."
 _MOST_FOUND = info_kind("lookup-partners", _FOUND)
@@ -61,6 +63,7 @@ def offer_of(table: Table, match: KeyMatch, taken: Collection[str] = ()) -> Look
     most = int(index_of(match).sizes.max(initial=0))
     columns = _named_apart([*_columns(match, most > 1)], [*table.names, *taken])
     present = [each.column for each in columns if _is_present(table, each, found >= 0)]
+    columns = [each for each in columns if each.summary == "value" or each.column not in present]
     offered = {*(each.column for each in columns), *(key.name for key in match.key_columns)}
     notes = [*_partner_notes(table, match, found)]
     if most > 1:
@@ -131,22 +134,36 @@ def proposed_keys(table: Table, second: Table, target: str | None = None) -> lis
     sample = Table(tuple(column.take(rows) for column in table.columns if column.name != target))
     candidates = _candidates(sample, second)
     chosen: list[KeyPair] = []
-    met = matched = 0
-    while True:
+    now = _Reach(0, 0, False)
+    while not now.is_unique:
         free = [pair for pair in candidates if all(pair[0] != own and pair[1] != other for own, other in chosen)]
         tried = {pair: _reach(sample, second, [*chosen, pair]) for pair in free}
-        better = [pair for pair, (keys, rows) in tried.items() if keys > met * _LEAST_GAIN and rows * 2 >= matched]
+        better = [pair for pair, reach in tried.items() if reach.improves_on(now)]
         if not better:
-            return chosen
-        chosen.append(max(better, key=lambda pair: tried[pair][0]))
-        met, matched = tried[chosen[-1]]
+            break
+        chosen.append(max(better, key=tried.__getitem__))
+        now = tried[chosen[-1]]
+    return chosen
 
 
-def _reach(sample: Table, second: Table, pairs: Sequence[KeyPair]) -> tuple[int, int]:
-    """Count the distinct keys of the second table that some rows meet, and those rows."""
+class _Reach(NamedTuple):
+    """How well some keys match."""
+
+    keys_met: int
+    rows_matched: int
+    is_unique: bool  # no key repeats in the second table
+
+    def improves_on(self, fewer: "_Reach") -> bool:
+        tells_more_apart = self.is_unique or self.keys_met > fewer.keys_met * _LEAST_GAIN
+        return tells_more_apart and self.rows_matched > fewer.rows_matched * _LEAST_KEPT
+
+
+def _reach(sample: Table, second: Table, pairs: Sequence[KeyPair]) -> _Reach:
     keys, file_keys = zip(*pairs, strict=True)
-    found = partners(sample, KeyMatch("", second, keys, file_keys)).values
-    return len(np.unique(found[found >= 0])), int(np.count_nonzero(found >= 0))
+    match = KeyMatch("", second, keys, file_keys)
+    found = partners(sample, match).values
+    matched = found[found >= 0]
+    return _Reach(len(np.unique(matched)), len(matched), bool(index_of(match).sizes.max(initial=0) <= 1))
 
 
 def _candidates(sample: Table, second: Table) -> list[KeyPair]:

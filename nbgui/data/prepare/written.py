@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from nbgui.data.prepare.lookup_requests import LookupRequest
 from nbgui.data.prepare.steps import Derive, Keep, Lookup, Merge, Step, Summary
@@ -27,7 +27,7 @@ def step_of(written: object, text: Callable[[object], str], as_table: Callable[[
             if rest and isinstance(rest[0], Mapping):
                 columns = {text(new): (text(column), summary) for new, (column, summary) in rest[0].items()}
                 return LookupRequest(second, pairs, columns=columns)
-            return LookupRequest(second, pairs, *rest)
+            return LookupRequest(second, pairs, cast(Summary, rest[0]) if rest else "mean")
     raise NbguiError(
         f"{quoted(repr(written))} is no step. steps takes a list of ('derive', name, formula), "
         "('merge', column, new, [old, ...]), ('keep', formula) and ('lookup', table, keys)."
