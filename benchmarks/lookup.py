@@ -9,7 +9,7 @@ import pandas as pd
 from benchmarks.harness import Figure, seconds
 from nbgui.data.io.frames import table_from_frame
 from nbgui.data.prepare.prepared import prepare
-from nbgui.data.prepare.steps import KeyMatch, LookedUp, Lookup
+from nbgui.data.prepare.steps import KeyMatch, LookedUp, TableLookup
 
 _FLIGHTS, _HOURS, _MEASURES = 336_776, 8_705, 9
 _KEYS = ("origin", "time_hour")
@@ -27,7 +27,7 @@ def _frames() -> tuple[pd.DataFrame, pd.DataFrame]:
 def _lookup_seconds(flights: pd.DataFrame, weather: pd.DataFrame) -> float:
     """Time the step on fresh tables, which remember no dates or keys."""
     match = KeyMatch("weather.csv", table_from_frame(weather), _KEYS, _KEYS)
-    step = Lookup(tuple(LookedUp(name, name, "value", match) for name in weather.columns[len(_KEYS) :]))
+    step = TableLookup(tuple(LookedUp(name, name, "value", match) for name in weather.columns[len(_KEYS) :]))
     return seconds(partial(prepare, table_from_frame(flights), [step]), 1)
 
 

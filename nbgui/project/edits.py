@@ -10,7 +10,7 @@ from nbgui.data.cells import clean
 from nbgui.data.infer.frequencies import with_frequencies_marked
 from nbgui.data.infer.target import guess_target
 from nbgui.data.prepare.recipes import cut_formula, even_limits, range_names
-from nbgui.data.prepare.steps import Derive, Keep, Lookup, Merge, Step, column_steps
+from nbgui.data.prepare.steps import Derive, Keep, Merge, Step, TableLookup, column_steps
 from nbgui.data.repairs.recorded import following_edit
 from nbgui.data.table import Table
 from nbgui.engine.diagnostics.data_checks import DataFlaw
@@ -154,9 +154,9 @@ def unused_name(state: TableState, wanted: str) -> str:
 
 def _step_without(state: TableState, step: Step, names: Sequence[str]) -> Step | None:
     """Return what is left of a step once some columns are removed."""
-    if isinstance(step, Lookup):
+    if isinstance(step, TableLookup):
         left = tuple(each for each in step.columns if each.name not in names)
-        return Lookup(left) if left else None
+        return TableLookup(left) if left else None
     return step if isinstance(step, Keep) or state.names.get(step.name) not in names else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from nbgui.data.prepare.steps import Lookup
+from nbgui.data.prepare.steps import TableLookup
 from nbgui.engine.likelihoods.common.base import Likelihood
 from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
@@ -88,7 +88,7 @@ def shared_state(state: ProjectState, model: Model) -> ProjectState:
     source = replace(state.source, path=None, notes=(), records=(), options=state.source.options.without_labels())
     queries = tuple(shared_queries(state.queries, model))
     settings = state.settings.for_sharing()
-    settings = replace(settings, steps=tuple(step for step in settings.steps if not isinstance(step, Lookup)))
+    settings = replace(settings, steps=tuple(step for step in settings.steps if not isinstance(step, TableLookup)))
     if isinstance(state, TableState):
         state = state.without_table()
     return replace(state, corrections=(), source=source, queries=queries, settings=settings)

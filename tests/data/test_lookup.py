@@ -12,7 +12,7 @@ from nbgui.data.column import Column
 from nbgui.data.io.frames import table_from_frame
 from nbgui.data.prepare.lookup_offers import offer_of, proposed_keys
 from nbgui.data.prepare.prepared import prepare
-from nbgui.data.prepare.steps import KeyMatch, Lookup
+from nbgui.data.prepare.steps import KeyMatch, TableLookup
 from nbgui.data.repairs.day_or_month import DayOrMonth
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
@@ -49,7 +49,7 @@ def texts(**columns):
 def test_two_keys_give_what_a_merge_gives(flights, weather):
     weather = weather.iloc[7:].sample(frac=1, random_state=0)
     table, offer = offered(flights, weather, KEYS)
-    made = prepare(table, [Lookup(offer.usual())]).table
+    made = prepare(table, [TableLookup(offer.usual())]).table
     expected = flights.merge(weather.drop(columns="year"), "left", KEYS)
     assert made.names == tuple(expected.columns)
     assert offer.found == expected.temp.notna().sum() < 400
@@ -72,7 +72,7 @@ def test_repeated_keys_are_summarised_and_multiply_no_row():
     orders = pd.DataFrame({"id": [1, 1, 1, 2, 3, None], "paid": [2.0, 5, None, 4, None, 9], "item": [*"abcdef"]})
     people = pd.DataFrame({"id": [2, 1, 3, 4, 1]})
     table, offer = offered(people, orders, ["id"])
-    made = prepare(table, [Lookup(offer.columns)]).table
+    made = prepare(table, [TableLookup(offer.columns)]).table
     paid = orders.groupby("id").paid
     summaries = pd.DataFrame({"count": paid.size(), "mean": paid.mean(), "sum": paid.sum(min_count=1)})
     expected = people.merge(summaries.reset_index(), "left", "id").fillna({"count": 0})
@@ -152,5 +152,5 @@ def test_a_lookup_without_any_partner_is_refused(flights, weather):
 
 def test_a_workbook_gets_its_rows_with_the_columns_looked_up(models, flights, tmp_path):
     models[0].export(tmp_path / "m.xlsx", rows=flights.head(5))
-    cases = pd.read_excel(tmp_path / "m.xlsx", "Cases").head(5)
+    cases = pd.read_excel(tmp_path / "m.xlsx", "Cases", engine="openpyxl").head(5)
     assert "hour" not in cases and cases.temp.tolist() == models[2].temp.head(5).tolist()

@@ -26,9 +26,10 @@ _PAIRS_TRIED = 10
 _LEAST_GAIN = 1.02  # in distinct keys that are met, for one more key to be proposed
 _LEAST_KEPT = 0.8  # of the rows with a partner, likewise
 
-_FOUND = "Rows that find a partner in {file:quoted}: {found} of {rows}."
-_MOST_FOUND = info_kind("lookup-partners", _FOUND)
-_FEW_FOUND = warning_kind("lookup-few-partners", _FOUND + " Check the keys.")
+_MOST_FOUND = info_kind("lookup-partners", "Rows that find a partner in {file:quoted}: {found} of {rows}.")
+_FEW_FOUND = warning_kind(
+    "lookup-few-partners", "Rows that find a partner in {file:quoted}: {found} of {rows}. Check the keys."
+)
 _UNMATCHED = info_kind("lookup-unmatched", "Keys without a partner include {keys:quoted}.")
 _BLANK = info_kind("lookup-blank-keys", "Rows with a blank key, which matches nothing: {rows}.")
 _REPEATS = info_kind(

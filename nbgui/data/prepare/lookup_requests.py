@@ -8,7 +8,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.data.prepare.lookup_offers import offer_of
 from nbgui.data.prepare.prepared import prepare
-from nbgui.data.prepare.steps import KeyMatch, LookedUp, Lookup, Step, Summary
+from nbgui.data.prepare.steps import KeyMatch, LookedUp, Step, Summary, TableLookup
 from nbgui.data.table import NameIndex, Table
 from nbgui.errors import NbguiError
 from nbgui.notes import Note
@@ -40,7 +40,7 @@ def resolved_steps(
     return tuple(steps), notes
 
 
-def _lookup(table: Table, request: LookupRequest, options: ImportOptions) -> tuple[Lookup, Sequence[Note]]:
+def _lookup(table: Table, request: LookupRequest, options: ImportOptions) -> tuple[TableLookup, Sequence[Note]]:
     source = request.source
     notes: Sequence[Note] = ()
     if isinstance(source, Table):
@@ -63,4 +63,4 @@ def _lookup(table: Table, request: LookupRequest, options: ImportOptions) -> tup
         )
     if not columns:
         raise NbguiError(f"{name} has no column to add beside its keys and those that the table has already.")
-    return Lookup(columns), [*notes, *offer.notes]
+    return TableLookup(columns), [*notes, *offer.notes]

@@ -131,7 +131,7 @@ class LookedUp:
 
 
 @dataclass(frozen=True)
-class Lookup:
+class TableLookup:
     """Adds one or more columns from a second table, all by the same keys."""
 
     columns: tuple[LookedUp, ...]
@@ -148,21 +148,21 @@ class Lookup:
     def reads(self) -> list[str]:
         return self.columns[0].reads
 
-    def renamed(self, new_name: NewName) -> "Lookup":
-        return Lookup(tuple(each.renamed(new_name) for each in self.columns))
+    def renamed(self, new_name: NewName) -> "TableLookup":
+        return TableLookup(tuple(each.renamed(new_name) for each in self.columns))
 
     def __str__(self) -> str:
         return f"From {self.match}: {names([each.name for each in self.columns], 3)}"
 
 
-Step = Derive | Merge | Keep | Lookup
+Step = Derive | Merge | Keep | TableLookup
 ColumnStep = Derive | Merge | LookedUp
 
 
 def column_steps(steps: Sequence[Step]) -> Iterator[ColumnStep]:
     """Yield what the steps do to single columns."""
     for step in steps:
-        if isinstance(step, Lookup):
+        if isinstance(step, TableLookup):
             yield from step.columns
         elif not isinstance(step, Keep):
             yield step

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, cast, get_args
 
 from nbgui.data.prepare.lookup_requests import LookupRequest
-from nbgui.data.prepare.steps import Derive, Keep, Lookup, Merge, Step, Summary
+from nbgui.data.prepare.steps import Derive, Keep, Merge, Step, Summary, TableLookup
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.wording import quoted
@@ -51,7 +51,7 @@ def _written(step: Step) -> tuple[Any, ...]:
         return "derive", step.name, step.formula
     if isinstance(step, Merge):
         return "merge", step.name, step.new, list(step.old)
-    if isinstance(step, Lookup):
+    if isinstance(step, TableLookup):
         keys = dict(zip(step.match.keys, step.match.file_keys, strict=True))
         return "lookup", step.match.path, keys, {each.name: each.origin for each in step.columns}
     return "keep", step.formula

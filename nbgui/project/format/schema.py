@@ -7,7 +7,7 @@ old key to it in ``renamed``. Any other change needs a new version in ``migratio
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from nbgui.data.prepare.steps import Derive, Keep, KeyMatch, LookedUp, Lookup, Merge
+from nbgui.data.prepare.steps import Derive, Keep, KeyMatch, LookedUp, Merge, TableLookup
 from nbgui.engine.given.model import GivenModel
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.bernoulli import FittedThreshold
@@ -67,7 +67,7 @@ SCHEMA = {
     "derive": stored(Derive, "name formula"),
     "merge": stored(Merge, "name new old"),
     "keep": stored(Keep, "formula"),
-    "lookup": stored(Lookup, "columns"),
+    "lookup": stored(TableLookup, "columns"),
     "looked-up": stored(LookedUp, "name column summary match"),
     "key-match": stored(KeyMatch, "path table keys file_keys"),
     "categorical": stored(FittedCategorical, f"{_LIKELIHOOD} levels counts alpha"),

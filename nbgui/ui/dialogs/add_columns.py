@@ -11,7 +11,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
 from nbgui.data.prepare.lookup_offers import KeyPair, LookupOffer, offer_of, proposed_keys
 from nbgui.data.prepare.prepared import prepare
-from nbgui.data.prepare.steps import KeyMatch, LookedUp, Lookup, derived_names
+from nbgui.data.prepare.steps import KeyMatch, LookedUp, TableLookup, derived_names
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.notes import Note
@@ -67,9 +67,9 @@ def offer_columns(
     )
 
 
-def _old_step(state: TableState, place: int | None) -> Lookup | None:
+def _old_step(state: TableState, place: int | None) -> TableLookup | None:
     step = None if place is None else state.settings.steps[place]
-    return step if isinstance(step, Lookup) else None
+    return step if isinstance(step, TableLookup) else None
 
 
 def _draft(
@@ -215,5 +215,5 @@ class AddColumnsDialog(FormDialog):
         if state is None or state.table is not draft.state.table or state.settings.steps != draft.state.settings.steps:
             raise NbguiError("The table has changed meanwhile. Cancel, and add the columns again.")
         assert self.ticks is not None
-        step = Lookup(tuple(self._offered[name] for name in self.ticks.ticked))
+        step = TableLookup(tuple(self._offered[name] for name in self.ticks.ticked))
         self._session.change("adding of columns", with_step(state, step, draft.place))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.prepare.prepared import prepare
-from nbgui.data.prepare.steps import Lookup, Merge, Step
+from nbgui.data.prepare.steps import Merge, Step, TableLookup
 from nbgui.project.edits import with_step
 from nbgui.ui.dialogs.add_columns import offer_columns
 from nbgui.ui.pages.data.formula_dialog import FormulaDialog
@@ -23,7 +23,7 @@ def change_step(parent: QWidget, session: Session, place: int) -> None:
     if place >= len(steps):
         return
     step = steps[place]
-    if isinstance(step, Lookup):
+    if isinstance(step, TableLookup):
         offer_columns(parent, session, place, None, ImportOptions())
         return
     if not isinstance(step, Merge):
