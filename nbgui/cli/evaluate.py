@@ -77,7 +77,7 @@ def evaluate(
     if split is not None and by is None:
         raise NbguiError("--split needs --by, which names the column to split.")
     if predictions is not None:
-        spare_inputs(predictions, data, test, option="--predictions")
+        spare_inputs(predictions, data, test, *choices.lookup_files, option="--predictions")
         spare_other_kinds(predictions, table_kind(predictions), "--predictions")
     reading = read_data(data, overrides)
     choices = choices.with_lookups_read(reading.table, overrides)

@@ -19,10 +19,10 @@ from nbgui.expressions import (
     Expression,
     Inexpressible,
     Input,
+    Lookup,
     Named,
     Op,
     TableEntry,
-    TableLookup,
     call,
     cases,
     folded,
@@ -144,7 +144,7 @@ def _words_of_steps(model: Model) -> list[str]:
 
 
 def _terms(model: Model, cells: dict[str, CellValue], progress: Progress) -> Iterator[ProgramTerm]:
-    weights = TableLookup(
+    weights = Lookup(
         "Weights", "Term", [each.name for each in model.likelihoods], model.weights[:, None], ["weight"], leads=True
     )
     for (line, likelihood), _ in progress.each(list(enumerate(model.likelihoods, 1))):
@@ -165,10 +165,8 @@ def _terms(model: Model, cells: dict[str, CellValue], progress: Progress) -> Ite
         yield ProgramTerm(likelihood, weight, logs, capped, cases(recipe.usable, "used", recipe.why), checks)
 
 
-def _priors(model: Model) -> TableLookup:
+def _priors(model: Model) -> Lookup:
     counts = None
     if model.prior_rule in ("rows", "smoothed"):
         counts = CountTable.of(model.classes, model.class_counts[:, None], model.prior_alpha)
-    return TableLookup(
-        "Priors", model.target, model.classes, model.priors[:, None], ["prior"], counts=counts, leads=True
-    )
+    return Lookup("Priors", model.target, model.classes, model.priors[:, None], ["prior"], counts=counts, leads=True)
