@@ -10,6 +10,7 @@ from nbgui.cli.inputs import PATH, import_options, read_data
 from nbgui.cli.model_options import ModelChoices, TrainingCommand, model_options
 from nbgui.cli.output import OTHER_SUFFIX, note, progress_line, say, spare_inputs, spare_other_kinds
 from nbgui.data.infer.kinds import guess_reason
+from nbgui.data.io.codebook import read_codebook
 from nbgui.data.io.options import ImportOptions
 from nbgui.engine.problem import TARGET_COPY
 from nbgui.notes import first_of, info_kind
@@ -30,13 +31,20 @@ _LEFT_OUT = info_kind("left-out-columns", "Left out {columns}. To use a column, 
 @click.option("-o", "--output", type=PATH, required=True, metavar="PROJECT", help=f"The {SUFFIX} file to write.")
 @click.option("--no-data", is_flag=True, help="Leave the table's rows out of the project.")
 @click.option("--time", metavar="COLUMN", help="Choose the automatic model on the latest rows by this column.")
+@click.option("--codebook", type=PATH, metavar="FILE", help="A table with labels for the columns and their values.")
 @model_options
 @import_options
 def train(
-    data: Path, output: Path, no_data: bool, time: str | None, choices: ModelChoices, overrides: ImportOptions
+    data: Path,
+    output: Path,
+    no_data: bool,
+    codebook: Path | None,
+    time: str | None,
+    choices: ModelChoices,
+    overrides: ImportOptions,
 ) -> None:
     """Learn a model from a table, and save it as a project."""
-    spare_inputs(output, data, *choices.lookup_files)
+    spare_inputs(output, data, codebook, *choices.lookup_files)
     spare_other_kinds(output, FileKind.PROJECT)
     reading = read_data(data, overrides)
     table = reading.table
@@ -46,6 +54,10 @@ def train(
     state = TableState(
         Source.of(data.name, str(data.absolute()), overrides, reading), table, target, settings, rule=choices.rule()
     )
+    if codebook is not None:
+        found = read_codebook(codebook, state.prepared().table)
+        note(found.notes)
+        state = replace(state, labels=found.labels)
     with progress_line() as progress:
         model = model_of(state, progress.part(0, 0.7))
         spare_inputs(output, *(vectors.file for vectors in model.word_vectors().values()))

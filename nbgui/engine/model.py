@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.decider import Decider
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
@@ -23,7 +24,7 @@ from nbgui.engine.smoothing import smoothed_fraction
 from nbgui.engine.term_groups import TermGroup, grouped, named_apart
 from nbgui.engine.text.vectors import WordVectors
 from nbgui.notes import Note, NoteKind, first_of, names_only
-from nbgui.wording import counted, rounded
+from nbgui.wording import counted, listed, rounded
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class Model:
     uncapped: tuple[str, ...] = ()  # columns of texts, to which the cap does not apply
     drop_lone: bool = False  # it learned no word or name from one row alone
     choice: ModelChoice | None = None  # where its type was chosen automatically
+    labels: Labels = NO_LABELS  # only for wording; like the rule, they are stored with the state
 
     def __post_init__(self) -> None:
         vars(self).update(likelihoods=named_apart(self.likelihoods))
@@ -103,6 +105,29 @@ class Model:
         model = self if rule == self.rule else replace(self, rule=rule)
         model.decider  # noqa: B018
         return model
+
+    def with_labels(self, labels: Labels) -> Self:
+        """Return the same model, worded with other labels."""
+        return self if labels == self.labels else replace(self, labels=labels)
+
+    @property
+    def held_values(self) -> dict[str, list[str]]:
+        """This maps each column that the model reads to the values of it that the model holds itself."""
+        held: dict[str, dict[str, None]] = {}
+        for field in (*self.inputs.values(), *(field for each in self.likelihoods for field in each.form())):
+            held.setdefault(field.column, {}).update(dict.fromkeys(field.choices))
+        return {name: [*values] for name, values in held.items()}
+
+    @property
+    def held_labels(self) -> Labels:
+        """These are the labels that may go into a file without rows."""
+        return NO_LABELS if self.labels == NO_LABELS else self.labels.only(self.held_values)
+
+    def group_title(self, group: TermGroup) -> str:
+        """Return a group's name with its columns' labels."""
+        if len(group.terms) == 1:
+            return self.likelihoods[group.terms[0]].shown_name(self.labels)
+        return listed([*map(self.labels.column, group.columns)])
 
     @cached_property
     def readers(self) -> dict[str, list[int]]:
@@ -231,6 +256,7 @@ class Model:
             self,
             likelihoods=tuple(likelihood.for_sharing() for likelihood in self.likelihoods),
             kinds=tuple(kinds),
+            labels=self.held_labels,
             formats=tuple(each.for_sharing() for each in self.formats),
             preparation=self.preparation.for_sharing(),
             notes=tuple(note for note in self.notes if names_only(note, known)),

@@ -10,6 +10,7 @@ import numpy as np
 from nbgui.assets import resource
 from nbgui.data.short_years import USUAL_FIRST_YEAR
 from nbgui.engine.explain.explanation import SHARED_COLUMNS
+from nbgui.engine.model import Model
 from nbgui.export.program import Program
 from nbgui.expressions import (
     Call,
@@ -96,6 +97,16 @@ def _bag(bag: Any) -> dict[str, Any]:
     }
 
 
+def _value_labels(model: Model) -> list[list[Any]]:
+    """List each column's labelled values, as the model spells them."""
+    labels = model.labels
+    return [
+        [name, [[value, labels.value(name, value)] for value in values if labels.has_value(name, value)]]
+        for name, values in model.held_values.items()
+        if name in labels.values
+    ]
+
+
 def page_text(program: Program, query: Mapping[str, str]) -> str:
     import jinja2
 
@@ -109,7 +120,7 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
     prepared = len(packer.named)
     terms = [
         {
-            "column": term.likelihood.name,
+            "column": term.likelihood.shown_name(model.labels),
             "columns": list(term.likelihood.columns),
             "linked": term.likelihood.linked,
             "weight": weight,
@@ -135,6 +146,8 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
             for name, takes in program.takes.items()
         ],
         "made": {name: [*map(pack, both)] for name, both in readings.items()},
+        "labels": [[name, model.labels.column(name)] for name in model.labels.columns],
+        "valueLabels": _value_labels(model),
         "prepared": prepared,
         "terms": terms,
         "groups": [list(group.terms) for group in model.counted_groups],

@@ -244,18 +244,21 @@ class _Book:
             self._write_input(sheet, row, 1, name, entered)
             self._offer_list(sheet, name, (row, row), 1)
             field = model.inputs[name]
-            line(row, [f" {'; '.join(field.choices) if field.takes == 'ticks' else field.hint}"[:250]], "muted", 2)
+            hint = "; ".join(field.choices) if field.takes == "ticks" else field.hint
+            meaning = model.labels.column(name) if name in model.labels.columns else ""
+            line(row, [f" {' · '.join(filter(None, [meaning, hint]))}"[:250]], "muted", 2)
         line(top - 2, ["", "P(value | class)"], "muted")
         line(top - 2, ["Its natural log"], "muted", logs)
         line(top - 1, ["The calculation"], "header")
         line(top - 1, [*model.classes, "Weight" * model.tuned, *model.classes], "header right", 1)
         lines: dict[int, tuple[str, Sequence[Expression]]] = {
-            row: (program.terms[at].likelihood.name, program.terms[at].logs) for at, row in term_rows.items()
+            row: (program.terms[at].likelihood.shown_name(model.labels), program.terms[at].logs)
+            for at, row in term_rows.items()
         }
         for group, row in group_rows.items():
             members = [program.terms[at] for at in group.terms]
             sums = [total([term.weight * term.capped[c] for term in members]) for c in range(classes)]
-            lines[row] = (f"{group.name}: {len(members)} terms, with their weights", sums)
+            lines[row] = (f"{model.group_title(group)}: {len(members)} terms, with their weights", sums)
             sheet.set_row(row, None, None, {"collapsed": True})
             for at in group.terms:
                 sheet.set_row(term_rows[at], None, styles["member"], {"level": 1, "hidden": True})

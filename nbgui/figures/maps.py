@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from nbgui.data.cells import time_text
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.engine.diagnostics.dependence import Dependence
 from nbgui.engine.explain.decision_map import DecisionMap
 from nbgui.figures.sheet import Sheet, described
@@ -17,7 +18,9 @@ from nbgui.wording import percent, shortened
 _SURE_LEAD = 30
 
 
-def decision_figure(sheet: Sheet, view: DecisionMap, query: tuple[float, float] | None = None) -> Figure:
+def decision_figure(
+    sheet: Sheet, view: DecisionMap, query: tuple[float, float] | None = None, labels: Labels = NO_LABELS
+) -> Figure:
     """Draw the verdict's regions over two columns, with the training rows and the query."""
     figure, axes = sheet.axes()
     palette = sheet.palette
@@ -48,12 +51,13 @@ def decision_figure(sheet: Sheet, view: DecisionMap, query: tuple[float, float] 
     ring = Line2D([], [], linestyle="", marker="o", markersize=8, color=palette.accent)
     sheet.legend(figure, [ring, *handles], ["The query", *(view.classes[label] for label in shown)])
     axes.set(xlim=extent[:2], ylim=extent[2:])
-    axes.set(xlabel=shortened(view.across.column, 60), ylabel=shortened(view.up.column, 50))
+    across, up = labels.column(view.across.column), labels.column(view.up.column)
+    axes.set(xlabel=shortened(across, 60), ylabel=shortened(up, 50))
     for axis, sweep in ((axes.xaxis, view.across), (axes.yaxis, view.up)):
         if sweep.written.is_time:
             axis.set_major_formatter(lambda hours, _: time_text(hours))
     areas = itemised(f"{view.classes[label]} on {percent(float(np.mean(view.winners == label)))}" for label in winners)
-    where = f"with {view.across.column} across and {view.up.column} up"
+    where = f"with {across} across and {up} up"
     return described(
         figure, f"A map of the verdict, {where}. Of its area, the winner is: {areas or 'nowhere decided'}."
     )

@@ -152,7 +152,9 @@ class Chart:
             folds = line.runs[-1]
             found.append({})
             for stop in _worth_a_label(line, xs):
-                text = fitted(line.labels[stop], 110) if line.labels else line.values[stop].replace("-", "−")
+                text = line.values[stop].replace("-", "−")
+                if line.labels:
+                    text = fitted(self.nomogram.model.labels.value(line.name, line.labels[stop]), 110)
                 sides = (-1, 1) if line.labels else {folds: (1,), 0: (-1,)}.get(line.runs[stop], ())
                 if side := next((s for s in sides if shelves[s].takes(xs[stop], text, 8 if line.labels else 26)), 0):
                     found[-1][stop] = text, side
@@ -232,12 +234,13 @@ class Chart:
             value = reading(explanation, line)
             points = nomogram.points(explanation, [line])
             if index in moved:
-                value = line.values[moved[index]]
+                value = model.labels.value(line.name, line.values[moved[index]])
                 points = float(line.points[moved[index]])
             if model.tuned:
                 value = f"{fitted(value, self._names - 85, 12)} · weight {model.weights[line.term_index]:.2f}"
             y = self.middle(index) if stop is None else self.stops[index][1][stop]
-            yield from self._marker(palette, index, line.name, value, points, y if line.values else None, stop is None)
+            name = explanation.terms[line.term_index].shown_name
+            yield from self._marker(palette, index, name, value, points, y if line.values else None, stop is None)
         if self.rest:
             title = counted(len(self.rest), "other column")
             points = nomogram.points(explanation, self.rest)

@@ -19,17 +19,18 @@ def overview_figure(
     """Draw the plot that suits a likelihood, or the priors for None."""
     if likelihood is None:
         return priors_figure(sheet, model)
-    description = likelihood.describe()
+    description = likelihood.shown_description(model.labels)
+    worded = likelihood.worded(model.labels)
     if description.words is not None:
         return words_figure(sheet, description.words, model.classes, model.class_counts)
     if description.regression is not None:
         return line_figure(sheet, model, likelihood, description.regression, problem)
     if description.counts is not None and description.crossing is not None:
-        return heat_figure(sheet, likelihood.columns, description.counts, description.crossing, model.classes)
+        return heat_figure(sheet, worded.columns, description.counts, description.crossing, model.classes)
     if description.curves is not None:
         view = curve_view(model, likelihood, problem, rescaled=rescaled)
         return curves_figure(sheet, view, model.classes, model.class_counts)
     if description.counts is not None and len(description.counts.levels):
-        phrase = likelihood.level_phrase if likelihood.linked and len(likelihood.columns) > 1 else None
+        phrase = worded.level_phrase if likelihood.linked and len(likelihood.columns) > 1 else None
         return count_figure(sheet, description.plotted or description.counts, model.classes, phrase)
     return sheet.remark("There is nothing to draw.")

@@ -45,7 +45,9 @@ def with_table(state: TableState, table: Table, source: Source | None = None) ->
 
 def _settled(state: TableState) -> TableState:
     """Drop the settings of columns that are gone, and guess a new target if that is gone too."""
-    state = replace(state, settings=state.settings.renamed(state.names.get))
+    state = replace(
+        state, settings=state.settings.renamed(state.names.get), labels=state.labels.renamed(state.names.get)
+    )
     if target := state.target and state.names.get(state.target):
         return replace(state, target=target)
     return state.with_target(guess_target(state.table))
@@ -101,6 +103,7 @@ def with_names(state: TableState, new_names: Mapping[str, str]) -> TableState:
         state,
         target=state.target and new_name(state.target),
         settings=state.settings.renamed(new_name),
+        labels=state.labels.renamed(new_name),
         queries=tuple(queries),
         corrections=tuple(corrections),
     )

@@ -136,7 +136,7 @@ def _read(file: BinaryIO, size: int, progress: Progress) -> Project:
         model = from_plain(document["model"], unpacker.get)
     if model is not None or isinstance(state, ModelState):
         check_model(expect(Model, model), state)
-        model = model.with_rule(state.rule)
+        model = state.applied_to(model)
     if isinstance(state, TableState) and state.target is not None:
         state.names.require(state.target)
     signature = None

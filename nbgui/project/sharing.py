@@ -89,9 +89,10 @@ def shared_state(state: ProjectState, model: Model) -> ProjectState:
     queries = tuple(shared_queries(state.queries, model))
     settings = state.settings.for_sharing()
     settings = replace(settings, steps=tuple(step for step in settings.steps if not isinstance(step, TableLookup)))
+    labels = model.with_labels(state.shown_labels).held_labels
     if isinstance(state, TableState):
         state = state.without_table()
-    return replace(state, corrections=(), source=source, queries=queries, settings=settings)
+    return replace(state, labels=labels, corrections=(), source=source, queries=queries, settings=settings)
 
 
 def shared_queries(queries: Iterable[SavedQuery], model: Model) -> Iterator[SavedQuery]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import ClassVar
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.reading import Reading
+from nbgui.data.labels import NO_LABELS, Labels, one_line
 from nbgui.data.prepare.prepared import Prepared, prepare
 from nbgui.data.prepare.steps import derived_names
 from nbgui.data.repairs.recorded import Records
@@ -13,6 +15,7 @@ from nbgui.data.table import NameIndex, Table
 from nbgui.engine.decision.rule import NO_RULE, DecisionRule
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.given.solving import solve
+from nbgui.engine.model import Model
 from nbgui.engine.model_types import ModelChoice
 from nbgui.engine.settings import Settings
 from nbgui.notes import Note
@@ -22,6 +25,8 @@ from nbgui.project.kept_choices import KeptChoices
 from nbgui.project.list_choices import ListChoices
 from nbgui.project.queries import Query
 from nbgui.wording import shortened
+
+_LONGEST_LABEL = 40  # characters of a description
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,15 @@ class _BaseState:
     answer: str = ""
     corrections: tuple[Correction, ...] = ()
     list_choices: ListChoices = field(default_factory=ListChoices)
+    labels: Labels = NO_LABELS  # the user's own; nothing that is learned depends on them
+
+    @property
+    def shown_labels(self) -> Labels:
+        return self.labels
+
+    def applied_to(self, model: Model) -> Model:
+        """Give a model what training never reads: the decision rule and the labels."""
+        return model.with_rule(self.rule).with_labels(self.shown_labels)
 
 
 @dataclass(frozen=True)
@@ -88,6 +102,12 @@ class TableState(_BaseState):
     def training_inputs(self) -> tuple[object, ...]:
         """This is all that training reads. States in which it is equal share their fits and runs."""
         return self.table, self.target, self.settings
+
+    @cached_property
+    def shown_labels(self) -> Labels:
+        """These are the user's labels, over the descriptions in the table's file that are short enough to serve."""
+        described = ((column.name, one_line(column.info.description)) for column in self.table.columns)
+        return Labels({name: text for name, text in described if 0 < len(text) <= _LONGEST_LABEL}).updated(self.labels)
 
     @property
     def choice_basis(self) -> tuple[object, ...]:

@@ -76,8 +76,9 @@ class Trained:
         return asked if name in self.state.settings.columns and chosen.kind != asked.kind else chosen
 
     def is_current(self, state: ProjectState) -> bool:
-        """Tell whether this is the model that the state would give, with its decision rule."""
-        return self.state.training_inputs == state.training_inputs and self.state.rule == state.rule
+        """Tell whether this is the model that the state would give, with its decision rule and its labels."""
+        own = self.state
+        return own.training_inputs == state.training_inputs and (own.rule, own.labels) == (state.rule, state.labels)
 
 
 def problem_of(state: ProjectState, kept_vectors: Sequence[WordVectors] = ()) -> Problem:
@@ -95,8 +96,8 @@ def problem_of(state: ProjectState, kept_vectors: Sequence[WordVectors] = ()) ->
 def model_of(state: ProjectState, progress: Progress = SILENT, kept_vectors: Sequence[WordVectors] = ()) -> Model:
     """Train just the model of a state, without its importances, for trying settings out."""
     if isinstance(state, GivenState):
-        return given_model(state.numbers, state.target, state.settings).with_rule(state.rule)
-    return fit(problem_of(state, kept_vectors), progress).with_rule(state.rule)
+        return state.applied_to(given_model(state.numbers, state.target, state.settings))
+    return state.applied_to(fit(problem_of(state, kept_vectors), progress))
 
 
 def train_state(
@@ -106,7 +107,7 @@ def train_state(
     kept_vectors: Sequence[WordVectors] = (),
 ) -> Trained:
     """Train a state's model and rank its terms. A ``stored`` model is used as it is, and so gives its saved answers."""
-    stored = stored and stored.with_rule(state.rule)
+    stored = stored and state.applied_to(stored)
     if stored is not None and isinstance(state, ModelState):
         return Trained(state, stored)
     started = time.perf_counter()
@@ -116,7 +117,7 @@ def train_state(
     if stored is not None and stored.classes != problem.classes:
         stored = None  # an earlier release merged spellings wrongly, so its classes do not fit the rows
     choice = state.kept_choice if isinstance(state, TableState) else None
-    model = stored or fit(problem, progress.part(0, 0.85), choice).with_rule(state.rule)
+    model = stored or state.applied_to(fit(problem, progress.part(0, 0.85), choice))
     if model.choice is not None:
         problem = problem.as_type(model.choice.chosen)
     seconds = None if stored else time.perf_counter() - started

@@ -140,7 +140,7 @@ class Breakdown:
                 title = explanation.phrase_of(group)
                 lines += self._lines_of_group(title, explanation.sum_of(group), terms, group.columns)
         if unweighted := [term for term in explanation.terms if not term.weight]:
-            title = f"Weight 0: {listed([shortened(term.name, 30) for term in unweighted], 2)}"
+            title = f"Weight 0: {listed([shortened(term.shown_name, 30) for term in unweighted], 2)}"
             lines += self._lines_of_group(title, np.zeros(len(explanation.model.classes)), unweighted, _UNWEIGHTED)
         return lines
 
@@ -204,7 +204,7 @@ class Breakdown:
                 return totals[row - len(self.lines)][column]
             line = self.lines[row]
             if not column:
-                return self._title(line)
+                return self._with_real_names(self._title(line), line)
             return self._factor(line, self.labels[column - 1]) if column <= len(self.labels) else self._favours(line)
 
         headers = [
@@ -214,6 +214,14 @@ class Breakdown:
         ]
         sentences = (0,) if self.explanation.model.links else ()
         return Grid(headers, len(self.lines) + len(totals), cell, class_headers(1, self.labels), sentences=sentences)
+
+    def _with_real_names(self, cell: Cell, line: BreakdownLine) -> Cell:
+        """Add the names and codes behind a line's labels to its tip."""
+        cells = {each.name: each.text(0) for term in line.terms for each in term.cells}
+        if line.is_part or line.group == _UNWEIGHTED or not self.explanation.model.labels.covers(cells):
+            return cell
+        real = listed([f"{name} = {shortened(text)}" if text else name for name, text in cells.items()])
+        return cell._replace(tip=f"{cell.tip or line.title.strip()}\n{real}")
 
     def _title(self, line: BreakdownLine) -> Cell:
         """Return a line's first cell, with a tip on what it means."""
@@ -238,7 +246,7 @@ class Breakdown:
             return Cell(line.title + offer, tone="accent", tip=tip, link=True, keeps=len(offer))
         curves = None if term.working.formula is None or line.is_part else term.likelihood.describe().curves
         # Of a long title, the column's name gives way first.
-        value = 0 if line.is_part or term.likelihood.linked else len(line.title) - len(set_apart(term.name))
+        value = 0 if line.is_part or term.likelihood.linked else len(line.title) - len(set_apart(term.shown_name))
         keeps = value if value <= _SHORT_VALUE else 0
         if curves is not None and not curves.discrete and self.notation != "odds":
             tip = "The height of the class's curve. A density may exceed 1."

@@ -24,7 +24,6 @@ from nbgui.wording import (
     set_apart,
     share_text,
     shortened,
-    statement,
 )
 
 _LARGEST_FACTOR = 1000  # that a reason spells out
@@ -141,11 +140,12 @@ def reason_text(predictions: Predictions, row: int, reason: Reason) -> str:
     likelihood = model.likelihoods[reason.term]
     if reason.parts is None:
         values = ((name, _without_noise(predictions.aligned[name].text(row))) for name in likelihood.columns)
-        what = statement(values)
+        what = model.labels.statement(values)
     elif len(likelihood.columns) > 1:
-        what = listed(reason.parts) or likelihood.name
+        what = listed([*map(model.labels.column, reason.parts)]) or likelihood.shown_name(model.labels)
     else:
-        what = set_apart(likelihood.name) + (f": {listed(reason.parts)}" if reason.parts else " as a whole")
+        parts = [model.labels.value(likelihood.column, part) for part in reason.parts]
+        what = set_apart(likelihood.shown_name(model.labels)) + (f": {listed(parts)}" if parts else " as a whole")
     size = f"×{rounded_ratio(reason.log_odds)}"
     if reason.log_odds > math.log(_LARGEST_FACTOR):
         size = "decisive" if math.isinf(reason.log_odds) else f"over ×{_LARGEST_FACTOR:,}"

@@ -64,7 +64,9 @@ class Slides:
     @property
     def query(self) -> Grid:
         given = (cell for cell in self._explanation.query.columns if cell.text(0).strip())
-        return Grid.of(["What we know", ""], [[Cell(cell.name), Cell(cell.text(0), tone="strong")] for cell in given])
+        labels = self._explanation.model.labels
+        shown = ((labels.column(cell.name), labels.value(cell.name, cell.text(0))) for cell in given)
+        return Grid.of(["What we know", ""], [[Cell(name), Cell(value, tone="strong")] for name, value in shown])
 
     def __len__(self) -> int:
         return self.grid.length + 1

@@ -4,6 +4,8 @@
   const WHY = { missing: "no value", unseen: "never seen in training", invalid: "not a value that it can take" };
   const CLASSES_SHOWN = 4, STEPS_SHOWN = 12, LISTED = 40;
   const byId = (id) => document.getElementById(id), readers = new Map(), openGroups = new Set();
+  const columnLabels = new Map(model.labels), valueLabels = new Map(model.valueLabels.map(([name, pairs]) => [name, new Map(pairs)]));
+  const labelOf = (name) => columnLabels.get(name) ?? name, valueLabel = (name, value) => valueLabels.get(name)?.get(value) ?? value;
 
   function element(tag, properties = {}, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -17,15 +19,15 @@
       const ticked = given.split(/[;,]/).map((each) => each.trim());
       const boxes = choices.map((value) => element("input", { type: "checkbox", value, checked: ticked.includes(value) }));
       readers.set(name, () => boxes.filter((box) => box.checked).map((box) => box.value));
-      return element("fieldset", {}, element("legend", {}, name), ...boxes.map((box) => element("label", {}, box, ` ${box.value}`)));
+      return element("fieldset", {}, element("legend", { title: name }, labelOf(name)), ...boxes.map((box) => element("label", {}, box, ` ${valueLabel(name, box.value)}`)));
     }
-    const options = choices.map((value) => element("option", { value }, value)), isMenu = takes === "choice" && choices.length <= LISTED;
+    const options = choices.map((value) => element("option", { value }, valueLabel(name, value))), isMenu = takes === "choice" && choices.length <= LISTED;
     const box = isMenu ? element("select", {}, element("option", { value: "" }, "any"), ...options) : element(takes === "text" ? "textarea" : "input", { placeholder: hint });
     if (takes === "text") box.rows = 5;
     if (!isMenu && options.length) box.setAttribute("list", `values${at}`);
     box.value = given;
     readers.set(name, () => box.value);
-    return element("label", {}, name, box, ...(isMenu ? [] : [element("datalist", { id: `values${at}` }, ...options)]));
+    return element("label", { title: name }, labelOf(name), box, ...(isMenu ? [] : [element("datalist", { id: `values${at}` }, ...options)]));
   }
 
   const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : share < 1 && share >= 0.9995 ? ">99.9%" : `${(100 * share).toFixed(1)}%`);
@@ -46,8 +48,8 @@
 
   function titleOf(term) {
     if (term.parts || term.values.every((value) => !value)) return term.column;
-    if (term.columns.length === 1) return `${term.columns[0]} = ${term.values[0]}`;
-    const told = term.columns.map((name, at) => `${name} is ${term.values[at] || "blank"}`);
+    if (term.columns.length === 1) return `${labelOf(term.columns[0])} = ${valueLabel(term.columns[0], term.values[0])}`;
+    const told = term.columns.map((name, at) => `${labelOf(name)} is ${valueLabel(name, term.values[at]) || "blank"}`);
     return `${told.slice(0, -1).join(", ")} and ${told[told.length - 1]}`;
   }
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.engine.likelihoods.common.base import Likelihood, count_by_class
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Regression
 from nbgui.engine.model import columns_of
@@ -32,7 +33,7 @@ class NumberRanges:
         return np.flatnonzero((self.of_row == level) & (label is None or problem.training.labels == label))
 
 
-def line_rates(likelihood: Likelihood, line: Regression, problem: Problem) -> CountTable:
+def line_rates(likelihood: Likelihood, line: Regression, problem: Problem, labels: Labels = NO_LABELS) -> CountTable:
     """Count each class among the fifths of the rows that lie furthest below and above the classes' mean line."""
     quantities = line.quantities(columns_of(likelihood, problem.table))
     shares = problem.training.class_counts / problem.training.cases
@@ -43,12 +44,12 @@ def line_rates(likelihood: Likelihood, line: Regression, problem: Problem) -> Co
         sample_weights = problem.training.sample_weights.take(known)
         edges = sample_weights.quantiles(residuals[known], np.array([1, _RANGES - 1]) / _RANGES)
         of_row[known] = np.searchsorted(edges, residuals[known])
-    own, *others = likelihood.columns
+    own, *others = map(labels.column, likelihood.columns)
     levels = [template.format(own=own, others=listed(others)) for template in _PLACES_BY_LINE]
     return CountTable.of(levels, count_by_class(of_row, len(levels), problem.training), 0)
 
 
-def number_ranges(likelihood: Likelihood, problem: Problem) -> NumberRanges:
+def number_ranges(likelihood: Likelihood, problem: Problem, labels: Labels = NO_LABELS) -> NumberRanges:
     """Cut a numeric column into about five ranges of equal frequency, and count each class in them."""
     numbers = problem.table[likelihood.column].numbers
     known = np.isfinite(numbers)
@@ -63,4 +64,7 @@ def number_ranges(likelihood: Likelihood, problem: Problem) -> NumberRanges:
     levels = [f"up to {shown[0]}", *inner, f"over {shown[-1]}"] if shown else ["any number"]
     of_row = np.where(known, np.searchsorted(edges, numbers), -1)
     counts = count_by_class(of_row, len(levels), problem.training)
-    return NumberRanges(CountTable.of(levels, counts, 0, heading="Range"), of_row)
+    name = likelihood.column
+    codes = labels.scale(name, (numbers[known].min(), numbers[known].max())) if known.any() else []
+    titles = labels.ranges(name, levels, {code: int(np.searchsorted(edges, float(code))) for code in codes})
+    return NumberRanges(CountTable.of(titles, counts, 0, heading="Range"), of_row)

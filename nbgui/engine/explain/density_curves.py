@@ -119,8 +119,9 @@ def curve_view(
     densities = np.exp(np.minimum(log.T, 700))
     if curves.edges is not None and description.counts is not None:
         densities = _spread_over_bins(description.counts, curves, x, bars)
+    title = model.labels.column(name)
     return CurveView(
-        name, x, densities, curves.discrete, bars, boundaries, leaders, curves.edges, model.format_of(name).is_time
+        title, x, densities, curves.discrete, bars, boundaries, leaders, curves.edges, model.format_of(name).is_time
     )
 
 

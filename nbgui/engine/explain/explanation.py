@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.data.prepare.values import amounts
 from nbgui.data.table import Table
 from nbgui.engine.decision.criteria import TIE
@@ -68,6 +69,7 @@ class Term:
     log_likelihood: np.ndarray  # (classes,), unweighted
     statuses: dict[str, Status]  # by column
     cap: float | None = None
+    labels: Labels = NO_LABELS
 
     @property
     def name(self) -> str:
@@ -79,9 +81,18 @@ class Term:
         return ", ".join(cell.text(0) for cell in self.cells)
 
     @property
+    def shown_name(self) -> str:
+        return self.likelihood.shown_name(self.labels)
+
+    @property
+    def shown_value(self) -> str:
+        """This is ``value``, with labels in the place of codes."""
+        return ", ".join(self.labels.value(cell.name, cell.text(0)) for cell in self.cells)
+
+    @property
     def phrase(self) -> str:
         """This names the term with the query's values, such as "Outlook = Sunny"."""
-        return self.likelihood.phrase(self.cells)
+        return self.likelihood.phrase(self.cells, self.labels)
 
     @property
     def used(self) -> bool:
@@ -207,7 +218,8 @@ class Explanation:
 
     def phrase_of(self, group: TermGroup) -> str:
         """Name a group with the query's values, such as "Age = 30" or "Sex is female and Age is 30"."""
-        values = [(name, self.query[name].text(0)) for name in group.columns]
+        labels = self.model.labels
+        values = [(labels.column(name), labels.value(name, self.query[name].text(0))) for name in group.columns]
         if len(values) > 1:
             return statement(values)
         name, value = values[0]
@@ -355,9 +367,8 @@ def _explain(model: Model, aligned: Table, unused: tuple[str, ...] = ()) -> Expl
         weight = float(model.weights[index])
         cells = columns_of(likelihood, aligned)
         statuses = {name: Status(status[0]) for name, status in likelihood.statuses(cells, scores).items()}
-        terms.append(
-            Term(likelihood, cells, Status(scores.status[0]), weight, scores.log[0], statuses, model.cap_of(likelihood))
-        )
+        status, cap = Status(scores.status[0]), model.cap_of(likelihood)
+        terms.append(Term(likelihood, cells, status, weight, scores.log[0], statuses, cap, model.labels))
 
     inputs = (
         inputs if inputs.columns else Table((Column.blank("", 1),))
@@ -400,14 +411,17 @@ def waterfall(
         if len(group.terms) > 1 or term.likelihood.linked:
             if any(explanation.terms[index].used for index in group.terms):
                 move = log_odds(explanation.sum_of(group), label, rival)
-                steps.append(WaterfallStep(explanation.phrase_of(group), move, group.columns))
+                titles = tuple(map(term.labels.column, group.columns))
+                steps.append(WaterfallStep(explanation.phrase_of(group), move, titles))
         elif term.working.parts:
             steps += [
                 WaterfallStep(p.label, log_odds(term.weighted(p.log_likelihood), label, rival))
                 for p in term.working.parts
             ]
         elif term.used:
-            steps.append(WaterfallStep(f"{term.name} = {term.value}", log_odds(term.weighted(), label, rival)))
+            steps.append(
+                WaterfallStep(f"{term.shown_name} = {term.shown_value}", log_odds(term.weighted(), label, rival))
+            )
     ranked = sorted(steps, key=lambda step: -np.nan_to_num(abs(step.log_odds), nan=np.inf))
     steps = ranked if by_size else steps
     if len(steps) > most:

@@ -10,6 +10,7 @@ import numpy as np
 
 from nbgui.data.column import Column
 from nbgui.data.infer.order import listing_order
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.engine.coarsening import outward
 from nbgui.engine.likelihoods.categorical import LevelIndex, level_line, level_lookup, singleton_levels
 from nbgui.engine.likelihoods.common.base import (
@@ -98,6 +99,15 @@ class JoinAxis:
         )
         ranges = (f"{rounded(starts[0] - 1, 15)} or less", *inner, f"{rounded(starts[-1], 15)} or more")
         return (*ranges, *self.names[len(ranges) :])
+
+    def worded(self, name: str, labels: Labels) -> "JoinAxis":
+        """Return the axis of the column ``name`` with labels for its levels. It only serves for wording."""
+        if self.edges is None:
+            return replace(self, levels=tuple(labels.value(name, level) for level in self.levels))
+        if not (codes := labels.scale(name, self.span)):
+            return self
+        places = dict(zip(codes, self.places(Column.of_texts(name, codes))[0].tolist(), strict=True))
+        return replace(self, levels=labels.ranges(name, self.levels, places), edges=None)
 
     @cached_property
     def _level_index(self) -> LevelIndex:
@@ -201,6 +211,12 @@ class FittedJoin(Likelihood):
         ranges = " × ".join(str(len(axis.levels)) for axis in self.axes if axis.edges is not None)
         return f"{ranges} ranges" if ranges else "categories"
 
+    def worded(self, labels: Labels) -> "FittedJoin":
+        if not labels.covers(self.columns):
+            return self
+        axes = tuple(axis.worded(name, labels) for name, axis in zip(self.columns, self.axes, strict=True))
+        return replace(super().worded(labels), axes=axes)
+
     def level_phrase(self, level: int) -> str:
         values = (axis.spoken_names[place] for axis, place in zip(self.axes, self.cells[level], strict=True))
         return statement(zip(self.columns, values, strict=True))
@@ -280,13 +296,15 @@ class FittedJoin(Likelihood):
         ]
         return ScoreRecipe(known(line), lambda label: TableEntry(table, line, label, True), why, reads)
 
-    def phrase(self, columns: Columns) -> str:
-        def value(axis: JoinAxis, column: Column) -> str:
+    def phrase(self, columns: Columns, labels: Labels = NO_LABELS) -> str:
+        def value(name: str, axis: JoinAxis, column: Column) -> str:
             place = int(axis.places(column)[0][0])
             is_range = axis.edges is not None and 0 <= place < len(axis.levels)
-            return axis.spoken_names[place] if is_range else column.text(0)
+            return axis.worded(name, labels).spoken_names[place] if is_range else labels.value(name, column.text(0))
 
-        return statement(zip(self.columns, map(value, self.axes, columns), strict=True))
+        return statement(
+            zip(map(labels.column, self.columns), map(value, self.columns, self.axes, columns), strict=True)
+        )
 
     def describe(self) -> Description:
         pair = Crossing(self.axes[0].names, self.axes[1].names, self.cells) if len(self.axes) == 2 else None

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.engine.coarsening import first_digit, outward
 from nbgui.engine.likelihoods.common.base import Columns, Likelihood, Spec, Status, TermScores, Training
 from nbgui.engine.likelihoods.common.descriptions import (
@@ -255,10 +256,9 @@ class FittedLine(Likelihood):
         )
         return ScoreRecipe(known(own, *others), score_of_class, why, [known(cell.number) for cell in cells])
 
-    def phrase(self, columns: Columns) -> str:
-        own, *others = (
-            f"{set_apart(c.name)} = {shortened(c.text(0), 16)}" if c.text(0) else set_apart(c.name) for c in columns
-        )
+    def phrase(self, columns: Columns, labels: Labels = NO_LABELS) -> str:
+        shown = ((set_apart(labels.column(c.name)), labels.value(c.name, c.text(0))) for c in columns)
+        own, *others = (f"{name} = {shortened(value, 16)}" if value else name for name, value in shown)
         return f"{own} given {listed(others)}" if others else f"{own}, as a bell curve"
 
     def describe(self) -> Description:

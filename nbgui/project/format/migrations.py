@@ -93,6 +93,7 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     document["repairs"] = []
     document["list"] = {"title": "", "selection": "shown", "top": 100, "ranked_by": "", "columns": None}
     document["list"] |= {"reasons": 3, "every_probability": False, "file_rows": 0}
+    document["labels"] = {"columns": {}, "values": {}}
     document["source"]["options"] |= {"as_written": None, "total_rows": None, "dates": None, "units": None}
     for column in document["table"] or ():
         column["info"]["name_in_file"] = ""

@@ -10,6 +10,7 @@ import numpy as np
 from nbgui.data import arrow, limits
 from nbgui.data.column import Column, ColumnInfo, DateOrder, Declared, PercentScale, Role, Spellings, Written
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.labels import Labels
 from nbgui.data.prepare.steps import Step
 from nbgui.data.repairs.recorded import RecordedRepair
 from nbgui.data.repairs.repair import Repair, RepairKind
@@ -58,6 +59,10 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
         "author": state.author,
         "answer": state.answer,
         "table": table_to_plain(state.table, put_array) if isinstance(state, TableState) else None,
+        "labels": {
+            "columns": dict(state.labels.columns),
+            "values": {name: dict(own) for name, own in state.labels.values.items()},
+        },
         "given": _numbers_to_plain(state.numbers) if isinstance(state, GivenState) else None,
         "corrections": _corrections_to_plain(state.corrections),
     }
@@ -89,6 +94,10 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
         author=expect(str, data["author"]),
         answer=expect(str, data["answer"]),
         corrections=corrections,
+        labels=Labels(
+            _texts_by_key(data["labels"]["columns"]),
+            {name: _texts_by_key(own) for name, own in data["labels"]["values"].items()},
+        ),
     )
 
 
@@ -105,6 +114,8 @@ def _list_choices(data: dict[str, Any]) -> ListChoices:
         expect(bool, data["every_probability"]),
         expect(int, data["file_rows"]),
     )
+def _texts_by_key(data: dict[str, Any]) -> dict[str, str]:
+    return {key: expect(str, text) for key, text in data.items()}
 
 
 def _corrections_to_plain(corrections: Iterable[Correction]) -> list[dict[str, Any]]:

@@ -25,7 +25,7 @@ def drivers_grid(trained: Trained, focus: int | None) -> Grid:
         own = model.readers[group.columns[0]][0]
         is_one_column = model.likelihoods[own].columns == group.columns
         likelihood = model.likelihoods[own if is_one_column else max(group.terms, key=sizes.__getitem__)]
-        name = listed([shortened(column, 40) for column in group.columns], 4)
+        name = listed([shortened(model.labels.column(column), 40) for column in group.columns], 4)
         importance = importance_cell(trained.importance_of(group), trained.importance_of(groups[0]))
         rows.append([Cell(name), importance, *map(Cell, _extremes(trained, likelihood, focus))])
     grid = Grid.of(
@@ -37,7 +37,7 @@ def drivers_grid(trained: Trained, focus: int | None) -> Grid:
 def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> list[str]:
     """Describe a term's most telling values: those with the highest and lowest rate of ``focus``, or the strongest."""
     model = trained.model
-    description = likelihood.describe()
+    description = likelihood.shown_description(model.labels)
     words = description.words
     if words is not None:
         sides = (
@@ -48,9 +48,9 @@ def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> li
         return [shortened(names([words.vocabulary[at] for at in side[:_WORDS].tolist()]), 70) for side in sides]
     table = description.counts
     if table is None and description.curves is not None and trained.problem is not None:
-        table = number_ranges(likelihood, trained.problem).table
+        table = number_ranges(likelihood, trained.problem, model.labels).table
     if description.regression is not None and trained.problem is not None:
-        table = line_rates(likelihood, description.regression, trained.problem)
+        table = line_rates(likelihood, description.regression, trained.problem, model.labels)
     if table is None or not len(table.levels):
         return []
     amounts = own_counts(table, slice(None)) if table.counted else model.priors * np.exp(table.log_probabilities)
@@ -67,9 +67,11 @@ def _extremes(trained: Trained, likelihood: Likelihood, focus: int | None) -> li
         (amounts[levels] + _ENOUGH_ROWS * shares) / (sizes[levels, None] + _ENOUGH_ROWS) if likelihood.linked else rates
     )
 
+    worded = likelihood.worded(model.labels)
+
     def told(at: int, label: int) -> str:
         level = int(levels[at])
-        value = likelihood.level_phrase(level) or shortened(table.levels[level], 200 if likelihood.linked else 30)
+        value = worded.level_phrase(level) or shortened(table.levels[level], 200 if likelihood.linked else 30)
         name = shortened(class_name(model, label), 24)
         among = f" ({counted(sizes[level].item(), model.unit)})" if likelihood.linked else ""
         return f"{value}: {percent(rates[at, label])} {name}{among}"

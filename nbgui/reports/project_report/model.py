@@ -54,12 +54,14 @@ def model_blocks(trained: Trained) -> Iterator[Block]:
 def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iterator[Block]:
     """Yield the report's heading, table, notes and plot for one term."""
     model = trained.model
-    description = likelihood.describe()
+    description = likelihood.shown_description(model.labels)
     drawing = later("overview.overview_figure", model, likelihood, trained.problem)
     plot = Figure(drawing, f"The plot of {shortened(likelihood.name)}", 168 if len(labels) < 8 else 280)
     counts = description.counts
     notes = description_notes(model, likelihood)
-    name = likelihood.name if likelihood.linked else shortened(likelihood.name, 80)
+    name = likelihood.shown_name(model.labels)
+    if not likelihood.linked:
+        name = shortened(name, 80) + f" ({shortened(likelihood.name)})" * (name != likelihood.name)
     yield Heading(f"{name} · {description.title}", 2)
     if description.words is not None:
         grid = _words(model, description)
@@ -76,7 +78,7 @@ def _column(trained: Trained, likelihood: Likelihood, labels: list[int]) -> Iter
             and reads_as_analysis(model)
             and len(model.classes) <= _CLASSES_ACROSS
         ):
-            yield TableBlock(rate_grid(model, number_ranges(likelihood, trained.problem).table))
+            yield TableBlock(rate_grid(model, number_ranges(likelihood, trained.problem, model.labels).table))
             key = _RATES_AND_KEY(symbols=symbols)
         yield TableBlock(parameter_grid(model, description.parameters).part(labels))
         yield from [*class_cut(labels, model.classes), *note_lines([key, *notes])]

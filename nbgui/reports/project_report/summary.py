@@ -77,7 +77,10 @@ def _column_line(trained: Trained, group: TermGroup, lifts: np.ndarray | None) -
     terms = list(group.terms)
     likelihood = model.likelihoods[terms[0]]
     kind = " + ".join(map(model.kind_label, terms))
-    line = {"Column": Cell(shortened(group.name, 80 * len(group.columns))), "Kind": Cell(shortened(kind, 200))}
+    line = {
+        "Column": Cell(shortened(model.group_title(group), 80 * len(group.columns))),
+        "Kind": Cell(shortened(kind, 200)),
+    }
     if table is not None and lifts is not None and trained.importances is not None:
         missing = sum(int(table[name].missing.sum()) for name in likelihood.columns)
         distinct = profile(table[likelihood.column]).distinct if len(likelihood.columns) == 1 else None

@@ -116,7 +116,7 @@ class Session(QObject):
             return self.trained.model
         if self.state is not None and self._stored and self._stored[0].training_inputs == self.state.training_inputs:
             with suppress(RuleMisfit):
-                return self._stored[1].with_rule(self.state.rule)
+                return self.state.applied_to(self._stored[1])
         return None
 
     @property
@@ -285,7 +285,7 @@ class Session(QObject):
             from nbgui.project.trained import train_state
 
             if last is not None and last.state.training_inputs == state.training_inputs:
-                return replace(last, state=state, model=last.model.with_rule(state.rule))
+                return replace(last, state=state, model=state.applied_to(last.model))
             return train_state(state, stored, progress, vectors)
 
         self.training, self._in_training = True, state

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 
 from nbgui.data.column import Column, Rows
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.engine.likelihoods.common.descriptions import Description, Field, GivenForm, Working
 from nbgui.engine.likelihoods.common.options import Option, option_text
 from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
@@ -275,6 +276,36 @@ class Likelihood(ABC):
         """Add the term's qualifier to a text, if it has one."""
         return f"{text} ({self.qualifier})" if self.qualifier else text
 
+    def worded(self, labels: Labels) -> Self:
+        """Return a twin that has labels in the place of names. It can describe itself, but must not score."""
+        return replace(self, columns=tuple(map(labels.column, self.columns))) if labels.covers(self.columns) else self
+
+    def shown_name(self, labels: Labels) -> str:
+        """Return the term's name with its columns' labels."""
+        return Likelihood.worded(self, labels).name
+
+    def shown_description(self, labels: Labels) -> Description:
+        """Return the term's description with labels in the place of names and codes."""
+        description = self.describe()
+        counts, curves = description.counts, description.curves
+        if not labels.covers(self.columns) or description.words is not None:
+            return description
+        if self.linked:
+            return replace(self.worded(labels).describe(), title=description.title)
+        if counts is None:
+            return description
+        if len(self.columns) > 1:
+            return replace(description, counts=replace(counts, levels=[*map(labels.column, counts.levels)]))
+        name = self.column
+        if curves is not None:
+            places = {code: self.working([Column.typed(name, code)]).level for code in labels.scale(name, curves.span)}
+            return replace(description, counts=replace(counts, levels=labels.ranges(name, counts.levels, places)))
+        counts_shown, plotted = (
+            table and replace(table, levels=[labels.value(name, level) for level in table.levels])
+            for table in (counts, description.plotted)
+        )
+        return replace(description, counts=counts_shown, plotted=plotted)
+
     def level_phrase(self, level: int) -> str | None:
         """Say what a line of the count table stands for, or return None where its own name says enough."""
         return None
@@ -285,10 +316,10 @@ class Likelihood(ABC):
         (only,) = self.columns
         return only
 
-    def phrase(self, columns: Columns) -> str:
+    def phrase(self, columns: Columns, labels: Labels = NO_LABELS) -> str:
         """Name the term with one row's values, as a line of a calculation does: "Outlook = Sunny"."""
-        value = ", ".join(column.text(0) for column in columns)
-        return set_apart(self.name) + (f" = {shortened(value)}" if value.strip(", ") else "")
+        value = ", ".join(labels.value(column.name, column.text(0)) for column in columns)
+        return set_apart(self.shown_name(labels)) + (f" = {shortened(value)}" if value.strip(", ") else "")
 
     def rescaled(self) -> "Likelihood":
         """Return the likelihood of the transformed numbers if it was fitted after a transform, and else itself."""

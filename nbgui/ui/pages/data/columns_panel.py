@@ -16,6 +16,7 @@ from nbgui.project.state import TableState
 from nbgui.reports.data_tables import ColumnSummary, column_remark
 from nbgui.reports.grid import Cell, Grid
 from nbgui.ui.pages.data.column_menu import add_column_actions
+from nbgui.ui.pages.data.label_dialogs import LabelDialog, ask_codebook
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row, search_box, tooltip
 from nbgui.ui.widgets.grid_view import GridView
@@ -60,7 +61,8 @@ class ColumnsPanel(QWidget):
         if state is None:
             return
         wanted = self.search.text().strip().casefold()
-        self._shown = [index for index, name in enumerate(self.table.names) if wanted in name.casefold()]
+        titles = (f"{name}\n{state.shown_labels.column(name)}" for name in self.table.names)
+        self._shown = [index for index, title in enumerate(titles) if wanted in title.casefold()]
         scaled = any(each.levelled for each in summaries)
         trained = self._session.trained_alike
         grid = Grid(
@@ -86,7 +88,11 @@ class ColumnsPanel(QWidget):
     def _add_actions(self, menu: QMenu) -> None:
         if len(names := self.selected()) == 1:
             add_column_actions(menu.addMenu("Prepare"), self, self._session, self.table, names[0])
-            menu.addSeparator()
+            source = self.table[names[0]]
+            if source.name != self._session.require_table().target:
+                menu.addAction("Labels…", lambda: LabelDialog(self, self._session, source).open())
+        menu.addAction("Labels from a codebook…", partial(ask_codebook, self, self._session, self.table))
+        menu.addSeparator()
         self.add_kind_actions(menu)
 
     def add_kind_actions(self, menu: QMenu) -> None:
@@ -128,8 +134,11 @@ def _cell(
         return Cell("  ●" if is_target else "  ○", tone="accent" if is_target else "muted", tip=tip, link=True)
     if position == NAME:
         unit = f" ({source.info.unit})" if source.info.unit else ""
-        tip = f"{source.name}: {remark}" if (remark := column_remark(source)) else ""
-        about = f" · {shortened(source.info.description, 34)}" if source.info.description else ""
+        own = state.labels.columns.get(source.name, "")
+        remark = " · ".join(filter(None, [own, column_remark(source)]))
+        tip = f"{source.name}: {remark}" if remark else ""
+        meaning = own or source.info.description
+        about = f" · {shortened(meaning, 34)}" if meaning else ""
         return Cell(source.name + unit + about, tone="strong" if is_target else "muted" if left_out else "", tip=tip)
     if position == KIND:
         options = ", ".join(str(spec).partition(":")[2:])

@@ -192,8 +192,11 @@ class Mistakes(QWidget):
         self.relabel.show_row(held_out.classes, text_of_row(held_out.table, index, texts), predicted, labelled)
         self.relabel.setVisible(self.lists.key != "pairs" and self._present_row(tested) is not None)
 
+        labels = (self._session.state or run.state).shown_labels
+
         def work(progress: Progress) -> tuple[Trained, Explanation]:
             model, problem = held_out.fold_model(fold, progress)
+            model = model.with_labels(labels)
             return Trained(run.state, model, problem), explain_row(model, table, index).worked_out()
 
         def show(found: tuple[Trained, Explanation]) -> None:

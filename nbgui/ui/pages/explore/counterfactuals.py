@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from nbgui.engine.explain.counterfactuals import MOST_COUNTERFACTUALS, Counterfactual, counterfactuals
+from nbgui.engine.model import Model
 from nbgui.figures import later
 from nbgui.figures.counterfactuals import counterfactual_shapes, size_for
 from nbgui.project.state import Query
@@ -20,17 +21,19 @@ from nbgui.wording import counted, percent, shortened
 _TRIED = "every other category, numbers across each column's usual range, and removing a word from a text"
 
 
-def flip_tile(flip: Counterfactual, classes: Sequence[str], pressed: Callable[[], object]) -> QPushButton:
+def flip_tile(flip: Counterfactual, model: Model, pressed: Callable[[], object]) -> QPushButton:
     change, tile = flip.change, button("", pressed, role="tile")
-    verdict, chance = classes[flip.winner], f"{'a tie at ' * flip.tied}{percent(flip.probability)} probability"
-    tile.setAccessibleName(f"{change.column}: {change.shown} gives {verdict}, {chance}")
+    name = model.labels.column(change.column)
+    old, new = (model.labels.value(change.column, text) for text in (change.old, change.shown))
+    verdict, chance = model.classes[flip.winner], f"{'a tie at ' * flip.tied}{percent(flip.probability)} probability"
+    tile.setAccessibleName(f"{name}: {new} gives {verdict}, {chance}")
     tile.setObjectName("change")
     before = column(
-        ElidedLabel(change.column, "heading"),
-        ElidedLabel(f"now {shortened(change.old, 90) or 'empty'}", "small"),
+        ElidedLabel(name, "heading"),
+        ElidedLabel(f"now {shortened(old, 90) or 'empty'}", "small"),
         spacing=0,
     )
-    after = column(ElidedLabel(change.shown, "heading"), ElidedLabel(change.how, "small"), spacing=0)
+    after = column(ElidedLabel(new, "heading"), ElidedLabel(change.how, "small"), spacing=0)
     result = column(ElidedLabel(verdict, "heading"), ElidedLabel(chance, "small"), spacing=0)
     colour = icon_label("circle-fill", 16, flip.winner)
     apply = row(label("Apply", "muted"), icon_label("caret-right", 16, "accent"), spacing=2)
@@ -62,10 +65,10 @@ class CounterfactualsView(View):
         )
 
     def _show(self, scene: ScoredQuery, found: Sequence[Counterfactual]) -> None:
-        by_key, classes = any(tile.hasFocus() for tile in self.tiles), scene.trained.model.classes
+        by_key = any(tile.hasFocus() for tile in self.tiles)
         clear(self._list)
         self._of, self.found = scene, found
-        self.tiles = [flip_tile(flip, classes, partial(self._apply, flip)) for flip in found]
+        self.tiles = [flip_tile(flip, scene.trained.model, partial(self._apply, flip)) for flip in found]
         if not found:
             text = f"The verdict holds against {_TRIED}, one column at a time. The nomogram lets you move several."
             back = [Fix("Take back", self._take_back)] if self._applied else []

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen
 
 from nbgui.data.cells import typed_number
+from nbgui.data.labels import NO_LABELS
 from nbgui.engine.explain.decision_map import MOST_ROWS, DecisionMap, decision_map
 from nbgui.engine.explain.feature_sweeps import FeatureSweep, by_column, number_in
 from nbgui.figures import later
@@ -34,6 +35,7 @@ class MapPlot(PlotView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Decision map")
+        self.labels = NO_LABELS
         self.map: DecisionMap | None = None
         self.spot: Spot = None, None
         self.setCursor(Qt.CursorShape.CrossCursor)
@@ -79,7 +81,7 @@ class MapPlot(PlotView):
 
     def save(self) -> None:
         if self.map is not None:
-            drawing = later("maps.decision_figure", self.map, None if None in self.spot else self.spot)
+            drawing = later("maps.decision_figure", self.map, None if None in self.spot else self.spot, self.labels)
             size = max(self.width() / theme.zoom, 560), max(self.height() / theme.zoom, 320)
             exports.save_figure(self, self._session, drawing, size, self.accessibleName())
 
@@ -108,7 +110,7 @@ class MapView(View):
             chosen = [name for name in self.state.map_columns if name in self._sweeps]
             self._pair = [*dict.fromkeys([*chosen, *self._sweeps])][:2]
             for choice in (self.across, self.up):
-                choice.offer({name: shortened(name, 30) for name in self._sweeps})
+                choice.offer({name: shortened(scene.trained.model.labels.column(name), 30) for name in self._sweeps})
             if len(self._pair) < 2:
                 has = f"only one, {shortened(self._pair[0])}" if self._pair else "none"
                 text = f"This model has {has}. Categories, texts, shared counts and constant columns give no axis."
@@ -145,8 +147,8 @@ class MapView(View):
     def _show(self, found: DecisionMap) -> None:
         assert self.scene is not None
         self.show_body()
-        self.plot.map = found
-        self.plot.show_figure(later("maps.decision_figure", found))
+        self.plot.map, self.plot.labels = found, self.scene.trained.model.labels
+        self.plot.show_figure(later("maps.decision_figure", found, None, self.plot.labels))
         state = self.scene.trained.state
         if not isinstance(state, TableState):
             rows = f"No rows are drawn, since {state.why_no_rows}."

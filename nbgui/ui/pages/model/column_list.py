@@ -28,26 +28,33 @@ class ListLine(NamedTuple):
     opens: tuple[str, ...] | None = None  # the columns of the group whose terms a click shows or hides
 
 
+def _title(shown: str, name: str) -> Cell:
+    return Cell(shown, tip="" if shown == name else f"{shown}\n{name}")
+
+
 def _lines(trained: Trained, wanted: str, open_groups: Container[tuple[str, ...]]) -> Iterator[ListLine]:
     """Yield the priors' line, those of the groups whose names hold ``wanted``, and one for all without weight."""
     model = trained.model
 
     def term_line(index: int, indent: str = "") -> ListLine:
         likelihood = model.likelihoods[index]
-        cell = Cell(indent + likelihood.name)
+        cell = _title(likelihood.shown_name(model.labels), likelihood.name)
+        cell = cell._replace(text=indent + cell.text)
         importance = None if trained.importances is None else float(trained.importances[index])
         return ListLine(cell if model.weights[index] else cell._replace(tone="muted"), (index,), importance)
 
     def group_lines(group: TermGroup) -> Iterator[ListLine]:
         is_open = group.columns in open_groups
-        cell = Cell(opening_title(group.name, is_open), link=True)
+        cell = _title(model.group_title(group), group.name)
+        cell = cell._replace(text=opening_title(cell.text, is_open), link=True)
         yield ListLine(cell, group.terms, trained.importance_of(group), group.columns)
         yield from (term_line(index, _INDENT) for index in group.terms if is_open)
 
     yield ListLine(Cell("Classes (prior)", tone="strong"), (PRIORS,))
     unweighted: list[int] = []
     for group in _ranked(trained):
-        if not any(wanted in model.likelihoods[index].name.casefold() for index in group.terms):
+        names = (model.group_title(group), *(model.likelihoods[index].name for index in group.terms))
+        if not any(wanted in name.casefold() for name in names):
             continue
         if not (wanted or model.weights[list(group.terms)].any()):
             unweighted += group.terms

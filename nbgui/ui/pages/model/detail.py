@@ -65,11 +65,14 @@ class Detail(QWidget):
         """Without a likelihood, the priors."""
         same_column = bool(likelihood and self.likelihood and likelihood.columns == self.likelihood.columns)
         self._trained, self.likelihood = trained, likelihood
-        self._description = description = likelihood.describe() if likelihood else None
-        self.title.setText(likelihood.name if likelihood else "How common each class is (prior)")
+        labels = trained.model.labels
+        self._description = description = likelihood.shown_description(labels) if likelihood else None
+        self.title.setText(likelihood.shown_name(labels) if likelihood else "How common each class is (prior)")
         self._subtitle.setText(self._meaning(trained.model.target))
         table, names = trained.table, likelihood.columns if likelihood else (trained.model.target,)
-        self._remark.setText(column_remark(table[names[0]]) if table is not None and len(names) == 1 else "")
+        remark = column_remark(table[names[0]]) if table is not None and len(names) == 1 else ""
+        remarks = [likelihood.name if likelihood else "", remark]
+        self._remark.setText(" · ".join(each for each in remarks if each not in ("", self.title.text())))
         self._remark.setVisible(bool(self._remark.text()))
         self.kinds.show_part(trained, likelihood)
         self.part.show_part(trained, likelihood, same_column)

@@ -59,12 +59,12 @@ class PartTable(QWidget):
         self.setLayout(column(self.notation, self.numbers, self.search, (self.view, 1), self._legend, spacing=4))
 
     def show_part(self, trained: Trained, likelihood: Likelihood | None, same_column: bool) -> None:
-        model, description = trained.model, likelihood.describe() if likelihood else None
+        model, description = trained.model, likelihood.shown_description(trained.model.labels) if likelihood else None
         self._model, self._description, self._find_ranges = model, description, None
         counts = description.counts if description else None
-        self._link = likelihood if likelihood and likelihood.linked else None
+        self._link = likelihood.worded(model.labels) if likelihood and likelihood.linked else None
         if likelihood and description and description.curves and counts is None and trained.problem is not None:
-            self._find_ranges = partial(number_ranges, likelihood, trained.problem)
+            self._find_ranges = partial(number_ranges, likelihood, trained.problem, model.labels)
         self.numbers.setVisible(self._find_ranges is not None)
         self.numbers.select(self._state.numbers or ("rates" if reads_as_analysis(model) else "parameters"))
         self.notation.follow(model)

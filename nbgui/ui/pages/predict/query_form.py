@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.data.table import Table
 from nbgui.engine.likelihoods.common.descriptions import Field
 from nbgui.reports.data_tables import column_remark
@@ -41,6 +42,8 @@ class QueryForm(QWidget):
         self._fields: Sequence[Field] = ()
         self._values: Mapping[str, str] = {}
         self._remarks: Mapping[str, str] = {}
+        self._labels = NO_LABELS
+        self._codes: dict[str, dict[str, str]] = {}  # by column, the value behind each entry of its list
         self.editors: dict[str, Editor] = {}
         self.search = search_box("Find a column", self._build)
         self._grid = QGridLayout()
@@ -49,10 +52,10 @@ class QueryForm(QWidget):
         self._more = label(role="small", wrap=True)
         self.setLayout(column(self.search, (scrolling(column(self._grid, self._more, STRETCH)), 1)))
 
-    def show_fields(self, fields: Sequence[Field], table: Table | None = None) -> None:
+    def show_fields(self, fields: Sequence[Field], table: Table | None = None, labels: Labels = NO_LABELS) -> None:
         remarks = {} if table is None else {field.column: column_remark(table[field.column]) for field in fields}
-        if (fields, remarks) != (self._fields, self._remarks):
-            self._fields, self._remarks = fields, remarks
+        if (fields, remarks, labels) != (self._fields, self._remarks, self._labels):
+            self._fields, self._remarks, self._labels = fields, remarks, labels
             self.search.setVisible(len(fields) > _SEARCHED_FROM)
             self._build()
 
@@ -61,9 +64,9 @@ class QueryForm(QWidget):
         for name, editor in self.editors.items():
             text = values.get(name, "")
             with QSignalBlocker(editor):
-                if isinstance(editor, QComboBox) and editor.currentText() != text:
-                    editor.setCurrentIndex(editor.findText(text))
-                    editor.setEditText(text)
+                if isinstance(editor, QComboBox) and self._code(name, editor.currentText()) != text:
+                    editor.setCurrentIndex(editor.findText(self._entry(name, text)))
+                    editor.setEditText(self._entry(name, text))
                     _show_start(editor.lineEdit())
                 elif isinstance(editor, QLineEdit) and editor.text() != text:
                     editor.setText(text)
@@ -78,20 +81,29 @@ class QueryForm(QWidget):
         for name, editor in self.editors.items():
             set_style(editor, "tone", "warning" if name in names else "")
 
+    def _entry(self, name: str, value: str) -> str:
+        """Write a value as its list does. The code comes first, so that typing it still finds the entry."""
+        return f"{value} = {self._labels.value(name, value)}" if self._labels.has_value(name, value) else value
+
+    def _code(self, name: str, entry: str) -> str:
+        return self._codes[name].get(entry, entry)
+
     def _build(self) -> None:
         clear(self._grid)
         wanted = self.search.text().strip().casefold()
-        fields = [field for field in self._fields if wanted in field.column.casefold()]
+        shown = self._labels.column
+        fields = [field for field in self._fields if wanted in f"{field.column}\n{shown(field.column)}".casefold()]
         self.editors = {}
         for line, field in enumerate(fields[:_MOST_FIELDS]):
-            name = ElidedLabel(field.column)
+            name = ElidedLabel(shown(field.column))
             editor = self.editors[field.column] = self._editor(field)
-            if remark := self._remarks.get(field.column):
+            is_labelled = shown(field.column) != field.column
+            if remark := self._remarks.get(field.column) or shown(field.column) * is_labelled:
                 for widget in (name, editor):
                     widget.setToolTip(tooltip(f"{field.column}: {remark}"))
             if field.takes == "text":
                 sized(editor.setMaximumHeight, 220 if len(fields) == 1 else 100)
-            if field.takes in ("text", "ticks"):
+            if field.takes in ("text", "ticks") or is_labelled:
                 self._grid.addLayout(column(name, editor, spacing=3), line, 0, 1, 2)
             else:
                 sized(name.setMaximumWidth, 118, scale=side)
@@ -110,7 +122,10 @@ class QueryForm(QWidget):
             ticks = TickList(field.column, field.choices)
             ticks.changed.connect(partial(self.typed.emit, field.column))
             return ticks
-        if field.takes != "choice":
+        choices = field.choices if field.takes == "choice" else ()
+        if field.takes == "number" and field.span:
+            choices = self._labels.scale(field.column, field.span)
+        if field.takes != "choice" and not choices:
             edit = line_edit(field.column, field.hint)
             edit.textChanged.connect(partial(self.typed.emit, field.column))
             return edit
@@ -119,11 +134,12 @@ class QueryForm(QWidget):
         box.setAccessibleName(field.column)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]  # scroll the form instead
-        box.addItems(["", *field.choices[:_MOST_CHOICES]])
+        self._codes[field.column] = {self._entry(field.column, value): value for value in choices[:_MOST_CHOICES]}
+        box.addItems(["", *self._codes[field.column]])
         typing = box.lineEdit()
         assert typing is not None
         typing.setPlaceholderText("any")
-        box.editTextChanged.connect(partial(self.typed.emit, field.column))
+        box.editTextChanged.connect(lambda entry: self.typed.emit(field.column, self._code(field.column, entry)))
         return box
 
 
