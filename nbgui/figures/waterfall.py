@@ -37,6 +37,8 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     turn = explanation.break_even(label, rival) if math.isfinite(moves[-1]) else None
     room = min(max(int(sheet.width / 16), 20), 34)
     linked_room = max(int(sheet.width / 11), room)
+    if explanation.model.labels.covers(explanation.model.columns):
+        room = linked_room
     names = [step.label_within(linked_room if len(step.columns) > 1 else room) for step in steps]
     axes.set_yticks(places, [*names, "Verdict" if turn is None else "In all"], color=sheet.palette.text)
     axes.get_yticklabels()[-1].set_fontweight("semibold")

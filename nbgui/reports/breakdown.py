@@ -212,7 +212,8 @@ class Breakdown:
             *(classes[label] for label in self.labels),
             "Favours",
         ]
-        sentences = (0,) if self.explanation.model.links else ()
+        model = self.explanation.model
+        sentences = (0,) if model.links or model.labels.covers(model.columns) else ()
         return Grid(headers, len(self.lines) + len(totals), cell, class_headers(1, self.labels), sentences=sentences)
 
     def _with_real_names(self, cell: Cell, line: BreakdownLine) -> Cell:

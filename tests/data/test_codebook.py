@@ -25,7 +25,7 @@ LAYOUTS = {
         {},
         VALUES,
     ),
-    "name once": ("Spalte;Wert;Text\nSEX;1;male\n;2;female\nINC;1;None\n;2;under 1,000\n;3;Total", {}, VALUES),
+    "name once": ("Name;Wert;Text\nSEX;1;male\n;2;female\nINC;1;None\n;2;under 1,000\n;3;Total", {}, VALUES),
     "label above": (
         "name;code;label\nSEX;;Sex\n;1;male\n;2;female\nINC;;Income, monthly\n;1;None\n;2;under 1,000\n;3;Total",
         COLUMNS,

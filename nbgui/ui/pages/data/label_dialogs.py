@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from nbgui.data.cells import equivalent
+from nbgui.data.cells import equivalent, natural_order
 from nbgui.data.column import Column
 from nbgui.data.infer.kinds import profile
 from nbgui.data.io.codebook import Codebook, read_codebook
@@ -33,7 +33,8 @@ class LabelDialog(FormDialog):
         levels = source.categories()[1] if profile(source).distinct <= _MOST_VALUES else ()
         spellings = {equivalent(code): code for code in self._known}
         codes = [level if level in self._known else spellings.get(equivalent(level), level) for level in levels]
-        self.boxes = {code: line_edit(f"Label of {code}", "") for code in [*codes, *self._known][: 2 * _MOST_VALUES]}
+        codes = sorted([*dict.fromkeys([*codes, *self._known])][:_MOST_VALUES], key=natural_order)
+        self.boxes = {code: line_edit(f"Label of {code}") for code in codes}
         grid = QGridLayout()
         grid.setColumnStretch(1, 1)
         for line, (code, box) in enumerate(self.boxes.items()):

@@ -135,7 +135,8 @@ class ColumnList(QWidget):
 
         self._filling = True
         headers = ["Column", "Pull", "Weight"][: 2 + trained.model.tuned]
-        self.view.show_grid(Grid(headers, len(lines), cell, sentences=(0,) if trained.model.links else ()))
+        wraps = trained.model.links or trained.model.labels.columns
+        self.view.show_grid(Grid(headers, len(lines), cell, sentences=(0,) if wraps else ()))
         rows = [row for row, line in enumerate(lines) if current in line.terms and opens in (None, line.opens)]
         if rows:
             self.view.go_to(rows[-1])
