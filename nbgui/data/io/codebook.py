@@ -70,7 +70,8 @@ def read_codebook(path: Path, table: Table, progress: Progress = SILENT) -> Code
     key = max(range(len(columns)), key=lambda at: matches(line[at] for line in lines))
     is_data = max(map(matches, lines[:2])) > max(matches(line[key] for line in lines), len(columns) / 2)
     header, body = _split_header(lines, key, find_column)
-    entries, unknown, name = [], {}, None
+    unknown: dict[str, None] = {}
+    entries, name = [], None
     for line in body:
         if line[key]:
             name = find_column(line[key])

@@ -134,10 +134,10 @@ def _cell(
         return Cell("  ●" if is_target else "  ○", tone="accent" if is_target else "muted", tip=tip, link=True)
     if position == NAME:
         unit = f" ({source.info.unit})" if source.info.unit else ""
-        own = state.labels.columns.get(source.name, "")
-        remark = " · ".join(filter(None, [own, column_remark(source)]))
+        given = state.labels.columns.get(source.name, "")
+        remark = " · ".join(filter(None, [given, column_remark(source)]))
         tip = f"{source.name}: {remark}" if remark else ""
-        meaning = own or source.info.description
+        meaning = given or source.info.description
         about = f" · {shortened(meaning, 34)}" if meaning else ""
         return Cell(source.name + unit + about, tone="strong" if is_target else "muted" if left_out else "", tip=tip)
     if position == KIND:
