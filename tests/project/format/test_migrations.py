@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from nbgui.data.labels import Labels
 from nbgui.engine.explain.explanation import explain_row
 from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Likelihood
@@ -80,6 +81,8 @@ def concrete(cls):
 def test_the_schema_covers_every_likelihood_and_every_field():
     assert concrete(Likelihood) <= {entry.cls for entry in SCHEMA.values()}
     for cls, attributes in SCHEMA.values():
-        # A model's rule is stored once, with the settings, and it gives its terms their qualifiers when it is made.
-        stored = (each.name for each in fields(cls) if each.name not in ("rule", "qualifier"))
+        # A model's rule and labels are stored once, with the state, and it gives its terms their qualifiers itself.
+        stored = (
+            each.name for each in fields(cls) if each.name not in ("rule", "qualifier") and each.type is not Labels
+        )
         assert sorted(attributes.values()) == sorted(stored)
