@@ -114,6 +114,8 @@ def _list_choices(data: dict[str, Any]) -> ListChoices:
         expect(bool, data["every_probability"]),
         expect(int, data["file_rows"]),
     )
+
+
 def _texts_by_key(data: dict[str, Any]) -> dict[str, str]:
     return {key: expect(str, text) for key, text in data.items()}
 

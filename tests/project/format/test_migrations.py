@@ -81,7 +81,7 @@ def concrete(cls):
 def test_the_schema_covers_every_likelihood_and_every_field():
     assert concrete(Likelihood) <= {entry.cls for entry in SCHEMA.values()}
     for cls, attributes in SCHEMA.values():
-        # A model's rule and labels are stored once, with the state, and it gives its terms their qualifiers itself.
+        # A model takes its rule and labels from the state, and gives its terms their qualifiers when it is made.
         stored = (
             each.name for each in fields(cls) if each.name not in ("rule", "qualifier") and each.type is not Labels
         )
