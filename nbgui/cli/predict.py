@@ -17,6 +17,8 @@ from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
 from nbgui.evaluation.lacking_columns import LackingColumns, lacking_note
+from nbgui.evaluation.outcomes.figures import score_notes
+from nbgui.evaluation.outcomes.keeping import list_of
 from nbgui.notes import Note, info_kind
 from nbgui.progress import Progress
 from nbgui.project.state import GivenState, ProjectState, TableState
@@ -74,6 +76,8 @@ def predict(
             notes = predictions.notes()
         else:
             notes = [_lacking_note(lacking, model, state, progress.part(0.8, 1)), *lacking.other_notes(predictions)]
+        scored, on_classes = list_of(data.name, state, table, predictions)
+        notes += [*score_notes(scored), *on_classes]
     note(notes)
     if output is None:
         for block in listing.csv_blocks():

@@ -90,8 +90,10 @@ class Run:
 
 
 def restored(earlier: TableState, present: ProjectState) -> ProjectState:
-    """Return an earlier table and settings, with the present queries and, for the same target, the present rule."""
-    state = replace(earlier, queries=present.queries, labels=earlier.labels.updated(present.labels))
+    """Return an earlier table and settings, with the present queries and lists and, for the same target, its rule."""
+    state = replace(
+        earlier, queries=present.queries, kept_lists=present.kept_lists, labels=earlier.labels.updated(present.labels)
+    )
     return replace(state, rule=present.rule) if state.target == present.target else state
 
 

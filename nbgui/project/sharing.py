@@ -92,7 +92,9 @@ def shared_state(state: ProjectState, model: Model) -> ProjectState:
     labels = model.with_labels(state.shown_labels).held_labels
     if isinstance(state, TableState):
         state = state.without_table()
-    return replace(state, labels=labels, corrections=(), source=source, queries=queries, settings=settings)
+    return replace(
+        state, labels=labels, corrections=(), kept_lists=(), source=source, queries=queries, settings=settings
+    )
 
 
 def shared_queries(queries: Iterable[SavedQuery], model: Model) -> Iterator[SavedQuery]:

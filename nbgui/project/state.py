@@ -22,6 +22,7 @@ from nbgui.notes import Note
 from nbgui.progress import SILENT, Progress
 from nbgui.project.corrections import Correction
 from nbgui.project.kept_choices import KeptChoices
+from nbgui.project.kept_lists import KeptList
 from nbgui.project.list_choices import ListChoices
 from nbgui.project.queries import Query
 from nbgui.wording import shortened
@@ -76,6 +77,7 @@ class _BaseState:
     answer: str = ""
     corrections: tuple[Correction, ...] = ()
     list_choices: ListChoices = field(default_factory=ListChoices)
+    kept_lists: tuple[KeptList, ...] = ()
     labels: Labels = NO_LABELS  # the user's own; nothing that is learned depends on them
 
     @property

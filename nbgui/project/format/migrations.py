@@ -90,6 +90,7 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
     _flags_from_words(document)
     _keep_formulas_answers(document)
     document["corrections"] = []
+    document["kept_lists"] = []
     document["repairs"] = []
     document["list"] = {"title": "", "selection": "shown", "top": 100, "ranked_by": "", "columns": None}
     document["list"] |= {"reasons": 3, "every_probability": False, "file_rows": 0}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import groupby
 from typing import Any, get_args
 
@@ -22,6 +23,7 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.likelihoods.common.base import Spec
 from nbgui.engine.settings import Settings
 from nbgui.project.corrections import Correction, FileLayout
+from nbgui.project.format.kept_lists import list_from_plain, list_to_plain
 from nbgui.project.format.model import from_plain, to_plain
 from nbgui.project.format.notes import note_from_plain, note_to_plain
 from nbgui.project.list_choices import ListChoices, Selection
@@ -46,6 +48,7 @@ _IMPORT_OPTIONS = (
 
 
 def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
+    put_table = partial(table_to_plain, put_array=put_array)
     return {
         "source": _source_to_plain(state.source),
         "repairs": [_record_to_plain(record, put_array) for record in state.source.records],
@@ -65,6 +68,7 @@ def state_to_plain(state: ProjectState, put_array: PutArray) -> dict[str, Any]:
         },
         "given": _numbers_to_plain(state.numbers) if isinstance(state, GivenState) else None,
         "corrections": _corrections_to_plain(state.corrections),
+        "kept_lists": [list_to_plain(each, put_array, put_table) for each in state.kept_lists],
     }
 
 
@@ -86,6 +90,7 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
         state = TableState(source, table, expect(str | None, data["target"]), settings, queries)
     else:
         state = ModelState(source, expect(str, data["target"]), settings, queries)
+    get_table = partial(table_from_plain, get_array=get_array)
     corrections = tuple(each for batch in data["corrections"] for each in _corrections(batch))
     return replace(
         state,
@@ -98,6 +103,7 @@ def state_from_plain(data: dict[str, Any], get_array: GetArray) -> ProjectState:
             _texts_by_key(data["labels"]["columns"]),
             {name: _texts_by_key(own) for name, own in data["labels"]["values"].items()},
         ),
+        kept_lists=tuple(list_from_plain(each, get_array, get_table) for each in data["kept_lists"]),
     )
 
 

@@ -23,6 +23,7 @@ from nbgui.ui.pages.predict import corrections
 from nbgui.ui.pages.predict.file_list_dialog import ListDialog
 from nbgui.ui.pages.predict.file_scoring import FLAGS, OWN_ROWS, Scored, filtered, score
 from nbgui.ui.pages.predict.lacking import LackingNotice
+from nbgui.ui.pages.predict.outcomes_notice import OutcomesNotice, PredictedFile
 from nbgui.ui.pages.predict.state import PredictPageState
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import file_refusal
@@ -72,9 +73,13 @@ class FileResults(QWidget):
         self.relabel.labelled.connect(self._relabel)
         self.add = button("Add to the table…", partial(corrections.add_waiting, self, session), "plus")
         header.insertWidget(2, self.add)
+        self.outcomes = OutcomesNotice(session)
+        header.insertWidget(header.count() - 1, self.outcomes.keep_button)
         filters = row((self.rank, 1), (self.label, 1), (self.flag, 1), row(self.correct, self.fold, spacing=0))
         listing = card(filters, (self.table, 1), self.relabel, margin=8)
-        self.setLayout(column(header, self.notices, (split((listing, 4), (self._beside, 3), across=True), 1)))
+        self.setLayout(
+            column(header, self.outcomes, self.notices, (split((listing, 4), (self._beside, 3), across=True), 1))
+        )
 
     @property
     def _path(self) -> Path:
@@ -187,6 +192,7 @@ class FileResults(QWidget):
         self._corrected, self._searched = {}, ()
         self._session.jobs.drop(self, "filter")
         self._session.jobs.drop(self, "corrections")
+        self.outcomes.follow(None)
         self.notices.say(messages)
         self.count.setText(state)
         self.table.show_grid(EMPTY)
@@ -200,6 +206,8 @@ class FileResults(QWidget):
     def _show(self, scored: Scored) -> None:
         self.scored = scored
         self._lacking.follow(scored.trained, scored.lacking)
+        file = PredictedFile(self._path.name, scored.trained, scored.reading.table, scored.predictions)
+        self.outcomes.follow(file, warns_of_training=OWN_ROWS() not in scored.notes)
         model = scored.trained.model
         classes = [shortened(name, 30) for name in model.classes]
         self.rank.offer(
@@ -260,7 +268,9 @@ class FileResults(QWidget):
         classes = {index: each.true_class for index, each in self._corrected.items()}  # as they are now, for the job
         corrected = corrections_column(lambda index: classes.get(index, ""), len(self.scored.predictions))
         shown = self.listing.rows[self.table.shown_rows()]
-        ListDialog(self, self._session, self.scored, shown, [corrected] if classes else []).open()
+        dialog = ListDialog(self, self._session, self.scored, shown, [corrected] if classes else [])
+        dialog.accepted.connect(self.outcomes.keep)
+        dialog.open()
 
     def _ask_options(self) -> None:
         path, options = self._path, self._state.options

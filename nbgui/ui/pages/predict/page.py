@@ -24,6 +24,7 @@ from nbgui.ui.pages.predict.conventions_panel import ConventionsPanel
 from nbgui.ui.pages.predict.corrections import reminder
 from nbgui.ui.pages.predict.file_results import FileResults
 from nbgui.ui.pages.predict.match_panel import MatchPanel
+from nbgui.ui.pages.predict.outcomes_notice import lists_reminder
 from nbgui.ui.pages.predict.query_form import QueryForm
 from nbgui.ui.pages.predict.saved_queries import SavedQueries
 from nbgui.ui.pages.predict.state import PredictPageState
@@ -103,7 +104,7 @@ class PredictPage(TrainedPage):
         self._remind()
 
     def _remind(self) -> None:
-        self.reminder.say(reminder(self, self.session, self._show_file))
+        self.reminder.say([*reminder(self, self.session, self._show_file), *lists_reminder(self, self.session)])
 
     @cached_property
     def results(self) -> FileResults:

@@ -1,0 +1,103 @@
+"""What a list's probabilities promised, and what came true."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nbgui.engine.likelihoods.frequency import read_frequencies
+from nbgui.engine.posterior import Posterior
+from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
+from nbgui.errors import NbguiError
+from nbgui.evaluation.metrics import Ranking
+from nbgui.evaluation.scoring import Share
+from nbgui.notes import Note, info_kind, warning_kind
+from nbgui.project.kept_lists import KeptList
+
+_ACCURACY = info_kind(
+    "file-accuracy",
+    "{count} row has its true class, and the accuracy on it is {accuracy:percent}.",
+    "{count} rows have their true class, and the accuracy on them is {accuracy:percent}.",
+)
+_SCORES = info_kind(
+    "file-scores",
+    "{accuracy} The AUC is {auc:.3f}. For {label:quoted} the precision is {precision:percent} and the recall "
+    "{recall:percent}.",
+)
+_TRAINED_ON = warning_kind(
+    "scored-training-rows",
+    "The model learned from {count} of these rows, so the scores are better than they will be on new rows.",
+)
+
+
+class ListFigures(NamedTuple):
+    """Some rows' figures, either real or expected. All but the accuracy and the AUC are of the class that matters."""
+
+    in_class: float
+    accuracy: Share
+    precision: Share
+    recall: Share
+    auc: float | None = None
+
+
+class ListScores(NamedTuple):
+    """The promise is for the rows whose outcomes are known, so that both sides compare. Without any, it is for all."""
+
+    known_rows: int
+    promised: ListFigures
+    real: ListFigures | None
+
+
+def list_scores(kept: KeptList) -> ListScores:
+    """Score a list by its own probabilities and verdicts."""
+    known = np.flatnonzero(kept.truth >= 0)
+    rows = known if len(known) else np.arange(len(kept.truth))
+    classes = len(kept.target.classes)
+    posterior = Posterior(kept.log_joint[rows], np.full(classes, 1 / classes))
+    verdicts, truth, focus = kept.verdicts[rows], kept.truth[rows], kept.target.focus
+    weights = _sample_weights(kept, rows)
+
+    def figures(is_right: np.ndarray, is_in_class: np.ndarray, auc: float | None = None) -> ListFigures:
+        """Add up truth values, or their probabilities."""
+        in_class = weights.sum(is_in_class)
+        hits = weights.sum(is_in_class * (verdicts == focus))
+        precision = Share(hits, weights.sum(verdicts == focus))
+        return ListFigures(in_class, Share.of(is_right, weights), precision, Share(hits, in_class), auc)
+
+    chances = posterior.probabilities
+    promised = figures(chances[np.arange(len(rows)), verdicts], chances[:, focus])
+    if not len(known):
+        return ListScores(0, promised, None)
+    auc = Ranking.of(posterior, truth, weights).auc
+    return ListScores(len(known), promised, figures(verdicts == truth, truth == focus, auc))
+
+
+def _sample_weights(kept: KeptList, rows: np.ndarray) -> SampleWeights:
+    """Return the rows' frequencies. Where the file has no sound ones, each row counts once."""
+    name = kept.target.frequency and kept.rows.index.get(kept.target.frequency)
+    if not name:
+        return UNWEIGHTED
+    try:
+        frequencies = read_frequencies(kept.rows[name].take(rows), np.ones(len(rows), dtype=bool))
+    except NbguiError:
+        return UNWEIGHTED
+    return SampleWeights.of(frequencies)
+
+
+def score_notes(kept: KeptList) -> list[Note]:
+    """Say how a list did, if any of its outcomes are known."""
+    if not (kept.truth >= 0).any():
+        return []
+    known_rows, _, real = list_scores(kept)
+    assert real is not None
+    note = _ACCURACY(count=known_rows, accuracy=real.accuracy.value)
+    if real.auc is not None:
+        label = kept.target.classes[kept.target.focus]
+        note = _SCORES(
+            accuracy=note, auc=real.auc, label=label, precision=real.precision.value, recall=real.recall.value
+        )
+    return [note, *trained_on_notes(kept)]
+
+
+def trained_on_notes(kept: KeptList) -> list[Note]:
+    """Warn that a list's scores flatter, if the model had learned from some of its rows."""
+    return [_TRAINED_ON(count=kept.trained_rows)] if kept.trained_rows else []

@@ -1,0 +1,84 @@
+"""Making a kept list of a file's predictions."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from nbgui.data.table import Table
+from nbgui.engine.prediction import Predictions
+from nbgui.errors import NbguiError
+from nbgui.evaluation.held_out import evaluate
+from nbgui.evaluation.metrics import score
+from nbgui.evaluation.outcomes.keys import identifier_of
+from nbgui.evaluation.outcomes.truth import outcome_columns, target_definition, trained_row_count, true_classes
+from nbgui.evaluation.plan import ValidationPlan
+from nbgui.notes import Note
+from nbgui.progress import SILENT, Progress
+from nbgui.project.kept_lists import HeldOutPromise, KeptList
+from nbgui.project.run_summary import RunSummary
+from nbgui.project.state import ProjectState
+from nbgui.project.trained import Trained
+
+_MOST_CASES = 20_000
+_FOLDS = 5
+
+
+def list_of(name: str, state: ProjectState, table: Table, predictions: Predictions) -> tuple[KeptList, list[Note]]:
+    """Return a file's predictions as a list, with the true classes that the file has, and notes on those."""
+    target = target_definition(predictions.model)
+    outcomes = outcome_columns(target, table)
+    truth, notes = np.full(len(table), -1), list[Note]()
+    if outcomes.columns:
+        try:
+            truth, notes = true_classes(target, outcomes, state)
+        except NbguiError:  # a formula that cannot read these cells is no reason to refuse the predictions
+            outcomes = Table(())
+    posterior = predictions.posterior
+    added = np.zeros(len(table), dtype=bool)
+    day = date.today().isoformat()
+    made = KeptList(name, day, target, table, posterior.log_joint, posterior.winners, truth, outcomes, added)
+    if (truth >= 0).any():
+        made = replace(made, trained_rows=trained_row_count(state, target, table))
+    return made, notes
+
+
+def list_to_keep(name: str, trained: Trained, table: Table, predictions: Predictions) -> KeptList:
+    """Return the list with its ID, and with how many of its rows the model has learned from."""
+    made, _ = list_of(name, trained.state, table, predictions)
+    identifier = identifier_of(table, table.names)
+    trained_rows = made.trained_rows or trained_row_count(trained.state, made.target, table)
+    return replace(made, key=(identifier,) if identifier else (), trained_rows=trained_rows)
+
+
+def held_out_promise(
+    trained: Trained, runs: Iterable[RunSummary] = (), progress: Progress = SILENT
+) -> HeldOutPromise | None:
+    """Return a model's held-out scores. This is slow unless one of the runs has them."""
+    return _promise_of_run(trained, runs) or _promise_of_test(trained, progress)
+
+
+def _promise_of_run(trained: Trained, runs: Iterable[RunSummary]) -> HeldOutPromise | None:
+    """Return the scores of the latest run of this very model, since those are what the user saw."""
+    state = trained.state
+    for run in reversed([*runs]):
+        if run.state is not None and (run.state.training_inputs, run.rule) == (state.training_inputs, state.rule):
+            return HeldOutPromise("run", run.card.accuracy, None, run.card.recall, run.card.auc)
+    return None
+
+
+def _promise_of_test(trained: Trained, progress: Progress) -> HeldOutPromise | None:
+    """Test the type of model that is in use on a sample of its rows, if it has rows and they allow that."""
+    if (problem := trained.problem) is None:
+        return None
+    problem = replace(problem, settings=replace(problem.settings, automatic=False))
+    try:
+        scores = score(
+            evaluate(problem.sample(_MOST_CASES), ValidationPlan(folds=_FOLDS), progress, trained.state.rule)
+        )
+    except NbguiError:
+        return None
+    precision = scores.of_class(scores.focus)["precision"]
+    card = scores.card
+    return HeldOutPromise("folds", card.accuracy, precision.value if precision.whole else None, card.recall, card.auc)

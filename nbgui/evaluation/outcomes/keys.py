@@ -1,0 +1,93 @@
+"""Finding the same rows in two tables."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from nbgui.data.column import Column
+from nbgui.data.dates import day_numbers
+from nbgui.data.infer.kinds import holds_dates, is_identifier
+from nbgui.data.table import Table
+
+NO_KEY = -1
+_LONGEST_EXACT = 1e15  # longer numbers are compared as they are written
+_LEAST_DISTINCT_SHARE = 0.95  # of a key's values; a few repeats are slips
+
+
+def key_codes(pairs: Iterable[tuple[Column, Column]]) -> tuple[np.ndarray, np.ndarray]:
+    """Number the rows of two tables, so that those that agree in every pair of columns have the same number.
+
+    Letter case and the spelling of a number or a date do not matter. A row with only blanks gets ``NO_KEY``.
+    """
+    columns = [*pairs]
+    first_rows = len(columns[0][0])
+    codes = np.zeros(first_rows + len(columns[0][1]), dtype=np.int64)
+    blank = np.ones(len(codes), dtype=bool)
+    for first, second in columns:
+        values = _value_codes(first.as_written, second.as_written)
+        blank &= values < 0
+        codes = _factorized(codes * (values.max(initial=0) + 2) + values + 1)
+    codes[blank] = NO_KEY
+    return codes[:first_rows], codes[first_rows:]
+
+
+def _factorized(values: np.ndarray) -> np.ndarray:
+    import pandas as pd
+
+    return np.asarray(pd.factorize(values)[0])
+
+
+def _value_codes(first: Column, second: Column) -> np.ndarray:
+    """Number the cells of two columns by their values, with -1 for a gap."""
+    if first.spellings is None and second.spellings is None:
+        return _factorized(np.append(first.values, second.values))
+    are_dates = holds_dates(first) and holds_dates(second)
+    first_values, second_values = (_spelling_values(column, are_dates) for column in (first, second))
+    numbered = _factorized(np.array([*first_values, *second_values], dtype=object))
+    of_first, of_second = np.split(numbered, [len(first_values)])
+    return np.append(of_first[first.coded[0]], of_second[second.coded[0]])
+
+
+def _spelling_values(column: Column, are_dates: bool) -> list[object]:
+    """Return what each spelling and then a blank stands for, with None for a gap."""
+    codes, spellings = column.coded
+    numbers = spellings.numbers
+    if are_dates:
+        numbers = np.full(len(numbers), np.nan)
+        numbers[codes] = day_numbers(column)
+    cells = zip([*spellings.labels, ""], numbers.tolist(), spellings.missing.tolist(), strict=True)
+    return [None if gap else n if abs(n) < _LONGEST_EXACT else text.casefold() for text, n, gap in cells]
+
+
+def among(codes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Tell for each row whether the other table has its key."""
+    return (codes != NO_KEY) & np.isin(codes, others)
+
+
+def are_first(codes: np.ndarray) -> np.ndarray:
+    """Tell for each row whether no row above it has its key."""
+    first = codes == NO_KEY
+    first[np.unique(codes, return_index=True)[1]] = True
+    return first
+
+
+def tells_apart(codes: np.ndarray) -> bool:
+    """Tell whether all but a few rows have a key of their own."""
+    return bool(len(np.unique(codes[codes != NO_KEY])) >= _LEAST_DISTINCT_SHARE * np.count_nonzero(codes != NO_KEY) > 0)
+
+
+def own_codes(columns: Sequence[Column]) -> np.ndarray:
+    """Number the rows of one table by these columns."""
+    return key_codes((column, column.take(slice(0))) for column in columns)[0]
+
+
+def identifier_of(table: Table, names: Iterable[str]) -> str | None:
+    """Return the first of these columns that is an ID, and tells the table's rows apart."""
+    return next((name for name in names if is_identifier(table[name]) and tells_apart(own_codes([table[name]]))), None)
+
+
+def namesakes(table: Table, other: Table, names: Iterable[str]) -> list[tuple[Column, Column]]:
+    """Pair some columns of another table with the table's own, also where the user has renamed those."""
+    in_file = {column.name_in_file: column.name for column in table.columns}
+    found = ((table.index.get(name) or in_file.get(name), name) for name in names)
+    return [(table[own], other[name]) for own, name in found if own]

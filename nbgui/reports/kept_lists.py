@@ -1,0 +1,65 @@
+"""Kept lists as grids: what was promised beside what came true."""
+
+from collections.abc import Sequence
+
+from nbgui.evaluation.outcomes.figures import ListScores
+from nbgui.evaluation.scoring import Share
+from nbgui.project.kept_lists import KeptList
+from nbgui.reports.grid import Cell, Grid, Tone
+from nbgui.wording import percent, quoted
+
+_OVERVIEW = ("List", "Kept on", "Rows", "Outcomes", "Expected accuracy", "Real accuracy", "Held-out AUC", "Real AUC")
+_DETAIL = ("Figure", "Held-out test", "From the probabilities", "Real", "95% interval")
+
+
+def overview_grid(lists: Sequence[KeptList], scores: Sequence[ListScores]) -> Grid:
+    """Return a line for each list."""
+    lines = [
+        [
+            Cell(kept.name),
+            Cell(kept.day),
+            _count(len(kept.rows)),
+            _count(known_rows),
+            _share(promised.accuracy),
+            _share(real and real.accuracy, "strong"),
+            _auc(kept.held_out and kept.held_out.auc),
+            _auc(real and real.auc, "strong"),
+        ]
+        for kept, (known_rows, promised, real) in zip(lists, scores, strict=True)
+    ]
+    return Grid.of(_OVERVIEW, lines)
+
+
+def detail_grid(kept: KeptList, scores: ListScores) -> Grid:
+    """Return a line for each figure of one list."""
+    _, promised, real = scores
+    tested = kept.held_out
+    label = quoted(kept.target.classes[kept.target.focus])
+    lines = [[Cell(f"Number of {label}"), Cell(), _count(promised.in_class), _count(real and real.in_class, "strong")]]
+    titles = {"precision": f"Precision for {label}", "recall": f"Recall for {label}", "accuracy": "Accuracy"}
+    for name, title in titles.items():
+        found = real and getattr(real, name)
+        expected = _percent(tested and getattr(tested, name)), _share(getattr(promised, name))
+        lines.append([Cell(title), *expected, _share(found, "strong"), _interval(found)])
+    lines.append([Cell("AUC"), _auc(tested and tested.auc), Cell(), _auc(real and real.auc, "strong")])
+    return Grid.of(_DETAIL, lines)
+
+
+def _count(value: float | None, tone: Tone = "") -> Cell:
+    return Cell() if value is None else Cell(f"{value:,.0f}", value, tone)
+
+
+def _percent(value: float | None, tone: Tone = "") -> Cell:
+    return Cell() if value is None else Cell(percent(value), value, tone)
+
+
+def _share(share: Share | None, tone: Tone = "") -> Cell:
+    return _percent(share.value if share and share.whole else None, tone)
+
+
+def _auc(value: float | None, tone: Tone = "") -> Cell:
+    return Cell() if value is None else Cell(f"{value:.3f}", value, tone)
+
+
+def _interval(share: Share | None) -> Cell:
+    return Cell(" – ".join(map(percent, share.interval)), tone="muted") if share and share.whole else Cell()

@@ -1,0 +1,120 @@
+"""How a predicted file did, and whether the project keeps its list."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QWidget
+
+from nbgui.data.table import Table
+from nbgui.engine.prediction import Predictions
+from nbgui.evaluation.outcomes.figures import score_notes
+from nbgui.evaluation.outcomes.keeping import held_out_promise, list_of, list_to_keep
+from nbgui.notes import Note
+from nbgui.progress import Progress
+from nbgui.project.kept_lists import HeldOutPromise, KeptList, with_list
+from nbgui.project.trained import Trained
+from nbgui.ui.pages.predict.kept_lists import KeptListsDialog
+from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.basics import button
+from nbgui.ui.widgets.notices import Fix, Message, Notices, messages_for
+
+_KEEPING = "keeping of a list"
+
+
+class PredictedFile(NamedTuple):
+    name: str
+    trained: Trained
+    table: Table
+    predictions: Predictions
+
+    def is_among(self, lists: tuple[KeptList, ...]) -> bool:
+        posterior = self.predictions.posterior
+        return any(each.has_predictions(self.table, posterior.log_joint, posterior.winners) for each in lists)
+
+
+def lists_reminder(parent: QWidget, session: Session) -> list[Message]:
+    """Return the message that leads to the kept lists, if there are any."""
+    lists = session.state.kept_lists if session.state else ()
+    if not lists:
+        return []
+    text = (
+        "The project keeps 1 predicted list." if len(lists) == 1 else f"The project keeps {len(lists)} predicted lists."
+    )
+    return [Message(text, False, (Fix("How did it do?", partial(_open_lists, parent, session)),))]
+
+
+def _open_lists(parent: QWidget, session: Session) -> None:
+    KeptListsDialog(parent, session).open()
+
+
+class OutcomesNotice(Notices):
+    """It is hidden while it has nothing to say. Its ``keep_button`` is for the owner to place."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(at_first=3)
+        self._session = session
+        self._file: PredictedFile | None = None
+        self._notes: list[Note] = []
+        tip = "Keep this list in the project, to score it when the outcomes are known"
+        self.keep_button = button("Keep", self.keep, tip=tip)
+        session.state_changed.connect(self._tell)
+
+    def follow(self, file: PredictedFile | None, warns_of_training: bool = True) -> None:
+        """Score a file by the true classes that it has."""
+        self._session.jobs.drop(self, "scores")
+        self._file, self._notes = file, []
+        self._tell()
+        if file is None:
+            return
+
+        def work(_: Progress) -> list[Note]:
+            made, notes = list_of(file.name, file.trained.state, file.table, file.predictions)
+            return [*score_notes(made if warns_of_training else replace(made, trained_rows=0)), *notes]
+
+        self._session.jobs.start(self, "scores", work, self._show_notes)
+
+    def _show_notes(self, notes: list[Note]) -> None:
+        self._notes = notes
+        self._tell()
+
+    def _tell(self) -> None:
+        file, state = self._file, self._session.state
+        is_kept = file is not None and state is not None and file.is_among(state.kept_lists)
+        self.keep_button.setVisible(file is not None and not is_kept)
+        messages = messages_for(self._notes)
+        if is_kept:
+            fix = Fix("How did it do?", partial(_open_lists, self, self._session))
+            messages.append(Message("The project keeps this list as it is now.", False, (fix,)))
+        self.say(messages)
+
+    def keep(self) -> None:
+        """Keep the list that is on show, unless the project has it."""
+        file, session = self._file, self._session
+        history = session.history
+        if file is None or history is None or not len(file.table) or file.is_among(history.state.kept_lists):
+            return
+
+        name = f"keep {id(file.predictions)}"
+
+        def store(kept: KeptList) -> None:
+            state = history.state
+            if session.history is not history or file.is_among(state.kept_lists):
+                return
+            session.change(_KEEPING, replace(state, kept_lists=with_list(state.kept_lists, kept)), name)
+            test = partial(held_out_promise, file.trained, session.runs)
+            session.jobs.start(session, name, test, partial(add_promise, kept), title="Testing the list’s model")
+
+        def add_promise(kept: KeptList, promise: HeldOutPromise | None) -> None:
+            state = history.state
+            if session.history is not history or promise is None:
+                return
+            # By now the list may have another name, and outcomes.
+            lists = (
+                replace(each, held_out=promise) if each.log_joint is kept.log_joint else each
+                for each in state.kept_lists
+            )
+            session.change(_KEEPING, replace(state, kept_lists=tuple(lists)), name, merge=True)
+
+        # These are the session's jobs, so that they go on when the file is closed. The list does not wait for the test.
+        session.jobs.start(session, name, lambda _: list_to_keep(*file), store, title="Keeping the list")

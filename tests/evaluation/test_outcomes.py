@@ -1,0 +1,155 @@
+"""A kept list is scored as it was predicted, by outcomes that come with it or later."""
+
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+from sklearn.naive_bayes import GaussianNB
+
+from nbgui.data.prepare.steps import Derive
+from nbgui.engine.prediction import predict
+from nbgui.engine.settings import Settings
+from nbgui.errors import NbguiError
+from nbgui.evaluation.outcomes.figures import list_scores
+from nbgui.evaluation.outcomes.keeping import held_out_promise, list_to_keep
+from nbgui.evaluation.outcomes.learning import rows_to_learn
+from nbgui.evaluation.outcomes.matching import match, proposal
+from nbgui.evaluation.runs import restored
+from nbgui.project.file import Project, load_project, save_project
+from nbgui.project.opening import open_text
+from nbgui.project.trained import train_state
+
+
+def month(first, rows):
+    random = np.random.default_rng(first)
+    gone = random.random(rows) < 0.35
+    ids = [f"CUST-{number}" for number in range(first, first + rows)]
+    return pd.DataFrame({"id": ids, "spend": random.normal(gone * 1.5).round(3), "gone": np.where(gone, "yes", "no")})
+
+
+def table(frame):
+    return open_text(frame.to_csv(index=False)).state.table
+
+
+def trained_on(frame, target="gone", **settings):
+    state = open_text(frame.to_csv(index=False)).state
+    return train_state(replace(state, target=target, settings=Settings(**settings)))
+
+
+def kept_list(trained, frame):
+    rows = table(frame)
+    return list_to_keep("may.csv", trained, rows, predict(trained.model, rows))
+
+
+def matched(kept, frame, trained):
+    file = table(frame)
+    partners, key, result = proposal(kept, file)
+    found = match(kept, file, {name: partners[name] for name in key}, result, trained.state)
+    return found.kept, {note.kind.key: note.arguments["count"] for note in found.notes}
+
+
+OLD, NEW = month(0, 300), month(1000, 120)
+TRAINED = trained_on(OLD, variance="population")
+WAITING = kept_list(TRAINED, NEW.drop(columns="gone"))
+
+
+def assert_scores(kept, rows):
+    peer = GaussianNB().fit(OLD[["spend"]], OLD.gone == "yes")
+    chances, truth = peer.predict_proba(rows[["spend"]])[:, 1], rows.gone == "yes"
+    said = chances > 0.5
+    known_rows, promised, real = list_scores(kept)
+    assert (known_rows, real.in_class) == (len(rows), truth.sum())
+    assert real.accuracy.value == pytest.approx(metrics.accuracy_score(truth, said))
+    assert real.precision.value == pytest.approx(metrics.precision_score(truth, said))
+    assert real.recall.value == pytest.approx(metrics.recall_score(truth, said))
+    assert real.auc == pytest.approx(metrics.roc_auc_score(truth, chances))
+    assert promised.in_class == pytest.approx(chances.sum())
+    assert promised.precision.value == pytest.approx(chances[said].mean())
+    assert promised.accuracy.value == pytest.approx(np.maximum(chances, 1 - chances).mean())
+
+
+def test_a_file_with_its_classes_is_scored_and_training_rows_are_counted():
+    assert_scores(kept_list(TRAINED, NEW), NEW)
+    assert kept_list(TRAINED, NEW).trained_rows == 0
+    assert kept_list(TRAINED, pd.concat([NEW, OLD[:25]])).trained_rows == 25
+
+
+def test_outcomes_with_repeats_unknown_keys_and_gaps():
+    file = NEW[["id", "gone"]][:80].copy()
+    file.loc[5, "gone"] = "pending"
+    contrary = file[:1].assign(gone="no" if file.gone[0] == "yes" else "yes")
+    file = pd.concat([file, file[1:4], contrary, month(5000, 7)[["id", "gone"]]]).sample(frac=1, random_state=0)
+    file = file.assign(id=file.id.str.lower()).set_axis(["Customer", "Result"], axis=1)
+    kept, counts = matched(WAITING, file, TRAINED)
+    assert counts == {
+        "outcomes-matched": 78,
+        "outcomes-of-no-class": 1,
+        "outcomes-conflict": 1,
+        "outcomes-repeated": 3,
+        "outcomes-unknown-keys": 7,
+        "outcomes-waiting": 42,
+    }
+    assert_scores(kept, NEW[:80].drop([0, 5]))
+    assert_scores(matched(kept, NEW[["id", "gone"]][80:], TRAINED)[0], NEW.drop([0, 5]))
+
+
+def test_a_file_of_other_rows_matches_nothing():
+    assert matched(WAITING, OLD[["id", "gone"]], TRAINED)[1]["outcomes-matched"] == 0
+
+
+def test_different_rows_with_one_key_get_no_outcome():
+    rows = pd.concat([NEW, NEW[:1].assign(spend=9), NEW[1:2]]).drop(columns="gone")
+    kept, counts = matched(kept_list(TRAINED, rows), NEW[["id", "gone"]], TRAINED)
+    assert counts["outcomes-ambiguous"] == 2
+    assert_scores(kept, NEW[1:])
+
+
+def test_a_derived_target_and_a_key_of_several_columns():
+    def flights(number):
+        frame = month(number, 120)
+        delay = np.where(frame.gone == "yes", 40, -3) + np.arange(120) % 9
+        days, carriers = np.divmod(np.arange(120), 4)
+        return frame[["spend"]].assign(
+            month=number, day=days, carrier=[*map("ABCD".__getitem__, carriers)], delay=delay
+        )
+
+    step = Derive("late", 'IF([delay] > 15, "yes", "no")')
+    trained = trained_on(pd.concat([flights(1), flights(2)]), "late", steps=(step,))
+    march = flights(3)
+    truth = [*(march.delay > 15).astype(int)]
+    assert [*kept_list(trained, march).truth] == truth
+    file = pd.concat([flights(4), march.assign(delay=march.delay.mask(march.index == 0))]).drop(columns="spend")
+    kept, _ = matched(kept_list(trained, march.drop(columns="delay")), file, trained)
+    assert (kept.key, [*kept.truth]) == (("month", "day", "carrier"), [-1, *truth[1:]])
+    assert [*rows_to_learn(kept, trained.state).table["delay"].numbers] == [*march.delay[1:]]
+
+
+def test_no_id_enters_the_table_twice():
+    rows = pd.concat([NEW, NEW[:3], OLD[:10].assign(spend=0.5)])
+    new = rows_to_learn(kept_list(TRAINED, rows), TRAINED.state)
+    assert [new.table.row(row)["id"] for row in range(len(new.table))] == [*NEW.id]
+    with pytest.raises(NbguiError, match="already has every row"):
+        rows_to_learn(kept_list(TRAINED, OLD), TRAINED.state)
+
+
+def test_going_back_to_a_run_loses_no_list():
+    assert restored(TRAINED.state, replace(TRAINED.state, kept_lists=(WAITING,))).kept_lists == (WAITING,)
+
+
+def test_lists_are_saved_but_not_in_a_file_without_rows(tmp_path):
+    kept, _ = matched(WAITING, NEW[["id", "gone"]], TRAINED)
+    kept = replace(kept, held_out=held_out_promise(TRAINED))
+    project = Project(replace(TRAINED.state, kept_lists=(WAITING, kept)), TRAINED.model)
+    save_project(project, tmp_path / "whole.nbgui")
+    waiting, read = load_project(tmp_path / "whole.nbgui").state.kept_lists
+    assert (list_scores(waiting).real, read.key, read.held_out) == (None, ("id",), kept.held_out)
+    assert_scores(read, NEW)
+    assert read.has_predictions(WAITING.rows, WAITING.log_joint, WAITING.verdicts)
+    other_ids = table(NEW.drop(columns="gone").assign(id=NEW.id + "b"))
+    assert not read.has_predictions(other_ids, WAITING.log_joint, WAITING.verdicts)
+    save_project(project.without_rows(), tmp_path / "shared.nbgui")
+    with zipfile.ZipFile(tmp_path / "shared.nbgui") as saved:
+        assert not any(b"CUST-" in saved.read(name) or b"may.csv" in saved.read(name) for name in saved.namelist())

@@ -1,0 +1,58 @@
+"""A month in the window: a list is kept, gets its outcomes, and joins the table."""
+
+from nbgui.project.file import load_project
+
+TRAINING = "id,plan,gone\n" + "".join(f"C{n},{'a,no' if n % 2 else 'b,yes'}\n" for n in range(20))
+MAY = "id,plan\nC50,a\nC51,b\nC52,b\nC53,a\nC3,a\n"
+OUTCOMES = "id,gone\nC51,yes\nC52,no\nC50,no\nC3,no\nC99,yes\n"
+
+
+def predict(user, text):
+    user.open(TRAINING)
+    user.will_pick("may.csv", text)
+    user.go("predict").predict_file()
+    return user.wait().results
+
+
+def test_a_file_with_its_classes_is_scored(user):
+    results = predict(user, "id,plan,gone\nC50,a,no\nC51,b,no\nC1,a,no\nC0,b,yes\n")
+    assert "the accuracy on them is 75" in user.sees(results.outcomes)
+    assert "learned from 2 of these rows" in user.sees(results.outcomes)
+
+
+def test_a_list_is_kept_matched_and_added_in_one_step(user):
+    results = predict(user, MAY)
+    assert not results.outcomes.isVisible()
+    user.press("Keep")
+    assert user.session.state.kept_lists[0].held_out.accuracy == 1
+    user.command("undo")
+    assert user.session.state.kept_lists == ()
+    user.press("Keep")
+    user.press("How did it do?", results)
+    lists = user.dialog()
+    user.will_pick("outcomes.csv", OUTCOMES)
+    user.press("Add outcomes…", lists)
+    assert "4 rows of the 5 in the list get an outcome" in user.sees(user.dialog())
+    user.press("Add", user.dialog())
+    assert user.read(lists.overview)[0][2:4] == ["5", "4"]
+    assert lists.overview.grid.cell(0, 5).value == 3 / 4
+    user.press("Add the rows to the table…", lists)
+    user.press("Add", user.dialog())
+    table = user.session.state.table
+    assert [",".join(table.row(row).values()) for row in range(20, len(table))] == ["C50,a,no", "C51,b,yes", "C52,b,no"]
+    assert lists.overview.grid.cell(0, 5).value == 3 / 4
+    user.press("Close", lists)
+    user.command("undo")
+    assert (len(user.session.state.table), user.session.state.kept_lists[0].added.any()) == (20, False)
+    path = user.will_pick("work.nbgui")
+    user.command("save")
+    assert [*load_project(path).state.kept_lists[0].truth] == [0, 1, 0, -1, 0]
+
+
+def test_an_exported_list_is_kept_once(user):
+    predict(user, MAY)
+    for name in ("first.csv", "second.csv"):
+        user.will_pick(name)
+        user.press("Export…")
+        user.press("Save…", user.dialog())
+    assert [(each.name, len(each.rows)) for each in user.session.state.kept_lists] == [("may.csv", 5)]
