@@ -59,5 +59,5 @@ def linking_text(model: Model, importances: np.ndarray | None = None) -> str:
     text = f"{counted(len(links), 'linked term was', 'linked terms were')} added"
     if not groups:
         return f"{text}, each a second look at one column."
-    told = "; ".join(listed([shortened(name, 40) for name in group]) for group in groups[:4])
+    told = "; ".join(listed([shortened(model.labels.column(name), 40) for name in group]) for group in groups[:4])
     return f"{text}. These count together: {told}{f'; and {len(groups) - 4} more' * (len(groups) > 4)}."
