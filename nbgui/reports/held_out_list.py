@@ -1,15 +1,13 @@
 """A run's held-out rows with their predictions, in the columns of ``nbgui predict``."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from nbgui.data.column import Column
-from nbgui.data.naming import distinct_names
+from nbgui.data.table import Table
 from nbgui.evaluation.held_out import HeldOutPredictions, pooled, row_notes
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.prediction_columns import class_column, input_column, share_column
-from nbgui.reports.predictions import PredictionList
+from nbgui.reports.predictions import PredictionList, input_columns
 
 
 def held_out_list(held_out: HeldOutPredictions, progress: Progress = SILENT) -> PredictionList:
@@ -22,9 +20,7 @@ def held_out_list(held_out: HeldOutPredictions, progress: Progress = SILENT) -> 
         *(share_column(f"P({name})", posterior, label) for label, name in enumerate(classes)),
         input_column(Column.of_texts("notes", row_notes(held_out, progress))),
     ]
-    columns = _tested_columns(held_out)
-    headers = distinct_names([*(each.header for each in added), *(each.name for each in columns)])[len(added) :]
-    inputs = [replace(input_column(each), header=name) for each, name in zip(columns, headers, strict=True)]
+    inputs = input_columns(Table(tuple(_tested_columns(held_out))), added)
     return PredictionList([*inputs, *added], np.argsort(held_out.table_rows, kind="stable"))
 
 

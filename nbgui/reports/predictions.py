@@ -10,7 +10,7 @@ import numpy as np
 from nbgui.data.infer.kinds import is_identifier
 from nbgui.data.infer.names import named_identifier
 from nbgui.data.naming import distinct_names
-from nbgui.data.table import Table
+from nbgui.data.table import NameIndex, Table
 from nbgui.engine.explain.reasons import find_reasons
 from nbgui.engine.prediction import Predictions
 from nbgui.progress import SILENT, Progress
@@ -44,6 +44,11 @@ class PredictionList:
 
     def take(self, lines: np.ndarray) -> "PredictionList":
         return replace(self, rows=self.rows[lines])
+
+    def led_by(self, names: Sequence[str]) -> "PredictionList":
+        """Return the list with the columns of these names moved to the front."""
+        leading = {*map(NameIndex(self.headers).get, names)}
+        return replace(self, columns=sorted(self.columns, key=lambda column: column.header not in leading))
 
     def numbered(self) -> "PredictionList":
         """Return the list with the rows' numbers, which the window shows in the margin, as a first column."""

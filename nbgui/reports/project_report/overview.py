@@ -104,4 +104,6 @@ def _caveats(trained: Trained, scores: Metrics | str, one_matters: bool) -> Iter
     )
     if held_out.rule.threshold is not None and held_out.rule.capacity is None:
         yield "If the threshold was picked by looking at these figures, they are a little too good."
+    if held_out.rule.review_below and not one_matters:
+        yield "If the limit for review was picked by looking at these figures, they are a little too good."
     yield "They hold only while new rows resemble these. A driver goes with the outcome, and need not cause it."

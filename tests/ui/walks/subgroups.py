@@ -1,10 +1,12 @@
 """Checks of the scores by subgroup, and of routing among several classes."""
 
+from nbgui.engine.decision.rule import DecisionRule
 from nbgui.ui.self_test.pilot import Pilot, expect
 from tests.ui.walks.decisions import LOANS
 
 # A “card” is routed with a confidence near 0.95, and “help” is any of the three.
 DESK = "word,team\n" + "card,a\n" * 40 + "cash,b\n" * 40 + "loan,c\n" * 40 + "help,a\nhelp,b\nhelp,c\n" * 10
+WORDS = ["card", "cash", "loan"] * 9
 
 
 def from_a_subgroup_to_its_rows(pilot: Pilot) -> None:
@@ -33,4 +35,19 @@ def routing_among_three_classes(pilot: Pilot) -> None:
     expect(page.decide.table.isVisible(), True, "whether one class can still matter")
 
 
-CHECKS = (from_a_subgroup_to_its_rows, routing_among_three_classes)
+def the_text_leads_the_rows_for_review(pilot: Pilot) -> None:
+    texts = (f"could you please tell me more about my {word} today, case {n}" for n, word in enumerate(WORDS))
+    pilot.open("message,team\n" + "".join(f'"{text}",{word}\n' for text, word in zip(texts, WORDS, strict=True)))
+    pilot.session.change_rule(DecisionRule(review_below=1.0))
+    page = pilot.go("evaluate")
+    pilot.press("Decide")
+    pilot.press("Show the rows for review")
+    expect(page.mistakes.table.grid.headers[0], "message", "the first column of the held-out rows")
+    pilot.press("Decide")
+    pilot.will_pick("new.csv", "message\ncould you help\nplease tell me\n")
+    results = pilot.press("Predict a file…").results
+    pilot.choose(results.flag, "review")
+    expect(pilot.read(results.table)[0][1], "could you help", "the cell after the true class")
+
+
+CHECKS = (from_a_subgroup_to_its_rows, routing_among_three_classes, the_text_leads_the_rows_for_review)

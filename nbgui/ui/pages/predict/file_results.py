@@ -233,6 +233,9 @@ class FileResults(QWidget):
     def _list(self, listing: PredictionList) -> None:
         assert self.scored is not None
         correcting = self._state.correcting or self.flag.key == "review"
+        if self.flag.key == "review":  # a reviewer reads the text
+            form = self.scored.trained.model.form
+            listing = listing.led_by([field.column for field in form if field.takes == "text"])
         if correcting or self._corrected:
             corrected = corrections_column(self._true_class, len(self.scored.predictions))
             listing = replace(listing, columns=[corrected, *listing.columns])
