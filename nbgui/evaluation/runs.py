@@ -94,7 +94,9 @@ def restored(earlier: TableState, present: ProjectState) -> ProjectState:
     state = replace(
         earlier, queries=present.queries, kept_lists=present.kept_lists, labels=earlier.labels.updated(present.labels)
     )
-    return replace(state, rule=present.rule) if state.target == present.target else state
+    if state.target != present.target:
+        return state
+    return replace(state, rule=present.rule, list_choices=present.list_choices)
 
 
 def saved_plan(summary: RunSummary) -> ValidationPlan | None:

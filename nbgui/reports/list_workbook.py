@@ -1,19 +1,23 @@
 """A list to send as a workbook: a sheet that says what it is, and the list, set up to be read and printed."""
 
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from nbgui.progress import SILENT, Progress
 from nbgui.reports.prediction_columns import ListColumn
 from nbgui.reports.predictions import PredictionList
-from nbgui.reports.xlsx import check_size, new_workbook, write_rows, write_text
+from nbgui.reports.xlsx import Value, check_size, new_workbook, write_rows, write_text
 from nbgui.wording import shortened
 
 _A4 = 9
+_LINE = 15  # points
+_TALLEST = 409  # points, which is the most that Excel allows
 _ROWS_MEASURED = 300
-_WIDEST = 44  # letters, as are the next two
+_WIDEST = 44  # letters, as are the next three
+_FACT_WIDTH = 80
 _UPRIGHT_PAGE = 90
 _MOST_ON_A_PAGE = 230  # a wider list would be too small to read, so it runs over several pages
 _CELL = {"valign": "top", "text_wrap": True}
@@ -34,16 +38,15 @@ def _write_about(book: Any, title: str, facts: Sequence[tuple[str, str]]) -> Non
     sheet = book.add_worksheet("About")
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, 22, book.add_format({"bold": True, **_CELL}))
-    sheet.set_column(1, 1, 80, book.add_format(_CELL))
+    sheet.set_column(1, 1, _FACT_WIDTH, book.add_format(_CELL))
     heading = book.add_format({"bold": True, "font_size": 16, **_CELL})
-    sheet.set_row(0, 24 * (1 + len(title) // 60), heading)
+    sheet.set_row(0, 24 * (1 + len(title) // 55) + _LINE, heading)
     sheet.merge_range(0, 0, 0, 1, "", heading)
     write_text(sheet, 0, 0, title)
-    for place, (name, text) in enumerate(facts, 1):
-        sheet.set_row(2 * place - 1, 7)
-        sheet.write_blank(2 * place - 1, 0, None, heading)  # a row without cells would lose its height
-        write_text(sheet, 2 * place, 0, name)
-        write_text(sheet, 2 * place, 1, text)
+    for row, (name, text) in enumerate(facts, 1):
+        sheet.set_row(row, _LINE * _line_count(text, _FACT_WIDTH) + _LINE / 2)
+        write_text(sheet, row, 0, name)
+        write_text(sheet, row, 1, text)
     sheet.set_paper(_A4)
     sheet.fit_to_pages(1, 0)
 
@@ -59,7 +62,22 @@ def _write_list(book: Any, title: str, listing: PredictionList, progress: Progre
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(listing.rows), len(widths) - 1)
     _set_up_printing(sheet, title, sum(widths))
-    write_rows(book, sheet, listing.headers, listing.sheet_rows(), len(listing.rows), progress, {"valign": "top"})
+    rows = _with_heights(sheet, listing.sheet_rows(), widths)
+    write_rows(book, sheet, listing.headers, rows, len(listing.rows), progress, {"valign": "top", "align": "left"})
+
+
+def _with_heights(sheet: Any, rows: Iterable[Sequence[Value]], widths: Sequence[int]) -> Iterator[Sequence[Value]]:
+    """Yield the rows, and give room to those whose texts wrap. LibreOffice does not do that by itself."""
+    for row, values in enumerate(rows, 1):
+        texts = ((value, width) for value, width in zip(values, widths, strict=True) if isinstance(value, str))
+        lines = max((_line_count(text, width) for text, width in texts), default=1)
+        if lines > 1:
+            sheet.set_row(row, min(_LINE * lines, _TALLEST))
+        yield values
+
+
+def _line_count(text: str, width: int) -> int:
+    return sum(len(textwrap.wrap(line, width - 2)) if len(line) > width - 2 else 1 for line in text.splitlines())
 
 
 def _width(column: ListColumn, listing: PredictionList) -> int:

@@ -88,7 +88,7 @@ def test_a_title_stays_text_in_its_cell_and_in_the_header(trained, tmp_path):
     write_list_workbook(sent_for(trained, table(car=CARS)).listing, title, [("From", "=1+1")], path)
     book = CalamineWorkbook.from_path(path)
     assert book.sheet_names == ["About", "List"]
-    assert book.get_sheet_by_index(0).to_python() == [[title, ""], ["", ""], ["From", "=1+1"]]
+    assert book.get_sheet_by_index(0).to_python() == [[title, ""], ["From", "=1+1"]]
     with zipfile.ZipFile(path) as parts:
         sheet = parts.read("xl/worksheets/sheet2.xml").decode().replace("&amp;", "&").replace("\u200b", "")
     assert "<oddHeader>&L=R&&D &&Go &&[Picture]</oddHeader>" in sheet
@@ -99,8 +99,18 @@ def test_the_summary_takes_the_title_and_says_what_the_list_holds(trained, run):
     assert summary.title == "Calls"
     assert "The 20 rows of 100" in repr(summary.blocks[0])
     assert "About 10 of the 20" in repr(summary.blocks[0])
+    assert "It acts on 20.0% of the rows and catches 66.7%" in repr(summary.blocks)
 
 
 def test_the_project_keeps_the_choices():
     state = replace(STATE.without_table(), list_choices=replace(TOP, columns=("car",)))
     assert state_from_plain(state_to_plain(state, None), None).list_choices == state.list_choices
+
+
+def test_a_row_with_a_long_text_gets_room_for_it(trained, tmp_path):
+    new = table(car=["y", "n"], remark=["word " * 20, "short"])
+    write_list_workbook(sent_for(trained, new).listing, "Calls", [], tmp_path / "list.xlsx")
+    with zipfile.ZipFile(tmp_path / "list.xlsx") as parts:
+        sheet = parts.read("xl/worksheets/sheet2.xml").decode()
+    assert '<row r="2" ht="45"' in sheet
+    assert '<row r="3">' in sheet

@@ -1,12 +1,15 @@
 """A whole piece of work as one document, or its first page alone. Each section is a module."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
+from nbgui.engine.decision.rule import Capacity
 from nbgui.errors import NbguiError
-from nbgui.evaluation.metrics import Metrics
+from nbgui.evaluation.metrics import Metrics, rescore
 from nbgui.evaluation.model_comparison import Comparison
 from nbgui.evaluation.plan import UNNAMED_PLAN, ValidationPlan
+from nbgui.evaluation.policies import ThresholdSweep
 from nbgui.evaluation.runs import Run, make_run
 from nbgui.progress import SILENT, Activity, Progress
 from nbgui.project.run_summary import RunSummary
@@ -32,6 +35,8 @@ def project_report(
 ) -> Document:
     """Build a project's report. Without a ``run``, one is made: by the plan in its place, or of 10 folds."""
     scores = report_scores(trained, run, progress.part(0, 0.8))
+    if summary_only and isinstance(scores, Metrics):
+        trained, scores = _as_listed(trained, scores)
     answer = [Paragraph(line) for line in trained.state.answer.splitlines() if line.strip()]
     blocks: list[Block] = [Heading("Answer"), *answer, Heading("Summary")] if answer else []
     blocks += overview_blocks(trained, scores)
@@ -49,6 +54,18 @@ def project_report(
     subtitle = " · ".join(filter(None, [trained.state.author, subtitle]))
     title = trained.state.list_choices.title if summary_only else ""
     return Document(shortened(title or trained.state.source.name, 120), blocks, subtitle)
+
+
+def _as_listed(trained: Trained, scores: Metrics) -> tuple[Trained, Metrics]:
+    """Put the capacity of a list of the top rows in the place of the rule, since that list is what is acted on."""
+    choices, model = trained.state.list_choices, trained.model
+    name = choices.ranked_by
+    if choices.selection != "top" or name not in model.classes or choices.top >= choices.file_rows:
+        return trained, scores
+    capacity = Capacity(choices.top, choices.file_rows)
+    sweep = ThresholdSweep.of(replace(scores.held_out, rule=model.rule.with_threshold(name, None)))
+    rule = model.rule.with_threshold(name, sweep.threshold_for(capacity), capacity)
+    return replace(trained, model=model.with_rule(rule)), rescore(scores, rule)
 
 
 def report_scores(trained: Trained, run: Run | ValidationPlan | None, progress: Progress) -> Metrics | str:

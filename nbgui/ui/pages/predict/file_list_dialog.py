@@ -23,7 +23,7 @@ from nbgui.ui.pages.predict.file_scoring import OWN_ROWS, Scored
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.sharing import present_evaluation
-from nbgui.ui.widgets.basics import STRETCH, Choice, button, label, line_edit, row, search_box
+from nbgui.ui.widgets.basics import STRETCH, Choice, button, label, line_edit, named, row, search_box
 from nbgui.ui.widgets.form_dialog import FormDialog
 from nbgui.wording import shortened
 
@@ -58,7 +58,7 @@ class ListDialog(FormDialog):
         usual = last.ranked_by if last.ranked_by in model.classes else model.classes[model.decider.focus]
         self.ranked_by.select(usual if scored.rank is None else model.classes[scored.rank])
         self._size = label(role="small", wrap=True)
-        self.columns = QListWidget()
+        self.columns = named(QListWidget(), "ticks")
         self.columns.setAccessibleName("Columns of the file")
         self._offered = set(picked_columns(table, scored.predictions, last))
         for name in table.names:
