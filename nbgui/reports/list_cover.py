@@ -24,7 +24,7 @@ Fact = tuple[str, str]
 
 _TOP = info_kind(
     "list-top",
-    "The one row of {total} that is most likely to be {name:quoted}.",
+    "The {count} row of {total} that is most likely to be {name:quoted}.",
     "The {count} rows of {total} that are most likely to be {name:quoted}, with the likeliest first.",
 )
 _PREDICTED = info_kind("list-predicted", "The rows that are predicted to be {name:quoted}, with the likeliest first.")
