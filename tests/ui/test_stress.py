@@ -14,8 +14,8 @@ from nbgui.project import reloading
 from nbgui.project.edits import with_table
 from nbgui.teaching.course.step_context import Control
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.pages.learn.controls import StepSlider
+from nbgui.ui.shell.notebook import notebook_of
 
 WANTED = {"open", "edit", "change kind", "undo", "cancel", "switch page", "save", "poke", "close during a job"}
 

@@ -53,7 +53,7 @@ def ask_name_and_answer(parent: QWidget, session: Session) -> None:
 
 def present_evaluation(session: Session, state: ProjectState) -> tuple[Run | ValidationPlan, Comparison | None]:
     """The Evaluate page's run of these settings: under its present plan, else the newest; or just that plan."""
-    from nbgui.ui.pages.evaluate.notebook import notebook_of
+    from nbgui.ui.shell.notebook import notebook_of
 
     notebook = notebook_of(session)
     run = notebook.find(state) or next(

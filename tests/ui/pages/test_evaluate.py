@@ -27,7 +27,7 @@ def gate(monkeypatch):
         opened.wait()
         return runs.make_run(*arguments)
 
-    monkeypatch.setattr("nbgui.ui.pages.evaluate.notebook.make_run", make_run)
+    monkeypatch.setattr("nbgui.ui.shell.notebook.make_run", make_run)
     yield opened
     opened.set()
 

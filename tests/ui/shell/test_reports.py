@@ -11,8 +11,8 @@ from nbgui.progress import Progress
 from nbgui.reports import html
 from nbgui.reports.document import AnswerLines, Document, FormulaBlock, Heading, PageBreak, Paragraph, TableBlock
 from nbgui.reports.grid import Cell, Grid
-from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.pdf.writer import write_document
+from nbgui.ui.shell.notebook import notebook_of
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
 

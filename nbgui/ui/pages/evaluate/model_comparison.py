@@ -17,7 +17,7 @@ from nbgui.project.query_files import read_queries
 from nbgui.reports.grid import Grid
 from nbgui.reports.model_comparison import answers_grid, comparison_grid, comparison_verdict
 from nbgui.ui.dialogs import file_dialogs
-from nbgui.ui.pages.evaluate.notebook import notebook_of
+from nbgui.ui.shell.notebook import notebook_of
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import asking
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, label, row

@@ -19,12 +19,12 @@ from nbgui.project.state import GivenState, ModelState, ProjectState, TableState
 from nbgui.ui.pages.evaluate.decide import Decide, RuleAlone
 from nbgui.ui.pages.evaluate.mistakes import Mistakes
 from nbgui.ui.pages.evaluate.model_comparison import ComparisonView
-from nbgui.ui.pages.evaluate.notebook import notebook_of
 from nbgui.ui.pages.evaluate.plan_bar import PlanBar
 from nbgui.ui.pages.evaluate.plots import Plots
 from nbgui.ui.pages.evaluate.subgroups import Subgroups
 from nbgui.ui.pages.evaluate.summary import Summary
 from nbgui.ui.pages.evaluate.threshold_bar import ThresholdBar
+from nbgui.ui.shell.notebook import notebook_of
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import table_question
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, Widget, button, column, holding, row

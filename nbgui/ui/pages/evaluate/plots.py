@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from nbgui.evaluation.metrics import Metrics
 from nbgui.evaluation.runs import Run
 from nbgui.figures import later
-from nbgui.ui.pages.evaluate.notebook import notebook_of
+from nbgui.ui.shell.notebook import notebook_of
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import card, column, row
 from nbgui.ui.widgets.plot_view import PlotView

@@ -8,7 +8,7 @@ from nbgui.evaluation.runs import Run
 from nbgui.reports.score_cards import runs_grid
 from nbgui.reports.scores import LEGEND, MOST_NAMED, Headline, class_grid, leading_headlines
 from nbgui.ui.pages.evaluate.matrix import Matrix
-from nbgui.ui.pages.evaluate.notebook import notebook_of
+from nbgui.ui.shell.notebook import notebook_of
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, holding, label, named, row, split
 from nbgui.ui.widgets.grid_view import GridView
