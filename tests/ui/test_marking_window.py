@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from benchmarks.stress_kills import kill
 from nbgui.teaching.practice.exercise import StepKind
@@ -107,3 +107,17 @@ def test_marks_that_cannot_be_saved_are_asked_about_and_outlast_a_kill(user, lec
     later.press("Restore it")
     saved(later)
     assert totals(lecturer) == [4, 1, None]
+
+
+def test_the_lecturers_window_turns_dark_and_keeps_its_buttons_whole_at_150_percent(user, desk):
+    window, height = user.window.lecturer, desk.editor.mark.height()
+    user.command("theme dark")
+    user.window.restyle("zoom", "1.5")
+    window.resize(1280, 720)
+    for title in ("Wrong boxes", "Free answers", "Set"):
+        user.press(title, window)
+        assert window.size().toTuple() == (1280, 720) and window.grab().toImage().pixelColor(2, 2).lightness() < 60
+        for each in window.findChildren(QPushButton):
+            if each.text() and not each.visibleRegion().isEmpty():
+                assert each.visibleRegion().boundingRect().width() >= each.sizeHint().width(), each.text()
+    assert desk.editor.mark.height() >= 1.3 * height

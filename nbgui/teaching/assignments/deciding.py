@@ -12,6 +12,7 @@ from nbgui.teaching.practice.diagnoses import Diagnosis
 NOT_HANDED_IN, UNKNOWN = "missing", "unknown"  # in the place of a fingerprint
 # These tell nothing of what went wrong, so two such boxes have the same slip only if they hold the same text.
 _NAMELESS = (Diagnosis.UNEXPLAINED, Diagnosis.NOT_A_NUMBER)
+_LOST_TO_EARLIER_BOXES = (Diagnosis.UNFOUNDED, Diagnosis.GUESSED_VERDICT)
 
 
 def fingerprint_of(questions: Iterable[tuple[float, Sequence[str]]]) -> str:
@@ -74,14 +75,23 @@ class DecisionIndex:
         """Return one student's questions under these decisions, in place of any that were applied before."""
         found = []
         for at, question in enumerate(questions, 1):
-            boxes = [
-                self._decided(box, at, self.mark_at(questions, MarkPlace(number, at, box_number)))
-                for box_number, box in enumerate(question.boxes, 1)
-            ]
+            own = [self.mark_at(questions, MarkPlace(number, at, box + 1)) for box in range(len(question.boxes))]
+            boxes = self._decided_boxes(question, at, own)
             mark = self.mark_at(questions, MarkPlace(number, at))
             given, comment = (mark.value, mark.comment) if mark else (None, "")
             found.append(replace(question, boxes=boxes, given=given, comment=comment))
         return found
+
+    def _decided_boxes(self, question: GradedQuestion, number: int, own: Sequence[GivenMark | None]) -> list[Box]:
+        """Return a question's boxes under these decisions. Later boxes may follow from one that was given marks."""
+        accepted = frozenset[int]()
+        while True:
+            computed = zip(question.boxes_accepting(accepted), own, strict=True)
+            boxes = [self._decided(box, number, mark) for box, mark in computed]
+            credited = {at for at, box in enumerate(boxes) if box.credit and not box.earned}
+            if credited <= accepted or not any(box.slip in _LOST_TO_EARLIER_BOXES for box in boxes):
+                return boxes
+            accepted |= credited
 
     def _decided(self, box: Box, question: int, own: GivenMark | None) -> Box:
         """Return a box under its own mark, else under the rule for its slip, else under its step's tolerance."""

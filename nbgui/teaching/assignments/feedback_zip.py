@@ -79,7 +79,8 @@ def write_feedback_zip(
             share.report(0, "Writing the feedback")
             folder = folders[result.task.number]
             name = re.sub(r'[_\\/:*?"<>|]', " ", folder.name)  # Moodle finds the number after the first "_"
-            archive.writestr(f"{name}_{folder.number}{_PAGE}", as_html(feedback(result)).encode(errors="replace"))
+            page = as_html(feedback(result, marked.key.assignment))
+            archive.writestr(f"{name}_{folder.number}{_PAGE}", page.encode(errors="replace"))
     numbers = (result.task.number for result in marked.handed_in)
     left_out = [marked.key.assignment.label_of(number) for number in numbers if number not in folders]
     return [_LEFT_OUT(who=first_of(left_out, 20))] if left_out else []

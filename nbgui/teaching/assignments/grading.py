@@ -1,8 +1,8 @@
 """One student's marks. A step that follows rightly from the student's own earlier numbers earns its mark."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nbgui.teaching.assignments.judging import findings
@@ -44,6 +44,14 @@ class GradedQuestion:
     boxes: Sequence[Box]  # none for a free answer
     given: float | None = None  # the lecturer's mark for the whole question
     comment: str = ""
+    # The boxes as judged so far, by the places that were accepted. Copies of the question share it.
+    judged: dict[frozenset[int], Sequence[Box]] = field(default_factory=dict, repr=False)
+
+    def boxes_accepting(self, places: frozenset[int]) -> Sequence[Box]:
+        """Return the computed boxes, where later ones may follow from those at these places."""
+        if places not in self.judged:
+            self.judged[places] = marked_boxes(self.solved, self.typed, places)
+        return self.judged[places]
 
     @property
     def score(self) -> float | None:
@@ -69,14 +77,15 @@ def graded(task: Task, answers: Rows) -> list[GradedQuestion]:
     found = []
     for at, question in enumerate(solve_task(task)):
         typed = question.padded(answers[at] if at < len(answers) else ())
-        found.append(GradedQuestion(question, typed, marked_boxes(question, typed)))
+        boxes = marked_boxes(question, typed)
+        found.append(GradedQuestion(question, typed, boxes, judged={frozenset(): boxes}))
     return found
 
 
-def marked_boxes(question: SolvedQuestion, typed: Sequence[str]) -> list[Box]:
+def marked_boxes(question: SolvedQuestion, typed: Sequence[str], accepted: Collection[int] = ()) -> list[Box]:
     """Mark each typed box of one question, then its verdict, carrying the student's own numbers forward."""
     asked = [(step.name, step.kind, step.worked) for step in question.asked]
     if question.exercise is not None:
         asked.append(("The verdict", StepKind.VERDICT, question.verdict))
-    found = zip(asked, typed, findings(question, typed), strict=False)
+    found = zip(asked, typed, findings(question, typed, accepted), strict=False)
     return [Box(name, kind, text, worked, *finding) for (name, kind, worked), text, finding in found]

@@ -35,6 +35,7 @@ _CARRIED = Finding(True, Diagnosis.CARRIED_FORWARD)
 _BLANK = Finding(False, Diagnosis.BLANK)
 _UNFOUNDED = Finding(False, Diagnosis.UNFOUNDED, "Too few of the numbers behind it are right or show a usual slip.")
 _REPEATED = Finding(False, Diagnosis.REPEATED, "Work out each box by itself.")
+_GUESSED = Finding(False, Diagnosis.GUESSED_VERDICT, "Your posteriors do not favour it, and no number is right.")
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,18 @@ class _Entry:
     held: float  # what the student's calculator held
     is_sound: bool  # right, rightly carried or a named slip, so that later boxes may follow from it
     is_number: bool = True
+    is_accepted: bool = False  # by the lecturer, whatever was found
     is_precise: bool = False  # typed as a calculation, or with more than one digit
     accounts: tuple[tuple[int, Finding], ...] = ()  # every slip that fits, with its place among the step's slips
 
 
-def findings(question: SolvedQuestion, typed: Sequence[str]) -> list[Finding]:
-    """Judge each typed box of a question, then its verdict."""
+def findings(question: SolvedQuestion, typed: Sequence[str], accepted: Collection[int] = ()) -> list[Finding]:
+    """Judge each typed box of a question, then its verdict. Later boxes may follow from the ``accepted`` places."""
     texts = dict(zip(question.asked, typed, strict=False))
-    entries = _Judge(question, texts).entries
+    steps = {step for at, step in enumerate(question.asked) if at in accepted}
+    entries = _Judge(question, texts, steps).entries
     if fillers := _fillers(entries) or _filled_products(entries):
-        entries = _Judge(question, texts, fillers).entries
+        entries = _Judge(question, texts, steps, fillers).entries
     found = [_best_account(step, entries)._replace(error=_error(step, entry)) for step, entry in entries.items()]
     return [*found, _judge_verdict(question, typed[-1], entries)] if question.exercise else found
 
@@ -64,7 +67,13 @@ def findings(question: SolvedQuestion, typed: Sequence[str]) -> list[Finding]:
 class _Judge:
     """Goes through a question's boxes in order, carrying the student's own numbers forward into ``entries``."""
 
-    def __init__(self, question: SolvedQuestion, texts: Mapping[Step, str], fillers: Collection[Step] = ()) -> None:
+    def __init__(
+        self,
+        question: SolvedQuestion,
+        texts: Mapping[Step, str],
+        accepted: Collection[Step],
+        fillers: Collection[Step] = (),
+    ) -> None:
         self._question = question
         self._checker = Checker()
         self.entries: dict[Step, _Entry] = {}
@@ -74,6 +83,8 @@ class _Judge:
                 entry = self._read(step, texts[step], line)
                 if step in fillers:
                     entry = replace(entry, finding=_REPEATED, is_sound=False, accounts=())
+                if step in accepted:
+                    entry = replace(entry, is_sound=True, is_accepted=True)
                 if entry.finding == _RIGHT:
                     self._checker.own[step] = entry.stated
                 self.entries[step] = entry
@@ -88,6 +99,11 @@ class _Judge:
         behind = [self.entries[each] for each in step.inputs if each in self.entries]
         zeros = [entry.is_sound for entry in behind if entry.value == 0 and step.kind in _TOTALS]
         return _are_half_sound(behind) and (not zeros or any(zeros))
+
+    def _is_worked_from_rows(self, step: Step) -> bool:
+        """Tell whether a step is a σ, which fits the student's own mean only if it was worked out from the rows."""
+        behind = (self.entries[each] for each in step.inputs if each in self.entries)
+        return step.kind is StepKind.DEVIATION and all(entry.finding != _REPEATED for entry in behind)
 
     def _has_only_zeros(self, step: Step) -> bool:
         """Tell whether a posterior is 0/0 by the student's own products, through slips that have cost their marks."""
@@ -121,7 +137,7 @@ class _Judge:
             return entry
         after_slip = self._is_after_slip(step)
         if after_slip and self._follows(step, answer, carried):
-            is_founded = self._is_founded(step)
+            is_founded = self._is_founded(step) or self._is_worked_from_rows(step)
             return replace(entry, finding=_CARRIED if is_founded else _UNFOUNDED, is_sound=is_founded)
         # With right numbers behind it, a calculation that spells a slip out is that slip, however near it comes.
         if mark.diagnosis not in {slip.diagnosis for slip in slips} and _is_rounding_of_any(answer, carried):
@@ -236,7 +252,15 @@ def _best_account(step: Step, entries: Mapping[Step, _Entry]) -> Finding:
     accounts = entries[step].accounts or ((-1, entries[step].finding),)
     if not any(entry.is_precise for entry in entries.values()):  # this student rounds everything to one digit
         support[-1, Diagnosis.TOO_FEW_DIGITS] += 1
-    return max(accounts, key=lambda account: support[account[0], account[1].slip])[1]
+    place, finding = max(accounts, key=lambda account: support[account[0], account[1].slip])
+    is_chance = place >= 0 and support[place, finding.slip] == 1 and not entries[step].is_precise
+    return Finding(False, Diagnosis.UNEXPLAINED, step.hint) if is_chance and _are_guesses(entries) else finding
+
+
+def _are_guesses(entries: Mapping[Step, _Entry]) -> bool:
+    """Tell whether no number earns its mark, and most are unexplained. Among those, one will fit a slip by chance."""
+    numbers = [entry for entry in entries.values() if entry.is_number]
+    return not (any(entry.finding.earned for entry in numbers) or _are_half_sound(numbers))
 
 
 def _judge_verdict(question: SolvedQuestion, chosen: str, entries: Mapping[Step, _Entry]) -> Finding:
@@ -247,9 +271,12 @@ def _judge_verdict(question: SolvedQuestion, chosen: str, entries: Mapping[Step,
     steps = zip(question.headings, question.lines[-1][1], strict=True)
     posteriors = {name: entries.get(step) or _given(step) for name, step in steps}
     if chosen == question.verdict:
+        own = posteriors[chosen].value
+        is_behind = any(entry.value > own for entry in posteriors.values())
         is_tie = len({entry.value for entry in posteriors.values()}) == 1
-        if is_tie and not any(entry.finding.earned for entry in entries.values()):
-            return Finding(False, Diagnosis.GUESSED_VERDICT, "Your posteriors are equal, and no number is right.")
+        has_working = any(entry.finding.earned or entry.is_accepted for entry in entries.values())
+        if (is_tie or is_behind) and not has_working:
+            return _GUESSED
         return _RIGHT
     shares = {name: (entry.value, entry.held) for name, entry in posteriors.items()}
     if chosen in shares and not any(share > shares[chosen] for share in shares.values()):

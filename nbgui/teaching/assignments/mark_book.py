@@ -163,7 +163,8 @@ def set_aside_grid(marked: ClassResults) -> Grid:
 def files_grid(marked: ClassResults) -> Grid:
     """Return a table of the remarks on the files that were found, then of the students who handed nothing in."""
     lines = [(remark.file, remark.student, remark.note.text) for remark in marked.remarks]
-    lines += [("", result.task.student, "Nothing was handed in.") for result in marked.results if not result.file]
+    missing = (marked.key.assignment.heading_of(result.task.number) for result in marked.results if not result.file)
+    lines += [("", student, "Nothing was handed in.") for student in missing]
     return Grid.of(["File", "Student", "Remark"], [[*map(Cell, line)] for line in lines])
 
 

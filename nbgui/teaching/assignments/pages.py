@@ -9,7 +9,7 @@ from nbgui.teaching.assignments.collecting import Result
 from nbgui.teaching.assignments.decisions import TOTAL
 from nbgui.teaching.assignments.grading import Box, GradedQuestion
 from nbgui.teaching.assignments.solving import SolvedQuestion, solve_task
-from nbgui.teaching.assignments.tasks import Key, Task
+from nbgui.teaching.assignments.tasks import Assignment, Key, Task
 from nbgui.teaching.assignments.worksheet import Worksheet
 from nbgui.wording import counted
 
@@ -99,7 +99,7 @@ def _feedback(number: int, question: GradedQuestion) -> Iterator[Block]:
     yield from _question(solved, True)
 
 
-def feedback(result: Result) -> Document:
+def feedback(result: Result, assignment: Assignment) -> Document:
     """Return one student's feedback on all their questions as a document."""
     blocks = [block for number, each in enumerate(result.questions, 1) for block in _feedback(number, each)]
     if TOTAL in result.given:
@@ -109,4 +109,5 @@ def feedback(result: Result) -> Document:
     counting = [each for each in result.questions if each.score is not None or not result.unmarked]
     out_of = sum(each.solved.stored.marks for each in counting)
     rest = ", before the free answers" * bool(result.unmarked)
-    return Document(result.task.student, blocks, f"{result.task.title} · {result.score:g} of {out_of:g}{rest}")
+    heading = assignment.heading_of(result.task.number)
+    return Document(heading, blocks, f"{result.task.title} · {result.score:g} of {out_of:g}{rest}")

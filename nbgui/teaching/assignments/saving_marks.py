@@ -54,7 +54,7 @@ def save_marks(
     for (page, result), share in progress.each([*pages.items()]):
         share.report(0, "Writing the feedback")
         _check_earlier_page(page, result.task)  # the marks may have been given this very name
-        write_html(feedback(saved.marked.result_of(result.task.number)), page)
+        write_html(feedback(saved.marked.result_of(result.task.number), marked.key.assignment), page)
     return saved
 
 
@@ -108,7 +108,8 @@ def _check_earlier_page(path: Path, task: Task) -> None:
             text = file.read(MOST_BYTES).decode(errors="replace")
     except OSError:
         text = ""
-    if f"<h1>{escape(task.student)}</h1>" not in text or f"<p>{escape(task.title)} · " not in text:
+    is_theirs = any(f"<h1>{escape(task.student)}{end}" in text for end in ("</h1>", " ("))
+    if not is_theirs or f"<p>{escape(task.title)} · " not in text:
         raise NbguiError(
             f"{quoted(path.name)} in {quoted(path.parent.name)} is no feedback on this assignment, "
             "so it is left as it is. Choose another name for the feedback."

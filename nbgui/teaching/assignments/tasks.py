@@ -101,6 +101,11 @@ class Assignment:
         name, distinction = self.students[number - 1], self.distinction_of(number)
         return f"{name} ({distinction})" if distinction else name
 
+    def heading_of(self, number: int) -> str:
+        """Return a student's label, with their number on the list if nothing else tells them from a namesake."""
+        label = self.label_of(number)
+        return f"{label} (number {number})" if self.students.count(label) > 1 else label
+
 
 def drawn_seed() -> int:
     """Draw a seed from so many that a student cannot find it by trying them against their own task."""

@@ -15,6 +15,7 @@ from nbgui.teaching.assignments.given_marks import set_aside, value_text
 from nbgui.teaching.assignments.mark_sheets import MarkSheet
 from nbgui.teaching.assignments.pages import feedback
 from nbgui.teaching.assignments.sheet_titles import SHEET_TITLES
+from nbgui.teaching.assignments.tasks import Assignment
 from nbgui.ui.lecturer.mark_editor import MarkEditor
 from nbgui.ui.lecturer.marking_tables import marking_table, sheets_of
 from nbgui.ui.lecturer.paper import PagePreview, printed, scrolled
@@ -27,8 +28,8 @@ from nbgui.wording import shortened
 _LONGEST_QUOTE = 300
 
 
-def _page(result: Result, progress: Progress) -> QImage:
-    page = feedback(result)
+def _page(result: Result, assignment: Assignment, progress: Progress) -> QImage:
+    page = feedback(result, assignment)
     said = Paragraph(page.subtitle if result.file else "Nothing was handed in.", "muted")
     return printed([Heading(page.title), said, *page.blocks])
 
@@ -158,7 +159,8 @@ class MarkingDesk(QWidget):
             ]
             self.earlier.setText("\n".join(filter(None, lines)))
         if self.sheet is MarkSheet.MARKS:
-            self._session.jobs.start(self, "feedback", partial(_page, result), self.paper.show_image)
+            work = partial(_page, result, marked.key.assignment)
+            self._session.jobs.start(self, "feedback", work, self.paper.show_image)
             return
         question = result.questions[place.question - 1] if result.questions and place.question else None
         self.prompt.setText(shortened(question.solved.prompt, 2 * _LONGEST_QUOTE) if question else "")

@@ -33,6 +33,7 @@ from nbgui.ui.widgets.stack import Stack
 from nbgui.wording import counted, quoted
 
 _WORKBOOK = ".xlsx"
+_OUT_OF_DATE = Message("Marks or comments have changed since you saved for the course site. Save for it again.", True)
 
 
 def _workbook_of(key: Key, preferences: Preferences) -> Path | None:
@@ -49,10 +50,11 @@ class MarkingView(QWidget):
         self._work = MarkingWork.of(session)
         self._place: Path | None = None  # of the hand-ins
         self._reports: Sequence[Message] = ()  # on the file last read or written
+        self._has_saved_for_site = False
         self.empty, self._shown, self.told, self.notices = EmptyState(), Stack(), label(wrap=True), Notices()
         self.save_button = button("Save marks and feedback…", self.save, "export", "primary")
         self.course_site = CourseSiteButton(session, self._totals)
-        self.course_site.reported.connect(self._report)
+        self.course_site.reported.connect(self._report_for_site)
         self._rules = button("Weights and tolerances…", self._ask_rules, role="link")
         late = button("Mark again", lambda: self._mark(self._place), role="link", tip="To take in late hand-ins")
         other = button("Other hand-ins…", self._offer, role="link")
@@ -70,6 +72,7 @@ class MarkingView(QWidget):
 
     def _use_key(self) -> None:
         self._kept.marked = None
+        self._has_saved_for_site = False
         self.session.jobs.drop(self, "mark")
         self.session.jobs.drop(self, "typed")
         self._offer()
@@ -116,6 +119,8 @@ class MarkingView(QWidget):
         if self._kept.marked is not None:
             marked = self._kept.marked = self._kept.marked.deciding(changes)
             self.desk.follow(marked)
+            if changes and self._has_saved_for_site:
+                self._reports = (_OUT_OF_DATE,)
             self._show_headline(marked)
 
     def _show_headline(self, marked: ClassResults) -> None:
@@ -157,6 +162,10 @@ class MarkingView(QWidget):
         self._reports = messages
         if self._kept.marked is not None:
             self._show_headline(self._kept.marked)
+
+    def _report_for_site(self, messages: Sequence[Message]) -> None:
+        self._has_saved_for_site = True
+        self._report(messages)
 
     def _totals(self) -> tuple[ClassResults, Totals]:
         self._work.finish_typing()

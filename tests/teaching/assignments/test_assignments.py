@@ -176,7 +176,9 @@ def test_odd_hand_ins_are_listed_and_the_rest_marked(key, tmp_path):
     book = openpyxl.load_workbook(tmp_path / "marks.xlsx")
     assert (book["Marks"]["A3"].data_type, book["Free answers"]["C2"].data_type) == ("s", "s")
     assert book["Marks"]["I2"].value.startswith("=SUMIFS") and summary_grid(marked).length
-    assert "<b>Zo" not in as_html(paper(key, True, SILENT)) and "=SUM(A1)" in as_html(feedback(marked.results[0]))
+    assert "<b>Zo" not in as_html(paper(key, True, SILENT)) and "=SUM(A1)" in as_html(
+        feedback(marked.results[0], key.assignment)
+    )
 
 
 def test_a_task_holds_no_answer_and_no_seed(key, tmp_path):

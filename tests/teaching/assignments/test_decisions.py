@@ -51,6 +51,7 @@ def test_marks_and_comments_reach_the_workbook_the_csv_and_the_feedback(lecturer
     with (tmp_path / "m.csv").open(encoding="utf-8-sig") as file:
         assert [row["score"] for row in csv.DictReader(file)] == ["4", "1", "0"]
     page = (tmp_path / "pages" / "001 Ada.html").read_text("utf-8")
+    assert "<h1>Ada (number 1)</h1>" in page
     assert all(text in page for text in ("4 of 9", "2.5 of 4", "Say &lt;why&gt;.", "Half for the method.", "50%"))
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 import zipfile
+from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from statistics import NormalDist, fmean, pstdev, stdev, variance
@@ -11,8 +12,10 @@ from xml.etree import ElementTree
 import pytest
 
 from nbgui.progress import SILENT
+from nbgui.teaching.assignments.deciding import DecisionIndex, fingerprint, slip_in
+from nbgui.teaching.assignments.decisions import Decisions, GivenMark, MarkPlace, StepRule
 from nbgui.teaching.assignments.drawing import draw
-from nbgui.teaching.assignments.grading import marked_boxes
+from nbgui.teaching.assignments.grading import graded, marked_boxes
 from nbgui.teaching.assignments.quizzes import write_qti
 from nbgui.teaching.assignments.solving import solve_question, solve_task
 from nbgui.teaching.assignments.tasks import Assignment, Conventions, Question, SetQuestion
@@ -147,6 +150,50 @@ def test_a_box_follows_only_where_half_of_those_behind_it_are_sound():
         typed[place] = "0.913"
         typed[10] = f"{typed[0]} * {typed[2]} * {typed[8]}"
         assert marked_boxes(solved, typed)[10].slip is expected
+
+
+def test_a_spread_and_a_density_follow_from_one_unexplained_mean_but_a_guess_does_not():
+    for solved in questions("gaussian"):
+        typed = [f"{number:.4g}" for number in worked(solved)[0]]
+        values = [float(row[0]) for row in solved.stored.rows if row[-1] == solved.headings[0]]
+        mean = fmean(values) + 0.73
+        spread = math.sqrt(sum((value - mean) ** 2 for value in values) / (len(values) - 1))
+        for own, is_earned in ((spread, True), (spread * 1.37, False)):
+            density = NormalDist(mean, own).pdf(float(solved.stored.query[0][1]))
+            typed[2:7:2] = (f"{number:.6g}" for number in (mean, own, density))
+            boxes = marked_boxes(solved, solved.padded(typed))
+            assert [box.earned for box in boxes[2:7:2]] == [False, is_earned, is_earned]
+
+
+def test_a_box_follows_from_those_that_the_lecturer_accepts_until_that_is_taken_back():
+    task = key_of("confusion").tasks[0]
+    _, precision, recall, _, _ = (0.96 * number for number in worked(questions("confusion")[0])[0])
+    typed = ("", f"{precision:.5f}", f"{recall:.5f}", "", f"{2 / (1 / precision + 1 / recall):.5f}")
+    found = graded(task, (typed,))
+    place = MarkPlace(1, 1, 2)
+    for decisions, credit in (
+        (Decisions(steps=(StepRule(1, "RECALL", tolerance=0.05),)), 1),
+        (Decisions(steps=(StepRule(1, "RECALL", tolerance=0.03),)), 0),
+        (Decisions((GivenMark(*place, fingerprint(found, place), 1.0),)), 1),
+        (Decisions((GivenMark(*place, fingerprint(found, place), 0.0),)), 0),
+        (Decisions(slips=(replace(slip_in(1, found[0].boxes[1]), value=0.5),)), 1),
+        (Decisions(), 0),
+    ):
+        found = DecisionIndex(decisions).applied(1, found)
+        assert found[0].boxes[4].credit == credit
+
+
+def test_the_right_verdict_is_a_guess_if_nothing_is_right_and_the_students_posteriors_are_against_it():
+    solved = solve_question(SMALL, Conventions())
+    against = ["0.11" if name == solved.verdict else "0.77" for name in solved.headings]
+    for prior, slip in (("", D.GUESSED_VERDICT), ("4/7", None)):
+        assert marked_boxes(solved, [prior, *[""] * 11, *against, solved.verdict])[-1].slip is slip
+
+
+def test_no_slip_is_read_into_one_round_number_among_guesses():
+    solved = solve_question(SMALL, Conventions())
+    for other, slip in (("3/7", D.EQUAL_PRIORS), ("0.91", D.UNEXPLAINED)):
+        assert marked_boxes(solved, solved.padded(["0.5", other, "0.93", "0.97"]))[0].slip is slip
 
 
 def test_a_zero_that_no_slip_explains_is_not_carried():
