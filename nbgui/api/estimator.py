@@ -87,6 +87,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         A column that is no feature, and whose rows stay together in tuning's folds.
     time : column name, default=None
         With ``tune="auto"``, the model is chosen on the latest rows by this column.
+    most_columns : int, default=None
+        The most columns that the model may use. ``fit`` adds them one by one, by held-out log loss.
     drop_lone : bool, default=False
         Whether to learn no word or name from one row alone, as tuning always does.
     as_written : sequence of str, default=None
@@ -142,6 +144,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         steps: Sequence[tuple[Any, ...]] | None = None,
         group: Any = None,
         time: Any = None,
+        most_columns: int | None = None,
         drop_lone: bool = False,
         as_written: Sequence[str] | None = None,
     ) -> None:
@@ -159,6 +162,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         self.steps = steps
         self.group = group
         self.time = time
+        self.most_columns = most_columns
         self.drop_lone = drop_lone
         self.as_written = as_written
 

@@ -10,6 +10,7 @@ from nbgui.cli.output import note, progress_line, spare_inputs, spare_other_kind
 from nbgui.data.io.options import ImportOptions
 from nbgui.export import export_model
 from nbgui.project.sharing import singleton_notes
+from nbgui.project.trained import with_ranking
 
 
 @click.command()
@@ -28,5 +29,6 @@ def export(project: Path, output: Path, rows: Path | None, table: str, dialect: 
     spare_other_kinds(output, kind_by_name(output))
     cases = None if rows is None else read_data(rows, overrides, (state.source, model)).table
     with progress_line() as progress:
+        model = with_ranking(model, state, progress.part(0, 0))
         notes = export_model(model, output, rows=cases, table=table, dialect=dialect, progress=progress)
     note([*notes, *singleton_notes(model, "train --drop-lone")])

@@ -70,6 +70,12 @@ _OPTIONS = (
         help="Tune, with a term for these two. Repeatable.",
     ),
     click.option(
+        "--most-columns",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Use at most N columns, added one by one by held-out log loss.",
+    ),
+    click.option(
         "--drop-lone", is_flag=True, help="Learn no word or name from one row alone, and pool a density's lone values."
     ),
     click.option(
@@ -138,6 +144,7 @@ class ModelChoices:
     joins: tuple[tuple[str, ...], ...] = ()
     drop_lone: bool = False
     textbook: bool = False
+    most_columns: int | None = None
 
     @property
     def is_automatic(self) -> bool:
@@ -177,7 +184,7 @@ class ModelChoices:
         settings = Settings(specs, alpha, self.variance or "sample", _priors(self.priors), self.tune, m=self.m)
         settings = replace(settings, automatic=self.is_automatic)
         settings = replace(settings, steps=self.steps, group=self.group and self.names(table).require(self.group))
-        settings = replace(settings, drop_lone=self.drop_lone)
+        settings = replace(settings, drop_lone=self.drop_lone, most_columns=self.most_columns)
         if self.link or self.joins:
             settings = replace(settings, tune=True, link=self.link, joins=self.joins)
         if self.frequency is not None:

@@ -24,6 +24,7 @@ from nbgui.reports.tuning import linking_text
 from nbgui.wording import counted, quoted
 
 _LEFT_OUT = info_kind("left-out-columns", "Left out {columns}. To use a column, give it a kind with --column.")
+_SELECTED = info_kind("selected-columns", "The columns in use, in the order of their selection: {columns:quoted}.")
 
 
 @click.command(cls=TrainingCommand)
@@ -67,8 +68,12 @@ def train(
         note([*model.disclosures(), *singleton_notes(model, "--drop-lone")])
     copies = [each.arguments["column"] for each in model.notes if each.kind == TARGET_COPY]
     left_out = (name for name in model.left_out if name not in (*settings.columns, settings.group, *copies))
-    if guessed := [f"{quoted(name)} ({guess_reason(state.prepared().table[name])})" for name in left_out]:
+    prepared = state.prepared().table
+    left_out = (name for name in left_out if settings.spec_for(prepared[name]).reads == "nothing")  # not by the limit
+    if guessed := [f"{quoted(name)} ({guess_reason(prepared[name])})" for name in left_out]:
         note([_LEFT_OUT(columns=first_of(guessed, 10))])
+    if model.ranking:
+        note([_SELECTED(columns=model.ranking)])
     if not is_project_file(output):
         note([OTHER_SUFFIX(suffix=SUFFIX)])
     say(

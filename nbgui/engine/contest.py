@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from nbgui.engine.column_limit import within_limit
 from nbgui.engine.fitting import fit_terms, found_kinds
 from nbgui.engine.folds import NEVER_TESTED, first_tested_time, row_losses
 from nbgui.engine.model import Model
@@ -30,14 +31,8 @@ class Contest:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.cases = problem.training.sample_weights.as_cases().count(len(problem))
-        # Weights are learned under the classes' shares, and other priors would blur every type's loss alike.
-        by_shares = replace(problem, settings=replace(problem.settings, priors=None), is_trial=True)
-        split = _split(_sample(by_shares))
-        numbers = np.unique(split.folds[split.folds != NEVER_TESTED]).tolist()
-        rounds: list[_Round] = []
-        for number in numbers:
-            if len(tested := _testable_rows(split, number)):
-                rounds.append(_Round(split.problem, np.flatnonzero(split.folds != number), tested))
+        trial, folds = trial_folds(problem)
+        rounds = [_Round(trial, learned, tested) for learned, tested in folds]
         self._rounds = rounds[: _FOLDS if self.cases <= _MOST_IN_FOLDS else 1]
 
     @property
@@ -82,6 +77,7 @@ class _Round:
     def __init__(self, problem: Problem, learned_rows: np.ndarray, tested_rows: np.ndarray) -> None:
         self._problem, self._learned_rows, self._tested_rows = problem, learned_rows, tested_rows
         self._weighing: Weighing | None = None
+        self._columns: tuple[str, ...] = ()  # those that tuning selected, under a limit
         self.losses: dict[ModelType, np.ndarray] = {}
         self.correct: dict[ModelType, np.ndarray] = {}
         self.findings: dict[ModelType, TuningFindings] = {}
@@ -103,16 +99,29 @@ class _Round:
             self.correct[model_type] = posterior.winners == labels
 
     def _fit(self, model_type: ModelType, progress: Progress) -> Model:
-        """Fit a type of model. The tuned and the linked one share their kinds and their first weights."""
+        """Fit a type of model. The tuned and the linked one share their columns, kinds and their first weights."""
         problem = self._learned.as_type(model_type)
         if model_type is ModelType.TEXTBOOK:
-            return fit_terms(problem, progress)
+            return fit_terms(within_limit(problem, progress.part(0, 0))[0], progress)
         if self._weighing is None:
+            problem, self._columns = within_limit(problem, progress.part(0, 0))
             self._weighing = weighed(fit_terms(problem, progress.part(0, 0.6)), problem, progress.part(0.6, 0.9))
             progress = progress.part(0.9, 1)
+        elif self._columns:
+            problem = problem.with_only(self._columns)
         model, links = with_links(self._weighing, problem, progress)
         self.findings[model_type] = TuningFindings(found_kinds(self._weighing.model, problem), tuple(links))
         return model
+
+
+def trial_folds(problem: Problem) -> tuple[Problem, list[tuple[np.ndarray, np.ndarray]]]:
+    """Return the problem as trials use it, with the learned and the tested rows of each fold that can be tested."""
+    # Weights are learned under the classes' shares, and other priors would blur every type's loss alike.
+    by_shares = replace(problem, settings=replace(problem.settings, priors=None), is_trial=True)
+    split = _split(_sample(by_shares))
+    numbers = np.unique(split.folds[split.folds != NEVER_TESTED]).tolist()
+    folds = ((np.flatnonzero(split.folds != number), _testable_rows(split, number)) for number in numbers)
+    return split.problem, [(learned, tested) for learned, tested in folds if len(tested)]
 
 
 def _sample(problem: Problem) -> Problem:

@@ -54,6 +54,7 @@ class Model:
     drop_lone: bool = False  # it learned no word or name from one row alone
     choice: ModelChoice | None = None  # where its type was chosen automatically
     labels: Labels = NO_LABELS  # only for wording; like the rule, they are stored with the state
+    ranking: tuple[str, ...] = ()  # its columns, the strongest first, where forms should not keep the table's order
 
     def __post_init__(self) -> None:
         vars(self).update(likelihoods=named_apart(self.likelihoods))
@@ -165,6 +166,15 @@ class Model:
             elif own.takes == "choice":
                 found[each.column] = replace(own, choices=steps.choices(each.column, own.choices))
         return found
+
+    @cached_property
+    def inputs_in_use(self) -> dict[str, Field]:
+        """These are the inputs that forms ask for: those that reach a term with a weight above 0, by ``ranking``."""
+        counted = {name for group in self.counted_groups for name in group.columns}
+        ranks = {name: rank for rank, name in enumerate(self.ranking)}
+        reached = {name: counted.intersection(self.steps.reached_from([name])) for name in self.inputs}
+        best = {name: min(ranks.get(each, len(ranks)) for each in found) for name, found in reached.items() if found}
+        return {name: self.inputs[name] for name in sorted(best, key=best.__getitem__)}
 
     def asked(self, query: Mapping[str, str]) -> dict[str, str]:
         """Return the filled-in values of a query that the model reads. A derived one takes its formula's place.

@@ -1,6 +1,6 @@
 """A table, a target and settings, checked against each other and ready to learn from."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from nbgui.data.value_format import with_conventions
 from nbgui.engine.copied_rows import copy_groups
 from nbgui.engine.folds import group_folds, split_cases, stratified_folds
 from nbgui.engine.inputs import InputFormat
+from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.common.base import Spec, Training
 from nbgui.engine.likelihoods.frequency import Frequency, read_frequencies
 from nbgui.engine.model_types import ModelType
@@ -165,6 +166,17 @@ class Problem:
         training = replace(self.training, drop_lone=settings.drops_singletons)
         preparation = _preparation_of(self.raw, settings)
         return replace(self, terms=terms, training=training, settings=settings, preparation=preparation)
+
+    @property
+    def exceeds_column_limit(self) -> bool:
+        """Tell whether a fit has to select among the columns."""
+        return self.settings.most_columns is not None and len(self.used) > self.settings.most_columns
+
+    def with_only(self, kept: Collection[str]) -> "Problem":
+        """Return the problem with all other features ignored."""
+        settings = self.settings.with_columns({name: KINDS["ignore"] for name in self.used if name not in kept})
+        terms = _terms_of(self.table.columns, lambda column: settings.spec_for(self.source[column.name]))
+        return replace(self, terms=terms, settings=settings)
 
     def grouped_by(self, name: str) -> "Problem":
         """Return the problem as it would be with this column as the settings' groups."""

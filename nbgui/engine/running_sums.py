@@ -19,6 +19,8 @@ def require_merging(problem: Problem) -> None:
     """Raise ``NbguiError`` unless the problem's settings and all its kinds can be learned in parts."""
     if problem.settings.tune or problem.settings.automatic:
         raise NbguiError("Tuning and linking need all rows at once. Use fit, or leave out tune, link and joins.")
+    if problem.settings.most_columns is not None:
+        raise NbguiError("most_columns needs all rows at once to choose the columns. Use fit.")
     if problem.settings.drop_lone:
         raise NbguiError("drop_lone needs all rows at once, since a later part may repeat a value. Use fit.")
     odd = [f"{spec} of {quoted(name)}" for name, spec in problem.used.items() if spec.statistics() is None]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from numbers import Real
+from numbers import Integral, Real
 from typing import Literal
 
 from nbgui.data.column import Column
@@ -48,6 +48,7 @@ class Settings:
     drop_lone: bool = False  # no word or name is learned from one row alone; tuning does that anyway
     automatic: bool = False  # training chooses the type of model; a problem's ``tune`` and ``link`` then say which
     time: str | None = None  # the column whose latest rows the automatic choice is tested on
+    most_columns: int | None = None  # each fit selects at most so many, on its own rows
 
     def __post_init__(self) -> None:
         _require_amount("Smoothing (alpha)", self.alpha)
@@ -56,6 +57,9 @@ class Settings:
         for name in ("tune", "link", "drop_lone", "automatic"):
             if (switch := getattr(self, name)) not in (True, False):
                 raise NbguiError(f"{name} is either True or False, not {quoted(str(switch))}.")
+        most = self.most_columns
+        if most is not None and (isinstance(most, bool) or not isinstance(most, Integral) or most < 1):
+            raise NbguiError(f"The most columns must be a whole number from 1, not {quoted(str(most))}.")
         if odd := [join for join in self.joins if not 2 <= len(set(join)) == len(join) <= 4]:
             raise NbguiError(f"A join takes two to four different columns, not {names(odd[0])}.")
         if not self.tune:  # they end with tuning, since only weights keep them from counting a column twice

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 from nbgui.data.table import Table
 from nbgui.engine.choosing import choose_model
+from nbgui.engine.column_limit import within_limit
 from nbgui.engine.fitting import fit_as_set, fit_terms
 from nbgui.engine.likelihoods.common.base import Unsupported
 from nbgui.engine.model import Model
 from nbgui.engine.model_types import ModelChoice
 from nbgui.engine.problem import Problem, make_problem
 from nbgui.engine.settings import Settings
+from nbgui.engine.tuning.findings import TuningFindings
 from nbgui.progress import SILENT, Progress
 
 
@@ -21,7 +23,7 @@ def fit(problem: Problem, progress: Progress = SILENT, choice: ModelChoice | Non
     ``Unsupported``, and ``progress`` raises if the work is cancelled.
     """
     if not problem.settings.automatic:
-        return fit_as_set(problem, progress)
+        return _fit_within_limit(problem, progress)
     if choice is None:
         try:
             choice = choose_model(problem, progress.part(0, 0.7))
@@ -29,7 +31,14 @@ def fit(problem: Problem, progress: Progress = SILENT, choice: ModelChoice | Non
             fit_terms(problem, progress.part(0, 0))  # raises it again, with the count for all rows
             raise
         progress = progress.part(0.7, 1)
-    return replace(fit_as_set(problem.as_type(choice.chosen), progress, choice.findings), choice=choice)
+    return replace(_fit_within_limit(problem.as_type(choice.chosen), progress, choice.findings), choice=choice)
+
+
+def _fit_within_limit(problem: Problem, progress: Progress, findings: TuningFindings | None = None) -> Model:
+    if not problem.exceeds_column_limit:
+        return fit_as_set(problem, progress, findings)
+    problem, columns = within_limit(problem, progress.part(0, 0.7))
+    return replace(fit_as_set(problem, progress.part(0.7, 1), findings), ranking=columns)
 
 
 def train(table: Table, target: str, settings: Settings, progress: Progress = SILENT) -> Model:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.engine.choosing import choose_model, untested_choice
+from nbgui.engine.column_limit import within_limit
 from nbgui.engine.fitting import assemble, fit_terms, found_kinds, settled_terms
 from nbgui.engine.likelihoods.common.base import FoldFitter, Likelihood, Unsupported
 from nbgui.engine.model import Model
@@ -25,6 +26,8 @@ _BLOCKS = 10  # of folds that share an automatic choice
 
 def is_textbook(problem: Problem) -> bool:
     """Tell whether every fold is sure to get the textbook model, so that the folds can share their sums."""
+    if problem.exceeds_column_limit:  # each fold selects its own columns
+        return False
     if problem.settings.tune or not problem.settings.automatic:
         return not problem.settings.tune
     choice = untested_choice(problem)
@@ -32,9 +35,13 @@ def is_textbook(problem: Problem) -> bool:
 
 
 def shares_choices(problem: Problem, plan: ValidationPlan, folds: np.ndarray) -> bool:
-    """Tell whether the automatic choice is made once for each block of folds, since once for each would take hours."""
+    """Tell whether the type and the columns are chosen once for each block of folds, as once for each takes hours."""
     is_tested = problem.settings.automatic and not problem.settings.joins and untested_choice(problem) is None
-    return is_tested and plan.method == "leave-one-out" and folds.max() >= _BLOCKS
+    return (
+        (is_tested or (problem.exceeds_column_limit and not problem.settings.joins))
+        and plan.method == "leave-one-out"
+        and folds.max() >= _BLOCKS
+    )
 
 
 def without_fold(problem: Problem, folds: np.ndarray, fold: int) -> Problem:
@@ -103,19 +110,20 @@ def _block_fitter(
 ) -> Callable[[int, Progress], Model]:
     """Choose and tune a model without a block of folds. Return a function that counts it again without just one.
 
-    The type, kinds, links and weights stay, and none of them has seen a row of the block.
+    The type, columns, kinds, links and weights stay, and none of them has seen a row of the block.
     """
     known = problem.take(np.flatnonzero(~np.isin(folds, block)))
-    choice = choose_model(known, progress.part(0, 0.7))
-    known = known.as_type(choice.chosen)
-    shared = fit_terms(known, progress.part(0.7, 0.8), choice.findings)
-    whole = problem.as_type(choice.chosen)
+    choice = choose_model(known, progress.part(0, 0.6)) if problem.settings.automatic else None
+    model_type = choice.chosen if choice else problem.settings.model_type
+    findings = choice.findings if choice else None
+    known, columns = within_limit(known.as_type(model_type), progress.part(0.6, 0.7))
+    shared = fit_terms(known, progress.part(0.7, 0.8), findings)
+    whole = problem.as_type(model_type)
+    whole = whole.with_only(columns) if columns else whole
     terms = settled_terms(whole.fitted_terms, TuningFindings(found_kinds(shared, known)))
     if known.settings.tune:
         weighing = weighed(shared, known, progress.part(0.8, 0.9))
-        shared, links = with_links(
-            weighing, known, progress.part(0.9, 1), choice.findings.links if choice.findings else ()
-        )
+        shared, links = with_links(weighing, known, progress.part(0.9, 1), findings.links if findings else ())
         terms += [TermSpec(link.spec, tuple(whole.table[name] for name in link.columns)) for link in links]
     fitters = [
         _recounter(term, whole, folds) if weight else None for term, weight in zip(terms, shared.weights, strict=True)

@@ -115,6 +115,7 @@ def _setting_changes(before: Settings, now: Settings) -> list[RunChange]:
         or "a join removed",
         "smoothing": f"smoothing {before.smoothing} → {now.smoothing}",
         "drop_lone": "lone values left out" if now.drop_lone else "lone values kept",
+        "most_columns": f"a limit of {now.most_columns} on columns" if now.most_columns else "no limit on columns",
         "variance": f"{now.variance} variance",
         "priors": priors,
         "steps": listed(

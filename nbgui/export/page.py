@@ -145,6 +145,7 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
             }
             for name, takes in program.takes.items()
         ],
+        "asked": list(model.inputs_in_use),
         "made": {name: [*map(pack, both)] for name, both in readings.items()},
         "labels": [[name, model.labels.column(name)] for name in model.labels.columns],
         "valueLabels": _value_labels(model),
@@ -170,6 +171,7 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
     return template.render(
         target=model.target,
         learned=f"Learned from {model.size}. " * model.has_counts,
+        rule=model_rule_text(model) if model.decider.moves_verdicts or program.review else "",
         notes=[*notes, *texts_of(program.disclosures)],
         # Within a script, only < could end it early.
         data=json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),

@@ -14,19 +14,21 @@ _ABSENT = f"{SEPARATOR}absent column: "
 
 
 class PastedHeader:
-    """The first ``width`` columns of Cases take pasted rows. That is room for the training table, and some more."""
+    """Cases takes pasted rows in ``width`` columns from ``left`` on. That is room for the training table, and more."""
 
-    def __init__(self, model: Model, inputs: Sequence[str], needed: Collection[str]) -> None:
+    def __init__(self, model: Model, inputs: Sequence[str], needed: Collection[str], left: int) -> None:
         self._lines = {name: line for line, name in enumerate(inputs, 1)}
         self._needed = needed
-        self._known = {*inputs, *model.columns, *model.ignored, model.target}
+        self._known = {*model.inputs, *model.columns, *model.ignored, model.target}
         self.width = len(self._known) + _SPARE_COLUMNS
-        self._last = xl_col_to_name(self.width - 1)
+        self.left = left
+        self.first = xl_col_to_name(left)
+        self._last = xl_col_to_name(left + self.width - 1)
         self.remarks_cell = f"Header!$C${len(inputs) + 1}"
 
     def row(self, number: str) -> str:
         """Return the range of a row's pasted cells."""
-        return f"$A{number}:${self._last}{number}"
+        return f"${self.first}{number}:${self._last}{number}"
 
     def cell(self, name: str, number: str) -> str:
         """Return the reference to a row's cell under a name, which is #N/A if the header lacks it."""
@@ -42,7 +44,7 @@ class PastedHeader:
 
     def write(self, sheet: Any, empty: Collection[str]) -> None:
         """Write each name, its place in the header, and the remarks on the names above it."""
-        header, columns = f"Cases!{self.row('$1')}", f"Cases!$A:${self._last}"
+        header, columns = f"Cases!{self.row('$1')}", f"Cases!${self.first}:${self._last}"
         lowered = [name.lower() for name in self._known]
         said = ""
         for name, line in self._lines.items():
@@ -50,7 +52,7 @@ class PastedHeader:
             if lowered.count(name.lower()) == 1:
                 place = f"IFERROR({place},{exact_match(_loosely(f'A{line}'), _loosely(header))})"
             sheet.write_string(line - 1, 0, name)
-            sheet.write_formula(line - 1, 1, f"={place}", None, line)
+            sheet.write_formula(line - 1, 1, f"={place}", None, line + 1)  # the ID stands first
             # A narrower paste leaves the old names standing, over nothing.
             has_values = f"IF(ISNUMBER(B{line}),COUNTA(INDEX({columns},0,B{line}))>1,FALSE)"
             sheet.write_formula(line - 1, 3, f"=IF({has_values},0,1)", None, int(name in empty))

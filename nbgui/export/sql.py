@@ -50,7 +50,8 @@ def _header(program: Program, table: str, dialect: Dialect) -> str:
     model = program.model
     paragraphs = [
         f"A Naive Bayes model of {quoted(model.target)}, from Naive Bayes Workbench, for {dialect.title}. "
-        f"It scores every row of {quoted(table)}, and reads {listed([*map(quoted, model.inputs)], 40) or 'no column'}.",
+        f"It scores every row of {quoted(table)}, "
+        f"and reads {listed([*map(quoted, model.inputs_in_use)], 40) or 'no column'}.",
         model_rule_text(model),
         "It finds each value's line in its table, adds up the log probabilities for each class, and turns those "
         "scores into probabilities. -1e+200 stands for the log of 0.",

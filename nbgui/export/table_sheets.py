@@ -9,9 +9,12 @@ from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from nbgui.export.formulas import TablePlace
 from nbgui.expressions import RULED_OUT, Lookup
+from nbgui.reports.xlsx import MOST_COLUMNS
 
 _TOP = 3  # the first line of every table
 _MOST_LIVE = 5_000  # counts in a table whose probabilities are formulas
+_MOST_SHEETS = 12
+_SHARED = "Tables"
 RESERVED = ("Query", "Cases", "About", "Lists", "Header", "History")
 
 
@@ -27,14 +30,18 @@ def _width(table: Lookup) -> int:
 
 
 def table_places(tables: Iterable[Lookup]) -> dict[Lookup, TablePlace]:
-    """Tables with one title stand side by side on one sheet."""
+    """Tables with one title stand side by side on one sheet, and so do all where there are many titles."""
     sheets: dict[tuple[str, bool], tuple[str, int]] = {}
     places, taken = {}, {name.casefold() for name in RESERVED}
-    for table in sorted(tables, key=lambda table: (table.hidden, not table.leads)):
-        key = table.title, table.hidden
+    tables = sorted(tables, key=lambda table: (table.hidden, not table.leads))
+    is_crowded = len({table.title for table in tables}) > _MOST_SHEETS
+    shares_sheet = is_crowded and sum(2 * _width(table) + 4 for table in tables) < MOST_COLUMNS
+    for table in tables:
+        title = _SHARED if shares_sheet and not table.leads else table.title
+        key = title, table.hidden
         if key not in sheets:
             stem = (
-                " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", table.title).split())[:26].strip()
+                " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", title).split())[:26].strip()
                 or "Table"
             )
             name = next(name for n in range(1, 10_000) if (name := stem + f" {n}" * (n > 1)).casefold() not in taken)
@@ -49,7 +56,7 @@ def table_places(tables: Iterable[Lookup]) -> dict[Lookup, TablePlace]:
 
 def write_table(sheet: Any, table: Lookup, place: TablePlace, classes: Sequence[str], styles: dict[str, Any]) -> None:
     headers = [header.format(*classes) for header in table.headers] or list(classes)
-    sheet.write_string(0, 0, table.title, styles["title"])
+    sheet.write_string(0, place.labels * place.sheet.startswith(_SHARED), table.title, styles["title"])
     sheet.freeze_panes(_TOP, 0)
     if table.hidden:
         sheet.hide()

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
 
 from nbgui.data.column import Column
 from nbgui.data.dates import date_text, day_numbers
+from nbgui.data.infer.kinds import is_identifier
 from nbgui.data.table import Table
 from nbgui.engine.model import Model
 from nbgui.engine.term_groups import TermGroup
@@ -18,6 +20,7 @@ from nbgui.errors import NbguiError
 from nbgui.export.formulas import FIRST_SHARED_DAY, FormulaPrinter, checked_formula, sheet_factor
 from nbgui.export.pasted_header import PastedHeader
 from nbgui.export.program import Program
+from nbgui.export.reasons import reasons_of
 from nbgui.export.remarks import notes_column
 from nbgui.export.table_sheets import table_places, write_table
 from nbgui.export.values import RowValues
@@ -46,6 +49,7 @@ from nbgui.wording import counted, quoted
 _MOST_FORMULAS = 1_500_000
 _SPARE_ROWS, _SPARE_FORMULAS = 200, 30_000
 _SHADED_COLUMNS = 50  # of the spare ones; further on, only the header is yellow
+_MOST_LEADING_CLASSES = 3  # more probabilities would push the yellow columns off the screen
 _INPUT = {"bg_color": "#FFF8DC", "border": 1, "border_color": LIGHT.line}
 _HEADER = {"bold": True, "bottom": 1, "bg_color": LIGHT.raised}
 _STYLES: dict[str, dict[str, Any]] = {
@@ -55,6 +59,7 @@ _STYLES: dict[str, dict[str, Any]] = {
     "bold": {"bold": True},
     "muted": {"font_color": LIGHT.muted},
     "warning": {"font_color": LIGHT.warning, "indent": 1},
+    "reason": {"indent": 1, "shrink": True},
     "wrapped": {"text_wrap": True, "valign": "top"},
     "header": _HEADER,
     "header input": _HEADER | {"bg_color": _INPUT["bg_color"]},
@@ -85,6 +90,7 @@ def write_workbook(
 ) -> None:
     import xlsxwriter
 
+    program = replace(program, takes={name: program.takes[name] for name in program.model.inputs_in_use})
     with replacing(path) as file:
         packed = io.BytesIO()
         with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
@@ -122,6 +128,19 @@ def _entered(program: Program, table: Table) -> list[_Entered]:
     return found
 
 
+def _identifiers(program: Program, rows: Table | None) -> Column:
+    """Return the first column that names the rows and is no input, or else an empty one to fill in."""
+    model = program.model
+    for column in rows.columns if rows is not None else ():
+        name = model.known_names.get(column.name)
+        is_named_so = column.name.casefold() == "id"
+        if name not in (*model.inputs, *model.columns, model.target) and (is_named_so or is_identifier(column)):
+            return column
+    taken = {name.casefold() for name in model.inputs}
+    title = next(title for number in count(1) if (title := "ID" + f" {number}" * (number > 1)).casefold() not in taken)
+    return Column.blank(title, 0 if rows is None else len(rows))
+
+
 def _calculation_rows(model: Model, top: int) -> tuple[dict[int, int], dict[TermGroup, int]]:
     """Return the row of each term that counts, and of each group of several, which stands above its terms."""
     rows = count(top)
@@ -141,23 +160,27 @@ class _Book:
         read = {node.column for node in walk(program.outputs) if isinstance(node, Input)}
         self._spaced = {n: Named(f"{n}, with plain spaces", Input(n, "spaced")) for n in program.takes if n in read}
         self._named = [*self._spaced.values(), *named_in(program.outputs)]
-        self._header = PastedHeader(self._model, [*program.takes], read)
+        self._reasons = reasons_of(program)
+        self._in_cases = [*self._spaced.values(), *named_in([*program.outputs, *self._reasons])]
+        shares = program.probabilities if len(program.probabilities) <= _MOST_LEADING_CLASSES else []
+        self._leading = [program.prediction, *shares, *filter(None, [program.review]), *self._reasons]
+        self._header = PastedHeader(self._model, [*program.takes], read, len(self._leading))
         tables = (node.table for node in walk(program.outputs) if isinstance(node, LineOf | TableEntry))
         self._places = table_places(dict.fromkeys(tables))
         self._lists: dict[str, str] = {}
-        if len(self._named) + self._header.width > MOST_COLUMNS:
+        if len(self._in_cases) + self._header.width > MOST_COLUMNS:
             raise NbguiError(
                 "A workbook cannot hold this model: it needs too many columns. Ignore weak ones, or export a page."
             )
 
     def write(self, rows: Table | None, query: Mapping[str, str], progress: Progress) -> None:
-        if rows is not None and len(rows) * len(self._named) > _MOST_FORMULAS:
-            most = counted(_MOST_FORMULAS // len(self._named), "row")
+        if rows is not None and len(rows) * len(self._in_cases) > _MOST_FORMULAS:
+            most = counted(_MOST_FORMULAS // len(self._in_cases), "row")
             raise NbguiError(
                 f"With this model's formulas, a workbook stays usable up to {most}. "
                 "For more, use Predict a file, or SQL."
             )
-        if rows is not None and self._program.takes and len(self._model.align(rows)[1]) == len(self._program.takes):
+        if rows is not None and self._program.takes and {*self._model.align(rows)[1]} >= {*self._program.takes}:
             raise NbguiError("The rows have none of the model's columns. Check their header row.")
         names = ["Query", "Cases", *dict.fromkeys(place.sheet for place in self._places.values()), "Lists", "Header"]
         names.append("About")
@@ -170,11 +193,11 @@ class _Book:
         filled = [] if rows is None else _entered(self._program, rows)
         empty = {name for name in self._program.takes if not any(name in row.cells for row in filled)}
         self._header.write(sheets["Header"], empty)
-        self._write_cases(sheets["Cases"], filled, empty, progress)
+        self._write_cases(sheets["Cases"], filled, _identifiers(self._program, rows), empty, progress)
         self._write_about(sheets["About"])
 
     def _write_lists(self, sheet: Any) -> None:
-        choices = [field for field in self._model.inputs.values() if field.takes == "choice" and field.choices]
+        choices = [field for field in self._model.inputs_in_use.values() if field.takes == "choice" and field.choices]
         for at, field in enumerate(choices):
             for line, text in enumerate((field.column, *field.choices)):
                 sheet.write_string(line, at, text)
@@ -289,13 +312,17 @@ class _Book:
         sheet.hide_gridlines(2)
         sheet.fit_to_pages(1, 0)
 
-    def _write_cases(self, sheet: Any, rows: list[_Entered], empty: set[str], progress: Progress) -> None:
-        """Write the columns to paste into, the answers, the hidden working and the notes, in that order."""
+    def _write_cases(self, sheet: Any, rows: list[_Entered], ids: Column, empty: set[str], progress: Progress) -> None:
+        """Write the verdict and its reasons, the columns to paste into, the hidden working and the notes."""
         program, styles, header = self._program, self._styles, self._header
-        answers = [each for each in program.outputs if each is not program.notes]
-        working = [each for each in self._named if each not in program.outputs]
+        answers = [each for each in program.outputs if each is not program.notes] + self._reasons
+        working = [each for each in self._in_cases if each not in answers and each is not program.notes]
         notes = notes_column([Input("", "absent"), *program.remarks])
-        columns = {each: at for at, each in enumerate([*answers, *working, notes], header.width)}
+        trailing = [*(each for each in answers if each not in self._leading), *working, notes]
+        columns = {each: at for at, each in enumerate(self._leading)}
+        columns |= {each: at for at, each in enumerate(trailing, header.left + header.width)}
+        inputs = {name: at for at, name in enumerate(program.takes, header.left + 1)}
+        spare = range(header.left + 1 + len(inputs), header.left + header.width)
 
         of_header: dict[tuple[str, Reading], float | str | None] = {("", "absent"): header.remarks(empty)}
         of_header |= {(name, "lacked"): int(name in empty) for name in program.takes}
@@ -312,37 +339,46 @@ class _Book:
 
         printer = FormulaPrinter(self._places, address, self._model.format_of)
         formulas = {each: printer.text(each.value) for each in columns}
-        for at, name in enumerate([*program.takes, *[""] * (header.width - len(program.takes))]):
+        for at, name in enumerate([ids.name, *inputs, *[""] * len(spare)], header.left):
             write = sheet.write_string if name else sheet.write_blank
             write(0, at, name, styles["header input"])
             sheet.set_column(at, at, min(max(len(name) + 2, 12), 30) if name else 9)
-        titled = dict.fromkeys(program.probabilities, "header right") | {notes: "header indented"}
+        titled = dict.fromkeys(program.probabilities, "header right") | dict.fromkeys(
+            [*self._reasons, notes], "header indented"
+        )
         for each, at in columns.items():
             sheet.write_string(0, at, each.title, styles[titled.get(each, "header")])
-            width = 60 if each is notes else min(max(len(each.title) + 2, 12), 30)
+            width = 60 if each is notes else 34 if each in self._reasons else min(max(len(each.title) + 2, 12), 30)
             sheet.set_column(at, at, width, None, {"hidden": each is not notes and each not in answers})
         last = len(rows) + max(min(_SPARE_ROWS, _SPARE_FORMULAS // len(columns)), 10)
         pasted = header.row("\0")
         shown = dict.fromkeys(working, "muted") | dict.fromkeys(answers, "bold") | {notes: "warning"}
-        shown |= dict.fromkeys(program.probabilities, "percent")
+        shown |= dict.fromkeys(program.probabilities, "percent") | dict.fromkeys(self._reasons, "reason")
         for row, _ in progress.each(range(1, last + 1)):
             is_filled = row <= len(rows)
             entered = rows[row - 1] if is_filled else _Entered({}, {})
             results = RowValues(entered.readings | of_header)
             if is_filled:
-                results.work_out(self._named)
-            for at, name in enumerate(program.takes):
+                results.work_out(self._in_cases)
+            sheet.write(row, header.left, None, styles["input text"])
+            if is_filled and ids.text(row - 1):
+                sheet.write_string(row, header.left, ids.text(row - 1)[:MOST_CHARACTERS], styles["input text"])
+            for name, at in inputs.items():
                 self._write_input(sheet, row, at, name, entered)
-            for at in range(len(program.takes), min(header.width, len(program.takes) + _SHADED_COLUMNS)):
+            for at in spare[:_SHADED_COLUMNS]:
                 sheet.write_blank(row, at, None, styles["input number"])
             for each, text in formulas.items():
                 value = results.of(each) if is_filled else None
                 text = text if is_filled else f'IF(COUNTA({pasted})=0,"",{text})'
                 formula = checked_formula(text.replace("\0", str(row + 1)), each.title)
                 sheet.write_formula(row, columns[each], formula, styles[shown[each]], "" if value is None else value)
-        for at, name in enumerate(program.takes):
+        for name, at in inputs.items():
             self._offer_list(sheet, name, (1, last), at)
-        sheet.freeze_panes(1, 0)
+        sheet.freeze_panes(1, 1)
+        sheet.print_area(0, 0, sheet.xls_rowmax - 1, header.left + min(len(inputs), 3))
+        sheet.repeat_rows(0)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
 
     def _write_about(self, sheet: Any) -> None:
         model = self._model
@@ -350,7 +386,8 @@ class _Book:
         paragraphs = [
             f"A Naive Bayes model of {quoted(model.target)}{learned}. "
             "It was exported from Naive Bayes Workbench, and has no macros.",
-            "Query works one case out. In Cases, paste a table with its header at A1: columns are found by their "
+            "Query works one case out. In Cases, paste a table with its header at the first yellow cell, "
+            f"{self._header.first}1. Columns are found by their "
             "names, in any order. For a wider table, first insert columns among the yellow ones. For more rows, "
             "copy the whole last row down.",
             "The other sheets are the model's tables. Where they have yellow counts, "

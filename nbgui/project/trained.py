@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,8 @@ from nbgui.engine.training import fit
 from nbgui.errors import NbguiError
 from nbgui.progress import SILENT, Progress
 from nbgui.project.state import GivenState, ModelState, ProjectState, TableState
+
+_MOST_UNRANKED = 8  # a form of so few columns keeps the table's order
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +102,16 @@ def model_of(state: ProjectState, progress: Progress = SILENT, kept_vectors: Seq
     return state.applied_to(fit(problem_of(state, kept_vectors), progress))
 
 
+def with_ranking(model: Model, state: ProjectState, progress: Progress = SILENT) -> Model:
+    """Return a stored model with its columns ranked for forms, if it needs that and the state has rows to rank on."""
+    if model.ranking or len(model.columns) <= _MOST_UNRANKED or not isinstance(state, TableState):
+        return model
+    try:
+        return replace(model, ranking=train_state(state, model, progress).model.ranking)
+    except NbguiError:  # a stored model still answers where its rows can no longer be learned from
+        return model
+
+
 def train_state(
     state: ProjectState,
     stored: Model | None = None,
@@ -123,4 +135,8 @@ def train_state(
     seconds = None if stored else time.perf_counter() - started
     importances = term_importances(model, problem, progress.part(0.85, 0.95))
     of_groups = group_importances(model, problem, progress.part(0.95, 1))
-    return Trained(state, model, problem, importances, seconds, of_groups)
+    trained = Trained(state, model, problem, importances, seconds, of_groups)
+    if model.ranking or len(model.columns) <= _MOST_UNRANKED:
+        return trained
+    ranking = dict.fromkeys(name for group in trained.ranked(model.counted_groups) for name in group.columns)
+    return replace(trained, model=replace(model, ranking=tuple(ranking)))

@@ -129,8 +129,8 @@
     showCalculation(found, labels);
   }
 
-  const form = byId("form");
-  form.append(element("h2", {}, "Query"), ...model.inputs.map(field), element("button", { type: "reset" }, "Clear"));
+  const form = byId("form"), asked = model.asked.map((name) => model.inputs.find((each) => each.name === name));
+  form.append(element("h2", {}, "Query"), ...asked.map(field), element("button", { type: "reset" }, "Clear"));
   form.addEventListener("input", show);
   form.addEventListener("reset", () => setTimeout(show));
   form.addEventListener("submit", (event) => event.preventDefault());

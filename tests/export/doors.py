@@ -160,8 +160,9 @@ class Doors:
 
     def _paste(self, sheet, rows):
         """Paste the rows with their header, and with the columns in another order than in training."""
+        left = engines.first_yellow(sheet)
         for line, row in enumerate([list(self.scenario.fields), *rows], 1):
-            for column, value in enumerate(reversed(row), 1):
+            for column, value in enumerate(reversed(row), left):
                 cell = sheet.cell(line, column)
                 cell.number_format = "General"  # a paste brings its own format
                 cell.value = None if value == "" else value

@@ -111,3 +111,8 @@ def explained(pages, queries):
     found = json.loads(unquote(done.stdout.split("@")[-2]))
     assert isinstance(found, list), found
     return found
+
+
+def first_yellow(sheet):
+    """Return the number of the column of Cases at which a table is pasted."""
+    return next(cell.column for cell in sheet[1] if cell.fill.fgColor.rgb == "FFFFF8DC")

@@ -26,13 +26,13 @@ def selected(database, model, columns, folder, types=None):
 
 
 def pasted(model, columns, folder):
-    """Paste columns with their names at A1 of Cases, and return a record for each recalculated row."""
+    """Paste columns with their names into Cases, and return a record for each recalculated row."""
     engines.require("libreoffice")
     count = len(next(iter(columns.values())))
     with patch.object(workbook, "_SPARE_ROWS", count):
         export_model(model, path := folder / "model.xlsx")
     book = openpyxl.load_workbook(path)
-    for at, (name, values) in enumerate(columns.items(), 1):
+    for at, (name, values) in enumerate(columns.items(), engines.first_yellow(book["Cases"])):
         for line, value in enumerate([name, *values], 1):
             book["Cases"].cell(line, at, value).number_format = "General"  # a paste brings its own format
     book.save(path)

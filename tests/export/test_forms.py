@@ -259,7 +259,7 @@ def test_changing_a_cell_changes_the_verdict_and_pasted_rows_are_scored(tmp_path
     export_model(model, path := tmp_path / "tennis.xlsx", query=TENNIS_QUERY)
     book = openpyxl.load_workbook(path)
     book["Query"]["B10"] = "high"
-    for at, value in enumerate(["sunny ", "COOL", "Normal", True], 1):
+    for at, value in enumerate(["sunny ", "COOL", "Normal", True], 8):  # after the verdict, its reasons and the ID
         book["Cases"].cell(2, at, value).number_format = "General"  # as when pasted
     book.save(path)
     done = openpyxl.load_workbook(runners.recalculated(path), data_only=True)

@@ -62,7 +62,11 @@ def test_dates_before_1900(door, tmp_path):
 def test_a_filled_workbook_holds_early_dates_as_texts(tmp_path):
     model = model_of({"d": DAYS}, ["YEAR([d])"])
     export_model(model, path := tmp_path / "model.xlsx", rows=table_of(d=DAYS))
-    held = [cell.value for cell in openpyxl.load_workbook(path)["Cases"]["A"][1:5]]
+    (held,) = (
+        list(cells[1:5])
+        for cells in openpyxl.load_workbook(path)["Cases"].iter_cols(values_only=True)
+        if cells[0] == "d"
+    )
     assert held[0] == "1850-03-31" and held[2:] == ["1900-02-28", datetime.datetime(1900, 3, 1)]
 
 

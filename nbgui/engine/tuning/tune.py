@@ -48,8 +48,22 @@ def weighed(model: Model, problem: Problem, progress: Progress) -> Weighing:
 
 def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress) -> Weighing:
     """Score each term on held-out folds, and learn the weights from that."""
-    texts = tuple(each.column for each in model.likelihoods if _goes_uncapped(each))
-    model = replace(model, cap=CAP, uncapped=texts)
+    model = with_cap(model, CAP)
+    held_out = held_out_terms(model, problem, progress.part(0, 0.6))
+    if held_out is None:
+        return Weighing(model)
+    scores = held_out.objective
+    weights = best_weights(scores.terms, scores.log_priors, scores.labels, progress.part(0.6, 1), scores.sample_weights)
+    return Weighing(replace(model, weights=weights), held_out)
+
+
+def with_cap(model: Model, cap: float) -> Model:
+    """Return the model with a cap on all terms but its smoothed texts."""
+    return replace(model, cap=cap, uncapped=tuple(each.column for each in model.likelihoods if _goes_uncapped(each)))
+
+
+def held_out_terms(model: Model, problem: Problem, progress: Progress) -> HeldOutTerms | None:
+    """Score each of a capped model's terms by cross-validation. Return None if no row can be held out."""
     problem, folds = problem.in_folds(INNER_FOLDS)
     labels = problem.training.labels
     classes = len(problem.classes)
@@ -67,10 +81,10 @@ def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress
             log_priors.append(np.repeat(log_shares(counts)[:, None], len(held_out[fold]), axis=1))
     rows = np.concatenate([np.zeros(0, dtype=np.intp), *held_out.values()])
     if not len(rows):
-        return Weighing(model)
+        return None
 
     terms = np.zeros((len(model.likelihoods), classes, len(rows)))
-    for (index, likelihood), share in progress.part(0, 0.6).each(list(enumerate(model.likelihoods))):
+    for (index, likelihood), share in progress.each(list(enumerate(model.likelihoods))):
         share.report(0, f"Testing {likelihood.name}")
         term = problem.fitted_terms[index]
         spec = parse_spec(likelihood.chosen) if likelihood.chosen else term.spec
@@ -80,11 +94,8 @@ def _cross_validated_weighing(model: Model, problem: Problem, progress: Progress
         terms[index] = (log - log.max(axis=1, keepdims=True)).T
     tested = problem.training.take(rows)
     priors = np.concatenate(log_priors, axis=1)
-    model = replace(
-        model, weights=best_weights(terms, priors, tested.labels, progress.part(0.6, 1), tested.sample_weights)
-    )
     objective = PenalisedLoss(terms, priors, tested.labels, tested.sample_weights)
-    return Weighing(model, HeldOutTerms(problem.take(rows), folds[rows], objective))
+    return HeldOutTerms(problem.take(rows), folds[rows], objective)
 
 
 def _goes_uncapped(likelihood: Likelihood) -> bool:

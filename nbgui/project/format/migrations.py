@@ -107,11 +107,13 @@ def _from_2(document: JsonObject, get_array: GetArray) -> None:
         settings["drop_lone"] = False
         settings["automatic"] = False
         settings["time"] = None
+        settings["most_columns"] = None
         if settings["columns"].get(settings["group"], "").startswith("text"):
             del settings["columns"][settings["group"]]  # the groups' column was never learned from
     if (model := document["model"]) is not None:
         model["drop_lone"] = False
         model["choice"] = None
+        model["ranking"] = []
         _complete_formats(model)
         for vectors in (each["vectors"] for each in model["likelihoods"] if each["type"] == "embedding"):
             vectors["commonest"] = min(len(vectors["words"]), 50_000) if vectors["file"] else 0

@@ -54,7 +54,7 @@ SCHEMA = {
     "model": stored(
         Model,
         "target classes class_counts priors prior_rule prior_alpha likelihoods kinds weights ignored notes cap "
-        "formats frequency preparation uncapped drop_lone choice",
+        "formats frequency preparation uncapped drop_lone choice ranking",
     ),
     "input-format": stored(
         InputFormat,

@@ -34,6 +34,7 @@ class Navigation(Protocol):
     def toggle_full_screen(self) -> None: ...
     def present(self) -> None: ...
     def compare_model_types(self) -> None: ...
+    def limit_columns(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -222,6 +223,7 @@ class Menus(QObject):
             Command(
                 "model types", "&Compare the three models…", self._navigation.compare_model_types, "", self._has_rows
             ),
+            Command("column limit", "At most &N columns…", self._navigation.limit_columns, "", self._has_rows),
             textbook,
         ]
 

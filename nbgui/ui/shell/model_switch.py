@@ -10,9 +10,11 @@ from nbgui.reports.model_types import AUTOMATIC_TITLES, DESCRIPTIONS, TITLES
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, Segments, button, label, row, tooltip
 from nbgui.ui.widgets.theme import px
+from nbgui.wording import counted
 
 _AUTOMATIC = "automatic"
 _PATIENCE_MS = 200  # a quicker choice shows without a flash of the words in between
+_MANY_COLUMNS = 12
 _ROOMY = 850  # pixels of the window's width
 _BEFORE_EDITS = "This model was chosen on unseen rows, before your edits."
 _TIPS = {
@@ -33,8 +35,12 @@ class ModelSwitch(QWidget):
         compare = partial(session.command_wanted.emit, "model types")
         self.compare = button("Compare…", compare, role="link", tip="See the three models side by side")
         self.compare.setAccessibleName("Compare the three models")
+        limit = partial(session.command_wanted.emit, "column limit")
+        self.limit = button("At most N columns…", limit, role="link", tip="See how well a model of few columns does")
         self._title = label("Model", "small")
-        self.setLayout(row(10, self._title, self.types, (self.reason, 1000), STRETCH, self.compare, spacing=5))
+        self.setLayout(
+            row(10, self._title, self.types, (self.reason, 1000), STRETCH, self.limit, self.compare, spacing=5)
+        )
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_choice)
         session.opened.connect(self._show_choice)
@@ -48,6 +54,11 @@ class ModelSwitch(QWidget):
         for each in (self._title, self.reason):
             each.setVisible(is_roomy)
         self.compare.setVisible(is_roomy and self._session.table_state is not None)
+        state, model = self._session.table_state, self._session.model
+        most = state.settings.most_columns if state else None
+        has_many = state is not None and model is not None and len(model.columns) > _MANY_COLUMNS
+        self.limit.setText(f"At most {counted(most, 'column')}…" if most else "At most N columns…")
+        self.limit.setVisible(is_roomy and (has_many or most is not None))
 
     def _choose(self, key: str) -> None:
         self._session.change_model_type(None if key == _AUTOMATIC else ModelType(key))

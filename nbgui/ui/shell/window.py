@@ -127,6 +127,11 @@ class Window(QMainWindow):
                 return
         self._show_view("predict", "present")
 
+    def limit_columns(self) -> None:
+        from nbgui.ui.dialogs.column_limit import ColumnLimitDialog
+
+        ColumnLimitDialog(self, self.session).open()
+
     def compare_model_types(self) -> None:
         from nbgui.ui.dialogs.model_types import ModelTypesDialog
 

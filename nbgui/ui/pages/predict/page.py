@@ -120,7 +120,7 @@ class PredictPage(TrainedPage):
         with QSignalBlocker(self.row):
             self.row.setMaximum(len(table) if table else 0)
         self.conventions.show_trained(trained)
-        self.form.show_fields(tuple(trained.model.inputs.values()), table, trained.model.labels)
+        self.form.show_fields(tuple(trained.model.inputs_in_use.values()), table, trained.model.labels)
         self._follow_query()
         if self._state.file is not None:
             self.results.show_file(trained, keep_reading=True)
