@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from nbgui.data.labels import Labels
 from nbgui.engine.term_groups import TermGroup
 from nbgui.export.program import Program
 from nbgui.export.remarks import SEPARATOR
@@ -11,6 +12,7 @@ _REASONS = 3
 _MOST_CLASSES, _MOST_GROUPS = 10, 100  # beyond these, a formula would be too long for a spreadsheet
 _IN_ONE_STEP = 10
 _LONGEST_VALUE, _LONGEST_REASON = 40, 1_000
+_MOST_LABELS = 50
 _LEAST_PUSH = 1e-9
 
 
@@ -20,7 +22,7 @@ def reasons_of(program: Program) -> list[Named]:
     if len(program.model.classes) > _MOST_CLASSES or len(groups) > _MOST_GROUPS:
         return []
     pushes = [_push(program, group) for group in groups]
-    texts = [_text([program.cells[name] for name in group.columns]) for group in groups]
+    texts = [_text([program.cells[name] for name in group.columns], program.model.labels) for group in groups]
     reasons = []
     left: list[Expression] = [*pushes]
     for number in range(1, min(_REASONS, len(groups)) + 1):
@@ -53,11 +55,22 @@ def _push(program: Program, group: TermGroup) -> Named:
     return Named(f"{group.name}: its push", cases(known(program.prediction), push, 0))
 
 
-def _text(cells: Sequence[CellValue]) -> Named:
+def _text(cells: Sequence[CellValue], labels: Labels) -> Named:
     """Name some columns with their values, after a separator."""
     parts: list[Expression | str] = []
     for cell in cells[:4]:
-        parts.append(f"{' and ' if parts else SEPARATOR}{cell.name}")
+        parts.append(f"{' and ' if parts else SEPARATOR}{labels.column(cell.name)}")
         if cell.text is not None:
-            parts.append(cases(known(cell.text), call(Op.CONCAT, " = ", call(Op.LEFT, cell.text, _LONGEST_VALUE)), ""))
+            value = _value(cell.name, cell.text, labels)
+            parts.append(cases(known(cell.text), call(Op.CONCAT, " = ", value), ""))
     return Named(f"{cells[0].name}: as a reason", call(Op.CONCAT, *parts, " and others" * (len(cells) > 4)))
+
+
+def _value(name: str, text: Expression, labels: Labels) -> Expression:
+    """Return a value's label, or else the start of its text."""
+    plain = call(Op.LEFT, text, _LONGEST_VALUE)
+    codes = labels.values.get(name, {})
+    if not 0 < len(codes) <= _MOST_LABELS:
+        return plain
+    pairs = [(call(Op.SAME, text, code), labels.value(name, code)[:_LONGEST_VALUE]) for code in codes]
+    return Named(f"{name}: its label", cases(known(text), cases(*(each for pair in pairs for each in pair), plain), ""))

@@ -1,5 +1,7 @@
 """A model of at most so many columns, whose selection never sees a tested row."""
 
+from dataclasses import replace
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -8,6 +10,7 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from nbgui import NaiveBayes
+from nbgui.data.labels import Labels
 from nbgui.engine.model_types import ModelType
 from nbgui.engine.problem import make_problem
 from nbgui.engine.settings import Settings
@@ -79,19 +82,20 @@ def test_a_form_leaves_out_weights_of_0_and_starts_with_the_strongest():
     columns = signs()
     del columns["copy"]
     model = train_state(TableState(Source("signs"), table_of(**columns), "y", Settings(tune=True))).model
-    weightless = {name for name, weight in zip(model.columns, model.weights, strict=True) if not weight}
-    assert weightless and weightless.isdisjoint(model.inputs_in_use)
+    model = replace(model, weights=np.where(np.array(model.columns) == "noise3", 0, model.weights))
+    assert "noise3" in model.inputs and "noise3" not in model.inputs_in_use
     assert list(model.inputs_in_use)[:2] == ["strong", "weak"]
 
 
 def test_a_workbook_starts_with_the_verdict_its_reasons_and_the_id(tmp_path):
     engines.require("libreoffice")
     model = train(table_of(**signs()), "y", Settings(most_columns=2))
+    model = replace(model, labels=Labels({"weak": "Tide"}, {"weak": {"up": "high"}}))
     rows = table_of(noise0=["up", "up"], id=["007", "008"], weak=["up", "up"], strong=["up", "down"])
     export_model(model, path := tmp_path / "model.xlsx", rows=rows)
     stored = [*openpyxl.load_workbook(path, data_only=True)["Cases"].values]
     (again,) = engines.recalculated([engines.without_results(path)])
     for header, first, second, *_ in (stored, openpyxl.load_workbook(again, data_only=True)["Cases"].values):
         assert header[:9] == ("prediction", "P(a)", "P(b)", "reason 1", "reason 2", "id", "strong", "weak", None)
-        assert (first[0], *first[3:6]) == ("b", "strong = up", "weak = up", "007")
+        assert (first[0], *first[3:6]) == ("b", "strong = up", "Tide = high", "007")
         assert (second[0], second[3], second[4] or "") == ("a", "strong = down", "")

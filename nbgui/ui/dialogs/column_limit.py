@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QSpinBox, QTreeWidget, QTreeWidgetItem, QWidget
 
+from nbgui.data.labels import Labels
 from nbgui.engine.choosing import choose_model
 from nbgui.evaluation.column_curve import ColumnCurve, ColumnScore, column_curve
 from nbgui.figures.column_curve import column_curve_figure
@@ -90,7 +91,8 @@ class ColumnLimitDialog(QDialog):
         self.status.setText(_METHOD.format(rows=curve.tested_rows, most=_MOST_SHOWN))
         self.steps.setHeaderLabels(["N", "Column added", "Log loss", "Accuracy" if curve.whole.auc is None else "AUC"])
         self.steps.setHeaderHidden(False)
-        self.steps.addTopLevelItems([_line(each) for each in (*curve.points, curve.whole)])
+        labels = self._session.require_table().shown_labels
+        self.steps.addTopLevelItems([_line(each, labels) for each in (*curve.points, curve.whole)])
         header = self.steps.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -116,10 +118,15 @@ class ColumnLimitDialog(QDialog):
         self.accept()
 
 
-def _line(score: ColumnScore) -> QTreeWidgetItem:
+def _line(score: ColumnScore, labels: Labels) -> QTreeWidgetItem:
     second = percent(score.accuracy) if score.auc is None else f"{score.auc:.3f}"
     item = QTreeWidgetItem(
-        [f"{score.most:,}", listed(score.added, 3) or "All columns", f"{score.log_loss:.4f}", second]
+        [
+            f"{score.most:,}",
+            listed([*map(labels.column, score.added)], 3) or "All columns",
+            f"{score.log_loss:.4f}",
+            second,
+        ]
     )
     item.setData(0, Qt.ItemDataRole.UserRole, score.most)
     return item
