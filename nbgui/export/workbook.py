@@ -375,7 +375,7 @@ class _Book:
         for name, at in inputs.items():
             self._offer_list(sheet, name, (1, last), at)
         sheet.freeze_panes(1, 1)
-        sheet.print_area(0, 0, sheet.xls_rowmax - 1, header.left + min(len(inputs), 3))
+        sheet.print_area(0, 0, last, header.left + min(len(inputs), 3))
         sheet.repeat_rows(0)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
