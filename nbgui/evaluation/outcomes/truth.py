@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from nbgui.data.column import Column
+from nbgui.data.prepare.steps import Derive, Merge
 from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.table import Table
 from nbgui.data.value_format import ValueFormat
@@ -26,11 +27,17 @@ _NO_CLASS = warning_kind(
 
 
 def target_definition(model: Model) -> TargetDefinition:
-    """Record what a model predicts, and how that is made from a table's columns."""
-    making = model.preparation.making([model.target])
-    sources = tuple(each.column for each in making.sources) or (model.target,)
+    """Record what a model predicts, and how that is made from a table's columns.
+
+    A column that is looked up counts as a source, since the second table is older than the outcomes.
+    """
+    own = tuple(step for step in model.preparation.steps if isinstance(step, Derive | Merge))
+    needed = Preparation(own).making([model.target])
+    steps = tuple(step for step in own if step in needed.steps)
+    read = dict.fromkeys(name for step in steps for name in step.reads if name not in needed.derived)
+    sources = tuple(read) or (model.target,)
     focus = int(model.decider.focus)
-    return TargetDefinition(model.target, model.classes, focus, making.steps, sources, model.frequency)
+    return TargetDefinition(model.target, model.classes, focus, steps, sources, model.frequency)
 
 
 def outcome_columns(target: TargetDefinition, table: Table) -> Table:
