@@ -9,7 +9,8 @@ import pytest
 from sklearn import metrics
 from sklearn.naive_bayes import GaussianNB
 
-from nbgui.data.prepare.steps import Derive
+from nbgui.data.prepare.lookup_offers import offer_of
+from nbgui.data.prepare.steps import Derive, KeyMatch, TableLookup
 from nbgui.engine.prediction import predict
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
@@ -125,6 +126,15 @@ def test_a_derived_target_and_a_key_of_several_columns():
     kept, _ = matched(kept_list(trained, march.drop(columns="delay")), file, trained)
     assert (kept.key, [*kept.truth]) == (("month", "day", "carrier"), [-1, *truth[1:]])
     assert [*rows_to_learn(kept, trained.state).table["delay"].numbers] == [*march.delay[1:]]
+
+
+def test_a_looked_up_target_waits_for_its_outcomes():
+    old = OLD.drop(columns="gone")
+    offer = offer_of(table(old), KeyMatch("gone.csv", table(OLD[["id", "gone"]]), ("id",), ("id",)))
+    trained = trained_on(old, variance="population", steps=(TableLookup(offer.usual()),))
+    kept = kept_list(trained, NEW.drop(columns="gone"))
+    assert (kept.target.steps, list_scores(kept).real) == ((), None)
+    assert_scores(matched(kept, NEW[["id", "gone"]], trained)[0], NEW)
 
 
 def test_no_id_enters_the_table_twice():
