@@ -36,8 +36,8 @@ class ColumnLimitDialog(QDialog):
         self.curve: ColumnCurve | None = None
         self._limit = session.require_table().settings.most_columns
         self.plot = PlotView(session, "Held-out log loss by the number of columns")
-        self.plot.pressed.connect(lambda across, _: self.most.setValue(round(across)))
-        self.steps = QTreeWidget(rootIsDecorated=False)
+        self.steps = QTreeWidget()
+        self.steps.setRootIsDecorated(False)
         self.steps.setAccessibleName("The columns in their order")
         self.steps.setHeaderHidden(True)
         self.steps.currentItemChanged.connect(self._pick)
@@ -46,6 +46,7 @@ class ColumnLimitDialog(QDialog):
         self.most.setValue(self._limit or _USUAL)
         self.most.setAccessibleName("The most columns")
         self.most.valueChanged.connect(self._show_picked)
+        self.plot.pressed.connect(lambda across, _: self.most.setValue(round(across)))
         self.status = label("The columns are being tested on held-out rows…", "small", wrap=True)
         self.use = button("Use this limit", lambda: self._adopt(self.most.value()), role="primary")
         self.use.setDefault(True)
