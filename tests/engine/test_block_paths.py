@@ -132,7 +132,7 @@ def test_every_kind_scores_the_same_by_its_spellings(spec):
             model = train(table_with(*pair), "y", settings_for(spec))
         except Unsupported:
             continue
-        odd = table_with(*([*texts[:20], "", "?", "new", "-1"] for texts in pair), [0] * 24)
+        odd = table_with(*([*texts[:20], "", "?", "new", "-2"] for texts in pair), [0] * 24)
         found = predict(model, odd.take(np.arange(2_400) % 24))
         few = predict(model, odd)
         assert_allclose(found.posterior.log_joint[-24:], few.posterior.log_joint, rtol=1e-12)

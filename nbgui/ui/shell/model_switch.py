@@ -17,6 +17,11 @@ _PATIENCE_MS = 200  # a quicker choice shows without a flash of the words in bet
 _MANY_COLUMNS = 12
 _ROOMY = 850  # pixels of the window's width
 _BEFORE_EDITS = "This model was chosen on unseen rows, before your edits."
+_BRIEF_REASONS = {
+    ModelType.TEXTBOOK: "The simplest model is enough here.",
+    ModelType.TUNED: "Tuning did better on unseen rows.",
+    ModelType.LINKED: "Linking did better on unseen rows.",
+}
 _TIPS = {
     _AUTOMATIC: "The simplest of the three models that does as well as the best, on rows that it did not see.",
     **{model_type.value: describe().text for model_type, describe in DESCRIPTIONS.items()},
@@ -88,6 +93,8 @@ class ModelSwitch(QWidget):
         reason = self._reason()
         if chosen and session.table_state is not None and session.table_state.is_edited_since_choice:
             self.reason.setText(f"{_BEFORE_EDITS} {reason}", brief=_BEFORE_EDITS)
+        elif chosen and session.choice is not None and len(session.choice.scores) > 1 and not state.settings.joins:
+            self.reason.setText(reason, brief=_BRIEF_REASONS[chosen])
         else:
             self.reason.setText(reason)
 

@@ -64,7 +64,7 @@ def _lines(trained: Trained, wanted: str, open_groups: Container[tuple[str, ...]
             yield from group_lines(group)
     if unweighted:
         is_open = _UNWEIGHTED in open_groups
-        title = opening_title(f"{counted(len(unweighted), 'term')} with a weight of 0", is_open)
+        title = opening_title(f"{len(unweighted):,} not used", is_open)
         yield ListLine(Cell(title, tone="muted", link=True), tuple(unweighted), opens=_UNWEIGHTED)
         yield from (term_line(index, _INDENT) for index in unweighted if is_open)
 
