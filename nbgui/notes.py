@@ -111,6 +111,20 @@ def texts_of(notes: Iterable[Note]) -> list[str]:
     return [note.text for note in notes]
 
 
+def with_columns_named(note: Note, label: Callable[[str], str]) -> Note:
+    """Return a note for showing, in which the arguments ``column`` and ``columns`` are labels, at any depth."""
+
+    def shown(argument: Argument, is_column: bool) -> Argument:
+        if isinstance(argument, Note):
+            return with_columns_named(argument, label)
+        if isinstance(argument, Listing):
+            return replace(argument, items=tuple(shown(item, is_column) for item in argument.items))
+        return label(argument) if is_column and isinstance(argument, str) else argument
+
+    arguments = {name: shown(each, name in ("column", "columns")) for name, each in note.arguments.items()}
+    return replace(note, arguments=arguments)
+
+
 def names_only(note: Note, names: Container[str]) -> bool:
     """Tell whether every string in a note is one of ``names``, so that it cannot hold a cell."""
     if NOTE_KINDS.get(note.kind.key) is not note.kind:  # its words come from a file, and may say anything

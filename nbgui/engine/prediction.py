@@ -70,6 +70,7 @@ class Predictions:
     skipped: dict[str, np.ndarray]  # each row's status, for the columns that skipped any
     absent: tuple[str, ...]
     readings: tuple[Note, ...] = ()  # notes on columns that could be read in two ways
+    unmatched: tuple[Note, ...] = ()  # notes on rows without a partner in a second table
 
     def __len__(self) -> int:
         return len(self.posterior.log_joint)
@@ -150,8 +151,10 @@ class Predictions:
     def notes(self, lacks: NoteKind = TABLE_LACKS) -> list[Note]:
         """Return the notes on the whole table: absent columns, drift, and how many rows have each sort of trouble."""
         notes = [lacks(columns=first_of(self.absent, 20))] if self.absent else []
-        notes += self.doubts()
-        unfed = self.model.steps.reached_from(self.absent)
+        notes += [*self.unmatched, *self.doubts()]
+        stale = {note.arguments["file"] for note in self.unmatched if note.is_warning}  # their blanks are explained
+        looked_up = (name for name, step in self.model.steps.looked_up.items() if step.match.file_name in stale)
+        unfed = self.model.steps.reached_from([*self.absent, *looked_up])
         if shifted := drifts(self.model, self.aligned, {*unfed, *self.scale_doubts}):
             notes.append(drift_note(shifted))
         for rows, kind in (
@@ -189,7 +192,10 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
         )
     aligned, readings = model.conformed(aligned)
     rows = len(table)
-    aligned = model.prepared(aligned, rows)
+    conformed = aligned
+    aligned = model.prepared(conformed, rows)
+    counted = (name for group in model.counted_groups for name in group.columns)
+    unmatched = tuple(model.steps.unmatched_notes(conformed, counted)) if model.steps.looked_up else ()
     log_joint = model.start_sum(rows)
     scorer = BlockScorer(model, aligned)
     skipped = scorer.skipped
@@ -209,4 +215,4 @@ def predict(model: Model, table: Table, progress: Progress = SILENT) -> Predicti
             part = aligned.take(chunk)
             model.add_terms(log_joint[chunk], part, terms, partial(note_skipped, chunk, part))
     skipped = {name: skipped[name] for name in model.columns if name in skipped}
-    return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent), tuple(readings))
+    return Predictions(model, aligned, model.normalised(log_joint), skipped, tuple(absent), tuple(readings), unmatched)

@@ -12,9 +12,9 @@ from nbgui.data.cells import clean, natural_order
 from nbgui.data.column import Column
 from nbgui.data.dates import date_text
 from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
-from nbgui.data.prepare.lookup import by_key
+from nbgui.data.prepare.lookup import by_key, unmatched_notes
 from nbgui.data.prepare.prepared import applied, with_true_target
-from nbgui.data.prepare.steps import ColumnStep, Derive, LookedUp, Merge, Step, column_steps
+from nbgui.data.prepare.steps import ColumnStep, Derive, KeyMatch, LookedUp, Merge, Step, column_steps
 from nbgui.data.prepare.syntax import literal, rewritten
 from nbgui.data.prepare.values import amounts
 from nbgui.data.repairs.day_or_month import require_date_order
@@ -23,6 +23,7 @@ from nbgui.engine.coarsening import outward
 from nbgui.engine.inputs import InputFormat
 from nbgui.engine.likelihoods.categorical import LevelIndex, singleton_levels
 from nbgui.engine.likelihoods.common.descriptions import Field
+from nbgui.notes import Note
 
 _MOST_CHOICES = 100
 
@@ -156,6 +157,17 @@ class Preparation:
         stages = [*self.stages(table)]
         made = stages[-1][2] if stages else table
         return with_true_target(table, made, [step for step, _, _ in stages], target)
+
+    def unmatched_notes(self, table: Table, used: Iterable[str]) -> list[Note]:
+        """Count, for each second table that the ``used`` columns draw on, the rows that find no partner in it."""
+        needed = self.making(used)
+        if not needed.looked_up:
+            return []
+        found: dict[KeyMatch, tuple[Table, list[LookedUp]]] = {}
+        for step, before, _ in needed.stages(table):
+            if isinstance(step, LookedUp):
+                found.setdefault(step.match, (before, []))[1].append(step)
+        return [note for before, steps in found.values() for note in unmatched_notes(before, steps)]
 
     def require_date_order(self, table: Table, used: Collection[str]) -> None:
         """Raise ``DayOrMonth`` if the ``used`` columns depend on an order that neither training nor the table shows."""

@@ -90,9 +90,15 @@ class Run:
 
 
 def restored(earlier: TableState, present: ProjectState) -> ProjectState:
-    """Return an earlier table and settings, with the present queries and lists and, for the same target, its rule."""
+    """Return an earlier table and settings, with all other present work and, for the same target, its rule."""
     state = replace(
-        earlier, queries=present.queries, kept_lists=present.kept_lists, labels=earlier.labels.updated(present.labels)
+        earlier,
+        queries=present.queries,
+        kept_lists=present.kept_lists,
+        corrections=present.corrections,
+        author=present.author,
+        answer=present.answer,
+        labels=earlier.labels.updated(present.labels),
     )
     if state.target != present.target:
         return state

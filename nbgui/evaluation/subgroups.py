@@ -1,11 +1,12 @@
 """Any verdicts' scores for each subgroup of the rows, and which subgroups differ by more than noise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
+from nbgui.data.labels import NO_LABELS, Labels
 from nbgui.data.subgrouping import Division, Subgrouping, subgrouping_of
 from nbgui.data.table import Table
 from nbgui.engine.sample_weights import SampleWeights
@@ -27,6 +28,7 @@ class ScoredRows:
     rows: np.ndarray  # where each verdict stands in the table
     target: str
     one_matters: bool = True  # otherwise only the accuracy is scored
+    labels: Labels = NO_LABELS
 
     @classmethod
     def of_run(cls, scores: Metrics) -> "ScoredRows":
@@ -100,6 +102,11 @@ class SubgroupScores:
     scored: ScoredRows
     subgrouping: Subgrouping  # of the scored rows
 
+    @property
+    def title(self) -> str:
+        """This is the label of the column that is split."""
+        return self.scored.labels.column(self.subgrouping.column)
+
     @cached_property
     def rates(self) -> dict[Rate, RateCounts]:
         scoring = self.scored.scoring
@@ -146,4 +153,7 @@ class SubgroupScores:
 def split_scores(scored: ScoredRows, name: str, division: Division) -> SubgroupScores:
     """Score the subgroups of one of the table's columns."""
     cases = scored.scoring.sample_weights.per_row(len(scored.rows))
-    return SubgroupScores(scored, subgrouping_of(scored.table[name], scored.rows, division, cases))
+    found = subgrouping_of(scored.table[name], scored.rows, division, cases)
+    if division == "values":
+        found = replace(found, labels=tuple(scored.labels.value(name, code) for code in found.labels))
+    return SubgroupScores(scored, found)

@@ -11,6 +11,7 @@ from nbgui.data.coding import coded
 from nbgui.data.column import Column
 from nbgui.data.dates import date_order, date_text, day_numbers
 from nbgui.data.infer.kinds import guess_kind, holds_dates, holds_numbers
+from nbgui.data.prepare.steps import Step, TableLookup, derived_names
 from nbgui.data.repairs.repair import RepairKind
 from nbgui.data.repairs.respelling import appended
 from nbgui.data.table import RowEdit, Table
@@ -20,6 +21,7 @@ from nbgui.engine.likelihoods.common.descriptions import Field
 from nbgui.errors import NbguiError
 from nbgui.notes import Note, first_of, info_kind, warning_kind
 from nbgui.progress import SILENT, Progress
+from nbgui.project.added_lookups import steps_for_added
 from nbgui.project.state import TableState
 from nbgui.wording import names
 
@@ -48,6 +50,7 @@ class Addition:
     after: Table
     repeated: np.ndarray  # whether each added row is in the table already
     notes: Sequence[Note]
+    steps: tuple[Step, ...]  # with the looked-up values that the rows bring
 
     def table(self, with_repeats: bool) -> Table:
         """Return the table with the new rows, with or without those that repeat a row that it had."""
@@ -74,14 +77,16 @@ def addition(state: TableState, more: Table, progress: Progress = SILENT) -> Add
         notes += read
         columns.append(appended(column, new))
     after = Table(tuple(columns))
-    notes += _news(replace(state, table=after), len(table))
+    steps, on_lookups = steps_for_added(after.take(slice(len(table), None)), more, state.settings.steps)
+    notes += on_lookups
+    notes += _news(replace(state, table=after, settings=replace(state.settings, steps=steps)), len(table))
     rows = _row_hashes([after[name] for name in shared])
     repeated = np.isin(rows[len(table) :], rows[: len(table)])
     if state.target in shared and len(shared) > 1:
         features = [after[name] for name in shared if name != state.target]
         if count := _contradictions(features, after[state.target], len(table)):
             notes.insert(0, _CONTRADICTING(count=count, target=state.target))
-    return Addition(table, after, repeated, notes)
+    return Addition(table, after, repeated, notes, steps)
 
 
 def _under_present_names(more: Table, table: Table) -> Table:
@@ -95,7 +100,8 @@ def _under_present_names(more: Table, table: Table) -> Table:
 def _column_notes(state: TableState, more: Table, shared: Sequence[str]) -> Iterator[Note]:
     if lacking := [name for name in state.table.names if name not in shared]:
         yield _LACKING(columns=first_of(lacking, 10))
-    if unknown := [name for name in more.names if not state.table.index.get(name)]:
+    looked_up = derived_names([step for step in state.settings.steps if isinstance(step, TableLookup)])
+    if unknown := [n for n in more.names if not state.table.index.get(n) and state.names.get(n) not in looked_up]:
         yield _UNKNOWN(columns=first_of(unknown, 10))
 
 

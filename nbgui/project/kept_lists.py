@@ -21,6 +21,7 @@ class TargetDefinition:
     steps: tuple[Derive | Merge, ...]  # that make the target
     sources: tuple[str, ...]  # the columns that it is made of, or just itself
     frequency: str  # the column that says how many cases a row stands for, or blank
+    one_matters: bool = True  # false where rows were routed among classes that matter alike
 
 
 class HeldOutPromise(NamedTuple):
@@ -43,7 +44,7 @@ class KeptList:
     rows: Table
     log_joint: np.ndarray  # (rows, classes)
     verdicts: np.ndarray  # -1 where undecided
-    truth: np.ndarray  # -1 where the outcome is not known
+    truth: np.ndarray  # -1 where the outcome is not known; the number of classes where it is none of them
     outcomes: Table  # the cells that gave the truth, for each row; without columns until there are any
     added: np.ndarray  # whether each row has gone into the training table
     key: tuple[str, ...] = ()  # the columns that tell its rows apart

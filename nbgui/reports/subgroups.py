@@ -55,7 +55,7 @@ def rate_note(found: SubgroupScores, rate: Rate) -> Note:
 def subgroup_notes(found: SubgroupScores) -> list[Note]:
     """Return a note for each rate in which some subgroup differs, or else one that says that none does."""
     notes = [rate_note(found, rate) for rate, subgroups in found.differing.items() if subgroups]
-    return notes or [_ALIKE(column=found.subgrouping.column)]
+    return notes or [_ALIKE(column=found.title)]
 
 
 def subgroup_grid(found: SubgroupScores, in_full: Rate | None = None) -> Grid:
@@ -93,7 +93,7 @@ def subgroup_grid(found: SubgroupScores, in_full: Rate | None = None) -> Grid:
         return Cell(f"{arrow} {percent(share.value)}", share.value, "accent", tip)
 
     unit = found.scored.scoring.sample_weights.unit
-    headers = [found.subgrouping.column, f"{unit.title()}s", *(header for _, header in columns)]
+    headers = [found.title, f"{unit.title()}s", *(header for _, header in columns)]
     return Grid(headers, len(labels) + 1, cell)
 
 
@@ -109,14 +109,17 @@ def subgroup_rows_grid(found: SubgroupScores, subgroup: int) -> Grid:
     def cell(line: int, column: int) -> Cell:
         row = rows[line]
         if column >= len(own):
-            return data_cell(columns[column - len(own)], int(scored.rows[row]))
+            source = columns[column - len(own)]
+            written = data_cell(source, int(scored.rows[row]))
+            is_labelled = scored.labels.has_value(source.name, written.text)
+            return Cell(scored.labels.value(source.name, written.text), tip=written.text) if is_labelled else written
         if column == 2:
             cases = scoring.sample_weights.take(slice(row, row + 1)).count(1)
             return Cell(count_text(cases), cases)
         label = int((scoring.verdicts if column else scoring.truth)[row])
         return Cell(scored.classes[label], label=label) if label >= 0 else Cell(UNDECIDED, tone="warning")
 
-    headers = [*own, *(column.name for column in columns)]
+    headers = [*own, *(scored.labels.column(column.name) for column in columns)]
     return Grid(headers, len(rows), cell, row_numbers=lambda line: int(scored.rows[rows[line]]) + 1)
 
 

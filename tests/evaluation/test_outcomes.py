@@ -80,14 +80,13 @@ def test_a_file_with_its_classes_is_scored_and_training_rows_are_counted():
 
 def test_outcomes_with_repeats_unknown_keys_and_gaps():
     file = NEW[["id", "gone"]][:80].copy()
-    file.loc[5, "gone"] = "pending"
+    file.loc[5, "gone"] = ""
     contrary = file[:1].assign(gone="no" if file.gone[0] == "yes" else "yes")
     file = pd.concat([file, file[1:4], contrary, month(5000, 7)[["id", "gone"]]]).sample(frac=1, random_state=0)
     file = file.assign(id=file.id.str.lower()).set_axis(["Customer", "Result"], axis=1)
     kept, counts = matched(WAITING, file, TRAINED)
     assert counts == {
         "outcomes-matched": 78,
-        "outcomes-of-no-class": 1,
         "outcomes-conflict": 1,
         "outcomes-repeated": 3,
         "outcomes-unknown-keys": 7,
@@ -95,6 +94,17 @@ def test_outcomes_with_repeats_unknown_keys_and_gaps():
     }
     assert_scores(kept, NEW[:80].drop([0, 5]))
     assert_scores(matched(kept, NEW[["id", "gone"]][80:], TRAINED)[0], NEW.drop([0, 5]))
+
+
+def test_an_outcome_that_is_no_class_counts_as_wrong_and_can_be_learned():
+    file = NEW[["id", "gone"]].copy()
+    file.loc[:9, "gone"] = "moved"
+    kept, counts = matched(WAITING, file, TRAINED)
+    said = np.array(kept.target.classes)[kept.verdicts]
+    assert counts == {"outcomes-matched": 120, "outcomes-of-other-class": 10}
+    assert list_scores(kept).real.accuracy.value == pytest.approx(metrics.accuracy_score(file.gone, said))
+    learned = rows_to_learn(kept, TRAINED.state).table["gone"]
+    assert [*map(learned.text, range(120))] == [*file.gone]
 
 
 def test_a_file_of_other_rows_matches_nothing():
@@ -145,8 +155,22 @@ def test_no_id_enters_the_table_twice():
         rows_to_learn(kept_list(TRAINED, OLD), TRAINED.state)
 
 
+def test_the_promise_is_for_later_rows_where_random_folds_would_flatter():
+    # Each day has its own class, which only rows of the same day give away.
+    days = pd.date_range("2024-01-01", periods=40).repeat(20)
+    gone = np.random.default_rng(0).choice(["no", "yes"], 40).repeat(20)
+    rows = pd.DataFrame({"date": days, "shift": [f"s{day}" for day in days.day_of_year], "gone": gone})
+    promise = held_out_promise(train_state(open_text(rows.to_csv(index=False)).state.with_target("gone")))
+    assert promise.method == "time" and promise.accuracy < 0.8
+
+
 def test_going_back_to_a_run_loses_no_list():
     assert restored(TRAINED.state, replace(TRAINED.state, kept_lists=(WAITING,))).kept_lists == (WAITING,)
+
+
+def test_going_back_to_a_run_keeps_the_report_and_the_corrections():
+    present = replace(TRAINED.state, author="A. Reader", answer="It will do.", corrections=("a correction",))
+    assert restored(TRAINED.state, present) == present
 
 
 def test_lists_are_saved_but_not_in_a_file_without_rows(tmp_path):

@@ -1,5 +1,6 @@
 """Columns that rows get from their partners in a second table. No row is ever added or dropped."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,23 @@ from nbgui.data.prepare.keys import NO_PARTNER, KeyIndex
 from nbgui.data.prepare.remembering import remembered
 from nbgui.data.prepare.steps import KeyMatch, LookedUp
 from nbgui.data.prepare.values import following
+from nbgui.data.repairs.respelling import appended
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
+from nbgui.notes import Note, info_kind, warning_kind
 from nbgui.wording import quoted
+
+_USUAL_SHARE_UNMATCHED = 0.1
+_SOME_UNMATCHED = info_kind(
+    "rows-without-partner",
+    "{count} row of {rows} finds no partner in {file:quoted}.",
+    "{count} rows of {rows} find no partner in {file:quoted}.",
+)
+MANY_UNMATCHED = warning_kind(
+    "many-rows-without-partner",
+    "{count} row of {rows} finds no partner in {file:quoted}, and gets no values from it. The file may be too old.",
+    "{count} rows of {rows} find no partner in {file:quoted}, and get no values from it. The file may be too old.",
+)
 
 
 def index_of(match: KeyMatch) -> KeyIndex:
@@ -23,6 +38,29 @@ def partners(table: Table, match: KeyMatch) -> Column:
     """Return, as a column's values, the number that ``KeyIndex.find`` gives each row's key."""
     keys, like = [table[name] for name in match.keys], match.key_columns
     return remembered([*keys, *like], "partners", lambda: Column("", index_of(match).find(keys, like)))
+
+
+def unmatched_notes(table: Table, steps: Sequence[LookedUp]) -> list[Note]:
+    """Count the rows whose keys the second table lacks. The steps share one ``KeyMatch``."""
+    match = steps[0].match
+    found = partners(table, match).values
+    count = int(np.count_nonzero(found == NO_PARTNER))
+    if not count:
+        return []
+    is_summed_up = any(step.summary != "value" for step in steps)  # then it is usual to have no rows there
+    is_many = not (found >= 0).any() if is_summed_up else count > _USUAL_SHARE_UNMATCHED * len(table)
+    kind = MANY_UNMATCHED if is_many else _SOME_UNMATCHED
+    return [kind(count=count, rows=len(table), file=match.file_name)]
+
+
+def with_earlier_rows(newer: Table, earlier: KeyMatch) -> Table:
+    """Return a newer second table, followed by the earlier one's rows whose keys it lacks. It must have the keys."""
+    keys = [newer[name] for name in earlier.file_keys]
+    rows = earlier.table.take(np.flatnonzero(KeyIndex(keys).find(earlier.key_columns, keys) == NO_PARTNER))
+    if not len(rows):
+        return newer
+    more = (rows[name] if rows.index.get(name) else Column.blank(name, len(rows)) for name in newer.names)
+    return Table(tuple(map(appended, newer.columns, more)))
 
 
 def looked_up(table: Table, step: LookedUp) -> Column:

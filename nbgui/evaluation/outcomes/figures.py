@@ -4,15 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nbgui.engine.decision.decider import Decider
 from nbgui.engine.likelihoods.frequency import read_frequencies
 from nbgui.engine.posterior import Posterior
 from nbgui.engine.sample_weights import UNWEIGHTED, SampleWeights
 from nbgui.errors import NbguiError
 from nbgui.evaluation.metrics import Ranking
-from nbgui.evaluation.scoring import Share
+from nbgui.evaluation.scoring import Scoring, Share
+from nbgui.evaluation.subgroups import ScoredRows
 from nbgui.notes import Note, info_kind, warning_kind
 from nbgui.project.kept_lists import KeptList
 
+_OTHER_CLASS = "(another class)"
 _ACCURACY = info_kind(
     "file-accuracy",
     "{count} row has its true class, and the accuracy on it is {accuracy:percent}.",
@@ -52,7 +55,8 @@ def list_scores(kept: KeptList) -> ListScores:
     known = np.flatnonzero(kept.truth >= 0)
     rows = known if len(known) else np.arange(len(kept.truth))
     classes = len(kept.target.classes)
-    posterior = Posterior(kept.log_joint[rows], np.full(classes, 1 / classes))
+    priors = np.full(classes, 1 / classes)
+    posterior = Posterior(kept.log_joint[rows], priors)
     verdicts, truth, focus = kept.verdicts[rows], kept.truth[rows], kept.target.focus
     weights = _sample_weights(kept, rows)
 
@@ -67,8 +71,17 @@ def list_scores(kept: KeptList) -> ListScores:
     promised = figures(chances[np.arange(len(rows)), verdicts], chances[:, focus])
     if not len(known):
         return ListScores(0, promised, None)
-    auc = Ranking.of(posterior, truth, weights).auc
+    ranked = truth < classes  # there is no probability to rank another class by
+    auc = Ranking.of(Posterior(posterior.log_joint[ranked], priors), truth[ranked], weights.take(ranked)).auc
     return ListScores(len(known), promised, figures(verdicts == truth, truth == focus, auc))
+
+
+def scored_rows(kept: KeptList) -> ScoredRows:
+    """Return the list's rows whose outcomes are known, to be split into subgroups."""
+    rows = np.flatnonzero(kept.truth >= 0)
+    target = kept.target
+    scoring = Scoring(kept.truth[rows], kept.verdicts[rows], _sample_weights(kept, rows), Decider(target.focus))
+    return ScoredRows(scoring, (*target.classes, _OTHER_CLASS), kept.rows, rows, target.name, target.one_matters)
 
 
 def _sample_weights(kept: KeptList, rows: np.ndarray) -> SampleWeights:

@@ -9,11 +9,10 @@ import numpy as np
 from nbgui.data.table import Table
 from nbgui.engine.prediction import Predictions
 from nbgui.errors import NbguiError
-from nbgui.evaluation.held_out import evaluate
-from nbgui.evaluation.metrics import score
 from nbgui.evaluation.outcomes.keys import identifier_of
 from nbgui.evaluation.outcomes.truth import outcome_columns, target_definition, trained_row_count, true_classes
 from nbgui.evaluation.plan import ValidationPlan
+from nbgui.evaluation.stricter import reported_scores
 from nbgui.notes import Note
 from nbgui.progress import SILENT, Progress
 from nbgui.project.kept_lists import HeldOutPromise, KeptList
@@ -73,12 +72,12 @@ def _promise_of_test(trained: Trained, progress: Progress) -> HeldOutPromise | N
     if (problem := trained.problem) is None:
         return None
     problem = replace(problem, settings=replace(problem.settings, automatic=False))
+    plan = ValidationPlan(folds=_FOLDS, or_stricter=True)  # a list is of new rows, which random folds may flatter
     try:
-        scores = score(
-            evaluate(problem.sample(_MOST_CASES), ValidationPlan(folds=_FOLDS), progress, trained.state.rule)
-        )
+        scores = reported_scores(problem.sample(_MOST_CASES), plan, progress, trained.state.rule)
     except NbguiError:
         return None
     precision = scores.of_class(scores.focus)["precision"]
     card = scores.card
-    return HeldOutPromise("folds", card.accuracy, precision.value if precision.whole else None, card.recall, card.auc)
+    method = scores.held_out.plan.method
+    return HeldOutPromise(method, card.accuracy, precision.value if precision.whole else None, card.recall, card.auc)

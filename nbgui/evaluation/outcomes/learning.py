@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nbgui.data.coding import coded
+from nbgui.data.column import Column
 from nbgui.data.table import Table
 from nbgui.errors import NbguiError
 from nbgui.evaluation.outcomes.keys import among, are_first, identifier_of, key_codes, namesakes, tells_apart
@@ -32,7 +32,7 @@ def rows_to_learn(kept: KeptList, state: TableState) -> NewRows:
     target = kept.target
     outcomes = kept.outcomes
     if target.sources == (target.name,) and not target.steps:
-        outcomes = Table((coded(target.name, kept.truth, target.classes),))
+        outcomes = Table((_class_column(kept),))
     if not set(target.sources) <= set(outcomes.names):
         raise NbguiError(f"The table needs {names(target.sources)} to learn from these rows. Add outcomes with that.")
     features = Table(tuple(column for column in kept.rows.columns if not outcomes.index.get(column.name)))
@@ -48,6 +48,15 @@ def rows_to_learn(kept: KeptList, state: TableState) -> NewRows:
     table = Table((*features.columns, *(outcomes[name] for name in target.sources))).take(rows)
     notes = (_LEFT_OUT(count=repeated.sum(), key=key),) if key and repeated.any() else ()
     return NewRows(table, replace(kept, added=added), notes)
+
+
+def _class_column(kept: KeptList) -> Column:
+    """Return the true classes in the model's spelling. One that the model lacks stays as it was written."""
+    target = kept.target
+    cells = np.array([*target.classes, ""], dtype=object)[kept.truth]
+    for row in np.flatnonzero(kept.truth == len(target.classes)).tolist():
+        cells[row] = kept.outcomes[target.name].text(row)
+    return Column.of_texts(target.name, cells)
 
 
 def _repeats(table: Table, new: Table, key: tuple[str, ...], added: np.ndarray) -> tuple[np.ndarray, list[str]]:

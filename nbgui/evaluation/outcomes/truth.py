@@ -13,6 +13,7 @@ from nbgui.engine.likelihoods.categorical import LevelIndex
 from nbgui.engine.model import Model
 from nbgui.engine.preparation import Preparation
 from nbgui.evaluation.outcomes.keys import among, are_first, key_codes, namesakes
+from nbgui.evaluation.routing import is_routing
 from nbgui.notes import Note, warning_kind
 from nbgui.project.kept_lists import TargetDefinition
 from nbgui.project.state import ProjectState, TableState
@@ -23,6 +24,11 @@ _NO_CLASS = warning_kind(
     "outcomes-of-no-class",
     "{count} row is not scored, because the model has no class {values:quoted}.",
     "{count} rows are not scored, because the model has no class {values:quoted}.",
+)
+_OTHER_CLASS = warning_kind(
+    "outcomes-of-other-class",
+    "{count} row counts as wrong, because the model has no class {values:quoted}. Leave an unknown outcome blank.",
+    "{count} rows count as wrong, because the model has no class {values:quoted}. Leave unknown outcomes blank.",
 )
 
 
@@ -37,7 +43,8 @@ def target_definition(model: Model) -> TargetDefinition:
     read = dict.fromkeys(name for step in steps for name in step.reads if name not in needed.derived)
     sources = tuple(read) or (model.target,)
     focus = int(model.decider.focus)
-    return TargetDefinition(model.target, model.classes, focus, steps, sources, model.frequency)
+    one_matters = not is_routing(model.classes, model.rule)
+    return TargetDefinition(model.target, model.classes, focus, steps, sources, model.frequency, one_matters)
 
 
 def outcome_columns(target: TargetDefinition, table: Table) -> Table:
@@ -49,7 +56,10 @@ def outcome_columns(target: TargetDefinition, table: Table) -> Table:
 
 
 def true_classes(target: TargetDefinition, outcomes: Table, state: ProjectState) -> tuple[np.ndarray, list[Note]]:
-    """Return each row's class from its ``outcome_columns``, or -1, with a note on the values that are no class."""
+    """Return each row's class from its ``outcome_columns``, or -1, with a note on the values that are no class.
+
+    Those get the number after the last class, and so count as wrong. If no value is a class, nothing is scored.
+    """
     read = Table(tuple(_as_in_training(column, target, state) for column in outcomes.columns))
     if read.names == target.sources:
         read = Preparation(target.steps).apply(read, target.name)
@@ -57,8 +67,12 @@ def true_classes(target: TargetDefinition, outcomes: Table, state: ProjectState)
     codes, spellings = answers.coded
     truth = np.where(answers.missing, -1, LevelIndex(target.classes).match(spellings)[codes])
     strange = np.flatnonzero((truth < 0) & ~answers.missing)
-    notes = [_NO_CLASS(count=len(strange), values=answers.take(strange).categories()[1])] if len(strange) else []
-    return truth, notes
+    if not len(strange):
+        return truth, []
+    kind = _OTHER_CLASS if (truth >= 0).any() else _NO_CLASS
+    if kind is _OTHER_CLASS:
+        truth[strange] = len(target.classes)
+    return truth, [kind(count=len(strange), values=answers.take(strange).categories()[1])]
 
 
 def _as_in_training(column: Column, target: TargetDefinition, state: ProjectState) -> Column:

@@ -27,6 +27,7 @@ def list_to_plain(
         "steps": to_plain(target.steps, put_array),
         "sources": list(target.sources),
         "frequency": target.frequency,
+        "one_matters": target.one_matters,
         "rows": put_table(kept.rows),
         "log_joint": put_array(kept.log_joint),
         "verdicts": put_array(kept.verdicts.astype(np.int16)),
@@ -49,6 +50,7 @@ def list_from_plain(
         from_plain(expect(list, data["steps"]), get_array),
         texts(data["sources"]),
         expect(str, data["frequency"]),
+        expect(bool, data["one_matters"]),
     )
     kept = KeptList(
         expect(str, data["name"]),
@@ -79,7 +81,8 @@ def _is_sound(kept: KeptList) -> bool:
     return (
         (kept.log_joint.shape, kept.log_joint.dtype, kept.added.dtype) == ((rows, classes), np.float64, bool)
         and all(each.shape == (rows,) for each in (kept.verdicts, kept.truth, kept.added))
-        and all(((each >= -1) & (each < classes)).all() for each in (kept.verdicts, kept.truth))
+        and bool(((kept.verdicts >= -1) & (kept.verdicts < classes)).all())
+        and bool(((kept.truth >= -1) & (kept.truth <= classes)).all())
         and all(len(column) == rows for column in kept.outcomes.columns)
         and all(isinstance(step, Derive | Merge) for step in kept.target.steps)
         and 0 <= kept.target.focus < classes

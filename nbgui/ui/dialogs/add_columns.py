@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.read import read_file
+from nbgui.data.prepare.lookup import with_earlier_rows
 from nbgui.data.prepare.lookup_offers import KeyPair, LookupOffer, offer_of, proposed_keys
 from nbgui.data.prepare.prepared import prepare
 from nbgui.data.prepare.steps import KeyMatch, LookedUp, TableLookup, derived_names
@@ -42,6 +43,7 @@ class LookupDraft(NamedTuple):
     second: Table
     pairs: list[KeyPair]
     notes: tuple[Note, ...]  # on how the file was read
+    with_earlier: Table  # the second table and then the rows that only the step's earlier one has
 
 
 def ask_file(parent: QWidget, session: Session, place: int | None = None) -> None:
@@ -86,9 +88,12 @@ def _draft(
         name, second, notes = str(path.absolute()), reading.table, tuple(reading.notes)
     before = zip(old.match.keys, old.match.file_keys, strict=True) if old else ()
     pairs = [(table.index.get(own) or "", second.index.get(other) or "") for own, other in before]
+    with_earlier = second
     if not pairs or not all(map(all, pairs)):
         pairs = proposed_keys(table, second, state.target)
-    return LookupDraft(state, place, table, name, options, second, pairs, notes)
+    elif old is not None and path is not None:
+        with_earlier = with_earlier_rows(second, old.match)
+    return LookupDraft(state, place, table, name, options, second, pairs, notes, with_earlier)
 
 
 class AddColumnsDialog(FormDialog):
@@ -107,13 +112,20 @@ class AddColumnsDialog(FormDialog):
         self._keys, self._list = column(spacing=4), column()
         self._more = button("Add a key", self._add_key, role="link")
         newer = button("Use a newer file…", self._ask_newer) if self._old else STRETCH
+        earlier_rows = len(draft.with_earlier) - len(draft.second)
+        self.keep_earlier = QCheckBox(f"Keep the earlier rows whose keys this file does not have: {earlier_rows:,}")
+        # A count or a mean may be meant to drop the keys that have gone.
+        self.keep_earlier.setChecked(self._old is not None and all(c.summary == "value" for c in self._old.columns))
+        self.keep_earlier.toggled.connect(lambda _: self._match())
         self.fill(
             row(label("A row's partner has the same keys", "strong"), STRETCH, self._more),
             self._keys,
+            self.keep_earlier,
             self.notices,
             (self._list, 1),
             beside=newer,
         )
+        self.keep_earlier.setVisible(earlier_rows > 0)
         self._show_keys()
 
     def _show_keys(self) -> None:
@@ -158,7 +170,8 @@ class AddColumnsDialog(FormDialog):
             self.object_to("Choose each key in both tables.")
             return
         keys, file_keys = zip(*self.pairs, strict=True)
-        match = KeyMatch(draft.path, draft.second, keys, file_keys)
+        second = draft.with_earlier if self.keep_earlier.isChecked() else draft.second
+        match = KeyMatch(draft.path, second, keys, file_keys)
         own = derived_names([self._old]) if self._old else []
         taken = [name for name in draft.state.column_names if name not in own]
         if self._old:  # a column that the user renamed keeps that name

@@ -1,6 +1,7 @@
 """Adding rows to the table, after saying what is new in them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -73,6 +74,7 @@ class AddRowsDialog(FormDialog):
     ) -> None:
         super().__init__(parent, f"Add rows from {shortened(name)}", "Add", 560)
         self._session, self._found, self._also = session, found, also
+        self._steps = session.require_table().settings.steps
         self.notices, repeats = Notices(at_first=4), int(found.repeated.sum())
         self.notices.say(messages_for([*found.notes, *notes]))
         self.leave_out = QCheckBox(f"Leave out the {counted(repeats, 'row')} that the table has already")
@@ -94,8 +96,9 @@ class AddRowsDialog(FormDialog):
 
     def apply(self) -> None:
         session, state = self._session, self._session.table_state
-        if state is None or state.table is not self._found.before:
+        if state is None or state.table is not self._found.before or state.settings.steps != self._steps:
             raise NbguiError("The table has changed meanwhile. Cancel, and add the rows again.")
         table = self._found.table(not self.leave_out.isChecked())
+        state = replace(state, settings=replace(state.settings, steps=self._found.steps))
         session.change("adding of rows", self._also(with_table(state, table)))
         session.announced.emit(f"Added {counted(self._added, 'row')}")

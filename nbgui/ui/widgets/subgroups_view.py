@@ -1,5 +1,6 @@
 """Scores by subgroup, for any verdicts and true classes that stand in a table."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -34,9 +35,12 @@ def _split(scored: ScoredRows, name: str | None, division: Division | None, _: P
     """Until the user chooses, take the first column with a few values, and the division that suits it."""
     if name is None or name not in scored.table.names:
         others = [each for each in scored.table.columns if each.name != scored.target]
-        name = next((each.name for each in others if 1 < profile(each).distinct <= _FEW_VALUES), scored.target)
+        usual = scored.target if scored.target in scored.table.names else others[0].name
+        most = min(_FEW_VALUES, len(scored.table) - 1)  # an ID makes no subgroups
+        name = next((each.name for each in others if 1 < profile(each).distinct <= most), usual)
     divisions = divisions_of(scored.table[name])
-    chosen = division if division in divisions and division else divisions[0]
+    is_coded = len(scored.labels.values.get(name, ())) * 2 > profile(scored.table[name]).distinct
+    chosen = division if division in divisions and division else "values" if is_coded else divisions[0]
     found = split_scores(scored, name, chosen)
     found.differing  # noqa: B018 (the tests belong on the job's thread)
     return found, divisions, chosen
@@ -74,10 +78,18 @@ class SubgroupsView(QWidget):
         listing = card(self.caption, (self.rows, 1), spacing=2, margin=9)
         below = split((card(self.plot, margin=6), 2), (listing, 3), across=True)
         self.setLayout(column(split((scores, 6), (below, 5))))
+        session.state_changed.connect(self._follow_labels)
+
+    def _follow_labels(self) -> None:
+        state = self._session.state
+        if self._scored is not None and state is not None and state.shown_labels != self._scored.labels:
+            self.show_rows(self._scored)
 
     def show_rows(self, scored: ScoredRows) -> None:
+        if (state := self._session.state) is not None:
+            scored = replace(scored, labels=state.shown_labels)
         self._scored = scored
-        self.by.offer({name: shortened(name, 40) for name in scored.table.names}, self._name)
+        self.by.offer({name: shortened(scored.labels.column(name), 40) for name in scored.table.names}, self._name)
         self._start()
 
     def _choose_column(self, name: str) -> None:
@@ -140,7 +152,7 @@ class SubgroupsView(QWidget):
 
         def show(grid: Grid) -> None:
             self.rows.show_grid(grid)
-            subgroup = f"{shortened(found.subgrouping.column)}: {shortened(found.subgrouping.labels[line])}"
+            subgroup = f"{shortened(found.title)}: {shortened(found.subgrouping.labels[line])}"
             self.caption.setText(f"{subgroup} · The wrong rows come first.")
 
         self._session.jobs.start(self, "rows", lambda _: subgroup_rows_grid(found, line), show)

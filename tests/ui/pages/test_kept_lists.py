@@ -1,5 +1,8 @@
 """A month in the window: a list is kept, gets its outcomes, and joins the table."""
 
+from dataclasses import replace
+
+from nbgui.data.labels import Labels
 from nbgui.project.file import load_project
 
 TRAINING = "id,plan,gone\n" + "".join(f"C{n},{'a,no' if n % 2 else 'b,yes'}\n" for n in range(20))
@@ -47,6 +50,28 @@ def test_a_list_is_kept_matched_and_added_in_one_step(user):
     path = user.will_pick("work.nbgui")
     user.command("save")
     assert [*load_project(path).state.kept_lists[0].truth] == [0, 1, 0, -1, 0]
+
+
+def test_a_files_scores_are_split_by_labelled_subgroups(user):
+    results = predict(user, "id,plan,gone\nC50,a,no\nC51,b,no\nC52,a,no\nC53,b,yes\nC54,b,\n")
+    labels = Labels({"plan": "Tariff"}, {"plan": {"a": "Basic"}})
+    user.session.change("labels", replace(user.session.state, labels=labels))
+    user.wait()
+    user.press("Subgroups…", results)
+    grid = user.dialog().view.table.grid
+    assert grid.headers[0] == "Tariff"
+    found = [(grid.cell(line, 0).text, grid.cell(line, 1).value, grid.cell(line, 2).value) for line in range(3)]
+    assert found == [("Basic", 2, 1), ("b", 2, 1 / 2), ("All", 4, 3 / 4)]
+    user.close_dialogs()
+
+
+def test_a_list_that_cannot_be_written_is_not_kept(user):
+    predict(user, MAY)
+    user.will_pick("may.csv")
+    user.press("Export…")
+    user.press("Save…", user.dialog())
+    assert user.session.state.kept_lists == ()
+    user.close_dialogs()
 
 
 def test_an_exported_list_is_kept_once(user):

@@ -13,7 +13,7 @@ from nbgui.evaluation.plan import ValidationPlan
 from nbgui.evaluation.runs import Run, restored, saved_plan
 from nbgui.evaluation.stricter import PASSED_BY_GROUP, PASSED_BY_TIME, REPORTED_BY_GROUP, REPORTED_BY_TIME
 from nbgui.evaluation.weakness import Remedy, Weakness, weakness
-from nbgui.notes import Note, NoteKind
+from nbgui.notes import Note, NoteKind, with_columns_named
 from nbgui.progress import Progress
 from nbgui.project.state import GivenState, ModelState, ProjectState, TableState
 from nbgui.ui.pages.evaluate.decide import Decide, RuleAlone
@@ -194,6 +194,7 @@ class EvaluatePage(Page):
         return None if refusal is None else Message(str(refusal), True)
 
     def _give_notes(self, state: TableState) -> None:
+        shown = partial(with_columns_named, label=state.shown_labels.column)
         run, refusal = self._run, self._refusal()
         messages = [refusal] if refusal and run else []
         if run is not None:
@@ -204,20 +205,20 @@ class EvaluatePage(Page):
             )
             current = run.state.training_inputs == state.training_inputs and run.plan.tests_like(self.notebook.plan)
             for note in (note for note in held_out.notes if note.kind in _REPORTED):
-                messages.append(Message(note.text, True, self._stricter_fixes(note, state) if current else ()))
+                messages.append(Message(shown(note).text, True, self._stricter_fixes(note, state) if current else ()))
             if current and (weak := self._weakness) and self.views.key == "summary":
-                messages.append(Message(weak.note.text, weak.remedy is not None, self._fix_for(weak.remedy)))
+                messages.append(Message(shown(weak.note).text, weak.remedy is not None, self._fix_for(weak.remedy)))
             if not current:
                 text = f"This result no longer matches the {'settings' if run.state.table is state.table else 'table'}."
                 fixes = () if self.notebook.running else (Fix("Evaluate again", self.evaluate),)
                 messages.append(
                     Message(f"{text} A new one is under way." if self.notebook.running else text, True, fixes)
                 )
-            messages += messages_for(note for note in held_out.notes if note.kind not in (*_SPLITS, *_REPORTED))
+            messages += messages_for(shown(note) for note in held_out.notes if note.kind not in (*_SPLITS, *_REPORTED))
             for note in held_out.notes if current and self.views.key == "summary" else ():
                 if by := _SPLITS.get(note.kind):
                     test = Fix(f"Test by {by}", partial(self._test_by, by, note.arguments["column"]))
-                    messages.append(Message(note.text, note.is_warning, (test,)))
+                    messages.append(Message(shown(note).text, note.is_warning, (test,)))
         if self.session.misfit:
             messages = [Message(str(self.session.refusal), True, (Fix("Remove the rule", self.session.remove_rule),))]
         self.notices.say(messages)

@@ -20,6 +20,7 @@ from nbgui.reports.prediction_columns import ListColumn
 from nbgui.reports.xlsx import wants_xlsx
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.predict.file_scoring import OWN_ROWS, Scored
+from nbgui.ui.pages.predict.outcomes_notice import PredictedFile, keep_list
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.sharing import present_evaluation
@@ -126,7 +127,7 @@ class ListDialog(FormDialog):
     def submit(self) -> None:
         session, choices = self._session, self._choices()
         path = file_dialogs.ask_save(self, session.preferences, f"{self._file.stem} predictions", exports.TABLE_KINDS)
-        if path is None or session.state is None:
+        if path is None or session.state is None or not exports.may_write(session, path):
             return
         self._save(choices, path)
         session.change("choices for the list", replace(session.state, list_choices=choices))
@@ -151,7 +152,14 @@ class ListDialog(FormDialog):
             facts = cover_facts(sent, file_name, scores.held_out if isinstance(scores, Metrics) else None, warnings)
             write_list_workbook(sent.listing, title, facts, path, progress.part(0.7, 1))
 
-        exports.write_file(self._session, path, work)
+        session, history = self._session, self._session.history
+
+        def keep(_: None) -> None:
+            session.announced.emit(f"Saved {path.name}")
+            if session.history is history:
+                keep_list(session, PredictedFile.of(scored))
+
+        exports.write_file(session, path, work, keep)
 
 
 def _tick(ticked: bool) -> Qt.CheckState:

@@ -9,15 +9,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from nbgui.data.io.options import ImportOptions
+from nbgui.data.prepare.lookup import MANY_UNMATCHED
+from nbgui.data.prepare.steps import TableLookup
 from nbgui.engine.drift import DRIFTED
 from nbgui.engine.model import Model
 from nbgui.errors import NbguiError
+from nbgui.notes import Note
 from nbgui.progress import Activity
 from nbgui.project.corrections import Correction, corrected_rows, without
 from nbgui.project.trained import Trained
 from nbgui.reports.decision import class_name, model_rule_text
 from nbgui.reports.prediction_columns import corrections_column
 from nbgui.reports.predictions import PredictionList
+from nbgui.ui.dialogs import add_columns
 from nbgui.ui.dialogs.import_settings import ImportDialog
 from nbgui.ui.pages.predict import corrections
 from nbgui.ui.pages.predict.file_list_dialog import ListDialog
@@ -178,14 +182,22 @@ class FileResults(QWidget):
         messages = self._lacking.messages(Fix("Import settings…", self._ask_options))
         set_role(self._export, "download-simple", "" if self._lacking.offers_training else "primary")
         for note in self.scored.notes:
-            fixes = [] if note.kind in (DRIFTED, OWN_ROWS) else [Fix("Import settings…", self._ask_options)]
-            messages += messages_for([note], *fixes)
+            messages += messages_for([note], *self._fixes(note))
         if absent := without(corrections.waiting(self._session), self._corrected.values()):
             text = f"The project also keeps {counted(len(absent), 'corrected row')} that this file does not have."
             messages.insert(
                 0, Message(text, False, (Fix("Discard", partial(corrections.discard, self._session, absent)),))
             )
         self.notices.say(messages)
+
+    def _fixes(self, note: Note) -> list[Fix]:
+        if note.kind != MANY_UNMATCHED:
+            return [] if note.kind in (DRIFTED, OWN_ROWS) else [Fix("Import settings…", self._ask_options)]
+        state = self._session.table_state
+        for place, step in enumerate(state.settings.steps if state else ()):
+            if isinstance(step, TableLookup) and step.match.file_name == note.arguments["file"]:
+                return [Fix("Use a newer file…", partial(add_columns.ask_file, self, self._session, place))]
+        return []
 
     def _clear(self, messages: list[Message], state: str) -> None:
         self.scored = self.listing = None
@@ -206,8 +218,7 @@ class FileResults(QWidget):
     def _show(self, scored: Scored) -> None:
         self.scored = scored
         self._lacking.follow(scored.trained, scored.lacking)
-        file = PredictedFile(self._path.name, scored.trained, scored.reading.table, scored.predictions)
-        self.outcomes.follow(file, warns_of_training=OWN_ROWS() not in scored.notes)
+        self.outcomes.follow(PredictedFile.of(scored), warns_of_training=OWN_ROWS() not in scored.notes)
         model = scored.trained.model
         classes = [shortened(name, 30) for name in model.classes]
         self.rank.offer(
@@ -271,9 +282,7 @@ class FileResults(QWidget):
         classes = {index: each.true_class for index, each in self._corrected.items()}  # as they are now, for the job
         corrected = corrections_column(lambda index: classes.get(index, ""), len(self.scored.predictions))
         shown = self.listing.rows[self.table.shown_rows()]
-        dialog = ListDialog(self, self._session, self.scored, shown, [corrected] if classes else [])
-        dialog.accepted.connect(self.outcomes.keep)
-        dialog.open()
+        ListDialog(self, self._session, self.scored, shown, [corrected] if classes else []).open()
 
     def _ask_options(self) -> None:
         path, options = self._path, self._state.options

@@ -20,6 +20,7 @@ from nbgui.project.state import ProjectState
 from nbgui.reports.kept_lists import detail_grid, overview_grid
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.dialogs.add_rows import offer_rows
+from nbgui.ui.pages.predict.list_subgroups import ListSubgroupsDialog
 from nbgui.ui.pages.predict.match_outcomes import MatchOutcomesDialog
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.asking import file_refusal
@@ -33,6 +34,7 @@ _SOME = "The probabilities’ figures and the real ones are both for the rows wh
 _TESTS = {
     "run": "The held-out figures are from the last run of this model on Evaluate.",
     "folds": "The held-out figures are from a cross-validation that was made when the list was kept.",
+    "time": "The held-out figures are from a test on the table’s latest rows, made when the list was kept.",
 }
 
 
@@ -53,9 +55,9 @@ class KeptListsDialog(QDialog):
         self._title, self._basis, self.notices = ElidedLabel(role="heading"), label(role="small", wrap=True), Notices()
         self._match = button("Add outcomes…", self._ask_outcomes, role="primary")
         self._learn = button("Add the rows to the table…", self._offer_rows)
-        actions = row(
-            button("Remove the list", self._remove), STRETCH, self._learn, self._match, button("Close", self.accept)
-        )
+        self._split = button("Subgroups…", self._show_subgroups, tip="The real scores for each value of a column")
+        remove = button("Remove the list", self._remove)
+        actions = row(remove, STRETCH, self._split, self._learn, self._match, button("Close", self.accept))
         heading = ElidedLabel(self.windowTitle(), "heading")
         parts = heading, (self.overview, 1), self._title, (self.detail, 1), self._basis, self.notices, actions
         self.setLayout(column(*parts, margin=16))
@@ -92,6 +94,11 @@ class KeptListsDialog(QDialog):
         self.notices.say(messages_for(trained_on_notes(kept)))
         self._learn.setVisible(self._session.table_state is not None)
         self._learn.setEnabled(scores.known_rows > 0)
+        self._split.setEnabled(scores.known_rows > 0)
+
+    def _show_subgroups(self) -> None:
+        if self._lists:
+            ListSubgroupsDialog(self, self._session, self._lists[self._line]).open()
 
     def _ask_outcomes(self) -> None:
         kinds = f"Tables ({file_dialogs.TABLES})"

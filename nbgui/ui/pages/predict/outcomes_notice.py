@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
@@ -14,7 +15,9 @@ from nbgui.notes import Note
 from nbgui.progress import Progress
 from nbgui.project.kept_lists import HeldOutPromise, KeptList, with_list
 from nbgui.project.trained import Trained
+from nbgui.ui.pages.predict.file_scoring import Scored
 from nbgui.ui.pages.predict.kept_lists import KeptListsDialog
+from nbgui.ui.pages.predict.list_subgroups import ListSubgroupsDialog
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import button
 from nbgui.ui.widgets.notices import Fix, Message, Notices, messages_for
@@ -27,6 +30,10 @@ class PredictedFile(NamedTuple):
     trained: Trained
     table: Table
     predictions: Predictions
+
+    @classmethod
+    def of(cls, scored: Scored) -> "PredictedFile":
+        return cls(Path(scored.layout.path).name, scored.trained, scored.reading.table, scored.predictions)
 
     def is_among(self, lists: tuple[KeptList, ...]) -> bool:
         posterior = self.predictions.posterior
@@ -56,6 +63,7 @@ class OutcomesNotice(Notices):
         self._session = session
         self._file: PredictedFile | None = None
         self._notes: list[Note] = []
+        self._scored: KeptList | None = None  # the file as a list, if it has true classes
         tip = "Keep this list in the project, to score it when the outcomes are known"
         self.keep_button = button("Keep", self.keep, tip=tip)
         session.state_changed.connect(self._tell)
@@ -63,19 +71,20 @@ class OutcomesNotice(Notices):
     def follow(self, file: PredictedFile | None, warns_of_training: bool = True) -> None:
         """Score a file by the true classes that it has."""
         self._session.jobs.drop(self, "scores")
-        self._file, self._notes = file, []
+        self._file, self._notes, self._scored = file, [], None
         self._tell()
         if file is None:
             return
 
-        def work(_: Progress) -> list[Note]:
+        def work(_: Progress) -> tuple[KeptList, list[Note]]:
             made, notes = list_of(file.name, file.trained.state, file.table, file.predictions)
-            return [*score_notes(made if warns_of_training else replace(made, trained_rows=0)), *notes]
+            return made, [*score_notes(made if warns_of_training else replace(made, trained_rows=0)), *notes]
 
         self._session.jobs.start(self, "scores", work, self._show_notes)
 
-    def _show_notes(self, notes: list[Note]) -> None:
-        self._notes = notes
+    def _show_notes(self, found: tuple[KeptList, list[Note]]) -> None:
+        made, self._notes = found
+        self._scored = made if (made.truth >= 0).any() else None
         self._tell()
 
     def _tell(self) -> None:
@@ -83,38 +92,46 @@ class OutcomesNotice(Notices):
         is_kept = file is not None and state is not None and file.is_among(state.kept_lists)
         self.keep_button.setVisible(file is not None and not is_kept)
         messages = messages_for(self._notes)
+        if self._scored is not None:  # the first note has the scores
+            messages[0] = messages[0]._replace(fixes=(Fix("Subgroups…", partial(self._split, self._scored)),))
         if is_kept:
             fix = Fix("How did it do?", partial(_open_lists, self, self._session))
             messages.append(Message("The project keeps this list as it is now.", False, (fix,)))
         self.say(messages)
 
+    def _split(self, scored: KeptList) -> None:
+        ListSubgroupsDialog(self, self._session, scored).open()
+
     def keep(self) -> None:
-        """Keep the list that is on show, unless the project has it."""
-        file, session = self._file, self._session
-        history = session.history
-        if file is None or history is None or not len(file.table) or file.is_among(history.state.kept_lists):
+        if self._file is not None:
+            keep_list(self._session, self._file)
+
+
+def keep_list(session: Session, file: PredictedFile) -> None:
+    """Keep a predicted file in the project, unless that has it."""
+    history = session.history
+    if history is None or not len(file.table) or file.is_among(history.state.kept_lists):
+        return
+
+    name = f"keep {id(file.predictions)}"
+
+    def store(kept: KeptList) -> None:
+        state = history.state
+        if session.history is not history or file.is_among(state.kept_lists):
             return
+        session.change(_KEEPING, replace(state, kept_lists=with_list(state.kept_lists, kept)), name)
+        test = partial(held_out_promise, file.trained, session.runs)
+        session.jobs.start(session, name, test, partial(add_promise, kept), title="Testing the list’s model")
 
-        name = f"keep {id(file.predictions)}"
+    def add_promise(kept: KeptList, promise: HeldOutPromise | None) -> None:
+        state = history.state
+        if session.history is not history or promise is None:
+            return
+        # By now the list may have another name, and outcomes.
+        lists = (
+            replace(each, held_out=promise) if each.log_joint is kept.log_joint else each for each in state.kept_lists
+        )
+        session.change(_KEEPING, replace(state, kept_lists=tuple(lists)), name, merge=True)
 
-        def store(kept: KeptList) -> None:
-            state = history.state
-            if session.history is not history or file.is_among(state.kept_lists):
-                return
-            session.change(_KEEPING, replace(state, kept_lists=with_list(state.kept_lists, kept)), name)
-            test = partial(held_out_promise, file.trained, session.runs)
-            session.jobs.start(session, name, test, partial(add_promise, kept), title="Testing the list’s model")
-
-        def add_promise(kept: KeptList, promise: HeldOutPromise | None) -> None:
-            state = history.state
-            if session.history is not history or promise is None:
-                return
-            # By now the list may have another name, and outcomes.
-            lists = (
-                replace(each, held_out=promise) if each.log_joint is kept.log_joint else each
-                for each in state.kept_lists
-            )
-            session.change(_KEEPING, replace(state, kept_lists=tuple(lists)), name, merge=True)
-
-        # These are the session's jobs, so that they go on when the file is closed. The list does not wait for the test.
-        session.jobs.start(session, name, lambda _: list_to_keep(*file), store, title="Keeping the list")
+    # These are the session's jobs, so that they go on when the file is closed. The list does not wait for the test.
+    session.jobs.start(session, name, lambda _: list_to_keep(*file), store, title="Keeping the list")
