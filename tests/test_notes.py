@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import nbgui
-from nbgui.notes import OLD_NOTE, Severity, first_of, info_kind, names_only, warning_kind
+from nbgui.notes import OLD_NOTE, Severity, first_of, info_kind, names_only, warning_kind, with_columns_named
 
 BLANK = info_kind("sample-blank", "{count} row has no {column:quoted}.", "{count} rows have no {column:quoted}.")
 LACKS = warning_kind("sample-lacks", "It lacks {columns:quoted} (lines {lines:d}).")
@@ -55,3 +55,8 @@ def test_every_kind_has_its_own_key_and_literal_templates_with_the_same_argument
     for key, *templates in kinds:
         fields = {frozenset(part[1:3] for part in Formatter().parse(each) if part[1]) for each in templates}
         assert len(fields) == 1, key
+
+
+def test_columns_are_shown_by_their_labels_at_any_depth():
+    note = with_columns_named(ADVICE(fault=BLANK(count=1, column="x")), {"x": "Age"}.__getitem__)
+    assert note.text == "1 row has no “Age”. Fill it in."

@@ -122,7 +122,7 @@ class Model:
     @property
     def held_labels(self) -> Labels:
         """These are the labels that may go into a file without rows."""
-        return NO_LABELS if self.labels == NO_LABELS else self.labels.only(self.held_values)
+        return NO_LABELS if self.labels == NO_LABELS else self.labels.only({self.target: (), **self.held_values})
 
     def group_title(self, group: TermGroup) -> str:
         """Return a group's name with its columns' labels."""

@@ -131,7 +131,7 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
         for term, weight in zip(program.terms, model.weights.tolist(), strict=True)
     ]
     data = {
-        "target": model.target,
+        "target": model.labels.column(model.target),
         "classes": list(model.classes),
         "colours": [LIGHT.of_class(label) for label in range(len(model.classes))],
         "inputs": [
@@ -169,7 +169,7 @@ def page_text(program: Program, query: Mapping[str, str]) -> str:
     ]
     template = jinja2.Environment(autoescape=True).from_string(resource("templates", "model.html").read_text("utf-8"))
     return template.render(
-        target=model.target,
+        target=model.labels.column(model.target),
         learned=f"Learned from {model.size}. " * model.has_counts,
         rule=model_rule_text(model) if model.decider.moves_verdicts or program.review else "",
         notes=[*notes, *texts_of(program.disclosures)],

@@ -69,7 +69,7 @@ def cover_facts(
     model = sent.predictions.model
     facts = [("The list", _holdings(sent)), *_yield_facts(sent, held_out)]
     facts += [("Take care", note.text) for note in warnings]
-    facts.append(("What is predicted", model.target))
+    facts.append(("What is predicted", model.labels.column(model.target)))
     if sent.choices.selection != "top":
         facts.append(("The rule", model_rule_text(model)))
     elif sent.rank is not None:
