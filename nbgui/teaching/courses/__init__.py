@@ -1,0 +1,1 @@
+"""A lecturer's own course: examples, conventions and lab sheets in one file."""

@@ -1,0 +1,99 @@
+"""A lab sheet: steps that each set the workbench up. The fields' names are the keys of the stored file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from nbgui.errors import NbguiError
+from nbgui.teaching.assignments.sealing import RightAnswer, sealed, unsealed
+
+MOST_STEPS = 60
+MOST_CHOICES = 8
+LONGEST_TEXT = 20_000
+PageName = Literal["start", "data", "model", "predict", "explore", "evaluate", "learn"]
+
+
+@dataclass(frozen=True)
+class View:
+    """The workbench as it stood. What a page does not have, or no longer has, is passed over."""
+
+    project: str = ""  # its key among the course's projects; a blank leaves the open one
+    page: PageName = "predict"
+    tab: str = ""  # the key of one of the page's views; on Model, "all" stands for All tables
+    columns: tuple[str, ...] = ()  # of the term on Model, where none stands for the priors, or of the decision map
+    query: tuple[tuple[str, str], ...] = ()  # columns, each with its value
+    notation: str = ""
+
+
+@dataclass(frozen=True)
+class StepQuestion:
+    """What a step asks. Make one with ``choice``, ``number`` or ``free``, which seal the right answer."""
+
+    kind: Literal["choice", "free", "number"]
+    words: str = ""
+    marks: float = 1.0
+    choices: tuple[str, ...] = ()
+    sealed: str = ""
+
+    def __post_init__(self) -> None:
+        """Refuse marks that are out of range, and a right answer that does not fit the question."""
+        if not 0 <= self.marks <= 1_000:
+            raise NbguiError("A question has from 0 to 1,000 marks.")
+        if self.kind == "choice" and not 2 <= len(set(self.choices)) == len(self.choices) <= MOST_CHOICES:
+            raise NbguiError(f"A choice has from 2 to {MOST_CHOICES} answers, all different.")
+        if self.kind == "choice" and self.right.choice not in self.choices:
+            raise NbguiError("The right answer must be one of the choices.")
+        if self.kind == "number" and self.right.value is None:
+            raise NbguiError("Pick the number that the question asks for.")
+
+    @classmethod
+    def choice(cls, words: str, choices: tuple[str, ...], right: str, marks: float = 1.0) -> "StepQuestion":
+        """Make a question whose answer is one of the ``choices``."""
+        return cls("choice", words, marks, choices, sealed(RightAnswer(choice=right)))
+
+    @classmethod
+    def number(cls, words: str, right: RightAnswer, marks: float = 1.0) -> "StepQuestion":
+        """Make a question whose answer is a number of the engine's."""
+        return cls("number", words, marks, (), sealed(right))
+
+    @classmethod
+    def free(cls, words: str, marks: float = 1.0) -> "StepQuestion":
+        """Make a question that the lecturer reads and marks."""
+        return cls("free", words, marks)
+
+    @property
+    def right(self) -> RightAnswer:
+        """Return the right answer of a choice or a number."""
+        return unsealed(self.sealed)
+
+
+@dataclass(frozen=True)
+class SheetStep:
+    """A text in Markdown with formulas, beside a view of the workbench, and perhaps a question."""
+
+    text: str = ""
+    view: View = View()
+    question: StepQuestion | None = None
+
+    def __post_init__(self) -> None:
+        """Refuse a text that is too long."""
+        if len(self.text) > LONGEST_TEXT:
+            raise NbguiError(f"A step's text may have up to {LONGEST_TEXT:,} characters.")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A lab sheet, which a student follows beside the workbench."""
+
+    title: str = ""
+    steps: tuple[SheetStep, ...] = ()
+    for_marks: bool = False  # the student is then not told whether an answer is right
+
+    def __post_init__(self) -> None:
+        """Refuse too many steps."""
+        if len(self.steps) > MOST_STEPS:
+            raise NbguiError(f"A sheet may have up to {MOST_STEPS} steps.")
+
+    @property
+    def questions(self) -> list[StepQuestion]:
+        """Return the steps' questions in order."""
+        return [step.question for step in self.steps if step.question]
