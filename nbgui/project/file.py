@@ -1,10 +1,11 @@
 """Saving and opening ``.nbgui`` projects."""
 
+import io
 import zipfile
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from nbgui.engine.model import Model
 from nbgui.errors import Cancelled, NbguiError
@@ -72,7 +73,21 @@ def save_project(
     project: Project, path: Path, *, include_table: bool = True, progress: Progress = SILENT, guard: Guard = nullcontext
 ) -> None:
     """Write a project to a file, with or without its rows. A failure leaves any old file whole."""
-    project = project if include_table else project.without_rows()
+    packer, document = _packed(project if include_table else project.without_rows())
+    with replacing(path, guard) as file:
+        packer.write(document, file, progress)
+
+
+def project_to_bytes(project: Project, progress: Progress = SILENT) -> bytes:
+    """Return what the project's file would hold."""
+    packer, document = _packed(project)
+    file = io.BytesIO()
+    packer.write(document, file, progress)
+    return file.getvalue()
+
+
+def _packed(project: Project) -> tuple[Packer, dict[str, Any]]:
+    """Return a project's arrays, and the document that names them."""
     state, signature = project.state, project.signature
     if isinstance(state, ModelState) and project.model is None:
         raise NbguiError(_EMPTY)
@@ -87,8 +102,7 @@ def save_project(
         "model": to_plain(project.model, packer.put),
     }
     pack_second_tables(document, packer.put)
-    with replacing(path, guard) as file:
-        packer.write(document, file, progress)
+    return packer, document
 
 
 def load_project(path: Path, progress: Progress = SILENT) -> Project:
@@ -103,6 +117,16 @@ def load_project(path: Path, progress: Progress = SILENT) -> Project:
         check_name(path, "opened")
         cause = "it is a folder" if path.is_dir() else error.strerror
         raise NbguiError(f"{name} cannot be opened: {cause}. Choose a project file that you may read.") from None
+    return _read_or_refuse(file, size, name, progress)
+
+
+def project_from_bytes(content: bytes, name: str, progress: Progress = SILENT) -> Project:
+    """Read the bytes of a project's file. An ``NbguiError`` calls it by ``name``."""
+    return _read_or_refuse(io.BytesIO(content), len(content), name, progress)
+
+
+def _read_or_refuse(file: BinaryIO, size: int, name: str, progress: Progress) -> Project:
+    """Read and close a project's file, and turn every fault in it into an ``NbguiError``."""
     try:
         with file:
             return _read(file, size, progress)

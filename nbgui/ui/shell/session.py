@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from nbgui.project.run_summary import RunSummary
     from nbgui.project.state import GivenState, ProjectState, Query, TableState
     from nbgui.project.trained import Trained
+    from nbgui.teaching.courses.course import Course
 
 State = TypeVar("State")
 _CONVENTIONS = ("alpha", "m", "variance")
@@ -52,6 +53,8 @@ class Session(QObject):
     reload_wanted = Signal(object)  # with these import options
     path_wanted = Signal(Path)
     project_wanted = Signal(object)
+    course_changed = Signal()
+    sheet_wanted = Signal(object, int)  # a course, and the place of the sheet that the student wants to follow
     complained = Signal(str)  # a mistake that has no place of its own on a page
     refused = Signal(object)  # the same as a Message, with its mends
     announced = Signal(str)
@@ -61,6 +64,7 @@ class Session(QObject):
         self.preferences = preferences
         self.jobs = Jobs(self)
         self.jobs.refused.connect(self.complained)
+        self.course: Course | None = None  # the open one, which outlasts the tables
         self.history: History | None = None
         self.path: Path | None = None  # of the project file
         self.inputs: dict[str, Path] = {}  # other files in use, by what they are; nothing is written onto them
@@ -180,6 +184,11 @@ class Session(QObject):
         self.opened.emit()
         self._state_moved()
 
+    def use_course(self, course: Course | None) -> None:
+        """Make this the open course, or with None leave it."""
+        self.course = course
+        self.course_changed.emit()
+
     def mark_saved(self, state: ProjectState, path: Path | None) -> None:
         self._saved, self.path = state, path
         self.saved_changed.emit()
@@ -204,7 +213,9 @@ class Session(QObject):
         if settings == state.settings:
             return state
         usual = {name: getattr(Settings, name) for name in _CONVENTIONS}
-        conventions = self.page_state(TextbookConventions).values if model_type is ModelType.TEXTBOOK else usual
+        of_course = self.course.defaults.textbook_conventions if self.course else {}
+        last = self.page_state(TextbookConventions).values or of_course
+        conventions = last if model_type is ModelType.TEXTBOOK else usual
         return replace(state, settings=replace(settings, **conventions))
 
     def change_model_type(self, model_type: ModelType | None) -> None:
