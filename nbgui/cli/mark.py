@@ -15,8 +15,9 @@ from nbgui.teaching.assignments.given_marks import set_aside_warnings
 from nbgui.teaching.assignments.gradebook import Gradebook, MarkColumn, earned_totals, fill_gradebook, read_gradebook
 from nbgui.teaching.assignments.mark_book import headline
 from nbgui.teaching.assignments.saving_marks import save_marks
-from nbgui.teaching.assignments.storage import add_to_key, read_stored
+from nbgui.teaching.assignments.storage import add_to_key
 from nbgui.teaching.assignments.tasks import Key
+from nbgui.teaching.courses.marking import SeveralSheets, is_course_path, key_for
 from nbgui.wording import names, quoted
 
 _NOT_IN_KEY = warning_kind("marks-not-in-key", "The typed marks count here, but are not yet in the key. {why}")
@@ -24,13 +25,20 @@ _NOT_IN_KEY = warning_kind("marks-not-in-key", "The typed marks count here, but 
 
 @click.command()
 @click.argument("folder", type=PATH)
-@click.option("--key", type=PATH, required=True, metavar="KEY", help="The key.nbkey that assign wrote.")
+@click.option("--key", type=PATH, required=True, metavar="KEY", help="The key.nbkey that assign wrote, or a course.")
+@click.option("--sheet", type=click.IntRange(1), metavar="N", help="The course's sheet, if several were handed in.")
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="Ends in .xlsx or .csv.")
 @click.option("--gradebook", type=PATH, metavar="SHEET", help="A course site's sheet, of which -o is a filled-in copy.")
 @click.option("--column", metavar="NAME", help="The sheet's column for the marks, where that is not clear.")
 @click.option("--feedback", type=PATH, metavar="FOLDER", help="A page for each student. FILE.zip is for Moodle.")
 def mark(
-    folder: Path, key: Path, output: Path | None, gradebook: Path | None, column: str | None, feedback: Path | None
+    folder: Path,
+    key: Path,
+    sheet: int | None,
+    output: Path | None,
+    gradebook: Path | None,
+    column: str | None,
+    feedback: Path | None,
 ) -> None:
     """Mark the hand-ins in a FOLDER, or in a course site's zip."""
     if output is None and (gradebook or not feedback):
@@ -44,7 +52,12 @@ def mark(
     archive = feedback if feedback and feedback.suffix.lower() == ".zip" and not feedback.is_dir() else None
     if archive and output and archive.resolve() == output.resolve():
         raise click.UsageError("Give -o and --feedback different names.")
-    stored = read_stored(Key, key)
+    if sheet and not is_course_path(key):
+        raise click.UsageError("--sheet needs a course as the key.")
+    try:
+        stored, key = key_for(key, folder, sheet)
+    except SeveralSheets as error:
+        raise NbguiError(f"{error} Give --sheet its number.") from None
     book = read_gradebook(gradebook) if gradebook else None
     chosen = _column_of(book, column, stored.assignment.title) if book else None
     worksheet = book.roster if book else None

@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,7 @@ from nbgui.notes import Note, info_kind
 from nbgui.progress import SILENT, Activity, Progress
 from nbgui.teaching.assignments.deciding import DecisionIndex
 from nbgui.teaching.assignments.decisions import TOTAL, Decisions, GivenMark, MarkPlace
+from nbgui.teaching.assignments.enrolling import SHEET_PREFIX, own_code
 from nbgui.teaching.assignments.grading import GradedQuestion, graded
 from nbgui.teaching.assignments.senders import Senders, is_receipt
 from nbgui.teaching.assignments.storage import MOST_BYTES, file_stem, parsed
@@ -151,8 +153,8 @@ def mark_class(key: Key, place: Path, progress: Progress = SILENT) -> ClassResul
             continue
         if isinstance(work, Key | Assignment) or (isinstance(work, Task) and not work.is_begun and work.code in tasks):
             continue
-        if work.code in tasks:
-            found.setdefault(work.code, []).append((name, work))
+        if (code := own_code(work, name)) in tasks:
+            found.setdefault(code, []).append((name, work))
         else:
             remarks.append(Remark(name, work.student, _FOREIGN(title=work.title)))
     results = []
@@ -176,6 +178,16 @@ def mark_class(key: Key, place: Path, progress: Progress = SILENT) -> ClassResul
     return ClassResults(key, results, remarks).deciding(key.decisions)
 
 
+def hand_ins_in(place: Path, progress: Progress = SILENT) -> list[tuple[str, HandIn | Task]]:
+    """Return each hand-in or task in a folder or zip that can be read, with its file's name."""
+    found: list[tuple[str, HandIn | Task]] = []
+    for name, content in _read_files(place, progress):
+        with suppress(NbguiError):  # marking remarks on it
+            if isinstance(content, bytes) and isinstance(work := parsed(content), HandIn | Task):
+                found.append((name, work))
+    return found
+
+
 def _duplicate_note(old: HandIn | Task, taken: HandIn | Task, name: str) -> Note:
     """Say why an ``old`` hand-in is passed over for the one ``taken`` from the file ``name``: a copy, or earlier."""
     return _COPY(file=name) if old.answers == taken.answers else _SUPERSEDED(file=name)
@@ -188,9 +200,10 @@ def _irregularities(task: Task, name: str, work: HandIn | Task) -> Iterator[Note
         """Return only a name's ASCII letters and digits, in lower case, since course sites change the rest."""
         return re.sub("[^a-z0-9]", "", text.lower())
 
-    if letters(file_stem(task)) not in letters(PurePosixPath(name).name):
+    is_sheet = task.code.startswith(SHEET_PREFIX)  # whose students sign it themselves
+    if not is_sheet and letters(file_stem(task)) not in letters(PurePosixPath(name).name):
         yield _RENAMED()
-    if work.student != task.student:
+    if not is_sheet and work.student != task.student:
         yield _NAME_CHANGED(student=work.student)
     if isinstance(work, Task):
         yield _TASK_ITSELF()
@@ -200,8 +213,8 @@ def _irregularities(task: Task, name: str, work: HandIn | Task) -> Iterator[Note
 
 
 def _questions_without_marks(task: Task) -> list[Question]:
-    """Return a task's questions with their marks set to 0, since the lecturer may have mended those."""
-    return [replace(question, marks=0) for question in task.puzzles]
+    """Return a task's questions without their marks and sealed answers, since the lecturer may have mended those."""
+    return [replace(question, marks=0, sealed="") for question in task.puzzles]
 
 
 def _read_files(place: Path, progress: Progress) -> Iterator[tuple[str, bytes | Note]]:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from nbgui.teaching.assignments.judging import findings
+from nbgui.teaching.assignments.judging import Finding, findings
+from nbgui.teaching.assignments.sealing import unsealed
 from nbgui.teaching.assignments.solving import SolvedQuestion, solve_task
 from nbgui.teaching.assignments.tasks import Rows, Task
 from nbgui.teaching.practice.diagnoses import Diagnosis
@@ -84,8 +85,34 @@ def graded(task: Task, answers: Rows) -> list[GradedQuestion]:
 
 def marked_boxes(question: SolvedQuestion, typed: Sequence[str], accepted: Collection[int] = ()) -> list[Box]:
     """Mark each typed box of one question, then its verdict, carrying the student's own numbers forward."""
+    if question.stored.kind == "choice":
+        return [_choice_box(question, typed[0])]
+    if question.stored.kind == "number":
+        return [_number_box(question, typed[0])]
     asked = [(step.name, step.kind, step.worked) for step in question.asked]
     if question.exercise is not None:
         asked.append(("The verdict", StepKind.VERDICT, question.verdict))
     found = zip(asked, typed, findings(question, typed, accepted), strict=False)
     return [Box(name, kind, text, worked, *finding) for (name, kind, worked), text, finding in found]
+
+
+def _choice_box(question: SolvedQuestion, text: str) -> Box:
+    """Mark the choice that a student made on a lab sheet."""
+    right = unsealed(question.stored.sealed).choice
+    slip = None if text == right else Diagnosis.WRONG_CHOICE if text else Diagnosis.BLANK
+    return Box("The choice", StepKind.CHOICE, text, right, slip is None, slip)
+
+
+def _number_box(question: SolvedQuestion, text: str) -> Box:
+    """Mark a number on a lab sheet. It may come of rounded numbers on the way, but a count must be exact."""
+    (step,) = question.asked
+    (found,) = findings(question, [text])
+    for value in unsealed(question.stored.sealed).from_rounded if found.slip else ():
+        rounded = replace(question, lines=[(step.name, (replace(step, value=value, slips=()),))])
+        if findings(rounded, [text])[0].earned and found.slip not in {slip.diagnosis for slip in step.slips}:
+            found = Finding(True, error=found.error)
+    is_count = step.kind is StepKind.NUMBER and step.value.is_integer() and step.value != 0 and not step.share
+    if is_count and found.earned and found.error > 1e-9:
+        found = Finding(False, Diagnosis.UNEXPLAINED, step.hint, found.error)
+    worked = f"{step.value:,.0f}" if is_count else step.worked
+    return Box(step.name, step.kind, text, worked, *found)

@@ -231,7 +231,7 @@ def _fillers(entries: Mapping[Step, _Entry]) -> list[Step]:
 def _filled_products(entries: Mapping[Step, _Entry]) -> list[Step]:
     """Return the products if all hold one wrong number, which a slip explains in some of them only, by chance."""
     products = {step: entry for step, entry in entries.items() if step.kind is StepKind.PRODUCT}
-    is_one_number = len({entry.value for entry in products.values()}) == 1
+    is_one_number = len(products) > 1 and len({entry.value for entry in products.values()}) == 1
     are_lost = all(entry.is_number and not entry.finding.earned for entry in products.values())
     return [*products] if is_one_number and are_lost and not _share_their_slips(products) else []
 

@@ -7,7 +7,7 @@ from nbgui.reports.document import AnswerLines, Block, Document, Heading, PageBr
 from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.assignments.collecting import Result
 from nbgui.teaching.assignments.decisions import TOTAL
-from nbgui.teaching.assignments.grading import Box, GradedQuestion
+from nbgui.teaching.assignments.grading import Box, GradedQuestion, marked_boxes
 from nbgui.teaching.assignments.solving import SolvedQuestion, solve_task
 from nbgui.teaching.assignments.tasks import Assignment, Key, Task
 from nbgui.teaching.assignments.worksheet import Worksheet
@@ -31,6 +31,12 @@ def _question(question: SolvedQuestion, solved: bool) -> list[Block]:
         return sheet.key() if solved else sheet.sheet()
     if question.stored.kind == "free":
         return [*_prose(question.prompt), *([] if solved else [AnswerLines(7)])]
+    if question.stored.kind in ("choice", "number"):
+        (box,) = marked_boxes(question, [""])
+        return [
+            *_prose(question.prompt),
+            Paragraph(f"{box.name}: {box.worked}", "strong") if solved else AnswerLines(1),
+        ]
     rows = [[Cell(step.name), Cell(step.worked if solved else "\u00a0" * 90)] for step in question.asked]
     told = Paragraph(f"{question.stored.story} {question.prompt}")
     return [told, TableBlock(question.data), TableBlock(Grid.of(["Score", "Value"], rows), ruled=True)]

@@ -15,6 +15,8 @@ from nbgui.engine.settings import Settings
 from nbgui.engine.training import train
 from nbgui.errors import NbguiError
 from nbgui.reports.grid import Cell, Grid
+from nbgui.teaching.assignments.sealing import unsealed
+from nbgui.teaching.assignments.step_answers import step_of
 from nbgui.teaching.assignments.tasks import Conventions, Question, Task
 from nbgui.teaching.practice.checking import slips_at
 from nbgui.teaching.practice.diagnoses import Diagnosis
@@ -46,7 +48,7 @@ class SolvedQuestion:
     @property
     def boxes(self) -> int:
         """Return how many answers the question takes, counting the verdict or a free answer as one."""
-        return len(self.asked) + (self.stored.kind != "confusion")
+        return len(self.asked) + (self.stored.kind not in ("confusion", "number"))
 
     @property
     def verdict(self) -> str:
@@ -87,8 +89,11 @@ def solve_task(task: Task) -> list[SolvedQuestion]:
 
 def solve_question(question: Question, conventions: Conventions) -> SolvedQuestion:
     """Work out the boxes and right answers of a stored question under the assignment's conventions."""
-    if question.kind == "free":
+    if question.kind in ("free", "choice"):
         return SolvedQuestion(question, question.story)
+    if question.kind == "number":
+        step = step_of(unsealed(question.sealed))
+        return SolvedQuestion(question, question.story, lines=[(step.name, (step,))])
     if question.kind == "confusion":
         lines = [(step.name, (step,)) for step in _score_steps(question)]
         return SolvedQuestion(

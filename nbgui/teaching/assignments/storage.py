@@ -12,10 +12,12 @@ from nbgui.errors import NbguiError
 from nbgui.files import Guard, replacing
 from nbgui.stored import ForeignDocument, NewerDocument, expect
 from nbgui.teaching.assignments.decisions import Decisions
+from nbgui.teaching.assignments.enrolling import SHEET_PREFIX
 from nbgui.teaching.assignments.migrations import FORMAT
 from nbgui.teaching.assignments.tasks import (
     LONGEST_ANSWER,
     MOST_QUESTIONS,
+    MOST_SHEET_QUESTIONS,
     MOST_STUDENTS,
     Assignment,
     HandIn,
@@ -115,7 +117,7 @@ def parsed(content: bytes, most: int = MOST_BYTES) -> Task | HandIn | Key | Assi
         # A draft's class list may still be too long.
         _check_sizes(document, sys.maxsize if kind is Assignment else MOST_STUDENTS)
         found: Any = expect(kind, document)
-        if any(not 0 < len(task.puzzles) <= MOST_QUESTIONS for task in _tasks_in(found)):
+        if any(not 0 < len(task.puzzles) <= _most_questions(task) for task in _tasks_in(found)):
             raise ValueError
         if kind is Key and {len(task.puzzles) for task in found.tasks} != {len(found.assignment.questions)}:
             raise ValueError
@@ -126,6 +128,11 @@ def parsed(content: bytes, most: int = MOST_BYTES) -> Task | HandIn | Key | Assi
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise NbguiError("It is damaged.") from None
     return found
+
+
+def _most_questions(task: Task) -> int:
+    """Return how many questions a task may have. A lab sheet's are small, and may be more."""
+    return MOST_SHEET_QUESTIONS if task.code.startswith(SHEET_PREFIX) else MOST_QUESTIONS
 
 
 def _unrecognised(content: bytes) -> NbguiError:

@@ -10,6 +10,7 @@ from nbgui.teaching.assignments.decisions import Decisions
 
 MOST_STUDENTS = 999
 MOST_QUESTIONS = 12
+MOST_SHEET_QUESTIONS = 60
 MOST_ROWS = 300
 LONGEST_ANSWER = 10_000
 SEED_DIGITS = 30
@@ -44,7 +45,7 @@ class Question:
     first. A confusion matrix has the true class and two counts, with the class that matters first.
     """
 
-    kind: Literal["table", "given", "confusion", "free"]
+    kind: Literal["table", "given", "confusion", "free", "choice", "number"]
     marks: float
     title: str = ""
     story: str = ""
@@ -53,6 +54,9 @@ class Question:
     rows: Rows = ()
     kinds: tuple[Literal["categorical", "gaussian", "text:stopwords=none"], ...] = ()  # of a table's other columns
     query: Rows = ()  # columns, each with its value
+    # A lab sheet's choice or number has no table to be worked from, and holds its answer.
+    choices: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
+    sealed: str = field(default="", metadata=OPTIONAL)
 
     def __post_init__(self) -> None:
         """Refuse a table that is too long or ragged, and marks that are out of range."""

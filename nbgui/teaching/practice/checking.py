@@ -64,7 +64,7 @@ class Checker:
                     if step.rule and math.isclose(step.rule(inputs), step.value, rel_tol=_MOST_SLACK):
                         yield inputs
 
-    def _values(self, step: Step, rule: float | Rule | None) -> list[float]:
+    def values(self, step: Step, rule: float | Rule | None) -> list[float]:
         """Return the numbers that ``rule`` gives for each version of a step's inputs; a plain number gives itself."""
         if not callable(rule):
             return [] if rule is None else [rule]
@@ -76,8 +76,8 @@ class Checker:
         right = Mark("right", Diagnosis.RIGHT, f"{step.name} = {step.worked}")
         if _fits(answer, [step.value], 0):
             return right
-        carried = self._values(step, step.rule)
-        slips = [(slip, self._values(step, slip.value)) for slip in usual]
+        carried = self.values(step, step.rule)
+        slips = [(slip, self.values(step, slip.value)) for slip in usual]
         slips = [(slip, values) for slip, values in slips if not _fits(Answer(step.value), values[:1], 0)]
         # A calculation that gives a slip's very number is that slip, however near it comes.
         spelled_out = answer.digits is None and any(_fits(answer, values, 0) for _, values in slips)

@@ -18,6 +18,7 @@ class Diagnosis(Enum):
     LAST_DIGIT_OFF = auto(), "Nearly", "The last digit is off"
     UNEXPLAINED = auto(), "Not yet", "No usual slip"
     WRONG_VERDICT = auto(), "Not that one", "The wrong class"
+    WRONG_CHOICE = auto(), "Not that choice", "The wrong choice"
     UNFOUNDED = auto(), "Follows only from unexplained numbers"
     REPEATED = auto(), "The same number in many boxes"
     GUESSED_VERDICT = auto(), "No working supports it"

@@ -40,6 +40,8 @@ class StepKind(Enum):
     RECALL = auto(), "Recall"
     SPECIFICITY = auto(), "Specificity"
     F1 = auto(), "F1"
+    NUMBER = auto(), "Number"  # any other that a lab sheet asks for
+    CHOICE = auto(), "Choice"
 
     def __init__(self, _number: int, title: str) -> None:
         self.title = title

@@ -10,7 +10,7 @@ from nbgui.teaching.practice.answers import Answer, read_answer
 from nbgui.teaching.practice.exercise import Step, StepKind
 from nbgui.teaching.practice.notation import plain_notation
 
-_MEASURES = (StepKind.MEAN, StepKind.DEVIATION, StepKind.DENSITY)
+_MEASURES = (StepKind.MEAN, StepKind.DEVIATION, StepKind.DENSITY, StepKind.NUMBER)
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
 
 
@@ -39,7 +39,7 @@ def _is_probability(step: Step) -> bool:
     """Tell whether a step's value cannot be above 1. A product of densities can."""
     if step.kind is StepKind.PRODUCT:
         return all(map(_is_probability, step.inputs))
-    return step.kind not in _MEASURES
+    return step.share or step.kind not in _MEASURES
 
 
 def _nearest_first(step: Step, *answers: Answer) -> list[Answer]:

@@ -7,17 +7,20 @@ from pathlib import Path
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QWidget
 
+from nbgui.errors import NbguiError
 from nbgui.notes import Note
 from nbgui.progress import Activity
 from nbgui.teaching.assignments.collecting import ClassResults, mark_class
 from nbgui.teaching.assignments.decisions import Decisions
 from nbgui.teaching.assignments.earlier_marks import EarlierMarks
+from nbgui.teaching.assignments.enrolling import sheet_code_of
 from nbgui.teaching.assignments.given_marks import set_aside
 from nbgui.teaching.assignments.gradebook import earned_totals
 from nbgui.teaching.assignments.mark_book import headline
 from nbgui.teaching.assignments.mark_sheets import MarkSheet
 from nbgui.teaching.assignments.saving_marks import SavedMarks, save_marks, typed_marks_in
 from nbgui.teaching.assignments.tasks import Key
+from nbgui.teaching.courses.marking import SeveralSheets, key_for
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.lecturer.course_site import CourseSiteButton, Totals
 from nbgui.ui.lecturer.marking_desk import MarkingDesk
@@ -27,10 +30,11 @@ from nbgui.ui.shell import exports
 from nbgui.ui.shell.marking_work import MarkingWork
 from nbgui.ui.shell.preferences import Preferences
 from nbgui.ui.shell.session import Session
+from nbgui.ui.shell.work import after_settling
 from nbgui.ui.widgets.basics import button, column, holding, label, row
 from nbgui.ui.widgets.notices import EmptyState, Fix, Message, Notices, messages_for
 from nbgui.ui.widgets.stack import Stack
-from nbgui.wording import counted, quoted
+from nbgui.wording import counted, quoted, shortened
 
 _WORKBOOK = ".xlsx"
 _OUT_OF_DATE = Message("Marks or comments have changed since you saved for the course site. Save for it again.", True)
@@ -49,6 +53,8 @@ class MarkingView(QWidget):
         self._kept = session.lasting_state(AssignmentsState)
         self._work = MarkingWork.of(session)
         self._place: Path | None = None  # of the hand-ins
+        self._course: Path | None = None  # which stands for the key, with the number of its sheet once that is chosen
+        self._sheet: int | None = None
         self._reports: Sequence[Message] = ()  # on the file last read or written
         self._has_saved_for_site = False
         self.empty, self._shown, self.told, self.notices = EmptyState(), Stack(), label(wrap=True), Notices()
@@ -70,7 +76,13 @@ class MarkingView(QWidget):
         self._work.decided.connect(self._follow)
         self._offer()
 
+    def use_course(self, path: Path) -> None:
+        """A sheet's key is made once its hand-ins are known, since they are its class list."""
+        self._course, self._sheet = path, None
+        self._offer()
+
     def _use_key(self) -> None:
+        self._course = self._sheet = None
         self._kept.marked = None
         self._has_saved_for_site = False
         self.session.jobs.drop(self, "mark")
@@ -79,12 +91,17 @@ class MarkingView(QWidget):
 
     def _offer(self) -> None:
         self._work.finish_typing()
-        if (key := self._work.key) is None:
-            text = "It is the file key.nbkey, in the folder where the assignment was saved."
+        fixes = Fix("A folder…", self._ask_folder), Fix("A course site's zip…", self._ask_zip)
+        if self._course is not None:
+            self._sheet = None
+            self.empty.say(
+                "tray", "Where are the hand-ins?", f"They are marked by {quoted(self._course.name)}.", *fixes
+            )
+        elif (key := self._work.key) is None:
+            text = "It is the file key.nbkey, in the folder where the assignment was saved. For a lab sheet, it is the course's file."
             self.empty.say("key", "Open the assignment's key", text, Fix("Open the key…", self._ask_key))
         else:
             text = f"{key.assignment.title}, set for {counted(len(key.tasks), 'student')}."
-            fixes = Fix("A folder…", self._ask_folder), Fix("A course site's zip…", self._ask_zip)
             self.empty.say("tray", "Where are the hand-ins?", text, *fixes)
         self._shown.setCurrentWidget(self.empty)
 
@@ -99,7 +116,42 @@ class MarkingView(QWidget):
         StepRulesDialog(self, self._kept.marked, self._work).open()
 
     def _mark(self, place: Path | None) -> None:
-        if place is not None and self._work.key is not None:
+        key = self._work.key
+        source = self._course or (self._work.path if key and sheet_code_of(key) else None)
+        if place is not None and source is not None:
+            after_settling([self._work], partial(self._enrol, source, place, self._sheet))
+        elif place is not None:
+            self._mark_by_key(place)
+
+    def _enrol(self, source: Path, place: Path, sheet: int | None) -> None:
+        """Bring a sheet's key up to date with who has handed in, and mark by it."""
+        course = self._course
+
+        def use(found: tuple[Key, Path]) -> None:
+            self._work.use(*found)
+            self._course, self._sheet = course, sheet
+            self._mark_by_key(place)
+
+        def refuse(error: NbguiError) -> None:
+            if not isinstance(error, SeveralSheets):
+                self.session.complained.emit(str(error))
+                return
+            titles = error.titles.items()
+            fixes = (Fix(shortened(title, 24), partial(self._enrol, source, place, at)) for at, title in titles)
+            self.empty.say("tray", "Which sheet?", str(error), *fixes)
+            self._shown.setCurrentWidget(self.empty)
+
+        def done(found: tuple[Key, Path]) -> None:
+            if self._work.unsaved:  # a mark was given meanwhile
+                after_settling([self._work], partial(self._enrol, source, place, sheet))
+            else:
+                use(found)
+
+        work = partial(key_for, source, place, sheet)
+        self.session.jobs.start(self, "mark", work, done, title="Marking", activity=Activity.MARKING, refused=refuse)
+
+    def _mark_by_key(self, place: Path) -> None:
+        if self._work.key is not None:
             self._place = place
             work = partial(mark_class, self._work.key, place)
             self.session.jobs.start(self, "mark", work, self._show, title="Marking", activity=Activity.MARKING)

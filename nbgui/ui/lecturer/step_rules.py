@@ -57,7 +57,7 @@ class StepRulesDialog(FormDialog):
         self.weights[step] = _spin_box(f"Question {number}, {kind.title}: weight", rule.weight)
         self.weights[step].valueChanged.connect(self._show_worth)
         widgets: list[QWidget] = [label(kind.title), label(str(count)), self.weights[step], self._worth[step]]
-        if kind is not StepKind.VERDICT:
+        if kind not in (StepKind.VERDICT, StepKind.CHOICE):
             self.tolerances[step] = _spin_box(f"Question {number}, {kind.title}: tolerance", 100 * rule.tolerance, " %")
             widgets.append(self.tolerances[step])
         self._add_line(*widgets)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from nbgui.teaching.assignments.storage import read_stored
 from nbgui.teaching.assignments.tasks import Key
+from nbgui.teaching.courses.marking import is_course_path
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.lecturer.marking_view import MarkingView
 from nbgui.ui.lecturer.setting import SettingView
@@ -21,6 +22,8 @@ from nbgui.ui.widgets.basics import STRETCH, Segments, button, column, label, na
 from nbgui.ui.widgets.notices import Fix, Message, Notices
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.stack import Stack
+
+_KEYS = "Keys and courses (*.nbkey *.nbcourse)"
 
 
 class LecturerWindow(Page):
@@ -63,10 +66,15 @@ class LecturerWindow(Page):
         self.complaints.say([message._replace(fixes=(*message.fixes, dismiss))])
 
     def ask_key(self) -> None:
-        if path := file_dialogs.ask_open(self, self.session.preferences, "Open an assignment's key", "Keys (*.nbkey)"):
+        if path := file_dialogs.ask_open(self, self.session.preferences, "Open an assignment's key", _KEYS):
             self.open_key(path)
 
     def open_key(self, path: Path) -> None:
+        if is_course_path(path):
+            self.marking.use_course(path)
+            self.show_view("mark")
+            return
+
         def done(key: Key) -> None:
             self._use_key(path, key)
             self.show_view("mark")

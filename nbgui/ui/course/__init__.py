@@ -1,0 +1,1 @@
+"""A course in the window."""

@@ -1,0 +1,159 @@
+"""The question of one step, as the lecturer sets it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QWidget
+
+from nbgui.errors import NbguiError
+from nbgui.teaching.assignments.sealing import RightAnswer
+from nbgui.teaching.assignments.step_answers import step_of
+from nbgui.teaching.courses.numbers import picked_number
+from nbgui.teaching.courses.sheet import StepQuestion
+from nbgui.ui.course.views import Workbench, capture_view
+from nbgui.ui.widgets.basics import STRETCH, Choice, button, column, holding, label, line_edit, row, text_area
+from nbgui.ui.widgets.grid_view import GridView
+from nbgui.ui.widgets.restyle import sized
+from nbgui.wording import counted
+
+_KINDS = {"": "No question", "choice": "A choice", "number": "A number", "free": "A free answer"}
+_LONGEST_WORDS = 1_000
+
+
+class StepQuestionEditor(QWidget):
+    """``changed`` carries the question, or None for none. An unfinished one says what it lacks, and is not sent."""
+
+    changed = Signal(object)
+    picking = Signal(bool)  # while it is true, the workbench must be in sight
+
+    def __init__(self, window: Workbench) -> None:
+        super().__init__()
+        self._workbench = window
+        self._number: RightAnswer | None = None
+        self._grids: list[GridView] = []
+        self._is_picking = self._is_filling = False
+        self.kind = Choice("Question", _KINDS)
+        self.marks = QDoubleSpinBox(minimum=0, maximum=1_000, decimals=1, value=1)
+        self.marks.setAccessibleName("Marks")
+        self.words = line_edit("The question", "The question; it may hold $formulas$")
+        self.words.setMaxLength(_LONGEST_WORDS)
+        self.choices, self.right = text_area("Choices", "One choice on each line"), Choice("The right choice")
+        sized(self.choices.setFixedHeight, 76)
+        self.pick = button("Pick a number", self._toggle_picking, "target")
+        self.picked, self.trouble = label(role="small", wrap=True), label(role="warning", wrap=True)
+        self._worth = holding(row(label("Marks"), self.marks))
+        self._of_choice = holding(column(self.choices, row(label("Right"), (self.right, 1))))
+        self._of_number = holding(column(row(self.pick, STRETCH), self.picked, spacing=4))
+        head = row(self.kind, STRETCH, self._worth)
+        self.setLayout(column(head, self.words, self._of_choice, self._of_number, self.trouble, spacing=6))
+        self.choices.textChanged.connect(self._offer_choices)
+        for signal in (self.kind.chosen, self.marks.valueChanged, self.words.textChanged, self.right.chosen):
+            signal.connect(self._tell)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._watch_grids)
+        self.show_question(None)
+
+    def show_question(self, question: StepQuestion | None) -> None:
+        self._set_picking(False)
+        self._workbench.session.jobs.drop(self, "pick")
+        self._is_filling = True
+        shown = question or StepQuestion.free("")
+        self.kind.select(question.kind if question else "")
+        self.marks.setValue(shown.marks)
+        self.words.setText(shown.words)
+        self.choices.setPlainText("\n".join(shown.choices))
+        self.right.select(shown.right.choice if shown.kind == "choice" else None)
+        self._number = shown.right if shown.kind == "number" else None
+        self._is_filling = False
+        self.trouble.hide()
+        self._lay_out()
+
+    def question(self) -> StepQuestion | None:
+        """Return the question as it stands, or raise ``NbguiError`` with what it still lacks."""
+        words, marks = self.words.text().strip(), self.marks.value()
+        match self.kind.key:
+            case "choice":
+                return StepQuestion.choice(words, self._lines(), self.right.key or "", marks)
+            case "number":
+                return StepQuestion.number(words, self._number or RightAnswer(), marks)
+            case "free":
+                return StepQuestion.free(words, marks)
+        return None
+
+    def _lines(self) -> tuple[str, ...]:
+        lines = (line.strip()[:_LONGEST_WORDS] for line in self.choices.toPlainText().splitlines())
+        return tuple(filter(None, lines))
+
+    def _offer_choices(self) -> None:
+        """The right choice is followed by its words or, while those are being mended, by its place."""
+        lines, before, place, count = self._lines(), self.right.key, self.right.currentIndex(), self.right.count()
+        self.right.offer({line: line for line in lines})
+        is_mended = before not in lines and place >= 0 and count == len(lines)
+        self.right.select(lines[place] if is_mended else before)
+        self._tell()
+
+    def _tell(self, *_: object) -> None:
+        if self._is_filling:
+            return
+        self._lay_out()
+        try:
+            question = self.question()
+        except NbguiError as error:
+            self._complain(error)
+        else:
+            self.trouble.hide()
+            self.changed.emit(question)
+
+    def _complain(self, error: NbguiError) -> None:
+        self.trouble.setText(str(error))
+        self.trouble.show()
+
+    def _lay_out(self) -> None:
+        kind, number = self.kind.key, self._number
+        self.words.setVisible(bool(kind))
+        self._worth.setVisible(bool(kind))
+        self._of_choice.setVisible(kind == "choice")
+        self._of_number.setVisible(kind == "number")
+        self.pick.setText(" Stop picking" if self._is_picking else " Pick a number")
+        if self._is_picking:
+            self.picked.setText("Click the number in any table of the workbench.")
+        elif number is not None:
+            slips = counted(len({slip.diagnosis for slip in number.slips}), "usual slip")
+            self.picked.setText(f"{number.name}: {step_of(number).worked}" + f" ({slips})" * bool(number.slips))
+        else:
+            self.picked.clear()
+
+    def _toggle_picking(self) -> None:
+        self._set_picking(not self._is_picking)
+        self._lay_out()
+        if self._is_picking:
+            self._workbench.raise_()
+
+    def _set_picking(self, is_picking: bool) -> None:
+        if is_picking != self._is_picking:
+            self._is_picking = is_picking
+            self._watch_grids()
+            self.picking.emit(is_picking)
+
+    def _watch_grids(self, *_: object) -> None:
+        """Pages are built as they are shown, and a table gets the focus before its click."""
+        for grid in self._workbench.page.findChildren(GridView) if self._is_picking else ():
+            if not any(grid is each for each in self._grids):
+                self._grids.append(grid)
+                grid.picked.connect(self._take_cell)
+
+    def _take_cell(self, line: int, place: int) -> None:
+        grid, session = self.sender(), self._workbench.session
+        if not (self._is_picking and isinstance(grid, GridView)):
+            return
+        trained = None if session.training else session.trained
+        work = partial(picked_number, grid.grid, line, place, capture_view(self._workbench), trained)
+        session.jobs.start(self, "pick", lambda _: work(), self._take_number, refused=self._complain)
+
+    def _take_number(self, number: RightAnswer) -> None:
+        self._number = replace(number, name=number.name or "The number")
+        self._set_picking(False)
+        self._tell()
+        self.window().raise_()
