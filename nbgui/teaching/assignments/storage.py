@@ -40,7 +40,11 @@ def file_stem(task: Task, assignment: Assignment | None = None) -> str:
 
     With the ``assignment``, it also says which of those is which.
     """
-    name = " ".join(re.sub(r'[\\/:*?"<>|.]', " ", "".join(filter(str.isprintable, task.student))).split())
+    is_unlisted = task.code.startswith(SHEET_PREFIX) and assignment is None  # a student's own, with no number yet
+    words = f"{task.student[:50]} - {task.title[:40]}" if is_unlisted else task.student
+    name = " ".join(re.sub(r'[\\/:*?"<>|.]', " ", "".join(filter(str.isprintable, words))).split())
+    if is_unlisted:
+        return name.strip("- ")
     stem = f"{task.number:03} {name[:50]}".strip()
     distinction = re.sub(r"[^\w@.+-]", " ", assignment.distinction_of(task.number)) if assignment else ""
     return f"{stem} ({distinction[:50]})" if distinction else stem

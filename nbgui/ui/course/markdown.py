@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MOST_FORMULAS = 60
 _PLACE = "\ue000"  # stands for a formula while Qt reads the Markdown
 # Code and escapes are passed over. As in Pandoc, "$5 and $10" is no formula.
-_PARTS = re.compile(r"```.*?```|`[^`\n]*`|\\.|\$\$([^$]+)\$\$|\$(?!\s)([^$\n]+)(?<!\s)\$(?!\d)", re.DOTALL)
+_PARTS = re.compile(r"```.*?```|`[^`\n]*`|\\.|\$\$([^$]+)\$\$|\$(?!\s)([^$`\n]+)(?<!\s)\$(?!\d)", re.DOTALL)
 _FEATURES = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 
 

@@ -98,7 +98,7 @@ class MarkingView(QWidget):
                 "tray", "Where are the hand-ins?", f"They are marked by {quoted(self._course.name)}.", *fixes
             )
         elif (key := self._work.key) is None:
-            text = "It is the file key.nbkey, in the folder where the assignment was saved. For a lab sheet, it is the course's file."
+            text = "It is key.nbkey, in the folder where the assignment was saved. A lab sheet's key is its course."
             self.empty.say("key", "Open the assignment's key", text, Fix("Open the key…", self._ask_key))
         else:
             text = f"{key.assignment.title}, set for {counted(len(key.tasks), 'student')}."

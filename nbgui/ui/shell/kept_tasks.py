@@ -34,7 +34,7 @@ def name_pattern(code: str | None = None) -> str:
 
 
 def listed_as(copy: KeptCopy) -> str:
-    return f"{copy.path.name.partition(' #')[0]} ({copy.when})"
+    return f"{copy.path.name.partition(' #')[0].removeprefix(', ')} ({copy.when})"
 
 
 def by_task(copies: list[KeptCopy]) -> list[list[KeptCopy]]:

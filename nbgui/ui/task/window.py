@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from nbgui.progress import Progress
 from nbgui.teaching.assignments.class_file import ClassFile
+from nbgui.teaching.assignments.enrolling import SHEET_PREFIX
 from nbgui.teaching.assignments.tasks import Task
 from nbgui.ui.dialogs.fault import FaultDialog
 from nbgui.ui.shell.preferences import Preferences
@@ -18,6 +19,7 @@ from nbgui.ui.shell.work import Then, after_settling
 from nbgui.ui.task.notices import TaskNotices
 from nbgui.ui.task.opening import OpenedTask, open_task, open_unlocked
 from nbgui.ui.task.question import Calculation, FreeAnswer
+from nbgui.ui.task.step_answer import SigningDialog, StepAnswer
 from nbgui.ui.task.unlocking import UnlockView
 from nbgui.ui.task.work import TaskWork
 from nbgui.ui.widgets import theme
@@ -42,11 +44,18 @@ _SHORT = 300
 class TaskWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(self, preferences: Preferences, path: Path, parent: QWidget | None = None) -> None:
+    def __init__(
+        self,
+        preferences: Preferences,
+        path: Path,
+        parent: QWidget | None = None,
+        read: Callable[[Progress], OpenedTask] | None = None,
+    ) -> None:
+        """``read`` gives a task that has no file of its own."""
         super().__init__(parent)
         self.session = Session(preferences, self)
         self.work: TaskWork | None = None
-        self.views: list[Calculation | FreeAnswer] = []
+        self.views: list[Calculation | FreeAnswer | StepAnswer] = []
         self._settled: Task | None = None  # the work as it was when closing was agreed
         self._after_closing: Then | None = None
         if parent is None:
@@ -56,7 +65,7 @@ class TaskWindow(QMainWindow):
         self.session.jobs.faulted.connect(self.show_fault)
         self._say("hourglass-medium", "Opening the task…", "")
         self._path = path.absolute()
-        self._open(partial(open_task, preferences, self._path))
+        self._open(read or partial(open_task, preferences, self._path))
 
     @property
     def task(self) -> Task | None:
@@ -88,10 +97,12 @@ class TaskWindow(QMainWindow):
         task, questions, stack = work.task, opened.questions, QStackedWidget()
         self.notices = TaskNotices(self.session, work, questions)
         for question, typed in zip(questions, task.answers, strict=True):
-            is_free = question.stored.kind == "free"
-            self.views.append(
-                FreeAnswer(question, typed) if is_free else Calculation(self.session, task, question, typed)
-            )
+            if question.stored.kind in ("choice", "number"):
+                self.views.append(StepAnswer(self.session, question, typed, task.checks))
+            elif question.stored.kind == "free":
+                self.views.append(FreeAnswer(question, typed))
+            else:
+                self.views.append(Calculation(self.session, task, question, typed))
             self.views[-1].changed.connect(self._take_typing)
             stack.addWidget(self.views[-1])
         word = "Question " * (len(questions) <= 6)
@@ -106,7 +117,7 @@ class TaskWindow(QMainWindow):
             self.which.select(str(at))
             turn()
             for view in self.views:
-                if isinstance(view, Calculation):
+                if not isinstance(view, FreeAnswer):
                     view.point_out_unreadable()
 
         work.sent_back.connect(go_back)
@@ -162,13 +173,22 @@ class TaskWindow(QMainWindow):
                 view.show_typed(typed)
         self._shown = work.task.answers
         texts = [text.strip() for typed in self._shown for text in typed]
-        how = "This hand-in changes only if you hand it in." if work.is_hand_in else "Your work is kept as you type."
-        self.state.setText(f"{sum(map(bool, texts))} of {len(texts)} filled in. {how}")
+        self.state.setText(self._progress(sum(map(bool, texts)), len(texts)))
+
+    def _progress(self, filled: int, boxes: int) -> str:
+        is_hand_in = self.work is not None and self.work.is_hand_in
+        how = "This hand-in changes only if you hand it in." if is_hand_in else "Your work is kept as you type."
+        return f"{filled} of {boxes} filled in. {how}"
 
     def hand_in(self) -> None:
-        assert self.work is not None
+        work = self.work
+        assert work is not None
         self._take_typing()
-        self.work.hand_in()
+        if work.task.code.startswith(SHEET_PREFIX):
+            signed = work.task.student or (work.brought_back.task.student if work.brought_back else "")
+            SigningDialog(self, signed, work.hand_in_as).open()
+        else:
+            work.hand_in()
 
     def close_before(self, then: Then) -> bool:
         """Close the window. If it must first write or ask, return False, and call ``then`` once it has closed."""

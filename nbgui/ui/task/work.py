@@ -162,6 +162,11 @@ class TaskWork(Work):
         self.sent_back.emit(boxes[0][0])
         return True
 
+    def hand_in_as(self, student: str) -> None:
+        """Hand in a lab sheet, which the student signs."""
+        self._change(replace(self.task, student=student))
+        self.hand_in()
+
     def hand_in(self, then: Then | None = None) -> None:
         if self._goes_back_to_unreadable():
             return
