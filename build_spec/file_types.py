@@ -3,7 +3,7 @@
 from build_spec.places import TITLE
 
 BUNDLE_IDENTIFIER = "org.nbgui.workbench"
-FILE_TYPES = {"nbgui": "project", "nbtask": "task", "nbwork": "hand-in", "nbkey": "key"}
+FILE_TYPES = {"nbgui": "project", "nbtask": "task", "nbwork": "hand-in", "nbkey": "key", "nbcourse": "course"}
 
 
 def info_plist() -> dict[str, list[dict[str, object]]]:

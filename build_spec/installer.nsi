@@ -94,6 +94,7 @@ VIAddVersionKey LegalCopyright ""
     !insertmacro ${ACTION} ".nbtask" "nbgui.Task" "${TITLE} task"
     !insertmacro ${ACTION} ".nbwork" "nbgui.HandIn" "${TITLE} hand-in"
     !insertmacro ${ACTION} ".nbkey" "nbgui.Key" "${TITLE} key"
+    !insertmacro ${ACTION} ".nbcourse" "nbgui.Course" "${TITLE} course"
     System::Call "shell32::SHChangeNotify(i 0x08000000, i 0, p 0, p 0)" ; Explorer reads the kinds again
 !macroend
 

@@ -66,7 +66,10 @@ class _Windows:
             main = make_window()
             self._show(main)
             QTimer.singleShot(150, lambda: load_ahead(main, main.session.jobs))
-        elif main.isMinimized():
+            # The course comes first, so that a table which was double-clicked gets its defaults.
+            main.documents.course.resume(lambda: path and main.documents.open_path(path))
+            return
+        if main.isMinimized():
             main.showNormal()
         if path is not None:
             main.documents.open_path(path)

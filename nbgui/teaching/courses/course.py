@@ -7,6 +7,8 @@ from typing import Literal
 from nbgui.engine.model_types import ModelType
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
+from nbgui.project.file import Project
+from nbgui.project.state import TableState
 from nbgui.teaching.courses.sheet import Sheet
 
 MOST_EXAMPLES = 30
@@ -43,7 +45,14 @@ class CourseDefaults:
         """These are the settings that only the textbook model takes, since the others choose their own."""
         return {"alpha": self.alpha, "m": self.m, "variance": self.variance}
 
-    def applied(self, settings: Settings) -> Settings:
+    def given_to(self, project: Project) -> Project:
+        """Give a newly read table these defaults. Given numbers stay as they are."""
+        state = project.state
+        if not isinstance(state, TableState):
+            return project
+        return replace(project, state=replace(state, settings=self._applied(state.settings)))
+
+    def _applied(self, settings: Settings) -> Settings:
         """Return a new table's settings under these defaults."""
         model_type = None if self.model == "automatic" else ModelType(self.model)
         settings = replace(settings, priors=self.priors).with_model_type(model_type)

@@ -1,6 +1,8 @@
 """The projects inside a course. They name no file outside it, whoever wrote the course."""
 
 import hashlib
+import io
+import zipfile
 from dataclasses import replace
 
 from nbgui.data.prepare.steps import Step, TableLookup
@@ -13,9 +15,13 @@ from nbgui.wording import names
 
 
 def packed_project(project: Project, progress: Progress = SILENT) -> tuple[str, bytes]:
-    """Return a key and the bytes under which a course holds this project."""
+    """Return a key and the bytes under which a course holds this project. Equal projects get the same key."""
     content = project_to_bytes(_self_contained(project), progress)
-    return hashlib.sha256(content).hexdigest()[:16], content
+    digest = hashlib.sha256()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:  # whose own bytes hold the time of writing
+        for name in archive.namelist():
+            digest.update(archive.read(name))
+    return digest.hexdigest()[:16], content
 
 
 def course_project(course: Course, key: str, progress: Progress = SILENT) -> Project:

@@ -20,8 +20,10 @@ from nbgui.examples import Example
 from nbgui.progress import Activity, Progress
 from nbgui.ui.dialogs import file_dialogs, questions
 from nbgui.ui.shell.assignment_draft import AssignmentDraft
+from nbgui.ui.shell.course_draft import CourseDraft
 from nbgui.ui.shell.file_versions import FileVersions
 from nbgui.ui.shell.marking_work import MarkingWork
+from nbgui.ui.shell.open_course import COURSE_SUFFIX, OpenCourse
 from nbgui.ui.shell.saving import SUFFIX, Saving
 from nbgui.ui.shell.session import Session
 from nbgui.ui.shell.work import Then, Work, after_settling
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from nbgui.data.table import Table
     from nbgui.project.file import Project
     from nbgui.project.state import Source
+    from nbgui.teaching.courses.course import CourseExample
 
 TASK_SUFFIXES = (".nbtask", ".nbwork")
 
@@ -46,7 +49,8 @@ class Documents(QObject):
         self._openings = 0
         self.saving = Saving(window, session, self.restore)
         self.recovery = self.saving.recovery
-        self.works: list[Work] = [AssignmentDraft(window, session), MarkingWork(window, session), self.saving]
+        self.course = OpenCourse(session)
+        self.works: list[Work] = [AssignmentDraft(window, session), MarkingWork(window, session), CourseDraft(window, session), self.saving]
         for work in self.works:
             work.recovery.failed.connect(partial(self._warn_of_no_copy, work))
 
@@ -58,7 +62,7 @@ class Documents(QObject):
         self.failed.emit(Message(text, True, (Fix("Save now", work.save),) if work is self.saving else ()))
 
     def ask_open(self) -> None:
-        kinds = f"Tables and projects ({file_dialogs.TABLES} *{SUFFIX} *.nbtask *.nbwork *.nbkey)"
+        kinds = f"Tables and projects ({file_dialogs.TABLES} *{SUFFIX} *.nbtask *.nbwork *.nbkey *{COURSE_SUFFIX})"
         if path := file_dialogs.ask_open(self._window, self._session.preferences, "Open a table or a project", kinds):
             self.open_path(path)
 
@@ -73,6 +77,9 @@ class Documents(QObject):
         if path.suffix.lower() == ".nbkey":
             self._session.view_wanted.emit("lecturer", str(path.absolute()))
             return
+        if path.suffix.lower() == COURSE_SUFFIX:
+            self.course.open(path)
+            return
         if path.suffix.lower() in TASK_SUFFIXES:
             from nbgui.ui.task.window import TaskWindow
 
@@ -80,31 +87,40 @@ class Documents(QObject):
             task.closed.connect(self.task_closed)
             task.show()
             return
-        versions, model_type = FileVersions(), self._default_model_type()
+        versions, with_defaults = FileVersions(), self._defaults()
 
         def work(progress: Progress) -> Project:
             from nbgui.project.file import is_project_file
-            from nbgui.project.opening import open_file, with_model_type
+            from nbgui.project.opening import open_file
 
             if path.suffix.lower() == SUFFIX:
                 versions.note(path)  # first, so that a change during the reading counts as one
             project = open_file(path, options or ImportOptions(), progress)
-            return project if is_project_file(path) else with_model_type(project, model_type)
+            return project if is_project_file(path) else with_defaults(project)
 
         self._open(
             path.name, work, path, "data", versions=versions, options=options, retry=partial(self.open_path, path)
         )
 
-    def _default_model_type(self) -> ModelType | None:
-        return ModelType.TEXTBOOK if self._session.preferences.starts_as_textbook else None
+    def _defaults(self) -> Callable[[Project], Project]:
+        """Return a function for a job, which gives a new table the open course's defaults, or else the user's."""
+        course = self._session.course
+        model_type = ModelType.TEXTBOOK if self._session.preferences.starts_as_textbook else None
+
+        def with_defaults(project: Project) -> Project:
+            from nbgui.project.opening import with_model_type
+
+            return course.defaults.given_to(project) if course else with_model_type(project, model_type)
+
+        return with_defaults
 
     def new_table(self) -> None:
-        model_type = self._default_model_type()
+        with_defaults = self._defaults()
 
         def work(progress: Progress) -> Project:
-            from nbgui.project.opening import empty_project, with_model_type
+            from nbgui.project.opening import empty_project
 
-            return with_model_type(empty_project(), model_type)
+            return with_defaults(empty_project())
 
         self._open("a new table", work, None, "data")
 
@@ -132,14 +148,14 @@ class Documents(QObject):
         self._open_text(QGuiApplication.clipboard().text(), ImportOptions())
 
     def _open_text(self, text: str, options: ImportOptions) -> None:
-        model_type = self._default_model_type()
+        with_defaults = self._defaults()
 
         def work(progress: Progress) -> Project:
-            from nbgui.project.opening import open_text, with_model_type
+            from nbgui.project.opening import open_text
 
             if not text.strip():
                 raise NbguiError("There are no cells to paste. Copy them in your spreadsheet first, with their header.")
-            return with_model_type(open_text(text, options), model_type)
+            return with_defaults(open_text(text, options))
 
         self._open(
             "the pasted cells", work, None, "data", lambda: None, options=options, retry=partial(self._open_text, text)
@@ -198,12 +214,28 @@ class Documents(QObject):
         dialog.show()
 
     def open_example(self, example: Example) -> None:
+        course = self._session.course
+
         def work(progress: Progress) -> Project:
             from nbgui.project.opening import open_example
 
-            return open_example(example)
+            project = open_example(example)
+            return course.defaults.given_to(project) if course else project
 
         self._open(example.title, work, None, "predict" if example.query else "data")
+
+    def open_course_example(self, example: CourseExample) -> None:
+        course = self._session.course
+        assert course is not None
+
+        def work(progress: Progress) -> Project:
+            from nbgui.teaching.courses.projects import course_project
+
+            project = course_project(course, example.project, progress)
+            source = replace(project.state.source, name=example.title or project.state.source.name)
+            return replace(project, state=replace(project.state, source=source))
+
+        self._open(example.title, work, None, "data", is_prepared=True)
 
     def open_project(self, project: Project) -> None:
         self._open(project.state.source.name, lambda _: project, None, "predict")
@@ -218,10 +250,12 @@ class Documents(QObject):
         versions: FileVersions | None = None,
         options: ImportOptions | None = None,
         retry: Retry | None = None,
+        is_prepared: bool = False,
     ) -> None:
         """Work that exists in no file yet comes with ``unsaved``, which is called once it is open.
 
         Where reading with ``options`` raises a question, ``retry`` is called with those of the reply.
+        A project that ``is_prepared`` opens on its query, as a saved one does.
         """
         session = self._session
         self._openings += 1
@@ -235,7 +269,7 @@ class Documents(QObject):
             session.open(project, path if is_project else None, unsaved is not None)
             if unsaved:
                 unsaved()
-            ready = is_project and (project.model or project.query)
+            ready = (is_project or is_prepared) and (project.model or project.query)
             session.page_wanted.emit("predict" if ready else "model" if session.given and page == "data" else page)
 
         def refuse(error: NbguiError) -> None:

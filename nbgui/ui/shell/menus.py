@@ -16,6 +16,7 @@ from nbgui.ui.pages import PAGES
 from nbgui.ui.shell import sharing
 from nbgui.ui.shell.documents import Documents
 from nbgui.ui.shell.model_saving import save_model
+from nbgui.ui.shell.open_course import installed_courses
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import without_mnemonic
 from nbgui.wording import MARKUPS
@@ -55,6 +56,8 @@ class Menus(QObject):
         self._commands: list[Command] = []
         self._recent = QMenu("Open &recent", window)
         self._recent.aboutToShow.connect(self._list_recent)
+        self._installed = QMenu("&Installed courses", window)
+        self._installed.aboutToShow.connect(self._list_installed)
         self._add("&File", *self._file())
         self._add("&Edit", *self._edit())
         self._add("&View", *self._view())
@@ -67,6 +70,17 @@ class Menus(QObject):
             "&Teach",
             Command("set work", "&Set an assignment", partial(teach, "set")),
             Command("mark work", "&Mark hand-ins", partial(teach, "mark")),
+            None,
+            Command("make course", "Make a &course", partial(session.view_wanted.emit, "course editor", "course")),
+            Command(
+                "add step",
+                "&Add this view as a step",
+                partial(session.view_wanted.emit, "course editor", "add step"),
+            ),
+            None,
+            Command("open lab", "Open the &two-hour lab", documents.course.open_lab),
+            self._installed,
+            Command("leave course", "&Leave the course", documents.course.leave, "", lambda: session.course),
         )
         self._add(
             "&Help",
@@ -75,6 +89,7 @@ class Menus(QObject):
             Command("about", "&About and licences", partial(self._navigation.show_reader, "About")),
         )
         self._session.saved_changed.connect(self._update)
+        self._session.course_changed.connect(self._update)
         self._session.training_changed.connect(self._update)
         self._update()
 
@@ -258,6 +273,13 @@ class Menus(QObject):
         history = self._session.history
         self.actions["undo"].setText(f"&Undo {without_mnemonic((history and history.undo_title) or '')}".strip())
         self.actions["redo"].setText(f"&Redo {without_mnemonic((history and history.redo_title) or '')}".strip())
+
+    def _list_installed(self) -> None:
+        self._installed.clear()
+        for path in installed_courses():
+            self._installed.addAction(without_mnemonic(path.stem), partial(self._documents.open_path, path))
+        if self._installed.isEmpty():
+            self._installed.addAction("None is installed").setEnabled(False)
 
     def _list_recent(self) -> None:
         self._recent.clear()

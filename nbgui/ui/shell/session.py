@@ -54,6 +54,7 @@ class Session(QObject):
     path_wanted = Signal(Path)
     project_wanted = Signal(object)
     course_changed = Signal()
+    example_wanted = Signal(object)  # one of the open course's
     sheet_wanted = Signal(object, int)  # a course, and the place of the sheet that the student wants to follow
     complained = Signal(str)  # a mistake that has no place of its own on a page
     refused = Signal(object)  # the same as a Message, with its mends

@@ -26,9 +26,17 @@ from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import restyle_all, sized
 
 if TYPE_CHECKING:
+    from nbgui.ui.course_editor.window import CourseEditor
     from nbgui.ui.lecturer.window import LecturerWindow
 
 TITLE = "Naive Bayes Workbench"
+
+
+def _bring_forward(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
 
 
 class Window(QMainWindow):
@@ -40,6 +48,7 @@ class Window(QMainWindow):
         self.model_switch = ModelSwitch(session)
         self.fault_dialog: FaultDialog | None = None
         self.lecturer: LecturerWindow | None = None
+        self.course_editor: CourseEditor | None = None
         self.page_name = "start"
         self._pages: dict[str, Page] = {}
         self._leaving = False
@@ -56,6 +65,7 @@ class Window(QMainWindow):
         session.reload_wanted.connect(self.documents.reload)
         session.path_wanted.connect(self.documents.open_path)
         session.project_wanted.connect(self.documents.open_project)
+        session.example_wanted.connect(self.documents.open_course_example)
         session.complained.connect(lambda text: self._complain(Message(text, True)))
         self.documents.failed.connect(self._complain)
         session.refused.connect(self._complain)
@@ -91,6 +101,8 @@ class Window(QMainWindow):
     def _show_view(self, page: str, view: str) -> None:
         if page == "lecturer":
             self._show_lecturer().show_view(view)
+        elif page == "course editor":
+            self._show_course_editor().show_view(view)
         else:
             self.show_page(page)
             self.page.show_view(view)
@@ -99,11 +111,15 @@ class Window(QMainWindow):
         from nbgui.ui.lecturer.window import LecturerWindow
 
         self.lecturer = self.lecturer or LecturerWindow(self, self.session)
-        self.lecturer.setWindowState(self.lecturer.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.lecturer.show()
-        self.lecturer.raise_()
-        self.lecturer.activateWindow()
+        _bring_forward(self.lecturer)
         return self.lecturer
+
+    def _show_course_editor(self) -> "CourseEditor":
+        from nbgui.ui.course_editor.window import CourseEditor
+
+        self.course_editor = self.course_editor or CourseEditor(self, self.session)
+        _bring_forward(self.course_editor)
+        return self.course_editor
 
     def restyle(self, key: str, value: str) -> None:
         preferences = self.session.preferences
@@ -203,6 +219,9 @@ class Window(QMainWindow):
         self._discard_pages()
 
     def _complain(self, message: Message) -> None:
+        if self.course_editor and self.course_editor.isActiveWindow() and not (self.isActiveWindow() or message.asks):
+            self.course_editor.complain(message)
+            return
         if self.lecturer and self.lecturer.isVisible() and not (self.isActiveWindow() or message.asks):
             self.lecturer.complain(message)
             return
@@ -267,6 +286,8 @@ class Window(QMainWindow):
             return
         if self.lecturer:
             self.lecturer.close()
+        if self.course_editor:
+            self.course_editor.close()
         self.session.preferences.put("geometry", self.saveGeometry())
         self.session.jobs.shut_down()
         for work in works:

@@ -64,8 +64,8 @@ def test_files_open_at_launch_and_while_running(tmp_path, first):
     assert titles.count("ours") == 1
 
 
-def test_each_system_knows_the_same_four_suffixes():
-    suffixes = {"nbgui", "nbtask", "nbwork", "nbkey"}
+def test_each_system_knows_the_same_suffixes():
+    suffixes = {"nbgui", "nbtask", "nbwork", "nbkey", "nbcourse"}
     plist = plistlib.loads(plistlib.dumps(info_plist()))
     declared = {
         each["UTTypeIdentifier"]: each["UTTypeTagSpecification"] for each in plist["UTExportedTypeDeclarations"]

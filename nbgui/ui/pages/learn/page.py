@@ -40,7 +40,20 @@ class LearnPage(Page):
         self._side = card((self.entries, 1), self._tally, margin=6)
         self.set_body(row(self._side, (self._shown, 1), spacing=10))
         styled(self, "list", LearnPage._restyle)
-        self.show_entry(session.preferences.text(_LAST))
+        self._offer_lessons()
+        session.course_changed.connect(self._offer_lessons)
+
+    @property
+    def _lessons(self) -> list[str]:
+        """These are the keys of the lessons on offer. They keep their numbers, by which texts refer to them."""
+        course = self.session.course
+        return [key for key in LESSONS if course is None or course.lessons is None or key in course.lessons]
+
+    def _offer_lessons(self) -> None:
+        for index, key in enumerate(LESSONS):
+            self.entries.setRowHidden(index, key not in self._lessons)
+        self._mark(self.session.preferences.texts(_PASSED))
+        self.show_entry(self.session.preferences.text(_LAST))
 
     def refresh(self) -> None:
         self.show_body()
@@ -67,7 +80,12 @@ class LearnPage(Page):
         return self._views[_ENTRIES[self.entries.currentRow()]]
 
     def show_entry(self, key: str) -> None:
-        self.entries.setCurrentRow(_ENTRIES.index(key) if key in _ENTRIES else 0)
+        offered = [*self._lessons, *_TOOLS]
+        self.entries.setCurrentRow(_ENTRIES.index(key if key in offered else offered[0]))
+
+    def _show_next(self, key: str) -> None:
+        later = _ENTRIES[_ENTRIES.index(key) + 1 :]
+        self.show_entry(next(each for each in later if each in (*self._lessons, *_TOOLS)))
 
     def _show_view(self, index: int) -> None:
         key = _ENTRIES[index]
@@ -82,7 +100,7 @@ class LearnPage(Page):
             return getattr(import_module(f"{__package__}.{key}"), f"{key.title()}View")(self.session)
         view = LessonView(self.session, LESSONS[key])
         view.passed.connect(lambda: self._mark([*self.session.preferences.texts(_PASSED), key]))
-        view.finished.connect(partial(self.show_entry, _ENTRIES[_ENTRIES.index(key) + 1]))
+        view.finished.connect(partial(self._show_next, key))
         return view
 
     def _mark(self, keys: list[str]) -> None:
@@ -94,5 +112,6 @@ class LearnPage(Page):
             item.setToolTip(
                 f"{self._titles[index]}: {'done' if key in passed else 'answer its questions to finish it'}"
             )
-        self.progress.setText(f"{len(passed)} of {len(LESSONS)} done")
+        offered = self._lessons
+        self.progress.setText(f"{sum(key in passed for key in offered)} of {len(offered)} done" if offered else "")
         self._forget.setVisible(bool(passed))

@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy
 
 from nbgui.examples import Example, examples
+from nbgui.ui.pages.start.tiles import tile
 from nbgui.ui.shell.kept_tasks import kept_copies, listed_as
+from nbgui.ui.shell.open_course import OpenCourse
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import (
@@ -26,6 +28,8 @@ from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import sized, styled
 from nbgui.wording import shortened
 
+_TITLE = "Naive Bayes Workbench"
+_MOTTO = "Train a classifier, and trace every number back to the rows that it came from."
 _ROOMY_ZOOM = 1.25  # above it, three tiles are wider than a projector
 
 
@@ -55,23 +59,23 @@ class StartPage(Page):
             margin=16,
         )
         sized(own.setFixedWidth, 270)
-        title = column(
-            label("Naive Bayes Workbench", "hero"),
-            ElidedLabel("Train a classifier, and trace every number back to the rows that it came from.", "muted"),
-            spacing=4,
-        )
+        self._title, self._motto = ElidedLabel(_TITLE, "hero"), ElidedLabel(_MOTTO, "muted")
+        title = column(self._title, self._motto, spacing=4)
+        self._leave = button("Leave the course", partial(session.command_wanted.emit, "leave course"), role="link")
+        self._leave.hide()
+        self._of_course = column()
+        self._built_in = holding(column(label("Or start from an example", "heading"), gallery))
         course = self._course = button(
             "Take the course",
             partial(session.page_wanted.emit, "learn"),
             "graduation-cap",
             "primary",
-            "Ten short lessons to play with",
         )
         content = holding(
             column(
-                row((title, 1), course),
+                row((title, 1), self._leave, course),
                 12,
-                row(own, (column(label("Or start from an example", "heading"), gallery, STRETCH), 1), spacing=22),
+                row(own, (column(self._of_course, self._built_in, STRETCH, spacing=0), 1), spacing=22),
                 spacing=4,
             )
         )
@@ -79,13 +83,35 @@ class StartPage(Page):
         self.set_body(column(STRETCH, row(STRETCH, (content, 100), STRETCH), STRETCH, STRETCH))
         styled(self, "room", StartPage._fit_zoom)
         session.saved_changed.connect(self.invalidate)
+        session.course_changed.connect(self._fit_zoom)
+        session.course_changed.connect(self.invalidate)
 
     def _fit_zoom(self) -> None:
         roomy = theme.zoom <= _ROOMY_ZOOM
+        across = 3 if roomy else 2
         self._course.setText(" New to Naive Bayes? Take the course" if roomy else " Take the course")
-        for index, tile in enumerate(self.tiles.values()):
-            self._gallery.removeWidget(tile)
-            self._gallery.addWidget(tile, *divmod(index, 3 if roomy else 2))
+        for index, each in enumerate(self.tiles.values()):
+            self._gallery.removeWidget(each)
+            self._gallery.addWidget(each, *divmod(index, across))
+        self._show_course(across)
+
+    def _show_course(self, across: int) -> None:
+        course = self.session.course
+        clear(self._of_course)
+        self._title.setText(course.shown_title if course else _TITLE)
+        self._motto.setText(_MOTTO)
+        self._leave.setVisible(course is not None)
+        self._built_in.setHidden(course is not None and bool(course.examples))
+        self._course.setHidden(course is not None and course.lessons == ())
+        self._course.setToolTip("Short lessons to play with" if course else "Ten short lessons to play with")
+        if course is None:
+            return
+        from nbgui.ui.pages.start.course_part import CoursePart
+
+        self._course.setText(" Go to the lessons")
+        if OpenCourse.of(self.session).is_trial:
+            self._motto.setText("This is what your students will see. Leave the course to end the trial.")
+        self._of_course.addWidget(CoursePart(self.session, course, across))
 
     def refresh(self) -> None:
         clear(self._recent)
@@ -107,11 +133,4 @@ class StartPage(Page):
 
     def _tile(self, example: Example) -> QPushButton:
         opener = partial(self.session.command_wanted.emit, f"example {example.key}")
-        tile = button("", opener, role="tile", tip=example.credit)
-        tile.setAccessibleName(example.title)
-        tile.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        summary = label(example.summary, "muted", wrap=True)
-        summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        heading = row(icon_label(example.icon, 22, "accent"), (ElidedLabel(example.title, "heading"), 1))
-        tile.setLayout(column(heading, (summary, 1), ElidedLabel(example.facts, "small"), spacing=3, margin=10))
-        return tile
+        return tile(example.title, example.summary, example.facts, example.icon, opener, example.credit)
