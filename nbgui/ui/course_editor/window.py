@@ -1,0 +1,97 @@
+"""The course editor's window. It shares the main window's session, for the open table and its views."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu
+
+from nbgui.teaching.courses.course import Course
+from nbgui.ui.course_editor.editing import CourseEditing
+from nbgui.ui.course_editor.overview import Overview
+from nbgui.ui.course_editor.sheets import SheetsTab
+from nbgui.ui.dialogs import file_dialogs
+from nbgui.ui.shell.open_course import COURSE_SUFFIX, OpenCourse
+from nbgui.ui.shell.session import Session
+from nbgui.ui.shell.status_bar import StatusBar
+from nbgui.ui.widgets.basics import STRETCH, Segments, button, column, label, named, row
+from nbgui.ui.widgets.notices import Fix, Message, Notices
+from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.stack import Stack
+
+if TYPE_CHECKING:
+    from nbgui.ui.shell.window import Window
+
+
+class CourseEditor(Page):
+    """Closing it only hides it. Its work is asked about when the main window closes."""
+
+    def __init__(self, window: Window, session: Session) -> None:
+        super().__init__(session)
+        self.setParent(window, Qt.WindowType.Window)
+        self._main = window
+        editing = CourseEditing(self, session)
+        self._draft = draft = editing.draft
+        self.tabs = Segments("Part of the course", {"course": "Course", "sheets": "Lab sheets"})
+        self.overview, self.sheets = Overview(editing), SheetsTab(editing, window)
+        self.complaints, self._shown = Notices(), Stack()
+        self._shown.addWidget(self.overview)
+        self._shown.addWidget(self.sheets)
+        self.tabs.chosen.connect(self.show_view)
+        status = named(StatusBar(session), "inline")
+        status.summary.hide()
+        trying = button("Try as a student", self._try, "student")
+        saving = button("Save", draft.save, "floppy-disk", "primary")
+        self.files = button("File", lambda: None)
+        self.files.setMenu(self._file_menu())
+        top = row(label("Make a course", "title"), 8, self.tabs, STRETCH, status, self.files, trying, saving)
+        self.set_body(column(top, self.complaints, (self._shown, 1)))
+        QShortcut(QKeySequence(QKeySequence.StandardKey.Save), self).activated.connect(draft.save)
+        editing.said.connect(self.complaints.say)
+        draft.replaced.connect(partial(self.complaints.say, []))
+        draft.changed.connect(self._show_title)
+        self._show_title()
+        self.resize(window.size().boundedTo(self.screen().availableSize() - QSize(20, 50)))
+
+    def _file_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction("&New course", lambda: self._draft.start_from(Course()))
+        menu.addAction("&Edit a course's file…", self.ask_open)
+        copying = menu.addAction("Start from the &open course", self._copy_open_course)
+        menu.addAction("Save &as…", lambda: self._draft.save_as())
+        menu.aboutToShow.connect(lambda: copying.setEnabled(self.session.course is not None))
+        return menu
+
+    def refresh(self) -> None:
+        self.show_body()
+
+    def show_view(self, key: str) -> None:
+        """``key`` is "course", "sheets" or "add step"."""
+        self.tabs.select("course" if key == "course" else "sheets")
+        self._shown.setCurrentWidget(self.overview if key == "course" else self.sheets)
+        if key == "add step":
+            self.sheets.add_step()
+
+    def complain(self, message: Message) -> None:
+        dismiss = Fix("Dismiss", lambda: self.complaints.say([]))
+        self.complaints.say([message._replace(fixes=(*message.fixes, dismiss))])
+
+    def ask_open(self) -> None:
+        if path := file_dialogs.ask_open(self, self.session.preferences, "Edit a course", f"Courses (*{COURSE_SUFFIX})"):
+            self._draft.open(path)
+
+    def _copy_open_course(self) -> None:
+        self._draft.start_from(self.session.course or Course())
+
+    def _try(self) -> None:
+        OpenCourse.of(self.session).try_out(self._draft.course)
+        self.hide()  # it would cover the workbench, whose child it is
+        self._main.activateWindow()
+
+    def _show_title(self) -> None:
+        name = self._draft.path.name if self._draft.path else self._draft.course.shown_title
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Make a course")
+        self.setWindowModified(self._draft.unsaved)
