@@ -39,8 +39,11 @@ from nbgui.teaching.assignments import class_file
 from nbgui.teaching.assignments.drawing import draw
 from nbgui.teaching.assignments.logins import logins_of
 from nbgui.teaching.assignments.tasks import Assignment, SetQuestion
+from nbgui.teaching.courses.course_file import read_course, write_course
+from nbgui.teaching.courses.projects import course_project
 from nbgui.teaching.practice.answers import read_answer
 from tests.tables import learn, table_of
+from tests.teaching.courses.test_course_file import KEPT as KEPT_COURSE
 
 SCALE, SEED = float(os.environ.get("FUZZ_SCALE", "1")), os.environ.get("FUZZ_SEED", "0")
 ODD = [*":=,;. -+e%\t\n\0~/\\\"'²٣İß\u202e\ud800", "1e308", "-1e308", "1e-320", "nan", "inf", "9" * 400, "none", "1,5"]
@@ -232,6 +235,21 @@ def test_class_files(tmp_path):
             typed = rng.choice(["Ada", mangled(rng, "Ada", ODD)])
             with trying((content, typed)):
                 assert class_file.unlock(class_file.read_class_file(path), typed) in ([], [key.tasks[0]])
+
+
+def test_course_files(tmp_path):
+    path, whole = tmp_path / "c.nbcourse", KEPT_COURSE.read_bytes()
+    for rng in rounds(400):
+        document = json.loads(whole)
+        change_json(rng, document)
+        path.write_bytes(content := rng.choice([json.dumps(document).encode(), mangled_bytes(rng, whole)]))
+        with trying(content):
+            course = read_course(path)
+            write_course(course, path)
+            assert read_course(path) == course.without_unused_projects()
+            for key in course.used_keys:
+                project = course.defaults.given_to(course_project(course, key))
+                assert len(project.state.table) == 3
 
 
 def cells_or_refusal(text, separator):

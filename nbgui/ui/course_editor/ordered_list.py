@@ -38,9 +38,9 @@ class OrderedList(QWidget):
         self.entries.setAccessibleName(title)
         self.entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.entries.currentRowChanged.connect(self._pick)
-        self.up = button("", partial(self._move, -1), "arrow-up", "flat", "Move up")
-        self.down = button("", partial(self._move, 1), "arrow-down", "flat", "Move down")
-        self.remove = button("", lambda: self.removal_wanted.emit(self.place), "trash", "flat", "Remove")
+        self.up = button("", partial(self._move, -1), "arrow-up", "quiet", "Move up")
+        self.down = button("", partial(self._move, 1), "arrow-down", "quiet", "Move down")
+        self.remove = button("", lambda: self.removal_wanted.emit(self.place), "trash", "quiet", "Remove")
         top = row(label(title, "heading"), STRETCH, self.up, self.down, self.remove, spacing=2)
         self.setLayout(column(top, (self.entries, 1), spacing=4))
 

@@ -69,7 +69,8 @@ class CourseEditor(Page):
         self.show_body()
 
     def show_view(self, key: str) -> None:
-        """``key`` is "course", "sheets" or "add step"."""
+        """``key`` is "course", "sheets" or "add step". A blank leaves the tab as it was."""
+        key = key or self.tabs.key
         self.tabs.select("course" if key == "course" else "sheets")
         self._shown.setCurrentWidget(self.overview if key == "course" else self.sheets)
         if key == "add step":

@@ -102,13 +102,15 @@ class OpenCourse(QObject):
         self._show(course)
 
     def leave(self) -> None:
-        if not self.is_trial:
-            self._session.preferences.put(_REMEMBERED, "")
-            with suppress(OSError):
-                self._copy.unlink()
-        earlier = self._before_trial if self.is_trial else None
-        self.is_trial, self._before_trial = False, None
-        self._session.use_course(earlier)
+        if self.is_trial:
+            earlier, self._before_trial, self.is_trial = self._before_trial, None, False
+            self._session.use_course(earlier)
+            self._session.view_wanted.emit("course editor", "")
+            return
+        self._session.preferences.put(_REMEMBERED, "")
+        with suppress(OSError):
+            self._copy.unlink()
+        self._session.use_course(None)
 
     def _enter(self, course: Course, remembered_as: str) -> None:
         self._session.preferences.put(_REMEMBERED, remembered_as)
