@@ -41,6 +41,8 @@ def capture_view(window: Workbench, project: str = "") -> View:
         columns = session.page_state(ExplorePageState).map_columns if tab == "map" else ()
     elif name == "predict":
         tab = page.panel.look.key
+    elif name == "learn":
+        tab = page.entry
     notation = next((each.key for each in page.findChildren(NotationSwitch) if each.isVisibleTo(page)), "")
     query = tuple((str(column), str(value)) for column, value in session.query.items())
     return View(project, name, tab, columns, query, notation)
@@ -98,6 +100,8 @@ def _differs_only_in_settings(session: Session, wanted: ProjectState) -> bool:
 def _show_page(window: Workbench, view: View) -> None:
     session = window.session
     window.show_page(view.page)
+    if view.page == "learn" and view.tab:
+        window.page.show_entry(view.tab)
     if session.state is None:
         return
     page = window.page

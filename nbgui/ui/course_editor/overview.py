@@ -122,6 +122,7 @@ class Overview(QWidget):
         example = examples[self.examples.place] if examples else CourseExample("", "")
         for field, text in ((self.example_title, example.title), (self.example_summary, example.summary)):
             field.setText(text)
+            field.setCursorPosition(0)
             field.setEnabled(bool(examples))
 
     def _describe_example(self) -> None:

@@ -54,6 +54,7 @@ class CourseEditor(Page):
         draft.replaced.connect(partial(self.complaints.say, []))
         draft.changed.connect(self._show_title)
         self._show_title()
+        self.overview.title.setFocus()
         self.resize(window.size().boundedTo(self.screen().availableSize() - QSize(20, 50)))
 
     def _file_menu(self) -> QMenu:
@@ -81,7 +82,9 @@ class CourseEditor(Page):
         self.complaints.say([message._replace(fixes=(*message.fixes, dismiss))])
 
     def ask_open(self) -> None:
-        if path := file_dialogs.ask_open(self, self.session.preferences, "Edit a course", f"Courses (*{COURSE_SUFFIX})"):
+        if path := file_dialogs.ask_open(
+            self, self.session.preferences, "Edit a course", f"Courses (*{COURSE_SUFFIX})"
+        ):
             self._draft.open(path)
 
     def _copy_open_course(self) -> None:

@@ -50,7 +50,12 @@ class Documents(QObject):
         self.saving = Saving(window, session, self.restore)
         self.recovery = self.saving.recovery
         self.course = OpenCourse(session)
-        self.works: list[Work] = [AssignmentDraft(window, session), MarkingWork(window, session), CourseDraft(window, session), self.saving]
+        self.works: list[Work] = [
+            AssignmentDraft(window, session),
+            MarkingWork(window, session),
+            CourseDraft(window, session),
+            self.saving,
+        ]
         for work in self.works:
             work.recovery.failed.connect(partial(self._warn_of_no_copy, work))
 

@@ -76,8 +76,12 @@ class LearnPage(Page):
                 item.setToolTip(title)
 
     @property
+    def entry(self) -> str:
+        return _ENTRIES[self.entries.currentRow()]
+
+    @property
     def view(self) -> QWidget:
-        return self._views[_ENTRIES[self.entries.currentRow()]]
+        return self._views[self.entry]
 
     def show_entry(self, key: str) -> None:
         offered = [*self._lessons, *_TOOLS]

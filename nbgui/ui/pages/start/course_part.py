@@ -50,7 +50,7 @@ def _sheet_button(session: Session, course: Course, place: int) -> QPushButton:
     made.setAccessibleName(title)
     made.setEnabled(bool(sheet.steps))
     facts = f"{counted(len(sheet.steps), 'step')} · {counted(len(sheet.questions), 'question')}"
-    symbol = icon_label("list-checks", 20, "accent")
+    symbol = icon_label("list-numbers", 20, "accent")
     made.setLayout(row(symbol, (ElidedLabel(title, "strong"), 1), label(facts, "small"), margin=9))
     made.setProperty("role", "sheet")
     return made

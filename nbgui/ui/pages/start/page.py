@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton
 
 from nbgui.examples import Example, examples
 from nbgui.ui.pages.start.tiles import tile
@@ -19,7 +19,6 @@ from nbgui.ui.widgets.basics import (
     clear,
     column,
     holding,
-    icon_label,
     label,
     row,
     without_mnemonic,
