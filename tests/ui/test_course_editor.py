@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMessageBox
 from benchmarks.stress_kills import kill
 from nbgui.engine.model_types import ModelType
 from nbgui.teaching.courses.course_file import read_course
+from nbgui.ui.course.panel import SheetPanel
+from nbgui.ui.pages.start.course_part import CoursePart
 from nbgui.ui.shell.course_draft import CourseDraft
 from tests.teaching.courses.test_course_file import KEPT
 
@@ -61,6 +63,13 @@ def test_a_course_is_made_saved_and_opened(user, another_user):
     student.command("leave course")
     student.open(ROWS, "third.csv")
     assert (student.session.state.settings.alpha, student.session.state.settings.automatic) == (1, True)
+
+
+def test_the_lab_starts_a_sheet_on_its_lesson(user):
+    user.command("open lab")
+    user.click(user.window.findChild(CoursePart).sheets[1])
+    assert (user.window.page_name, user.window.page.entry) == ("learn", "numbers")
+    assert user.window.findChild(SheetPanel).isVisible()
 
 
 def test_it_is_remembered_without_its_file_until_it_is_left(user):

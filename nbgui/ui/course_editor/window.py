@@ -1,15 +1,13 @@
 """The course editor's window. It shares the main window's session, for the open table and its views."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
 from nbgui.teaching.courses.course import Course
+from nbgui.ui.course.views import Workbench
 from nbgui.ui.course_editor.editing import CourseEditing
 from nbgui.ui.course_editor.overview import Overview
 from nbgui.ui.course_editor.sheets import SheetsTab
@@ -22,14 +20,11 @@ from nbgui.ui.widgets.notices import Fix, Message, Notices
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.stack import Stack
 
-if TYPE_CHECKING:
-    from nbgui.ui.shell.window import Window
-
 
 class CourseEditor(Page):
     """Closing it only hides it. Its work is asked about when the main window closes."""
 
-    def __init__(self, window: Window, session: Session) -> None:
+    def __init__(self, window: Workbench, session: Session) -> None:
         super().__init__(session)
         self.setParent(window, Qt.WindowType.Window)
         self._main = window

@@ -26,6 +26,7 @@ from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import restyle_all, sized
 
 if TYPE_CHECKING:
+    from nbgui.teaching.courses.course import Course
     from nbgui.ui.course_editor.window import CourseEditor
     from nbgui.ui.lecturer.window import LecturerWindow
 
@@ -66,6 +67,7 @@ class Window(QMainWindow):
         session.path_wanted.connect(self.documents.open_path)
         session.project_wanted.connect(self.documents.open_project)
         session.example_wanted.connect(self.documents.open_course_example)
+        session.sheet_wanted.connect(self._open_sheet)
         session.complained.connect(lambda text: self._complain(Message(text, True)))
         self.documents.failed.connect(self._complain)
         session.refused.connect(self._complain)
@@ -113,6 +115,11 @@ class Window(QMainWindow):
         self.lecturer = self.lecturer or LecturerWindow(self, self.session)
         _bring_forward(self.lecturer)
         return self.lecturer
+
+    def _open_sheet(self, course: "Course", place: int) -> None:
+        from nbgui.ui.course.panel import open_sheet
+
+        open_sheet(self, course, place)
 
     def _show_course_editor(self) -> "CourseEditor":
         from nbgui.ui.course_editor.window import CourseEditor
