@@ -81,6 +81,16 @@ def _disarm(document: QTextDocument) -> None:
             cursor.insertText(words if address.endswith(words) else f"{words} ({address})", QTextCharFormat())
 
 
+def _space_paragraphs(document: QTextDocument) -> None:
+    block = document.begin().next()
+    while block.isValid():
+        style, cursor = block.blockFormat(), QTextCursor(block)
+        is_tight = cursor.currentTable() is not None or style.nonBreakableLines()
+        style.setTopMargin(0 if is_tight else theme.px(3 if block.textList() else 8))
+        cursor.setBlockFormat(style)
+        block = block.next()
+
+
 class MarkdownView(QTextEdit):
     """With ``grows``, it is as high as its text, for a place that scrolls as a whole."""
 
@@ -113,6 +123,9 @@ class MarkdownView(QTextEdit):
         document.setIndentWidth(theme.px(20))
         document.setMarkdown(text, _FEATURES)
         _disarm(document)
+        _space_paragraphs(document)
+        if self._grows:
+            document.setDocumentMargin(0)
         for number, ((tex, is_alone), picture) in enumerate(zip(formulas, pictures, strict=True)):
             cursor = document.find(f"{_PLACE}{number}{_PLACE}")
             if cursor.isNull():

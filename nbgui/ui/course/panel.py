@@ -62,6 +62,9 @@ def open_sheet(window: Workbench, course: Course, place: int) -> None:
 class _NarrowNotices(TaskNotices):
     """Buttons stand under their message, since there is no room beside it."""
 
+    def _about_return(self, when: str) -> str:
+        return f"Your answers from {when} are back."
+
     def say(self, messages: Sequence[Message]) -> None:
         super().say(messages)
         for notice in self.findChildren(Notice):

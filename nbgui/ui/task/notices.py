@@ -87,6 +87,9 @@ class TaskNotices(Notices):
             fixes.append(Fix("Not mine: start blank", work.start_blank))
         return Message(text, False, tuple(fixes))
 
+    def _about_return(self, when: str) -> str:
+        return f"This task was blank, so the work typed on this computer on {when} is back."
+
     def _news(self) -> Iterator[Message]:
         work = self._work
         if self._handed_in and work.task.answers == work.last_handed_in:
@@ -97,7 +100,7 @@ class TaskNotices(Notices):
         elif work.is_from_class_file and work.home is None:
             yield self._about_own_file()
         elif work.brought_back:
-            text = f"This task was blank, so the work typed on this computer on {work.brought_back.copy.when} is back."
+            text = self._about_return(work.brought_back.copy.when)
             yield Message(text, False, (Fix("Not mine: start blank", work.start_blank),))
         if work.offered:
             text = f"This computer has work on this task from {work.offered.copy.when} that is not in this file."
