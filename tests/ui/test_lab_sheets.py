@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QLabel, QMessageBox
 
+from nbgui.teaching.assignments.grading import graded
 from nbgui.teaching.courses.course import Course
 from nbgui.teaching.courses.course_file import write_course
+from nbgui.teaching.courses.marking import task_of
 from nbgui.teaching.courses.projects import packed_project
 from nbgui.teaching.courses.sheet import Sheet, SheetStep, StepQuestion, View
 from nbgui.ui.course.markdown import MarkdownView, split_formulas
@@ -105,6 +107,7 @@ def test_a_sheet_is_done_kept_handed_in_and_marked(user, course, tmp_path, qtbot
     write_course(course, tmp_path / "stats.nbcourse")
     lecturer = user.lecturer("mark")
     lecturer.open_key(tmp_path / "stats.nbcourse")
+    user.wait()
     user.will_pick("in")
     user.press("A folder…", lecturer)
     (result,) = user.session.lasting_state(AssignmentsState).marked.results
@@ -131,6 +134,17 @@ def test_a_step_loses_no_unsaved_work(user, course, answers):
     answers.clear()
     user.session.undo()
     assert user.session.state.settings.alpha == 2
+
+
+def test_a_score_outside_the_tables_is_picked_as_it_is_shown(user):
+    user.example("tennis")
+    user.session.change_convention("smoothing", alpha=0.0)
+    page, editor = user.go("evaluate"), StepQuestionEditor(user.window)
+    editor.kind.select("number")
+    editor.pick.click()
+    user.click(next(each for each in page.findChildren(QLabel) if each.text() == "64.3%"))
+    task = task_of(Course(sheets=(Sheet("", (SheetStep(question=editor.question()),)),)), 0)
+    assert [graded(task, ((text,),))[0].score for text in ("9/14", "64.3", "0.64286", "0.66")] == [1, 1, 1, 0]
 
 
 def test_markdown_stays_text(user, tmp_path):

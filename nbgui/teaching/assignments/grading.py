@@ -107,11 +107,15 @@ def _number_box(question: SolvedQuestion, text: str) -> Box:
     """Mark a number on a lab sheet. It may come of rounded numbers on the way, but a count must be exact."""
     (step,) = question.asked
     (found,) = findings(question, [text])
-    for value in unsealed(question.stored.sealed).from_rounded if found.slip else ():
+    right = unsealed(question.stored.sealed)
+    if right.within and found.error * abs(step.value) <= right.within:
+        found = Finding(True, error=found.error)
+    for value in right.from_rounded if found.slip else ():
         rounded = replace(question, lines=[(step.name, (replace(step, value=value, slips=()),))])
         if findings(rounded, [text])[0].earned and found.slip not in {slip.diagnosis for slip in step.slips}:
             found = Finding(True, error=found.error)
-    is_count = step.kind is StepKind.NUMBER and step.value.is_integer() and step.value != 0 and not step.share
+    is_count = step.kind is StepKind.NUMBER and step.value.is_integer() and step.value != 0
+    is_count &= not (step.share or right.within)
     if is_count and found.earned and found.error > 1e-9:
         found = Finding(False, Diagnosis.UNEXPLAINED, step.hint, found.error)
     worked = f"{step.value:,.0f}" if is_count else step.worked

@@ -3,10 +3,10 @@
 import base64
 import json
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from nbgui.errors import NbguiError
-from nbgui.stored import expect
+from nbgui.stored import OPTIONAL, expect
 
 _MOST_BYTES = 50_000
 
@@ -33,6 +33,7 @@ class RightAnswer:
     share: bool = False  # written as a percentage
     slips: tuple[KnownSlip, ...] = ()
     from_rounded: tuple[float, ...] = ()  # what comes of honestly rounded numbers on the way
+    within: float = field(default=0.0, metadata=OPTIONAL)  # where the value is known only as it was shown, rounded
 
 
 def sealed(answer: RightAnswer) -> str:

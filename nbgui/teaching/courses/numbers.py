@@ -27,7 +27,7 @@ _MOST_COLUMNS = 30
 def picked_number(grid: Grid, row: int, column: int, view: View, trained: Trained | None) -> RightAnswer:
     """Return the number in a cell of a view as a right answer, or raise ``NbguiError`` if it shows none."""
     cell, first, header = grid.cell(row, column), grid.cell(row, 0), grid.headers[column]
-    value = _shown_value(cell)
+    value, within = _shown_value(cell)
     label = grid.header_labels.get(column, first.label)
     is_count = value.is_integer() and "/" not in cell.text and view.page == "model"
     if trained is not None and label is not None and not is_count:
@@ -36,7 +36,7 @@ def picked_number(grid: Grid, row: int, column: int, view: View, trained: Traine
         if known:  # two lines may have the same number, so the line's title decides
             return right_answer(*max(known, key=lambda each: _likeness(*each, f"{first.text} {header}")))
     name = ", ".join(shortened(part.strip(), 60) for part in (first.text * (column > 0), header) if part.strip())
-    return RightAnswer(value=value, name=name, share="%" in cell.text)
+    return RightAnswer(value=value, name=name, share="%" in cell.text, within=within)
 
 
 def right_answer(exercise: Exercise, step: Step) -> RightAnswer:
@@ -57,17 +57,18 @@ def right_answer(exercise: Exercise, step: Step) -> RightAnswer:
     )
 
 
-def _shown_value(cell: Cell) -> float:
-    """Return the number that a cell shows, unrounded where the cell's value is that number and not a key to sort by."""
+def _shown_value(cell: Cell) -> tuple[float, float]:
+    """Return the number that a cell shows, and how far rounding may have moved it. Its value may be a sort key."""
     first = _FIRST_NUMBER.search(cell.text)
     for text in (cell.text, first[0] if first else ""):
         with suppress(NbguiError):
             shown = read_answer(_THOUSANDS.sub("", text))
             if cell.value is not None and math.isclose(cell.value, shown.value, rel_tol=1e-3, abs_tol=shown.slack):
-                return float(cell.value)
-            is_bound = cell.text.startswith(("<", ">")) and cell.value is not None and math.isfinite(cell.value)
-            return float(cell.value) if is_bound and cell.value is not None else float(shown.value)
-    raise NbguiError("That cell shows no number. Click one that does.")
+                return float(cell.value), 0.0
+            if cell.text.startswith(("<", ">")) and cell.value is not None and math.isfinite(cell.value):
+                return float(cell.value), 0.0
+            return float(shown.value), shown.slack if re.search("[.%]", text) else 0.0
+    raise NbguiError("That is no number. Click on one.")
 
 
 def _queries(view: View, trained: Trained, values: tuple[str, ...]) -> Iterator[Query]:

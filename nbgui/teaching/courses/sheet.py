@@ -13,7 +13,7 @@ PageName = Literal["start", "data", "model", "predict", "explore", "evaluate", "
 
 
 @dataclass(frozen=True)
-class View:
+class WorkbenchView:
     """The workbench as it stood. What a page does not have, or no longer has, is passed over."""
 
     project: str = ""  # its key among the course's projects; a blank leaves the open one
@@ -71,7 +71,7 @@ class SheetStep:
     """A text in Markdown with formulas, beside a view of the workbench, and perhaps a question."""
 
     text: str = ""
-    view: View = View()
+    view: WorkbenchView = WorkbenchView()
     question: StepQuestion | None = None
 
     def __post_init__(self) -> None:
@@ -81,7 +81,7 @@ class SheetStep:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class LabSheet:
     """A lab sheet, which a student follows beside the workbench."""
 
     title: str = ""
@@ -97,3 +97,7 @@ class Sheet:
     def questions(self) -> list[StepQuestion]:
         """Return the steps' questions in order."""
         return [step.question for step in self.steps if step.question]
+
+
+Sheet = LabSheet
+View = WorkbenchView

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QWidget
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLabel, QWidget
 
 from nbgui.errors import NbguiError
+from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.assignments.sealing import RightAnswer
 from nbgui.teaching.assignments.step_answers import step_of
 from nbgui.teaching.courses.numbers import picked_number
@@ -31,7 +32,7 @@ class StepQuestionEditor(QWidget):
         super().__init__()
         self._workbench = window
         self._number: RightAnswer | None = None
-        self._grids: list[GridView] = []
+        self._watched: list[QWidget] = []
         self._is_picking = self._is_filling = False
         self.kind = Choice("Question", _KINDS)
         self.marks = QDoubleSpinBox(minimum=0, maximum=1_000, decimals=1, value=1)
@@ -118,7 +119,7 @@ class StepQuestionEditor(QWidget):
         self._of_number.setVisible(kind == "number")
         self.pick.setText(" Stop picking" if self._is_picking else " Pick a number")
         if self._is_picking:
-            self.picked.setText("Click the number in any table of the workbench.")
+            self.picked.setText("Click the number in the workbench.")
         elif number is not None:
             slips = counted(len({slip.diagnosis for slip in number.slips}), "usual slip")
             self.picked.setText(f"{number.name}: {step_of(number).worked}" + f" ({slips})" * bool(number.slips))
@@ -139,17 +140,31 @@ class StepQuestionEditor(QWidget):
 
     def _watch_grids(self, *_: object) -> None:
         """Pages are built as they are shown, and a table gets the focus before its click."""
-        for grid in self._workbench.page.findChildren(GridView) if self._is_picking else ():
-            if not any(grid is each for each in self._grids):
-                self._grids.append(grid)
-                grid.picked.connect(self._take_cell)
+        page = self._workbench.page
+        for widget in (*page.findChildren(GridView), *page.findChildren(QLabel)) if self._is_picking else ():
+            if any(widget is each for each in self._watched):
+                continue
+            self._watched.append(widget)
+            if isinstance(widget, GridView):
+                widget.picked.connect(self._take_cell)
+            else:
+                widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A number outside the tables, such as a score, is known only as it is shown."""
+        if event.type() == QEvent.Type.MouseButtonPress and isinstance(watched, QLabel) and self._is_picking:
+            self._take(Grid.of([""], [[Cell(watched.text())]]), 0, 0)
+            return True
+        return False
 
     def _take_cell(self, line: int, place: int) -> None:
-        grid, session = self.sender(), self._workbench.session
-        if not (self._is_picking and isinstance(grid, GridView)):
-            return
+        if self._is_picking and isinstance(view := self.sender(), GridView):
+            self._take(view.grid, line, place)
+
+    def _take(self, grid: Grid, line: int, place: int) -> None:
+        session = self._workbench.session
         trained = None if session.training else session.trained
-        work = partial(picked_number, grid.grid, line, place, capture_view(self._workbench), trained)
+        work = partial(picked_number, grid, line, place, capture_view(self._workbench), trained)
         session.jobs.start(self, "pick", lambda _: work(), self._take_number, refused=self._complain)
 
     def _take_number(self, number: RightAnswer) -> None:

@@ -93,7 +93,7 @@ def _differs_only_in_settings(session: Session, wanted: ProjectState) -> bool:
         return False
     if not (isinstance(last.state, TableState) and isinstance(wanted, TableState)):
         return False
-    is_alike = wanted.source.name == present.source.name and wanted.table.index == present.table.index
+    is_alike = wanted.source.name == present.source.name and wanted.table.names == present.table.names
     return present.table is last.state.table and is_alike and len(wanted.table) == len(present.table)
 
 
