@@ -89,7 +89,13 @@ class HandCalculation:
         joint = likelihood + prior
         return likelihood, joint if self.decimals is None else np.log(_round_half_up(np.exp(joint), self.decimals))
 
-    def quantities(self) -> Iterator[Quantity]:
+    @cached_property
+    def printed(self) -> list[Quantity]:
+        """These are all the figures that this calculation could print."""
+        with np.errstate(all="ignore"):
+            return [*self._quantities()]
+
+    def _quantities(self) -> Iterator[Quantity]:
         """Yield every figure that this calculation could print: posteriors, products, logs and factors."""
         likelihood, joint = self._logs
         evidence = np.logaddexp.reduce(joint)

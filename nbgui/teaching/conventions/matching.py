@@ -16,6 +16,7 @@ from nbgui.progress import SILENT, Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained, model_of
 from nbgui.teaching.conventions.by_hand import HandCalculation, Quantity, hand_calculations
+from nbgui.teaching.conventions.other_kinds import kind_changes
 from nbgui.teaching.conventions.presets import WEKA
 from nbgui.teaching.conventions.printed import PrintedFigure
 from nbgui.teaching.conventions.scope import Scope
@@ -23,7 +24,7 @@ from nbgui.teaching.conventions.variants import Variant, variants
 
 _MOST_CLASSES, _MOST_MATCHES = 10, 4
 _NEIGHBOURS = 20  # figures on each side, by which luck is judged
-_FAR_BEHIND = 1.5  # in cost, the simplest explanation
+FAR_BEHIND = 1.5  # in cost, the simplest explanation
 _CUT_OFF = info_kind("short-cut-truncated", "cut the last digit off instead of rounding it")
 _CUT_OFF_COST = 1.3
 PATIENCE = 15.0  # seconds
@@ -102,31 +103,20 @@ def find_matches(
 
     The simplest are tried first, and the search stops after ``patience`` seconds.
     """
-    scope = Scope.of(trained)
-    deadline = time.monotonic() + patience
-    every = variants(trained.fixed_settings, scope)
-    tried = 0
-    near: list[Match] = []
-    explainer = _Explainer(trained, query)
-    labels = explainer.present.ranking[:_MOST_CLASSES]
-    for variant, share in progress.named("trying conventions").each(every):
-        if tried and time.monotonic() > deadline:
-            break
-        tried += 1
-        try:
-            explanation = explainer.under(variant, share)
-        except NbguiError:  # such as a column that the other kind cannot take
-            continue
-        weka_rows = trained.problem if variant.tool == WEKA else None
-        with np.errstate(all="ignore"):
-            near += _near(variant, hand_calculations(explanation, weka_rows), labels, figure)
+    trials = Trials(trained, query, progress, patience)
+    near = [
+        match
+        for variant, calculations in trials
+        for calculation in calculations
+        for match in near_matches(variant, calculation, trials.labels, figure)
+    ]
     near.sort(key=lambda match: match.cost)
     matches = _distinct([match for match in near if match.fits])
-    sound = [match for match in matches if match.is_usual or _luck(match, near) < _allowed_luck(match)]
+    sound = [match for match in matches if match.is_usual or luck(match, near) < allowed_luck(match.cost)]
     usual = [match for match in near if match.is_usual]
     nearest = None if sound else min(usual, key=lambda match: match.miss, default=None)
     likely = sound or matches
-    shown = [match for match in likely if match.cost < likely[0].cost + _FAR_BEHIND]
+    shown = [match for match in likely if match.cost < likely[0].cost + FAR_BEHIND]
     rivals = len(
         {f"{each.value:.9g}" for each in near if each.fits and not (each.calculation.short_cuts or each.cut_off)}
     )
@@ -136,10 +126,43 @@ def find_matches(
         bool(matches and not sound),
         rivals,
         nearest,
-        tried,
-        len(every) - tried,
-        scope.retrains,
+        trials.tried,
+        trials.untried,
+        trials.can_retrain,
     )
+
+
+class Trials:
+    """Works a query out under each set of conventions, the simplest first, until ``patience`` seconds have passed."""
+
+    def __init__(self, trained: Trained, query: Query, progress: Progress, patience: float) -> None:
+        self._deadline = time.monotonic() + patience
+        self._problem, self._progress = trained.problem, progress
+        self._explainer = _Explainer(trained, query)
+        scope = Scope.of(trained)
+        changes = [] if trained.problem is None else kind_changes(trained.problem.table, scope.kinds, query)
+        self._variants = variants(trained.fixed_settings, scope, changes)
+        self.labels = self._explainer.present.ranking[:_MOST_CLASSES]
+        self.can_retrain = scope.retrains
+        self.tried = 0
+
+    @property
+    def untried(self) -> int:
+        """Return how many sets of conventions have not been tried."""
+        return len(self._variants) - self.tried
+
+    def __iter__(self) -> Iterator[tuple[Variant, list[HandCalculation]]]:
+        for variant, share in self._progress.named("trying conventions").each(self._variants):
+            if self.tried and time.monotonic() > self._deadline:
+                return
+            self.tried += 1
+            try:
+                explanation = self._explainer.under(variant, share)
+            except NbguiError:  # such as a column that the other kind cannot take
+                continue
+            with np.errstate(all="ignore"):
+                calculations = [*hand_calculations(explanation, self._problem if variant.tool == WEKA else None)]
+            yield variant, calculations
 
 
 class _Explainer:
@@ -175,23 +198,22 @@ def _reach(figure: PrintedFigure) -> float:
     return max(min(2 * _NEIGHBOURS * figure.slack, half), 4 * figure.slack) if figure.slack else half / 10
 
 
-def _near(
-    variant: Variant, worked: Iterator[HandCalculation], labels: Sequence[int], figure: PrintedFigure
+def near_matches(
+    variant: Variant, calculation: HandCalculation, labels: Sequence[int], figure: PrintedFigure
 ) -> Iterator[Match]:
-    """Yield a match for every figure of these calculations that lies near the user's, whether it fits or not."""
+    """Yield a match for every figure of a calculation that lies near the user's, whether it fits or not."""
     readings = [(reading, _reach(reading) + reading.tolerance) for reading in figure.readings()]
-    for calculation in worked:
-        for quantity in calculation.quantities():
-            values = quantity.values.tolist()
-            for reading, reach in readings:
-                if reading.is_percentage and not quantity.is_share:
-                    continue
-                for label in labels if quantity.of_class else (0,):
-                    # A 0 or a 1 would otherwise pass for any figure that is small or close to 1.
-                    if abs(values[label] - reading.value) <= reach and (values[label] or not reading.value):
-                        yield Match(variant, calculation, quantity, label, reading)
-                        if reading.slack and reading.digits:
-                            yield Match(variant, calculation, quantity, label, reading, cut_off=True)
+    for quantity in calculation.printed:
+        values = quantity.values.tolist()
+        for reading, reach in readings:
+            if reading.is_percentage and not quantity.is_share:
+                continue
+            for label in labels if quantity.of_class else (0,):
+                # A 0 or a 1 would otherwise pass for any figure that is small or close to 1.
+                if abs(values[label] - reading.value) <= reach and (values[label] or not reading.value):
+                    yield Match(variant, calculation, quantity, label, reading)
+                    if reading.can_be_cut:
+                        yield Match(variant, calculation, quantity, label, reading, cut_off=True)
 
 
 def _distinct(matches: list[Match]) -> list[Match]:
@@ -203,12 +225,12 @@ def _distinct(matches: list[Match]) -> list[Match]:
     return kept
 
 
-def _allowed_luck(match: Match) -> float:
+def allowed_luck(cost: float) -> float:
     """Return the highest chance of a lucky fit at which a match is believed; lower for a far-fetched one."""
-    return 0.25 if match.cost <= 2 else 0.08
+    return 0.25 if cost <= 2 else 0.08
 
 
-def _luck(match: Match, near: list[Match]) -> float:
+def luck(match: Match, near: list[Match]) -> float:
     """Estimate the chance that a match fits by luck, as the share of neighbouring figures explained as simply."""
     reading = match.reading
     if not reading.slack:

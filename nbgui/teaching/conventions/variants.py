@@ -1,6 +1,6 @@
 """The settings under which someone else may have worked the same exercise."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
@@ -9,6 +9,7 @@ from nbgui.engine.likelihoods import parse_spec
 from nbgui.engine.settings import Settings
 from nbgui.engine.smoothing import Smoothing
 from nbgui.notes import Note, info_kind
+from nbgui.teaching.conventions.other_kinds import BERNOULLI, MULTINOMIAL, KindChange
 from nbgui.teaching.conventions.presets import PRESETS, ToolPreset, preset_of
 from nbgui.teaching.conventions.scope import Scope
 
@@ -22,6 +23,7 @@ _SMOOTHINGS = {
     **{Smoothing(1.0, m): 2.0 for m in (4.0, 5.0, 10.0)},
 }
 _PRESET_COST = 1.2  # a tool's defaults are one change, however many settings they touch
+_MOST_WITH_OTHER_KINDS = 3.3  # in cost; other kinds are not combined with every rare convention
 _UNTUNED = info_kind("convention-untuned", "use the textbook model")
 _UNSMOOTHED = info_kind("convention-unsmoothed", "use plain fractions, without smoothing")
 _LAPLACE = info_kind("convention-laplace", "add {alpha} to every count (Laplace)")
@@ -36,8 +38,8 @@ _PRIORS = {
     "equal": info_kind("convention-priors-equal", "leave the prior out, or take equal priors"),
 }
 _VECTORS = {
-    "counts": (info_kind("convention-multinomial", "count every word (multinomial)"), 1.0),
-    "onehot": (info_kind("convention-bernoulli", "take words as present or absent (Bernoulli)"), 1.0),
+    "counts": (MULTINOMIAL, 1.0),
+    "onehot": (BERNOULLI, 1.0),
     "binary": (info_kind("convention-binary", "count a word once a text (binary multinomial)"), 1.5),
 }
 
@@ -64,16 +66,33 @@ class Variant:
     as_tool: bool = False  # that tool would also print the same figures
 
 
-def variants(settings: Settings, scope: Scope) -> list[Variant]:
-    """Return the present settings, then every untuned combination of other conventions, the simplest first."""
-    choices = (_smoothings, _priors, _variances, _vectors, _stop_words, _counted_columns)
+def variants(settings: Settings, scope: Scope, kind_changes: Iterable[KindChange] = ()) -> list[Variant]:
+    """Return the present settings, then untuned combinations of other conventions and kinds, the simplest first."""
     untuned = [Departure(_UNTUNED(), 0.5, {"tune": False})] if settings.tune and scope.retrains else []
     found = [_variant(settings, scope, [])]
-    for picked in product(*([None, *each(settings, scope)] for each in choices)):
-        departures = [*untuned, *filter(None, picked)]
-        if departures:
-            found.append(_variant(settings, scope, departures))
+    found += [_variant(settings, scope, untuned + each) for each in _combinations(settings, scope) if untuned + each]
+    for change, cost, kinds in kind_changes:
+        after = _with_kinds(scope, kinds)
+        for others in _combinations(settings, after):
+            variant = _variant(settings, after, [*untuned, Departure(change, cost, kinds=kinds), *others])
+            if variant.cost - sum(each.cost for each in untuned) <= _MOST_WITH_OTHER_KINDS:
+                found.append(variant)
     return sorted(found, key=lambda variant: variant.cost)
+
+
+def _combinations(settings: Settings, scope: Scope) -> Iterator[list[Departure]]:
+    """Yield every combination of departures from the present conventions, starting with none."""
+    choices = (_smoothings, _priors, _variances, _vectors, _stop_words)
+    for picked in product(*([None, *each(settings, scope)] for each in choices)):
+        yield [*filter(None, picked)]
+
+
+def _with_kinds(scope: Scope, kinds: Mapping[str, str]) -> Scope:
+    """Return which conventions matter once these columns have these kinds."""
+    specs = scope.kinds | {name: parse_spec(kind) for name, kind in kinds.items()}
+    present = {spec.kind for spec in specs.values()}
+    counted = bool(present & {"categorical", "bernoulli", "counts", "text", "binned", "choices"})
+    return replace(scope, kinds=specs, smoothing=counted, variance="gaussian" in present)
 
 
 def _variant(settings: Settings, scope: Scope, departures: list[Departure]) -> Variant:
@@ -131,11 +150,3 @@ def _stop_words(settings: Settings, scope: Scope) -> Iterator[Departure]:
         yield Departure(_KEEP_STOP_WORDS(), options={"stopwords": "none"})
     elif scope.texts:
         yield Departure(_REMOVE_STOP_WORDS(), options={"stopwords": "english"})
-
-
-def _counted_columns(settings: Settings, scope: Scope) -> Iterator[Departure]:
-    """Yield the departures between multinomial and Bernoulli, for words that come counted, one in a column."""
-    for kind, other, vectors in (("counts", "bernoulli:threshold=0", "onehot"), ("bernoulli", "counts", "counts")):
-        columns = [name for name, spec in scope.kinds.items() if spec.kind == kind]
-        if len(columns) > 1:
-            yield Departure(_VECTORS[vectors][0](), kinds=dict.fromkeys(columns, other))

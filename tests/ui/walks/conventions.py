@@ -26,6 +26,14 @@ def match_my_answer(pilot: Pilot) -> None:
     expect(pilot.read(page.panel.table)[-1][2], "67.7%", "the posterior with the adopted conventions")
 
 
+def match_several_figures(pilot: Pilot) -> None:
+    page = pilot.example("tennis-classic")
+    pilot.press("Match my answer")
+    pilot.type(page.matcher.figure, "0.0053; 0.0206; 79.5%; 0.4321", enter=True)
+    expect(page.matcher.headline.text().endswith("leaves out 0.4321."), True, "whether the misprint is named")
+    pilot.look("match-several")
+
+
 def the_words_that_a_text_lacks(pilot: Pilot) -> None:
     pilot.open(_CHINA)
     page = pilot.go("predict")
@@ -38,4 +46,4 @@ def the_words_that_a_text_lacks(pilot: Pilot) -> None:
     expect(lines["Product"], ["0.02195", "0.005184"], "the Bernoulli products")
 
 
-CHECKS = (presets_and_the_m_estimate, match_my_answer, the_words_that_a_text_lacks)
+CHECKS = (presets_and_the_m_estimate, match_my_answer, match_several_figures, the_words_that_a_text_lacks)

@@ -1,5 +1,6 @@
 """Match my answer: which conventions give the figure in someone's book or homework."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -9,11 +10,13 @@ from PySide6.QtWidgets import QWidget
 from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.examples import examples
+from nbgui.progress import Progress
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.teaching.conventions import describing
+from nbgui.teaching.conventions.joint_matching import JointFindings, find_joint_matches
 from nbgui.teaching.conventions.matching import Findings, find_matches
-from nbgui.teaching.conventions.printed import read_figure
+from nbgui.teaching.conventions.printed import read_figures
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import (
     STRETCH,
@@ -31,8 +34,9 @@ from nbgui.ui.widgets.notices import Fix, Message, Notice
 from nbgui.ui.widgets.restyle import sized
 
 _INVITATION = (
-    "Does your book or your own working give another figure? Type it with all its digits: a posterior, a product or a "
-    "likelihood. Books and programs differ in smoothing, priors, variance and rounding. This finds what gives yours."
+    "Does your book or your own working give other figures? Type one, or several with ; between them, with all their "
+    "digits: posteriors, products or likelihoods. Books and programs differ in smoothing, priors, variance, kinds of "
+    "column and rounding. This finds one way that gives them all."
 )
 
 
@@ -42,13 +46,13 @@ class MatchPanel(QWidget):
         self._session = session
         self._asked: tuple[Trained, Query] | None = None
         self._outdated = False
-        self.figure = line_edit("Your figure", "79.5%, 0.0053 or 2/9")
-        sized(self.figure.setFixedWidth, 170)
+        self.figure = line_edit("Your figures", "79.5%; 0.0053; 2/9")
+        sized(self.figure.setFixedWidth, 220)
         self.figure.returnPressed.connect(self._match)
         self.figure.textEdited.connect(self._invite)
         self.headline = ElidedLabel(role="strong")
         self._lines = column(spacing=6)
-        asking = row(label("Your figure"), self.figure, button("Match", self._match), 4, (self.headline, 1))
+        asking = row(label("Your figures"), self.figure, button("Match", self._match), 4, (self.headline, 1))
         self.setLayout(column(asking, (scrolling(column(self._lines, STRETCH, spacing=0)), 1), spacing=6, margin=4))
         self._invite()
 
@@ -81,22 +85,31 @@ class MatchPanel(QWidget):
         if self._asked is None:
             return
         try:
-            work = partial(find_matches, *self._asked, read_figure(self.figure.text()))
+            figures = read_figures(self.figure.text())
         except NbguiError as error:
             self._refuse(error)
             return
+        work: Callable[[Progress], Findings | JointFindings] = partial(find_joint_matches, *self._asked, figures)
+        if len(figures) == 1:
+            work = partial(find_matches, *self._asked, figures[0])
         self._say("Trying the conventions…")
         self._session.jobs.start(
             self, "match", work, self._show, title="Matching your answer", refused=self._refuse, stopped=self._invite
         )
 
-    def _show(self, findings: Findings) -> None:
-        lines: list[QWidget] = [Notice(Message(text, findings.by_luck)) for text in describing.cautions(findings)]
-        lines[:0] = self._other_table() if findings.by_luck or findings.nearest or not findings.matches else []
-        lines += map(self._line, describing.describe_matches(findings))
-        if advice := describing.advice(findings):
+    def _show(self, findings: Findings | JointFindings) -> None:
+        if isinstance(findings, JointFindings):
+            headline, cautions = describing.joint_headline(findings), describing.joint_cautions(findings)
+            accounts, advice = describing.describe_joint_matches(findings), describing.joint_advice(findings)
+        else:
+            headline, cautions = describing.headline(findings), describing.cautions(findings)
+            accounts, advice = describing.describe_matches(findings), describing.advice(findings)
+        lines = self._other_table() if advice or findings.by_luck else []
+        lines += [Notice(Message(text, findings.by_luck)) for text in cautions]
+        lines += map(self._line, accounts)
+        if advice:
             lines.append(label(advice, "muted", wrap=True))
-        self._say(describing.headline(findings), *lines)
+        self._say(headline, *lines)
 
     def _other_table(self) -> list[QWidget]:
         state, titles = self._session.state, {each.key: each.title for each in examples()}
