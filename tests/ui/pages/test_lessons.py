@@ -70,6 +70,10 @@ def test_the_start_page_leads_to_bayes_theorem(user):
     user.choose(view.controls.widgets["Which way round"], "value")
     assert view.scene.finding == "Of the 9 rows with Yes, 2 have Sunny, so P(Sunny | Yes) = 22.2%."
     user.press("Next")
+    assert view.scene.finding.endswith("its likelihood in that class is 22.2%.")  # 2/9
+    user.press("Next")
+    assert "0.2143 + 0.1429 = 0.3571" in view.scene.finding  # 3/14 and 2/14
+    user.press("Next")
     assert "from 64.3% to 40.0%" in view.scene.finding  # 9/14, and 2 of the 5 sunny days
     assert not view.stage.exhibits[0].cut.isVisible()
     user.press("Next")
@@ -154,6 +158,28 @@ def test_smoothing_lifts_a_veto(user):
     slide(user, view, "Smoothing α", 1)
     wanted = [5 / 14 * 1 / 8 * 3 / 8 * 5 / 7 * 3 / 7, 9 / 14 * 5 / 12 * 3 / 12 * 4 / 11 * 4 / 11]
     assert numbers(lines(user, view)["Product"]) == pytest.approx(wanted, rel=1e-3)
+
+
+def scene_of(lesson, step):
+    return LESSONS[lesson].steps[step](StepContext(LESSONS[lesson].usual_data(), {}))
+
+
+def test_the_variance_and_the_density_are_worked_out():
+    curves = bells("age.csv", "Age", "Married")
+    assert f"a variance of {curves[1].variance:.4g}." in scene_of("numbers", "Variance").finding
+    scene = scene_of("numbers", "The formula")
+    assert r"\sigma" in scene.formulas[0][1]
+    peaks, shares = ([scene.tables[0].grid.cell(row, at).value for at in (1, 2)] for row in (2, 3))
+    assert peaks == pytest.approx([each.pdf(each.mean) for each in curves])
+    assert shares == pytest.approx([each.pdf(55) / each.pdf(each.mean) for each in curves])
+
+
+def test_two_columns_are_joined_without_weights():
+    scene = scene_of("linking", "Joining them")
+    grid = scene.tables[1].grid
+    cells = [grid.cell(row, at).text for row in range(grid.length) for at in range(3)]
+    assert {"(0+1)/(20+4)", "(10+1)/(20+4)"} <= set(cells) and "^" not in "".join(cells)
+    assert scene.finding.endswith("and 100.0% are now.")
 
 
 def test_densities_follow_the_age_and_the_unit(user):

@@ -38,31 +38,44 @@ if TYPE_CHECKING:
 _THEOREM = rf"{POSTERIOR}=\dfrac{{{PRIOR}\cdot {LIKELIHOOD}}}{{P(\mathrm{{value}})}}"
 _OF_THE_CLASS = r"\mathrm{rows\ of\ the\ class}"
 _BOTH_OF_KEPT = r"{\mathrm{rows\ with\ both}}{\mathrm{rows\ kept}}"
+_BOTH_OF_CLASS = rf"{{\mathrm{{rows\ with\ both}}}}{{{_OF_THE_CLASS}}}"
 _ILL = r"P(\mathrm{ill}\,|\,\mathrm{positive})"
 _RARITIES = (0.001, 0.002, 0.005, *(step / 100 for step in range(1, 51)))
 _CROWD = 100_000
 
 
-def _ask(context: StepContext) -> tuple[Trained, Query, int]:
+def _ask(context: StepContext, class_label: str = "") -> tuple[Trained, Query, int]:
     """Let the reader choose a column, its value and a class; return that column's model, the query and the class."""
     name = context.pick("What we know", context.names)
     trained = context.train(kinds={name: "categorical"})
     query = context.ask(trained)
     classes = trained.model.classes
-    return trained, query, classes.index(context.pick(f"How likely is {trained.model.target} =", classes, classes[-1]))
+    class_label = class_label or f"How likely is {trained.model.target} ="
+    return trained, query, classes.index(context.pick(class_label, classes, classes[-1]))
+
+
+def _rows_of_class(trained: Trained, label: int) -> np.ndarray:
+    """Return the rows of a class that have a value in the model's one column."""
+    problem = trained.require_problem()
+    with_value = rows_behind(problem, trained.model.likelihoods[0], None, None)
+    return np.intersect1d(rows_behind(problem, None, label, None), with_value)
+
+
+def _area_lines(answer: Explanation) -> dict[str, Sequence[str | Cell]]:
+    """Return the lines of a table with each class's prior, likelihood and product."""
+    model, fractions = answer.model, answer.terms[0].working.fractions
+    assert fractions is not None
+    return {
+        "Prior (width)": model.prior_fractions() or [*map(rounded, model.priors)],
+        "Likelihood (height)": [*map(fractions, range(len(model.classes)))],
+        "Product (area)": [*map(rounded_exp, answer.log_joint)],
+    }
 
 
 def _areas(answer: Explanation, title: str, scores: np.ndarray, written: Callable[[float], str]) -> Grid:
     """Return a table of each class's prior, likelihood and product, with ``scores`` as a last line."""
-    model, fractions = answer.model, answer.terms[0].working.fractions
-    assert fractions is not None
-    lines: dict[str, Sequence[str | Cell]] = {
-        "Prior (width)": model.prior_fractions() or [*map(rounded, model.priors)],
-        "Likelihood (height)": [*map(fractions, range(len(scores)))],
-        "Product (area)": [*map(rounded_exp, answer.log_joint)],
-        title: [Cell(written(score), score, "strong", bar=Bar(0, score, c)) for c, score in enumerate(scores)],
-    }
-    return by_class(model, "", lines)
+    last = [Cell(written(score), score, "strong", bar=Bar(0, score, c)) for c, score in enumerate(scores)]
+    return by_class(answer.model, "", {**_area_lines(answer), title: last})
 
 
 def _dots(problem: Problem, kept: np.ndarray, marked: np.ndarray, title: str) -> "Drawing":
@@ -106,18 +119,16 @@ def the_bar(context: StepContext) -> Scene:
     name = named(model, label)
     value = value if np.isnan(typed_number(value)) and value not in model.classes else f"{column} = {value}"
     with_value = exact_matches(problem, explain(model, query))
-    in_class = np.intersect1d(
-        rows_behind(problem, None, label, None), rows_behind(problem, model.likelihoods[0], None, None)
-    )
+    in_class = _rows_of_class(trained, label)
     both = np.intersect1d(with_value, in_class)
     ways = {"class": (name, value, with_value, POSTERIOR), "value": (value, name, in_class, LIKELIHOOD)}
     options = {key: f"P({shortened(a, 16)} | {shortened(b, 16)})" for key, (a, b, _, _) in ways.items()}
     asked, given, kept, formula = ways[context.choice("Which way round", options)]
     counted_out = f"Of the {counted(len(kept), 'row')} with {given}, {counted(len(both), 'has', 'have')} {asked}"
     return Scene(
-        "Now we learn something about the new row. The bar in P(A | B) is read “given”: keep only the rows with B, and "
-        "take the share of those that have A. It is not a division, and the order matters. Turn it round, and see that "
-        "other rows are kept.",
+        "Now we learn something about the new row. The upright bar in P(A | B) is read “given”. It tells you which "
+        "rows to look at: keep only those with B. Then count how many of them have A, and divide by the number of "
+        "rows that you kept. The order matters. Turn it round, and see that other rows are kept.",
         f"{counted_out}, so P({asked} | {given}) = {percent(len(both) / len(kept))}."
         if len(kept)
         else f"No row of {name} has a value for {column}, so there is nothing to take a share of.",
@@ -131,6 +142,54 @@ def the_bar(context: StepContext) -> Scene:
                 rf"{formula}=\dfrac{_BOTH_OF_KEPT}={_share(len(both), len(kept))}",
             )
         ],
+    )
+
+
+def the_likelihood(context: StepContext) -> Scene:
+    """Build the scene that names P(value | class) the likelihood, and counts it within one class."""
+    trained, query, label = _ask(context, "In the class")
+    model, problem = trained.model, trained.problem
+    assert problem is not None
+    answer = explain(model, query)
+    term, name = answer.terms[0], named(model, label)
+    in_class = _rows_of_class(trained, label)
+    both = np.intersect1d(exact_matches(problem, answer), in_class)
+    return Scene(
+        "One of the two ways round has a name of its own. Keep the rows of one class, and take the share that have the "
+        "value. This is the likelihood, P(value | class). It says how usual the value is in that class. Pick another "
+        "class: the value speaks for the class in which it is more usual.",
+        f"Of the {counted(len(in_class), 'row')} with {name}, {counted(len(both), 'has', 'have')} {term.name} = "
+        f"{term.value}. So its likelihood in that class is {percent(len(both) / len(in_class))}."
+        if len(in_class)
+        else f"No row of {name} has a value for {term.name}, so there is nothing to take a share of.",
+        trained.state,
+        query,
+        [the_rows(trained, both, "The rows", among=in_class)],
+        _dots(problem, in_class, both, f"{len(both):,} of the {len(in_class):,} with {shortened(name, 20)}"),
+        formulas=[("", rf"{LIKELIHOOD}=\dfrac{_BOTH_OF_CLASS}={_share(len(both), len(in_class))}")],
+    )
+
+
+def the_evidence(context: StepContext) -> Scene:
+    """Build the scene that draws each prior times its likelihood as an area, and names their sum the evidence."""
+    name = context.pick("What we know", context.names)
+    trained = context.train(kinds={name: "categorical"})
+    query = context.ask(trained)
+    answer = explain(trained.model, query)
+    term = answer.terms[0]
+    evidence = float(np.exp(answer.posterior.log_evidence[0]))
+    areas = [*map(rounded_exp, answer.log_joint)]
+    return Scene(
+        "Draw all the rows as one square. Each class gets a strip as wide as its prior, and dark up to its likelihood. "
+        "So a dark area, width times height, stands for the rows of that class that have the value. Add the dark areas "
+        "up, and you have the share of all rows with the value. This is called the evidence, P(value).",
+        f"The dark areas add up to {' + '.join(areas)} = {rounded(evidence)}, so P({term.name} = {term.value}) = "
+        f"{percent(evidence)}.",
+        trained.state,
+        query,
+        [Exhibit("Width × height", by_class(answer.model, "", _area_lines(answer)))],
+        later("lessons.area_figure", answer),
+        formulas=[("", r"\mathrm{evidence}=P(\mathrm{value})=\mathrm{sum\ of\ the\ dark\ areas}")],
     )
 
 
@@ -152,10 +211,10 @@ def four_numbers(context: StepContext) -> Scene:
     evidence = float(np.exp(answer.posterior.log_evidence[0]))
     filled = rf"=\dfrac{{{prior}\cdot{tex_fraction(found, counts.totals[label])}}}{{{tex(evidence)}}}"
     return Scene(
-        "Bayes' theorem turns the bar round. The square is all the rows. A class's width is its prior, P(class). Its "
-        "dark height is the likelihood, P(value | class). All the dark area is the evidence, P(value). The class's "
-        "share of the dark area is the answer, P(class | value): the posterior, or what we believe after "
-        "seeing the value. In a formula, a dot means “times”.",
+        "Once we know the value, only the dark areas are still possible. A class's share of them is the answer, "
+        "P(class | value). It is called the posterior, since it comes after seeing the value. So divide the class's "
+        "dark area, prior times likelihood, by all the dark area, the evidence. That is Bayes' theorem. In a formula, "
+        "a dot means “times”.",
         f"Knowing {term.name} = {term.value} moves {name} from {percent(model.priors[label])} to "
         f"{percent(answer.probabilities[label])}. {check}",
         trained.state,
@@ -259,6 +318,8 @@ LESSON = Lesson(
     {
         "Counting": a_share_of_rows,
         "The bar": the_bar,
+        "Likelihood": the_likelihood,
+        "Evidence": the_evidence,
         "Four numbers": four_numbers,
         "Another prior": another_prior,
         "Without the evidence": without_the_evidence,

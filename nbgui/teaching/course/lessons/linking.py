@@ -1,8 +1,14 @@
 """Lesson 10: when naive fails."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
+from nbgui.data.column import Column
+from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import explain
+from nbgui.engine.likelihoods import KINDS
 from nbgui.engine.likelihoods.join import Join
 from nbgui.errors import NbguiError
 from nbgui.evaluation.held_out import evaluate
@@ -15,6 +21,11 @@ from nbgui.teaching.course.exhibits import calculation, counts_of, named, verdic
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext
 from nbgui.wording import count_text, counted, percent
+
+_SMOOTHED = (
+    r"P(\mathrm{combination}\,|\,\mathrm{class})="
+    r"\dfrac{\mathrm{count}+1}{\mathrm{rows\ of\ the\ class}+\mathrm{number\ of\ combinations}}"
+)
 
 
 def _pair(context: StepContext) -> tuple[str, str]:
@@ -73,21 +84,46 @@ def two_together(context: StepContext) -> Scene:
     )
 
 
+def _joined_table(table: Table, names: tuple[str, str], joined: str) -> Table:
+    """Return the table with two columns replaced by a first one of their combinations, blank where either is."""
+    cells = []
+    for name in names:
+        codes, levels = table[name].categories()
+        cells.append([(*levels, "")[code] for code in codes])
+    column = Column.of_texts(joined, map(_combination, zip(*cells, strict=True)))
+    return Table((column, *(each for each in table.columns if each.name not in names)))
+
+
+def _combination(values: Sequence[str]) -> str:
+    """Return the value of a joined column for these values, or a blank if one of them is blank."""
+    return " & ".join(values) if all(values) else ""
+
+
 def joining(context: StepContext) -> Scene:
-    """Build the scene that joins two columns into one more term, and compares the accuracy before and after."""
+    """Build the scene that replaces two columns by one of their combinations, and compares the accuracy."""
     names = _pair(context)
     plain = context.train(alpha=1)
-    joined = context.train(alpha=1, tune=True, joins=(names,))
-    query = context.ask(plain)
+    asked = context.ask(plain)
+    name = _combination(names)
+    while name in context.table.names:
+        name += "′"
+    table = context.keep(("joined", names), lambda: _joined_table(context.table, names, name))
+    kinds = dict.fromkeys(table.names[:-1], KINDS["categorical"])
+    joined = context.train(replace(context.state, table=table), alpha=1, columns=kinds)
+    query = {name: _combination([asked.get(each, "") for each in names])}
+    query |= {other: value for other, value in asked.items() if other not in names}
     answer = explain(joined.model, query)
+    counts = counts_of(joined, name)
     return Scene(
-        "A join adds that table as one more line. It reads columns a second time, so every line gets a weight, which "
-        "stands as a power and is learned on held-out rows. The Linked model finds such joins by itself.",
+        "The cure is to replace the two columns by one, whose values are their combinations. Count it like any other "
+        "column. As in lesson 4, every count gets 1 more, so a class's total grows by 1 for each combination. The "
+        "method is the same as before, but it now sees the pair. The Linked model finds such pairs by itself.",
         f"{verdict_sentence(answer)} Of held-out rows, {_accuracy(context, plain)} were right before, "
         f"and {_accuracy(context, joined)} are now.",
         joined.state,
         query,
-        [calculation(answer)],
+        [Exhibit("Rows by the joined column", count_grid(joined.model, counts, "counts")), calculation(answer)],
+        formulas=[("", _SMOOTHED)],
     )
 
 

@@ -18,7 +18,7 @@ from nbgui.project.state import TableState
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_tables import parameter_grid
-from nbgui.teaching.course.exhibits import calculation, the_rows, verdict_sentence
+from nbgui.teaching.course.exhibits import by_class, calculation, named, the_rows, verdict_sentence
 from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
 from nbgui.teaching.course.step_context import StepContext, tidy_steps
 from nbgui.wording import counted, percent, rounded
@@ -82,7 +82,7 @@ def fitting(context: StepContext) -> Scene:
     return Scene(
         "Describe each class by a bell curve, a Gaussian, instead. Its middle is μ (mu) and its width is σ (sigma). "
         "The bars show where the rows lie. Move your curve until it is high there. The model needs no trying: it "
-        "takes the mean and the standard deviation of the class's n numbers x. Σ means “add up”.",
+        "takes for μ the mean of the class's n numbers x. Σ means “add up”. The next step finds σ.",
         "Your curve suits the rows as well as the model's."
         if logs[0].sum() > logs[1].sum() - 0.5
         else f"The model's curve suits the rows better: {rounded(fits[1])} against your {rounded(fits[0])}.",
@@ -91,7 +91,75 @@ def fitting(context: StepContext) -> Scene:
         [Exhibit("The higher at the rows, the better", Grid.of(["Curve", "μ", "σ", "Typical height at a row"], lines))],
         later("lessons.fitting_figure", *views, label),
         drag=_MEAN,
-        formulas=[("", r"\mu=\dfrac{\Sigma\,x}{n}\qquad\sigma=\sqrt{\dfrac{\Sigma\,(x-\mu)^2}{n-1}}")],
+        formulas=[("", r"\mu=\dfrac{\Sigma\,x}{n}")],
+    )
+
+
+def the_variance(context: StepContext) -> Scene:
+    """Build the scene that works out one class's variance and standard deviation from its rows."""
+    name, trained, gaussian = _column(context)
+    model, problem = trained.model, trained.require_problem()
+    label = model.classes.index(context.pick("Class", model.classes, model.classes[-1]))
+    values, labels = class_values(problem, name)
+    own = values[labels == label]
+    mean, deviation = float(gaussian.means[label]), float(gaussian.deviations[label])
+    squares = float(np.sum((own - mean) ** 2))
+    lines = [[Cell(rounded(number), number) for number in (x, x - mean, (x - mean) ** 2)] for x in own.tolist()]
+    finding = f"This class has too few different numbers for a variance of its own, so σ is {rounded(deviation)}."
+    if len(np.unique(own)) > 1:
+        variance = squares / (len(own) - 1)
+        finding = (
+            f"With μ = {rounded(mean)}, the {len(own):,} squares add up to {rounded(squares, 6)}. Divided by "
+            f"{len(own) - 1:,}, that is a variance of {rounded(variance)}. Its root is σ = {rounded(variance**0.5)}."
+        )
+    return Scene(
+        "How wide should the curve be? Take each number's distance from the mean, and square it, so that both sides "
+        "count alike. Add the squares up, and divide by n − 1 (some books divide by n). This is the variance, σ². Its "
+        "square root, σ, is the standard deviation: a typical distance from the mean. The upright line marks the mean.",
+        finding,
+        trained.state,
+        context.query,
+        [Exhibit("The rows of this class", Grid.of(["Number, x", "Distance, x − μ", "Its square"], lines))],
+        later("lessons.dots_figure", name, values, labels, problem.classes, mean),
+        formulas=[
+            ("Variance", r"\sigma^2=\dfrac{\Sigma\,(x-\mu)^2}{n-1}"),
+            ("Standard deviation", r"\sigma=\sqrt{\sigma^2}"),
+        ],
+    )
+
+
+def the_formula(context: StepContext) -> Scene:
+    """Build the scene that shows the Gaussian density in symbols, and works it out one part at a time."""
+    name, trained, gaussian = _column(context)
+    value = context.number(name)
+    model = trained.model
+    query = {name: number_text(value)}
+    means, deviations = gaussian.means, gaussian.deviations
+    peaks = 1 / (deviations * np.sqrt(2 * np.pi))
+    shares = np.exp(-(((value - means) / deviations) ** 2) / 2)
+    answer = explain(model, query)
+    heights = np.exp(answer.terms[0].log_likelihood)
+    parts = {
+        "Mean, μ": means,
+        "Variance, σ²": deviations**2,
+        "Peak, 1 / (σ√(2π))": peaks,
+        "Share left, exp(…)": shares,
+        "Height, f(x)": heights,
+    }
+    lines = {title: [Cell(rounded(each), each) for each in numbers.tolist()] for title, numbers in parts.items()}
+    top = int(np.argmax(heights))
+    return Scene(
+        "One formula gives the height f(x) of every bell curve at a number x. Its first part is the height of the "
+        "peak, which is lower for a wider curve. Its second part says how much of that is left at x: all at the mean, "
+        "and less further away. exp(a) is 2.718… to the power a, and π is 3.141…",
+        f"At {name} = {query[name]}, the curve of {named(model, top)} has the height {rounded(peaks[top])} × "
+        f"{rounded(shares[top])} = {rounded(heights[top])}.",
+        trained.state,
+        query,
+        [Exhibit("Part by part", by_class(model, "", lines))],
+        later("lessons.heights_figure", curve_view(model, gaussian, trained.problem), model.classes, value, heights),
+        drag=f"query {name}",
+        formulas=[("", f"f(x)={gaussian.formula(value).general}")],
     )
 
 
@@ -106,8 +174,8 @@ def reading_off(context: StepContext) -> Scene:
     heights = np.exp(answer.terms[0].log_likelihood)
     return Scene(
         "Now any number has a likelihood: the height of each class's curve there. It takes the place of the "
-        "fraction, and the rest is as before. The formulas work the heights out from μ and σ; exp(a) is 2.718… to the "
-        "power a. Drag along the curves to find where the verdict turns.",
+        "fraction, and the rest is as before. Here is the same formula with each class's μ and σ filled in. Drag "
+        "along the curves to find where the verdict turns.",
         verdict_sentence(answer),
         trained.state,
         query,
@@ -151,7 +219,14 @@ LESSON = Lesson(
     "Numbers",
     "age",
     "numbers",
-    {"Counting fails": counting_fails, "Fit a curve": fitting, "Read it off": reading_off, "Density": densities},
+    {
+        "Counting fails": counting_fails,
+        "Fit a curve": fitting,
+        "Variance": the_variance,
+        "The formula": the_formula,
+        "Read it off": reading_off,
+        "Density": densities,
+    },
     [
         QuizQuestion(
             "A class's curve has a height of 2.4 at your number. What follows?",
