@@ -12,10 +12,11 @@ from nbgui.files import holds_something
 from nbgui.project.file import load_project
 from nbgui.project.trained import train_state
 from nbgui.teaching.assignments.class_list import in_earlier_order, listed_students, typed_students, with_students
+from nbgui.teaching.assignments.fixed_exercise import conventions_of, fixed_source
 from nbgui.teaching.assignments.handing_out import KEY_NAME, WAYS, PdfWriter, hand_out
 from nbgui.teaching.assignments.own_sources import question_from
 from nbgui.teaching.assignments.storage import read_stored
-from nbgui.teaching.assignments.tasks import SEED_DIGITS, Assignment, Conventions, Key, drawn_seed
+from nbgui.teaching.assignments.tasks import SEED_DIGITS, Assignment, Key, SetQuestion, drawn_seed
 
 
 @click.command()
@@ -25,8 +26,9 @@ from nbgui.teaching.assignments.tasks import SEED_DIGITS, Assignment, Convention
 @click.option(
     "--seed", type=click.IntRange(0, 10**SEED_DIGITS - 1), help="Whoever knows it can make the keys.  [default: drawn]"
 )
+@click.option("--fixed", is_flag=True, help="Give everyone the PROJECT's own numbers and query.")
 @click.option("-o", "--output", type=PATH, required=True, metavar="FOLDER")
-def assign(project: Path | None, students: str, way: str, seed: int | None, output: Path) -> None:
+def assign(project: Path | None, students: str, way: str, seed: int | None, fixed: bool, output: Path) -> None:
     """Give each student a task with numbers of their own.
 
     It is one calculation, on a made-up table or on the PROJECT. A key in its place sets that key's questions again.
@@ -34,10 +36,12 @@ def assign(project: Path | None, students: str, way: str, seed: int | None, outp
     is_count = students.isascii() and students.isdigit()
     listed = typed_students(students) if is_count else listed_students(Path(students))
     opened = read_stored(Key, project) if project is not None and _is_key(project) else None
+    if fixed and (project is None or opened is not None):
+        raise click.UsageError("--fixed needs a project that was saved with its query.")
     if opened is not None:
         assignment = opened.assignment
     else:
-        assignment = Assignment() if project is None else _assignment_of(project)
+        assignment = Assignment() if project is None else _assignment_of(project, fixed)
     earlier = opened or _key_in(output)
     if seed is None:
         seed = earlier.assignment.seed if earlier else drawn_seed()
@@ -63,10 +67,10 @@ def _key_in(folder: Path) -> Key | None:
     return read_stored(Key, key) if holds_something(key) else None
 
 
-def _assignment_of(path: Path) -> Assignment:
+def _assignment_of(path: Path, fixed: bool) -> Assignment:
     """Return an assignment of one question on the project in this file, under its conventions."""
-    saved = load_project(path).trained()
-    settings = saved.state.settings
-    priors = settings.priors if isinstance(settings.priors, str) else None
-    conventions = Conventions(float(settings.alpha), settings.m, settings.variance, priors)
-    return Assignment(questions=(question_from(train_state(saved.state, saved.model)),), conventions=conventions)
+    project = load_project(path)
+    saved = project.trained()
+    trained = train_state(saved.state, saved.model)
+    question = SetQuestion("fixed", source=fixed_source(trained, project.query)) if fixed else question_from(trained)
+    return Assignment(questions=(question,), conventions=conventions_of(saved.state.settings))

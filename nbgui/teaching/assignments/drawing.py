@@ -20,7 +20,7 @@ _MOST_DRAWS = 600
 
 
 def draw(assignment: Assignment, progress: Progress = SILENT, earlier: Key | None = None) -> Key:
-    """Return a key with a task for each student, no two with the same numbers.
+    """Return a key with a task for each student, no two with the same numbers but in a fixed exercise.
 
     A question that is set as it was in the ``earlier`` key, with the same seed and conventions, keeps that key's
     numbers. A task keeps its code while only marks, instructions and help change, so its hand-ins still match.
@@ -69,7 +69,8 @@ def _lecturers_choices(question: SetQuestion) -> tuple[object, ...]:
     if source is None:
         return (question.kind,)
     names = source.header[2:] if source.kind == "given" else source.header
-    return question.kind, source.target, names, source.kinds, source.rows
+    fixed = (source.query, source.conventions, question.words.strip()) if question.kind == "fixed" else ()
+    return question.kind, source.target, names, source.kinds, source.rows, *fixed
 
 
 def _task_code(assignment: Assignment, number: int, solved: Sequence[SolvedQuestion]) -> str:
@@ -93,6 +94,7 @@ class _QuestionDrawer:
             raise NbguiError(f"Question {place + 1} has no words yet. Type it, or remove it.")
         self._assignment = assignment
         self._place = place
+        self._is_fixed = question.kind == "fixed"
         self._progress = progress
         self._seed = f"{assignment.seed} {place}"
         self._make_variant = variant_maker(question, assignment.conventions.alpha, Random(self._seed))
@@ -108,6 +110,8 @@ class _QuestionDrawer:
     def draw(self, number: int) -> SolvedQuestion:
         """Draw and solve a variant that nobody has yet, for the student with this number."""
         rng = Random(f"{self._seed} {number}")
+        if self._is_fixed:  # the lecturer's own numbers stand, even with a zero or a near tie
+            return solve_question(self._make_variant(rng, number), self._assignment.conventions)
         for tries in range(_MOST_DRAWS):
             self._progress.report((number - 1) / len(self._assignment.students))
             variant = self._make_variant(rng, number)

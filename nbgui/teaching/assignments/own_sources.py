@@ -57,10 +57,16 @@ def sample_source(trained: Trained, columns: Sequence[str] = (), classes: Sequen
     for name in classes:
         own = [row for row in whole if row[-1] == name]
         rows += own[:: len(own) * len(classes) // MOST_ROWS + 1]
-    title = trained.state.source.name.rpartition(".")[0] or trained.state.source.name
+    title = title_of(trained)
     story, header = "A few rows of a larger table. Use only these.", (*columns, model.target)
     kinds = tuple("gaussian" if usable[name] else "categorical" for name in columns)
     return Question("table", 0, title, story, model.target, header, tuple(rows[:MOST_ROWS]), kinds)  # type: ignore[arg-type]
+
+
+def title_of(trained: Trained) -> str:
+    """Return the name of a project's table without its suffix."""
+    name = trained.state.source.name
+    return name.rpartition(".")[0] or name
 
 
 def given_source(state: GivenState) -> Question:

@@ -88,7 +88,8 @@ def solve_task(task: Task) -> list[SolvedQuestion]:
 
 
 def solve_question(question: Question, conventions: Conventions) -> SolvedQuestion:
-    """Work out the boxes and right answers of a stored question under the assignment's conventions."""
+    """Work out the boxes and right answers of a stored question under its own conventions, or else these."""
+    conventions = question.conventions or conventions
     if question.kind in ("free", "choice"):
         return SolvedQuestion(question, question.story)
     if question.kind == "number":
@@ -114,7 +115,7 @@ def worked_example(question: Question, conventions: Conventions) -> WorkedExampl
     query = {pair[0]: pair[1] for pair in question.query}
     settings = Settings({}, conventions.alpha, conventions.variance, conventions.priors, m=conventions.m)
     if question.kind == "given":
-        settings = replace(settings, priors=None)
+        settings = settings if question.conventions else replace(settings, priors=None)
         model: Model = given_model(given_numbers(question), question.target, settings)
     else:
         # Answers are stored by position, so the classes keep this order whatever a release would guess.

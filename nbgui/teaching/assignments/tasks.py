@@ -14,7 +14,7 @@ MOST_SHEET_QUESTIONS = 60
 MOST_ROWS = 300
 LONGEST_ANSWER = 10_000
 SEED_DIGITS = 30
-QuestionKind = Literal["categorical", "gaussian", "text", "given", "own", "confusion", "free"]
+QuestionKind = Literal["categorical", "gaussian", "text", "given", "own", "fixed", "confusion", "free"]
 Rows = tuple[tuple[str, ...], ...]
 KIND_NAMES: dict[QuestionKind, str] = {
     "categorical": "Made-up categories",
@@ -22,6 +22,7 @@ KIND_NAMES: dict[QuestionKind, str] = {
     "text": "Made-up texts",
     "given": "Given numbers",
     "own": "A sample of my table",
+    "fixed": "My exercise, the same for all",
     "confusion": "A confusion matrix",
     "free": "My own question",
 }
@@ -29,7 +30,7 @@ KIND_NAMES: dict[QuestionKind, str] = {
 
 @dataclass(frozen=True)
 class Conventions:
-    """The smoothing, variance and priors that all calculations of an assignment use."""
+    """The smoothing, variance and priors that an assignment's calculations use."""
 
     alpha: float = 1.0
     m: float | None = None
@@ -57,6 +58,8 @@ class Question:
     # A lab sheet's choice or number has no table to be worked from, and holds its answer.
     choices: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
     sealed: str = field(default="", metadata=OPTIONAL)
+    # A fixed exercise keeps those that it was made with, in the place of the assignment's.
+    conventions: Conventions | None = field(default=None, metadata=OPTIONAL)
 
     def __post_init__(self) -> None:
         """Refuse a table that is too long or ragged, and marks that are out of range."""
@@ -72,7 +75,7 @@ class SetQuestion:
 
     kind: QuestionKind = "categorical"
     marks: float = 10.0
-    words: str = ""  # of a free question
+    words: str = ""  # of a free question, or above a fixed exercise
     source: Question | None = None  # the lecturer's own rows or numbers
 
 

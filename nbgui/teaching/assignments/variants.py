@@ -33,6 +33,10 @@ def variant_maker(question: SetQuestion, alpha: float, rng: Random) -> VariantMa
             return lambda rng, _: _confusion_matrix(rng)
         case "given":
             return lambda rng, _: _synthetic_numbers(rng) if source is None else _own_numbers(rng, source)
+        case "fixed":
+            if source is None:
+                raise NbguiError("There is no exercise yet. Open its table or numbers, and enter its query on Predict.")
+            return lambda *_: replace(source, story=question.words.strip() or source.story)
         case "own":
             if source is None:
                 raise NbguiError("There is no table to draw a sample from. Open one, or choose another question.")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from nbgui.errors import NbguiError
 from nbgui.project.state import GivenState
 from nbgui.project.trained import Trained
+from nbgui.teaching.assignments.fixed_exercise import fixed_source
 from nbgui.teaching.assignments.own_sources import (
     MOST_CLASSES,
     MOST_COLUMNS,
@@ -23,7 +24,7 @@ from nbgui.ui.widgets.basics import STRETCH, Choice, button, clear, column, hold
 from nbgui.ui.widgets.form_dialog import FormDialog
 from nbgui.ui.widgets.restyle import sized
 from nbgui.ui.widgets.value_ticks import ValueTicks
-from nbgui.wording import listed
+from nbgui.wording import listed, shortened
 
 
 class SampleDialog(FormDialog):
@@ -38,6 +39,11 @@ class SampleDialog(FormDialog):
         if not (0 < len(self.columns.ticked) <= MOST_COLUMNS and 2 <= len(self.classes.ticked) <= MOST_CLASSES):
             raise NbguiError(f"Tick from 1 to {MOST_COLUMNS} columns, and from 2 to {MOST_CLASSES} classes.")
         self._use(self.columns.ticked, self.classes.ticked)
+
+
+def _fixed_note(source: Question) -> str:
+    query = shortened(listed([" = ".join(pair) for pair in source.query]), 120)
+    return f"{source.title}, for {query}. It uses the textbook model, with the conventions that it had on Predict."
 
 
 class QuestionEditor(QWidget):
@@ -55,8 +61,9 @@ class QuestionEditor(QWidget):
         self.words.setPlainText(question.words)
         sized(self.words.setFixedHeight, 58)
         self.choose = button("Columns and classes…", self._choose, role="link")
+        self.retake = button("Take the open exercise", lambda: self._draw_from_open(), role="link")
         top = row(label(f"{number}."), (self.kind, 1), self.marks, button("", remove, "x", "link", "Remove"), spacing=4)
-        self._drawn = holding(column(self.note, row(self.choose, STRETCH), spacing=0))
+        self._drawn = holding(column(self.note, row(self.choose, self.retake, STRETCH), spacing=0))
         self.setLayout(column(top, self.words, self._drawn, spacing=3))
         self.kind.chosen.connect(lambda _: self._draw_from_open())
         self.marks.valueChanged.connect(self.changed)
@@ -71,6 +78,11 @@ class QuestionEditor(QWidget):
     def _draw_from_open(self, columns: Sequence[str] = (), classes: Sequence[str] = ()) -> None:
         trained, kind = self._session.trained, self.kind.key
         self._session.jobs.drop(self, "source")
+        if trained is not None and kind == "fixed":
+            self._show(None)  # so that another kind's source is never handed out as the exercise
+            take = partial(fixed_source, trained, dict(self._session.query))
+            self._session.jobs.start(self, "source", take, self._show, refused=partial(self._show, None))
+            return
         if trained is None or kind != ("given" if isinstance(trained.state, GivenState) else "own"):
             self._show(None)
             return
@@ -84,15 +96,20 @@ class QuestionEditor(QWidget):
 
     def _show(self, source: Question | None, refusal: NbguiError | None = None) -> None:
         self._source, kind = source, self.kind.key
-        if source is None:
+        if kind == "fixed":
+            missing = str(refusal or "Open your table or given numbers, and enter the query on the Predict page.")
+            self.note.setText(missing if source is None else _fixed_note(source))
+        elif source is None:
             self.note.setText(str(refusal or "Open a table first, and then choose this again."))
         elif kind == "given":
             self.note.setText(f"Your numbers for {source.target}, with priors and a query drawn for each student.")
         else:
             classes = listed([*dict.fromkeys(each[-1] for each in source.rows)])
             self.note.setText(f"{source.title}: {listed(source.header[:-1])}, in {classes}.")
-        self.words.setVisible(kind == "free")
-        self._drawn.setVisible(kind == "own" or source is not None)
+        self.words.setVisible(kind in ("free", "fixed"))
+        self.words.setPlaceholderText("Your words above the data, if any" if kind == "fixed" else "Your question")
+        self.retake.setVisible(kind == "fixed")
+        self._drawn.setVisible(kind in ("own", "fixed") or source is not None)
         self.choose.setVisible(kind == "own" and source is not None)
         self.changed.emit()
 

@@ -38,6 +38,17 @@ def form(user):
     return form
 
 
+def test_the_open_exercise_is_set_for_all(user):
+    user.example("tennis")
+    form = form_of(user)
+    user.type(form.students, "2")
+    editor = form.questions.editors[0]
+    user.choose(editor.kind, "fixed")
+    assert "Outlook = Sunny" in editor.note.text() and not form.objection.isVisible()
+    first, second = saved(user, form).tasks
+    assert first.puzzles == second.puzzles and len(first.puzzles[0].rows) == 14
+
+
 def test_closing_asks_and_what_is_kept_is_offered(user, form, answers, another_user):
     for answer in (CANCEL, KEEP):
         answers.append(answer)
