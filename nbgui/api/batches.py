@@ -124,7 +124,7 @@ def _is_count_matrix(X: Any, columns: object) -> bool:
         return False
     if columns is None:
         return not (X.tocsr().data < 0).any()
-    return isinstance(columns, str) and columns.strip().lower() == "counts"
+    return isinstance(columns, str) and columns.strip().lower() in ("counts", "multinomial")
 
 
 def _looks_like_counts(X: Any) -> bool:

@@ -40,6 +40,8 @@ def given(
       test,positive,90%,5%
       age,mean,61,44
       age,sd,9,14
+
+    Tables as books print them are read too, with the classes across or down.
     """
     spare_inputs(output, numbers)
     spare_other_kinds(output, FileKind.PROJECT)
@@ -51,7 +53,7 @@ def given(
     state = replace(open_numbers(numbers, tidied(target)), settings=settings)
     model = train_state(state).model
     save_project(Project(state, model), output)
-    note(model.notes)
+    note([*state.source.notes, *model.notes])
     if (alpha or m) and not state.has_counts:
         note([_NO_COUNTS()])
     if not is_project_file(output):

@@ -50,6 +50,12 @@ def are_lists(texts: Sequence[str], counts: Sequence[int]) -> bool:
     return varied and repeated >= 0.8 * uses.total() and free * 3 >= later.total()
 
 
+def repeat_within_cells(texts: Sequence[str]) -> bool:
+    """Tell whether many lists name an item twice. No option can be ticked twice, so they are lists of words."""
+    lists = split_lists([text.casefold() for text in texts])
+    return 5 * sum(len(set(items)) < len(items) for items in lists) >= len(lists)
+
+
 def may_be_codes(texts: Sequence[str]) -> bool:
     """Tell whether numbers with a decimal comma could as well be the codes of ticked options."""
     lists = [text.split(",") for text in texts]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from nbgui.data.io.raw_cells import RawCells, cells_of_file
 from nbgui.engine.given.copying import copy_of
-from nbgui.engine.given.layouts import laid_out
+from nbgui.engine.given.layouts import Layout, laid_out
 from nbgui.engine.given.numbers import GivenNumbers
+from nbgui.engine.given.recognition import reading_notes
 from nbgui.engine.settings import Settings
 from nbgui.project.file import Project
 from nbgui.project.queries import shareable
@@ -25,11 +26,19 @@ def given_state(source: Source, numbers: GivenNumbers, target: str = "") -> Give
 
 
 def numbers_in(cells: RawCells) -> GivenNumbers:
-    return laid_out(cells.rows, aligned_by_spaces=cells.separator == " ")
+    return laid_out(*cells).numbers
+
+
+def laid_out_state(source: Source, layout: Layout, target: str = "") -> GivenState:
+    """Make the state of a table of given numbers, with a note on how it was read."""
+    is_taken = any(column.name.casefold() == layout.target.casefold() for column in layout.numbers.columns)
+    target = target or ("" if is_taken else layout.target)
+    return given_state(replace(source, notes=reading_notes(layout)), layout.numbers, target)
 
 
 def open_numbers(path: Path, target: str = "") -> GivenState:
-    return given_state(Source(path.name, str(path.absolute())), numbers_in(cells_of_file(path)), target)
+    layout = laid_out(*cells_of_file(path))
+    return laid_out_state(Source(path.name, str(path.absolute())), layout, target)
 
 
 def empty_numbers() -> Project:

@@ -184,7 +184,7 @@ class GivenState(_BaseState):
     @property
     def has_counts(self) -> bool:
         """Tell whether smoothing has a column to act on."""
-        return any(column.kind == "counts" for column in solve(self.numbers, self.target).columns)
+        return any(column.kind in ("counts", "word counts") for column in solve(self.numbers, self.target).columns)
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,14 @@ def test_a_given_project_in_every_command_and_in_python(nbgui):
     assert "15.4%" in str(api.load("again.nbgui").explain({"Test": "positive"}))
 
 
+def test_given_words_read_back(nbgui):
+    Path("n.csv").write_text("Word,a,b\nlike,0.3,0.1\nodd,0,0.2\n")
+    assert "Read as given numbers" in nbgui("given", "n.csv", "--target", "y", "-o", "g.nbgui").err
+    nbgui("tables", "g.nbgui", "-o", "all.csv")
+    nbgui("given", "all.csv", "--target", "y", "-o", "h.nbgui")
+    assert "y = a (90.0%)" in nbgui("explain", "h.nbgui", "text=I like it, I like it").out
+
+
 def test_neither_command_replaces_its_input(nbgui):
     Path("n.csv").write_text("column,value,a,b\nprior,,1,1\n")
     assert "replace" in nbgui("given", "n.csv", "--target", "y", "-o", "n.csv", status=2).err

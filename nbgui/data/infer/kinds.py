@@ -15,7 +15,7 @@ from nbgui.data.infer.names import name_words, named_counter, named_identifier, 
 from nbgui.data.infer.prose import is_prose, words_a_cell
 from nbgui.data.infer.row_numbers import counts_rows
 from nbgui.data.infer.titles import are_titles
-from nbgui.data.ticks import are_lists
+from nbgui.data.ticks import are_lists, repeat_within_cells
 from nbgui.wording import counted
 
 _MOST_WHOLE_LEVELS = 10
@@ -233,6 +233,8 @@ def _guess_spelled(column: Column, spellings: Spellings) -> _Guess:
         return _guess_numbers(column)
     sample = [spellings.labels[index] for index in _peek(present).tolist()]
     if are_lists(sample, counts[_peek(present)].tolist()):
+        if not codes and repeat_within_cells(sample):
+            return _Guess("text", "words that repeat within a cell")
         return _Guess("choices", "lists of ticked options")
     if codes and _has_fractions(spellings.numbers[present]):
         return _Guess("categorical", "codes, not amounts")

@@ -13,6 +13,7 @@ from nbgui.errors import NbguiError
 from nbgui.progress import SILENT
 
 _MOST_ROWS = 100_000
+_BRACKETED = re.compile(r"\([^()\n\t]*\)")  # the bar in P(x | y) parts no cells
 _ESCAPED = re.compile(r"'+\s*[=+\-@＝＋－＠]")  # exports put an apostrophe before what looks like a formula
 
 
@@ -33,13 +34,18 @@ def cells_of_text(text: str) -> RawCells:
     if text.isspace():
         return RawCells([])
     stated, text = dialect.stated_separator(text)
-    first = text.lstrip("\n").partition("\n")[0]
+    top = _BRACKETED.sub("", text.lstrip("\n")[:10_000]).split("\n")[:2]  # the first line may be a title
     # A header holds no numbers, so its commas are no decimal marks.
-    separator = stated or next((mark for mark in "\t;|," if mark in first), " ")
+    separator = stated or next((mark for line in top for mark in "\t;|," if _parts_cells(mark, line, top[0])), " ")
     records, broken = dialect.first_records(text, separator, _MOST_ROWS + 1)
     if broken:
         raise broken
     return _checked([record.cells for record in records], separator)
+
+
+def _parts_cells(mark: str, line: str, first: str) -> bool:
+    """Tell whether a mark parts a line's cells. Below the first line, a comma between digits may be a decimal mark."""
+    return mark in (line if line == first else re.sub(r"(?<=\d),(?=\d)", "", line))
 
 
 def unescaped(text: str) -> str:

@@ -9,16 +9,26 @@ import numpy as np
 
 from nbgui.engine.given.amounts import Amount, plain, written_like
 from nbgui.engine.given.numbers import GivenNumbers
-from nbgui.engine.given.solving import PRIORS, SolvedColumn, SolvedNumbers, solve, total_of
+from nbgui.engine.given.solving import PRIORS, WORD_CLEANING, SolvedColumn, SolvedNumbers, solve, total_of, words_in
 from nbgui.engine.likelihoods.categorical import FittedCategorical
 from nbgui.engine.likelihoods.common.base import Likelihood
-from nbgui.engine.likelihoods.given import GivenCategorical, GivenGaussian, GivenPoisson
+from nbgui.engine.likelihoods.common.sparse_counts import SparseCounts
+from nbgui.engine.likelihoods.given import GivenBag, GivenCategorical, GivenGaussian, GivenPoisson
+from nbgui.engine.likelihoods.text.bag_of_words import FittedBag
 from nbgui.engine.model import Model
 from nbgui.engine.priors import class_priors, prior_alpha
 from nbgui.engine.settings import Settings
+from nbgui.engine.text.vocabulary import Vocabulary
 from nbgui.errors import NbguiError
 
-_KINDS = {"counts": "categorical", "probabilities": "categorical", "gaussian": "gaussian", "poisson": "poisson"}
+_KINDS = {
+    "counts": "categorical",
+    "probabilities": "categorical",
+    "gaussian": "gaussian",
+    "poisson": "poisson",
+    "words": "text",
+    "word counts": "text",
+}
 _REACH = 3  # standard deviations, to either side
 
 
@@ -93,6 +103,8 @@ def _likelihood(column: SolvedColumn, settings: Settings) -> Likelihood:
     lines = {column.values[at]: [each for each in line if each is not None] for at, line in column.amounts.items()}
     if column.kind in ("gaussian", "poisson"):
         return _parametric_likelihood(column.name, {value: _floats(line) for value, line in lines.items()})
+    if column.kind in ("words", "word counts"):
+        return _word_likelihood(column, {words_in(value)[0]: line for value, line in lines.items()}, settings)
     if column.rest is not None:
         value, rest = column.rest
         if own := next((each for each in lines if each.casefold() == value), None):
@@ -105,6 +117,21 @@ def _likelihood(column: SolvedColumn, settings: Settings) -> Likelihood:
         return FittedCategorical((column.name,), tuple(lines), table, settings.smoothing.alpha_for(len(lines)))
     written = tuple(amount.shown for line in lines.values() for amount in line)
     return GivenCategorical((column.name,), tuple(lines), table, 0.0, written)
+
+
+def _word_likelihood(column: SolvedColumn, lines: dict[str, list[Amount]], settings: Settings) -> Likelihood:
+    """Build a bag of words from each word's counts or probabilities."""
+    from scipy import sparse
+
+    words = tuple(sorted(lines))
+    table = np.array([_floats(lines[word]) for word in words])
+    vocabulary = Vocabulary(words, np.arange(1, len(words) + 1))
+    counts = SparseCounts.of(sparse.csr_array(table))
+    vectors = "onehot" if column.is_of_presence else "counts"
+    bag = (column.name,), WORD_CLEANING, vectors, 1, vocabulary, counts, np.ones(table.shape[1]), np.zeros(0)
+    if column.kind == "word counts":
+        return FittedBag(*bag, settings.smoothing.alpha_for(len(words)))
+    return GivenBag(*bag, 0.0, tuple(amount.shown for word in words for amount in lines[word]))
 
 
 def _parametric_likelihood(name: str, parameters: dict[str, np.ndarray]) -> Likelihood:

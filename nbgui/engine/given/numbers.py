@@ -8,6 +8,7 @@ from nbgui.errors import NbguiError
 
 PRIOR = "prior"
 SHOWN_ONLY = "shown only: "  # starts the value that marks an exported table as one that this layout cannot hold
+WORD = "word: "  # starts each value of a column whose query is a sentence
 MOST_CELLS = 100_000
 
 

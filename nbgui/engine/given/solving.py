@@ -7,17 +7,19 @@ from fractions import Fraction
 from typing import Literal
 
 from nbgui.engine.given.amounts import Amount, plain, read_amount, why_unread, written_like
-from nbgui.engine.given.numbers import SHOWN_ONLY, GivenColumn, GivenNumbers
+from nbgui.engine.given.numbers import SHOWN_ONLY, WORD, GivenColumn, GivenNumbers
 from nbgui.engine.problem import MOST_CLASSES
+from nbgui.engine.text.cleaning import Cleaning
 from nbgui.notes import Note, info_kind
 from nbgui.wording import names, quoted
 
-GivenKind = Literal["counts", "probabilities", "gaussian", "poisson"]
+GivenKind = Literal["counts", "probabilities", "gaussian", "poisson", "words", "word counts"]
 Severity = Literal["wrong", "unfinished", "note"]
 GivenFix = Literal["", "scale", "fractions", "remove"]
 Amounts = list[Amount | None]
 CLASSES, PRIORS = -2, -1  # in the place of a column's index
 ROUNDING = Fraction(2, 100)
+WORD_CLEANING = Cleaning(True, True, False, "none", "none", "english")  # every given word counts, even "the"
 _NOISE = Fraction(1, 10**9)
 _COMPLEMENTS = {"yes": "no", "Yes": "No", "YES": "NO"}
 _PARAMETERS = {
@@ -29,6 +31,11 @@ _PARAMETERS = {
 
 _NO_PRIORS = info_kind("no-given-priors", "No prior is given, so the classes are taken to be equally common.")
 _SCALED_PRIORS = info_kind("scaled-given-priors", "The priors add up to {total:.6g}, so each is divided by that.")
+_PRESENCE = info_kind(
+    "given-word-presence",
+    "In {column:quoted} a class's probabilities add up to more than 1, so each is the chance that a text holds the "
+    "word. The words that a text lacks count too (Bernoulli).",
+)
 _LEFT_OVER = info_kind(
     "left-over",
     "Column {column:quoted}, class {label:quoted}: the lines leave {rest} over, which goes to {value:quoted}.",
@@ -65,6 +72,12 @@ class SolvedColumn:
     amounts: dict[int, Amounts]  # by line, with the complements
     rest: tuple[str, list[Amount]] | None = None  # the value that takes what the lines leave over
 
+    @property
+    def is_of_presence(self) -> bool:
+        """Tell whether words' probabilities are too large for shares of all words, and so are shares of texts."""
+        classes = zip(*self.amounts.values(), strict=True)
+        return self.kind == "words" and any(total_of(amounts) > 1 + ROUNDING for amounts in classes)
+
     def of_class(self, label: int) -> list[Amount]:
         """Return one class's amounts in all lines, without the blank ones."""
         return [amount for line in self.amounts.values() if (amount := line[label]) is not None]
@@ -83,6 +96,11 @@ class SolvedNumbers:
 def parameter_named(value: str) -> str | None:
     """Return the parameter that a line's value names, such as "sd" for "σ", or None for a category."""
     return _PARAMETERS.get(value.casefold())
+
+
+def words_in(value: str) -> list[str]:
+    """Return the words of a value such as "word: Goal", as they are counted in a text."""
+    return WORD_CLEANING.words(value.removeprefix(WORD))
 
 
 def rest_value(values: Sequence[str]) -> str:
@@ -158,11 +176,14 @@ class _ColumnSolver:
         values = {at: line.value for at, line in enumerate(given.lines) if not line.is_blank}
         amounts: dict[int, Amounts] = {at: [*map(read_amount, given.lines[at].cells)] for at in values}
         parameters = {at: found for at, value in values.items() if (found := parameter_named(value))}
+        are_whole = all(each.is_whole for line in amounts.values() for each in line if each)
         kind: GivenKind = "probabilities"
         if values and len(parameters) == len(values):
             kind = "poisson" if set(parameters.values()) == {"rate"} else "gaussian"
             values = parameters
-        elif solved.counted and all(each.is_whole for line in amounts.values() for each in line if each):
+        elif values and all(value.startswith(WORD) for value in values.values()):
+            kind = "word counts" if are_whole else "words"
+        elif solved.counted and are_whole:
             kind = "counts"
         self.column = SolvedColumn(given.name, kind, values, amounts)
 
@@ -180,10 +201,11 @@ class _ColumnSolver:
         The last check fills in the complements.
         """
         numeric = self.column.kind in ("gaussian", "poisson")
+        line_faults = self._word_faults() if self.column.kind in ("words", "word counts") else self._complete_sums()
         stages = (
             self._shown_only_faults(),
             self._cell_faults(),
-            self._parameter_faults() if numeric else self._complete_sums(),
+            self._parameter_faults() if numeric else line_faults,
         )
         return [*self._name_faults(target), *next(filter(None, map(list, stages)), [])]
 
@@ -232,7 +254,7 @@ class _ColumnSolver:
             return "" if value == "mean" or float(number) > 1e-150 else f"the {value} must be above 0."
         if number < 0:
             return f"{amount.text} is below 0, which no count or probability is."
-        if kind == "counts" or number <= 1:
+        if kind in ("counts", "word counts") or number <= 1:
             return ""
         if any(map(parameter_named, self.column.values.values())):
             return f"{amount.text} is no probability. For a bell curve, give only mean, and variance or sd."
@@ -252,6 +274,19 @@ class _ColumnSolver:
         for at, line in self.column.amounts.items():
             for label in (label for label, amount in enumerate(line) if amount is None):
                 yield self._fault(f"the {values[at]} is still blank.", "unfinished", [at], label)
+
+    def _word_faults(self) -> Iterator[GivenFault]:
+        """Yield a fault for each line that is not one word of its own, or that lacks a number."""
+        seen = set()
+        for at, value in self.column.values.items():
+            words = tuple(words_in(value))
+            if len(words) != 1 or words in seen:
+                yield self._fault(f"{quoted(value)} must be one word that no other line has.", "wrong", [at])
+            seen.add(words)
+            for label in (label for label, amount in enumerate(self.column.amounts[at]) if amount is None):
+                yield self._fault(f"no number yet for {quoted(value)}.", "unfinished", [at], label)
+        if self.column.is_of_presence:
+            yield GivenFault.noting(_PRESENCE(column=self.column.name), self._index)
 
     def _complete_sums(self) -> Iterator[GivenFault]:
         """Fill in each class's complement, and yield a fault where its lines do not add up."""

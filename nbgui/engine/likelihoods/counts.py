@@ -27,6 +27,7 @@ from nbgui.engine.likelihoods.common.descriptions import (
     borrowed_caveats,
 )
 from nbgui.engine.likelihoods.common.numeric import LARGEST, NOT_NEGATIVE, number_status, too_large, usable_numbers
+from nbgui.engine.likelihoods.common.options import choice
 from nbgui.errors import NbguiError
 from nbgui.expressions import (
     CellValue,
@@ -36,6 +37,7 @@ from nbgui.expressions import (
     Op,
     ScoreRecipe,
     TableEntry,
+    call,
     cases,
     folded,
     known,
@@ -52,26 +54,34 @@ class Counts(Spec):
     """The kind whose columns share one multinomial, as in scikit-learn's ``MultinomialNB``."""
 
     kind = "counts"
-    title = "Shared counts"
+    title = "Shared counts (multinomial)"
     summary = "For columns that count parts of one whole, such as words. They share one multinomial."
     reads = "numbers"
     shared = True
+
+    amounts: str = choice(
+        "Count",
+        "Binarised, any count above 0 is taken as 1, in training and in a query.",
+        counts="Every time",
+        binary="Once a row (binarised)",
+    )
 
     def statistics(self) -> type["CountStatistics"]:
         return CountStatistics
 
     def fit(self, columns: Columns, training: Training) -> "FittedCounts":
+        fitted = FittedBinaryCounts if self.amounts == "binary" else FittedCounts
         sums = []
         empty = np.ones(training.classes, dtype=bool)
         for column in columns:
             usable = usable_numbers(column, training, self, NOT_NEGATIVE)
-            amounts = np.where(usable, column.numbers, 0)
+            amounts = fitted.counted(np.where(usable, column.numbers, 0))
             if amounts.max(initial=0) > LARGEST:
                 raise too_large(column, training, self)
             sums.append(training.sums(amounts))
             empty[training.labels[usable]] = False
         alpha = training.smoothing.alpha_for(len(columns))
-        return FittedCounts(tuple(column.name for column in columns), np.array(sums), alpha, empty)
+        return fitted(tuple(column.name for column in columns), np.array(sums), alpha, empty)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +139,14 @@ class FittedCounts(Likelihood):
     alpha: float
     empty: np.ndarray  # (classes,): the class had no value in any of the columns
 
+    @staticmethod
+    def counted(amounts: np.ndarray) -> np.ndarray:
+        """Return how many times each amount counts."""
+        return amounts
+
+    def _counted_expression(self, amount: Expression) -> Expression:
+        return amount
+
     @cached_property
     def table(self) -> CountTable:
         """This has a line for each column, whose count is the column's sum in the class."""
@@ -142,7 +160,9 @@ class FittedCounts(Likelihood):
         log = np.zeros((self.sums.shape[1], len(amounts)))
         if self.table.totals.any():
             with np.errstate(over="ignore"):
-                np.multiply(self.table.log_probabilities[level, :, None], amounts, out=log, where=amounts > 0)
+                np.multiply(
+                    self.table.log_probabilities[level, :, None], self.counted(amounts), out=log, where=amounts > 0
+                )
         return log
 
     def score(self, columns: Columns) -> TermScores:
@@ -159,6 +179,7 @@ class FittedCounts(Likelihood):
         """Return the (rows, classes) log likelihoods of a sparse matrix, as ``score`` gives them for columns."""
         counts = matrix.values.maximum(0)
         counts.eliminate_zeros()
+        counts.data = self.counted(counts.data)
         return counts @ (self.table.log_probabilities if self.table.totals.any() else np.zeros(self.sums.shape))
 
     def statuses(self, columns: Columns, scores: TermScores) -> dict[str, np.ndarray]:
@@ -176,7 +197,8 @@ class FittedCounts(Likelihood):
 
         def score_of_class(label: int) -> Expression:
             return total(
-                cases(known(x), x * TableEntry(table, line, label, True), 0) for line, x in enumerate(amounts, 1)
+                cases(known(x), self._counted_expression(x) * TableEntry(table, line, label, True), 0)
+                for line, x in enumerate(amounts, 1)
             )
 
         why = cases(folded(Op.AND, (cell.blank for cell in cells)), "missing", "invalid")
@@ -192,7 +214,7 @@ class FittedCounts(Likelihood):
     def working(self, columns: Columns) -> Working:
         parts = []
         for level, column in enumerate(columns):
-            amount = float(column.numbers[0])
+            amount = float(self.counted(column.numbers)[0])
             if amount and number_status(column, NOT_NEGATIVE)[0] == Status.USED:
                 log = self._column_scores(level, column.numbers)[:, 0]
                 parts.append(
@@ -208,6 +230,21 @@ class FittedCounts(Likelihood):
 
     def rows_behind(self, columns: Columns, level: int | None = None) -> np.ndarray:
         return super().rows_behind(columns) if level is None else columns[level].numbers > 0
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBinaryCounts(FittedCounts):
+    """Shared counts in which any amount above 0 counts once: the binary multinomial."""
+
+    @staticmethod
+    def counted(amounts: np.ndarray) -> np.ndarray:
+        return np.sign(amounts)
+
+    def _counted_expression(self, amount: Expression) -> Expression:
+        return cases(call(Op.GREATER, amount, 0), 1, 0)
+
+    def describe(self) -> Description:
+        return replace(super().describe(), title="Shared counts, once a row (binary multinomial)")
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from nbgui.engine.given.numbers import WORD
 from nbgui.engine.likelihoods.categorical import FittedCategorical
 from nbgui.engine.likelihoods.common.descriptions import CountTable, Description, GivenForm, Parameter
 from nbgui.engine.likelihoods.gaussian import FittedGaussian
 from nbgui.engine.likelihoods.poisson import FittedPoisson
+from nbgui.engine.likelihoods.text.bag_of_words import FittedBag
 from nbgui.notes import NoteKind
 
 
@@ -21,7 +23,8 @@ class ProbabilityTable(CountTable):
     written: tuple[str, ...] = field(kw_only=True)  # level by level
 
     def fraction(self, level: int, label: int, absent: bool = False) -> str:
-        return self.written[level * len(self.totals) + label]
+        written = self.written[level * len(self.totals) + label]
+        return f"(1−{written})" if absent else written
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,33 @@ class GivenCategorical(FittedCategorical):
     def table(self) -> CountTable:
         ones = np.ones(self.counts.shape[1])
         return ProbabilityTable(self.levels, self.counts, ones, 0.0, len(self.levels), ones == 0, written=self.written)
+
+
+@dataclass(frozen=True, eq=False)
+class GivenBag(FittedBag):
+    """Words whose probabilities were typed in, with the text of each. They may be only some of all words."""
+
+    written: tuple[str, ...]
+
+    def is_sound(self) -> bool:
+        return super().is_sound() and len(self.written) == self.counts.size
+
+    @property
+    def discloses(self) -> NoteKind | None:
+        return None
+
+    @cached_property
+    def table(self) -> CountTable:
+        ones = np.ones(self.counts.classes)
+        outcomes = 2 if self.vectors == "onehot" else len(self.vocabulary)
+        return ProbabilityTable(
+            self.vocabulary, self.counts, ones, 0.0, outcomes, ones == 0, "Word", "holding", written=self.written
+        )
+
+    def as_given(self) -> GivenForm:
+        # A whole number would be read back as a count.
+        lines = (tuple(repr(p) if p % 1 else f"{p:.0%}" for p in line) for line in self.counts[:].tolist())
+        return GivenForm(parameters=tuple(zip((WORD + word for word in self.vocabulary), lines, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)

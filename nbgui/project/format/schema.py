@@ -17,11 +17,11 @@ from nbgui.engine.likelihoods.choices import FittedChoices
 from nbgui.engine.likelihoods.common.numeric import FittedConstant
 from nbgui.engine.likelihoods.common.sparse_counts import SparseCounts
 from nbgui.engine.likelihoods.common.transforms import FittedTransformed
-from nbgui.engine.likelihoods.counts import FittedCounts
+from nbgui.engine.likelihoods.counts import FittedBinaryCounts, FittedCounts
 from nbgui.engine.likelihoods.exponential import FittedExponential
 from nbgui.engine.likelihoods.gamma import FittedGamma
 from nbgui.engine.likelihoods.gaussian import FittedGaussian
-from nbgui.engine.likelihoods.given import GivenCategorical, GivenGaussian, GivenPoisson
+from nbgui.engine.likelihoods.given import GivenBag, GivenCategorical, GivenGaussian, GivenPoisson
 from nbgui.engine.likelihoods.join import FittedJoin, JoinAxis
 from nbgui.engine.likelihoods.kde import FittedKde, GriddedKde, PooledKde
 from nbgui.engine.likelihoods.line import FittedLine
@@ -73,6 +73,7 @@ SCHEMA = {
     "categorical": stored(FittedCategorical, f"{_LIKELIHOOD} levels counts alpha"),
     "choices": stored(FittedChoices, f"{_LIKELIHOOD} options counts answers alpha"),
     "counts": stored(FittedCounts, f"{_LIKELIHOOD} sums alpha empty"),
+    "binary-counts": stored(FittedBinaryCounts, f"{_LIKELIHOOD} sums alpha empty"),
     "constant": stored(FittedConstant, _NUMERIC),
     "gaussian": stored(FittedGaussian, f"{_NUMERIC} means deviations floored variance"),
     "transformed": stored(FittedTransformed, f"{_NUMERIC} transform power inner"),
@@ -108,5 +109,6 @@ SCHEMA |= {
         ("categorical", GivenCategorical, "written"),
         ("gaussian", GivenGaussian, ""),
         ("poisson", GivenPoisson, ""),
+        ("bag-of-words", GivenBag, "written"),
     )
 }

@@ -76,7 +76,7 @@ class Documents(QObject):
         if path := file_dialogs.ask_folder(self._window, self._session.preferences, title):
             self.open_path(path)
 
-    def open_path(self, path: Path, options: ImportOptions | None = None) -> None:
+    def open_path(self, path: Path, options: ImportOptions | None = None, as_rows: bool = False) -> None:
         if path.name in ("", ".."):  # “nbgui .” names no folder
             path = path.resolve()
         if path.suffix.lower() == ".nbkey":
@@ -100,12 +100,12 @@ class Documents(QObject):
 
             if path.suffix.lower() == SUFFIX:
                 versions.note(path)  # first, so that a change during the reading counts as one
-            project = open_file(path, options or ImportOptions(), progress)
+            project = open_file(path, options or ImportOptions(), progress, as_rows)
             return project if is_project_file(path) else with_defaults(project)
 
-        self._open(
-            path.name, work, path, "data", versions=versions, options=options, retry=partial(self.open_path, path)
-        )
+        retry = partial(self.open_path, path, as_rows=as_rows)
+        reread = None if path.suffix.lower() == SUFFIX else partial(self.open_path, path, as_rows=True)
+        self._open(path.name, work, path, "data", versions=versions, options=options, retry=retry, reread=reread)
 
     def _defaults(self) -> Callable[[Project], Project]:
         """Return a function for a job, which gives a new table the open course's defaults, or else the user's."""
@@ -152,7 +152,7 @@ class Documents(QObject):
     def paste_table(self) -> None:
         self._open_text(QGuiApplication.clipboard().text(), ImportOptions())
 
-    def _open_text(self, text: str, options: ImportOptions) -> None:
+    def _open_text(self, text: str, options: ImportOptions, as_rows: bool = False) -> None:
         with_defaults = self._defaults()
 
         def work(progress: Progress) -> Project:
@@ -160,11 +160,11 @@ class Documents(QObject):
 
             if not text.strip():
                 raise NbguiError("There are no cells to paste. Copy them in your spreadsheet first, with their header.")
-            return with_defaults(open_text(text, options))
+            return with_defaults(open_text(text, options, as_rows))
 
-        self._open(
-            "the pasted cells", work, None, "data", lambda: None, options=options, retry=partial(self._open_text, text)
-        )
+        retry = partial(self._open_text, text, as_rows=as_rows)
+        reread = partial(self._open_text, text, options, as_rows=True)
+        self._open("the pasted cells", work, None, "data", lambda: None, options=options, retry=retry, reread=reread)
 
     def restore(self, path: Path) -> None:
         def work(progress: Progress) -> Project:
@@ -256,11 +256,13 @@ class Documents(QObject):
         options: ImportOptions | None = None,
         retry: Retry | None = None,
         is_prepared: bool = False,
+        reread: Then | None = None,
     ) -> None:
         """Work that exists in no file yet comes with ``unsaved``, which is called once it is open.
 
         Where reading with ``options`` raises a question, ``retry`` is called with those of the reply.
         A project that ``is_prepared`` opens on its query, as a saved one does.
+        ``reread`` opens the same cells as rows, in case they are taken for given numbers.
         """
         session = self._session
         self._openings += 1
@@ -271,11 +273,17 @@ class Documents(QObject):
             if path is not None:
                 session.preferences.add_recent(path)
             self.saving.versions = versions or FileVersions()
+            session.rows_offer = (project.state.source, partial(read_as_rows, project, reread)) if reread else None
             session.open(project, path if is_project else None, unsaved is not None)
             if unsaved:
                 unsaved()
             ready = (is_project or is_prepared) and (project.model or project.query)
             session.page_wanted.emit("predict" if ready else "model" if session.given and page == "data" else page)
+
+        def read_as_rows(project: Project, reread: Then) -> None:
+            if session.state is project.state:  # nothing was typed, so there is nothing to save
+                session.mark_saved(project.state, session.path)
+            reread()
 
         def refuse(error: NbguiError) -> None:
             adjustable = path is not None and path.suffix.lower() != SUFFIX and path.is_file()

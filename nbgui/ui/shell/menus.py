@@ -60,6 +60,8 @@ class Menus(QObject):
         self._installed.aboutToShow.connect(self._list_installed)
         self._add("&File", *self._file())
         self._add("&Edit", *self._edit())
+        # Paste and the Start page lead to this one, so it needs no place in a menu.
+        self._action(Command("paste table", "Paste cells", documents.paste_table))
         self._add("&View", *self._view())
         self._add(
             "E&xamples",
@@ -170,7 +172,6 @@ class Menus(QObject):
             markups,
             Command("copy script", "Copy settings as P&ython", script, "", lambda: session.trained),
             Command("paste", "&Paste", self._paste, "Ctrl+V"),
-            Command("paste table", "Paste as a new &table", self._documents.paste_table, "Ctrl+Shift+V"),
             Command(
                 "replace",
                 "&Find and replace…",
@@ -199,10 +200,11 @@ class Menus(QObject):
         ask_file(self._window, self._session)
 
     def _paste(self) -> None:
+        is_table = "\n" in QApplication.clipboard().text().strip()
         paste = getattr(QApplication.focusWidget(), "paste", None)
         if paste is not None:
             paste()
-        elif self._navigation.page_name == "start" or self._session.state is None:
+        elif self._navigation.page_name == "start" or self._session.state is None or is_table:
             self._documents.paste_table()
 
     def _view(self) -> list[Command | QMenu | QAction | None]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -50,6 +50,8 @@ class Session(QObject):
     page_wanted = Signal(str)
     view_wanted = Signal(str, str)  # a page, and one of its views
     command_wanted = Signal(str)
+    # The source of given numbers that were just recognised, and what opens its cells as rows instead.
+    rows_offer: tuple[object, Callable[[], None]] | None = None
     reload_wanted = Signal(object)  # with these import options
     path_wanted = Signal(Path)
     project_wanted = Signal(object)

@@ -108,6 +108,23 @@ def test_pasting_cells_lines_and_one_table_at_a_time(user):
     assert sheet(user)[-2:] == ["Heat mean 70.5 74.6", "sd 6.5 7.9"] and user.session.trained
 
 
+def test_a_printed_table_is_recognised_and_one_click_reads_it_as_rows(user):
+    QGuiApplication.clipboard().setText("State\tPrior\tP(alarm)\nfire\t0.002\t0.95\nno fire\t0.998\t0.01\n")
+    user.command("paste")
+    assert sheet(user)[:3] == ["State is one of fire no fire", "Prior 0.002 0.998", "alarm yes 0.95 0.01"]
+    assert "with a row for each class" in user.sees()
+    user.press("Read as rows")
+    assert len(user.session.table_state.table) == 2
+
+
+def test_given_words_are_asked_with_a_sentence(user):
+    QGuiApplication.clipboard().setText("Word\tpos\tneg\nlike\t0.3\t0.1\nodd\t0.1\t0.2\n")
+    user.command("paste")
+    user.session.ask({"text": "I like like it"})
+    user.go("predict")
+    assert "90.0%" in user.sees()
+
+
 def test_unfinished_numbers_are_saved_and_recovered(user, another_user):
     user.command("new numbers")
     user.keys("\t\t\t0.2\t\tv\tyes\toops\t0.")

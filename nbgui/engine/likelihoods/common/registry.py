@@ -7,6 +7,7 @@ from nbgui.errors import NbguiError
 from nbgui.wording import listed, quoted
 
 KINDS: dict[str, Spec] = {}
+_TEXTBOOK_NAMES = {"multinomial": "counts"}
 
 
 def register(*specs: Spec) -> None:
@@ -17,7 +18,7 @@ def register(*specs: Spec) -> None:
 def parse_spec(written: str) -> Spec:
     """Read a spec from ``kind`` or ``kind:option=value,...``, or raise ``NbguiError``."""
     kind, _, rest = written.partition(":")
-    spec = KINDS.get(kind.strip().lower())
+    spec = KINDS.get(_TEXTBOOK_NAMES.get(kind.strip().lower(), kind.strip().lower()))
     if spec is None:
         raise NbguiError(f"There is no kind {quoted(kind)}. The kinds are {listed(list(KINDS), 50)}.")
     given = {}

@@ -19,6 +19,7 @@ from nbgui.data.table import Table
 from nbgui.data.value_format import typed_row
 from nbgui.errors import NbguiError
 from nbgui.project.edits import rekeyed, with_renamed_column, with_table, without_columns
+from nbgui.project.opening import printed_in_text
 from nbgui.project.state import TableState
 from nbgui.reports.data_tables import rows_grid
 from nbgui.reports.grid import Cell, Grid
@@ -32,6 +33,12 @@ from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import counted, shortened
 
 _MADE_BY_FORMULA = "A formula makes this column. Change the formula, or the cells that it reads."
+
+
+def _is_whole_exercise(text: str) -> bool:
+    """Tell whether pasted cells are given numbers with their priors, which have no place among rows."""
+    layout = printed_in_text(text)
+    return layout is not None and bool(layout.prior_label)
 
 
 class RowsEditor(QWidget):
@@ -137,7 +144,7 @@ class RowsEditor(QWidget):
         except NbguiError as error:
             self._session.complained.emit(str(error))
             return
-        if not block or not len(self._table) and len(block) > 1:  # noqa: RUF021
+        if not block or (len(block) > 1 and (not len(self._table) or _is_whole_exercise(text))):
             self._session.command_wanted.emit("paste table")
         elif len(block) == len(block[0]) == 1 and sum(map(len, self.view.selected_cells().values())) > 1:
             self._change_cells("filling of cells", lambda column, rows: editing.filled(column, rows, block[0][0]))

@@ -16,6 +16,7 @@ from nbgui.engine.given.solving import GivenFault
 from nbgui.errors import NbguiError
 from nbgui.project.given import numbers_in
 from nbgui.project.given_edits import LABELS, Block, GivenSheet, LinePlace, followed
+from nbgui.project.opening import printed_in_text
 from nbgui.project.state import GivenState
 from nbgui.reports.given_sheet import sheet_grid
 from nbgui.ui.pages.model.given.sheet_view import SheetView
@@ -26,6 +27,11 @@ from nbgui.wording import quoted, shortened
 
 _FIXES = {"scale": "Scale the others to fit", "fractions": "Turn the counts into fractions", "remove": "Remove it"}
 _MOST_FAULTS = 2  # the others are marked in their cells
+
+
+def _are_cases(rows: Block) -> bool:
+    """Tell whether cells are a table of rows, since they end in classes where given numbers end in numbers."""
+    return len(rows) > 3 and all(len(row) > 2 and row[-1] and not read_amount(row[-1]) for row in rows)
 
 
 class SheetEditor(QWidget):
@@ -74,7 +80,11 @@ class SheetEditor(QWidget):
         if sheet.state.settings.priors not in (None, "smoothed"):
             back = Fix("Use these", partial(self._session.change_settings, "change of priors", priors=None))
             messages.append(Message("The settings put other priors in the place of these.", True, (back,)))
-        self.notices.say([*messages, *messages_for(sheet.state.source.notes)])
+        told = messages_for(sheet.state.source.notes)
+        offer = self._session.rows_offer
+        if told and offer and offer[0] is sheet.state.source:
+            messages.insert(0, told.pop(0)._replace(fixes=(Fix("Read as rows", offer[1]),)))
+        self.notices.say([*messages, *told])
 
     def _message(self, fault: GivenFault) -> Message:
         sheet = self.sheet
@@ -127,7 +137,10 @@ class SheetEditor(QWidget):
         text, current = QGuiApplication.clipboard().text(), self.view.currentIndex()
         try:
             cells = cells_of_text(text)
-            pasted = numbers_in(cells) if has_header(cells.rows) else None
+            if _are_cases(cells.rows) and not printed_in_text(text):
+                self._session.command_wanted.emit("paste table")
+                return
+            pasted = numbers_in(cells) if has_header(cells.rows) or printed_in_text(text) else None
             # Without tabs, one line is one cell: 0,25 or “by day”.
             tabbed = "\t" in text or len(cells.rows) < 2 or all(map(read_amount, filter(None, text.splitlines())))
             block = [[*map(unescaped, row)] for row in read_cells(text)] if tabbed else cells.rows

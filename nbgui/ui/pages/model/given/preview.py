@@ -15,6 +15,8 @@ from nbgui.ui.widgets.plot_view import PlotView
 _READ_AS = {
     "counts": "Read as counts, each out of its class's count in the prior line",
     "probabilities": "Read as probabilities: P(value | class)",
+    "words": "Read as the probabilities of words. The query is a sentence",
+    "word counts": "Read as counts of words. The query is a sentence",
     "gaussian": "Read as a bell curve for each class (Gaussian)",
     "poisson": "Read as a rate of events for each class (Poisson)",
 }
@@ -28,10 +30,10 @@ _SAMPLE = (
     ("", "variance", "4", "2.5"),
 )
 _ADVICE = (
-    "Type over the names, and go on with Tab. Or paste a whole table, with the classes in its first line.",
+    "Type over the names, and go on with Tab. Or paste a whole table, as your book prints it.",
     "A cell takes a count, a decimal, a percentage or a fraction. Counts need the priors as counts too. "
     "What follows from the other numbers is filled in for you, in grey.",
-    "For a bell curve give the mean, and the variance or the sd.",
+    "For a bell curve give the mean, and the variance or the sd. For a text, write values like “word: goal”.",
 )
 
 
@@ -79,7 +81,7 @@ class Preview(QWidget):
         kind = solved.columns[index].kind if likelihood else ""
         self.title.setText(likelihood.name if likelihood else "How common each class is (prior)")
         self.reading.setText(_READ_AS.get(kind, f"Read as {'counts' if solved.counted else 'probabilities'}"))
-        self._smoother.setVisible(kind == "counts")
+        self._smoother.setVisible(kind in ("counts", "word counts"))
         self.smoothing.select(f"{settings.alpha:g}" if settings.m is None else "")
         self.part.setVisible(kind == "counts")
         if likelihood and kind == "counts":
