@@ -67,7 +67,7 @@ class _Windows:
             self._show(main)
             QTimer.singleShot(150, lambda: load_ahead(main, main.session.jobs))
             # The course comes first, so that a table which was double-clicked gets its defaults.
-            main.documents.course.resume(lambda: path and main.documents.open_path(path))
+            main.documents.course.resume(lambda: main.documents.open_path(path) if path else None)
             return
         if main.isMinimized():
             main.showNormal()
