@@ -19,13 +19,13 @@ from nbgui.teaching.courses.course import Course
 from nbgui.teaching.courses.course_file import write_course
 from nbgui.teaching.courses.marking import task_of
 from nbgui.teaching.courses.numbers import right_answer
-from nbgui.teaching.courses.sheet import Sheet, SheetStep, StepQuestion
+from nbgui.teaching.courses.sheet import LabSheet, SheetStep, StepQuestion
 from nbgui.teaching.practice.diagnoses import Diagnosis
 from nbgui.teaching.practice.exercise import Exercise, StepKind
 
 
 def sheet(title, *questions):
-    return Sheet(title, tuple(SheetStep(question=each) for each in questions), for_marks=True)
+    return LabSheet(title, tuple(SheetStep(question=each) for each in questions), for_marks=True)
 
 
 COUNT = StepQuestion.number("How many?", RightAnswer(value=1234.0, name="Rows"), 2)

@@ -10,7 +10,7 @@ from nbgui.teaching.courses.course import Course
 from nbgui.teaching.courses.course_file import write_course
 from nbgui.teaching.courses.marking import task_of
 from nbgui.teaching.courses.projects import packed_project
-from nbgui.teaching.courses.sheet import Sheet, SheetStep, StepQuestion, View
+from nbgui.teaching.courses.sheet import LabSheet, SheetStep, StepQuestion, WorkbenchView
 from nbgui.ui.course.markdown import MarkdownView, split_formulas
 from nbgui.ui.course.panel import SheetPanel, open_sheet
 from nbgui.ui.course.question_editor import StepQuestionEditor
@@ -52,13 +52,13 @@ def course(user):
     user.session.change_convention("smoothing", alpha=0.0)
     page, projects = user.go("predict"), {}
     first = step(user, projects, TEXT, picked(user, page.panel.table, "sunny", "no"))
-    show_view(user.window, View("", "model", "fit", ("Temperature",), notation="decimals"), Course())
+    show_view(user.window, WorkbenchView("", "model", "fit", ("Temperature",), notation="decimals"), Course())
     page = user.wait()
     second = step(user, projects, "A table.", picked(user, page.detail.table, "hot", "yes"))
     choice = step(user, projects, "Choose.", StepQuestion.choice("Which wins?", ("Yes", "No"), "No"))
-    free = SheetStep("Explain.", View("", "explore", "flips"), StepQuestion.free("Why?", 2))
+    free = SheetStep("Explain.", WorkbenchView("", "explore", "flips"), StepQuestion.free("Why?", 2))
     user.forget_changes()
-    return Course("Stats", projects=projects, sheets=(Sheet("Lab 1", (first, second, choice, free)),))
+    return Course("Stats", projects=projects, sheets=(LabSheet("Lab 1", (first, second, choice, free)),))
 
 
 def opened(user, course):
@@ -143,7 +143,7 @@ def test_a_score_outside_the_tables_is_picked_as_it_is_shown(user):
     editor.kind.select("number")
     editor.pick.click()
     user.click(next(each for each in page.findChildren(QLabel) if each.text() == "64.3%"))
-    task = task_of(Course(sheets=(Sheet("", (SheetStep(question=editor.question()),)),)), 0)
+    task = task_of(Course(sheets=(LabSheet("", (SheetStep(question=editor.question()),)),)), 0)
     assert [graded(task, ((text,),))[0].score for text in ("9/14", "64.3", "0.64286", "0.66")] == [1, 1, 1, 0]
 
 

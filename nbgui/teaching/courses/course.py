@@ -9,7 +9,7 @@ from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.project.file import Project
 from nbgui.project.state import TableState
-from nbgui.teaching.courses.sheet import Sheet
+from nbgui.teaching.courses.sheet import LabSheet
 
 MOST_EXAMPLES = 30
 MOST_SHEETS = 40
@@ -79,7 +79,7 @@ class Course:
     projects: Mapping[str, bytes] = field(default_factory=dict, repr=False, hash=False)  # project files, by key
     defaults: CourseDefaults = field(default_factory=CourseDefaults)
     lessons: tuple[str, ...] | None = None  # the keys of the built-in ones that are wanted; None stands for all
-    sheets: tuple[Sheet, ...] = ()
+    sheets: tuple[LabSheet, ...] = ()
 
     def __post_init__(self) -> None:
         """Refuse a course that is too large, or that names a project which it does not hold."""

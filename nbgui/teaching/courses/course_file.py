@@ -10,7 +10,7 @@ from nbgui.errors import NbguiError
 from nbgui.files import Guard, replacing
 from nbgui.stored import ForeignDocument, NewerDocument, StoredFormat, expect
 from nbgui.teaching.courses.course import MOST_PROJECT_BYTES, Course, CourseDefaults, CourseExample
-from nbgui.teaching.courses.sheet import Sheet
+from nbgui.teaching.courses.sheet import LabSheet
 from nbgui.wording import quoted
 
 _NAME = "nbgui-course"
@@ -65,7 +65,7 @@ def _parsed(content: bytes) -> Course:
             {key: b64decode(text, validate=True) for key, text in projects},
             expect(CourseDefaults, document["defaults"]),
             expect(tuple[str, ...] | None, document["lessons"]),
-            expect(tuple[Sheet, ...], document["sheets"]),
+            expect(tuple[LabSheet, ...], document["sheets"]),
         )
     except NewerDocument:
         raise NbguiError("It was made by a later release. Install that one.") from None

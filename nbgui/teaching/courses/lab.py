@@ -9,7 +9,7 @@ from nbgui.examples import examples
 from nbgui.project.opening import open_example
 from nbgui.teaching.courses.course import Course, CourseExample
 from nbgui.teaching.courses.projects import packed_project
-from nbgui.teaching.courses.sheet import Sheet, SheetStep, StepQuestion, View
+from nbgui.teaching.courses.sheet import LabSheet, SheetStep, StepQuestion, WorkbenchView
 
 
 def lab_course() -> Course:
@@ -17,21 +17,21 @@ def lab_course() -> Course:
     source = tomllib.loads(resource("courses", "two-hour-lab.toml").read_text(encoding="utf-8"))
     shipped = {example.key: example for example in examples()}
     wanted = [shipped[key] for key in source["examples"]]
-    views = {each.key: View(each.key, query=tuple(each.query.items())) for each in wanted}
+    views = {each.key: WorkbenchView(each.key, query=tuple(each.query.items())) for each in wanted}
     return Course(
         source["title"],
         tuple(CourseExample(each.title, each.key, each.summary) for each in wanted),
         {each.key: packed_project(open_example(each))[1] for each in wanted},
         sheets=tuple(
-            Sheet(sheet["title"], tuple(_step(step, views) for step in sheet["step"])) for sheet in source["sheet"]
+            LabSheet(sheet["title"], tuple(_step(step, views) for step in sheet["step"])) for sheet in source["sheet"]
         ),
     )
 
 
-def _step(source: dict[str, Any], views: dict[str, View]) -> SheetStep:
+def _step(source: dict[str, Any], views: dict[str, WorkbenchView]) -> SheetStep:
     """Build a step that opens a lesson, or a page of an example."""
     if "lesson" in source:
-        view = View(page="learn", tab=source["lesson"])
+        view = WorkbenchView(page="learn", tab=source["lesson"])
     else:
         view = replace(views[source["example"]], page=source["page"])
     question = None

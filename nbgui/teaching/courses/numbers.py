@@ -11,7 +11,7 @@ from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell, Grid
 from nbgui.teaching.assignments.sealing import KnownSlip, RightAnswer
-from nbgui.teaching.courses.sheet import View
+from nbgui.teaching.courses.sheet import WorkbenchView
 from nbgui.teaching.practice.answers import read_answer
 from nbgui.teaching.practice.checking import Checker, slips_at
 from nbgui.teaching.practice.exercise import Exercise, Step, StepKind
@@ -24,7 +24,7 @@ _IN_TABLES = (StepKind.PRIOR, StepKind.LIKELIHOOD, StepKind.MEAN, StepKind.DEVIA
 _MOST_COLUMNS = 30
 
 
-def picked_number(grid: Grid, row: int, column: int, view: View, trained: Trained | None) -> RightAnswer:
+def picked_number(grid: Grid, row: int, column: int, view: WorkbenchView, trained: Trained | None) -> RightAnswer:
     """Return the number in a cell of a view as a right answer, or raise ``NbguiError`` if it shows none."""
     cell, first, header = grid.cell(row, column), grid.cell(row, 0), grid.headers[column]
     value, within = _shown_value(cell)
@@ -34,7 +34,7 @@ def picked_number(grid: Grid, row: int, column: int, view: View, trained: Traine
         queries = _queries(view, trained, (first.text, header, repr(value)))
         known = [each for each in _steps(trained, queries) if _is_in_cell(each[1], view, label, value)]
         if known:  # two lines may have the same number, so the line's title decides
-            return right_answer(*max(known, key=lambda each: _likeness(*each, f"{first.text} {header}")))
+            return right_answer(*max(known, key=lambda each: _likeness(each[0], each[1], f"{first.text} {header}")))
     name = ", ".join(shortened(part.strip(), 60) for part in (first.text * (column > 0), header) if part.strip())
     return RightAnswer(value=value, name=name, share="%" in cell.text, within=within)
 
@@ -71,7 +71,7 @@ def _shown_value(cell: Cell) -> tuple[float, float]:
     raise NbguiError("That is no number. Click on one.")
 
 
-def _queries(view: View, trained: Trained, values: tuple[str, ...]) -> Iterator[Query]:
+def _queries(view: WorkbenchView, trained: Trained, values: tuple[str, ...]) -> Iterator[Query]:
     """Yield the queries whose calculation may hold a number of this view."""
     if view.page in ("predict", "model"):
         yield dict(view.query) if view.page == "predict" else {}
@@ -89,7 +89,7 @@ def _steps(trained: Trained, queries: Iterator[Query]) -> Iterator[tuple[Exercis
             yield from ((exercise, step) for line in exercise.lines for step in line.steps)
 
 
-def _is_in_cell(step: Step, view: View, label: int, value: float) -> bool:
+def _is_in_cell(step: Step, view: WorkbenchView, label: int, value: float) -> bool:
     """Tell whether a step is of this class, has this value, and is of a kind that the view shows."""
     is_shown = view.page == "predict" or step.kind in _IN_TABLES
     return is_shown and step.label == label and math.isclose(step.value, value, rel_tol=1e-9)

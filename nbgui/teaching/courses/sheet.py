@@ -97,7 +97,3 @@ class LabSheet:
     def questions(self) -> list[StepQuestion]:
         """Return the steps' questions in order."""
         return [step.question for step in self.steps if step.question]
-
-
-Sheet = LabSheet
-View = WorkbenchView

@@ -8,7 +8,7 @@ from nbgui.project.file import Project
 from nbgui.project.state import ProjectState, TableState
 from nbgui.teaching.courses.course import Course
 from nbgui.teaching.courses.projects import course_project
-from nbgui.teaching.courses.sheet import View
+from nbgui.teaching.courses.sheet import WorkbenchView
 from nbgui.ui.pages.explore.state import ExplorePageState
 from nbgui.ui.pages.model.state import ModelPageState
 from nbgui.ui.shell.file_versions import FileVersions
@@ -29,7 +29,7 @@ class StepProject:
     project: Project | None = None
 
 
-def capture_view(window: Workbench, project: str = "") -> View:
+def capture_view(window: Workbench, project: str = "") -> WorkbenchView:
     """Return the page on show with its tab, columns and query. ``project`` is the open one's key in the course."""
     session, name, page = window.session, window.page_name, window.page
     tab, columns = "", tuple[str, ...]()
@@ -45,10 +45,10 @@ def capture_view(window: Workbench, project: str = "") -> View:
         tab = page.entry
     notation = next((each.key for each in page.findChildren(NotationSwitch) if each.isVisibleTo(page)), "")
     query = tuple((str(column), str(value)) for column, value in session.query.items())
-    return View(project, name, tab, columns, query, notation)
+    return WorkbenchView(project, name, tab, columns, query, notation)
 
 
-def show_view(window: Workbench, view: View, course: Course) -> None:
+def show_view(window: Workbench, view: WorkbenchView, course: Course) -> None:
     """Set the workbench up as the view has it. Unsaved work is asked about first, or else stays under Undo."""
     session: Session = window.session
     window.documents.saving.finish_typing()
@@ -63,7 +63,7 @@ def show_view(window: Workbench, view: View, course: Course) -> None:
         session.jobs.start(window, "step", work, done, title="Setting the step up")
 
 
-def _take_project(window: Workbench, view: View, project: Project) -> None:
+def _take_project(window: Workbench, view: WorkbenchView, project: Project) -> None:
     session, saving = window.session, window.documents.saving
 
     def show() -> None:
@@ -97,7 +97,7 @@ def _differs_only_in_settings(session: Session, wanted: ProjectState) -> bool:
     return present.table is last.state.table and is_alike and len(wanted.table) == len(present.table)
 
 
-def _show_page(window: Workbench, view: View) -> None:
+def _show_page(window: Workbench, view: WorkbenchView) -> None:
     session = window.session
     window.show_page(view.page)
     if view.page == "learn" and view.tab:
@@ -123,7 +123,7 @@ def _show_page(window: Workbench, view: View) -> None:
         page.invalidate()
 
 
-def _choose_notation(session: Session, page: Any, view: View) -> None:
+def _choose_notation(session: Session, page: Any, view: WorkbenchView) -> None:
     chosen = session.page_state(Notations)
     for switch in page.findChildren(NotationSwitch):
         if view.notation in switch.buttons:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from nbgui.teaching.courses.course import LONGEST_TITLE, Course
-from nbgui.teaching.courses.sheet import Sheet, SheetStep, View
+from nbgui.teaching.courses.sheet import LabSheet, SheetStep, WorkbenchView
 from nbgui.ui.course.markdown import MarkdownView
 from nbgui.ui.course.question_editor import StepQuestionEditor
 from nbgui.ui.course.views import Workbench, capture_view, show_view
@@ -91,9 +91,9 @@ class SheetsTab(QWidget):
         return card(row((self.view, 1), STRETCH, showing, retaking), (texts, 1), self.question)
 
     @property
-    def _sheet(self) -> Sheet:
+    def _sheet(self) -> LabSheet:
         sheets = self._editing.course.sheets
-        return sheets[self.sheets.place] if sheets else Sheet()
+        return sheets[self.sheets.place] if sheets else LabSheet()
 
     def _show_sheets(self, place: int | None = None, step: int | None = None) -> None:
         self.sheets.offer([sheet.title for sheet in self._editing.course.sheets], place)
@@ -128,7 +128,7 @@ class SheetsTab(QWidget):
 
     def _add_sheet(self) -> None:
         sheets = self._editing.course.sheets
-        self._editing.change(sheets=(*sheets, Sheet(f"Sheet {len(sheets) + 1}")))
+        self._editing.change(sheets=(*sheets, LabSheet(f"Sheet {len(sheets) + 1}")))
         self._show_sheets(len(sheets))
 
     def _move_sheet(self, place: int, to: int) -> None:
@@ -167,8 +167,8 @@ class SheetsTab(QWidget):
     def add_step(self) -> None:
         """Add the workbench's view at the end of the picked sheet."""
 
-        def add(course: Course, view: View) -> Course:
-            course = course if course.sheets else replace(course, sheets=(Sheet("Sheet 1"),))
+        def add(course: Course, view: WorkbenchView) -> Course:
+            course = course if course.sheets else replace(course, sheets=(LabSheet("Sheet 1"),))
             place = max(self.sheets.place, 0)
             return _with_sheet(course, place, steps=(*course.sheets[place].steps, SheetStep(view=view)))
 
@@ -181,13 +181,13 @@ class SheetsTab(QWidget):
     def _retake_view(self) -> None:
         places = self.sheets.place, self.steps.place
 
-        def retake(course: Course, view: View) -> Course:
+        def retake(course: Course, view: WorkbenchView) -> Course:
             is_same_step = places == (self.sheets.place, self.steps.place)
             return self._with_step(course, view=view) if is_same_step else course
 
         self._take_view(retake, self._show_sheet)
 
-    def _take_view(self, use: Callable[[Course, View], Course], then: Callable[[], object]) -> None:
+    def _take_view(self, use: Callable[[Course, WorkbenchView], Course], then: Callable[[], object]) -> None:
         session = self._editing.session
         self._workbench.documents.saving.finish_typing()
         if session.state is not None and self._workbench.page_name not in _WITHOUT_TABLE:
@@ -196,7 +196,7 @@ class SheetsTab(QWidget):
             self._editing.take_table(project, lambda course, key: use(course, replace(view, project=key)), then)
             return
         name = self._workbench.page_name
-        view = replace(capture_view(self._workbench), query=()) if name in _WITHOUT_TABLE else View(page=name)
+        view = replace(capture_view(self._workbench), query=()) if name in _WITHOUT_TABLE else WorkbenchView(page=name)
         if self._editing.attempt(lambda course: use(course, view)):
             then()
 
