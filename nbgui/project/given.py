@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nbgui.data.io.raw_cells import RawCells, cells_of_file
 from nbgui.engine.given.copying import copy_of
-from nbgui.engine.given.layouts import Layout, laid_out
+from nbgui.engine.given.layouts import PrintedLayout, laid_out
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.given.recognition import reading_notes
 from nbgui.engine.settings import Settings
@@ -29,7 +29,7 @@ def numbers_in(cells: RawCells) -> GivenNumbers:
     return laid_out(*cells).numbers
 
 
-def laid_out_state(source: Source, layout: Layout, target: str = "") -> GivenState:
+def laid_out_state(source: Source, layout: PrintedLayout, target: str = "") -> GivenState:
     """Make the state of a table of given numbers, with a note on how it was read."""
     is_taken = any(column.name.casefold() == layout.target.casefold() for column in layout.numbers.columns)
     target = target or ("" if is_taken else layout.target)

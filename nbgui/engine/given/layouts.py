@@ -26,7 +26,7 @@ _LAYOUT = (
 
 
 @dataclass(frozen=True)
-class Layout:
+class PrintedLayout:
     """Given numbers, with the way in which their table was laid out."""
 
     numbers: GivenNumbers
@@ -51,7 +51,7 @@ def has_own_headings(header: Sequence[str]) -> bool:
     return tuple(cell.casefold() for cell in header[:2]) == HEADINGS
 
 
-def laid_out(cells: Sequence[Sequence[str]], separator: str = "") -> Layout:
+def laid_out(cells: Sequence[Sequence[str]], separator: str = "") -> PrintedLayout:
     """Read rows of cells, which were split at ``separator``, as given numbers in any known layout."""
     rows = [list(row) for row in cells if any(row) and not all(_RULE.fullmatch(cell) for cell in row if cell)]
     if not (rows and has_own_headings(rows[0])):
@@ -214,7 +214,7 @@ def _classes_in(header: Sequence[str]) -> tuple[list[str], str, str]:
     return (list(classes), targets[0], event) if len(set(targets)) == 1 else (texts, "", event)
 
 
-def _with_one_label(rows: CellRows, classes_down: bool) -> Layout:
+def _with_one_label(rows: CellRows, classes_down: bool) -> PrintedLayout:
     """Read a table with the classes across, and one label before each line's numbers."""
     (corner, *header), *body = _without_total_class(rows, 1)
     classes, target, event = _classes_in(header)
@@ -239,7 +239,7 @@ def _with_one_label(rows: CellRows, classes_down: bool) -> Layout:
             lines += in_columns([*group], heading, totals or (priors if are_counts([priors]) else []))
     numbers = _numbers(classes, priors, totals, lines)
     label = prior_label or (total_lines[0][0] if total_lines and any(numbers.priors) else "")
-    return Layout(numbers, target, classes_down=classes_down, prior_label=label)
+    return PrintedLayout(numbers, target, classes_down=classes_down, prior_label=label)
 
 
 def _split_priors(body: CellRows, classes: Sequence[str], target: str) -> tuple[str, list[str], CellRows]:
@@ -286,7 +286,7 @@ def _value(label: str) -> str:
     return labels.name_and_value(found.event)[1] if found else label
 
 
-def _with_two_labels(rows: CellRows, is_own: bool = False, classes_down: bool = False) -> Layout:
+def _with_two_labels(rows: CellRows, is_own: bool = False, classes_down: bool = False) -> PrintedLayout:
     """Read a table with the classes across, and a column and a value before each line's numbers."""
     header, *body = rows if is_own else _without_total_class(rows, 2)
     if "" in header[2:] or not header[2:]:
@@ -301,7 +301,7 @@ def _with_two_labels(rows: CellRows, is_own: bool = False, classes_down: bool = 
         if len(own) > 1:
             raise NbguiError(f"There are {len(own)} lines of priors. Keep one.")
         numbers = GivenNumbers.of(header[2:], own[0][2:] if own else (), (row for row in body if row not in own))
-        return Layout(numbers, is_own=True, prior_label=own[0][0] if own else "")
+        return PrintedLayout(numbers, is_own=True, prior_label=own[0][0] if own else "")
     classes, target, _ = _classes_in(header[2:])
     single = [[row[1] or row[0], *row[2:]] for row in body]
     prior_label, priors, others = _split_priors(single, classes, target)
@@ -312,7 +312,7 @@ def _with_two_labels(rows: CellRows, is_own: bool = False, classes_down: bool = 
         if line in others and line[0] != totals[0]
     ]
     numbers = _numbers(classes, priors, totals[1:], lines)
-    return Layout(numbers, target, classes_down=classes_down, prior_label=prior_label or totals[0])
+    return PrintedLayout(numbers, target, classes_down=classes_down, prior_label=prior_label or totals[0])
 
 
 def _numbers(classes: Sequence[str], priors: Sequence[str], totals: Sequence[str], lines: CellRows) -> GivenNumbers:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nbgui.engine.given import labels
 from nbgui.engine.given.amounts import read_amount
 from nbgui.engine.given.grouping import add_up_to_one, are_counts
-from nbgui.engine.given.layouts import Layout, laid_out
+from nbgui.engine.given.layouts import PrintedLayout, laid_out
 from nbgui.engine.given.numbers import GivenNumbers
 from nbgui.engine.given.solving import solve
 from nbgui.engine.given.statements import stated_table
@@ -23,7 +23,7 @@ _DOWN = info_kind(
 )
 
 
-def recognised(rows: Sequence[Sequence[str]], separator: str = "") -> Layout | None:
+def recognised(rows: Sequence[Sequence[str]], separator: str = "") -> PrintedLayout | None:
     """Return the layout of cells that are surely given numbers, and None for any that may be rows of cases."""
     if len(rows) > MOST_PRINTED_LINES:
         return None
@@ -78,7 +78,7 @@ def _has_a_class_column(rows: Sequence[Sequence[str]]) -> bool:
     return len(body) > 2 and any(set(cells) == {"0", "1"} for cells in zip(*body, strict=False))
 
 
-def reading_notes(layout: Layout) -> tuple[Note, ...]:
+def reading_notes(layout: PrintedLayout) -> tuple[Note, ...]:
     """Say how a printed table was read. Our own layout needs no word."""
     if layout.is_own:
         return ()
