@@ -11,7 +11,7 @@ from nbgui.data.io.options import ImportOptions
 from nbgui.data.io.raw_cells import cells_of_file, cells_of_text
 from nbgui.data.io.read import read_file, read_text
 from nbgui.data.table import Table
-from nbgui.engine.given.layouts import Layout, has_own_headings
+from nbgui.engine.given.layouts import PrintedLayout, has_own_headings
 from nbgui.engine.given.numbers import PRIOR
 from nbgui.engine.given.recognition import recognised
 from nbgui.engine.likelihoods import parse_spec
@@ -45,14 +45,14 @@ def open_file(
     return Project(TableState(source, reading.table, guess_target(reading.table)), None)
 
 
-def _printed_in_file(path: Path) -> Layout | None:
+def _printed_in_file(path: Path) -> PrintedLayout | None:
     with suppress(OSError, NbguiError):  # the reader of rows names the fault
         if path.suffix.lower() in _PRINTED_SUFFIXES and path.is_file() and path.stat().st_size <= _LARGEST_PRINTED:
             return recognised(*cells_of_file(path))
     return None
 
 
-def printed_in_text(text: str) -> Layout | None:
+def printed_in_text(text: str) -> PrintedLayout | None:
     """Return the given numbers in a pasted text, or None if it may hold rows."""
     with suppress(NbguiError):
         if len(text) <= _LARGEST_PRINTED:
