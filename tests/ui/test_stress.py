@@ -12,7 +12,7 @@ from benchmarks.stress_checks import stale_results
 from benchmarks.stress_keeping import Naming
 from nbgui.project import reloading
 from nbgui.project.edits import with_table
-from nbgui.teaching.course.step_context import Control
+from nbgui.teaching.tutorial.step_context import Control
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.learn.controls import StepSlider
 from nbgui.ui.shell.notebook import notebook_of

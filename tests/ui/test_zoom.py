@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from nbgui.teaching.course.lessons import LESSONS
+from nbgui.teaching.tutorial.lessons import LESSONS
 from nbgui.ui.self_test.lessons import open_step
 from nbgui.ui.widgets.grid_header import two_lines
 from nbgui.ui.widgets.notices import Message

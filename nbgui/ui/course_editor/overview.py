@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 from nbgui.engine.model_types import ModelType
 from nbgui.reports.model_types import TITLES
 from nbgui.teaching.conventions.presets import PRESETS, USUAL_M
-from nbgui.teaching.course.lessons import LESSONS
 from nbgui.teaching.courses.course import LONGEST_SUMMARY, LONGEST_TITLE, Course, CourseDefaults, CourseExample
+from nbgui.teaching.tutorial.lessons import LESSONS
 from nbgui.ui.course_editor.editing import CourseEditing
 from nbgui.ui.course_editor.ordered_list import OrderedList, moved, with_item, without
 from nbgui.ui.widgets.basics import STRETCH, Choice, button, card, column, label, line_edit, row, without_mnemonic

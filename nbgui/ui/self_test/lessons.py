@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nbgui.teaching.course.lessons import LESSONS
+from nbgui.teaching.tutorial.lessons import LESSONS
 from nbgui.ui.self_test.pilot import Pilot, expect
 
 

@@ -14,12 +14,12 @@ from nbgui.engine.settings import Settings
 from nbgui.errors import NbguiError
 from nbgui.project.file import Project, project_to_bytes
 from nbgui.project.state import Source, TableState
-from nbgui.teaching.course.lessons import LESSONS
 from nbgui.teaching.courses import course_file
 from nbgui.teaching.courses.course import Course, CourseDefaults, CourseExample
 from nbgui.teaching.courses.course_file import read_course, write_course
 from nbgui.teaching.courses.lab import lab_course
 from nbgui.teaching.courses.projects import course_project, packed_project
+from nbgui.teaching.tutorial.lessons import LESSONS
 from tests.tables import table_of
 
 KEPT = Path(__file__).parent / "kept" / "format-1.nbcourse"

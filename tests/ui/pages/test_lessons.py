@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 
 from nbgui.assets import resource
 from nbgui.figures.sheet import Sheet
-from nbgui.teaching.course.lessons import LESSONS
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.lessons import LESSONS
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.ui.self_test.lessons import open_step
 from nbgui.ui.shell.preferences import Preferences
 

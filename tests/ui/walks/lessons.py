@@ -1,6 +1,6 @@
 """A check of every step of the course. The known answers are worked by hand."""
 
-from nbgui.teaching.course.lessons import LESSONS
+from nbgui.teaching.tutorial.lessons import LESSONS
 from nbgui.ui.self_test.lessons import open_step
 from nbgui.ui.self_test.pilot import Pilot, expect
 

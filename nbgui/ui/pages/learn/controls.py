@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSlider, QWidget
 
-from nbgui.teaching.course.step_context import Control
+from nbgui.teaching.tutorial.step_context import Control
 from nbgui.ui.widgets.basics import STRETCH, Choice, ElidedLabel, button, clear, column, label, line_edit, row
 from nbgui.ui.widgets.icons import set_icon
 from nbgui.ui.widgets.restyle import sized, styled

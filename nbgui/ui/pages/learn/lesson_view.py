@@ -12,8 +12,8 @@ from nbgui.errors import NbguiError
 from nbgui.progress import Progress
 from nbgui.project.file import Project
 from nbgui.project.queries import marked
-from nbgui.teaching.course.lesson import Lesson, Scene
-from nbgui.teaching.course.step_context import Control, LessonData, StepContext
+from nbgui.teaching.tutorial.lesson import Lesson, Scene
+from nbgui.teaching.tutorial.step_context import Control, LessonData, StepContext
 from nbgui.ui.pages.learn.controls import Controls, StepSlider
 from nbgui.ui.pages.learn.quiz import Quiz
 from nbgui.ui.pages.learn.scrolling_body import ScrollingBody

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from nbgui.teaching.course.lessons import LESSONS
+from nbgui.teaching.tutorial.lessons import LESSONS
 from nbgui.ui.pages.learn.lesson_view import LessonView
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets import theme

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from nbgui.teaching.course.lesson import QuizQuestion
+from nbgui.teaching.tutorial.lesson import QuizQuestion
 from nbgui.ui.widgets.basics import STRETCH, Item, button, column, label, row, set_style
 from nbgui.ui.widgets.icons import set_icon
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from nbgui.figures import later
-from nbgui.teaching.course.lesson import Exhibit, Scene
+from nbgui.teaching.tutorial.lesson import Exhibit, Scene
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, holding, row
 from nbgui.ui.widgets.cut_note import CutNote

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nbgui.project.state import ProjectState
-from nbgui.teaching.course.step_context import LessonData
 from nbgui.teaching.practice.checking import Attempt
 from nbgui.teaching.practice.questions import PracticeQuestion
+from nbgui.teaching.tutorial.step_context import LessonData
 
 
 @dataclass

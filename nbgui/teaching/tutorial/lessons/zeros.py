@@ -8,9 +8,9 @@ from nbgui.errors import NbguiError
 from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.reports.model_tables import count_grid
-from nbgui.teaching.course.exhibits import LIKELIHOOD, calculation, counts_of, named, verdict_sentence
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.exhibits import LIKELIHOOD, calculation, counts_of, named, verdict_sentence
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import percent, rounded
 
 _SMOOTHED = r"\dfrac{\mathrm{count}+\alpha}{\mathrm{rows}+\alpha\cdot\mathrm{values}}"

@@ -7,9 +7,9 @@ from nbgui.errors import NbguiError
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import verdict_line
-from nbgui.teaching.course.exhibits import calculation
-from nbgui.teaching.course.lesson import Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.exhibits import calculation
+from nbgui.teaching.tutorial.lesson import Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import counted
 
 _REVIEW = "The plot isn't NEW,<br />but the acting is wonderful &amp; the jokes are wonderful too!"

@@ -18,9 +18,9 @@ from nbgui.project.state import TableState
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell, Grid
 from nbgui.reports.model_tables import parameter_grid
-from nbgui.teaching.course.exhibits import by_class, calculation, named, the_rows, verdict_sentence
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext, tidy_steps
+from nbgui.teaching.tutorial.exhibits import by_class, calculation, named, the_rows, verdict_sentence
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext, tidy_steps
 from nbgui.wording import counted, percent, rounded
 
 _MEAN = "Your μ"  # the slider that a drag moves

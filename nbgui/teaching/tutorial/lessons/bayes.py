@@ -18,7 +18,7 @@ from nbgui.project.opening import open_example
 from nbgui.project.state import GivenState, Query, TableState
 from nbgui.project.trained import Trained, train_state
 from nbgui.reports.grid import Bar, Cell, Grid
-from nbgui.teaching.course.exhibits import (
+from nbgui.teaching.tutorial.exhibits import (
     LIKELIHOOD,
     POSTERIOR,
     PRIOR,
@@ -28,8 +28,8 @@ from nbgui.teaching.course.exhibits import (
     tex_fraction,
     the_rows,
 )
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import counted, listed, percent, rounded, rounded_exp, shortened
 
 if TYPE_CHECKING:

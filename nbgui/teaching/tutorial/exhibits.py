@@ -15,7 +15,7 @@ from nbgui.reports.breakdown import Breakdown
 from nbgui.reports.data_tables import class_of_spelling, rows_grid
 from nbgui.reports.grid import Cell, Grid, class_headers
 from nbgui.reports.model_tables import Notation
-from nbgui.teaching.course.lesson import Exhibit
+from nbgui.teaching.tutorial.lesson import Exhibit
 from nbgui.wording import listed, percent, rounded_exp
 
 PRIOR = r"P(\mathrm{class})"

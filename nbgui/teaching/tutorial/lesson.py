@@ -12,7 +12,7 @@ from nbgui.examples import examples
 from nbgui.project.opening import open_example
 from nbgui.project.state import ProjectState, Query
 from nbgui.reports.grid import Grid
-from nbgui.teaching.course.step_context import LessonData, StepContext
+from nbgui.teaching.tutorial.step_context import LessonData, StepContext
 
 if TYPE_CHECKING:
     from nbgui.figures.sheet import Drawing

@@ -14,9 +14,9 @@ from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import by_class, calculation, named, verdict_sentence
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.exhibits import by_class, calculation, named, verdict_sentence
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import counted, listed, percent, rounded
 
 _MOST_COLUMNS = 240

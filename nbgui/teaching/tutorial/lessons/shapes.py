@@ -11,8 +11,8 @@ from nbgui.evaluation.plan import ValidationPlan
 from nbgui.figures import later
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.model_comparison import comparison_grid, comparison_verdict
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 
 _TRANSFORMS = {"log": "Log", "sqrt": "Square root", "reciprocal": "Reciprocal", "yeo-johnson": "Yeo-Johnson"}
 _FAMILIES = {kind: parse_spec(kind).title for kind in ("gamma", "exponential", "poisson", "negative-binomial")}

@@ -17,9 +17,9 @@ from nbgui.evaluation.plan import ValidationPlan
 from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.model_tables import count_grid
-from nbgui.teaching.course.exhibits import calculation, counts_of, named, verdict_sentence
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.exhibits import calculation, counts_of, named, verdict_sentence
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import count_text, counted, percent
 
 _SMOOTHED = (

@@ -1,6 +1,6 @@
 """The ten lessons, in order. A new lesson is one file and one entry here."""
 
-from nbgui.teaching.course.lessons import (
+from nbgui.teaching.tutorial.lessons import (
     bayes,
     judging,
     linking,

@@ -11,9 +11,17 @@ from nbgui.engine.likelihoods import KINDS
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import FACTORS, PRIOR, by_class, calculation, counts_of, the_rows, verdict_sentence
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.exhibits import (
+    FACTORS,
+    PRIOR,
+    by_class,
+    calculation,
+    counts_of,
+    the_rows,
+    verdict_sentence,
+)
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import listed
 
 _MAP_RULE = [("The MAP rule", rf"\mathrm{{verdict=the\ class\ with\ the\ largest}}\ \ {PRIOR}\cdot {FACTORS}")]

@@ -11,9 +11,9 @@ from nbgui.figures import later
 from nbgui.project.state import Query
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Cell
-from nbgui.teaching.course.exhibits import FACTORS, by_class, calculation, named, the_rows, verdict_sentence
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.exhibits import FACTORS, by_class, calculation, named, the_rows, verdict_sentence
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import counted, percent, rounded
 
 _MOST_COPIES = 10

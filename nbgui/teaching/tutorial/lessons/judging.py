@@ -12,9 +12,9 @@ from nbgui.figures import later
 from nbgui.project.trained import Trained
 from nbgui.reports.grid import Bar, Cell, Grid
 from nbgui.reports.scores import class_grid, confusion_grid, fraction
-from nbgui.teaching.course.exhibits import named
-from nbgui.teaching.course.lesson import Exhibit, Lesson, QuizQuestion, Scene
-from nbgui.teaching.course.step_context import StepContext
+from nbgui.teaching.tutorial.exhibits import named
+from nbgui.teaching.tutorial.lesson import Exhibit, Lesson, QuizQuestion, Scene
+from nbgui.teaching.tutorial.step_context import StepContext
 from nbgui.wording import counted, percent
 
 _BINS = (2, 3, 4, 6, 8, 12, 16, 25, 40, 60, 100, 150, 200)
