@@ -23,6 +23,11 @@ _WORD = re.compile(r"words?|terms?|tokens?|w(_?[ik])?", re.IGNORECASE)
 _FEATURE = re.compile(r"(feature|attribute|variable|column|predictor|evidence|value|symptom)s?|x_?i", re.IGNORECASE)
 _NEGATED = re.compile(r"(?:(?:not|no|non|without)[\s-]+|[¬~!]\s*)(.+)|(.+?)(?:['′ᶜ]|\^c)", re.IGNORECASE)
 _RESULT = re.compile(r"(?:tests?\s*|t(?=[+−-]))?(?:(positive|pos|\+|⊕)|negative|neg|[-−–⊖])(?:\s+test)?", re.IGNORECASE)
+_PERIOD = re.compile(
+    r"((q|fy|quarter|week|month|year) ?\d+|(19|20)\d\d|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?"
+    r"|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)([ /-]+q?\d+)?",
+    re.IGNORECASE,
+)
 _OPPOSITES = ({"yes", "no"}, {"true", "false"}, {"spam", "ham"}, {"ill", "well"}, {"sick", "healthy"})
 _PRINTED_PARAMETERS = {
     "mu": "mean",
@@ -53,6 +58,11 @@ def is_prior(label: str) -> bool:
 
 def is_total(label: str) -> bool:
     return bool(_TOTAL.fullmatch(label))
+
+
+def is_period(label: str) -> bool:
+    """Tell whether a label names a stretch of time, such as Q1, March or 2024."""
+    return bool(_PERIOD.fullmatch(label))
 
 
 def stands_for_class(label: str) -> bool:

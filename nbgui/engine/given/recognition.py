@@ -57,6 +57,8 @@ def recognised(rows: Sequence[Sequence[str]], separator: str = "") -> PrintedLay
     names_values = all(map(labels.stands_for_feature, header[:2])) or all("=" in row[0] for row in rows[1:])
     if names_values or "gaussian" in kinds:
         return layout
+    if _sums_over_periods(rows):
+        return None
     is_bare = (not header[0] or labels.stands_for_feature(header[0])) and not any(read_amount(r[0]) for r in rows if r)
     is_marked = bool(layout.prior_label) or (is_bare and kinds == {"probabilities"})
     if not (is_bare or layout.classes_down) and _may_be_summed_rows(header, numbers):
@@ -70,6 +72,13 @@ def _may_be_summed_rows(header: Sequence[str], numbers: GivenNumbers) -> bool:
     are_classes = len(numbers.classes) == 2 and labels.are_opposites(*numbers.classes)
     is_one_list = [column.name for column in numbers.columns] == [header[0]]
     return is_one_list and not are_classes and not labels.is_total(header[-1])
+
+
+def _sums_over_periods(rows: Sequence[Sequence[str]]) -> bool:
+    """Tell whether the columns or the lines are periods, as in a report of sales."""
+    sides = (rows[0][1:], [row[0] for row in rows[1:] if row])
+    named = ([label for label in side if label and not labels.is_total(label)] for side in sides)
+    return any(len(side) > 1 and all(map(labels.is_period, side)) for side in named)
 
 
 def _has_a_class_column(rows: Sequence[Sequence[str]]) -> bool:

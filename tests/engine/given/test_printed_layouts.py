@@ -60,6 +60,9 @@ PRINTED = [
     ("Word,a,b\nprior,.4,.6\ngoal,3,1\nlaw,1,5", {"text": "goal goal"}, (0.4 * (3 / 4) ** 2, 0.6 / 36)),
 ]
 ROWS = [
+    "Region,Q1,Q2,Total\nNorth,10,20,30\nSouth,5,15,20\nTotal,15,35,50",
+    "Region,2023,2024,Total\nNorth,10,20,30\nSouth,5,15,20\nTotal,15,35,50",
+    "Month,Tea,Coffee,Total\nJan,10,20,30\nFeb,5,15,20\nTotal,15,35,50",
     "item,price,stock\npen,2,6\nink,3,4\nTotal,5,10",
     "name,prior,age,again\nAnn,2,31,1\nBo,0,45,0\nCy,1,22,1",
     "id,P(no),P(yes)\n1,0.2,0.8\n2,0.6,0.4\n3,0.5,0.5",
