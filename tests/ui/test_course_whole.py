@@ -86,3 +86,17 @@ def test_two_sheets_are_made_done_and_marked(user, tmp_path, qtbot):
     user.type(marks.mark, "0.5", enter=True)
     user.press("Mark again", lecturer)
     assert kept.marked.results[0].total == 0.5
+
+
+def test_an_unfinished_question_outlasts_a_change_of_step_and_is_shown_on_saving(user):
+    user.command("add step")
+    editor = user.window.course_editor
+    asking = editor.sheets.question
+    user.choose(asking.kind, "number")
+    asking.words.setText("What is the prior?")
+    editor.sheets.text.setPlainText("Count the rows.")
+    user.command("add step")
+    assert (asking.kind.key, asking.words.text()) == ("", "")
+    user.will_pick("half.nbcourse")
+    user.press("Save", editor)
+    assert (editor.sheets.steps.place, asking.kind.key, asking.words.text()) == (0, "number", "What is the prior?")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox, QLabel, QWidget
@@ -22,10 +23,30 @@ _KINDS = {"": "No question", "choice": "A choice", "number": "A number", "free":
 _LONGEST_WORDS = 1_000
 
 
+class QuestionDraft(NamedTuple):
+    """What the form holds, whether or not it makes a whole question yet."""
+
+    kind: str
+    words: str
+    marks: float
+    choices: str
+    right: str | None
+    number: RightAnswer | None
+
+
+def _draft_of(question: StepQuestion | None) -> QuestionDraft:
+    if question is None:
+        return QuestionDraft("", "", 1.0, "", None, None)
+    right = question.right.choice if question.kind == "choice" else None
+    number = question.right if question.kind == "number" else None
+    return QuestionDraft(question.kind, question.words, question.marks, "\n".join(question.choices), right, number)
+
+
 class StepQuestionEditor(QWidget):
     """``changed`` carries the question, or None for none. An unfinished one says what it lacks, and is not sent."""
 
     changed = Signal(object)
+    unfinished = Signal(object)  # a QuestionDraft
     picking = Signal(bool)  # while it is true, the workbench must be in sight
 
     def __init__(self, window: Workbench) -> None:
@@ -56,20 +77,23 @@ class StepQuestionEditor(QWidget):
         application.focusChanged.connect(self._watch_grids)
         self.show_question(None)
 
-    def show_question(self, question: StepQuestion | None) -> None:
+    def show_question(self, question: StepQuestion | None, draft: QuestionDraft | None = None) -> None:
+        """Show a step's question or, in its place, the unfinished draft that was left there."""
         self._set_picking(False)
         self._workbench.session.jobs.drop(self, "pick")
         self._is_filling = True
-        shown = question or StepQuestion.free("")
-        self.kind.select(question.kind if question else "")
+        shown = draft or _draft_of(question)
+        self.kind.select(shown.kind)
         self.marks.setValue(shown.marks)
         self.words.setText(shown.words)
-        self.choices.setPlainText("\n".join(shown.choices))
-        self.right.select(shown.right.choice if shown.kind == "choice" else None)
-        self._number = shown.right if shown.kind == "number" else None
+        self.choices.setPlainText(shown.choices)
+        self.right.select(shown.right)
+        self._number = shown.number
         self._is_filling = False
         self.trouble.hide()
         self._lay_out()
+        if draft:
+            self._tell()
 
     def question(self) -> StepQuestion | None:
         """Return the question as it stands, or raise ``NbguiError`` with what it still lacks."""
@@ -103,6 +127,8 @@ class StepQuestionEditor(QWidget):
             question = self.question()
         except NbguiError as error:
             self._complain(error)
+            form = self.kind.key, self.words.text(), self.marks.value(), self.choices.toPlainText(), self.right.key
+            self.unfinished.emit(QuestionDraft(*form, self._number))
         else:
             self.trouble.hide()
             self.changed.emit(question)
@@ -172,3 +198,4 @@ class StepQuestionEditor(QWidget):
         self._set_picking(False)
         self._tell()
         self.window().raise_()
+        self.window().activateWindow()  # the click gave the keyboard to the workbench

@@ -39,12 +39,12 @@ class CourseEditor(Page):
         status = named(StatusBar(session), "inline")
         status.summary.hide()
         trying = button("Try as a student", self._try, "student")
-        saving = button("Save", draft.save, "floppy-disk", "primary")
+        saving = button("Save", self._save, "floppy-disk", "primary")
         self.files = button("File", lambda: None)
         self.files.setMenu(self._file_menu())
         top = row(label("Make a course", "title"), 8, self.tabs, STRETCH, status, self.files, trying, saving)
         self.set_body(column(top, self.complaints, (self._shown, 1)))
-        QShortcut(QKeySequence(QKeySequence.StandardKey.Save), self).activated.connect(draft.save)
+        QShortcut(QKeySequence(QKeySequence.StandardKey.Save), self).activated.connect(self._save)
         editing.said.connect(self.complaints.say)
         draft.replaced.connect(partial(self.complaints.say, []))
         draft.changed.connect(self._show_title)
@@ -81,6 +81,12 @@ class CourseEditor(Page):
             self, self.session.preferences, "Edit a course", f"Courses (*{COURSE_SUFFIX})"
         ):
             self._draft.open(path)
+
+    def _save(self) -> None:
+        self._draft.save()
+        if self.sheets.show_unfinished():
+            self.show_view("sheets")
+            self.complain(Message("This step's question is unfinished. It cannot be saved until you finish it.", True))
 
     def _copy_open_course(self) -> None:
         self._draft.start_from(self.session.course or Course())
