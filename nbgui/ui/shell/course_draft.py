@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from nbgui.progress import Activity, Progress
 from nbgui.ui.dialogs import file_dialogs, questions
@@ -75,7 +75,8 @@ class CourseDraft(Work):
 
     def save_as(self, then: Then | None = None) -> None:
         name = self.path or self.course.shown_title
-        if path := file_dialogs.ask_save(self._window, self._session.preferences, name, {COURSE_SUFFIX: "Course"}):
+        parent = QApplication.activeWindow() or self._window  # or the workbench would come up over the editor
+        if path := file_dialogs.ask_save(parent, self._session.preferences, name, {COURSE_SUFFIX: "Course"}):
             self._save_to(path, path if path == self.path else None, then)
 
     def _save_to(self, path: Path, wanted: Path | None, then: Then | None) -> None:
