@@ -159,13 +159,17 @@ class Problem:
         terms = tuple(TermSpec(term.spec, tuple(table[c.name] for c in term.columns)) for term in self.terms)
         return replace(self, terms=terms, training=training)
 
+    def _with_settings(self, settings: Settings) -> "Problem":
+        """Return the problem with other settings, and with the terms that those give its columns."""
+        terms = _terms_of(self.table.columns, lambda column: settings.spec_for(self.source[column.name]))
+        return replace(self, terms=terms, settings=settings)
+
     def as_type(self, model_type: ModelType) -> "Problem":
         """Return the problem as that type of model learns it. It stays automatic if it was."""
         settings = replace(self.settings.with_model_type(model_type), automatic=self.settings.automatic)
-        terms = _terms_of(self.table.columns, lambda column: settings.spec_for(self.source[column.name]))
         training = replace(self.training, drop_lone=settings.drops_singletons)
         preparation = _preparation_of(self.raw, settings)
-        return replace(self, terms=terms, training=training, settings=settings, preparation=preparation)
+        return replace(self._with_settings(settings), training=training, preparation=preparation)
 
     @property
     def exceeds_column_limit(self) -> bool:
@@ -175,16 +179,14 @@ class Problem:
     def with_only(self, kept: Collection[str]) -> "Problem":
         """Return the problem with all other features ignored."""
         settings = self.settings.with_columns({name: KINDS["ignore"] for name in self.used if name not in kept})
-        terms = _terms_of(self.table.columns, lambda column: settings.spec_for(self.source[column.name]))
-        return replace(self, terms=terms, settings=settings)
+        return self._with_settings(settings)
 
     def grouped_by(self, name: str) -> "Problem":
         """Return the problem as it would be with this column as the settings' groups."""
         settings = replace(self.settings, group=name)
-        terms = _terms_of(self.table.columns, lambda column: settings.spec_for(self.source[column.name]))
         rows = self.table_rows(np.arange(len(self)))
         groups = _groups(self.source, self.source[self.target], name, rows)
-        return replace(self, terms=terms, training=replace(self.training, groups=groups[rows]), settings=settings)
+        return replace(self._with_settings(settings), training=replace(self.training, groups=groups[rows]))
 
     def with_copies_grouped(self) -> "Problem":
         """Return the problem with identical rows as groups, if they are copies and it has no other groups."""
