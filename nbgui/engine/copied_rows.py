@@ -17,6 +17,7 @@ _MOST_NEAR_PAIRS = 3  # for each identical pair
 _MOSTLY_COPIES = 0.5
 _MOST_ROWS = 5_000
 _GLANCE = 500  # rows
+_COLUMNS_TRIED = (2, 6)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -30,17 +31,12 @@ def copy_groups(columns: Sequence[Column], labels: np.ndarray, texts: Container[
         return None
     rows = np.bincount(labels)
     enough_copies = np.maximum(_FEWEST_COPIES, _LEAST_SHARE * rows)
-    # A copied row repeats a value in every column, so one column of measurements can rule copies out.
-    most_varied = max(columns, key=lambda column: _count_distinct(column.values[:_GLANCE]))
-    if len(labels) - _count_distinct(most_varied.values) < enough_copies.min():
-        return None
-    hashes = np.zeros(len(labels), dtype=np.uint64)
-    for place, column in enumerate(columns):
-        hashes += _cell_hashes(column.values, place)
-    distinct = _count_distinct(hashes)
-    if not max(_FEWEST_DISTINCT[0], _FEWEST_DISTINCT[1] * len(labels)) <= distinct <= len(labels) - _FEWEST_COPIES:
+    hashes = _row_hashes(columns, enough_copies.min())
+    if hashes is None:
         return None
     _, firsts, groups, sizes = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
+    if len(sizes) < max(_FEWEST_DISTINCT[0], _FEWEST_DISTINCT[1] * len(labels)):
+        return None
     cells, counts = np.unique(groups * len(rows) + labels, return_counts=True)
     group_of, class_of = np.divmod(cells, len(rows))
     copies = np.bincount(class_of, counts - 1, len(rows))
@@ -62,6 +58,20 @@ def copy_groups(columns: Sequence[Column], labels: np.ndarray, texts: Container[
     return None
 
 
+def _row_hashes(columns: Sequence[Column], fewest_repeats: float) -> np.ndarray | None:
+    """Return a hash of each row, or None if fewer rows than that repeat an earlier one.
+
+    A copy repeats a row in any few columns too, so the most varied ones can often rule copies out.
+    """
+    most_varied_first = sorted(enumerate(columns), key=lambda each: -_count_distinct(each[1].values[:_GLANCE]))
+    hashes = np.zeros(len(columns[0]), dtype=np.uint64)
+    for used, (place, column) in enumerate(most_varied_first, 1):
+        hashes += _cell_hashes(column.values, place)
+        if used in (*_COLUMNS_TRIED, len(columns)) and len(hashes) - _count_distinct(hashes) < fewest_repeats:
+            return None
+    return hashes
+
+
 def _is_beyond_chance(columns: Sequence[Column], rows: np.ndarray, identical: float, copied: float) -> bool:
     """Judge one class, from its rate of ``identical`` pairs and the share of its rows that repeat an earlier one."""
     rows = rows[sample_rows(len(rows), _MOST_ROWS)]
@@ -76,7 +86,7 @@ def _is_beyond_chance(columns: Sequence[Column], rows: np.ndarray, identical: fl
 
 def _count_distinct(values: np.ndarray) -> int:
     """Count the different values by their bits, so that all gaps are one."""
-    ordered = np.sort(values.view(f"u{values.itemsize}").astype(np.uint64))
+    ordered = np.sort(values.view(f"u{values.itemsize}").astype(np.uint64, copy=False))
     return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))
 
 

@@ -75,3 +75,11 @@ def test_natural_repeats_keep_the_folds_of_scikit_learn(name, cells, y):
     folds = make_problem(table_of(**columns, y=y.astype(float)), "y", Settings()).in_folds(10).folds
     for fold, (_, tested) in enumerate(StratifiedKFold(10, shuffle=True, random_state=0).split(y, y)):
         assert np.flatnonzero(folds == fold).tolist() == tested.tolist()
+
+
+def test_rows_that_repeat_only_in_their_most_varied_columns_are_no_copies():
+    rng = np.random.default_rng(3)
+    repeating = {f"x{n}": rng.normal(size=440)[ORIGINS] for n in range(7)}
+    own = {f"c{n}": [f"v{value}" for value in rng.integers(15, size=800)] for n in range(6)}
+    problem = make_problem(table_of(**repeating, **own, y=CLASSES), "y", Settings())
+    assert problem.with_copies_grouped().training.groups is None
