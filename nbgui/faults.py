@@ -7,15 +7,15 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-import platformdirs
-
 _LIBRARIES = ("numpy", "pandas", "scipy", "matplotlib", "PySide6-Essentials")
 _LARGEST_LOG = 1024**2
 _STOP_SIGN, _IN_FRONT = 0x10, 0x10000
 
 
 def log_path() -> Path:
-    return platformdirs.user_log_path("nbgui", appauthor=False) / "faults.log"
+    from platformdirs import user_log_path
+
+    return user_log_path("nbgui", appauthor=False) / "faults.log"
 
 
 def record_fault(error: BaseException) -> str:

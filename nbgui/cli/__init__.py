@@ -24,12 +24,14 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def set_library_options() -> None:
-    """Set the options that matplotlib and Arrow read from the environment when they are imported."""
+    """Set the options that matplotlib, Arrow and OpenBLAS read from the environment when they are imported."""
     # matplotlib refuses to load with a backend that it lacks, such as a notebook's, or with settings it cannot read.
     os.environ.pop("MPLBACKEND", None)
     os.environ["MATPLOTLIBRC"] = os.devnull
     # Arrow's own allocator keeps what is freed to itself, where numpy cannot reuse it nor the window hand it back.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # An idle thread of OpenBLAS otherwise spins for a tenth of a second, on a core that other work needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
 
 
 def _dispatch(words: list[str]) -> int:

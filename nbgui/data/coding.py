@@ -26,10 +26,11 @@ def dictionary_encoded(texts: pa.ChunkedArray) -> Column:
     if not len(encoded):
         return Column.blank("", 0)
     spelled = Strings(encoded.chunk(0).dictionary.cast(pa.large_string()))
-    codes = np.concatenate([arrow.to_numpy(chunk.indices) for chunk in encoded.chunks])
+    narrow = np.min_scalar_type(-len(spelled) - 1)
+    codes = np.concatenate([arrow.to_numpy(chunk.indices) for chunk in encoded.chunks], dtype=narrow)
     cleaned = spelled.cleaned()
     codes, labels = (codes, spelled) if cleaned is spelled else merged(codes, cleaned)
-    codes = codes.astype(np.min_scalar_type(-len(labels) - 1))
+    codes = codes.astype(np.min_scalar_type(-len(labels) - 1), copy=False)
     filled = labels.lengths > 0
     if not filled.all():
         codes = np.where(filled, filled.cumsum() - 1, -1).astype(codes.dtype)[codes]

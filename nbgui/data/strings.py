@@ -65,8 +65,9 @@ class Strings(Sequence[str]):
             index = np.arange(*index.indices(len(self)))
         if not isinstance(index, np.ndarray):
             return self.array[index].as_py()
-        positions = np.flatnonzero(index) if index.dtype == bool else index
-        return Strings(self.array.take(arrow.from_numpy(positions)))
+        if index.dtype != bool:
+            return Strings(self.array.take(arrow.from_numpy(index)))
+        return self if index.all() else Strings(self.array.filter(arrow.from_numpy(index)))
 
     def __iter__(self) -> Iterator[str]:
         for start in range(0, len(self), _BATCH):
@@ -76,6 +77,11 @@ class Strings(Sequence[str]):
     def lengths(self) -> np.ndarray:
         """This is the number of characters in each string."""
         return arrow.to_numpy(pc.utf8_length(self.array))
+
+    @cached_property
+    def are_ascii(self) -> np.ndarray:
+        """This is a mask of the strings that have only ASCII characters."""
+        return arrow.to_numpy(pc.string_is_ascii(self.array))
 
     def matches(self, pattern: str) -> np.ndarray:
         """Return a mask of the strings in which a regular expression, in RE2's syntax, is found."""
@@ -101,8 +107,7 @@ class Strings(Sequence[str]):
 
     def cleaned(self) -> "Strings":
         """Return ``cells.clean`` of each string; this very object if that changes none."""
-        is_ascii = arrow.to_numpy(pc.string_is_ascii(self.array))
-        unusual = ~(is_ascii & _IS_VISIBLE.take(self._byte_at(0)) & _IS_VISIBLE.take(self._byte_at(-1)))
+        unusual = ~(self.are_ascii & _IS_VISIBLE[self._byte_at(0)] & _IS_VISIBLE[self._byte_at(-1)])
         before = self[unusual]
         after = Strings.of(map(cells.clean, before))
         return self if after == before else self.replaced(unusual, after)
@@ -128,7 +133,7 @@ class Strings(Sequence[str]):
     def _casefolded(self, mask: np.ndarray) -> tuple[np.ndarray, pa.LargeStringArray]:
         """Return the mask, and the casefolded form of each of its strings."""
         chosen = self[mask]
-        beyond_ascii = ~arrow.to_numpy(pc.string_is_ascii(chosen.array))
+        beyond_ascii = ~chosen.are_ascii
         lowered = Strings(pc.ascii_lower(chosen.array))
         return mask, lowered.replaced(beyond_ascii, map(str.casefold, chosen[beyond_ascii])).array
 
@@ -136,10 +141,10 @@ class Strings(Sequence[str]):
     def numbers(self) -> np.ndarray:
         """This is the ``cells.cell_number`` of each string."""
         numbers = np.full(len(self), np.nan)
-        places = np.flatnonzero(~_STARTS_NO_NUMBER.take(self._byte_at(0)))
-        if not len(places):
+        candidates = ~_STARTS_NO_NUMBER[self._byte_at(0)]
+        if not candidates.any():
             return numbers
-        rest = self if len(places) == len(self) else self[places]
+        rest, places = self[candidates], np.flatnonzero(candidates)
         decimal = rest.matches(_DECIMAL_NUMBER) & (rest.lengths <= cells.LONGEST_NUMBER)
         numbers[places[decimal]] = arrow.to_numpy(rest[decimal].array.cast(pa.float64()))
         if not decimal.all():

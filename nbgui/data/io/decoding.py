@@ -21,6 +21,7 @@ from nbgui.wording import joined_sentences
 
 BLOCK = 4 * 1024**2  # no single call works on much more, so the window stays responsive
 
+_PIECE = 64 * 1024  # decoding makes several copies, which at this size stay in the processor's cache
 _HELD_UNMEASURED = 16 * BLOCK
 # With cp1250 and cp1254 among them, many short Western files would be misread. A computer adds its own.
 # With iso8859-10, chardet knows more Western words and answers cp1252 for them; without it, some pass for Thai.
@@ -148,8 +149,8 @@ def decoded_blocks(data: bytes, encoding: str) -> Iterator[str]:
 def blocks_of(stream: io.TextIOBase) -> Iterator[str]:
     """Yield a text in runs of whole lines. Only the last may lack its line break."""
     is_first = True
-    while block := stream.read(BLOCK):
-        block += stream.readline()
+    sizes = [min(_PIECE, BLOCK - start) for start in range(0, BLOCK, _PIECE)]
+    while block := "".join([*map(stream.read, sizes), stream.readline()]):
         block = block.rstrip("\x1a")  # the end-of-file mark of old programs
         if is_first:
             block = block.lstrip("\ufeff")

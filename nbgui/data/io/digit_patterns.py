@@ -21,11 +21,13 @@ class DigitPatterns:
     patterns: list[str]  # in the order of their first use
     codes: np.ndarray  # the pattern of each text
     texts: Strings  # with their digits in ASCII
+    were_wide: np.ndarray  # a mask of the texts that had full-width digits
 
     @classmethod
     def of(cls, texts: Strings) -> "DigitPatterns":
         """Find the pattern of each text."""
-        wide = texts.matches("[０-９]")
+        wide = ~texts.are_ascii
+        wide[wide] = texts[wide].matches("[０-９]")
         texts = texts.replaced(wide, (text.translate(_FULL_WIDTH_DIGITS) for text in texts[wide]))
         offsets, data = arrow.to_utf8(texts.array)
         digits = _are_digits(data)
@@ -33,7 +35,7 @@ class DigitPatterns:
         follows_digit[offsets] = False
         masked = digits & (follows_digit[:-1] | (data != ord("0")))
         codes, patterns = Strings(arrow.from_utf8(offsets, np.where(masked, np.uint8(ord("1")), data))).factorized()
-        return cls(list(patterns), codes, texts)
+        return cls(list(patterns), codes, texts, wide)
 
     def first_text(self, pattern: int) -> int:
         """Return the position of the first text that follows a pattern."""

@@ -269,7 +269,7 @@ def _notes(number: NumberColumn, rewritten: Column, mark: str, assumed: bool) ->
     # A decimal comma alone is told once, in the summary.
     plain = [meaning[mark == ","] for meaning in number.meanings]
     changed = [new and new != old.replace(mark, ".") for old, new in zip(number.digits.patterns, plain, strict=True)]
-    full_width = labels.matches("[０-９]") & np.array(plain, dtype=bool)[number.digits.codes]
+    full_width = number.digits.were_wide & np.array(plain, dtype=bool)[number.digits.codes]
     dressed = np.flatnonzero(np.array(changed, dtype=bool)[number.digits.codes] | full_width)
     if len(dressed) and not number.mixes_percentages:
         label = labels[int(dressed[0])]

@@ -50,13 +50,13 @@ class TotalLabel(NamedTuple):
 def total_labels(columns: Sequence[Column]) -> Iterator[TotalLabel]:
     """Yield the values that hold a word for a sum or a mean. Only distinct short texts are searched, all at once."""
     texts = {at: column.spellings.strings for at, column in enumerate(columns) if column.spellings is not None}
-    codes = {
-        at: np.flatnonzero(np.isnan(each.numbers) & (each.lengths <= _LONGEST_LABEL)) for at, each in texts.items()
-    }
-    if not codes:
+    words = {at: np.isnan(each.numbers) & (each.lengths <= _LONGEST_LABEL) for at, each in texts.items()}
+    if not words:
         return
-    searched = Strings(pa.concat_arrays([texts[at][found].array for at, found in codes.items()]))
-    found = np.flatnonzero(searched.matches(_ANY))
+    searched = Strings(pa.concat_arrays([texts[at][mask].array for at, mask in words.items()]))
+    if not len(found := np.flatnonzero(searched.matches(_ANY))):
+        return
+    codes = {at: np.flatnonzero(mask) for at, mask in words.items()}
     owners = np.repeat(list(codes), [*map(len, codes.values())])[found]
     all_codes = np.concatenate(list(codes.values()))[found]
     for at, code, text in zip(owners.tolist(), all_codes.tolist(), searched[found], strict=True):

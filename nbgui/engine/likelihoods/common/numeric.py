@@ -177,9 +177,8 @@ class NumericSpec(Spec):
     def sample_of(self, column: Column, training: Training) -> Sample:
         """Collect a column's usable numbers with their training rows, or raise ``Unsupported``."""
         usable = usable_numbers(column, training, self, self.support())
-        values, present = (
-            (column.numbers, training) if usable.all() else (column.numbers[usable], training.take(usable))
-        )
+        rows = None if usable.all() else np.flatnonzero(usable)  # a mask would be searched again for each array
+        values, present = (column.numbers, training) if rows is None else (column.numbers[rows], training.take(rows))
         sample = Sample.of(column.name, values, present)
         if max(map(abs, sample.span)) > LARGEST:
             raise too_large(column, training, self)
