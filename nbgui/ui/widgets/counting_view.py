@@ -5,7 +5,8 @@ from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from nbgui.reports.grid import Grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.cell_painter import one_line
-from nbgui.ui.widgets.grid_view import GridView, measured_rows
+from nbgui.ui.widgets.fitted_view import measured_rows
+from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.theme import px
 
 _LOWEST_ROW = 17

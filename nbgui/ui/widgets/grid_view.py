@@ -1,6 +1,5 @@
 """Shows a grid: sorts numbers as numbers, copies to a spreadsheet and exports."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
@@ -10,46 +9,24 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QPoint,
-    QRect,
     QSignalBlocker,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QMenu, QTableView, QWidget
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QAbstractItemView, QHeaderView, QMenu, QWidget
 
 from nbgui.messages import tr
 from nbgui.reports.grid import Grid
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.cell_painter import CellPainter, one_line, wrapped
-from nbgui.ui.widgets.grid_header import GridHeader
-from nbgui.ui.widgets.grid_model import GridModel, Index
-from nbgui.ui.widgets.restyle import on_restyle, sized
-from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.fitted_view import FittedView
+from nbgui.ui.widgets.grid_model import Index
+from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import MARKUPS
 
-_MEASURED_COLUMNS = 40
-_MEASURED_CELLS = 600
-_MOST_WRAPPED_ROWS = 400
-_MOST_LINES = 3
-_WIDEST_GAP = 300  # pixels; across more, the eye loses the line between a name and its numbers
 
-
-def measured_rows(grid: Grid) -> list[int]:
-    """Those that the columns' widths come from."""
-    depth = _MEASURED_CELLS // max(min(len(grid.headers), _MEASURED_COLUMNS), 1)
-    return sorted({*range(min(grid.length, depth)), *range(max(grid.length - 3, 0), grid.length)})
-
-
-def _squeezed(widths: list[int], floors: list[int], room: int) -> list[int]:
-    """Narrow the columns towards their floors, each in proportion, until they fit the room."""
-    slack = [max(width - least, 0) for width, least in zip(widths, floors, strict=True)]
-    share = min(max(sum(widths) - room, 0) / max(sum(slack), 1), 1)
-    return [width - math.ceil(share * spare) for width, spare in zip(widths, slack, strict=True)]
-
-
-class GridView(QTableView):
+class GridView(FittedView):
     """Rows in its signals and methods are the grid's own, however the view is sorted."""
 
     picked = Signal(int, int)  # a click, or Enter or Space, on a cell
@@ -67,26 +44,14 @@ class GridView(QTableView):
         whole_rows: bool = False,
         stretch: int | None = None,
     ) -> None:
-        """``stretch`` is the column that takes up spare width, or gives way where there is too little."""
-        super().__init__()
-        self._session, self._stretch, self._whole_rows = session, stretch, whole_rows
+        super().__init__(stretch)
+        self._session, self._whole_rows = session, whole_rows
         self._sorted: tuple[int, bool] | None = None
-        self._widths: list[int] = []
-        self._floors: list[int] = []  # what each column may be cut to, where the view is crowded
-        self._tight: dict[int, int] = {}  # the columns of numbers, with their headers on two lines and brief cells
-        self._most_height: int | None = None
         self._spare = 0
-        self._tall_rows: set[int] = set()
-        self.widest_gap = _WIDEST_GAP if stretch == 0 else None  # the most spare width that ``stretch`` takes
         self.paste: Callable[[], object] | None = None
         self.exporter: Callable[[], object] | None = None  # for a table that knows its cells' types
         self.letter_keys: dict[str, Callable[[], object]] = {}
         self.holds_selection_in: int | None = None  # a click in this column acts on all the selected rows
-        self.cells = GridModel(self)
-        self.header = GridHeader(self.cells)
-        self.setHorizontalHeader(self.header)
-        self.setModel(self.cells)
-        self.setItemDelegate(CellPainter(self.cells))
         self.setAccessibleName(name)
         self.setShowGrid(False)
         self.setMouseTracking(True)
@@ -110,12 +75,6 @@ class GridView(QTableView):
         if sortable:
             columns.sectionClicked.connect(self._cycle_sort)
         self.clicked.connect(lambda index: self.picked.emit(self.cells.source(index.row()), index.column()))
-        on_restyle(self, "columns", lambda view: view._lay_out())
-        self.horizontalScrollBar().rangeChanged.connect(self._follow_height)
-
-    @property
-    def grid(self) -> Grid:
-        return self.cells.grid
 
     @property
     def typing(self) -> bool:
@@ -179,121 +138,6 @@ class GridView(QTableView):
             self.clearSelection()
         following = {(column, False): (column, True), (column, True): None}
         self.sort_by(following.get(self._sorted, (column, False)))  # type: ignore[arg-type]
-
-    def _lay_out(self) -> None:
-        self._widths, self._floors = self._measure()
-        self._tight = {} if self._stretch is None else self._measure_numbers()
-        self._fit_columns()
-        self._follow_height()
-
-    def widen(self, column: int, text: str) -> None:
-        """Make room for a text that the column does not hold yet."""
-        wanted = min(self.fontMetrics().horizontalAdvance(text) + px(38), px(220))
-        self._widths[column] = max(self._widths[column], wanted)
-        self._fit_columns()
-
-    def fit_height(self, most: int = 100_000) -> None:
-        """Keep the view as tall as its lines and any scroll bar below them."""
-        self._most_height = most
-        self._follow_height()
-
-    def _follow_height(self, *_: int) -> None:
-        if self._most_height is not None:
-            bar = self.horizontalScrollBar()
-            below = bar.sizeHint().height() if bar.maximum() else 0
-            self.setFixedHeight(min(self.natural_height() + below, px(self._most_height)))
-
-    def _measure(self) -> tuple[list[int], list[int]]:
-        grid, metrics = self.grid, self.fontMetrics()
-        columns = min(len(grid.headers), _MEASURED_COLUMNS)
-        rows = measured_rows(grid)
-        widths, narrowest, smallest = [], [], self.horizontalHeader().minimumSectionSize()
-        for column in range(columns):
-            is_class = column in grid.header_labels
-            widest = metrics.horizontalAdvance(grid.headers[column][:60]) + px(
-                20 if is_class or self.header.has_menus else 8
-            )
-            needed = px(170 if not is_class else 64 if widest < px(140) else 88)  # a long name takes two lines
-            if is_class:
-                needed = max(needed, min(self.header.longest_word(grid.headers[column]) + px(15), px(110)))
-            widest = min(widest, px(170)) if is_class else widest
-            for cell in (grid.cell(row, column) for row in rows):
-                extra = (
-                    100
-                    if cell.stacks is not None
-                    else 30
-                    if cell.bar or cell.menu
-                    else 20
-                    if cell.label is not None
-                    else 4
-                )
-                width = metrics.horizontalAdvance(one_line(cell.text)[:140]) + px(extra)
-                widest = max(widest, width if cell.label is None else min(width, px(220)))
-                needed = max(needed, width) if is_class or (cell.value is not None and cell.label is None) else needed
-            widths.append(
-                max(min(widest + px(18), px(780 if columns <= 3 or column in grid.sentences else 340)), smallest)
-            )
-            narrowest.append(min(needed + px(18), widths[-1]))
-        return widths, narrowest
-
-    def _measure_numbers(self) -> dict[int, int]:
-        """Return the least width of each column of numbers that stands for no class."""
-        grid, metrics = self.grid, self.fontMetrics()
-        rows, widths = measured_rows(grid), {}
-        for column in range(len(self._widths)):
-            cells = [cell for row in rows if (cell := grid.cell(row, column)).text]
-            is_numeric = all(cell.value is not None and cell.label is None and not cell.menu for cell in cells)
-            if cells and is_numeric and column not in grid.header_labels:
-                numbers = max(metrics.horizontalAdvance(cell.brief or cell.text) for cell in cells) + px(4)
-                widths[column] = max(numbers, self.header.least_width(grid.headers[column])) + px(18)
-        return widths
-
-    def natural_width(self) -> int:
-        return sum(self._widths) + px(110) * (len(self.grid.headers) - len(self._widths)) + px(14)
-
-    def natural_height(self) -> int:
-        return self.grid.length * self.verticalHeader().defaultSectionSize() + px(32)
-
-    def set_hidden(self, columns: tuple[int, ...], is_hidden: bool) -> None:
-        """Hide or show columns. The others share their room."""
-        for column in columns:
-            self.setColumnHidden(column, is_hidden)
-        self._fit_columns()
-
-    def _fit_columns(self) -> None:
-        widths = [0 if self.isColumnHidden(column) else width for column, width in enumerate(self._widths)]
-        if self._stretch is not None and widths and len(widths) == len(self.grid.headers):
-            # Long names give way, each in proportion, before numbers are pushed out of sight.
-            widths = _squeezed(widths, self._floors, self.viewport().width())
-            tight = [self._tight.get(column, width) for column, width in enumerate(widths)]
-            widths = _squeezed(widths, tight, self.viewport().width())
-            least = min(widths[self._stretch], px(130), self.viewport().width() * 2 // 5)
-            widths[self._stretch] = max(widths[self._stretch] + self.viewport().width() - sum(widths), least)
-            if self._stretch and (excess := sum(widths) - self.viewport().width()) > 0:
-                widths[0] = max(widths[0] - excess, min(widths[0], px(130)))
-            if self.widest_gap is not None:
-                widths[self._stretch] = min(widths[self._stretch], self._widths[self._stretch] + px(self.widest_gap))
-        for column, width in enumerate(widths):
-            self.setColumnWidth(column, width)
-        if self._stretch is not None:
-            self._wrap_sentences()
-
-    def _wrap_sentences(self) -> None:
-        """Make each row as tall as its sentences need."""
-        grid = self.grid
-        metrics = self.fontMetrics()
-        usual = self.verticalHeader().defaultSectionSize()
-        heights = {row: usual for row in self._tall_rows if row < grid.length}
-        for column in grid.sentences:
-            room = QRect(0, 0, self.columnWidth(column) - px(17), 0)
-            for row in range(min(grid.length, _MOST_WRAPPED_ROWS)):
-                text = one_line(self.cells.cell(row, column).text)
-                if metrics.horizontalAdvance(text) > room.width():
-                    needed = wrapped(text, metrics, room).box.height()
-                    heights[row] = max(min(needed, _MOST_LINES * metrics.lineSpacing()) + px(6), usual)
-        self._tall_rows = {row for row, height in heights.items() if height > usual}
-        for row, height in heights.items():
-            self.setRowHeight(row, height)
 
     def _selected(self, rows: bool) -> np.ndarray:
         spans = [(r.top(), r.bottom()) if rows else (r.left(), r.right()) for r in self.selectionModel().selection()]  # type: ignore[attr-defined]
@@ -399,11 +243,6 @@ class GridView(QTableView):
         link = index.isValid() and self.cells.cell(index.row(), index.column()).link
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if link else Qt.CursorShape.ArrowCursor)
         super().mouseMoveEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self._stretch is not None:
-            self._fit_columns()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

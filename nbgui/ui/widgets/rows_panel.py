@@ -20,8 +20,9 @@ from nbgui.reports.grid import Grid
 from nbgui.reports.model_tables import description_grid, priors_grid
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, column, label, row
+from nbgui.ui.widgets.fitted_view import measured_rows
 from nbgui.ui.widgets.grid_model import EMPTY
-from nbgui.ui.widgets.grid_view import GridView, measured_rows
+from nbgui.ui.widgets.grid_view import GridView
 from nbgui.wording import joined
 
 

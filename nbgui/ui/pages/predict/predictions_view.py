@@ -7,7 +7,8 @@ from nbgui.messages import tr
 from nbgui.reports.predictions import PredictionList
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.cell_painter import one_line, wrapped
-from nbgui.ui.widgets.grid_view import GridView, measured_rows
+from nbgui.ui.widgets.fitted_view import measured_rows
+from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.theme import px
 
 _NARROWEST, _WIDEST = 150, 560  # of a column that wraps, in pixels
