@@ -60,12 +60,11 @@ def offer_columns(
     parent: QWidget, session: Session, place: int | None, path: Path | None, options: ImportOptions
 ) -> None:
     """Open the dialog on a file or, without one, on the table that the step at ``place`` holds."""
-    state, history = session.require_table(), session.history
     session.jobs.start(
         parent,
         "add columns",
-        partial(_draft, state, place, path, options),
-        lambda draft: AddColumnsDialog(parent, session, draft).open() if session.history is history else None,
+        partial(_draft, session.require_table(), place, path, options),
+        session.if_still_open(lambda draft: AddColumnsDialog(parent, session, draft).open()),
         title=tr("Reading {file}", file=path.name) if path else tr("Matching the rows"),
         activity=Activity.READING,
         refused=asking(session, options, partial(offer_columns, parent, session, place, path)),

@@ -55,21 +55,20 @@ def offer_rows(
     refused: Callable[[NbguiError], object] | None = None,
 ) -> None:
     """Ask whether to add the rows that ``read`` gives. ``also`` changes the state in the same step of the history."""
-    state, history = session.require_table(), session.history
+    state = session.require_table()
 
     def work(progress: Progress) -> tuple[Addition, tuple[Note, ...]]:
         table, notes = read(progress.part(0, 0.7))
         return addition(state, table, progress.part(0.7, 1)), notes
 
     def show(found: tuple[Addition, tuple[Note, ...]]) -> None:
-        if session.history is history:  # or another table has been opened meanwhile
-            AddRowsDialog(parent, session, name, *found, also).open()
+        AddRowsDialog(parent, session, name, *found, also).open()
 
     session.jobs.start(
         parent,
         "add rows",
         work,
-        show,
+        session.if_still_open(show),
         title=tr("Reading {file}", file=name),
         activity=Activity.READING,
         refused=refused,

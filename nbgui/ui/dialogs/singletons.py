@@ -30,14 +30,7 @@ def count_singletons(owner: QWidget, session: Session, done: Callable[[Singleton
         trained = last if last and is_present else train_state(state, stored, progress.part(0, 0.8), vectors)
         return singleton_counts(trained, progress.part(0.8, 1))
 
-    history = session.history
-    session.jobs.start(
-        owner,
-        "count lone",
-        work,
-        lambda singletons: session.history is history and done(singletons),
-        title=tr("Checking the model"),
-    )
+    session.jobs.start(owner, "count lone", work, session.if_still_open(done), title=tr("Checking the model"))
 
 
 class SingletonsOffer(QWidget):

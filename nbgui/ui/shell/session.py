@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from nbgui.teaching.courses.course import Course
 
 State = TypeVar("State")
+Result = TypeVar("Result")
 _CONVENTIONS = ("alpha", "m", "variance")
 
 
@@ -112,6 +113,11 @@ class Session(QObject):
         state = self.table_state
         assert state is not None
         return state
+
+    def if_still_open(self, done: Callable[[Result], object]) -> Callable[[Result], object]:
+        """Wrap a job's callback, so that it does nothing once another table has been opened."""
+        history = self.history
+        return lambda result: done(result) if self.history is history else None
 
     @property
     def modified(self) -> bool:

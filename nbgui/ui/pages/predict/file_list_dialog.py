@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -181,14 +182,14 @@ class ListDialog(FormDialog):
             write_list_workbook(sent.listing, title, facts, path, progress.part(0.7, 1))
             return sent.exported_rows
 
-        session, history = self._session, self._session.history
+        session = self._session
+        keep = session.if_still_open(partial(keep_list, session, PredictedFile.of(scored)))
 
-        def keep(exported: ExportedRows | None) -> None:
+        def saved(exported: ExportedRows | None) -> None:
             session.announced.emit(tr("Saved {file}", file=path.name))
-            if session.history is history:
-                keep_list(session, PredictedFile.of(scored), exported)
+            keep(exported)
 
-        exports.write_file(session, path, work, keep)
+        exports.write_file(session, path, work, saved)
 
 
 def _tick(ticked: bool) -> Qt.CheckState:
