@@ -1,11 +1,11 @@
 """The main window: the sidebar, the page on show, and what reaches the window as a whole."""
 
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFontMetrics
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -32,13 +32,13 @@ from nbgui.ui.widgets.icons import set_icon
 from nbgui.ui.widgets.notices import Fix, Message, Notices
 from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import restyle_all, sized, styled
-from nbgui.ui.window_language import ask_for_restart
 
 if TYPE_CHECKING:
     from nbgui.teaching.courses.course import Course
     from nbgui.ui.course_editor.window import CourseEditor
     from nbgui.ui.dialogs.fault import FaultDialog
     from nbgui.ui.lecturer.window import LecturerWindow
+    from nbgui.ui.shell.closing import Closing
     from nbgui.ui.shell.documents import Documents
     from nbgui.ui.shell.menus import Menus
     from nbgui.ui.shell.model_switch import ModelSwitch
@@ -75,7 +75,6 @@ class Window(QMainWindow):
         self.course_editor: CourseEditor | None = None
         self.page_name = "start"
         self._pages: dict[str, Page] = {}
-        self._leaving = self._restarting = False
         self.setAcceptDrops(True)
         self._build()
         if not self.restoreGeometry(preferences.geometry):
@@ -347,59 +346,23 @@ class Window(QMainWindow):
         for url in [url for url in event.mimeData().urls() if url.isLocalFile()][:1]:
             self.documents.open_path(Path(url.toLocalFile()))
 
+    @cached_property
+    def _closing(self) -> "Closing":
+        from nbgui.ui.shell.closing import Closing
+
+        return Closing(self, self.session, self.documents)
+
     def restart(self) -> None:
-        """Close and start again with the same work. It asks only where a copy of unsaved work cannot be kept."""
-        from nbgui.ui.shell.handing_over import after_copying
+        self._closing.restart()
 
-        def close() -> None:
-            self._restarting = True
-            QTimer.singleShot(0, self, self.close)
-
-        after_copying(self.documents.works, close)
-
-    def _prepare_restart(self, hands_over: bool) -> None:
-        from nbgui.ui.shell.handing_over import hand_over
-
-        session = self.session
-        source = session.state.source.path if session.state else None
-        path = session.path or (Path(source) if source else None)
-        ask_for_restart(None if hands_over and session.modified else path)
-        if hands_over:
-            hand_over(session, self.documents)
-
-    def leave(self, restarting: bool = False) -> None:
+    def leave(self) -> None:
         """Close without asking."""
-        self._leaving, self._restarting = True, restarting
-        QTimer.singleShot(0, self, self.close)
+        self._closing.leave()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.jobs.writing:
+        if not self._closing.may_go_on():
             event.ignore()
-            self._leaving = False  # more may be changed meanwhile
-            self.session.announced.emit(tr("The window will close when the saving is done"))
-            self.session.jobs.after_writes(self.close)
             return
-        for task in self.findChildren(QMainWindow):
-            if task.isVisible() and not task.close_before(self.close):  # type: ignore[attr-defined]
-                event.ignore()
-                return
-        works = self.documents.works
-        for work in works:
-            work.finish_typing()
-        unsaved = [work for work in works if work.unsaved]
-        hands_over = self._restarting and not self._leaving and all(work.recovery.is_current for work in unsaved)
-        if unsaved and not (self._leaving or hands_over):
-            event.ignore()
-            restarting, self._restarting = self._restarting, False  # the question may be cancelled
-            self.documents.after_settling(partial(self.leave, restarting))
-            return
-        if self._restarting:
-            self._prepare_restart(hands_over)
-        if self.lecturer:
-            self.lecturer.close()
-        if self.course_editor:
-            self.course_editor.close()
-        self.session.preferences.put("geometry", self.saveGeometry())
-        self.session.jobs.shut_down()
-        for work in works:
-            work.recovery.close()
+        for side_window in filter(None, (self.lecturer, self.course_editor)):
+            side_window.close()
+        self._closing.finish()

@@ -12,7 +12,7 @@ from nbgui.ui.dialogs import questions
 def restarts(monkeypatch):
     """Lists the file that each restart would open."""
     asked = []
-    monkeypatch.setattr("nbgui.ui.shell.window.ask_for_restart", asked.append)
+    monkeypatch.setattr("nbgui.ui.shell.closing.ask_for_restart", asked.append)
     return asked
 
 
