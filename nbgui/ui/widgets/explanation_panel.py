@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QMenu, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMenu, QScrollArea, QSizePolicy, QStackedWidget, QWidget
 
 from nbgui.data.table import Table
 from nbgui.engine.explain.explanation import SHARED_COLUMNS, Explanation, explain_row
@@ -19,7 +19,7 @@ from nbgui.project.trained import Trained
 from nbgui.reports.breakdown import Breakdown, BreakdownLine
 from nbgui.ui.present.presenter import Presenter
 from nbgui.ui.shell.session import Session
-from nbgui.ui.widgets.basics import STRETCH, button, card, column, label, row, scrolling, split
+from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, column, label, row, scrolling, split
 from nbgui.ui.widgets.cut_note import CutNote
 from nbgui.ui.widgets.fields import Choice, Segments
 from nbgui.ui.widgets.grid_view import GridView
@@ -36,6 +36,8 @@ from nbgui.ui.widgets.verdict import Verdict
 from nbgui.wording import class_choices, joined_sentences
 
 _LOOKS = {"words": tr("Words"), "waterfall": tr("Waterfall"), "line": tr("One line")}
+_HINT = tr("Click a number in the calculation to see where it comes from.")
+_NO_ROOM = "\N{ZERO WIDTH SPACE}"  # a cut hint would be worse than none
 _ROOM_FOR_TWO = 1300  # pixels of width, from which the closer look stands beside the calculation
 _ROOM_FOR_TITLES = 640  # pixels of width, below which a line's title wraps
 _SHORT_TITLE = 20  # characters; wrapping these would cost more lines than it shows words
@@ -75,7 +77,9 @@ class ExplanationPanel(QWidget):
         self.footer = column()
         save = button("", self.plot.save, "download-simple", "quiet", tr("Save the plot as PNG, SVG or PDF"))
         self._closer.currentChanged.connect(lambda: save.setVisible(self._closer.currentWidget() is self.plot))
-        controls = row(self.look, STRETCH, self.rival, save)
+        self.hint = ElidedLabel(role="small", lines=1)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        controls = row(self.look, (self.hint, 1), self.rival, save)
         self.markups = self.table.offer_markups(QMenu(self), whole=True)
         self._copy = button(
             "", self._offer_copy, "copy", "quiet", tr("Copy the calculation as text, Markdown or LaTeX")
@@ -222,6 +226,7 @@ class ExplanationPanel(QWidget):
     def show_rows(self) -> RowsPanel:
         """Bring the rows forward, for the caller to fill."""
         self.look.select("")
+        self.hint.setText("")
         self._closer.setCurrentWidget(self.rows)
         return self.rows
 
@@ -295,6 +300,7 @@ class ExplanationPanel(QWidget):
         breakdown, trained = self.breakdown, self._trained
         if breakdown is None or trained is None:
             return
+        self.hint.setText(_HINT if self.look.key in ("words", "waterfall") else "", brief=_NO_ROOM)
         if self.look.key == "match" and self._matcher is not None:
             self._closer.setCurrentWidget(self._matcher)
             return

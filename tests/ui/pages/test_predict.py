@@ -75,6 +75,13 @@ def test_a_row_fills_the_form_and_a_number_opens_its_formula(user):
     assert left < 5.1 < right
 
 
+def test_the_page_says_that_numbers_can_be_clicked_until_one_is(user):
+    page = user.example("tennis")
+    assert page.panel.hint.shown_lines() == ["Click a number in the calculation to see where it comes from."]
+    user.click_cell(page.panel.table, 0, 1)
+    assert len(user.read(page.panel.rows.view)) == 3 and not page.panel.hint.text()
+
+
 def test_any_class_can_be_the_rival(user):
     page = user.example("iris")
     page.row.setValue(1)
