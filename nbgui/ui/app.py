@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from nbgui.ui.shell.kept_tasks import TASK_SUFFIXES
@@ -16,6 +15,7 @@ from nbgui.ui.shell.preferences import Preferences, usual_folder
 from nbgui.ui.shell.window import Window
 from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.icons import application_icon
+from nbgui.ui.widgets.timers import call_later
 from nbgui.ui.window_language import restart_if_asked, translate_qt
 
 if TYPE_CHECKING:
@@ -74,8 +74,8 @@ class _Windows:
         if main is None:
             main = _unfinished_window()
             self._show(main)
-            QTimer.singleShot(_FIRST_PAINT_MS, main, main.finish)
-            QTimer.singleShot(_FIRST_PAINT_MS, lambda: load_ahead(main, main.session.jobs))
+            call_later(main, main.finish, _FIRST_PAINT_MS)
+            call_later(main, lambda: load_ahead(main, main.session.jobs), _FIRST_PAINT_MS)
             # The course comes first, so that a table which was double-clicked gets its defaults.
             main.course.resume(lambda: main.documents.open_path(path) if path else None)
             return
@@ -99,7 +99,7 @@ def run(path: Path | None = None, complaint: str = "") -> int:
         windows.made[0].session.complained.emit(complaint)
     if isinstance(application, Application):
         application.open_files_with(windows.open)
-    QTimer.singleShot(_FIRST_PAINT_MS, lambda: application.setWindowIcon(application_icon()))
+    call_later(application, lambda: application.setWindowIcon(application_icon()), _FIRST_PAINT_MS)
     status = application.exec()
     for window in windows.made:
         window.session.preferences.flush()

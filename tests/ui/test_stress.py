@@ -1,9 +1,10 @@
+import gc
 import threading
 import weakref
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QPixmap, QPixmapCache
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
@@ -202,3 +203,14 @@ def test_icons_that_nothing_shows_are_not_all_kept(application):
         for tone in ("muted", "accent", "on_accent", "good", "warning"):
             icon(name, tone), icon(name, tone, checkable=True)
     assert first() is None
+
+
+def test_a_page_that_is_dropped_just_after_a_resize_is_freed(user):
+    user.open("a,y\n1,p\n2,q\n3,p\n")
+    project, page = example("tennis"), weakref.ref(user.window.page)
+    page().resize(page().width() + 10, page().height())
+    user.session.open(project)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.wait()
+    gc.collect()
+    assert page() is None

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMainWindow
 
 from nbgui.messages import tr
 from nbgui.ui.shell.documents import Documents
 from nbgui.ui.shell.handing_over import after_copying, hand_over
 from nbgui.ui.shell.session import Session
+from nbgui.ui.widgets.timers import call_later
 from nbgui.ui.window_language import ask_for_restart
 
 
@@ -65,7 +65,7 @@ class Closing:
             work.recovery.close()
 
     def _close_soon(self) -> None:
-        QTimer.singleShot(0, self._window, self._window.close)
+        call_later(self._window, self._window.close)
 
     def _prepare_restart(self, hands_over: bool) -> None:
         session = self._session

@@ -7,10 +7,11 @@ no Qt, and the window's own thread then imports the pages, which by then takes a
 from collections.abc import Sequence
 from importlib import import_module
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from nbgui.progress import Progress
 from nbgui.ui.shell.jobs import Jobs
+from nbgui.ui.widgets.timers import call_later
 
 _WITHOUT_QT = (
     "nbgui.project.opening",
@@ -46,4 +47,4 @@ def _import_in_turn(window: QObject, modules: Sequence[str]) -> None:
     first, *rest = modules
     import_module(first)
     if rest:
-        QTimer.singleShot(_PAUSE_MS, window, lambda: _import_in_turn(window, rest))
+        call_later(window, lambda: _import_in_turn(window, rest), _PAUSE_MS)

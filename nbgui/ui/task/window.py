@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -29,6 +29,7 @@ from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, column, holding, label, named, row, scrolling
 from nbgui.ui.widgets.fields import Segments
 from nbgui.ui.widgets.notices import EmptyState
+from nbgui.ui.widgets.timers import call_later
 from nbgui.ui.window_language import ask_for_restart
 from nbgui.wording import joined_sentences
 
@@ -241,4 +242,4 @@ class TaskWindow(QMainWindow):
                 then()
 
         self._settled = settled
-        QTimer.singleShot(0, self, close)
+        call_later(self, close)

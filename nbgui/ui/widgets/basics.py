@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -28,6 +28,7 @@ from nbgui.ui.widgets import theme
 from nbgui.ui.widgets.icons import IconTone, icon, set_icon
 from nbgui.ui.widgets.restyle import sized, styled
 from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.timers import call_later
 from nbgui.wording import width_in_letters
 
 if TYPE_CHECKING:  # PySide makes a class as it is imported, and the start page needs none of these
@@ -130,7 +131,7 @@ class ElidedLabel(QLabel):
         wanted = max(len(self._lines(most)), at_least)
         if wanted != self._wanted_lines:
             self._wanted_lines = wanted
-            QTimer.singleShot(0, self, self.updateGeometry)  # a layout that is at work would not notice
+            call_later(self, self.updateGeometry)  # a layout that is at work would not notice
 
     def _lines(self, most: int) -> list[str]:
         advance, width = self.fontMetrics().horizontalAdvance, self.width() + 1

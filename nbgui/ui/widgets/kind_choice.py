@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from nbgui.data.column import Column
 from nbgui.engine.offered_kinds import KindOffer, offered_kinds
 from nbgui.messages import tr, tr_context
 from nbgui.ui.widgets.fields import Choice
+from nbgui.ui.widgets.timers import call_later
 
 _MORE = "more"
 
@@ -35,4 +36,4 @@ class KindChoice(Choice):
             return
         self.offer({spec.kind: spec.title for spec in (*self._offer.usual, *self._offer.rare)})
         self.select(self._current)
-        QTimer.singleShot(0, self, self.showPopup)
+        call_later(self, self.showPopup)

@@ -28,7 +28,7 @@ NEEDED = {
     "ui.pages": "start start.page start.tiles",
     "ui.shell": "jobs kept_tasks loading_ahead memory menu_bar open_course open_events preferences recovery session"
     " status_bar window",
-    "ui.widgets": "basics icons notices page restyle tab_order theme",
+    "ui.widgets": "basics icons notices page restyle tab_order theme timers",
 }
 
 

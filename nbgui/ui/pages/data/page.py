@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 
 from nbgui.data.infer.kinds import guess_kind, profile
 from nbgui.data.prepare.prepared import Prepared
@@ -33,6 +33,7 @@ from nbgui.ui.widgets.page import Page
 from nbgui.ui.widgets.restyle import on_restyle
 from nbgui.ui.widgets.side_panel import fit_side_panel
 from nbgui.ui.widgets.theme import px
+from nbgui.ui.widgets.timers import call_later
 from nbgui.wording import shortened
 
 _FEW_COLUMNS = 7  # so many fit above the rows
@@ -180,7 +181,7 @@ class DataPage(Page):
             if not len(state.table):
                 self.rows.view.go_to(0, 0)
                 # There is nothing to do but type. Later, since showing the page gives it the focus.
-                QTimer.singleShot(0, self, self.rows.view.setFocus)
+                call_later(self, self.rows.view.setFocus)
             self.target.offer({name: shortened(name) for name in state.column_names}, state.target)
             self.session.jobs.start(self, "survey", partial(survey, state), self._take_survey)
         if not self.session.training:
@@ -273,7 +274,7 @@ class DataPage(Page):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Follow the tables' room, which changes with the page and with the height of the lines above them."""
         if event.type() == QEvent.Type.Resize:
-            QTimer.singleShot(0, self, self._arrange)
+            call_later(self, self._arrange)
         return False
 
     def _show_kinds(self) -> None:
@@ -284,7 +285,7 @@ class DataPage(Page):
         self._was_selected |= bool(self.columns.selected())
         self._arrange()
         if self.columns.selected() and self.steps.isVisible():  # once it has its new height
-            QTimer.singleShot(0, self, lambda: self._side.ensureWidgetVisible(self.kinds, 0, 0))
+            call_later(self, lambda: self._side.ensureWidgetVisible(self.kinds, 0, 0))
 
     def show_view(self, key: str) -> None:
         """Its views are dialogs: Find and replace, and cutting the target into ranges."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from nbgui.data.io.options import ImportOptions
@@ -25,6 +24,7 @@ from nbgui.ui.widgets.basics import STRETCH, ElidedLabel, button, card, label, r
 from nbgui.ui.widgets.grid_view import GridView
 from nbgui.ui.widgets.notices import EmptyState, Fix, Notices, messages_for
 from nbgui.ui.widgets.rigid_card import RigidCard
+from nbgui.ui.widgets.timers import call_later
 from nbgui.wording import names
 
 _INVITATION = tr(
@@ -129,7 +129,7 @@ class ComparisonView(QWidget):
             self._awaits_model = False
             if self.isVisible():
                 # The menu's command is enabled by the same signal that brought us here.
-                QTimer.singleShot(0, self, lambda: self._session.command_wanted.emit("predict file"))
+                call_later(self, lambda: self._session.command_wanted.emit("predict file"))
 
     def _show_answers(self, found: tuple[Grid, str]) -> None:
         self.answers.show_grid(found[0])

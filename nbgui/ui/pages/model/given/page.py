@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 
 from nbgui.engine.explain.explanation import explain
@@ -17,6 +16,7 @@ from nbgui.ui.pages.model.given.preview import Preview
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.basics import ElidedLabel, button, card, column, row, split
 from nbgui.ui.widgets.page import Page
+from nbgui.ui.widgets.timers import call_later
 from nbgui.wording import listed, shortened
 
 
@@ -66,7 +66,7 @@ class GivenPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        QTimer.singleShot(0, self.editor.view, self.editor.view.setFocus)  # after the window has focused the page
+        call_later(self.editor.view, self.editor.view.setFocus)  # after the window has focused the page
 
     def _show_answer(self, answer: tuple[str, str]) -> None:
         self.verdict.setText(shortened(answer[0], 50))
