@@ -116,7 +116,7 @@ class _Round:
             progress = progress.part(0.9, 1)
         elif self._columns:
             problem = problem.with_only(self._columns)
-        model, links = with_links(self._weighing, problem, progress)
+        model, _, links = with_links(self._weighing, problem, progress)
         self.findings[model_type] = TuningFindings(found_kinds(self._weighing.model, problem), tuple(links))
         return model
 

@@ -46,7 +46,7 @@ def fit_as_set(
     tuning = progress.part(0, 0.5 if settings.link or settings.joins else 1)
     model = fit_terms(problem, tuning.part(0, 0.6), findings)
     weighing = weighed(model, problem, tuning.part(0.6, 1))
-    return with_links(weighing, problem, progress.part(0.5, 1), findings.links if findings else (), explores)[0]
+    return with_links(weighing, problem, progress.part(0.5, 1), findings.links if findings else (), explores).model
 
 
 def fit_terms(problem: Problem, progress: Progress, findings: TuningFindings | None = None) -> Model:

@@ -39,13 +39,13 @@ def is_textbook(problem: Problem) -> bool:
 
 def shares_choices(problem: Problem, plan: ValidationPlan, folds: np.ndarray) -> bool:
     """Tell whether choosing and tuning are done once for each block of folds, as once for each fold takes hours."""
-    if plan.method != "leave-one-out" or problem.settings.joins or folds.max() < _BLOCKS:
+    if plan.method != "leave-one-out" or folds.max() < _BLOCKS:
         return False
     if problem.exceeds_column_limit:
         return True
-    if problem.settings.automatic:
-        return untested_choice(problem) is None
-    return problem.settings.tune and folds.max() >= _MOST_TUNED_ALONE
+    if problem.settings.automatic and untested_choice(problem) is None:
+        return True
+    return not is_textbook(problem) and folds.max() >= _MOST_TUNED_ALONE
 
 
 def without_fold(problem: Problem, folds: np.ndarray, fold: int) -> Problem:
@@ -129,7 +129,7 @@ def _block_fitter(
     terms = settled_terms(whole.fitted_terms, TuningFindings(found_kinds(shared, known)))
     if known.settings.tune:
         weighing = weighed(shared, known, progress.part(0.8, 0.9))
-        shared, links = with_links(weighing, known, progress.part(0.9, 1), findings.links if findings else ())
+        shared, links, _ = with_links(weighing, known, progress.part(0.9, 1), findings.links if findings else ())
         terms += [TermSpec(link.spec, tuple(whole.table[name] for name in link.columns)) for link in links]
     fitters = [
         _recounter(term, whole, folds) if weight else None for term, weight in zip(terms, shared.weights, strict=True)

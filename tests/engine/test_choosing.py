@@ -336,20 +336,21 @@ def test_leave_one_out_chooses_ten_times_and_never_sees_the_tested_class(made, m
     assert evaluate(problem_of(columns), plan).log_joint[77] == pytest.approx(held_out.log_joint[77])
 
 
-@pytest.mark.parametrize("linking", [False, True])
-def test_leave_one_out_tunes_ten_times_and_never_sees_the_tested_class(linking, monkeypatch):
+@pytest.mark.parametrize(("model_type", "is_joined"), [(TUNED, False), (LINKED, False), (TUNED, True)])
+def test_leave_one_out_tunes_ten_times_and_never_sees_the_tested_class(model_type, is_joined, monkeypatch):
     tunings, weighed = [], fold_models.weighed
     monkeypatch.setattr(fold_models, "weighed", lambda *given: tunings.append(1) or weighed(*given))
     columns, plan = exclusive_or(200), ValidationPlan("leave-one-out")
 
     def evaluated():
         problem = problem_of(columns)
-        settings = problem.settings.with_model_type(LINKED if linking else TUNED)
+        settings = replace(problem.settings.with_model_type(model_type), joins=(("a", "b"),) if is_joined else ())
         return evaluate(make_problem(problem.source, "y", settings), plan)
 
     held_out = evaluated()
     assert len(tunings) == 10
-    assert (score(held_out).accuracy.value > 0.85) == linking  # only a link can learn an exclusive or
+    # Only a link can learn an exclusive or.
+    assert (score(held_out).accuracy.value > 0.85) == (model_type is LINKED or is_joined)
     columns["y"][77] = "v0" if columns["y"][77] == "v1" else "v1"
     assert evaluated().log_joint[77] == pytest.approx(held_out.log_joint[77])
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,14 @@ _ONLY_SINGLETONS = warning_kind(
 )
 
 
+class Linking(NamedTuple):
+    """A model with its linked terms."""
+
+    model: Model
+    links: Sequence[FoundLink] = ()  # one for each of the model's last likelihoods
+    found: Sequence[FoundLink] = ()  # those that the user did not ask for
+
+
 def linkable(model: Model) -> list[str]:
     """Return the columns that a linked term may read: categories and numbers, but no shared counts."""
     return [name for name, field in model.fields.items() if field.takes in ("choice", "number") and not field.is_count]
@@ -38,12 +47,11 @@ def linkable(model: Model) -> list[str]:
 
 def with_links(
     weighing: Weighing, problem: Problem, progress: Progress, known: Sequence[FoundLink] = (), explores: bool = True
-) -> tuple[Model, list[FoundLink]]:
+) -> Linking:
     """Add the user's joins and, if the settings ask, the links that the search finds. Weigh all terms anew.
 
     The links are chosen on a sample of the held-out rows, and then fitted to the whole ``problem``. The search starts
     from the ``known`` ones, and ends there unless it ``explores``.
-    Return the model, and the links that the user did not ask for.
     """
     model, held_out = weighing
     usable = set(linkable(model))
@@ -51,12 +59,12 @@ def with_links(
     notes = (_IDLE_JOIN(columns=join) for join in problem.settings.joins if join not in joins and model.likelihoods)
     model = replace(model, notes=(*model.notes, *notes))
     if held_out is None or not (joins or (problem.settings.link and usable)):
-        return model, []
+        return Linking(model)
     known = [link for link in known if set(link.columns) <= usable]
     is_settled = bool(known) and problem.training.class_cases.sum() > _MOST_SEARCHED_TWICE
     explores = explores and problem.settings.link and not is_settled
     if not (explores or joins or known):
-        return model, []
+        return Linking(model)
     with one_blas_thread():
         return _linked(model, problem, held_out, joins, known, explores, progress)
 
@@ -69,7 +77,7 @@ def _linked(
     known: Sequence[FoundLink],
     explores: bool,
     progress: Progress,
-) -> tuple[Model, list[FoundLink]]:
+) -> Linking:
     """Do the work of ``with_links``, for joins and known links whose columns are all linkable."""
     tested, folds, held_out = scored
     usable = linkable(model)
@@ -102,7 +110,7 @@ def _linked(
     links = list(compress(links, counts))
     weights = weights[[*[True] * unlinked_count, *counts]]
     if not links:
-        return model, []
+        return Linking(model)
     named = {link: FoundLink(link.spec, tuple(order[at] for at in link.columns)) for link in links}
     fitted = [
         link.spec.fit([problem.table[name] for name in link.columns], problem.training)
@@ -117,4 +125,5 @@ def _linked(
         weights=weights[[*[True] * unlinked_count, *has_rows]],
         notes=(*model.notes, *notes),
     )
-    return model, [named[link] for link in compress(links, has_rows) if link not in wanted]
+    links = list(compress(links, has_rows))
+    return Linking(model, [named[link] for link in links], [named[link] for link in links if link not in wanted])
