@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QPixmap, QPixmapCache
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from shiboken6 import isValid
 
 from benchmarks.stress_checks import stale_results
 from benchmarks.stress_driver import Driver
@@ -22,6 +23,7 @@ from nbgui.ui.pages.data.rename_dialog import RenameDialog
 from nbgui.ui.pages.data.value_dialogs import CutDialog
 from nbgui.ui.pages.learn.controls import StepSlider
 from nbgui.ui.shell.notebook import notebook_of
+from nbgui.ui.widgets.basics import STRETCH, clear, holding, label, row
 from nbgui.ui.widgets.icons import icon
 from tests.tables import example
 
@@ -214,3 +216,12 @@ def test_a_page_that_is_dropped_just_after_a_resize_is_freed(user):
     user.wait()
     gc.collect()
     assert page() is None
+
+
+def test_clearing_a_layout_frees_its_items(application):
+    inner = row(label("inner"), 8)
+    holder = holding(outer := row(label("outer"), STRETCH, inner))
+    items = [layout.itemAt(place) for layout in (outer, inner) for place in range(2)]
+    clear(outer)
+    assert [isValid(item) for item in items] == [False] * 4
+    holder.deleteLater()

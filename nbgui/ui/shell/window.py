@@ -293,6 +293,7 @@ class Window(QMainWindow):
         self.show_page("start")  # first, or the stack would show an old page in place of each that goes
         self._discard_pages()
         self._close_forms()
+        theme.forget_rules(self)
 
     def _close_forms(self) -> None:
         """Close the dialogs that were opened while the new table was on its way, since they are about the last."""

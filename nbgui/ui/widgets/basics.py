@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import delete
 
 from nbgui.line_breaks import broken_lines
 from nbgui.ui.widgets import theme
@@ -235,7 +236,7 @@ def _filled(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box
 
 def _set_gaps(gaps: Mapping[int, int], box: QBoxLayout) -> None:
     for index, length in gaps.items():
-        box.takeAt(index)
+        delete(box.takeAt(index))
         box.insertSpacing(index, px(length))
 
 
@@ -285,9 +286,11 @@ def split(*parts: tuple[QWidget, int], across: bool = False) -> QSplitter:
 
 def clear(layout: QLayout) -> None:
     while (item := layout.takeAt(0)) is not None:
+        if (inner := item.layout()) is not None:
+            clear(inner)
+            inner.deleteLater()
+            continue
         if (widget := item.widget()) is not None:
             widget.hide()
             widget.deleteLater()
-        elif (inner := item.layout()) is not None:
-            clear(inner)
-            inner.deleteLater()
+        delete(item)  # neither Qt nor PySide frees an item that was taken

@@ -5,7 +5,7 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPixmapCache
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from nbgui.assets import resource
 from nbgui.palette import DARK, LIGHT, Palette
@@ -49,6 +49,13 @@ def apply(name: str, new_zoom: float) -> None:
     template = resource("style.qss").read_text(encoding="utf-8")
     template = re.sub(r"(?<![\d.])([2-9]|\d\d+)px", lambda match: f"{px(int(match[1]))}px", template)
     style_sheet = Template(template).safe_substitute(palette._asdict(), icons=resource("icons").as_posix())
+
+
+def forget_rules(window: QWidget) -> None:
+    """Empty the style sheet's caches. Qt keeps a kilobyte there for each deleted viewport or inner field."""
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    window.style().unpolish(application)
 
 
 def _qt_palette() -> QPalette:
