@@ -154,9 +154,12 @@ def _contents(model: Model) -> str:
 def _stale_verdict(window: Window, fresh: Model) -> Iterator[str]:
     page: Any = window.page
     answer, verdict = (page.answer, page.panel.verdict) if window.page_name == "predict" else (page.scene, page.verdict)
-    wanted = explain(fresh, {name: window.session.query.get(name, "") for name in fresh.columns})
+    read = {*fresh.inputs, *fresh.steps.derived}  # a formula may read a column that the model itself ignores
+    query = {name: text for name, text in window.session.query.items() if name in read}
+    wanted = explain(fresh, query)
     title = f"{fresh.target} is undecided" if wanted.winner is None else f"{fresh.target} = {wanted.prediction}"
     if answer is None or not np.array_equal(answer.explanation.probabilities, wanted.probabilities, equal_nan=True):
-        yield f"the {window.page_name} page's posterior is not that of the query"
+        shown = answer and answer.explanation.probabilities
+        yield f"the {window.page_name} page's posterior {shown} is not that of {query} after {fresh.steps.steps}"
     elif verdict.title.text().split() != title.split():
         yield f"the {window.page_name} page's verdict is not that of the query"

@@ -13,6 +13,7 @@ from shiboken6 import isValid
 from benchmarks.stress_checks import stale_results
 from benchmarks.stress_driver import Driver
 from benchmarks.stress_keeping import Naming
+from nbgui.data.prepare.steps import Derive
 from nbgui.project import reloading
 from nbgui.project.edits import with_table
 from nbgui.teaching.tutorial.step_context import Control
@@ -123,6 +124,14 @@ def test_the_check_notices_a_stale_prediction_and_a_stale_model(user):
     assert "posterior" in next(stale_results(user.window, cancelled=False))
     session.history.push("unannounced", session.state.with_target(session.state.table.names[0]))
     assert "session's model" in next(stale_results(user.window, cancelled=False))
+
+
+def test_the_check_gives_a_formula_the_columns_that_the_model_ignores(user):
+    user.open("day,y\n" + "".join(f"2025-0{1 + row % 2}-{10 + row},{'pq'[row % 2]}\n" for row in range(16)))
+    user.session.change_settings("formula", steps=(Derive("month", "MONTH([day])"),))
+    page = user.go("predict")
+    assert user.session.model.columns == ("month",) and page.answer.explanation.probabilities[0] > 0.8
+    assert not [*stale_results(user.window, cancelled=False)]
 
 
 def test_a_cell_being_typed_stays_with_its_own_table(user, answers, qtbot):
