@@ -10,7 +10,7 @@ from nbgui.reports.grid import Grid
 from nbgui.ui.widgets.cell_painter import CellPainter, one_line, wrapped
 from nbgui.ui.widgets.grid_header import GridHeader
 from nbgui.ui.widgets.grid_model import GridModel
-from nbgui.ui.widgets.restyle import on_restyle
+from nbgui.ui.widgets.restyle import on_restyle, sized
 from nbgui.ui.widgets.theme import px
 
 _MEASURED_COLUMNS = 40
@@ -50,7 +50,11 @@ class FittedView(QTableView):
         self.setHorizontalHeader(self.header)
         self.setModel(self.cells)
         self.setItemDelegate(CellPainter(self.cells))
-        on_restyle(self, "columns", lambda view: view._lay_out())
+        rows = self.verticalHeader()
+        rows.setMinimumSectionSize(1)  # a larger one would fix the rows at that height when the zoom passes it
+        sized(rows.setDefaultSectionSize, 26)
+        sized(self.header.setMinimumSectionSize, 16)
+        on_restyle(self, "columns", lambda view: view._lay_out())  # last, since it needs those sizes
         self.horizontalScrollBar().rangeChanged.connect(self._follow_height)
 
     @property

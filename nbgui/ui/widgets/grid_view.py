@@ -22,7 +22,6 @@ from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
 from nbgui.ui.widgets.fitted_view import FittedView
 from nbgui.ui.widgets.grid_model import Index
-from nbgui.ui.widgets.restyle import sized
 from nbgui.wording import MARKUPS
 
 
@@ -61,12 +60,9 @@ class GridView(FittedView):
         if whole_rows:
             self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         rows, columns = self.verticalHeader(), self.horizontalHeader()
-        rows.setMinimumSectionSize(1)  # a larger one would fix the rows at that height when the zoom passes it
-        sized(rows.setDefaultSectionSize, 26)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         rows.hide()
-        sized(columns.setMinimumSectionSize, 16)
         for header in (rows, columns):
             header.setHighlightSections(False)
         # Selecting a whole column asks Python about each of a million rows.
