@@ -236,7 +236,8 @@ def _filled(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box
 
 def _set_gaps(gaps: Mapping[int, int], box: QBoxLayout) -> None:
     for index, length in gaps.items():
-        delete(box.takeAt(index))
+        if (gap := box.takeAt(index)) is not None:
+            delete(gap)
         box.insertSpacing(index, px(length))
 
 
