@@ -290,7 +290,7 @@ def _quintiles(numbers: np.ndarray) -> tuple[float, ...]:
     numbers = np.sort(numbers[np.isfinite(numbers)])
     if not len(numbers):
         return ()
-    limits = sorted({numbers[fifth * len(numbers) // 5] for fifth in range(1, 5)})
+    limits = sorted({numbers[fifth * len(numbers) // 5] for fifth in range(1, 5)})  # np.unique would import numpy.ma
     return tuple(np.column_stack([limits, numbers.searchsorted(limits, "right") / len(numbers)]).ravel().tolist())
 
 

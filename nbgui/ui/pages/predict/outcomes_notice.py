@@ -124,20 +124,22 @@ def keep_list(session: Session, file: PredictedFile, exported: ExportedRows | No
 
     name = f"keep {id(file.predictions)}"
 
+    @session.if_still_open
     def store(kept: KeptList) -> None:
         state = history.state
-        if session.history is not history or file.is_among(state.kept_lists):
+        if file.is_among(state.kept_lists):
             return
         kept = replace(kept, exported=exported)
         session.change(_KEEPING, replace(state, kept_lists=with_list(state.kept_lists, kept)), name)
         if said:
             session.announced.emit(said)
         test = partial(held_out_promise, file.trained, session.runs)
-        session.jobs.start(session, name, test, partial(add_promise, kept), title=tr("Testing the list’s model"))
+        tested = session.if_still_open(partial(add_promise, kept))
+        session.jobs.start(session, name, test, tested, title=tr("Testing the list’s model"))
 
     def add_promise(kept: KeptList, promise: HeldOutPromise | None) -> None:
         state = history.state
-        if session.history is not history or promise is None:
+        if promise is None:
             return
         # By now the list may have another name, and outcomes.
         lists = (
