@@ -71,9 +71,11 @@ class Contest:
         return self._rounds[0].findings.get(model_type)
 
     def _losses(self, model_type: ModelType, folds: Sequence[int]) -> np.ndarray:
+        """Return a model type's loss on each held-out row of these folds."""
         return np.concatenate([self._rounds[fold].losses[model_type] for fold in folds])
 
     def _weights(self, folds: Sequence[int]) -> SampleWeights:
+        """Return the sample weights of the held-out rows of these folds."""
         tested = (self._rounds[fold].tested for fold in folds)
         return SampleWeights.of(np.concatenate([each.training.sample_weights.per_row(len(each)) for each in tested]))
 
@@ -91,10 +93,12 @@ class _Round:
 
     @cached_property
     def _learned(self) -> Problem:
+        """These are the rows that this round's models are trained on."""
         return self._problem.take(self._learned_rows).in_periods()
 
     @cached_property
     def tested(self) -> Problem:
+        """These are the rows that this round holds out."""
         return self._problem.take(self._tested_rows)
 
     def test(self, model_type: ModelType, progress: Progress) -> None:

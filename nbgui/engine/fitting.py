@@ -76,12 +76,14 @@ def settled_terms(terms: Sequence[TermSpec], findings: TuningFindings | None) ->
 
 
 def _found_kind(term: TermSpec, findings: TuningFindings | None) -> FoundKind | None:
+    """Return the type that an earlier tuning chose for this term's one column, if any."""
     if findings is None or len(term.columns) != 1:
         return None
     return findings.kinds.get((term.columns[0].name, str(term.spec)))
 
 
 def _fit_term(term: TermSpec, problem: Problem, progress: Progress) -> Likelihood | None:
+    """Fit one term's likelihood, and for a text in a tuned model choose its options first."""
     if problem.settings.tune and isinstance(term.spec, Text):
         return tuned_text(term.spec, term.columns[0], problem, progress)
     return term.spec.fit(term.columns, replace(problem.training, progress=progress))

@@ -34,6 +34,7 @@ def offered_kinds(columns: Sequence[Column], current: str | None = None) -> Kind
 
 
 def _fitting_kinds(column: Column) -> frozenset[str]:
+    """Return the names of the column types that can take this column's values."""
     if column not in _fitting:
         found = profile(column)
         numbers = column.numbers[np.isfinite(column.numbers)] if found.numeric else np.empty(0)
@@ -52,6 +53,7 @@ def _fitting_kinds(column: Column) -> frozenset[str]:
 
 
 def _takes(spec: Spec, numbers: np.ndarray) -> bool:
+    """Tell whether all these numbers lie in the support of a column type."""
     support: Support | None = None
     if isinstance(spec, NumericSpec):
         support = spec.support()

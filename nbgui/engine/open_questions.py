@@ -35,6 +35,7 @@ def require_answers(raw: Table, prepared: Prepared, target: str, settings: Setti
 
 
 def _ticks_or_number(column: Column, settings: Settings) -> OpenQuestion:
+    """Make the question whether cells such as “1,3” are two selected options or one number."""
     name = column.name
     example = next((label for label in column.coded[1].labels if "." in label), "1.3")
     written = example.replace(".", ",")

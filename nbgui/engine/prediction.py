@@ -193,6 +193,7 @@ def row_chunks(rows: int, classes: int) -> list[slice]:
 
 
 def _skipped_note(status: int, columns: str) -> str:
+    """Word the note that names a row's skipped columns as missing, unseen or invalid."""
     if status == Status.MISSING:
         return tr("missing: {columns}", columns=columns)
     if status == Status.UNSEEN:

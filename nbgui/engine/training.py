@@ -37,6 +37,7 @@ def fit(problem: Problem, progress: Progress = SILENT, choice: ModelChoice | Non
 
 
 def _fit_within_limit(problem: Problem, progress: Progress, findings: TuningFindings | None = None) -> Model:
+    """Fit the model, on the best-ranked columns alone if there are more than the limit allows."""
     if not problem.exceeds_column_limit:
         return fit_as_set(problem, progress, findings)
     problem, columns = within_limit(problem, progress.part(0, 0.7))

@@ -70,6 +70,7 @@ def why_skipped(model: Model, status: Status) -> str:
 
 
 def _skip_reason(model: Model, status: Status) -> Note:
+    """Say why a query's value was left out of the calculation."""
     unseen = _NOT_GIVEN if model.from_given_numbers else _SELDOM_SEEN if model.drop_lone else _UNSEEN
     return {Status.MISSING: _NO_VALUE, Status.INVALID: _INVALID}.get(status, unseen)()
 

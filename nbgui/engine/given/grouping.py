@@ -25,6 +25,7 @@ def are_counts(lines: Sequence[Sequence[str]]) -> bool:
 
 
 def add_up_to_one(lines: Sequence[Sequence[str]], slack: Fraction = ROUNDING) -> bool:
+    """Tell whether these lines of cells add up to 1 for each class, give or take ``slack``."""
     return all(abs(total - 1) <= slack for total in sums_of(lines))
 
 
@@ -70,6 +71,7 @@ def in_columns(lines: CellRows, corner: str, totals: Sequence[str]) -> CellRows:
 
 
 def _event(label: str) -> str:
+    """Return the A of a label written as P(A) or P(A | B), and any other label as it is."""
     found = labels.probability_in(label)
     return found.event if found else label
 

@@ -42,10 +42,12 @@ def probability_in(label: str) -> Probability | None:
 
 
 def is_prior(label: str) -> bool:
+    """Tell whether a label is a keyword for the priors, in any of the languages."""
     return bool(keywords.PRIOR.fullmatch(folded(label)))
 
 
 def is_total(label: str) -> bool:
+    """Tell whether a label is a keyword for a total, in any of the languages."""
     return bool(keywords.TOTAL.fullmatch(folded(label)))
 
 
@@ -65,10 +67,12 @@ def stands_for_class(label: str) -> bool:
 
 
 def stands_for_word(label: str) -> bool:
+    """Tell whether a label is a heading that means “word”, in any of the languages."""
     return bool(keywords.WORD.fullmatch(folded(label)))
 
 
 def stands_for_feature(label: str) -> bool:
+    """Tell whether a label is a heading that means “feature”, in any of the languages."""
     return bool(keywords.FEATURE.fullmatch(folded(label)))
 
 

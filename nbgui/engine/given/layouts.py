@@ -132,6 +132,7 @@ def _is_of_classes(label: str) -> bool:
 
 
 def _is_number(cell: str) -> bool:
+    """Tell whether a cell holds an amount or a normal distribution."""
     return bool(read_amount(cell) or _NORMAL.fullmatch(cell))
 
 
@@ -270,6 +271,7 @@ def _split_priors(body: CellRows, classes: Sequence[str], target: str) -> tuple[
 
 
 def _several_priors(count: int) -> str:
+    """Word the error for a table with more than one line of priors."""
     return tr_plural(
         "There is {count} line of priors. Keep one.", "There are {count} lines of priors. Keep one.", count
     )

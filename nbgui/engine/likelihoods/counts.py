@@ -151,6 +151,7 @@ class FittedCounts(Likelihood):
         return amounts
 
     def _counted_expression(self, amount: Expression) -> Expression:
+        """Return ``counted`` as an expression for the exports: an amount counts that many times."""
         return amount
 
     @cached_property
@@ -247,6 +248,7 @@ class FittedBinaryCounts(FittedCounts):
         return np.sign(amounts)
 
     def _counted_expression(self, amount: Expression) -> Expression:
+        """Return ``counted`` as an expression for the exports: 1 for an amount above 0, or else 0."""
         return cases(call(Op.GREATER, amount, 0), 1, 0)
 
     def describe(self) -> Description:

@@ -67,4 +67,5 @@ def read_frequencies(column: Column, counted_rows: np.ndarray) -> np.ndarray:
 
 
 def _cell_in_row(text: str, row: int) -> str:
+    """Name a cell by its text and row, for a message."""
     return tr("{text:quoted} in row {row:d}", text=text, row=row) if text else tr("a blank in row {row:d}", row=row)

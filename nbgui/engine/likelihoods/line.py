@@ -207,6 +207,7 @@ class FittedLine(Likelihood):
 
     @property
     def _has_one_spread(self) -> bool:
+        """This tells whether all classes have the same standard deviation."""
         return np.allclose(self.deviations, self.deviations[0], atol=0)
 
     @property

@@ -104,6 +104,7 @@ class Cleaning:
         ]
 
     def _roots_of(self, words: Sequence[str]) -> Sequence[str]:
+        """Return the words' stems or lemmas, or the words themselves if neither is asked for."""
         if self.roots == "none":
             return words
         finder = stem_finder(self.language) if self.cuts_to_stems else lemma_finder(self.language, self.former_lemmas)

@@ -76,6 +76,7 @@ class Iterate:
 
     @cached_property
     def _whitening(self) -> np.ndarray:
+        """This is L⁻¹, where LLᵀ is the Hessian of the terms with a weight above 0."""
         active = self.weights > 0
         return np.linalg.inv(np.linalg.cholesky(self.hessian[np.ix_(active, active)])).astype(np.float32)
 

@@ -41,6 +41,7 @@ class GivenMark:
 
     @property
     def subject(self) -> tuple[object, ...]:
+        """This is what the decision is about: one answer in one place."""
         return self.place, self.fingerprint
 
     @property
@@ -61,6 +62,7 @@ class SlipRule:
 
     @property
     def subject(self) -> tuple[object, ...]:
+        """This is what the decision is about: one mistake in one step of a question."""
         return self.question, self.step, self.slip, self.typed
 
 
@@ -80,6 +82,7 @@ class StepRule:
 
     @property
     def subject(self) -> tuple[object, ...]:
+        """This is what the decision is about: one step of a question."""
         return self.question, self.step
 
 
@@ -128,5 +131,6 @@ def _updated(records: Iterable[Record], newer: Iterable[Record]) -> tuple[Record
 
 
 def _without(records: Iterable[T], others: Iterable[T]) -> tuple[T, ...]:
+    """Return the records that are not among ``others``, in their order."""
     known = set(others)
     return tuple(record for record in records if record not in known)

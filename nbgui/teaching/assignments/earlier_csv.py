@@ -44,6 +44,7 @@ def check_earlier_csv(marked: ClassResults, path: Path) -> bool:
 
 
 def _stamp_of(path: Path) -> Path:
+    """Return the path of the hidden file that is kept beside an exported file."""
     return path.with_name(f".{path.name}.nbgui")
 
 

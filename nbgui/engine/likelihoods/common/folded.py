@@ -81,6 +81,7 @@ def _weights_outside_folds(
 
 
 def _vary(codes: np.ndarray) -> bool:
+    """Tell whether there are at least two different codes."""
     return bool(len(codes) and codes.min() < codes.max())
 
 
