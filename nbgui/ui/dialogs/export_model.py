@@ -165,4 +165,4 @@ class ExportDialog(FormDialog):
                 session.complained.emit(joined_sentences([tr("{file} is saved.", file=path.name), *texts_of(notes)]))
 
         exports.write_file(session, path, work, done)
-        self.accept()
+        self.accept_after_file_dialog()

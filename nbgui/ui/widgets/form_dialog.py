@@ -35,6 +35,12 @@ class FormDialog(QDialog):
         self.objection.setVisible(bool(text))
         self.confirm.setEnabled(not (text and blocks))
 
+    def accept_after_file_dialog(self) -> None:
+        """Close and give the keyboard to the window, which X11 may not do when two dialogs close at once."""
+        self.accept()
+        if (window := self.parentWidget()) is not None:
+            window.activateWindow()
+
     def apply(self) -> None:
         """Do the action, or raise ``NbguiError``."""
         raise NotImplementedError

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pandas as pd
+from PySide6.QtWidgets import QWidget
 
 from nbgui.data.labels import Labels
 from nbgui.engine.decision.rule import DecisionRule
@@ -86,6 +87,18 @@ def test_an_exported_list_is_kept_once(user):
         user.press("Export…")
         user.press("Save…", user.dialog())
     assert [(each.name, len(each.rows)) for each in user.session.state.kept_lists] == [("may.csv", 5)]
+
+
+def test_the_window_has_the_keyboard_after_an_export(user, qtbot):
+    predict(user, MAY)
+    user.will_pick("list.csv")
+    user.press("Export…")
+    elsewhere = QWidget()  # where X11 may leave the focus when the two dialogs have gone
+    qtbot.addWidget(elsewhere)
+    with qtbot.waitActive(elsewhere):
+        elsewhere.show()
+    user.press("Save…", user.dialog())
+    qtbot.waitUntil(user.window.isActiveWindow)
 
 
 def test_a_list_kept_after_an_evaluation_promises_that_runs_precision(user):

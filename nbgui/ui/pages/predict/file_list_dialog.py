@@ -160,7 +160,7 @@ class ListDialog(FormDialog):
             return
         self._save(choices, path)
         session.change(tr("choices for the list"), replace(session.state, list_choices=choices))
-        self.accept()
+        self.accept_after_file_dialog()
 
     def _save(self, choices: ListChoices, path: Path) -> None:
         scored, shown, extra, file_name = self._scored, self._shown_rows, self._extra, self._file.name
