@@ -18,6 +18,7 @@ from nbgui.ui.widgets.grid_header import two_lines
 from nbgui.ui.widgets.notices import Message
 from nbgui.ui.widgets.pinned_lines import PinnedLines
 from nbgui.ui.widgets.theme import px
+from tests.ui.walks.practice import show
 
 
 def zoomed(user, size=(1280, 720)):
@@ -317,3 +318,25 @@ def test_reasons_that_are_out_of_sight_do_not_make_the_rows_tall(user):
     user.will_pick("new.csv", "Customer ID,Outlook,Temperature,Humidity,Windy\n" + rows)
     table = user.command("predict file").results.table
     assert not is_in_view(table, "reasons") and table.rowHeight(0) == px(26)
+
+
+def is_whole_in_sight(widget):
+    return widget.visibleRegion().boundingRect().height() == widget.height()
+
+
+def test_practice_keeps_the_next_box_in_sight_as_its_feedback_grows(user, qtbot):
+    zoomed(user)
+    view = show(user, "practice")
+    for _ in range(14):
+        user.press("Show the answer (F3)")
+        qtbot.waitUntil(lambda: is_whole_in_sight(view.sheet.control(view.step)))
+
+
+def test_the_reply_to_a_lessons_question_comes_into_sight(user, qtbot):
+    zoomed(user)
+    view = open_step(user, next(iter(LESSONS)), "questions")
+    quiz, question = view.quiz, view.lesson.questions[-1]
+    user.press([*question.answers][question.right])
+    reply = quiz.findChildren(QLabel)[-1]
+    assert reply.text().startswith("Correct.")
+    qtbot.waitUntil(lambda: is_whole_in_sight(reply))

@@ -15,6 +15,7 @@ from nbgui.teaching.practice.checking import Attempt
 from nbgui.teaching.practice.exercise import Step
 from nbgui.teaching.practice.questions import SOURCES, PracticeQuestion, practice_question, question_on_project
 from nbgui.ui.pages.learn.answer_sheet import AnswerSheet, mark_icon
+from nbgui.ui.pages.learn.scrolling_body import bring_into_view
 from nbgui.ui.pages.learn.state import LearnPageState
 from nbgui.ui.shell import exports
 from nbgui.ui.shell.session import Session
@@ -105,7 +106,6 @@ class PracticeView(QWidget):
 
     def _make_calculation(self) -> QWidget:
         self._holder = column()
-        self._scroll = scrolling(self._holder)
         self._sign, self.told, self.advice = QLabel(), label(role="strong", wrap=True), label(wrap=True)
         self._feedback = named(QFrame(), "notice")
         words = column(self.told, self.advice, STRETCH, spacing=2)
@@ -119,7 +119,8 @@ class PracticeView(QWidget):
         self._copy = button(
             "", self._offer_copy, "copy", "quiet", tr("Copy the calculation as text, Markdown or LaTeX")
         )
-        return card((self._scroll, 1), self._feedback, row(hint, reveal, STRETCH, self._copy), spacing=4, margin=10)
+        tools = row(hint, reveal, STRETCH, self._copy)
+        return card((scrolling(self._holder), 1), self._feedback, tools, spacing=4, margin=10)
 
     def _offer_copy(self) -> None:
         self.markups.popup(self._copy.mapToGlobal(self._copy.rect().bottomLeft()))
@@ -227,7 +228,7 @@ class PracticeView(QWidget):
         if self.sheet is not None and step is not self.step:
             self.step = step
             self._show_evidence()
-            self._scroll.ensureWidgetVisible(self.sheet.control(step), 0, px(36))
+            bring_into_view(self.sheet.control(step), 36)
             if (mark := self.sheet.attempt.marks.get(step)) is not None:
                 self._tell(mark.state, mark.title, mark.text)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from nbgui.messages import tr
 from nbgui.teaching.tutorial.lesson import QuizQuestion
+from nbgui.ui.pages.learn.scrolling_body import bring_into_view
 from nbgui.ui.widgets.basics import STRETCH, Item, button, column, label, row, set_style
 from nbgui.ui.widgets.icons import set_icon
 from nbgui.wording import joined_sentences
@@ -27,11 +28,15 @@ class Quiz(QWidget):
             for index, answer in enumerate(question.answers):
                 choice = button(answer, lambda: None, "circle")
                 choice.clicked.connect(partial(self._mark, number, question, index, choice, reply))
+                choice.clicked.connect(partial(self._show_reply, reply))
                 parts.append(row(choice, STRETCH))
                 if answers.get(number) == index:
                     self._mark(number, question, index, choice, reply)
             parts += [reply, 14]
         self.setLayout(column(*parts, STRETCH, spacing=6, margin=6))
+
+    def _show_reply(self, reply: QLabel, *_: bool) -> None:
+        bring_into_view(reply, 6)
 
     def _mark(
         self, number: int, question: QuizQuestion, index: int, choice: QPushButton, reply: QLabel, *_: bool
