@@ -32,9 +32,11 @@ def waterfall_figure(sheet: Sheet, explanation: Explanation, label: int, rival: 
     colours = [sheet.palette.of_class(label if length >= 0 else rival) for length in lengths]
     bars = axes.barh(places, lengths, 0.68, starts, color=colours)
     axes.vlines(ends, places[:-1] - 0.34, places[1:] + 0.34, color=sheet.palette.muted, linewidth=0.7)
+    backing = {"facecolor": sheet.palette.surface, "linewidth": 0, "pad": 0.5}  # or the line at 0 may cross a number
     for place, start, length, move in zip(places, starts, lengths, moves, strict=True):
         text = tr("both impossible") if math.isnan(move) else ("+" if move > 0 else "") + rounded(move, 3)
-        axes.annotate(text, (max(start, start + length), place), (4, 0), textcoords="offset points", va="center")
+        end = max(start, start + length), place
+        axes.annotate(text, end, (4, 0), textcoords="offset points", va="center", bbox=backing)
     axes.axvline(0, color=sheet.palette.muted, linewidth=1)
     turn = explanation.break_even(label, rival) if math.isfinite(moves[-1]) else None
     room = min(max(int(sheet.width / 16), 20), 34)

@@ -99,7 +99,8 @@ class ShadedText(QTextBrowser):
         style, colour = QTextCharFormat(), QColor(theme.palette.of_class(label))
         colour.setAlphaF(0.1 + 0.55 * strength)
         style.setBackground(colour)
-        style.setUnderlineStyle(_UNDERLINES[label % 2])  # colour is never the only cue
+        # Colour is never the only cue, and among many classes the two that are compared may have similar ones.
+        style.setUnderlineStyle(_UNDERLINES[label == max(self._pair) if self._pair else label % 2])
         return style
 
     def _skipped(self, state: str) -> QTextCharFormat:

@@ -97,3 +97,11 @@ def test_saving_without_rows_says_that_the_words_stay(user):
     user.command("save model")
     user.click(user.dialog().confirm)
     assert "The model itself contains the words of" in user.sees()
+
+
+def test_two_compared_classes_differ_by_more_than_their_colour(user):
+    user.open(REVIEWS + "It is an odd one and a long one,3,odd\n")  # neg and pos are the first class and the third
+    page = user.go("predict")
+    user.type(page.form.editors["review"], "good cast but bad, dull and hated")
+    found = [page.panel.words.document().find(word) for word in ("good", "bad")]
+    assert [each.charFormat().fontUnderline() for each in found] == [True, False]
