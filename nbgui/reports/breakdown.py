@@ -359,7 +359,7 @@ class Breakdown:
         log_ratio = log_odds(line.added, self.leader, self.rival)
         if math.isnan(log_ratio) or abs(log_ratio) < 1e-9:
             return Cell(tr_context("favours no class", "neither"), tone="muted")
-        label, other = (self.leader, self.rival) if log_ratio > 0 else (self.rival, self.leader)
+        label, other = self._favoured_first(log_ratio)
         classes = self.explanation.model.classes
         amount = f"+{rounded(abs(log_ratio), 3)}" if self.notation == "logs" else factor_text(abs(log_ratio))
         about = {"ratio": rounded_ratio(abs(log_ratio)), "class_name": classes[label], "other_class": classes[other]}
@@ -374,9 +374,23 @@ class Breakdown:
         return Cell(
             favour_text(amount, name),
             brief=favour_text(amount, without_shared_start(name, class_name(self.explanation.model, other))),
-            tip=tip,
+            tip="\n".join(filter(None, (tip, self.ratio_working(line)))),
             bar=Bar(0, min(abs(log_ratio) / self._largest_log_ratio, 1), label),
         )
+
+    def _favoured_first(self, log_ratio: float) -> tuple[int, int]:
+        return (self.leader, self.rival) if log_ratio > 0 else (self.rival, self.leader)
+
+    def ratio_working(self, line: BreakdownLine) -> str:
+        """Write how a line's factor follows from its likelihoods and weight. It is blank if they give no finite one."""
+        log_ratio = log_odds(line.added, self.leader, self.rival)
+        if line.term is None or not 1e-9 <= abs(log_ratio) < math.inf:
+            return ""
+        quotient = " ÷ ".join(rounded_exp(line.log[label]) for label in self._favoured_first(log_ratio))
+        if line.term.weight != 1:
+            quotient = f"({quotient})^{plain_text(line.term.weight)}"
+        calculation = f"{quotient} = {rounded_ratio(abs(log_ratio))}"
+        return tr("Ratio of the likelihoods: {calculation}", calculation=calculation)
 
     @property
     def posterior_row(self) -> int:

@@ -99,3 +99,13 @@ def test_a_text_alone_gives_the_posterior_of_a_model_that_reads_nothing_else():
     odds = (3 / 1 * 2 / 1) ** 0.5  # both classes have four words, and 1 is added to each count
     assert grid.cell(0, spam).value == pytest.approx(odds / (1 + odds))
     assert grid.cell(1, spam).value == pytest.approx(3 / 4)  # a word is shown without the weight
+
+
+def test_a_weighted_factor_is_worked_out_from_its_likelihoods():
+    model, _ = learn(table_of(x=[*"uuuuvv", *"uvvvvv"], y=[*"aaaaaa", *"bbbbbb"]))
+    model = replace(model, weights=np.array([0.5]))
+    # With 1 added to each count, u has 5/8 in a and 2/8 in b, and v has 3/8 and 6/8.
+    for value, working in {"u": "(0.625 ÷ 0.25)^0.5 = 1.58", "v": "(0.75 ÷ 0.375)^0.5 = 1.41"}.items():
+        assert Breakdown(explain(model, {"x": value}), "odds").grid().cell(0, 3).tip.endswith(working)
+    skipped = Breakdown(explain(model, {"x": "w"}), "odds")
+    assert [skipped.ratio_working(line) for line in skipped.lines] == ["", ""]

@@ -320,6 +320,8 @@ class ExplanationPanel(QWidget):
 
     def _show_line(self, trained: Trained, breakdown: Breakdown, line: BreakdownLine, chosen: int | None) -> None:
         term = line.terms[0] if line.terms else None
+        if chosen is None:
+            self.hint.setText(breakdown.ratio_working(line), brief=_NO_ROOM)
         if term is not None and term.working.formula is not None and not line.is_part:
             wanted = (chosen, breakdown.leader, breakdown.rival, *breakdown.explanation.ranking)
             labels = [label for label in dict.fromkeys(wanted) if label is not None]

@@ -82,6 +82,12 @@ def test_the_page_says_that_numbers_can_be_clicked_until_one_is(user):
     assert len(user.read(page.panel.rows.view)) == 3 and not page.panel.hint.text()
 
 
+def test_a_click_on_a_factor_shows_its_calculation(user):
+    panel = user.example("tennis").panel
+    user.click_cell(panel.table, 0, 3)
+    assert panel.hint.shown_lines() == ["Ratio of the likelihoods: 0.6 ÷ 0.2222 = 2.7"]  # 3/5 against 2/9
+
+
 def test_any_class_can_be_the_rival(user):
     page = user.example("iris")
     page.row.setValue(1)
