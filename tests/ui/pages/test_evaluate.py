@@ -9,7 +9,9 @@ import pytest
 from benchmarks.real_shapes import TARGET, real_shaped, write_csv
 from nbgui.evaluation import runs
 from nbgui.evaluation.worker_process import run_in_process
+from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.self_test.evaluation import FRUIT
+from tests.ui.walks.honest_scores import VISITS
 
 
 @pytest.fixture
@@ -113,6 +115,16 @@ def test_a_test_file(user, page):
         page.mistakes.title.text()
         == "1 row with bitter, predicted as sour (false positives for sour, false negatives for bitter)"
     )
+
+
+@pytest.mark.parametrize("method", ["group", "unnamed"])
+def test_picking_no_test_file_leaves_the_test_as_it_was_named(user, method):
+    user.open(VISITS)
+    bar = user.go("evaluate").plan
+    user.choose(bar.method, method)
+    file_dialogs.ANSWERS.append(None)
+    user.choose(bar.method, "test")
+    assert bar.method.key == method
 
 
 def test_classes_that_are_numbers_are_named_with_their_target(user):

@@ -149,7 +149,7 @@ class PlanBar(QWidget):
         if method in ("group", "time"):
             self.test_by(method, (self._columns.groups if method == "group" else self._columns.times)[0])
         elif method == "test":
-            self.method.select(self._plan.method)  # until the file has been read
+            self.show_plan(self._plan)  # until the file has been read
             self._pick_file()
         else:
             self.test_at_random(method)
