@@ -206,7 +206,8 @@ class Driver:
             if not quiet:
                 time.sleep(0.004)
             if time.monotonic() > deadline:
-                self._fault("hangs", f"work has not ended after {PATIENCE} seconds")
+                under_way = [f"{job.name} at {job.fraction:.0%} ({job.message})" for job in jobs._pending()]
+                self._fault("hangs", f"work has not ended after {PATIENCE} seconds: {', '.join(under_way)}")
                 jobs.cancel_shown()
                 return False
         return True
