@@ -39,7 +39,9 @@ def is_textbook(problem: Problem) -> bool:
 
 def shares_choices(problem: Problem, plan: ValidationPlan, folds: np.ndarray) -> bool:
     """Tell whether choosing and tuning are done once for each block of folds, as once for each fold takes hours."""
-    if plan.method != "leave-one-out" or folds.max() < _BLOCKS:
+    # There are more folds than were asked for if no class has two rows, since each is then held out in turn.
+    leaves_one_out = plan.method == "leave-one-out" or folds.max() >= plan.folds
+    if not leaves_one_out or folds.max() < _BLOCKS:
         return False
     if problem.exceeds_column_limit:
         return True

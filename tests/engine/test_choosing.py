@@ -355,6 +355,16 @@ def test_leave_one_out_tunes_ten_times_and_never_sees_the_tested_class(model_typ
     assert evaluated().log_joint[77] == pytest.approx(held_out.log_joint[77])
 
 
+def test_an_identifier_as_the_target_is_not_tuned_for_each_row(monkeypatch):
+    tunings, weighed = [], fold_models.weighed
+    monkeypatch.setattr(fold_models, "weighed", lambda *given: tunings.append(1) or weighed(*given))
+    problem = problem_of(independent(120) | {"y": [f"c{row}" for row in range(120)]})
+    tuned = make_problem(problem.source, "y", problem.settings.with_model_type(TUNED))
+    by_folds = evaluate(tuned, ValidationPlan())
+    assert (by_folds.method, len(tunings)) == ("leave-one-out", 10)
+    assert score(by_folds).accuracy.value == 0  # no fold's model has seen the class that it is tested on
+
+
 def test_leave_one_out_gives_the_textbook_scores_where_that_model_is_chosen():
     plan = ValidationPlan("leave-one-out")
     automatic, textbook = (evaluate(problem_of(independent(200), automatic=each), plan) for each in (True, False))
