@@ -40,6 +40,14 @@ def test_a_long_list_of_columns_leaves_the_rows_the_whole_height(user):
     assert page.settings.prior_rule.isVisible() and page.kinds.kind.isVisible()
 
 
+def test_the_zoom_does_not_open_the_side_panel(user):
+    page = user.open(WIDE)
+    user.click_cell(page.columns.view, 1, 1)
+    user.window.restyle("zoom", "1.5")
+    user.wait()
+    assert not page.settings.isVisible()
+
+
 @pytest.mark.parametrize(
     ("line", "usual", "rare", "unfit"),
     [

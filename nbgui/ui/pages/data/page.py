@@ -169,7 +169,7 @@ class DataPage(Page):
         self.title.setText(state.source.name)
         self.reading.setText(f"{rows} × {columns} · {state.source.credit or state.source.read_as}")
         self.settings.refresh()
-        self._arrange()
+        self._open_side_if_needed()
         self.repairs.show_state(state)
         if self._survey is not None and self._survey.covers(state):
             self.session.jobs.drop(self, "survey")
@@ -205,7 +205,7 @@ class DataPage(Page):
     def _show_columns(self, state: TableState, found: Survey) -> None:
         self.target.select(state.target)
         self.columns.show_columns(state, found.prepared.table, found.summaries)
-        self._arrange()
+        self._open_side_if_needed()
         self._show_kinds()
 
     def _keep_division(self, *_: int) -> None:
@@ -243,12 +243,17 @@ class DataPage(Page):
             return True
         return self._was_selected and self._stands_across(state, True) == self._stands_across(state, False)
 
+    def _open_side_if_needed(self) -> None:
+        """Follow a change of the table or the selection. A new size or zoom alone never opens the side panel."""
+        state = self.session.table_state
+        if state is not None and self._side_wish is None and self._needs_side(state):
+            self._side_wish = True  # it then stays, or it would vanish under the pointer
+        self._arrange()
+
     def _arrange(self) -> None:
         state = self.session.table_state
         if state is None:
             return
-        if self._side_wish is None and self._needs_side(state):
-            self._side_wish = True  # it then stays, or it would vanish under the pointer
         has_side = bool(self._side_wish)
         self._side.setVisible(has_side)
         self._side_switch.setChecked(has_side)
@@ -283,7 +288,7 @@ class DataPage(Page):
     def _follow_selection(self) -> None:
         self._show_kinds()
         self._was_selected |= bool(self.columns.selected())
-        self._arrange()
+        self._open_side_if_needed()
         if self.columns.selected() and self.steps.isVisible():  # once it has its new height
             call_later(self, lambda: self._side.ensureWidgetVisible(self.kinds, 0, 0))
 
