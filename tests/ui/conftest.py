@@ -49,6 +49,7 @@ def proposals(monkeypatch):
 @pytest.fixture
 def user(application, qtbot, tmp_path, answers, monkeypatch):
     monkeypatch.setattr("nbgui.faults.log_path", lambda: tmp_path / "faults.log")
+    monkeypatch.setattr("nbgui.ui.dialogs.file_dialogs.ANSWERS", [])  # or a failed test leaves its file to the next
     threads = set(threading.enumerate())
     window = make_window(tmp_path / "preferences")
     window.showNormal()

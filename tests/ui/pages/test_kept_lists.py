@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pandas as pd
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication
 
 from nbgui.data.labels import Labels
 from nbgui.engine.decision.rule import DecisionRule
@@ -89,16 +89,17 @@ def test_an_exported_list_is_kept_once(user):
     assert [(each.name, len(each.rows)) for each in user.session.state.kept_lists] == [("may.csv", 5)]
 
 
-def test_the_window_has_the_keyboard_after_an_export(user, qtbot):
+def test_the_window_asks_for_the_keyboard_once_the_export_dialog_has_gone(user, monkeypatch):
+    # With no display there is no window manager, so only the request can be seen.
+    dialogs_at_request = []
+    monkeypatch.setattr(
+        user.window, "activateWindow", lambda: dialogs_at_request.append(QApplication.activeModalWidget())
+    )
     predict(user, MAY)
     user.will_pick("list.csv")
     user.press("Export…")
-    elsewhere = QWidget()  # where X11 may leave the focus when the two dialogs have gone
-    qtbot.addWidget(elsewhere)
-    with qtbot.waitActive(elsewhere):
-        elsewhere.show()
     user.press("Save…", user.dialog())
-    qtbot.waitUntil(user.window.isActiveWindow)
+    assert dialogs_at_request == [None]
 
 
 def test_a_list_kept_after_an_evaluation_promises_that_runs_precision(user):
