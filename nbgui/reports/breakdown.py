@@ -10,9 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from nbgui.engine.explain.explanation import SHARED_COLUMNS, Explanation, Term, log_odds, why_skipped
-from nbgui.engine.likelihoods.common.base import Status
 from nbgui.engine.likelihoods.common.descriptions import Fractions, Part
-from nbgui.engine.problem import Problem
 from nbgui.engine.term_groups import TermGroup
 from nbgui.messages import tr, tr_context, tr_plural
 from nbgui.notes import texts_of
@@ -40,6 +38,7 @@ _DENSITY = "  " + tr("(density)")
 _MAP = tr("The class with the largest posterior (maximum a posteriori, MAP)")
 _SHORT_VALUE = 12  # characters
 _INDENT = "    "
+_LEAST_LOG_RATIO = 1e-9  # below it, a line favours neither class
 _UNWEIGHTED: tuple[str, ...] = ()  # in the place of a group's columns, for the terms with a weight of 0
 
 
@@ -357,7 +356,7 @@ class Breakdown:
                 tr("skipped: {reason}", reason=why_skipped(self.explanation.model, line.terms[0].status)), tone="muted"
             )
         log_ratio = log_odds(line.added, self.leader, self.rival)
-        if math.isnan(log_ratio) or abs(log_ratio) < 1e-9:
+        if math.isnan(log_ratio) or abs(log_ratio) < _LEAST_LOG_RATIO:
             return Cell(tr_context("favours no class", "neither"), tone="muted")
         label, other = self._favoured_first(log_ratio)
         classes = self.explanation.model.classes
@@ -384,7 +383,7 @@ class Breakdown:
     def ratio_working(self, line: BreakdownLine) -> str:
         """Write how a line's factor follows from its likelihoods and weight. It is blank if they give no finite one."""
         log_ratio = log_odds(line.added, self.leader, self.rival)
-        if line.term is None or not 1e-9 <= abs(log_ratio) < math.inf:
+        if line.term is None or not _LEAST_LOG_RATIO <= abs(log_ratio) < math.inf:
             return ""
         quotient = " ÷ ".join(rounded_exp(line.log[label]) for label in self._favoured_first(log_ratio))
         if line.term.weight != 1:
@@ -511,38 +510,6 @@ def verdict_line(explanation: Explanation) -> str:
     if explanation.overruled:
         share = tr("{share}, by the decision rule", share=share)
     return f"{explanation.model.target} = {explanation.prediction} ({share})"
-
-
-def matches_line(explanation: Explanation, problem: Problem, rows: np.ndarray) -> str:
-    """Say how many training rows of each class hold the whole query."""
-    if all(term.status == Status.MISSING for term in explanation.terms):
-        return tr("No value is given yet, so the answer is just the priors.")
-    if not len(rows):
-        return tr(
-            "No training row matches the whole query. That is why the model multiplies one factor for each column."
-        )
-    counts = problem.training.take(rows).class_counts
-    shown = range(len(counts)) if len(counts) <= 4 else np.flatnonzero(counts)
-    by_class = listed(
-        [
-            tr("{number} of class {class_name:quoted}", number=counts[label], class_name=problem.classes[label])
-            for label in shown
-        ]
-    )
-    total = counts.sum().item()
-    if explanation.model.frequency:
-        return tr_plural(
-            "{count} training case matches the whole query: {classes}.",
-            "{count} training cases match the whole query: {classes}.",
-            total,
-            classes=by_class,
-        )
-    return tr_plural(
-        "{count} training row matches the whole query: {classes}.",
-        "{count} training rows match the whole query: {classes}.",
-        total,
-        classes=by_class,
-    )
 
 
 def breakdown_text(explanation: Explanation, notation: Notation = "fractions") -> str:

@@ -19,7 +19,7 @@ from nbgui.progress import Progress
 from nbgui.project.queries import edited
 from nbgui.project.state import Query, TableState
 from nbgui.project.trained import Trained
-from nbgui.reports.breakdown import matches_line
+from nbgui.reports.matching_rows import matches_line
 from nbgui.ui.dialogs import file_dialogs
 from nbgui.ui.pages.predict.conventions_panel import ConventionsPanel
 from nbgui.ui.pages.predict.corrections import reminder
